@@ -1,0 +1,47 @@
+# What an administrator would have set up: teams, storage classes and gpuperch's site defaults.
+apiVersion: v1
+kind: Namespace
+metadata: {name: team-a, labels: {runai/queue: team-a}}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: team-b, labels: {runai/queue: team-b}}
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata:
+  name: local-ssd
+  annotations: {storageclass.kubernetes.io/is-default-class: "true"}
+provisioner: gpuperch.local/folder
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: storage.k8s.io/v1
+kind: StorageClass
+metadata: {name: local-tensorboard}
+provisioner: gpuperch.local/folder
+volumeBindingMode: WaitForFirstConsumer
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: gpuperch, namespace: kube-public}
+data:
+  version: "1"
+  notice: Demo cluster. Its pods are real and its GPUs are pretend.
+  tensorboardImage: gpuperch.local/trainer:1
+  images: |
+    gpuperch.local/trainer:1
+    gpuperch.local/busybox:1
+  newJob: -i gpuperch.local/trainer:1 -g 1 -v /mnt/nfs_share:/data --tensorboard --command -- python /opt/demo/train.py
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: gpuperch-site-defaults, namespace: kube-public}
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [gpuperch], verbs: [get, list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: gpuperch-site-defaults, namespace: kube-public}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: gpuperch-site-defaults}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
