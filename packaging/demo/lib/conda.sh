@@ -10,6 +10,6 @@ find_conda() {
 }
 
 conda_create() { # PREFIX PACKAGE...
-  CONDA_REGISTER_ENVS=false MAMBA_REGISTER_ENVS=false \
+  CONDA_REGISTER_ENVS=false \
     "$CONDA" create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
 }

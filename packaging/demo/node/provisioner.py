@@ -33,7 +33,9 @@ class Api:
     def call(self, method: str, path: str, body: Object | None = None) -> Object | None:
         """Return the answer, or None if the object is gone or was there already."""
         data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"{CORE_API}/{path}", data, {"Content-Type": "application/json"}, method=method)
+        request = urllib.request.Request(
+            f"{CORE_API}/{path}", data, {"Content-Type": "application/json"}, method=method
+        )
         try:
             with urllib.request.urlopen(request, context=self._tls, timeout=30) as reply:
                 answer: Object = json.load(reply)

@@ -43,7 +43,9 @@ class Network:
     """A perceptron with leaky ReLU layers and a softmax output, trained by gradient descent with momentum."""
 
     def __init__(self, random: np.random.Generator) -> None:
-        self._weights = [random.normal(scale=math.sqrt(1 / rows), size=(rows, cols)) for rows, cols in pairwise(LAYER_SIZES)]
+        self._weights = [
+            random.normal(scale=math.sqrt(1 / rows), size=(rows, cols)) for rows, cols in pairwise(LAYER_SIZES)
+        ]
         self._biases = [np.zeros(size) for size in LAYER_SIZES[1:]]
         self._weight_velocities = [np.zeros_like(weights) for weights in self._weights]
         self._bias_velocities = [np.zeros_like(biases) for biases in self._biases]
