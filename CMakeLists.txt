@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(gpuperch VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Svg WebEngineWidgets Test)
+find_package(CURL 7.77 REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_library(WSLAY_LIBRARY wslay REQUIRED)
+
+# One library a folder, so that the linker enforces the layers (docs/architecture.md).
+add_subdirectory(net)
+add_subdirectory(models)
+add_subdirectory(k8s)
+add_subdirectory(widgets)
+add_subdirectory(app)
+
+enable_testing()
+add_subdirectory(tests)

@@ -1,0 +1,116 @@
+#include "net/http.h"
+
+#include "net/easyhandle.h"
+#include "net/networkthread.h"
+
+namespace gpuperch::net {
+namespace {
+
+constexpr qsizetype maxBodyBytes = 256 * 1024 * 1024;
+
+/// The half of a call that lives on the network thread.
+class Transfer : public QObject
+{
+    Q_OBJECT
+
+public:
+    Transfer(MultiHandle &multi, Request request, bool streams)
+        : m_multi(multi), m_request(std::move(request)), m_streams(streams)
+    {
+    }
+
+    void start()
+    {
+        const curl_write_callback onHead = [](char *data, size_t, size_t size, void *self) {
+            static_cast<Transfer *>(self)->takeHeadLine(QByteArray(data, static_cast<qsizetype>(size)));
+            return size;
+        };
+        const curl_write_callback onBody = [](char *data, size_t, size_t size, void *self) {
+            return static_cast<Transfer *>(self)->takeBody(QByteArrayView(data, data + size)) ? size : 0;
+        };
+        m_easy.emplace(m_multi, m_request);
+        m_easy->set(CURLOPT_HEADERFUNCTION, onHead);
+        m_easy->set(CURLOPT_HEADERDATA, this);
+        m_easy->set(CURLOPT_WRITEFUNCTION, onBody);
+        m_easy->set(CURLOPT_WRITEDATA, this);
+        m_easy->set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+        m_easy->set(CURLOPT_TIMEOUT, static_cast<long>(m_request.timeout.count()));
+        // libcurl rejects the concatenated gzip members that a compressed stream arrives in.
+        if (!m_streams)
+            m_easy->set(CURLOPT_ACCEPT_ENCODING, "gzip");
+        if (m_request.method != "GET") {
+            m_easy->set(CURLOPT_CUSTOMREQUEST, m_request.method.constData());
+            m_easy->set(CURLOPT_POSTFIELDSIZE, static_cast<long>(m_request.body.size()));
+            m_easy->set(CURLOPT_POSTFIELDS, m_request.body.constData());
+            // libcurl replays a request when a reused connection turns out dead; a write must not happen twice.
+            m_easy->set(CURLOPT_FRESH_CONNECT, 1L);
+        }
+        m_easy->start([this](CURLcode code) {
+            if (code != CURLE_OK)
+                m_response.failure = m_easy->failure(code);
+            emit finished(m_response);
+        });
+    }
+
+signals:
+    void received(const QByteArray &chunk);
+    void finished(const gpuperch::net::Response &response);
+
+private:
+    [[nodiscard]] bool isStreaming() const { return m_streams && m_response.succeeded(); }
+
+    void takeHeadLine(const QByteArray &line)
+    {
+        m_response.addHeadLine(line);
+        if (isStreaming() && line.trimmed().isEmpty())
+            emit received({});
+    }
+
+    bool takeBody(QByteArrayView bytes)
+    {
+        if (isStreaming())
+            emit received(bytes.toByteArray());
+        else
+            m_response.body.append(bytes);
+        return m_response.body.size() <= maxBodyBytes;
+    }
+
+    MultiHandle &m_multi;
+    Request m_request;
+    bool m_streams;
+    Response m_response;
+    std::optional<EasyHandle> m_easy;
+};
+
+/// The half that lives with the caller. Qt drops a dead receiver's queued signals, which makes cancelling safe.
+class Call : public QObject
+{
+public:
+    Call(Remote<Transfer> transfer, QObject *owner, ResponseHandler onResponse, ChunkHandler onChunk)
+        : QObject(owner), m_transfer(std::move(transfer))
+    {
+        if (onChunk)
+            connect(m_transfer.get(), &Transfer::received, this, std::move(onChunk));
+        connect(m_transfer.get(), &Transfer::finished, this,
+                [this, onResponse = std::move(onResponse)](const Response &response) {
+                    deleteLater();
+                    onResponse(response);
+                });
+        QMetaObject::invokeMethod(m_transfer.get(), &Transfer::start);
+    }
+
+private:
+    Remote<Transfer> m_transfer;
+};
+
+} // namespace
+
+void send(NetworkThread &network, Request request, QObject *owner, ResponseHandler onResponse, ChunkHandler onChunk)
+{
+    auto transfer = std::make_unique<Transfer>(network.multi(), std::move(request), onChunk != nullptr);
+    new Call(network.adopt(std::move(transfer)), owner, std::move(onResponse), std::move(onChunk));
+}
+
+} // namespace gpuperch::net
+
+#include "http.moc"

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QThread>
+
+#include <memory>
+
+namespace gpuperch::net {
+
+class MultiHandle;
+
+struct DeleteLater
+{
+    void operator()(QObject *object) const { object->deleteLater(); }
+};
+
+/// Owns an object that lives on another thread, and has that thread destroy it.
+template <typename T>
+using Remote = std::unique_ptr<T, DeleteLater>;
+
+/// The one thread that touches sockets. It must outlive everything started on it.
+class NetworkThread
+{
+public:
+    NetworkThread();
+    ~NetworkThread();
+    Q_DISABLE_COPY_MOVE(NetworkThread)
+
+    /// Moves a parentless object of the calling thread onto this one.
+    template <typename T>
+    [[nodiscard]] Remote<T> adopt(std::unique_ptr<T> object)
+    {
+        object->moveToThread(&m_thread);
+        return Remote<T>(object.release());
+    }
+
+    /// Destroys an adopted object and waits for that, which is brief because this thread never blocks.
+    void destroyNow(Remote<QObject> object);
+
+    [[nodiscard]] MultiHandle &multi() const { return *m_multi; }
+
+private:
+    QThread m_thread;
+    MultiHandle *m_multi;
+};
+
+} // namespace gpuperch::net

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "net/request.h"
+#include "net/websockethandshake.h"
+
+#include <QObject>
+#include <QSocketNotifier>
+#include <QTimer>
+
+#include <memory>
+
+struct wslay_event_context;
+
+namespace gpuperch::net {
+
+class EasyHandle;
+class MultiHandle;
+
+/// A WebSocket client with back-pressure in both directions: libcurl connects, wslay frames.
+/// Lives on the network thread. Slots of its signals must use deleteLater() to get rid of it.
+class WebSocket : public QObject
+{
+    Q_OBJECT
+
+public:
+    WebSocket(MultiHandle &multi, const Request &request, QObject *parent);
+    ~WebSocket() override;
+
+    /// Queues one unfragmented binary message. Only after opened().
+    void send(QByteArrayView message);
+    /// True from when the network falls behind until drained().
+    [[nodiscard]] bool isCongested() const { return !m_writing.isEmpty(); }
+    /// While paused, nothing more is read, so TCP slows the server down. A few kilobytes may still be delivered.
+    void setPaused(bool paused);
+
+signals:
+    void opened();
+    /// `message` is valid only during the call.
+    void received(QByteArrayView message);
+    void drained();
+    /// The last signal. `ending` has a failure, or the status that refused the upgrade, or 101 for an orderly end.
+    void closed(const gpuperch::net::Response &ending);
+
+private:
+    enum class State { Connecting, Upgrading, Open, Closed };
+
+    void beginUpgrade();
+    void beginFraming();
+    void read();
+    bool fillInput();
+    qsizetype takeInput(uint8_t *buffer, size_t capacity);
+    void flush();
+    void checkLife();
+    void fail(Failure failure);
+    void close(const Response &ending);
+
+    std::unique_ptr<EasyHandle> m_easy;
+    WebSocketHandshake m_handshake;
+    wslay_event_context *m_framing = nullptr;
+    QSocketNotifier m_readable{QSocketNotifier::Read};
+    QSocketNotifier m_writable{QSocketNotifier::Write};
+    QTimer m_pulse;
+    State m_state = State::Connecting;
+    bool m_paused = false;
+    int m_silentPulses = 0;
+    QByteArray m_input;
+    qsizetype m_inputTaken = 0;
+    QByteArray m_output;
+    QByteArray m_writing; ///< Apart from m_output, because TLS needs a retried write at the same address.
+    qsizetype m_written = 0;
+};
+
+} // namespace gpuperch::net

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "net/request.h"
+
+namespace gpuperch::net {
+
+/// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), without any I/O.
+class WebSocketHandshake
+{
+public:
+    WebSocketHandshake();
+
+    [[nodiscard]] QByteArray requestBytes(const Request &request) const;
+
+    /// Takes the server's reply off the front of `received`, or nothing while it is incomplete.
+    /// The socket is open if the status is 101 and there is no failure.
+    [[nodiscard]] std::optional<Response> takeReply(QByteArray &received) const;
+
+private:
+    QByteArray m_key;
+};
+
+} // namespace gpuperch::net
