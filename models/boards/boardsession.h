@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/boards/forward.h"
+
+#include <QPointer>
+#include <QTimer>
+#include <QUrl>
+
+class QNetworkAccessManager;
+class QNetworkReply;
+
+namespace gpuperch {
+
+/// Tells how a TensorBoard is doing by asking it, through its forward, which runs it has.
+/// It counts as answering only while those replies keep coming.
+class BoardSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Stage { Locating, Scheduling, Pulling, Starting, NoData, Live, Ended };
+
+    struct Status
+    {
+        Stage stage = Stage::Locating;
+        QString message;
+        std::optional<Error> error; ///< As in ForwardStatus.
+
+        [[nodiscard]] bool isAnswering() const { return stage == Stage::NoData || stage == Stage::Live; }
+        bool operator==(const Status &) const = default;
+    };
+
+    /// Takes ownership of `forward`.
+    explicit BoardSession(Forward *forward, QObject *parent = nullptr);
+
+    [[nodiscard]] const Status &status() const { return m_status; }
+    [[nodiscard]] QUrl url() const;
+    [[nodiscard]] QString logDir() const { return m_forward->status().logDir; }
+
+signals:
+    void statusChanged();
+
+private:
+    void followForward();
+    void probe();
+    void readProbe(QNetworkReply *reply);
+    void setStatus(const Status &status);
+
+    Forward *m_forward;
+    QNetworkAccessManager *m_http;
+    QPointer<QNetworkReply> m_probe;
+    QTimer m_nextProbe;
+    std::optional<Error> m_refusal;
+    Status m_status;
+};
+
+} // namespace gpuperch

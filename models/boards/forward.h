@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/result.h"
+
+#include <QObject>
+
+namespace gpuperch {
+
+/// Where the far end of a forward stands.
+struct ForwardStatus
+{
+    enum Stage {
+        Locating,   ///< Still asking the cluster.
+        Scheduling, ///< Waiting for a node.
+        Pulling,    ///< Fetching the image.
+        Starting,   ///< Setting up the container.
+        Open,       ///< There is a running pod to connect to.
+        Ended,      ///< No pod will come; `error` says why.
+    };
+
+    Stage stage = Locating;
+    QString message;
+    /// With Ended, the cause. Otherwise an obstacle that will not pass by merely waiting, though trying goes on.
+    std::optional<Error> error;
+    QString logDir;     ///< Of a TensorBoard.
+    QString pathPrefix; ///< Of a TensorBoard: empty, or "/prefix".
+
+    bool operator==(const ForwardStatus &) const = default;
+};
+
+/// A local port that leads to a job, whichever pod is serving it. Destroying it closes the port.
+class Forward : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    [[nodiscard]] virtual quint16 localPort() const = 0;
+    [[nodiscard]] const ForwardStatus &status() const { return m_status; }
+
+signals:
+    void statusChanged();
+    /// One connection could not be carried; the forward goes on.
+    void connectionFailed(const gpuperch::Error &error);
+
+protected:
+    void setStatus(const ForwardStatus &status)
+    {
+        if (std::exchange(m_status, status) != status)
+            emit statusChanged();
+    }
+
+private:
+    ForwardStatus m_status;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "models/boards/forward.h"
+#include "models/jobs/jobfeed.h"
+#include "models/result.h"
+#include "models/submit/clusterfacts.h"
+#include "models/submit/plan.h"
+
+namespace gpuperch {
+
+// The interfaces of a back end. They are called on the main thread, and follow Callback's rule about owners.
+// Whatever they start must be destroyed before their Cluster.
+
+class Jobs
+{
+public:
+    virtual ~Jobs() = default;
+    /// Reports the jobs in `scope`, then their changes, and keeps trying through any fault.
+    virtual void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) = 0;
+    virtual void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) = 0;
+};
+
+class JobControl
+{
+public:
+    virtual ~JobControl() = default;
+    /// Removes the job with its pods and its TensorBoard, but never a volume.
+    virtual void remove(const JobRef &job, QObject *owner, Callback<void> done) = 0;
+    /// Points the job's TensorBoard at another directory, giving it one if it had none.
+    virtual void setLogDir(const JobRef &job, const QString &logDir, QObject *owner, Callback<void> done) = 0;
+};
+
+class Namespaces
+{
+public:
+    virtual ~Namespaces() = default;
+    virtual void list(QObject *owner, Callback<QStringList> done) = 0;
+    /// The namespace that a Run:ai project's jobs are in.
+    virtual void findProject(const QString &project, QObject *owner, Callback<QString> done) = 0;
+};
+
+class Submitter
+{
+public:
+    enum class Mode { Check, Create };
+    /// Stops a submission under way: what it created is removed, then its callback reports Error::Cancelled.
+    using Cancel = std::function<void()>;
+
+    virtual ~Submitter() = default;
+    /// Fails only if the cluster cannot be reached; what the user may not read stays unknown.
+    virtual void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) = 0;
+    /// Pure, and quick enough to run on every keystroke.
+    [[nodiscard]] virtual Plan plan(const JobSpec &spec, const ClusterFacts &facts) const = 0;
+    /// Creates all of an acceptable plan or nothing. Keep `owner` alive until `done`, or the clean-up is cut short.
+    virtual Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) = 0;
+};
+
+/// `localPort` 0 picks a free port. The forward is a child of `owner`; the only failure is a port that cannot be had.
+class Forwards
+{
+public:
+    virtual ~Forwards() = default;
+    virtual Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) = 0;
+    /// Also starts, wakes or moves the job's TensorBoard whenever that is needed to reach it.
+    virtual Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) = 0;
+};
+
+/// One cluster, seen as one user. An ability that it lacks is null, and its actions are hidden.
+class Cluster
+{
+public:
+    virtual ~Cluster() = default;
+
+    [[nodiscard]] virtual QString defaultNamespace() const = 0;
+    virtual void fetchSiteDefaults(const QString &nameSpace, QObject *owner, Callback<SiteDefaults> done) = 0;
+    [[nodiscard]] virtual Jobs &jobs() = 0;
+
+    [[nodiscard]] virtual JobControl *control() { return nullptr; }
+    [[nodiscard]] virtual Namespaces *namespaces() { return nullptr; }
+    [[nodiscard]] virtual Submitter *submitter() { return nullptr; }
+    [[nodiscard]] virtual Forwards *forwards() { return nullptr; }
+};
+
+} // namespace gpuperch

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/result.h"
+
+#include <QStringList>
+
+#include <memory>
+
+namespace gpuperch {
+
+class Cluster;
+
+struct ClusterListing
+{
+    QStringList names;
+    QString current; ///< Empty when nothing says which one to use.
+};
+
+/// The clusters that this user can choose from.
+class ClusterCatalog
+{
+public:
+    virtual ~ClusterCatalog() = default;
+
+    /// Reads the user's configuration afresh.
+    [[nodiscard]] virtual Result<ClusterListing> list() = 0;
+    /// Checks the entry without connecting.
+    [[nodiscard]] virtual Result<std::shared_ptr<Cluster>> open(const QString &name) = 0;
+    /// From now on, reads this file instead of the usual ones; an empty path goes back to those.
+    virtual void useFile(const QString &path) = 0;
+    /// Starts the demo cluster, or finds it running, and gives its name.
+    virtual void startDemo(QObject *owner, std::function<void(const QString &)> onProgress, Callback<QString> done) = 0;
+};
+
+} // namespace gpuperch

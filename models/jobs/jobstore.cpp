@@ -1,0 +1,62 @@
+#include "models/jobs/jobstore.h"
+
+#include "models/cluster.h"
+
+namespace gpuperch {
+
+void JobStore::follow(Jobs &source, const JobScope &scope)
+{
+    clear();
+    m_watch = std::make_unique<QObject>();
+    source.watch(scope, m_watch.get(), [this](const JobBatch &batch) { apply(batch); });
+}
+
+void JobStore::clear()
+{
+    m_watch.reset();
+    m_jobs.clear();
+    m_counts.clear();
+    emit cleared();
+    setStatus({});
+}
+
+void JobStore::apply(const JobBatch &batch)
+{
+    std::vector<JobChange> changes;
+    changes.reserve(batch.changed.size());
+    for (const JobPtr &job : batch.changed) {
+        JobPtr &stored = m_jobs[job->id];
+        if (!stored || *stored != *job)
+            changes.push_back({std::exchange(stored, job), job});
+    }
+    for (const QString &id : batch.removedIds) {
+        if (JobPtr job = m_jobs.take(id))
+            changes.push_back({std::move(job), nullptr});
+    }
+
+    for (const JobChange &change : changes) {
+        if (change.before)
+            --m_counts[change.before->progress.state];
+        if (change.after)
+            ++m_counts[change.after->progress.state];
+    }
+    if (!changes.empty())
+        emit jobsChanged(changes);
+    setStatus(batch.status);
+}
+
+int JobStore::count(StateGroup group) const
+{
+    int total = 0;
+    for (const auto [state, count] : m_counts.asKeyValueRange())
+        total += isIn(group, state) ? count : 0;
+    return total;
+}
+
+void JobStore::setStatus(const FeedStatus &status)
+{
+    if (std::exchange(m_status, status) != status)
+        emit statusChanged();
+}
+
+} // namespace gpuperch

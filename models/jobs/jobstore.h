@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/jobs/jobfeed.h"
+
+#include <QHash>
+#include <QObject>
+
+namespace gpuperch {
+
+class Jobs;
+
+/// `before` is null for a new job, and `after` for one that is gone.
+struct JobChange
+{
+    JobPtr before;
+    JobPtr after;
+};
+
+/// The current jobs of one scope, on the main thread: the window's table and the command line both read it.
+class JobStore : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    /// Forgets everything and follows another source. Late batches of the old one cannot arrive.
+    void follow(Jobs &source, const JobScope &scope);
+    void clear();
+    void apply(const JobBatch &batch);
+
+    [[nodiscard]] const QHash<QString, JobPtr> &jobsById() const { return m_jobs; }
+    [[nodiscard]] int count(StateGroup group) const;
+    [[nodiscard]] const FeedStatus &status() const { return m_status; }
+
+signals:
+    void cleared();
+    void jobsChanged(const std::vector<gpuperch::JobChange> &changes);
+    void statusChanged();
+
+private:
+    void setStatus(const FeedStatus &status);
+
+    QHash<QString, JobPtr> m_jobs;
+    QHash<JobState, int> m_counts;
+    FeedStatus m_status;
+    std::unique_ptr<QObject> m_watch;
+};
+
+} // namespace gpuperch

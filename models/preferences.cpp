@@ -1,0 +1,125 @@
+#include "models/preferences.h"
+
+#include "models/text.h"
+
+#include <QSettings>
+#include <QUrl>
+
+namespace gpuperch {
+namespace {
+
+constexpr int formatVersion = 1;
+
+// Context names contain slashes, which QSettings would take for groups.
+QString contextKey(const QString &context, QLatin1StringView name)
+{
+    return "contexts/"_L1 + QString::fromLatin1(QUrl::toPercentEncoding(context)) + u'/' + name;
+}
+
+QStringList appearanceNames()
+{
+    return {u"system"_s, u"light"_s, u"dark"_s};
+}
+
+} // namespace
+
+Preferences::Preferences(QSettings &settings) : m_settings(settings)
+{
+    if (!m_settings.contains("version"))
+        m_settings.setValue("version", formatVersion);
+}
+
+QString Preferences::kubeconfig() const
+{
+    return m_settings.value("kubeconfig").toString();
+}
+
+void Preferences::setKubeconfig(const QString &path)
+{
+    m_settings.setValue("kubeconfig", path);
+}
+
+QString Preferences::context() const
+{
+    return m_settings.value("context").toString();
+}
+
+void Preferences::setContext(const QString &context)
+{
+    m_settings.setValue("context", context);
+}
+
+std::optional<QString> Preferences::nameSpace(const QString &context) const
+{
+    const QVariant value = m_settings.value(contextKey(context, "namespace"_L1));
+    return value.isValid() ? std::optional(value.toString()) : std::nullopt;
+}
+
+void Preferences::setNamespace(const QString &context, const QString &nameSpace)
+{
+    m_settings.setValue(contextKey(context, "namespace"_L1), nameSpace);
+}
+
+QStringList Preferences::typedNamespaces(const QString &context) const
+{
+    return m_settings.value(contextKey(context, "typedNamespaces"_L1)).toStringList();
+}
+
+void Preferences::addTypedNamespace(const QString &context, const QString &nameSpace)
+{
+    if (const QStringList known = typedNamespaces(context); !known.contains(nameSpace))
+        m_settings.setValue(contextKey(context, "typedNamespaces"_L1), QStringList(known + QStringList{nameSpace}));
+}
+
+QList<SavedBoard> Preferences::boards() const
+{
+    QList<SavedBoard> boards;
+    const int count = m_settings.beginReadArray("boards");
+    for (int index = 0; index < count; ++index) {
+        m_settings.setArrayIndex(index);
+        if (!m_settings.contains("job"))
+            break;
+        boards.append({m_settings.value("context").toString(),
+                       {m_settings.value("namespace").toString(), m_settings.value("job").toString()},
+                       m_settings.value("port").toString().toUShort()});
+    }
+    m_settings.endArray();
+    return boards;
+}
+
+void Preferences::setBoards(const QList<SavedBoard> &boards)
+{
+    m_settings.remove("boards");
+    m_settings.beginWriteArray("boards");
+    for (int index = 0; index < boards.size(); ++index) {
+        m_settings.setArrayIndex(index);
+        m_settings.setValue("context", boards[index].context);
+        m_settings.setValue("namespace", boards[index].job.nameSpace);
+        m_settings.setValue("job", boards[index].job.name);
+        m_settings.setValue("port", int{boards[index].localPort});
+    }
+    m_settings.endArray();
+}
+
+Appearance Preferences::appearance() const
+{
+    return static_cast<Appearance>(
+        std::max<qsizetype>(appearanceNames().indexOf(m_settings.value("appearance").toString()), 0));
+}
+
+void Preferences::setAppearance(Appearance appearance)
+{
+    m_settings.setValue("appearance", appearanceNames().at(static_cast<int>(appearance)));
+}
+
+QByteArray Preferences::windowGeometry() const
+{
+    return m_settings.value("windowGeometry").toByteArray();
+}
+
+void Preferences::setWindowGeometry(const QByteArray &geometry)
+{
+    m_settings.setValue("windowGeometry", geometry);
+}
+
+} // namespace gpuperch

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/jobs/job.h"
+
+#include <optional>
+
+class QSettings;
+
+namespace gpuperch {
+
+enum class Appearance { System, Light, Dark };
+
+struct SavedBoard
+{
+    QString context;
+    JobRef job;
+    quint16 localPort = 0;
+};
+
+/// What the window remembers between runs (docs/formats.md). It holds names, never credentials.
+class Preferences
+{
+public:
+    explicit Preferences(QSettings &settings);
+
+    [[nodiscard]] QString kubeconfig() const;
+    void setKubeconfig(const QString &path);
+    [[nodiscard]] QString context() const;
+    void setContext(const QString &context);
+
+    /// Empty for all namespaces; nothing if none was chosen yet.
+    [[nodiscard]] std::optional<QString> nameSpace(const QString &context) const;
+    void setNamespace(const QString &context, const QString &nameSpace);
+    /// Those that the user typed because the cluster would not list them.
+    [[nodiscard]] QStringList typedNamespaces(const QString &context) const;
+    void addTypedNamespace(const QString &context, const QString &nameSpace);
+
+    [[nodiscard]] QList<SavedBoard> boards() const;
+    void setBoards(const QList<SavedBoard> &boards);
+
+    [[nodiscard]] Appearance appearance() const;
+    void setAppearance(Appearance appearance);
+    [[nodiscard]] QByteArray windowGeometry() const;
+    void setWindowGeometry(const QByteArray &geometry);
+
+private:
+    QSettings &m_settings;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/result.h"
+
+#include <QStringList>
+
+namespace gpuperch {
+
+struct ShellWords
+{
+    QStringList words;
+    /// The text has variables, operators, patterns or several lines, which only a shell gives their meaning.
+    bool needsShell = false;
+};
+
+/// Splits as a POSIX shell does (quotes, backslashes, line continuations), but expands nothing.
+[[nodiscard]] Result<ShellWords> splitShellWords(const QString &text);
+
+/// Quotes each word just enough for a shell to give it back unchanged.
+[[nodiscard]] QString joinShellWords(const QStringList &words);
+
+/// The words to run for a typed command: its own, or "sh -c TEXT" if it needs a shell.
+[[nodiscard]] Result<QStringList> commandFromText(const QString &text);
+/// The inverse of commandFromText().
+[[nodiscard]] QString commandToText(const QStringList &words);
+
+} // namespace gpuperch

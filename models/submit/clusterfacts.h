@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/submit/jobspec.h"
+
+#include <optional>
+
+namespace gpuperch {
+
+/// What a cluster's admins suggest to its users (docs/site-defaults.md).
+struct SiteDefaults
+{
+    QString notice;
+    // Pinned, because later TensorFlow images no longer contain TensorBoard.
+    QString boardImage = QStringLiteral("tensorflow/tensorflow:2.15.0");
+    QStringList images;
+    QString newJobFlags; ///< The wizard's starting values, as flags of `gpuperch submit`.
+};
+
+struct ClaimFacts
+{
+    QString name;
+    AccessMode access = AccessMode::OneNode;
+    bool isBound = false;
+    bool isBeingDeleted = false;
+};
+
+struct StorageClassFacts
+{
+    QString name;
+    bool isDefault = false;
+};
+
+/// What planning needs to know of a cluster and one namespace. An absent list is unknown, not empty.
+struct ClusterFacts
+{
+    bool consulted = false; ///< False when planning without a connection.
+    QString user;
+    SiteDefaults site;
+    bool demandsRestrictedPods = false;
+    std::optional<QList<ClaimFacts>> claims;
+    std::optional<QList<StorageClassFacts>> storageClasses;
+
+    [[nodiscard]] const ClaimFacts *claim(const QString &name) const;
+};
+
+/// The image that the job's TensorBoard runs.
+[[nodiscard]] QString boardImageOf(const JobSpec &spec, const ClusterFacts &facts);
+
+} // namespace gpuperch

@@ -1,0 +1,203 @@
+#include "models/submit/draft.h"
+
+#include "models/shellwords.h"
+#include "models/submit/inputrules.h"
+#include "models/submit/submitflags.h"
+
+#include <QUuid>
+
+using namespace std::chrono_literals;
+
+namespace gpuperch {
+namespace {
+
+constexpr auto typingPause = 500ms;
+
+// Random, because the logs directory follows the name, and a reused one would mix two runs.
+QString freshName()
+{
+    return "job-"_L1 + QUuid::createUuid().toString(QUuid::Id128).first(5);
+}
+
+Problem problemFrom(const Error &error)
+{
+    return {error.field, (error.message + u' ' + error.detail).trimmed(), Problem::Refused};
+}
+
+} // namespace
+
+Draft::Draft(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const SiteDefaults &site, QObject *parent)
+    : QObject(parent),
+      m_cluster(std::move(cluster)),
+      m_spec{.name = freshName(), .nameSpace = nameSpace},
+      m_facts{.site = site}
+{
+    m_settling.setSingleShot(true);
+    connect(&m_settling, &QTimer::timeout, this, &Draft::settle);
+    startFrom(site);
+    replan();
+    settle();
+}
+
+Problems Draft::problems() const
+{
+    Problems all;
+    for (const std::optional<Problem> &problem : {m_refusal, m_factsProblem, m_commandProblem, m_siteProblem}) {
+        if (problem)
+            all.append(*problem);
+    }
+    // Until the facts arrive, warnings would only say what is being assumed.
+    std::ranges::copy_if(m_plan.problems, std::back_inserter(all), [this](const Problem &problem) {
+        return m_facts.consulted || problem.severity != Problem::Warning;
+    });
+    return all;
+}
+
+void Draft::edit(const std::function<void(JobSpec &)> &change)
+{
+    if (m_isSubmitting)
+        return;
+    change(m_spec);
+    m_isEdited = true;
+    m_refusal.reset();
+    m_settling.start(typingPause);
+    replan();
+}
+
+void Draft::setType(JobType type)
+{
+    edit([this, type](JobSpec &spec) {
+        if (std::exchange(spec.type, type) == type)
+            return;
+        // The site's example command belongs to the type that it came with.
+        const bool isBack = type == m_initialSpec.type;
+        if (spec.words == (isBack ? QStringList() : m_initialSpec.words)) {
+            spec.words = isBack ? m_initialSpec.words : QStringList();
+            spec.replacesEntrypoint = isBack && m_initialSpec.replacesEntrypoint;
+        }
+    });
+}
+
+void Draft::setCommand(const QString &text, bool replacesEntrypoint)
+{
+    const Result<QStringList> words = commandFromText(text);
+    m_commandProblem.reset();
+    if (!words)
+        m_commandProblem = Problem{Field::Command, words.error().message};
+    else if (!replacesEntrypoint && splitShellWords(text)->needsShell)
+        m_commandProblem = Problem{
+            Field::Command, Tr::tr("Arguments get no shell. Quote the special characters, or give the whole command.")};
+    edit([&](JobSpec &spec) {
+        if (m_commandProblem)
+            return;
+        spec.words = *words;
+        spec.replacesEntrypoint = replacesEntrypoint && !words->isEmpty();
+    });
+}
+
+bool Draft::isRevealed(const Problem &problem) const
+{
+    return problem.severity != Problem::Invalid || !problem.fixes.isEmpty() || m_revealed.contains(problem.field);
+}
+
+void Draft::setRevealed(Field field, bool revealed)
+{
+    if (revealed)
+        m_revealed.insert(field);
+    else
+        m_revealed.remove(field);
+}
+
+void Draft::conclude(const QList<Field> &fields)
+{
+    m_revealed.unite({fields.begin(), fields.end()});
+    m_spec.environment.removeAll(Variable());
+    m_spec.secretEnvironment.removeAll(SecretVariable());
+    replan();
+    settle();
+}
+
+void Draft::submit()
+{
+    if (m_isSubmitting)
+        return;
+    m_refusal.reset();
+    m_isSubmitting = true;
+    m_settling.stop();
+    emit changed();
+    // Afresh, since claims may have come or gone while the wizard was open.
+    refreshFacts([this] {
+        if (worstOf(problems()) != Problem::Warning) {
+            finishSubmission(failure({}));
+            return;
+        }
+        m_cluster->submitter()->submit(m_plan, Submitter::Mode::Create, m_requests.get(),
+                                       std::bind_front(&Draft::finishSubmission, this));
+    });
+}
+
+void Draft::startFrom(const SiteDefaults &site)
+{
+    const Result<JobSpec> suggested = specFromText(site.newJobFlags.isEmpty() ? u"-g 1"_s : site.newJobFlags);
+    m_siteProblem.reset();
+    if (!suggested) {
+        m_siteProblem =
+            Problem{Field::None,
+                    Tr::tr("The cluster's suggested values (newJob in the ConfigMap gpuperch) were left out. %1")
+                        .arg(suggested.error().message),
+                    Problem::Warning};
+    }
+    m_initialSpec = suggested.value_or(JobSpec());
+    m_initialSpec.name = m_spec.name;
+    m_initialSpec.nameSpace = m_spec.nameSpace;
+    // The default of 64 MiB makes PyTorch's data loaders die with a bus error.
+    if (!std::exchange(m_initialSpec.hasSharedMemory, true))
+        m_initialSpec.sharedMemorySize = u"2Gi"_s;
+    m_spec = m_initialSpec;
+}
+
+void Draft::refreshFacts(const std::function<void()> &then)
+{
+    m_factsNamespace = m_spec.nameSpace;
+    m_requests = std::make_unique<QObject>();
+    // An invalid name is already a problem of the plan's; the request is only to keep one path through here.
+    const QString asked = isLabelName(m_factsNamespace) ? m_factsNamespace : m_cluster->defaultNamespace();
+    m_cluster->submitter()->gatherFacts(asked, m_requests.get(), [this, then](const Result<ClusterFacts> &facts) {
+        m_factsProblem = facts ? std::nullopt : std::optional(problemFrom(facts.error()));
+        if (facts && !m_isEdited && facts->site.newJobFlags != m_facts.site.newJobFlags)
+            startFrom(facts->site);
+        m_facts = facts.value_or(ClusterFacts{.site = m_facts.site});
+        replan();
+        then();
+    });
+}
+
+void Draft::replan()
+{
+    m_plan = m_cluster->submitter()->plan(m_spec, m_facts);
+    emit changed();
+}
+
+void Draft::settle()
+{
+    m_settling.stop();
+    if (!m_isSubmitting && m_factsNamespace != m_spec.nameSpace)
+        refreshFacts([this] { emit settled(); });
+    emit settled();
+}
+
+void Draft::finishSubmission(const Result<Receipt> &receipt)
+{
+    m_isSubmitting = false;
+    if (receipt) {
+        emit submitted(*receipt);
+        return;
+    }
+    if (!receipt.error().message.isEmpty())
+        m_refusal = problemFrom(receipt.error());
+    emit changed();
+    emit settled();
+    emit refused();
+}
+
+} // namespace gpuperch

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "models/cluster.h"
+
+#include <QSet>
+#include <QTimer>
+
+namespace gpuperch {
+
+/// The job that the wizard is editing, with its plan always up to date. Pages only read and edit this.
+class Draft : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `cluster` must have a submitter.
+    Draft(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const SiteDefaults &site,
+          QObject *parent = nullptr);
+
+    [[nodiscard]] const JobSpec &spec() const { return m_spec; }
+    [[nodiscard]] const ClusterFacts &facts() const { return m_facts; }
+    [[nodiscard]] const Plan &plan() const { return m_plan; }
+    /// The plan's problems, with an unreadable command and the cluster's last refusal.
+    [[nodiscard]] Problems problems() const;
+    [[nodiscard]] bool isEdited() const { return m_isEdited; }
+    [[nodiscard]] bool isSubmitting() const { return m_isSubmitting; }
+
+    void edit(const std::function<void(JobSpec &)> &change);
+    void setType(JobType type);
+    /// As typed: see commandFromText().
+    void setCommand(const QString &text, bool replacesEntrypoint);
+
+    /// Nobody is told off for a field that they have not reached yet, so an error shows only once it is revealed.
+    [[nodiscard]] bool isRevealed(const Problem &problem) const;
+    void setRevealed(Field field, bool revealed);
+    /// The user wants to move on from these fields: drops rows left blank, and shows what is wrong at once.
+    void conclude(const QList<Field> &fields);
+
+    /// Ends in submitted() or refused(). Nothing that was typed is lost either way.
+    void submit();
+
+signals:
+    void changed();
+    /// Typing has paused: the moment to show new problems.
+    void settled();
+    void submitted(const gpuperch::Receipt &receipt);
+    void refused();
+
+private:
+    void startFrom(const SiteDefaults &site);
+    void refreshFacts(const std::function<void()> &then);
+    void replan();
+    void settle();
+    void finishSubmission(const Result<Receipt> &receipt);
+
+    std::shared_ptr<Cluster> m_cluster;
+    JobSpec m_spec;
+    JobSpec m_initialSpec;
+    ClusterFacts m_facts;
+    QString m_factsNamespace;
+    Plan m_plan;
+    std::optional<Problem> m_siteProblem;
+    std::optional<Problem> m_factsProblem;
+    std::optional<Problem> m_commandProblem;
+    std::optional<Problem> m_refusal;
+    QSet<Field> m_revealed;
+    QTimer m_settling;
+    bool m_isEdited = false;
+    bool m_isSubmitting = false;
+    std::unique_ptr<QObject> m_requests;
+};
+
+} // namespace gpuperch

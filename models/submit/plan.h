@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/field.h"
+#include "models/submit/jobspec.h"
+
+#include <any>
+#include <functional>
+
+namespace gpuperch {
+
+/// A change that the user can accept with one click.
+struct Fix
+{
+    QString label;
+    std::function<void(JobSpec &)> apply;
+};
+
+struct Problem
+{
+    enum Severity {
+        Warning, ///< Worth reading, but no obstacle.
+        Refused, ///< Well-formed, but not possible on this cluster as it is.
+        Invalid, ///< Wrong on any cluster.
+    };
+
+    Field field = Field::None;
+    QString message;
+    Severity severity = Invalid;
+    QList<Fix> fixes;
+    qsizetype row = -1; ///< Which volume or variable, for a field that is a list.
+};
+
+using Problems = QList<Problem>;
+
+/// Warning when there is no problem at all.
+[[nodiscard]] Problem::Severity worstOf(const Problems &problems);
+
+/// What submitting a spec would create.
+struct Plan
+{
+    Problems problems;
+    QString preview; ///< In the back end's usual notation. Empty unless acceptable, as are the next two.
+    QString previewJson;
+    std::any payload; ///< For the back end that made it.
+
+    [[nodiscard]] bool isAcceptable() const { return worstOf(problems) == Problem::Warning; }
+};
+
+struct CreatedObject
+{
+    QString kind;
+    QString name;
+    QString nameSpace;
+};
+
+struct Receipt
+{
+    JobRef job;
+    QList<CreatedObject> objects;
+    QStringList warnings; ///< The cluster's own.
+};
+
+} // namespace gpuperch

@@ -1,0 +1,202 @@
+#include "models/submit/validation.h"
+
+#include "models/duration.h"
+#include "models/quantity.h"
+#include "models/submit/inputrules.h"
+#include "models/submit/logdir.h"
+#include "models/submit/volumerules.h"
+#include "models/text.h"
+
+#include <QRegularExpression>
+#include <QSet>
+
+namespace gpuperch {
+namespace {
+
+using Text = QString JobSpec::*;
+
+constexpr qint64 maxGpus = 1024;
+
+Fix setTo(Text member, const QString &value)
+{
+    return {Tr::tr("Use %1").arg(value), [member, value](JobSpec &spec) { spec.*member = value; }};
+}
+
+void checkNames(const JobSpec &spec, Problems &problems)
+{
+    if (spec.name.isEmpty()) {
+        problems.append({Field::Name, Tr::tr("Give the job a name.")});
+    } else if (!isLabelName(spec.name)) {
+        Problem problem{Field::Name, Tr::tr("“%1” cannot name a job. Use at most 63 lower-case letters, digits and "
+                                            "hyphens, starting and ending with a letter or digit.")
+                                         .arg(oneLine(spec.name, 80))};
+        if (const QString nearest = toLabelName(spec.name); !nearest.isEmpty())
+            problem.fixes.append(setTo(&JobSpec::name, nearest));
+        problems.append(problem);
+    }
+    if (!isLabelName(spec.nameSpace)) {
+        problems.append(
+            {Field::Namespace,
+             Tr::tr("“%1” cannot name a namespace. Use lower-case letters, digits and hyphens.").arg(spec.nameSpace)});
+    }
+}
+
+void checkImage(Field field, const QString &image, Problems &problems)
+{
+    // The grammar of a container image reference: [host[:port]/]path[:tag][@digest].
+    static const QRegularExpression reference(
+        uR"(\A(?:(?:localhost|[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+|[A-Za-z0-9-]+(?=:))(?::[0-9]+)?/)?)"
+        uR"(([a-z0-9]+(?:(?:\.|__?|-+)[a-z0-9]+)*)(?:/(?1))*(?::\w[\w.-]{0,127})?(?:@[a-z0-9]+:[0-9a-f]{32,})?\z)"_s);
+    if (!image.isEmpty() && (image.size() > 512 || !reference.match(image).hasMatch())) {
+        problems.append({field, Tr::tr("“%1” is not an image name. Write it like pytorch/pytorch:2.4.0 or "
+                                       "registry.example:5000/team/model:1.0, with the path in lower case.")
+                                    .arg(oneLine(image, 120))});
+    }
+}
+
+void checkContainer(const JobSpec &spec, Problems &problems)
+{
+    if (spec.image.isEmpty() && !spec.isBoardItself())
+        problems.append({Field::Image, Tr::tr("Give the image to run, such as pytorch/pytorch:2.4.0.")});
+    checkImage(Field::Image, spec.image, problems);
+    if (spec.replacesEntrypoint && spec.words.value(0).isEmpty())
+        problems.append({Field::Command, Tr::tr("The command is empty. Give the program to run.")});
+    if (!spec.workingDir.isEmpty() && !spec.workingDir.startsWith(u'/'))
+        problems.append({Field::WorkingDir, Tr::tr("“%1” must be a full path, starting with /.").arg(spec.workingDir)});
+    if (!spec.pullSecret.isEmpty() && !isObjectName(spec.pullSecret))
+        problems.append(
+            {Field::PullSecret, Tr::tr("Give the name of a Secret: lower-case letters, digits and hyphens.")});
+    if (!QStringList{{}, u"Always"_s, u"IfNotPresent"_s, u"Never"_s}.contains(spec.pullPolicy)) {
+        problems.append({Field::PullPolicy,
+                         Tr::tr("“%1” is not a pull policy. Use Always, IfNotPresent or Never.").arg(spec.pullPolicy)});
+    }
+}
+
+// A wrong name is not repeated in the message: it may be a value, or a password, typed in the wrong box.
+void checkEnvironment(const JobSpec &spec, Problems &problems)
+{
+    static const QRegularExpression variableName(uR"(\A[A-Za-z_][A-Za-z0-9_.-]*\z)"_s);
+    static const QRegularExpression secretKey(uR"(\A[A-Za-z0-9_.-]+\z)"_s);
+    QSet<QString> seen;
+    const auto check = [&](Field field, qsizetype row, const QString &name, QString fault = {}) {
+        if (!variableName.match(name).hasMatch())
+            fault = Tr::tr("A variable's name must be letters, digits and underscores, not starting with a digit.");
+        else if (seen.contains(name))
+            fault = Tr::tr("%1 is set twice. Remove one.").arg(name);
+        else if (spec.hasBoard && name == "TENSORBOARD_LOG_DIR"_L1)
+            fault = Tr::tr("%1 is set from the logs directory. Remove it here.").arg(name);
+        seen.insert(name);
+        if (!fault.isEmpty())
+            problems.append({.field = field, .message = fault, .row = row});
+    };
+    for (qsizetype row = 0; row < spec.environment.size(); ++row)
+        check(Field::Environment, row, spec.environment[row].name);
+    for (qsizetype row = 0; row < spec.secretEnvironment.size(); ++row) {
+        const auto &[name, secret, key] = spec.secretEnvironment[row];
+        const bool isComplete = isObjectName(secret) && secretKey.match(key).hasMatch();
+        check(Field::SecretEnvironment, row, name,
+              isComplete ? QString() : Tr::tr("%1 needs the name of a Secret and one of its keys.").arg(name));
+    }
+}
+
+void checkGpus(const JobSpec &spec, Problems &problems)
+{
+    if (spec.gpus.isEmpty())
+        return;
+    const std::optional<Quantity> gpus = Quantity::parse(spec.gpus);
+    if (!gpus || gpus->thousandths < 0 || spec.gpuCount() > maxGpus) {
+        problems.append(
+            {Field::Gpus,
+             Tr::tr("“%1” is not a number of GPUs. Use 0 to %2.").arg(spec.gpus, QString::number(maxGpus))});
+    } else if (!gpus->isWhole()) {
+        problems.append({Field::Gpus,
+                         Tr::tr("Kubernetes hands out whole GPUs, so the fraction %1 is not possible.").arg(spec.gpus),
+                         Problem::Invalid,
+                         {setTo(&JobSpec::gpus, QString::number(spec.gpuCount() + 1))}});
+    } else if (spec.isBoardItself() && spec.gpuCount() > 0) {
+        problems.append({Field::Gpus,
+                         Tr::tr("This job only runs TensorBoard, so it would hold %1 for nothing.")
+                             .arg(gpuCountText(gpus->toDouble())),
+                         Problem::Warning,
+                         {{Tr::tr("Use no GPU"), [](JobSpec &fixed) { fixed.gpus.clear(); }}}});
+    }
+}
+
+void checkAmounts(const JobSpec &spec, Problems &problems)
+{
+    const auto checkCores = [&](Field field, const QString &text) {
+        if (!text.isEmpty() && Quantity::parse(text).value_or(Quantity()) <= Quantity())
+            problems.append({field, Tr::tr("“%1” is not a number of cores. Write it like 4, 0.5 or 500m.").arg(text)});
+    };
+    const auto checkMemory = [&](Field field, Text member) {
+        const auto set = [member](JobSpec &fixed, const QString &value) { fixed.*member = value; };
+        if (const auto problem = (spec.*member).isEmpty() ? std::nullopt : checkBytes(field, spec.*member, set))
+            problems.append(*problem);
+    };
+    const auto checkLimit = [&](Field field, const QString &request, Text limitMember) {
+        const std::optional<Quantity> limit = Quantity::parse(spec.*limitMember);
+        const bool isJudged = std::ranges::find(problems, field, &Problem::field) != problems.end();
+        if (!isJudged && limit && limit < Quantity::parse(request)) {
+            problems.append({field,
+                             Tr::tr("The limit %1 is below the request %2. Raise it.").arg(spec.*limitMember, request),
+                             Problem::Invalid,
+                             {setTo(limitMember, request)}});
+        }
+    };
+    checkCores(Field::Cpu, spec.cpu);
+    checkCores(Field::CpuLimit, spec.cpuLimit);
+    checkLimit(Field::CpuLimit, spec.cpu, &JobSpec::cpuLimit);
+    checkMemory(Field::Memory, &JobSpec::memory);
+    checkMemory(Field::MemoryLimit, &JobSpec::memoryLimit);
+    checkLimit(Field::MemoryLimit, spec.memory, &JobSpec::memoryLimit);
+    checkMemory(Field::SharedMemory, &JobSpec::sharedMemorySize);
+}
+
+void checkRunning(const JobSpec &spec, Problems &problems)
+{
+    const auto checkCount = [&problems](Field field, const QString &text, const QString &example) {
+        bool isNumber = false;
+        if (!text.isEmpty() && (text.toInt(&isNumber) < 0 || !isNumber))
+            problems.append({field, Tr::tr("“%1” is not a whole number from 0 up, such as %2.").arg(text, example)});
+    };
+    checkCount(Field::User, spec.user, u"1000"_s);
+    checkCount(Field::Group, spec.group, u"1000"_s);
+    checkCount(Field::FsGroup, spec.fsGroup, u"1000"_s);
+    checkCount(Field::Retries, spec.retries, u"3"_s);
+    if (!spec.timeLimit.isEmpty() && parseDuration(spec.timeLimit).value_or(std::chrono::seconds()).count() <= 0) {
+        problems.append({Field::TimeLimit,
+                         Tr::tr("“%1” is not a length of time. Write it like 90m, 12h or 2d.").arg(spec.timeLimit)});
+    }
+}
+
+void checkBoard(const JobSpec &spec, Problems &problems)
+{
+    if (!spec.hasBoard)
+        return;
+    problems += checkLogDir(spec);
+    checkImage(Field::BoardImage, spec.boardImage, problems);
+    if (spec.isBoardItself() && !spec.image.isEmpty() && !spec.boardImage.isEmpty() && spec.image != spec.boardImage) {
+        problems.append(
+            {Field::BoardImage,
+             Tr::tr("This job only runs TensorBoard, so it uses %1 and not %2.").arg(spec.boardImage, spec.image),
+             Problem::Warning});
+    }
+}
+
+} // namespace
+
+Problems validate(const JobSpec &spec, const ClusterFacts &facts)
+{
+    Problems problems;
+    checkNames(spec, problems);
+    checkContainer(spec, problems);
+    checkEnvironment(spec, problems);
+    checkGpus(spec, problems);
+    checkAmounts(spec, problems);
+    problems += checkVolumes(spec, facts);
+    checkBoard(spec, problems);
+    checkRunning(spec, problems);
+    return problems;
+}
+
+} // namespace gpuperch

@@ -1,0 +1,175 @@
+#include "models/submit/volumerules.h"
+
+#include "models/submit/inputrules.h"
+#include "models/text.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace gpuperch {
+namespace {
+
+using Finding = std::optional<Problem>;
+
+Problem invalid(QString message)
+{
+    return {Field::Volumes, std::move(message)};
+}
+
+Problem refused(QString message, QList<Fix> fixes = {})
+{
+    return {Field::Volumes, std::move(message), Problem::Refused, std::move(fixes)};
+}
+
+Finding checkPath(const QString &path, const QString &whenEmpty)
+{
+    if (path.isEmpty())
+        return invalid(whenEmpty);
+    if (!path.startsWith(u'/'))
+        return invalid(Tr::tr("“%1” must be a full path, starting with /.").arg(path));
+    if (path.contains(u':') || path.split(u'/').contains(u"..") || oneLine(path, 4096) != path)
+        return invalid(Tr::tr("“%1” must be a plain path, without “:” or “..”.").arg(path));
+    return std::nullopt;
+}
+
+Finding checkMountPath(const JobSpec &spec, qsizetype row)
+{
+    const Volume &volume = spec.volumes[row];
+    if (Finding problem = checkPath(volume.mountPath, Tr::tr("Say where the job sees this volume, such as /data.")))
+        return problem;
+    const QString path = QDir::cleanPath(volume.mountPath);
+    if (path == u"/")
+        return invalid(Tr::tr("A volume at / would hide the whole image. Use a folder such as /data."));
+    // Its flag separates options by commas.
+    if (volume.kind == Volume::NewClaim && path.contains(u','))
+        return invalid(Tr::tr("“%1” must not contain a comma.").arg(path));
+    const auto isAtPath = [&path](const Volume &other) { return QDir::cleanPath(other.mountPath) == path; };
+    if (std::ranges::any_of(spec.volumes.first(row), isAtPath) || (spec.hasSharedMemory && path == u"/dev/shm"))
+        return invalid(Tr::tr("Another volume is already at %1. Choose a different path.").arg(path));
+    return std::nullopt;
+}
+
+Finding checkClaimName(const QString &name)
+{
+    if (name.isEmpty())
+        return invalid(Tr::tr("Choose a claim."));
+    if (!isObjectName(name))
+        return invalid(Tr::tr("“%1” cannot name a claim. Use lower-case letters, digits and hyphens.").arg(name));
+    return std::nullopt;
+}
+
+bool isCreatedBefore(const JobSpec &spec, qsizetype row)
+{
+    for (qsizetype earlier = 0; earlier < row; ++earlier) {
+        if (spec.volumes[earlier].kind == Volume::NewClaim && spec.claimName(earlier) == spec.claimName(row))
+            return true;
+    }
+    return false;
+}
+
+Finding checkExistingClaim(const JobSpec &spec, qsizetype row, const ClusterFacts &facts)
+{
+    const QString name = spec.claimName(row);
+    if (Finding problem = checkClaimName(name))
+        return problem;
+    const ClaimFacts *claim = facts.claim(name);
+    if (claim && claim->isBeingDeleted)
+        return refused(Tr::tr("The claim %1 is being deleted. Choose another.").arg(name));
+    if (claim || !facts.claims || isCreatedBefore(spec, row))
+        return std::nullopt;
+    const auto create = [row](JobSpec &fixed) {
+        fixed.volumes[row].kind = Volume::NewClaim;
+        fixed.volumes[row].size = u"10Gi"_s;
+    };
+    return refused(Tr::tr("There is no claim %1 in %2. Choose another, or create it.").arg(name, spec.nameSpace),
+                   {{Tr::tr("Create %1").arg(name), create}});
+}
+
+Finding checkStorageClass(const QString &name, const ClusterFacts &facts)
+{
+    if (!name.isEmpty() && !isObjectName(name))
+        return invalid(Tr::tr("“%1” cannot name a storage class.").arg(name));
+    if (!facts.storageClasses)
+        return std::nullopt;
+    QStringList names;
+    for (const StorageClassFacts &storageClass : *facts.storageClasses) {
+        if (name.isEmpty() ? storageClass.isDefault : storageClass.name == name)
+            return std::nullopt;
+        names.append(storageClass.name);
+    }
+    const QString known = names.isEmpty() ? Tr::tr("none") : names.join(u", ");
+    // Only a warning: an admin may have made volumes by hand, which need no class object.
+    return Problem{
+        Field::Volumes,
+        name.isEmpty()
+            ? Tr::tr("No storage class is the default, so the claim may never bind. Classes here: %1.").arg(known)
+            : Tr::tr("There is no storage class %1, so the claim may never bind. Classes here: %2.").arg(name, known),
+        Problem::Warning};
+}
+
+Finding checkNewClaim(const JobSpec &spec, qsizetype row, const ClusterFacts &facts)
+{
+    const Volume &volume = spec.volumes[row];
+    const QString name = spec.claimName(row);
+    if (Finding problem = volume.source.isEmpty() ? std::nullopt : checkClaimName(name))
+        return problem;
+    if (volume.size.isEmpty())
+        return invalid(Tr::tr("Give the new claim a size, such as 10Gi."));
+    const auto setSize = [row](JobSpec &fixed, const QString &size) { fixed.volumes[row].size = size; };
+    if (Finding problem = checkBytes(Field::Volumes, volume.size, setSize))
+        return problem;
+    if (isCreatedBefore(spec, row))
+        return invalid(Tr::tr("Two new claims are both named %1. Rename one.").arg(name));
+    if (facts.claim(name)) {
+        const auto reuse = [row, name](JobSpec &fixed) {
+            const Volume &old = fixed.volumes[row];
+            fixed.volumes[row] = {.source = name, .mountPath = old.mountPath, .readOnly = old.readOnly};
+        };
+        return refused(Tr::tr("A claim %1 already exists. Use it as it is, or name the new one differently.").arg(name),
+                       {{Tr::tr("Use the existing claim"), reuse}});
+    }
+    return checkStorageClass(volume.storageClass, facts);
+}
+
+Finding checkNfs(const Volume &volume)
+{
+    static const QRegularExpression host(uR"(\A[A-Za-z0-9._:\[\]-]+\z)"_s);
+    if (!host.match(volume.server).hasMatch())
+        return invalid(Tr::tr("Give the NFS server's host name or address, such as nfs.example."));
+    return checkPath(volume.source, Tr::tr("Give the folder that the NFS server exports."));
+}
+
+Finding checkSource(const JobSpec &spec, qsizetype row, const ClusterFacts &facts)
+{
+    const Volume &volume = spec.volumes[row];
+    switch (volume.kind) {
+    case Volume::Claim:
+        return checkExistingClaim(spec, row, facts);
+    case Volume::NewClaim:
+        return checkNewClaim(spec, row, facts);
+    case Volume::HostPath:
+        return checkPath(volume.source, Tr::tr("Give the folder on the node."));
+    case Volume::Nfs:
+        return checkNfs(volume);
+    }
+    Q_UNREACHABLE();
+}
+
+} // namespace
+
+Problems checkVolumes(const JobSpec &spec, const ClusterFacts &facts)
+{
+    Problems problems;
+    for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
+        Finding problem = checkSource(spec, row, facts);
+        if (const Finding mount = checkMountPath(spec, row); mount && (!problem || problem->severity < mount->severity))
+            problem = mount;
+        if (problem) {
+            problem->row = row;
+            problems.append(*problem);
+        }
+    }
+    return problems;
+}
+
+} // namespace gpuperch

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QCoreApplication>
+#include <QString>
+
+namespace gpuperch {
+
+using namespace Qt::StringLiterals;
+
+/// The translation context of everything that users read.
+struct Tr
+{
+    Q_DECLARE_TR_FUNCTIONS(gpuperch)
+};
+
+/// "1 GPU", "2 GPUs".
+[[nodiscard]] QString gpuCountText(double gpus);
+
+/// `text` as one line without control characters, cut to `maxLength`: fit for a table cell or a terminal.
+[[nodiscard]] QString oneLine(const QString &text, qsizetype maxLength = 1000);
+
+} // namespace gpuperch

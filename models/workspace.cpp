@@ -1,0 +1,162 @@
+#include "models/workspace.h"
+
+namespace gpuperch {
+
+Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences) : m_catalog(catalog), m_preferences(preferences)
+{
+    // Asking only once the jobs are live also covers a cluster that was unreachable at first.
+    connect(&m_jobs, &JobStore::statusChanged, this, [this] {
+        const FeedStatus &status = m_jobs.status();
+        if (status.state == FeedStatus::Live || (status.error && status.error->kind == Error::Forbidden))
+            fetchSurroundings();
+    });
+}
+
+void Workspace::start(const Request &request)
+{
+    m_catalog.useFile(request.kubeconfig.isEmpty() ? m_preferences.kubeconfig() : request.kubeconfig);
+    const bool remembers = request.context.isEmpty() && request.kubeconfig.isEmpty();
+    reload(remembers ? m_preferences.context() : request.context, !request.context.isEmpty());
+    if (m_cluster && !request.nameSpace.isEmpty())
+        follow(request.nameSpace);
+    if (m_cluster && m_cluster->namespaces() && !request.project.isEmpty()) {
+        m_cluster->namespaces()->findProject(request.project, m_requests.get(), [this](const Result<QString> &found) {
+            follow(found.value_or(m_namespace));
+        });
+    }
+}
+
+void Workspace::useFile(const QString &path)
+{
+    m_catalog.useFile(path);
+    reload({}, false);
+    if (!m_problem || path.isEmpty())
+        m_preferences.setKubeconfig(path);
+}
+
+void Workspace::startDemo()
+{
+    if (m_demoProgress)
+        return;
+    const auto show = [this](const QString &step) {
+        m_demoProgress = step;
+        emit changed();
+    };
+    close();
+    show(Tr::tr("Starting the demo cluster."));
+    m_catalog.startDemo(this, show, [this](const Result<QString> &context) {
+        m_demoProgress.reset();
+        if (context) {
+            reload(*context, true);
+            m_preferences.setContext(*context);
+        } else {
+            m_problem = context.error();
+            emit changed();
+        }
+    });
+}
+
+void Workspace::chooseContext(const QString &context)
+{
+    m_preferences.setContext(context);
+    open(context);
+}
+
+void Workspace::retry()
+{
+    reload(QString(m_context), false);
+}
+
+void Workspace::chooseNamespace(const QString &nameSpace)
+{
+    if (!nameSpace.isEmpty() && !m_listedNamespaces.contains(nameSpace))
+        m_preferences.addTypedNamespace(m_context, nameSpace);
+    m_preferences.setNamespace(m_context, nameSpace);
+    follow(nameSpace);
+}
+
+Result<std::shared_ptr<Cluster>> Workspace::clusterNamed(const QString &context)
+{
+    return m_cluster && context == m_context ? m_cluster : m_catalog.open(context);
+}
+
+QStringList Workspace::namespaces() const
+{
+    if (!m_cluster)
+        return {};
+    QStringList names = m_listedNamespaces;
+    if (names.isEmpty())
+        names << m_preferences.typedNamespaces(m_context) << m_cluster->defaultNamespace();
+    if (!m_namespace.isEmpty())
+        names.append(m_namespace);
+    names.sort();
+    names.removeDuplicates();
+    return names;
+}
+
+void Workspace::reload(const QString &wantedContext, bool mustExist)
+{
+    close();
+    const Result<ClusterListing> listing = m_catalog.list();
+    m_contexts = listing.value_or(ClusterListing()).names;
+    if (mustExist || m_contexts.contains(wantedContext)) {
+        open(wantedContext);
+    } else if (listing && !listing->current.isEmpty()) {
+        open(listing->current);
+    } else {
+        m_problem = listing ? std::nullopt : std::optional(listing.error());
+        emit changed();
+    }
+}
+
+void Workspace::open(const QString &context)
+{
+    close();
+    m_context = context;
+    const Result<std::shared_ptr<Cluster>> opened = m_catalog.open(context);
+    if (!opened) {
+        m_problem = opened.error();
+        emit changed();
+        return;
+    }
+    m_cluster = *opened;
+    m_requests = std::make_unique<QObject>();
+    follow(m_preferences.nameSpace(context).value_or(m_cluster->defaultNamespace()));
+}
+
+void Workspace::close()
+{
+    m_jobs.clear();
+    m_requests.reset();
+    m_cluster.reset();
+    m_context.clear();
+    m_listedNamespaces.clear();
+    m_site = {};
+    m_problem.reset();
+}
+
+void Workspace::follow(const QString &nameSpace)
+{
+    m_namespace = nameSpace;
+    m_jobs.follow(m_cluster->jobs(), {nameSpace});
+    emit changed();
+}
+
+void Workspace::fetchSurroundings()
+{
+    m_cluster->fetchSiteDefaults(m_namespace, m_requests.get(),
+                                 [this, asked = m_namespace](const Result<SiteDefaults> &site) {
+                                     if (site && asked == m_namespace) {
+                                         m_site = *site;
+                                         emit changed();
+                                     }
+                                 });
+    if (Namespaces *namespaces = m_cluster->namespaces()) {
+        namespaces->list(m_requests.get(), [this](const Result<QStringList> &names) {
+            m_listedNamespaces = names.value_or(m_listedNamespaces);
+            emit changed();
+        });
+    }
+}
+
+} // namespace gpuperch

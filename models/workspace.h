@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "models/clustercatalog.h"
+#include "models/jobs/jobstore.h"
+#include "models/preferences.h"
+
+namespace gpuperch {
+
+/// What the window is looking at: one cluster, one namespace or all, and their live jobs.
+class Workspace : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// From the command line; what is empty comes from the last run, or from the kubeconfig.
+    struct Request
+    {
+        QString kubeconfig;
+        QString context;
+        QString nameSpace;
+        QString project;
+    };
+
+    Workspace(ClusterCatalog &catalog, Preferences &preferences);
+
+    void start(const Request &request);
+    /// An empty path goes back to the usual kubeconfig.
+    void useFile(const QString &path);
+    void startDemo();
+    void chooseContext(const QString &context);
+    /// Reads the kubeconfig again, and reopens the current context.
+    void retry();
+    /// Empty for all of them.
+    void chooseNamespace(const QString &nameSpace);
+
+    /// Null while there is none; problem() then says why, unless there is simply nothing to choose from.
+    [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
+    [[nodiscard]] const std::optional<Error> &problem() const { return m_problem; }
+    /// The current cluster if it is the one named, else one opened for the caller alone.
+    [[nodiscard]] Result<std::shared_ptr<Cluster>> clusterNamed(const QString &context);
+    [[nodiscard]] const QString &context() const { return m_context; }
+    [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
+    [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
+    [[nodiscard]] QStringList namespaces() const;
+    [[nodiscard]] const SiteDefaults &site() const { return m_site; }
+    [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
+    [[nodiscard]] Preferences &preferences() const { return m_preferences; }
+    /// The latest step of the demo's start-up; nothing unless it is starting.
+    [[nodiscard]] const std::optional<QString> &demoProgress() const { return m_demoProgress; }
+
+signals:
+    void changed();
+
+private:
+    void reload(const QString &wantedContext, bool mustExist);
+    void open(const QString &context);
+    void close();
+    void follow(const QString &nameSpace);
+    void fetchSurroundings();
+
+    ClusterCatalog &m_catalog;
+    Preferences &m_preferences;
+    QStringList m_contexts;
+    QString m_context;
+    QString m_namespace;
+    QStringList m_listedNamespaces;
+    SiteDefaults m_site;
+    std::optional<Error> m_problem;
+    std::optional<QString> m_demoProgress;
+    // In this order, so that what runs on the cluster is destroyed before it.
+    std::shared_ptr<Cluster> m_cluster;
+    std::unique_ptr<QObject> m_requests;
+    JobStore m_jobs;
+};
+
+} // namespace gpuperch
