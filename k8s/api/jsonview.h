@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QStringList>
+
+#include <array>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace gpuperch::k8s {
+
+/// A read-only place in a parsed document, valid until its JsonParser parses again.
+/// Whatever is absent or of another type reads as empty, so paths chain without checks.
+class JsonView
+{
+public:
+    [[nodiscard]] JsonView operator[](std::string_view key) const;
+    [[nodiscard]] JsonView at(QLatin1StringView key) const;
+    [[nodiscard]] std::vector<JsonView> items() const;
+    [[nodiscard]] std::vector<std::pair<std::string_view, JsonView>> fields() const;
+
+    [[nodiscard]] bool exists() const { return m_exists; }
+    [[nodiscard]] std::string_view utf8() const;
+    [[nodiscard]] QString string() const;
+    [[nodiscard]] QStringList strings() const;
+    [[nodiscard]] qint64 integer(qint64 fallback = 0) const;
+    [[nodiscard]] bool boolean() const;
+    /// An RFC 3339 time in UTC, as seconds since the epoch; 0 if absent.
+    [[nodiscard]] qint64 time() const;
+
+private:
+    friend struct JsonBridge;
+
+    // simdjson's element, held opaquely so that its large header stays in one file.
+    std::array<std::uintptr_t, 2> m_element{};
+    bool m_exists = false;
+};
+
+/// Parses the list and watch path, reusing its buffers.
+class JsonParser
+{
+public:
+    JsonParser();
+    ~JsonParser();
+    Q_DISABLE_COPY_MOVE(JsonParser)
+
+    /// The view does not exist if `text` is not JSON.
+    [[nodiscard]] JsonView parse(QByteArrayView text);
+
+private:
+    struct State;
+    std::unique_ptr<State> m_state;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "k8s/api/jsonview.h"
+#include "models/jobs/jobfeed.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+/// Lists a collection in pages, then watches it, for ever: it resumes after a drop, lists again when its version has
+/// expired, and backs off while the server fails. It works on the thread that it was created on.
+class ListWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `path` is the collection's, with any selectors.
+    ListWatch(ApiClient &client, QString path);
+
+    [[nodiscard]] const FeedStatus &status() const { return m_status; }
+
+signals:
+    void statusChanged();
+
+protected:
+    /// Every object is put between these two; one that is not has gone.
+    virtual void beginList() = 0;
+    virtual void endList() = 0;
+    virtual void put(const JsonView &object) = 0;
+    virtual void drop(const JsonView &object) = 0;
+
+private:
+    void start();
+    void requestPage(const QString &token);
+    void readPage(const QByteArray &body, bool isFirst);
+    void watch();
+    void readChunk(const QByteArray &chunk);
+    bool readEvent(const JsonView &event);
+    void retryAfter(const Error &error);
+    void setStatus(const FeedStatus &status);
+
+    ApiClient &m_client;
+    const QString m_path;
+    FeedStatus m_status;
+    QString m_version; ///< Empty until a list is complete.
+    QByteArray m_partialLine;
+    JsonParser m_eventParser;
+    std::unique_ptr<QObject> m_request;
+    QElapsedTimer m_attemptAge;
+    QTimer m_retry;
+    QTimer m_catchUp;
+    int m_failures = 0;
+};
+
+/// The status of a list joined from several collections: that of the least trustworthy.
+[[nodiscard]] FeedStatus combinedStatus(std::initializer_list<const ListWatch *> sources);
+
+} // namespace gpuperch::k8s

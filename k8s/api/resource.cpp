@@ -1,0 +1,47 @@
+#include "k8s/api/resource.h"
+
+#include "models/text.h"
+
+#include <QUrl>
+
+namespace gpuperch::k8s {
+namespace {
+
+QString encoded(const QString &text)
+{
+    return QString::fromLatin1(QUrl::toPercentEncoding(text));
+}
+
+// A name of "." or ".." would be resolved away, and address the collection or the namespace instead.
+QString segment(const QString &name)
+{
+    return u'/' + (name == u"." || name == u".." ? name + "%20"_L1 : encoded(name));
+}
+
+} // namespace
+
+QString Resource::path(const QString &nameSpace, const QString &name) const
+{
+    const QLatin1StringView version(apiVersion);
+    QString result = (version.contains(u'/') ? "/apis/"_L1 : "/api/"_L1) + version;
+    if (!nameSpace.isEmpty())
+        result += "/namespaces"_L1 + segment(nameSpace);
+    result += u'/' + QString::fromLatin1(plural);
+    return name.isEmpty() ? result : result + segment(name);
+}
+
+QJsonObject Resource::object(QJsonObject fields) const
+{
+    fields["apiVersion"_L1] = QLatin1StringView(apiVersion);
+    fields["kind"_L1] = QLatin1StringView(kind);
+    return fields;
+}
+
+QString withQuery(const QString &path, const char *name, const QString &value)
+{
+    if (value.isEmpty())
+        return path;
+    return path + (path.contains(u'?') ? u'&' : u'?') + QLatin1StringView(name) + u'=' + encoded(value);
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,135 @@
+#include "k8s/forward/destination.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+Destination ended(const QString &message)
+{
+    return {{ForwardStatus::Ended, message, Error{Error::Refused, message}}};
+}
+
+ForwardStatus waitingFor(const Progress &progress, bool isPulling)
+{
+    const bool isPlaced = progress.state != JobState::Pending && progress.state != JobState::Queued
+                          && progress.state != JobState::Suspended;
+    ForwardStatus status{isPlaced ? ForwardStatus::Starting : ForwardStatus::Scheduling, progress.message};
+    if (progress.reason == Reason::ImagePull || (isPlaced && isPulling && progress.reason == Reason::None))
+        status.stage = ForwardStatus::Pulling;
+    if (status.message.isEmpty() && isPlaced)
+        status.message =
+            isPulling ? Tr::tr("Pulling the image. A large one can take minutes.") : Tr::tr("Starting the container.");
+    if (progress.state == JobState::Suspended)
+        status.message = Tr::tr("The job is suspended.");
+
+    const auto passing = {Reason::None, Reason::InsufficientGPUs, Reason::Unschedulable, Reason::WaitingInQueue};
+    if (std::ranges::find(passing, progress.reason) == passing.end())
+        status.error = Error{Error::Refused, progress.message, progress.evidence};
+    return status;
+}
+
+Destination toward(const PodRecord &pod, quint16 port, const Surroundings &now)
+{
+    if (pod.progress.state == JobState::Running)
+        return {{ForwardStatus::Open}, {now.job.row.nameSpace, pod.name, pod.uid, port}};
+    const EventLookup eventsAbout = lookupIn(now.events);
+    return {waitingFor(progressOf(pod, eventsAbout), std::ranges::any_of(eventsAbout(pod.uid), &EventRecord::isPull))};
+}
+
+// Among running pods the first by name, which is the same one every time, and rank 0 of an indexed job.
+const PodRecord *bestOf(const Pods &pods)
+{
+    const PodRecord *best = nullptr;
+    for (const PodRecord *pod : pods) {
+        if (pod->isActive()
+            && (!best || std::tie(pod->progress.state, best->name) > std::tie(best->progress.state, pod->name)))
+            best = pod;
+    }
+    return best;
+}
+
+Progress jobProgress(const Surroundings &now)
+{
+    return jobRow(now.job, &now.jobPods, lookupIn(now.events)).progress;
+}
+
+// With its pods gone, as when it is over or suspended, there is nothing for a viewer to be scheduled beside.
+ViewerPlacement placementFor(const Surroundings &now)
+{
+    const JobState state = now.job.row.progress.state;
+    if (!hasEnded(state) && state != JobState::Suspended)
+        return {ViewerPlacement::BesideTrainer};
+    const PodRecord *last = newestOf(now.jobPods, [](const PodRecord &pod) { return !pod.node.isEmpty(); });
+    return last ? ViewerPlacement{ViewerPlacement::OnNode, last->node} : ViewerPlacement{ViewerPlacement::Anywhere};
+}
+
+Destination viewerDestination(const Surroundings &now)
+{
+    const ViewerRecord *viewer = now.viewer;
+    if (viewer && viewer->isStopped && !now.mayWakeViewer)
+        return ended(Tr::tr("This TensorBoard was stopped. Connect again to start it."));
+
+    const PodRecord *pod = bestOf(now.viewerPods);
+    const ViewerPlacement placement = placementFor(now);
+    const bool isUnplaced = !pod || pod->node.isEmpty();
+    const bool isStranded =
+        viewer && viewer->needsTrainer && isUnplaced && placement.kind != ViewerPlacement::BesideTrainer;
+    if (!viewer || viewer->isStopped || viewer->logDir != now.job.row.logDir || isStranded)
+        return {{ForwardStatus::Scheduling, Tr::tr("Setting up TensorBoard.")}, {}, placement};
+
+    if (!pod && !viewer->refusal.isEmpty()) {
+        const QString message = Tr::tr("The cluster refuses to create TensorBoard's pod.");
+        return {{ForwardStatus::Scheduling, message, Error{Error::Refused, message, viewer->refusal}}};
+    }
+    const PodRecord *trainer = bestOf(now.jobPods);
+    if (isUnplaced && viewer->needsTrainer && (!trainer || trainer->node.isEmpty())) {
+        Destination waiting{waitingFor(jobProgress(now), false)};
+        waiting.status.message = Tr::tr("TensorBoard starts when the job does. %1").arg(waiting.status.message);
+        return waiting;
+    }
+    if (!pod) {
+        // A container that has just failed is about to be restarted.
+        pod = newestOf(now.viewerPods,
+                       [](const PodRecord &each) { return !each.isDeleting && each.progress.reason != Reason::None; });
+    }
+    return pod ? toward(*pod, BoardCommand().port, now)
+               : Destination{{ForwardStatus::Scheduling, Tr::tr("Waiting for TensorBoard's pod.")}};
+}
+
+} // namespace
+
+Destination portDestination(const Surroundings &now, quint16 port)
+{
+    const Progress progress = jobProgress(now);
+    if (progress.state == JobState::Deleting)
+        return ended(Tr::tr("The job %1 is being deleted.").arg(now.job.row.name));
+    if (hasEnded(progress.state))
+        return ended(Tr::tr("The job %1 has ended, so there is nothing to connect to. %2")
+                         .arg(now.job.row.name, progress.message)
+                         .trimmed());
+    const PodRecord *pod = bestOf(now.jobPods);
+    return pod ? toward(*pod, port, now) : Destination{waitingFor(progress, false)};
+}
+
+Destination boardDestination(const Surroundings &now)
+{
+    const JobRecord &job = now.job;
+    if (!job.row.hasBoard)
+        return ended(Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.").arg(job.row.name));
+
+    const BoardCommand inPod = job.boardInPod.value_or(BoardCommand());
+    Destination destination = usesViewer(job) ? viewerDestination(now) : portDestination(now, inPod.port);
+    destination.status.logDir = job.row.logDir;
+    destination.status.pathPrefix = usesViewer(job) ? QString() : inPod.pathPrefix;
+    return destination;
+}
+
+bool usesViewer(const JobRecord &job)
+{
+    if (!job.hasViewer || job.row.progress.state == JobState::Deleting)
+        return false;
+    // A sidecar ends with training, and a viewer takes over. An interactive TensorBoard that has ended stays ended.
+    const bool sidecarHasEnded = job.row.type == JobType::Training && hasEnded(job.row.progress.state);
+    return !job.boardInPod || job.boardInPod->logDir != job.row.logDir || sidecarHasEnded;
+}
+
+} // namespace gpuperch::k8s

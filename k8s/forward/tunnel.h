@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/result.h"
+#include "net/loopbacklistener.h"
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+/// One incarnation of a pod, and a port in it. Default-constructed, it is nowhere.
+struct PodPort
+{
+    QString nameSpace;
+    QString name;
+    QString uid;
+    quint16 port = 0;
+
+    bool operator==(const PodPort &) const = default;
+};
+
+/// A local port whose connections go to a pod that can change. It listens first, and then moves to the network thread.
+class Tunnel : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Tunnel(ApiClient &client);
+
+    /// Gives the port that was got.
+    [[nodiscard]] Result<quint16> listen(quint16 port);
+    /// Cuts the connections to the old pod. While there is none, new connections wait for the next.
+    void setTarget(const PodPort &target);
+
+signals:
+    void connectionFailed(const gpuperch::Error &error);
+
+private:
+    void accept(qintptr descriptor);
+    [[nodiscard]] QString targetPath() const;
+
+    ApiClient &m_client;
+    net::LoopbackListener m_listener{this};
+    PodPort m_target;
+};
+
+} // namespace gpuperch::k8s

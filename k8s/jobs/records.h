@@ -1,0 +1,73 @@
+#pragma once
+
+#include "k8s/api/jsonview.h"
+#include "models/boards/boardcommand.h"
+#include "models/jobs/job.h"
+
+// What is kept of each watched object: the few fields that rows and forwards are made from.
+
+namespace gpuperch::k8s {
+
+struct JobRecord
+{
+    QString uid;
+    /// The row as far as the Job object alone tells. Its state is Pending when only the pods can say more.
+    Job row;
+    std::optional<BoardCommand> boardInPod;
+    bool hasViewer = false; ///< It carries the logs directory of a viewer, running or not.
+    bool hasReadyPod = false;
+    bool endsWithOnePod = false;
+    bool failsWithOnePod = false;
+
+    [[nodiscard]] static JobRecord decode(const JsonView &job);
+    bool operator==(const JobRecord &) const = default;
+};
+
+struct PodRecord
+{
+    QString uid;
+    QString name;
+    QString ownerUid;
+    QString node;
+    qint64 createdAt = 0;
+    bool isDeleting = false;
+    Progress progress;
+
+    [[nodiscard]] bool isActive() const { return !isDeleting && !hasEnded(progress.state); }
+    [[nodiscard]] static PodRecord decode(const JsonView &pod);
+    bool operator==(const PodRecord &) const = default;
+};
+
+struct EventRecord
+{
+    QString uid;
+    QString subjectUid;
+    qint64 lastSeenAt = 0;
+    bool isPull = false;
+    Progress obstacle; ///< See eventProgress().
+
+    [[nodiscard]] static EventRecord decode(const JsonView &event);
+    bool operator==(const EventRecord &) const = default;
+};
+
+struct ViewerRecord
+{
+    QString uid;
+    QString ownerUid;
+    QString logDir;
+    bool isStopped = false;
+    bool needsTrainer = false; ///< It can be scheduled only beside a trainer's pod.
+    QString refusal;           ///< Why its pod cannot be created, if so.
+
+    [[nodiscard]] static ViewerRecord decode(const JsonView &deployment);
+    bool operator==(const ViewerRecord &) const = default;
+};
+
+/// A container's command followed by its arguments.
+[[nodiscard]] QStringList wordsOf(const JsonView &container);
+
+// Collections, narrowed on the server.
+[[nodiscard]] QString podsOfJobs(const QString &nameSpace, const QString &jobName = {});
+[[nodiscard]] QString warningsIn(const QString &nameSpace);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,100 @@
+#include "k8s/kubecluster.h"
+
+#include "k8s/api/apiclient.h"
+#include "k8s/api/resource.h"
+#include "k8s/forward/jobforward.h"
+#include "k8s/jobs/kubejobs.h"
+#include "k8s/submit/facts.h"
+#include "k8s/submit/kubesubmitter.h"
+
+#include <QJsonArray>
+
+namespace gpuperch::k8s {
+namespace {
+
+QStringList namesIn(const Reply &list)
+{
+    QStringList names;
+    for (const auto &item : list.json().value("items"_L1).toArray())
+        names.append(item["metadata"_L1]["name"_L1].toString());
+    return names;
+}
+
+QString namespaceOfProject(const QString &project, const Reply &list)
+{
+    for (const auto &item : list.json().value("items"_L1).toArray()) {
+        if (item["metadata"_L1]["labels"_L1]["runai/queue"_L1] == project)
+            return item["metadata"_L1]["name"_L1].toString();
+    }
+    const QStringList names = namesIn(list);
+    return names.contains(project) && !names.contains(usualNamespaceOf(project)) ? project : usualNamespaceOf(project);
+}
+
+class KubeCluster final : public Cluster, private Namespaces, private Forwards
+{
+public:
+    KubeCluster(net::NetworkThread &network, const Endpoint &endpoint, bool readOnly)
+        : m_client(network, endpoint), m_defaultNamespace(endpoint.nameSpace), m_readOnly(readOnly)
+    {
+    }
+
+    [[nodiscard]] QString defaultNamespace() const override { return m_defaultNamespace; }
+
+    void fetchSiteDefaults(const QString &nameSpace, QObject *owner, Callback<SiteDefaults> done) override
+    {
+        k8s::fetchSiteDefaults(m_client, nameSpace, owner, done);
+    }
+
+    Jobs &jobs() override { return m_jobs; }
+    JobControl *control() override { return m_readOnly ? nullptr : &m_jobs; }
+    Namespaces *namespaces() override { return this; }
+    Submitter *submitter() override { return m_readOnly ? nullptr : &m_submitter; }
+    Forwards *forwards() override { return this; }
+
+private:
+    void list(QObject *owner, Callback<QStringList> done) override
+    {
+        m_client.get(resource::namespaces.path(), owner,
+                     [done](const Result<Reply> &reply) { done(reply.map(namesIn)); });
+    }
+
+    void findProject(const QString &project, QObject *owner, Callback<QString> done) override
+    {
+        m_client.get(resource::namespaces.path(), owner, [=](const Result<Reply> &reply) {
+            if (reply || reply.error().kind == Error::Forbidden)
+                done(namespaceOfProject(project, reply.value_or(Reply())));
+            else
+                done(failure(reply.error()));
+        });
+    }
+
+    Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) override
+    {
+        return JobForward::open(m_client, {job, remotePort}, localPort, owner);
+    }
+
+    Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) override
+    {
+        return JobForward::open(m_client, {.job = job, .mayWrite = !m_readOnly}, localPort, owner);
+    }
+
+    ApiClient m_client;
+    KubeJobs m_jobs{m_client};
+    KubeSubmitter m_submitter{m_client};
+    const QString m_defaultNamespace;
+    const bool m_readOnly;
+};
+
+} // namespace
+
+std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network, const Endpoint &endpoint, bool readOnly)
+{
+    return std::make_shared<KubeCluster>(network, endpoint, readOnly);
+}
+
+QString usualNamespaceOf(const QString &project)
+{
+    return "runai-"_L1 + project;
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/cluster.h"
+
+namespace gpuperch::net {
+class NetworkThread;
+}
+
+namespace gpuperch::k8s {
+
+struct Endpoint;
+
+/// A Cluster on Kubernetes. It connects only when asked for something. A read-only one has no ability that writes.
+[[nodiscard]] std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network, const Endpoint &endpoint,
+                                                   bool readOnly);
+
+/// Where Run:ai puts a project, for when the cluster cannot be asked.
+[[nodiscard]] QString usualNamespaceOf(const QString &project);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,137 @@
+#include "k8s/submit/facts.h"
+
+#include "k8s/api/apiclient.h"
+#include "k8s/api/resource.h"
+#include "k8s/submit/jobmanifest.h"
+
+#include <QJsonArray>
+
+namespace gpuperch::k8s {
+namespace {
+
+// Being refused or finding nothing is an answer; anything else means that the cluster was not consulted.
+bool isAnswer(const Error &error)
+{
+    return error.kind == Error::Forbidden || error.kind == Error::NotFound;
+}
+
+SiteDefaults siteDefaultsFrom(const QJsonObject &configMap)
+{
+    const auto text = [&configMap](QLatin1StringView key) { return configMap["data"_L1][key].toString().trimmed(); };
+    SiteDefaults site{.notice = text("notice"_L1),
+                      .images = text("images"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
+                      .newJobFlags = text("newJob"_L1)};
+    if (const QString image = text("tensorboardImage"_L1); !image.isEmpty())
+        site.boardImage = image;
+    return site;
+}
+
+QList<ClaimFacts> claimsFrom(const QJsonObject &list)
+{
+    QList<ClaimFacts> claims;
+    for (const auto &item : list["items"_L1].toArray()) {
+        ClaimFacts claim{.name = item["metadata"_L1]["name"_L1].toString(),
+                         .isBound = item["status"_L1]["phase"_L1] == "Bound"_L1,
+                         .isBeingDeleted = item["metadata"_L1]["deletionTimestamp"_L1].isString()};
+        for (const AccessMode mode :
+             {AccessMode::ManyReaders, AccessMode::OneNode, AccessMode::ManyNodes, AccessMode::OnePod}) {
+            if (item["spec"_L1]["accessModes"_L1].toArray().contains(accessModeName(mode)))
+                claim.access = mode;
+        }
+        claims.append(claim);
+    }
+    return claims;
+}
+
+QList<StorageClassFacts> storageClassesFrom(const QJsonObject &list)
+{
+    QList<StorageClassFacts> classes;
+    for (const auto &item : list["items"_L1].toArray()) {
+        const QJsonValue metadata = item["metadata"_L1];
+        classes.append({metadata["name"_L1].toString(),
+                        metadata["annotations"_L1]["storageclass.kubernetes.io/is-default-class"_L1] == "true"_L1});
+    }
+    return classes;
+}
+
+/// Collects the answers to requests that run side by side.
+struct Gathering
+{
+    Callback<ClusterFacts> done;
+    int outstanding = 0;
+    ClusterFacts facts{.consulted = true};
+    std::optional<Error> error;
+};
+
+template <typename T>
+Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void(Gathering &, const Result<T> &)> take)
+{
+    ++gathering->outstanding;
+    return [gathering, take = std::move(take)](const Result<T> &result) {
+        if (result || isAnswer(result.error()))
+            take(*gathering, result);
+        else
+            gathering->error = result.error();
+        if (--gathering->outstanding == 0)
+            gathering->done(gathering->error ? Result<ClusterFacts>(failure(*gathering->error)) : gathering->facts);
+    };
+}
+
+} // namespace
+
+void fetchSiteDefaults(ApiClient &client, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done)
+{
+    const QString fallback = u"kube-public"_s;
+    const QString place = nameSpace.isEmpty() ? fallback : nameSpace;
+    client.get(resource::configMaps.path(place, u"gpuperch"_s), owner, [=, &client](const Result<Reply> &reply) {
+        if (reply)
+            done(siteDefaultsFrom(reply->json()));
+        else if (!isAnswer(reply.error()))
+            done(failure(reply.error()));
+        else if (place == fallback)
+            done(SiteDefaults());
+        else
+            fetchSiteDefaults(client, fallback, owner, done);
+    });
+}
+
+void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, const Callback<ClusterFacts> &done)
+{
+    const auto gathering = std::make_shared<Gathering>(Gathering{done});
+    const auto whenReadable = [&gathering](void (*read)(ClusterFacts &, const QJsonObject &)) {
+        return part<Reply>(gathering, [read](Gathering &into, const Result<Reply> &reply) {
+            if (reply)
+                read(into.facts, reply->json());
+        });
+    };
+    const auto readUser = [](ClusterFacts &facts, const QJsonObject &review) {
+        facts.user = review["status"_L1]["userInfo"_L1]["username"_L1].toString();
+    };
+    const auto readClaims = [](ClusterFacts &facts, const QJsonObject &list) { facts.claims = claimsFrom(list); };
+    const auto readClasses = [](ClusterFacts &facts, const QJsonObject &list) {
+        facts.storageClasses = storageClassesFrom(list);
+    };
+    const auto readSite = [](Gathering &into, const Result<SiteDefaults> &site) {
+        into.facts.site = site.value_or(SiteDefaults());
+    };
+    const auto readNamespace = [nameSpace](Gathering &into, const Result<Reply> &reply) {
+        if (reply) {
+            const QJsonValue labels = reply->json().value("metadata"_L1)["labels"_L1];
+            into.facts.demandsRestrictedPods = labels["pod-security.kubernetes.io/enforce"_L1] == "restricted"_L1;
+        } else if (reply.error().kind == Error::NotFound) {
+            into.error = Error{Error::NotFound,
+                               Tr::tr("There is no namespace %1. Choose another.").arg(nameSpace),
+                               {},
+                               404,
+                               Field::Namespace};
+        }
+    };
+
+    client.post(resource::selfReviews.path(), resource::selfReviews.object({}), owner, whenReadable(readUser));
+    client.get(resource::claims.path(nameSpace), owner, whenReadable(readClaims));
+    client.get(resource::storageClasses.path(), owner, whenReadable(readClasses));
+    client.get(resource::namespaces.path({}, nameSpace), owner, part<Reply>(gathering, readNamespace));
+    fetchSiteDefaults(client, nameSpace, owner, part<SiteDefaults>(gathering, readSite));
+}
+
+} // namespace gpuperch::k8s

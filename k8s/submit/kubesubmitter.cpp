@@ -1,0 +1,30 @@
+#include "k8s/submit/kubesubmitter.h"
+
+#include "k8s/submit/facts.h"
+#include "k8s/submit/submission.h"
+
+#include <QPointer>
+
+namespace gpuperch::k8s {
+
+void KubeSubmitter::gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done)
+{
+    k8s::gatherFacts(m_client, nameSpace, owner, done);
+}
+
+Plan KubeSubmitter::plan(const JobSpec &spec, const ClusterFacts &facts) const
+{
+    return planJob(spec, facts);
+}
+
+Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done)
+{
+    const QPointer submission =
+        new Submission(m_client, std::any_cast<Manifests>(plan.payload), mode, owner, std::move(done));
+    return [submission] {
+        if (submission)
+            submission->cancel();
+    };
+}
+
+} // namespace gpuperch::k8s

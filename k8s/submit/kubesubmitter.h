@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/cluster.h"
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+class KubeSubmitter final : public Submitter
+{
+public:
+    explicit KubeSubmitter(ApiClient &client) : m_client(client) {}
+
+    void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
+    [[nodiscard]] Plan plan(const JobSpec &spec, const ClusterFacts &facts) const override;
+    Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) override;
+
+private:
+    ApiClient &m_client;
+};
+
+} // namespace gpuperch::k8s
