@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QTimer>
+#include <QUrl>
+#include <QWidget>
+
+#include <memory>
+
+class QWebEngineProfile;
+class QWebEngineView;
+
+namespace gpuperch {
+
+/// TensorBoard's page. Making the first one starts the browser engine. The page comes from a pod, so it gets a
+/// profile of its own that stores nothing, and can reach only the origin that it was opened on.
+class BoardView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit BoardView(const QUrl &url);
+    ~BoardView() override;
+
+    /// While it is, the charts are refreshed; a page that failed to load is loaded again.
+    void setServerAnswering(bool isAnswering);
+    void reload();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void refresh();
+
+    const QUrl m_url;
+    // In this order: a page must go before its profile.
+    std::unique_ptr<QWebEngineProfile> m_profile;
+    std::unique_ptr<QWebEngineView> m_view;
+    QTimer m_refreshing;
+    bool m_needsLoad = false;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,223 @@
+#include "widgets/jobs/jobspage.h"
+
+#include "models/workspace.h"
+#include "widgets/jobs/jobactions.h"
+#include "widgets/jobs/joboverview.h"
+#include "widgets/jobs/jobtable.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/placeholder.h"
+
+#include <QAction>
+#include <QLineEdit>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace gpuperch {
+namespace {
+
+QList<std::pair<StateGroup, QString>> chipTitles()
+{
+    return {{StateGroup::All, Tr::tr("All")},
+            {StateGroup::Running, Tr::tr("Running")},
+            {StateGroup::Waiting, Tr::tr("Waiting")},
+            {StateGroup::Failed, Tr::tr("Failed")},
+            {StateGroup::Succeeded, Tr::tr("Succeeded")}};
+}
+
+QPushButton *buttonFor(QAction *action, const char *objectName)
+{
+    QPushButton *button = makeButton(action->text());
+    button->setObjectName(objectName);
+    const auto follow = [button, action] {
+        button->setEnabled(action->isEnabled());
+        if (button->parentWidget())
+            button->setVisible(action->isVisible());
+        else if (!action->isVisible())
+            button->hide();
+    };
+    QObject::connect(action, &QAction::changed, button, follow);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    follow();
+    return button;
+}
+
+} // namespace
+
+JobsPage::JobsPage(Workspace &workspace)
+    : m_workspace(workspace),
+      m_model(workspace.jobs()),
+      m_table(new JobTable(m_model)),
+      m_actions(new JobActions(workspace, *m_table)),
+      m_overview(new JobOverview(workspace, *m_actions)),
+      m_filter(new QLineEdit),
+      m_newJob(makeButton(Tr::tr("New Job"), role::primary, icon(u"white/plus-lg"_s))),
+      m_feedNotice(new Notice),
+      m_actionNotice(new Notice),
+      m_placeholder(new Placeholder),
+      m_list(new QStackedWidget)
+{
+    m_list->addWidget(m_table);
+    m_list->addWidget(m_placeholder);
+    auto *splitter = new QSplitter(Qt::Vertical);
+    splitter->setHandleWidth(1);
+    splitter->addWidget(m_list);
+    splitter->addWidget(m_overview);
+    splitter->setCollapsible(0, false);
+    splitter->setStretchFactor(0, 1);
+    splitter->setSizes({400, 290});
+    QVBoxLayout *page =
+        column({fill(new QWidget, column({makeToolbar(), m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
+    page->addWidget(splitter, 1);
+    fill(this, page);
+    setFocusProxy(m_table);
+
+    connect(m_actions, &JobActions::boardRequested, this, &JobsPage::boardRequested);
+    connect(m_actions, &JobActions::failed, this,
+            [this](const Error &error) { showMessage(true, error.message, error.detail); });
+    connect(m_table, &JobTable::selectedJobsChanged, this, &JobsPage::refreshOverview);
+    connect(&workspace, &Workspace::changed, this, &JobsPage::refresh);
+    connect(&workspace.jobs(), &JobStore::statusChanged, this, &JobsPage::refresh);
+    connect(&workspace.jobs(), &JobStore::jobsChanged, this, &JobsPage::refresh);
+    refresh();
+    refreshOverview();
+}
+
+JobsPage::~JobsPage()
+{
+    // The table would otherwise outlive its model, which is a member.
+    delete m_overview;
+    delete m_table;
+}
+
+void JobsPage::reveal(const Receipt &receipt)
+{
+    m_awaitedJobId = receipt.job.id;
+    if (!m_workspace.nameSpace().isEmpty() && m_workspace.nameSpace() != receipt.job.nameSpace)
+        m_workspace.chooseNamespace(receipt.job.nameSpace);
+    showMessage(false, receipt.warnings.join(u'\n'));
+    clearFilter();
+}
+
+QLayout *JobsPage::makeToolbar()
+{
+    m_filter->setObjectName("jobFilter");
+    m_filter->setPlaceholderText(Tr::tr("Filter jobs"));
+    m_filter->setAccessibleName(m_filter->placeholderText());
+    m_filter->setClearButtonEnabled(true);
+    m_filter->setMinimumWidth(110);
+    m_filter->setMaximumWidth(260);
+    connect(m_filter, &QLineEdit::textChanged, this, &JobsPage::applyFilter);
+    addAction({}, QKeySequence::Find, m_filter, [this] {
+        m_filter->setFocus();
+        m_filter->selectAll();
+    });
+
+    QHBoxLayout *toolbar = row({});
+    toolbar->addWidget(m_filter, 100);
+    for (const auto &[group, title] : chipTitles()) {
+        QPushButton *chip = makeButton(title);
+        chip->setCheckable(true);
+        chip->setChecked(group == StateGroup::All);
+        m_chips.addButton(chip, static_cast<int>(group));
+        toolbar->addWidget(chip);
+    }
+    connect(&m_chips, &QButtonGroup::idClicked, this, &JobsPage::applyFilter);
+
+    m_newJob->setObjectName("newJob");
+    connect(m_newJob, &QPushButton::clicked, this, &JobsPage::newJobRequested);
+    toolbar->addStretch(1);
+    toolbar->addWidget(buttonFor(m_actions->deleteAction(), "delete"));
+    toolbar->addWidget(buttonFor(m_actions->connectAction(), "connect"));
+    toolbar->addWidget(m_newJob);
+    return toolbar;
+}
+
+void JobsPage::applyFilter()
+{
+    m_model.setFilter(m_filter->text(), static_cast<StateGroup>(m_chips.checkedId()));
+    m_table->scrollToTop();
+    refresh();
+}
+
+void JobsPage::clearFilter()
+{
+    const QSignalBlocker quiet(m_filter);
+    m_filter->clear();
+    m_chips.button(static_cast<int>(StateGroup::All))->click();
+}
+
+void JobsPage::refresh()
+{
+    Cluster *cluster = m_workspace.cluster().get();
+    m_newJob->setVisible(cluster && cluster->submitter());
+    m_table->setShowsNamespace(m_workspace.nameSpace().isEmpty());
+    if (!m_awaitedJobId.isEmpty() && m_table->selectJob(m_awaitedJobId))
+        m_awaitedJobId.clear();
+    refreshChips();
+    refreshPlaceholder();
+
+    const FeedStatus &status = m_workspace.jobs().status();
+    const bool placeholderSaysIt = status.state == FeedStatus::Unavailable && m_model.rowCount() == 0;
+    if (!status.error || placeholderSaysIt)
+        m_feedNotice->present({});
+    else if (status.state == FeedStatus::Live)
+        m_feedNotice->present({Tone::Waiting, status.error->message, status.error->detail});
+    else
+        m_feedNotice->present({Tone::Waiting,
+                               Tr::tr("This list may be out of date; reconnecting. %1").arg(status.error->message),
+                               status.error->detail});
+}
+
+void JobsPage::refreshChips()
+{
+    const JobStore &store = m_workspace.jobs();
+    const bool isCounted = store.status().isComplete();
+    for (const auto &[group, title] : chipTitles()) {
+        m_chips.button(static_cast<int>(group))
+            ->setText(isCounted ? title + u' ' + QLocale().toString(store.count(group)) : title);
+    }
+}
+
+void JobsPage::refreshPlaceholder()
+{
+    m_list->setCurrentWidget(m_model.rowCount() > 0 ? static_cast<QWidget *>(m_table) : m_placeholder);
+    if (m_model.rowCount() > 0)
+        return;
+    const FeedStatus &status = m_workspace.jobs().status();
+    const QString nameSpace = m_workspace.nameSpace();
+    if (status.state == FeedStatus::Loading) {
+        m_placeholder->present({.title = Tr::tr("Loading jobs"), .isBusy = true});
+    } else if (status.state == FeedStatus::Unavailable && status.error->kind == Error::Forbidden) {
+        m_placeholder->present({Tr::tr("Not permitted"), status.error->message, status.error->detail});
+    } else if (status.state == FeedStatus::Unavailable) {
+        const Offer retry{Tr::tr("Try again now"), [this] { m_workspace.retry(); }};
+        m_placeholder->present(
+            {Tr::tr("Cannot reach the cluster"), status.error->message, status.error->detail, {retry}});
+    } else if (m_workspace.jobs().count(StateGroup::All) > 0) {
+        m_placeholder->present({Tr::tr("No job matches"),
+                                Tr::tr("The filter hides every job here."),
+                                {},
+                                {{Tr::tr("Show all jobs"), [this] { clearFilter(); }}}});
+    } else {
+        const QList<Offer> submit{{Tr::tr("New Job"), [this] { emit newJobRequested(); }}};
+        m_placeholder->present({nameSpace.isEmpty() ? Tr::tr("No jobs yet") : Tr::tr("No jobs in %1").arg(nameSpace),
+                                Tr::tr("Jobs appear here as they are submitted, from this window or any other tool."),
+                                {},
+                                m_newJob->isHidden() ? QList<Offer>() : submit});
+    }
+}
+
+void JobsPage::refreshOverview()
+{
+    const JobPtr job = m_table->soleSelection();
+    m_overview->setJob(job);
+    m_overview->setVisible(job != nullptr);
+}
+
+void JobsPage::showMessage(bool isFailure, const QString &message, const QString &detail)
+{
+    const Offer dismiss{Tr::tr("Dismiss"), [this] { m_actionNotice->hide(); }};
+    m_actionNotice->present({isFailure ? Tone::Bad : Tone::Waiting, message, detail, {}, {dismiss}});
+}
+
+} // namespace gpuperch

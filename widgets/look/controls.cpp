@@ -1,0 +1,190 @@
+#include "widgets/look/controls.h"
+
+#include <QComboBox>
+#include <QFontDatabase>
+#include <QMessageBox>
+#include <QPainter>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+#include <QStyle>
+#include <QStyledItemDelegate>
+
+namespace gpuperch {
+namespace {
+
+template <typename Widget>
+Widget *withRole(Widget *widget, QLatin1StringView role)
+{
+    widget->setProperty("role", QString(role));
+    return widget;
+}
+
+template <typename Layout>
+Layout *boxOf(std::initializer_list<QObject *> items, int spacing)
+{
+    auto *box = new Layout;
+    box->setContentsMargins({});
+    box->setSpacing(spacing);
+    for (QObject *item : items) {
+        if (auto *widget = qobject_cast<QWidget *>(item))
+            box->addWidget(widget);
+        else if (auto *layout = qobject_cast<QLayout *>(item))
+            box->addLayout(layout);
+        else
+            box->addStretch(1);
+    }
+    return box;
+}
+
+} // namespace
+
+QLabel *makeLabel(const QString &text, QLatin1StringView role)
+{
+    auto *label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return withRole(label, role);
+}
+
+QLabel *makeParagraph(const QString &text, QLatin1StringView role)
+{
+    QLabel *label = makeLabel(text, role);
+    label->setWordWrap(true);
+    label->setMinimumWidth(1);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QPushButton *makeButton(const QString &text, QLatin1StringView role, const QIcon &icon)
+{
+    auto *button = new QPushButton(icon, withoutShortcut(text));
+    button->setAutoDefault(false);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setIconSize({14, 14});
+    return withRole(button, role);
+}
+
+QPushButton *makeIconButton(const QString &iconName, const QString &description)
+{
+    QPushButton *button = makeButton({}, role::flat, icon("muted/"_L1 + iconName));
+    button->setToolTip(plainToolTip(description));
+    button->setAccessibleName(description);
+    return button;
+}
+
+QComboBox *makeComboBox()
+{
+    auto *box = new QComboBox;
+    // The default delegate ignores the style sheet.
+    box->setItemDelegate(new QStyledItemDelegate(box));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMaxVisibleItems(20);
+    return box;
+}
+
+QPlainTextEdit *makeCodeView()
+{
+    auto *view = new QPlainTextEdit;
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPixelSize(12);
+    view->setFont(font);
+    view->setReadOnly(true);
+    view->document()->setDocumentMargin(0);
+    return withRole(view, "code"_L1);
+}
+
+QFrame *makeCard()
+{
+    return withRole(new QFrame, "card"_L1);
+}
+
+QFrame *makeRule()
+{
+    return withRole(new QFrame, "rule"_L1);
+}
+
+QWidget *makeScrollable(QWidget *content)
+{
+    auto *area = new QScrollArea;
+    area->setWidgetResizable(true);
+    area->setFocusPolicy(Qt::NoFocus);
+    area->setWidget(content);
+    return area;
+}
+
+QHBoxLayout *row(std::initializer_list<QObject *> items, int spacing)
+{
+    return boxOf<QHBoxLayout>(items, spacing);
+}
+
+QVBoxLayout *column(std::initializer_list<QObject *> items, int spacing)
+{
+    return boxOf<QVBoxLayout>(items, spacing);
+}
+
+QWidget *fill(QWidget *widget, QLayout *layout, int horizontalMargin, int verticalMargin)
+{
+    layout->setContentsMargins(horizontalMargin, verticalMargin, horizontalMargin, verticalMargin);
+    widget->setLayout(layout);
+    return widget;
+}
+
+QIcon icon(const QString &name)
+{
+    return QIcon(":/icons/"_L1 + name + ".svg"_L1);
+}
+
+QString plainToolTip(const QString &text)
+{
+    return text.isEmpty() ? text : "<p style='white-space: pre-wrap'>"_L1 + text.toHtmlEscaped() + "</p>"_L1;
+}
+
+QString withoutShortcut(QString text)
+{
+    return text.replace(u'&', "&&"_L1);
+}
+
+void setTone(QWidget *widget, Tone tone)
+{
+    const QString name = QStringList{{}, u"good"_s, u"waiting"_s, u"bad"_s}.at(static_cast<int>(tone));
+    if (widget->property("tone").toString() == name)
+        return;
+    widget->setProperty("tone", name);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+void confirm(QWidget *parent, const QString &question, const QString &action, std::function<void()> onAccepted)
+{
+    auto *box = new QMessageBox(parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setWindowTitle(action);
+    box->setTextFormat(Qt::PlainText);
+    box->setText(question);
+    const QPushButton *accept = box->addButton(withoutShortcut(action), QMessageBox::DestructiveRole);
+    box->setDefaultButton(box->addButton(Tr::tr("Cancel"), QMessageBox::RejectRole));
+    QObject::connect(accept, &QPushButton::clicked, parent, std::move(onAccepted), Qt::QueuedConnection);
+    box->open();
+}
+
+StatusDot::StatusDot()
+{
+    setFixedSize(10, 10);
+}
+
+void StatusDot::setTone(Tone tone)
+{
+    m_tone = tone;
+    update();
+}
+
+void StatusDot::paintEvent(QPaintEvent *)
+{
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(Theme::current().tint(m_tone).text);
+    painter.drawEllipse(rect().adjusted(1, 1, -1, -1));
+}
+
+} // namespace gpuperch

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "models/text.h"
+#include "widgets/look/theme.h"
+
+#include <QBoxLayout>
+#include <QIcon>
+#include <QLabel>
+#include <QPushButton>
+
+class QComboBox;
+class QPlainTextEdit;
+
+// Standard widgets, made the one way that this program uses them. Qt takes any text that looks like HTML for HTML,
+// and "&" in a button for a shortcut; what is made here shows users' and clusters' text as it is.
+
+namespace gpuperch {
+
+/// The looks that resources/theme.qss defines.
+namespace role {
+inline constexpr auto muted = "muted"_L1;
+inline constexpr auto strong = "strong"_L1;
+inline constexpr auto title = "title"_L1;
+inline constexpr auto headline = "headline"_L1;
+inline constexpr auto primary = "primary"_L1;
+inline constexpr auto flat = "flat"_L1;
+inline constexpr auto nav = "nav"_L1;
+} // namespace role
+
+[[nodiscard]] QLabel *makeLabel(const QString &text = {}, QLatin1StringView role = {});
+/// Wraps, can be copied, and never widens its window.
+[[nodiscard]] QLabel *makeParagraph(const QString &text = {}, QLatin1StringView role = {});
+[[nodiscard]] QPushButton *makeButton(const QString &text, QLatin1StringView role = {}, const QIcon &icon = {});
+/// `description` is its tooltip and accessible name.
+[[nodiscard]] QPushButton *makeIconButton(const QString &iconName, const QString &description);
+[[nodiscard]] QComboBox *makeComboBox();
+[[nodiscard]] QPlainTextEdit *makeCodeView();
+[[nodiscard]] QFrame *makeCard();
+[[nodiscard]] QFrame *makeRule();
+[[nodiscard]] QWidget *makeScrollable(QWidget *content);
+
+/// With no margins. A null item is a stretch.
+[[nodiscard]] QHBoxLayout *row(std::initializer_list<QObject *> items, int spacing = 8);
+[[nodiscard]] QVBoxLayout *column(std::initializer_list<QObject *> items, int spacing = 8);
+/// Gives `widget` the layout, inset by the margins, and returns the widget.
+QWidget *fill(QWidget *widget, QLayout *layout, int horizontalMargin = 0, int verticalMargin = 0);
+
+/// `name` is a path under resources' icons, such as "muted/gear".
+[[nodiscard]] QIcon icon(const QString &name);
+[[nodiscard]] QString plainToolTip(const QString &text);
+[[nodiscard]] QString withoutShortcut(QString text);
+void setTone(QWidget *widget, Tone tone);
+
+/// Asks before something that cannot be undone. Does not block; `onAccepted` runs only for `action`.
+void confirm(QWidget *parent, const QString &question, const QString &action, std::function<void()> onAccepted);
+
+/// A small disc in a tone's colour.
+class StatusDot : public QWidget
+{
+public:
+    StatusDot();
+    void setTone(Tone tone);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    Tone m_tone = Tone::Neutral;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,68 @@
+#include "widgets/look/notice.h"
+
+#include "widgets/look/controls.h"
+
+namespace gpuperch {
+
+OfferBar::OfferBar(Qt::Alignment alignment)
+{
+    fill(this, row({}));
+    layout()->setAlignment(alignment);
+    hide();
+}
+
+void OfferBar::setOffers(const QList<Offer> &offers, bool firstIsPrimary)
+{
+    // Buttons that stay the same are kept, so that an update does not swallow a click or the focus.
+    if (std::ranges::equal(std::exchange(m_offers, offers), offers, {}, &Offer::label, &Offer::label))
+        return;
+    for (QPushButton *button : std::exchange(m_buttons, {})) {
+        button->hide();
+        button->deleteLater();
+    }
+    for (qsizetype index = 0; index < offers.size(); ++index) {
+        QPushButton *button =
+            makeButton(oneLine(offers[index].label, 48), firstIsPrimary && index == 0 ? role::primary : ""_L1);
+        connect(button, &QPushButton::clicked, this, [this, index] { m_offers.value(index).accept(); });
+        layout()->addWidget(button);
+        m_buttons.append(button);
+    }
+    setVisible(!offers.isEmpty());
+}
+
+Notice::Notice()
+    : m_title(makeParagraph({}, role::title)),
+      m_message(makeParagraph()),
+      m_offers(new OfferBar),
+      m_disclosure(makeButton(Tr::tr("What the cluster said"), role::flat)),
+      m_detail(makeParagraph({}, role::muted))
+{
+    setProperty("role", u"card"_s);
+    fill(this, column({m_title, m_message, m_offers, m_disclosure, m_detail}), 14, 11);
+    layout()->setAlignment(Qt::AlignTop);
+    layout()->setAlignment(m_disclosure, Qt::AlignLeft);
+
+    QIcon arrow = icon(u"muted/chevron-right"_s);
+    arrow.addFile(u":/icons/muted/chevron-down.svg"_s, {}, QIcon::Normal, QIcon::On);
+    m_disclosure->setIcon(arrow);
+    m_disclosure->setIconSize({11, 11});
+    m_disclosure->setCheckable(true);
+    connect(m_disclosure, &QPushButton::toggled, m_detail, &QWidget::setVisible);
+    hide();
+}
+
+void Notice::present(const Content &content)
+{
+    setTone(this, content.tone);
+    m_title->setText(content.title);
+    m_title->setVisible(!content.title.isEmpty());
+    m_message->setText(content.message);
+    m_message->setVisible(!content.message.isEmpty());
+    m_offers->setOffers(content.offers);
+    m_detail->setText(content.detail.left(4000));
+    m_disclosure->setVisible(!content.detail.isEmpty());
+    m_detail->setVisible(!content.detail.isEmpty() && m_disclosure->isChecked());
+    setVisible(!content.message.isEmpty() || !content.title.isEmpty());
+}
+
+} // namespace gpuperch

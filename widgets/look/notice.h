@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/result.h"
+#include "widgets/look/theme.h"
+
+#include <QFrame>
+
+class QLabel;
+class QPushButton;
+
+namespace gpuperch {
+
+struct Offer
+{
+    QString label;
+    std::function<void()> accept;
+};
+
+/// A row of buttons that is replaced as a whole.
+class OfferBar : public QWidget
+{
+public:
+    explicit OfferBar(Qt::Alignment alignment = Qt::AlignLeft);
+    void setOffers(const QList<Offer> &offers, bool firstIsPrimary = false);
+
+private:
+    QList<Offer> m_offers;
+    QList<QPushButton *> m_buttons;
+};
+
+/// A tinted box with a message, what can be done about it, and the raw detail a click away. Hidden while empty.
+class Notice : public QFrame
+{
+public:
+    struct Content
+    {
+        Tone tone = Tone::Neutral;
+        QString message;
+        QString detail;
+        QString title;
+        QList<Offer> offers;
+    };
+
+    Notice();
+    void present(const Content &content);
+
+private:
+    QLabel *m_title;
+    QLabel *m_message;
+    OfferBar *m_offers;
+    QPushButton *m_disclosure;
+    QLabel *m_detail;
+};
+
+} // namespace gpuperch

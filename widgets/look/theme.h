@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/preferences.h"
+
+#include <QColor>
+
+namespace gpuperch {
+
+enum class Tone { Neutral, Good, Waiting, Bad };
+
+/// The colours that custom painting needs; the style sheet has the rest.
+struct Theme
+{
+    struct Tint
+    {
+        QColor text;
+        QColor fill;
+    };
+
+    bool isDark = false;
+    QColor text;
+    QColor muted;
+    QColor faint;
+    QColor surface;
+    QColor line;
+    QColor selection;
+    QColor accent;
+    Tint neutral;
+    Tint good;
+    Tint waiting;
+    Tint bad;
+
+    [[nodiscard]] const Tint &tint(Tone tone) const;
+
+    [[nodiscard]] static const Theme &current();
+    /// Restyles the whole application.
+    static void apply(Appearance appearance);
+};
+
+[[nodiscard]] Tone toneOf(const Progress &progress);
+
+} // namespace gpuperch

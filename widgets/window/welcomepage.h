@@ -1,0 +1,23 @@
+#pragma once
+
+#include "widgets/look/placeholder.h"
+
+namespace gpuperch {
+
+class Workspace;
+
+/// Stands in for the job list while there is no cluster: on the first run, or when the kubeconfig is at fault.
+class WelcomePage : public Placeholder
+{
+    Q_OBJECT
+
+public:
+    explicit WelcomePage(Workspace &workspace);
+
+private:
+    void refresh();
+
+    Workspace &m_workspace;
+};
+
+} // namespace gpuperch

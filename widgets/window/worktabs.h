@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/preferences.h"
+
+#include <QTabWidget>
+
+namespace gpuperch {
+
+class BoardTab;
+class Workspace;
+
+/// The first tab, which stays, and the TensorBoards after it, which come back after a restart.
+/// Each keeps its own cluster when the window turns to another.
+class WorkTabs : public QTabWidget
+{
+    Q_OBJECT
+
+public:
+    WorkTabs(Workspace &workspace, QWidget *firstTab);
+
+    /// For a job of the current cluster; goes to its tab if it has one.
+    void openBoard(const JobRef &job);
+    [[nodiscard]] int forwardCount() const;
+
+signals:
+    void boardsChanged();
+
+private:
+    [[nodiscard]] QList<BoardTab *> boards() const;
+    BoardTab *addBoard(const SavedBoard &board);
+    void closeBoard(int index);
+    void remember();
+
+    Workspace &m_workspace;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,199 @@
+#include "widgets/wizard/newjobwizard.h"
+
+#include "models/submit/submitflags.h"
+#include "models/workspace.h"
+#include "widgets/look/controls.h"
+#include "widgets/wizard/bindings.h"
+#include "widgets/wizard/formpage.h"
+#include "widgets/wizard/pages.h"
+#include "widgets/wizard/summary.h"
+
+#include <QAction>
+#include <QStackedWidget>
+
+namespace gpuperch {
+namespace {
+
+QString startingNamespace(const Workspace &workspace)
+{
+    return workspace.nameSpace().isEmpty() ? workspace.cluster()->defaultNamespace() : workspace.nameSpace();
+}
+
+} // namespace
+
+NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
+    : QDialog(parent),
+      m_draft(workspace.cluster(), startingNamespace(workspace), workspace.site()),
+      m_pages(makeWizardPages(m_draft, workspace.namespaces())),
+      m_stack(new QStackedWidget),
+      m_cancel(makeButton(Tr::tr("Cancel"))),
+      m_back(makeButton(Tr::tr("Back"))),
+      m_next(makeButton(Tr::tr("Next"), role::primary)),
+      m_submit(makeButton(Tr::tr("Submit"), role::primary))
+{
+    setAttribute(Qt::WA_DeleteOnClose);
+    setWindowTitle(Tr::tr("New Job on %1").arg(workspace.context()));
+    resize(1180, 680);
+    for (FormPage *page : std::as_const(m_pages))
+        m_stack->addWidget(makeScrollable(page));
+
+    QWidget *command =
+        makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] { return commandFor(m_draft.spec()); });
+    QVBoxLayout *summary = column({makeVerdict(m_draft, [this](Field field) { goToField(field); })}, 12);
+    summary->addWidget(fill(makeCard(), row({command}), 14, 8), 1);
+    QWidget *aside = fill(new QWidget, summary);
+    aside->setFixedWidth(380);
+    QHBoxLayout *middle = row({fill(makeCard(), row({m_stack}), 1, 1), aside}, 12);
+    fill(this, row({makeSteps(), fill(new QWidget, column({makeTypeChoice(), middle, makeButtons()}, 12), 16, 12)}, 0));
+
+    connect(&m_draft, &Draft::changed, this, &NewJobWizard::refresh);
+    connect(&m_draft, &Draft::refused, this, &NewJobWizard::goToFirstError);
+    connect(&m_draft, &Draft::submitted, this, [this](const Receipt &receipt) {
+        emit submitted(receipt);
+        accept();
+    });
+    addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Return), this, &NewJobWizard::submit);
+    goTo(0);
+    m_draft.conclude({});
+}
+
+void NewJobWizard::reject()
+{
+    // Closing now would cut short the clean-up after a refusal.
+    if (m_draft.isSubmitting())
+        return;
+    if (m_draft.isEdited())
+        confirm(this, Tr::tr("Discard this job? What you typed will be lost."), Tr::tr("Discard"),
+                [this] { QDialog::reject(); });
+    else
+        QDialog::reject();
+}
+
+QWidget *NewJobWizard::makeSteps()
+{
+    QLabel *title = makeLabel(Tr::tr("New Job"), role::title);
+    title->setContentsMargins(7, 6, 0, 14);
+    QVBoxLayout *steps = column({title}, 4);
+    for (int step = 0; step < m_pages.size(); ++step) {
+        QPushButton *button = makeButton(m_pages[step]->title(), role::nav);
+        button->setCheckable(true);
+        fill(button, row({nullptr, makeLabel()}), 10, 0);
+        m_steps.addButton(button, step);
+        steps->addWidget(button);
+    }
+    steps->addStretch();
+    connect(&m_steps, &QButtonGroup::idClicked, this, &NewJobWizard::goTo);
+
+    QWidget *sidebar = fill(new QFrame, steps, 12, 12);
+    sidebar->setObjectName("sidebar");
+    sidebar->setFixedWidth(216);
+    return sidebar;
+}
+
+QLayout *NewJobWizard::makeTypeChoice()
+{
+    QLabel *meaning = makeLabel({}, role::muted);
+    QHBoxLayout *choice = row({});
+    for (const auto &[type, title] :
+         {std::pair{JobType::Training, Tr::tr("Training")}, {JobType::Interactive, Tr::tr("Interactive")}}) {
+        QPushButton *button = makeButton(title);
+        button->setCheckable(true);
+        connect(button, &QPushButton::clicked, this, [this, chosen = type] { m_draft.setType(chosen); });
+        follow(m_draft, button, [this, button, own = type] { button->setChecked(m_draft.spec().type == own); });
+        choice->addWidget(button);
+    }
+    follow(m_draft, meaning, [this, meaning] {
+        meaning->setText(
+            m_draft.spec().type == JobType::Training
+                ? Tr::tr("Runs to its end, then frees its GPUs.")
+                : Tr::tr("Something to connect to, such as a TensorBoard. It comes back if its pod is stopped."));
+    });
+    choice->addSpacing(6);
+    choice->addWidget(meaning, 1);
+    return choice;
+}
+
+QLayout *NewJobWizard::makeButtons()
+{
+    connect(m_cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_back, &QPushButton::clicked, this, [this] { goTo(m_stack->currentIndex() - 1); });
+    connect(m_next, &QPushButton::clicked, this, &NewJobWizard::next);
+    connect(m_submit, &QPushButton::clicked, this, &NewJobWizard::submit);
+    return row({m_cancel, nullptr, m_back, m_next, m_submit});
+}
+
+bool NewJobWizard::hasErrors(const FormPage *page, bool onlyRevealed) const
+{
+    return std::ranges::any_of(m_draft.problems(), [&](const Problem &problem) {
+        return problem.severity != Problem::Warning && page->fields().contains(problem.field)
+               && (!onlyRevealed || m_draft.isRevealed(problem));
+    });
+}
+
+void NewJobWizard::goTo(int step)
+{
+    if (step != m_stack->currentIndex()) {
+        m_visited.insert(m_stack->currentIndex());
+        m_draft.conclude(m_pages[m_stack->currentIndex()]->fields());
+    }
+    m_stack->setCurrentIndex(step);
+    refresh();
+    m_pages[step]->focusFirstInput();
+}
+
+void NewJobWizard::goToField(Field field)
+{
+    m_draft.conclude({field});
+    for (int step = 0; step < m_pages.size(); ++step) {
+        if (m_pages[step]->fields().contains(field))
+            goTo(step);
+    }
+}
+
+void NewJobWizard::next()
+{
+    const FormPage *page = m_pages[m_stack->currentIndex()];
+    m_draft.conclude(page->fields());
+    if (!hasErrors(page, false))
+        goTo(m_stack->currentIndex() + 1);
+}
+
+void NewJobWizard::submit()
+{
+    for (const FormPage *page : std::as_const(m_pages))
+        m_draft.conclude(page->fields());
+    if (worstOf(m_draft.problems()) == Problem::Invalid)
+        goToFirstError();
+    else
+        m_draft.submit();
+}
+
+void NewJobWizard::goToFirstError()
+{
+    const auto page = std::ranges::find_if(m_pages, [this](const FormPage *each) { return hasErrors(each, false); });
+    if (page != m_pages.end())
+        goTo(static_cast<int>(page - m_pages.begin()));
+}
+
+void NewJobWizard::refresh()
+{
+    const int current = m_stack->currentIndex();
+    const bool isLast = current == m_pages.size() - 1;
+    const bool isIdle = !m_draft.isSubmitting();
+    for (int step = 0; step < m_pages.size(); ++step) {
+        QAbstractButton *button = m_steps.button(step);
+        button->setChecked(step == current);
+        const bool isDone =
+            m_visited.contains(step) && !hasErrors(m_pages[step], false) && !m_pages[step]->fields().isEmpty();
+        button->findChild<QLabel *>()->setText(hasErrors(m_pages[step], true) ? u"!"_s : isDone ? u"✓"_s : QString());
+    }
+    m_stack->setEnabled(isIdle);
+    m_cancel->setEnabled(isIdle);
+    m_back->setEnabled(isIdle && current > 0);
+    m_next->setVisible(!isLast);
+    m_submit->setVisible(isLast);
+    m_submit->setEnabled(isIdle);
+    (isLast ? m_submit : m_next)->setDefault(true);
+}
+
+} // namespace gpuperch

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/submit/draft.h"
+
+#include <QButtonGroup>
+#include <QDialog>
+
+class QStackedWidget;
+
+namespace gpuperch {
+
+class FormPage;
+class Workspace;
+
+/// The New Job window: steps on the left, and the verdict and equivalent command always in view.
+/// It keeps the cluster that it was opened on, and deletes itself when closed.
+class NewJobWizard : public QDialog
+{
+    Q_OBJECT
+
+public:
+    NewJobWizard(const Workspace &workspace, QWidget *parent);
+
+    void reject() override;
+
+signals:
+    void submitted(const gpuperch::Receipt &receipt);
+
+private:
+    [[nodiscard]] QWidget *makeSteps();
+    [[nodiscard]] QLayout *makeTypeChoice();
+    [[nodiscard]] QLayout *makeButtons();
+    [[nodiscard]] bool hasErrors(const FormPage *page, bool onlyRevealed) const;
+    void goTo(int step);
+    void goToField(Field field);
+    void next();
+    void submit();
+    void goToFirstError();
+    void refresh();
+
+    Draft m_draft;
+    QList<FormPage *> m_pages;
+    QButtonGroup m_steps;
+    QSet<int> m_visited;
+    QStackedWidget *m_stack;
+    QPushButton *m_cancel;
+    QPushButton *m_back;
+    QPushButton *m_next;
+    QPushButton *m_submit;
+};
+
+} // namespace gpuperch

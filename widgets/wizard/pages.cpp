@@ -1,0 +1,209 @@
+#include "widgets/wizard/pages.h"
+
+#include "models/shellwords.h"
+#include "models/submit/logdir.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/toggle.h"
+#include "widgets/wizard/bindings.h"
+#include "widgets/wizard/formpage.h"
+#include "widgets/wizard/listeditor.h"
+#include "widgets/wizard/summary.h"
+#include "widgets/wizard/volumeeditor.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace gpuperch {
+namespace {
+
+void addCommand(FormPage *page, Draft &draft)
+{
+    auto *editor = new QLineEdit;
+    editor->setPlaceholderText(Tr::tr("The image's own"));
+    auto *asArguments = new QCheckBox(Tr::tr("Pass it as arguments to the image's entrypoint"));
+    const auto take = [=, &draft] { draft.setCommand(editor->text(), !asArguments->isChecked()); };
+    QObject::connect(editor, &QLineEdit::textEdited, &draft, take);
+    QObject::connect(asArguments, &QCheckBox::clicked, &draft, take);
+    // Only a change from elsewhere rewrites the text: it may be half-typed, or quoted in the user's own way.
+    follow(draft, editor, [=, &draft, shown = QStringList()]() mutable {
+        const JobSpec &spec = draft.spec();
+        if (std::exchange(shown, spec.words) != spec.words && commandFromText(editor->text()) != spec.words) {
+            editor->setText(commandToText(spec.words));
+            asArguments->setChecked(!spec.words.isEmpty() && !spec.replacesEntrypoint);
+        }
+    });
+    page->add({{Field::Command, Tr::tr("Command"), editor}})->layout()->addWidget(asArguments);
+}
+
+FormPage *imagePage(Draft &draft, const QStringList &namespaces)
+{
+    auto *page = new FormPage(draft, Tr::tr("Image and command"),
+                              Tr::tr("What to run. A command with $VARIABLES, && or | goes through sh."));
+    page->add({{Field::Name, Tr::tr("Name"), lineEditor(draft, bind(&JobSpec::name))},
+               {Field::Namespace, Tr::tr("Namespace"),
+                suggestingEditor(draft, bind(&JobSpec::nameSpace), [namespaces] { return namespaces; })}});
+    const auto images = [&draft] { return draft.facts().site.images; };
+    page->add({{Field::Image, Tr::tr("Image"),
+                suggestingEditor(draft, bind(&JobSpec::image), images, u"registry.example/team/model:1.0"_s)}});
+    addCommand(page, draft);
+    page->add({{Field::WorkingDir, Tr::tr("Working directory"),
+                lineEditor(draft, bind(&JobSpec::workingDir), Tr::tr("The image's own"))}});
+
+    const auto variableRow = [&draft](qsizetype index) {
+        return row(
+            {lineEditor(draft, bind(&JobSpec::environment, index, &Variable::name), Tr::tr("Variable")),
+             lineEditor(draft, bind(&JobSpec::environment, index, &Variable::value), Tr::tr("Value"), Spaces::Keep)});
+    };
+    page->add(
+        {{Field::Environment, Tr::tr("Environment"),
+          new ListEditor(draft, Field::Environment, &JobSpec::environment, Tr::tr("Add a variable"), variableRow)}});
+    return page;
+}
+
+QWidget *gpuEditor(Draft &draft)
+{
+    QLineEdit *typed = lineEditor(draft, bind(&JobSpec::gpus), u"0"_s);
+    typed->setAccessibleName(Tr::tr("Number of GPUs"));
+    typed->setFixedWidth(64);
+    QHBoxLayout *line = row({typed, nullptr});
+    for (const int count : {0, 1, 2, 4, 8}) {
+        QPushButton *chip = makeButton(count == 0 ? Tr::tr("None") : QString::number(count));
+        chip->setCheckable(true);
+        const Binding<bool> isCount{
+            [count](const JobSpec &spec) { return spec.gpuCount() == count; },
+            [count](JobSpec &spec, bool) { spec.gpus = count == 0 ? QString() : QString::number(count); }};
+        line->insertWidget(line->count() - 1, checkEditor(draft, isCount, chip));
+    }
+    return fill(new QWidget, line);
+}
+
+FormPage *resourcesPage(Draft &draft)
+{
+    auto *page =
+        new FormPage(draft, Tr::tr("GPUs and memory"), Tr::tr("The job waits until one node has all of this free."));
+    const QString unset = Tr::tr("None");
+    page->add({{Field::Gpus, Tr::tr("GPUs"), gpuEditor(draft)}});
+    page->add({{Field::Cpu, Tr::tr("CPU cores"), lineEditor(draft, bind(&JobSpec::cpu), Tr::tr("Such as 4"))},
+               {Field::CpuLimit, Tr::tr("CPU limit"), lineEditor(draft, bind(&JobSpec::cpuLimit), unset)}});
+    page->add({{Field::Memory, Tr::tr("Memory"), lineEditor(draft, bind(&JobSpec::memory), Tr::tr("Such as 16Gi"))},
+               {Field::MemoryLimit, Tr::tr("Memory limit"), lineEditor(draft, bind(&JobSpec::memoryLimit), unset)}});
+    const Binding<QString> sharedMemory{bind(&JobSpec::sharedMemorySize).read, [](JobSpec &spec, const QString &size) {
+                                            spec.sharedMemorySize = size;
+                                            spec.hasSharedMemory = !size.isEmpty();
+                                        }};
+    QLineEdit *shared = lineEditor(draft, sharedMemory);
+    follow(draft, shared, [&draft, shared] {
+        shared->setPlaceholderText(draft.spec().hasSharedMemory ? Tr::tr("No size of its own") : Tr::tr("Only 64Mi"));
+    });
+    page->add({{Field::SharedMemory, Tr::tr("Shared memory"), shared,
+                Tr::tr("/dev/shm, where PyTorch's data loaders pass their batches. What it holds counts toward the "
+                       "memory limit.")}});
+    return page;
+}
+
+FormPage *volumesPage(Draft &draft)
+{
+    auto *page =
+        new FormPage(draft, Tr::tr("Volumes"),
+                     Tr::tr("Only what is on a volume outlives the job. Deleting a job never deletes a volume."));
+    page->add({{Field::Volumes,
+                {},
+                new ListEditor(draft, Field::Volumes, &JobSpec::volumes, Tr::tr("Add a volume"),
+                               [&draft](qsizetype index) { return volumeEditor(draft, index); })}});
+    return page;
+}
+
+FormPage *boardPage(Draft &draft)
+{
+    QAbstractButton *toggle = checkEditor(draft, bind(&JobSpec::hasBoard), new Toggle);
+    toggle->setAccessibleName(Tr::tr("TensorBoard"));
+    auto *page = new FormPage(draft, Tr::tr("TensorBoard"),
+                              Tr::tr("Only this computer can reach it, through a port-forward."), toggle);
+    QLabel *explanation = makeParagraph();
+    page->addWidget(explanation);
+    QLineEdit *logDir = lineEditor(draft, bind(&JobSpec::logDir));
+    QLineEdit *image = lineEditor(draft, bind(&JobSpec::boardImage));
+    QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir}});
+    QWidget *imageLine = page->add({{Field::BoardImage, Tr::tr("TensorBoard image"), image}});
+
+    follow(draft, page, [=, &draft] {
+        const JobSpec &spec = draft.spec();
+        if (!spec.hasBoard)
+            explanation->setText(Tr::tr("Turn it on to watch this job's curves in a tab."));
+        else if (spec.isBoardItself())
+            explanation->setText(
+                Tr::tr("With no command, this job is the TensorBoard. Point it at the logs of any other jobs."));
+        else
+            explanation->setText(Tr::tr("It runs beside the job, holds no GPU, and stays after training ends. The job "
+                                        "finds the directory in TENSORBOARD_LOG_DIR."));
+        logDirLine->setVisible(spec.hasBoard);
+        imageLine->setVisible(spec.hasBoard);
+        logDir->setPlaceholderText(effectiveLogDir(spec));
+        image->setPlaceholderText(boardImageOf(spec, draft.facts()));
+    });
+    return page;
+}
+
+FormPage *advancedPage(Draft &draft)
+{
+    auto *page = new FormPage(draft, Tr::tr("Advanced"), Tr::tr("Most jobs need none of this."));
+    const QStringList policies{{}, u"Always"_s, u"IfNotPresent"_s, u"Never"_s};
+    const Binding<int> policy{
+        [policies](const JobSpec &spec) { return static_cast<int>(policies.indexOf(spec.pullPolicy)); },
+        [policies](JobSpec &spec, int index) { spec.pullPolicy = policies.value(index); }};
+    page->add({{Field::PullSecret, Tr::tr("Pull secret"),
+                lineEditor(draft, bind(&JobSpec::pullSecret), Tr::tr("For a private registry"))},
+               {Field::PullPolicy, Tr::tr("Pull policy"),
+                choiceEditor(
+                    draft, policy,
+                    {Tr::tr("The cluster's default"), Tr::tr("Always"), Tr::tr("If not present"), Tr::tr("Never")})}});
+
+    const auto secretRow = [&draft](qsizetype index) {
+        const auto editor = [&](QString SecretVariable::*member, const QString &title) {
+            return lineEditor(draft, bind(&JobSpec::secretEnvironment, index, member), title);
+        };
+        return row({editor(&SecretVariable::name, Tr::tr("Variable")),
+                    editor(&SecretVariable::secret, Tr::tr("Secret")), editor(&SecretVariable::key, Tr::tr("Key"))});
+    };
+    page->add({{Field::SecretEnvironment, Tr::tr("Variables from Secrets"),
+                new ListEditor(draft, Field::SecretEnvironment, &JobSpec::secretEnvironment,
+                               Tr::tr("Add from a Secret"), secretRow)}});
+
+    const QString fromImage = Tr::tr("The image's own");
+    page->add({{Field::User, Tr::tr("User ID"), lineEditor(draft, bind(&JobSpec::user), fromImage)},
+               {Field::Group, Tr::tr("Group ID"), lineEditor(draft, bind(&JobSpec::group), fromImage)}});
+    page->add({{Field::FsGroup, Tr::tr("Volume group (fsGroup)"),
+                lineEditor(draft, bind(&JobSpec::fsGroup), Tr::tr("Unchanged")),
+                Tr::tr("Lets a non-root job write to its claims, by giving every file on them to this group.")}});
+    page->add(
+        {{Field::Retries, Tr::tr("Retries"), lineEditor(draft, bind(&JobSpec::retries), u"0"_s),
+          Tr::tr("An eviction does not count.")},
+         {Field::TimeLimit, Tr::tr("Time limit"), lineEditor(draft, bind(&JobSpec::timeLimit), Tr::tr("Such as 12h")),
+          Tr::tr("Time spent waiting counts.")}});
+    return page;
+}
+
+FormPage *reviewPage(Draft &draft)
+{
+    auto *page = new FormPage(draft, Tr::tr("Review"),
+                              Tr::tr("Submit creates all of this or, if the cluster refuses any part, nothing."));
+    page->addWidget(makeCodePanel(draft, Tr::tr("YAML"),
+                                  [&draft] {
+                                      return draft.plan().isAcceptable()
+                                                 ? draft.plan().preview
+                                                 : Tr::tr("The objects appear here once nothing is left to mend.");
+                                  }),
+                    true);
+    return page;
+}
+
+} // namespace
+
+QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces)
+{
+    return {imagePage(draft, namespaces), resourcesPage(draft), volumesPage(draft), boardPage(draft),
+            advancedPage(draft),          reviewPage(draft)};
+}
+
+} // namespace gpuperch

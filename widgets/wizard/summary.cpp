@@ -1,0 +1,83 @@
+#include "widgets/wizard/summary.h"
+
+#include "widgets/look/controls.h"
+#include "widgets/look/notice.h"
+#include "widgets/wizard/bindings.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPlainTextEdit>
+
+namespace gpuperch {
+namespace {
+
+QString descriptionOf(const JobSpec &spec)
+{
+    if (spec.isBoardItself())
+        return Tr::tr("A TensorBoard in %1.").arg(spec.nameSpace);
+    const QString gpus = spec.gpuCount() > 0 ? gpuCountText(static_cast<double>(spec.gpuCount())) : Tr::tr("no GPU");
+    const QString sentence = spec.type == JobType::Training ? Tr::tr("A training job in %1 with %2")
+                                                            : Tr::tr("An interactive job in %1 with %2");
+    return sentence.arg(spec.nameSpace, gpus) + (spec.hasBoard ? Tr::tr(" and TensorBoard.") : u"."_s);
+}
+
+Notice::Content verdictOn(const Draft &draft, const std::function<void(Field)> &goTo)
+{
+    if (draft.isSubmitting())
+        return {.message = Tr::tr("The cluster checks every object before any is created."),
+                .title = Tr::tr("Submitting")};
+
+    Problems obstacles = draft.problems();
+    QStringList warnings;
+    for (const Problem &problem : std::as_const(obstacles)) {
+        if (problem.severity == Problem::Warning)
+            warnings.append(problem.message);
+    }
+    obstacles.removeIf([](const Problem &problem) { return problem.severity == Problem::Warning; });
+    if (obstacles.isEmpty()) {
+        return {.tone = warnings.isEmpty() ? Tone::Good : Tone::Waiting,
+                .message = (QStringList{descriptionOf(draft.spec())} + warnings).join(u"\n\n"),
+                .title = Tr::tr("Ready to submit")};
+    }
+
+    const Problem &first = obstacles.first();
+    const bool isRefusal = first.severity == Problem::Refused;
+    Notice::Content content{.tone = draft.isRevealed(first) ? Tone::Bad : Tone::Neutral,
+                            .message = first.message,
+                            .title = isRefusal               ? Tr::tr("Cannot submit")
+                                     : obstacles.size() == 1 ? Tr::tr("One thing to do first")
+                                                             : Tr::tr("%1 things to do first").arg(obstacles.size())};
+    if (first.field != Field::None)
+        content.offers.append({Tr::tr("Go there"), [goTo, field = first.field] { goTo(field); }});
+    return content;
+}
+
+} // namespace
+
+QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<QString()> &text)
+{
+    QPlainTextEdit *view = makeCodeView();
+    view->setAccessibleName(title);
+    follow(draft, view, [view, text] {
+        if (const QString current = text(); current != view->toPlainText())
+            view->setPlainText(current);
+    });
+    QPushButton *copy = makeButton(Tr::tr("Copy"), role::flat, icon(u"muted/clipboard"_s));
+    QObject::connect(copy, &QPushButton::clicked, view, [text] { QGuiApplication::clipboard()->setText(text()); });
+    return fill(new QWidget, column({row({makeLabel(title, role::muted), nullptr, copy}), view}, 4));
+}
+
+QWidget *makeVerdict(Draft &draft, const std::function<void(Field)> &goTo)
+{
+    auto *notice = new Notice;
+    notice->setObjectName("verdict");
+    const auto refresh = [&draft, notice, goTo] { notice->present(verdictOn(draft, goTo)); };
+    QObject::connect(&draft, &Draft::settled, notice, refresh);
+    QObject::connect(&draft, &Draft::changed, notice, [&draft, refresh] {
+        if (draft.isSubmitting() || worstOf(draft.problems()) == Problem::Warning)
+            refresh();
+    });
+    return notice;
+}
+
+} // namespace gpuperch

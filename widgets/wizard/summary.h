@@ -1,0 +1,23 @@
+#pragma once
+
+#include "models/field.h"
+
+#include <QString>
+
+#include <functional>
+
+class QWidget;
+
+// What the wizard shows about the draft as a whole.
+
+namespace gpuperch {
+
+class Draft;
+
+/// Monospaced text that follows the draft, with a button to copy it.
+[[nodiscard]] QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<QString()> &text);
+
+/// Says whether the job can be submitted, and if not, what stands in the way. `goTo` opens a field's page.
+[[nodiscard]] QWidget *makeVerdict(Draft &draft, const std::function<void(Field)> &goTo);
+
+} // namespace gpuperch
