@@ -1,0 +1,60 @@
+#include "app/catalog.h"
+
+#include "app/democluster.h"
+#include "k8s/config/endpoint.h"
+#include "k8s/config/kubeconfig.h"
+#include "k8s/kubecluster.h"
+
+namespace gpuperch {
+
+using k8s::Kubeconfig;
+
+Catalog::Catalog(QString kubeconfig, bool readOnly, DemoListing demoListing)
+    : m_kubeconfig(std::move(kubeconfig)), m_readOnly(readOnly), m_demoListing(demoListing)
+{
+}
+
+Result<ClusterListing> Catalog::list()
+{
+    return Kubeconfig::load(m_kubeconfig).map([this](const Kubeconfig &config) {
+        ClusterListing listing{config.contexts.keys(), config.currentContext};
+        // Somebody who named a file, or has one, must never end up on the demo without asking for it.
+        const bool hasNoKubeconfig =
+            m_kubeconfig.isEmpty() && config.contexts.isEmpty() && config.currentContext.isEmpty();
+        if ((hasNoKubeconfig || m_demoListing == DemoListing::Always) && !listing.names.contains(demo::contextName)
+            && !demo::runningKubeconfig().isEmpty()) {
+            listing.names.append(demo::contextName);
+            if (hasNoKubeconfig)
+                listing.current = demo::contextName;
+        }
+        return listing;
+    });
+}
+
+Result<std::shared_ptr<Cluster>> Catalog::open(const QString &name)
+{
+    Result<Kubeconfig> config = Kubeconfig::load(m_kubeconfig);
+    if (name == demo::contextName && !(config && config->contexts.contains(name))) {
+        const QString path = demo::runningKubeconfig();
+        if (path.isEmpty())
+            return failure(
+                {Error::Unreachable, Tr::tr("The demo cluster is not running. Start it with: gpuperch demo up")});
+        config = Kubeconfig::load(path);
+    }
+    return config.and_then([&name](const Kubeconfig &loaded) { return k8s::Endpoint::of(loaded, name); })
+        .map([this](const k8s::Endpoint &endpoint) { return k8s::makeCluster(m_network, endpoint, m_readOnly); });
+}
+
+void Catalog::useFile(const QString &path)
+{
+    m_kubeconfig = path;
+}
+
+void Catalog::startDemo(QObject *owner, std::function<void(const QString &)> onProgress, Callback<QString> done)
+{
+    demo::start(owner, onProgress, [done](const Result<QString> &started) {
+        done(started.map([](const QString &) { return QString(demo::contextName); }));
+    });
+}
+
+} // namespace gpuperch

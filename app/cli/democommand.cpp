@@ -1,0 +1,78 @@
+#include "app/cli/command.h"
+
+#include "app/democluster.h"
+#include "models/shellwords.h"
+
+#include <QJsonObject>
+
+namespace gpuperch::cli {
+namespace {
+
+Result<QString> runScript(Invocation &invocation, decltype(&demo::start) action)
+{
+    QString lastShown;
+    const auto show = [&lastShown](const QString &line) { note(lastShown = line); };
+    return invocation.await<QString>([&](QObject *owner, const auto &done) { action(owner, show, done); })
+        .map_error([&lastShown](const Error &error) { return error.message == lastShown ? Error{error.kind} : error; });
+}
+
+Result<void> showWithoutWindow(Invocation &invocation, const QString &kubeconfig)
+{
+    const Result<void> listed =
+        invocation.connect(demo::contextName).and_then([&invocation](const Connection &connection) {
+            return printJobs(invocation, *connection.cluster, connection.nameSpace);
+        });
+    if (!listed)
+        return listed;
+    note({});
+    note(Tr::tr("There is no display, so the window stays closed. Go on from the command line (./run is gpuperch):"));
+    for (
+        const QString &line : {
+            u"export KUBECONFIG=%1"_s.arg(joinShellWords({kubeconfig})),
+            u"./run submit first -i gpuperch.local/trainer:1 -g 1 -v /mnt/nfs_share:/data --tensorboard --command -- python /opt/demo/train.py"_s,
+            u"./run list"_s,
+            u"./run tensorboard first"_s,
+            u"./run demo down"_s,
+        })
+        note("  "_L1 + line);
+    return {};
+}
+
+Result<void> runDemo(Invocation &invocation)
+{
+    const QString action = invocation.arguments().join(u' ');
+    if (action == u"down")
+        return runScript(invocation, demo::stop).map([](const QString &) {});
+    if (!action.isEmpty() && action != u"up")
+        return badInput(Tr::tr("“demo %1” is not a command. Use demo, demo up or demo down.").arg(action));
+
+    const Result<QString> kubeconfig = runScript(invocation, demo::start);
+    if (!kubeconfig)
+        return failure(kubeconfig.error());
+    if (action == u"up") {
+        if (invocation.format == Format::Table)
+            printLine(*kubeconfig);
+        else
+            printData(invocation.format, QJsonObject{{u"kubeconfig"_s, *kubeconfig}});
+        return {};
+    }
+    if (!hasDisplay())
+        return showWithoutWindow(invocation, *kubeconfig);
+    note(Tr::tr("The demo cluster keeps running after the window closes. Stop it with: gpuperch demo down"));
+    GlobalOptions options = invocation.options;
+    options.context = demo::contextName;
+    return openWindow(options);
+}
+
+} // namespace
+
+Command demoCommand()
+{
+    return {u"demo"_s,
+            u"[up|down]"_s,
+            Tr::tr("Open the window on a demo cluster on this computer, or only start or stop it."),
+            {},
+            runDemo};
+}
+
+} // namespace gpuperch::cli

@@ -1,0 +1,106 @@
+#include "app/cli/invocation.h"
+
+#include "app/democluster.h"
+#include "k8s/kubecluster.h"
+
+namespace gpuperch::cli {
+
+Invocation::Invocation(const QCommandLineParser &parser, QStringList words, GlobalOptions options, Format format)
+    : parser(parser),
+      words(std::move(words)),
+      options(std::move(options)),
+      format(format),
+      m_catalog(this->options.kubeconfig, this->options.readOnly, Catalog::DemoListing::WhenAlone)
+{
+}
+
+QStringList Invocation::arguments() const
+{
+    return parser.positionalArguments().mid(1);
+}
+
+Result<QStringList> Invocation::jobNames() const
+{
+    QStringList names = arguments();
+    if (names.size() > 1 && (names.first() == u"job" || names.first() == u"jobs"))
+        names.removeFirst();
+    if (names.isEmpty() || names.contains(QString()))
+        return badInput(Tr::tr("Name a job. “gpuperch list” shows them."));
+    return names;
+}
+
+Result<QString> Invocation::jobName() const
+{
+    return jobNames().and_then([](const QStringList &names) -> Result<QString> {
+        if (names.size() > 1)
+            return badInput(Tr::tr("This command takes one job, but got: %1.").arg(names.join(u", ")));
+        return names.first();
+    });
+}
+
+Result<Connection> Invocation::connect()
+{
+    return chosenContext().and_then([this](const QString &context) {
+        if (context == demo::contextName && options.context.isEmpty() && options.kubeconfig.isEmpty())
+            note(Tr::tr("Using the demo cluster."));
+        return connect(context);
+    });
+}
+
+Result<Connection> Invocation::connect(const QString &context)
+{
+    const Result<std::shared_ptr<Cluster>> opened = m_catalog.open(context);
+    if (!opened)
+        return failure(opened.error());
+    Cluster &cluster = **opened;
+    if (options.project.isEmpty() || !cluster.namespaces())
+        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace};
+    return await<QString>([&](QObject *owner, const auto &done) {
+               cluster.namespaces()->findProject(options.project, owner, done);
+           })
+        .map([&opened](const QString &nameSpace) { return Connection{*opened, nameSpace}; });
+}
+
+Result<QString> Invocation::assumedNamespace()
+{
+    if (!options.nameSpace.isEmpty())
+        return options.nameSpace;
+    if (!options.project.isEmpty()) {
+        const QString usual = k8s::usualNamespaceOf(options.project);
+        warn(Tr::tr("Assumed that the project %1 has the namespace %2.").arg(options.project, usual));
+        return usual;
+    }
+    const auto cluster = chosenContext().and_then([this](const QString &context) { return m_catalog.open(context); });
+    if (cluster)
+        return (*cluster)->defaultNamespace();
+    if (!options.kubeconfig.isEmpty() || !options.context.isEmpty())
+        return failure(cluster.error());
+    warn(Tr::tr("Assumed the namespace default."));
+    return u"default"_s;
+}
+
+Result<QString> Invocation::chosenContext()
+{
+    if (!options.context.isEmpty())
+        return options.context;
+    return m_catalog.list().and_then([this](const ClusterListing &listing) -> Result<QString> {
+        if (!listing.current.isEmpty())
+            return listing.current;
+        if (!listing.names.isEmpty())
+            return badInput(Tr::tr("The kubeconfig has no current context. Give --context with one of: %1.")
+                                .arg(listing.names.join(u", ")));
+        if (!options.kubeconfig.isEmpty())
+            return badInput(Tr::tr("%1 defines no context. Choose another file.").arg(options.kubeconfig));
+        const QString listed = qEnvironmentVariable("KUBECONFIG");
+        return failure({Error::NotFound, Tr::tr("There is no kubeconfig with a context at %1. Give --kubeconfig FILE, "
+                                                "or start the demo cluster with: gpuperch demo up")
+                                             .arg(listed.isEmpty() ? u"~/.kube/config"_s : listed)});
+    });
+}
+
+tl::unexpected<Error> readOnlyRefusal()
+{
+    return failure({Error::Refused, Tr::tr("This would change the cluster, which --read-only forbids.")});
+}
+
+} // namespace gpuperch::cli

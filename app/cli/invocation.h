@@ -1,0 +1,76 @@
+#pragma once
+
+#include "app/catalog.h"
+#include "app/cli/output.h"
+#include "app/globaloptions.h"
+#include "app/platform.h"
+#include "models/cluster.h"
+
+#include <QCommandLineParser>
+#include <QEventLoop>
+
+namespace gpuperch::cli {
+
+struct Connection
+{
+    std::shared_ptr<Cluster> cluster;
+    QString nameSpace;
+};
+
+/// One run of a command: its input, and the way to its cluster.
+class Invocation
+{
+public:
+    Invocation(const QCommandLineParser &parser, QStringList words, GlobalOptions options, Format format);
+
+    const QCommandLineParser &parser;
+    const QStringList words; ///< After "--".
+    const GlobalOptions options;
+    const Format format;
+
+    /// What follows the command's name.
+    [[nodiscard]] QStringList arguments() const;
+    /// The arguments as job names, without the optional noun in "delete job NAME".
+    [[nodiscard]] Result<QStringList> jobNames() const;
+    [[nodiscard]] Result<QString> jobName() const;
+
+    [[nodiscard]] Result<Connection> connect();
+    [[nodiscard]] Result<Connection> connect(const QString &context);
+    /// The best that can be known without connecting.
+    [[nodiscard]] Result<QString> assumedNamespace();
+
+    /// Runs an asynchronous call to its end: `start(owner, done)`. Ctrl+C cancels it, unless `onInterrupt` is
+    /// given; then that is called instead, once.
+    template <typename T, typename Start>
+    [[nodiscard]] Result<T> await(const Start &start, std::function<void()> onInterrupt = {})
+    {
+        QEventLoop loop;
+        std::optional<Result<T>> outcome;
+        const Callback<T> done = [&](const Result<T> &result) {
+            if (!outcome)
+                outcome.emplace(result);
+            loop.quit();
+        };
+        QObject owner;
+        QObject::connect(&m_interrupts, &Interrupts::interrupted, &owner, [&] {
+            if (onInterrupt)
+                std::exchange(onInterrupt, nullptr)();
+            else
+                done(failure({Error::Cancelled}));
+        });
+        start(&owner, done);
+        if (!outcome)
+            loop.exec();
+        return *outcome;
+    }
+
+private:
+    [[nodiscard]] Result<QString> chosenContext();
+
+    Catalog m_catalog;
+    Interrupts m_interrupts;
+};
+
+[[nodiscard]] tl::unexpected<Error> readOnlyRefusal();
+
+} // namespace gpuperch::cli

@@ -1,0 +1,146 @@
+#include "app/cli/command.h"
+
+#include <QCoreApplication>
+
+namespace gpuperch::cli {
+namespace {
+
+QList<Command> allCommands()
+{
+    return {demoCommand(),   listCommand(),        describeCommand(),   submitCommand(),
+            deleteCommand(), tensorboardCommand(), portForwardCommand()};
+}
+
+void addCommonOptions(QCommandLineParser &parser)
+{
+    GlobalOptions::addTo(parser);
+    parser.addOptions({
+        {{u"o"_s, u"output"_s}, Tr::tr("table (the default), json or yaml."), u"FORMAT"_s, u"table"_s},
+        {{u"h"_s, u"help"_s}, Tr::tr("Show this help.")},
+        {u"version"_s, Tr::tr("Show the version.")},
+    });
+}
+
+Result<Format> formatOf(const QCommandLineParser &parser)
+{
+    const QString name = parser.value(u"output"_s);
+    const qsizetype index = QStringList{u"table"_s, u"json"_s, u"yaml"_s}.indexOf(name.toLower());
+    if (index < 0)
+        return badInput(Tr::tr("--output: “%1” is not a format. Use table, json or yaml.").arg(name));
+    return static_cast<Format>(index);
+}
+
+void printHelp(const QCommandLineParser &parser, const Command *command)
+{
+    if (command) {
+        printText(Tr::tr("Usage: gpuperch %1 %2\n%3\n").arg(command->name, command->usage, command->summary));
+    } else {
+        printText(Tr::tr("Usage: gpuperch [COMMAND] [OPTIONS]\nGPU jobs on a cluster. With no command, opens the "
+                         "window.\n\nCommands:\n"));
+        QList<QStringList> rows;
+        for (const Command &each : allCommands())
+            rows.append({"  "_L1 + each.name, each.summary});
+        printTable(rows);
+    }
+    // Qt's own first line names the program by its path.
+    printText(parser.helpText().section(u'\n', 1));
+}
+
+QString commandNameIn(const QStringList &arguments)
+{
+    QCommandLineParser parser;
+    addCommonOptions(parser);
+    parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
+    // An unknown option is reported by the full parse.
+    parser.parse(arguments);
+    return parser.positionalArguments().value(0);
+}
+
+// Qt's parser has no option whose value may be left out.
+void spellOutDryRun(QStringList &arguments)
+{
+    std::ranges::replace(arguments, u"--dry-run"_s, u"--dry-run=client"_s);
+}
+
+Result<void> run(const QStringList &commandLine)
+{
+    const qsizetype separator = std::ranges::find(commandLine, u"--"_s) - commandLine.begin();
+    QStringList arguments = commandLine.first(separator);
+    const QStringList words = commandLine.mid(separator + 1);
+    spellOutDryRun(arguments);
+
+    const QList<Command> commands = allCommands();
+    const QString name = commandNameIn(arguments);
+    const auto found = std::ranges::find(commands, name, &Command::name);
+    const Command *command = found == commands.end() ? nullptr : &*found;
+    if (!command && !name.isEmpty() && name != u"help")
+        return badInput(Tr::tr("“%1” is not a command. “gpuperch --help” lists them.").arg(name));
+
+    QCommandLineParser parser;
+    if (command)
+        parser.addOptions(command->options);
+    addCommonOptions(parser);
+    if (!parser.parse(arguments))
+        return badInput(Tr::tr("%1 See: %2").arg(parser.errorText(), u"gpuperch %1 --help"_s.arg(name).simplified()));
+    if (parser.isSet(u"version"_s)) {
+        printLine("gpuperch "_L1 + QCoreApplication::applicationVersion());
+        return {};
+    }
+    if (parser.isSet(u"help"_s) || name == u"help") {
+        printHelp(parser, command);
+        return {};
+    }
+    if (!words.isEmpty() && !(command && command->takesWords))
+        return badInput(Tr::tr("Only submit takes words after --."));
+
+    const Result<GlobalOptions> options = GlobalOptions::from(parser);
+    const Result<Format> format = formatOf(parser);
+    if (!options || !format)
+        return failure(options ? format.error() : options.error());
+    if (!command)
+        return openWindow(*options);
+    Invocation invocation(parser, words, *options, *format);
+    return command->run(invocation);
+}
+
+} // namespace
+
+Result<void> openWindow(const GlobalOptions &options)
+{
+    if (!hasDisplay())
+        return failure(
+            {Error::Refused,
+             Tr::tr(
+                 "There is no display to open the window on. “gpuperch --help” lists the commands that need none.")});
+    QStringList arguments;
+    for (const auto &[flag, value] : {std::pair{u"--kubeconfig="_s, options.kubeconfig},
+                                      {u"--context="_s, options.context},
+                                      {u"--namespace="_s, options.nameSpace},
+                                      {u"--project="_s, options.project}}) {
+        if (!value.isEmpty())
+            arguments.append(flag + value);
+    }
+    if (options.readOnly)
+        arguments.append(u"--read-only"_s);
+    return failure(replaceProcess(QCoreApplication::applicationDirPath() + "/gpuperch-desktop"_L1, arguments));
+}
+
+} // namespace gpuperch::cli
+
+int main(int argc, char *argv[])
+{
+    using namespace gpuperch;
+    nameApplication();
+    // Copied first, because Qt takes arguments such as -qmljsdebugger for itself, even after "--".
+    QStringList commandLine;
+    std::transform(argv, argv + argc, std::back_inserter(commandLine),
+                   [](const char *word) { return QString::fromLocal8Bit(word); });
+    int programOnly = 1;
+    const QCoreApplication application(programOnly, argv);
+
+    const Result<void> result = cli::run(commandLine);
+    if (result)
+        return 0;
+    cli::report(result.error());
+    return cli::exitStatusOf(result.error());
+}

@@ -1,0 +1,94 @@
+#include "app/cli/output.h"
+
+#include "k8s/api/yamlwriter.h"
+#include "models/submit/submitflags.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <cstdio>
+
+namespace gpuperch::cli {
+namespace {
+
+constexpr qsizetype columnGap = 3;
+constexpr qsizetype maxLineLength = 4000;
+
+void write(std::FILE *stream, const QByteArray &bytes)
+{
+    std::fwrite(bytes.constData(), 1, static_cast<size_t>(bytes.size()), stream);
+    std::fflush(stream);
+}
+
+} // namespace
+
+void printText(const QString &text)
+{
+    write(stdout, text.toUtf8());
+}
+
+void printLine(const QString &line)
+{
+    printText(oneLine(line, maxLineLength) + u'\n');
+}
+
+void printTable(const QList<QStringList> &rows)
+{
+    QList<qsizetype> widths(rows.value(0).size());
+    for (const QStringList &row : rows) {
+        for (qsizetype column = 0; column + 1 < row.size(); ++column)
+            widths[column] = std::max(widths[column], row[column].size() + columnGap);
+    }
+    QString text;
+    for (const QStringList &row : rows) {
+        for (qsizetype column = 0; column < row.size(); ++column)
+            text += oneLine(row[column], maxLineLength).leftJustified(widths[column]);
+        while (text.endsWith(u' '))
+            text.chop(1);
+        text += u'\n';
+    }
+    printText(text);
+}
+
+void printData(Format format, const QJsonValue &data)
+{
+    if (format == Format::Yaml)
+        printText(k8s::toYaml(data));
+    else
+        write(stdout, (data.isArray() ? QJsonDocument(data.toArray()) : QJsonDocument(data.toObject())).toJson());
+}
+
+void note(const QString &message)
+{
+    write(stderr, oneLine(message, maxLineLength).toUtf8() + '\n');
+}
+
+void warn(const QString &message)
+{
+    note(Tr::tr("warning: %1").arg(message));
+}
+
+void report(const Error &error)
+{
+    if (error.message.isEmpty())
+        return;
+    const QString flag = flagFor(error.field);
+    note(Tr::tr("error: %1").arg(flag.isEmpty() ? error.message : flag + ": "_L1 + error.message));
+    if (!error.detail.isEmpty())
+        note("  "_L1 + error.detail);
+}
+
+int exitStatusOf(const Error &error)
+{
+    switch (error.kind) {
+    case Error::BadInput:
+        return 2;
+    case Error::Cancelled:
+        return 130;
+    default:
+        return 1;
+    }
+}
+
+} // namespace gpuperch::cli
