@@ -1,6 +1,7 @@
 #include "app/platform.h"
 
 #include <QFile>
+#include <QLoggingCategory>
 #include <QSocketNotifier>
 
 #include <fcntl.h>
@@ -66,6 +67,7 @@ Error replaceProcess(const QString &program, const QStringList &arguments)
 void prepareForWebEngine()
 {
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
+    QLoggingCategory::setFilterRules(u"qt.webenginecontext.info=false"_s);
     // Chromium refuses to run as root with its sandbox. Everybody else keeps it.
     if (geteuid() == 0)
         qputenv("QTWEBENGINE_DISABLE_SANDBOX", "1");

@@ -1,0 +1,65 @@
+# Few executables, because linking and Qt's headers are most of a test's build time. Each file is one CTest test.
+add_compile_options(-UQT_NO_CAST_FROM_ASCII -O0)
+
+add_library(gpuperch_testsupport STATIC
+    support/await.h
+    support/process.cpp support/process.h
+    support/random.cpp support/random.h
+    support/randomspec.cpp support/randomspec.h
+    support/scriptedserver.cpp support/scriptedserver.h
+    support/suite.cpp support/suite.h
+    support/testcluster.cpp support/testcluster.h
+)
+target_link_libraries(gpuperch_testsupport PUBLIC gpuperch_app Qt6::Test)
+target_compile_definitions(gpuperch_testsupport PRIVATE GPUPERCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_precompile_headers(gpuperch_testsupport PUBLIC ${GPUPERCH_CORE_HEADERS} <QProcess> <QTest> <tl/expected.hpp>)
+
+function(gpuperch_add_suites target)
+    foreach(suite ${ARGN})
+        target_sources(${target} PRIVATE ${suite}test.cpp)
+        get_filename_component(name ${suite} NAME)
+        add_test(NAME ${suite} COMMAND ${target} ${name})
+        if(NOT suite MATCHES "^unit/")
+            # They share the cluster's 8 GPUs.
+            set_tests_properties(${suite} PROPERTIES RESOURCE_LOCK cluster)
+        endif()
+    endforeach()
+    add_dependencies(${target} programs)
+endfunction()
+
+add_executable(gpuperch-tests support/main.cpp)
+target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
+gpuperch_add_suites(gpuperch-tests
+    unit/amounts
+    unit/commandline
+    unit/destination
+    unit/jobrow
+    unit/jobtablemodel
+    unit/kubeconfig
+    unit/listwatch
+    unit/planner
+    unit/preferences
+    unit/shellwords
+    unit/submitflags
+    unit/validation
+    cluster/access
+    cluster/forward
+    cluster/jobstate
+    cluster/submit
+)
+
+add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h)
+target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::WebEngineWidgets)
+target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)
+gpuperch_add_suites(gpuperch-gui-tests
+    gui/board
+    gui/firstrun
+    gui/joblist
+    gui/wizard
+)
+
+add_test(NAME demo/lifecycle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo/lifecycle)
+set_tests_properties(demo/lifecycle PROPERTIES RESOURCE_LOCK cluster)
+
+add_executable(gpuperch-bench bench/jobtablebench.cpp)
+target_link_libraries(gpuperch-bench PRIVATE gpuperch_models Qt6::Test)

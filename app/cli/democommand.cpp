@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-
 #include "app/democluster.h"
 #include "models/shellwords.h"
 

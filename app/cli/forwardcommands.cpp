@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-
 #include "models/boards/boardsession.h"
 
 namespace gpuperch::cli {

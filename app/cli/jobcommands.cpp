@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-
 #include "app/cli/joboutput.h"
 #include "models/jobs/jobstore.h"
 

@@ -1,5 +1,4 @@
 #include "app/cli/command.h"
-
 #include "app/cli/joboutput.h"
 #include "k8s/submit/planner.h"
 #include "models/shellwords.h"

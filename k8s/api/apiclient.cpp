@@ -76,10 +76,11 @@ void ApiClient::authorize(const QString &path, QObject *owner, Callback<net::Req
     });
 }
 
+// With no Accept header: JSON is the server's default, and the kubelet refuses an upgrade that asks for it.
 net::Request ApiClient::requestFor(const QString &path) const
 {
     return {.url = QUrl::fromEncoded(m_endpoint.server.toEncoded() + path.toLatin1()),
-            .headers = QByteArrayList{"User-Agent: gpuperch", "Accept: application/json"} + m_endpoint.headers,
+            .headers = QByteArrayList{"User-Agent: gpuperch"} + m_endpoint.headers,
             .route = m_endpoint.route};
 }
 

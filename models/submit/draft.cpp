@@ -69,11 +69,13 @@ void Draft::setType(JobType type)
     edit([this, type](JobSpec &spec) {
         if (std::exchange(spec.type, type) == type)
             return;
-        // The site's example command belongs to the type that it came with.
+        // The site's example command, and the GPUs for it, belong to the type that they came with.
         const bool isBack = type == m_initialSpec.type;
         if (spec.words == (isBack ? QStringList() : m_initialSpec.words)) {
             spec.words = isBack ? m_initialSpec.words : QStringList();
             spec.replacesEntrypoint = isBack && m_initialSpec.replacesEntrypoint;
+            if (spec.hasBoard && spec.gpus == (isBack ? QString() : m_initialSpec.gpus))
+                spec.gpus = isBack ? m_initialSpec.gpus : QString();
         }
     });
 }

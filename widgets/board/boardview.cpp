@@ -24,7 +24,8 @@ constexpr auto refreshInterval = 5s;
 // TensorBoard keeps its settings in local storage, and has auto-refresh off by default.
 constexpr auto seedSettings = R"(
     if (!localStorage.getItem('_tb_global_settings'))
-        localStorage.setItem('_tb_global_settings', JSON.stringify({autoReload: true, theme: '%1'}));
+        localStorage.setItem('_tb_global_settings', 
+            JSON.stringify({autoReload: true, theme: '%1', timeSeriesSettingsPaneOpened: false}));
 )"_L1;
 
 // Unless the user has turned auto-refresh off in TensorBoard's own settings.

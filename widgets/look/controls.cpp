@@ -57,7 +57,9 @@ QLabel *makeParagraph(const QString &text, QLatin1StringView role)
 
 QPushButton *makeButton(const QString &text, QLatin1StringView role, const QIcon &icon)
 {
-    auto *button = new QPushButton(icon, withoutShortcut(text));
+    // A styled button leaves no room between its icon and its text.
+    const QString gap = icon.isNull() || text.isEmpty() ? QString() : u" "_s;
+    auto *button = new QPushButton(icon, gap + withoutShortcut(text));
     button->setAutoDefault(false);
     button->setFocusPolicy(Qt::TabFocus);
     button->setIconSize({14, 14});

@@ -1,0 +1,188 @@
+#include "tests/gui/desktop.h"
+
+#include "widgets/window/mainwindow.h"
+
+#include <QAbstractButton>
+#include <QComboBox>
+#include <QDialog>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTabWidget>
+#include <QTableView>
+#include <QWebEngineView>
+
+namespace gpuperch::test {
+
+namespace {
+
+template <typename Widget>
+Widget *waitFor(QWidget *scope, const QString &name)
+{
+    Widget *found = nullptr;
+    const auto isThere = [&] {
+        for (Widget *widget : scope->findChildren<Widget *>()) {
+            const bool isNamed =
+                widget->accessibleName() == name
+                || (qobject_cast<QAbstractButton *>(widget) && widget->property("text").toString().trimmed() == name);
+            if (isNamed && widget->isVisible() && widget->isEnabled())
+                found = widget;
+        }
+        return found != nullptr;
+    };
+    if (!QTest::currentTestFailed() && !eventually(isThere))
+        QTest::qFail(qUtf8Printable("Nothing named “" + name + "” among:\n" + visibleText(scope)), __FILE__, __LINE__);
+    return found;
+}
+
+QLineEdit *editorNamed(QWidget *scope, const QString &name)
+{
+    auto *widget = waitFor<QWidget>(scope, name);
+    const auto *box = qobject_cast<QComboBox *>(widget);
+    return box ? box->lineEdit() : qobject_cast<QLineEdit *>(widget);
+}
+
+QModelIndex rowOf(const QTableView *table, const QString &name)
+{
+    return table->model()->match(table->model()->index(0, 0), Qt::DisplayRole, name, 1, Qt::MatchExactly).value(0);
+}
+
+} // namespace
+
+Desktop::Desktop()
+    : m_catalog({}, false, Catalog::DemoListing::Always),
+      m_preferences(m_settings),
+      m_workspace(m_catalog, m_preferences)
+{
+    m_workspace.start({});
+    m_window = std::make_unique<MainWindow>(m_workspace);
+    m_window->show();
+    QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
+}
+
+Desktop::~Desktop() = default;
+
+void Desktop::forgetSettings()
+{
+    QSettings().clear();
+}
+
+QTableView *Desktop::table() const
+{
+    return m_window->findChild<QTableView *>("jobTable");
+}
+
+QString Desktop::cell(const QString &job, const QString &column) const
+{
+    const QAbstractItemModel *model = table()->model();
+    for (int section = 0; section < model->columnCount(); ++section) {
+        if (model->headerData(section, Qt::Horizontal) == column)
+            return rowOf(table(), job).siblingAtColumn(section).data().toString();
+    }
+    return {};
+}
+
+bool Desktop::waitForState(const QString &job, const QString &state) const
+{
+    return eventually([&] { return cell(job, "State") == state; });
+}
+
+void Desktop::select(const QString &job) const
+{
+    m_window->findChild<QTabWidget *>()->setCurrentIndex(0);
+    QVERIFY(eventually([&] { return rowOf(table(), job).isValid(); }));
+    table()->scrollTo(rowOf(table(), job));
+    QTest::mouseClick(table()->viewport(), Qt::LeftButton, {}, table()->visualRect(rowOf(table(), job)).center());
+}
+
+QWidget *Desktop::connectTo(const QString &job) const
+{
+    select(job);
+    click(window(), "Connect");
+    return m_window->findChild<QTabWidget *>()->currentWidget();
+}
+
+QWidget *Desktop::openWizard() const
+{
+    click(window(), "New Job");
+    return m_window->findChildren<QDialog *>().last();
+}
+
+void click(QWidget *scope, const QString &button)
+{
+    if (auto *found = waitFor<QAbstractButton>(scope, button))
+        QTest::mouseClick(found, Qt::LeftButton, {}, QPoint(8, found->height() / 2));
+}
+
+void type(QWidget *scope, const QString &editor, const QString &text)
+{
+    if (QLineEdit *found = editorNamed(scope, editor)) {
+        found->selectAll();
+        QTest::keyClick(found, Qt::Key_Backspace);
+        QTest::keyClicks(found, text);
+    }
+}
+
+void choose(QWidget *scope, const QString &comboBox, const QString &item)
+{
+    auto *box = waitFor<QComboBox>(scope, comboBox);
+    QVERIFY(box && eventually([&] { return box->findText(item) >= 0; }));
+    box->showPopup();
+    box->view()->setCurrentIndex(box->model()->index(box->findText(item), 0));
+    QTest::keyClick(box->view(), Qt::Key_Enter);
+}
+
+QString textIn(QWidget *scope, const QString &editor)
+{
+    const QLineEdit *found = editorNamed(scope, editor);
+    return found ? found->text() : QString();
+}
+
+QString visibleText(const QWidget *scope)
+{
+    QStringList lines;
+    for (const QWidget *widget : scope->findChildren<QWidget *>()) {
+        if (const auto *label = qobject_cast<const QLabel *>(widget); label && label->isVisible())
+            lines.append(label->text());
+        if (const auto *code = qobject_cast<const QPlainTextEdit *>(widget); code && code->isVisible())
+            lines.append(code->toPlainText());
+    }
+    return lines.join('\n');
+}
+
+bool comesToShow(const QWidget *scope, const QString &text)
+{
+    return eventually([&] { return visibleText(scope).contains(text); });
+}
+
+QVariant evaluate(const QWidget *tab, const QString &script)
+{
+    const auto *view = tab->findChild<QWebEngineView *>();
+    if (!view)
+        return {};
+    const auto result = std::make_shared<std::optional<QVariant>>();
+    view->page()->runJavaScript(script, [result](const QVariant &value) { *result = value; });
+    std::ignore = eventually([&] { return result->has_value(); });
+    return result->value_or(QVariant());
+}
+
+QUrl pageUrl(const QWidget *tab)
+{
+    const auto *view = tab->findChild<QWebEngineView *>();
+    return view ? view->url() : QUrl();
+}
+
+int stepOnPage(const QWidget *tab, const QString &tag)
+{
+    const QString script = R"(
+        (() => {
+            const card = [...document.querySelectorAll('scalar-card')].find(c => c.querySelector('.tag')?.innerText === '%1');
+            card?.scrollIntoView();
+            const headers = [...card?.querySelectorAll('tb-data-table-header-cell') ?? []].map(h => h.innerText.trim());
+            return card?.querySelectorAll('tb-data-table-content-cell')[headers.indexOf('Step')]?.innerText ?? '-1';
+        })())";
+    const QString text = evaluate(tab, script.arg(tag)).toString().remove(',').trimmed();
+    return text.isEmpty() ? -1 : text.toInt();
+}
+
+} // namespace gpuperch::test

@@ -1,0 +1,113 @@
+#include "tests/gui/desktop.h"
+#include "tests/support/suite.h"
+#include "tests/support/testcluster.h"
+
+#include <QJsonArray>
+#include <QPointer>
+#include <QTest>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+class WizardTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { Desktop::forgetSettings(); }
+
+    void everyFieldReachesTheCluster()
+    {
+        const TestNamespace space;
+        const Desktop desktop;
+        VERIFY_SHOWS(desktop.window(), "No jobs in");
+        QWidget *wizard = desktop.openWizard();
+        VERIFY_SHOWS(wizard, "Ready to submit");
+        type(wizard, "Name", "full");
+        type(wizard, "Command", "python train.py && echo done");
+        type(wizard, "Working directory", "/opt/demo");
+        click(wizard, "Add a variable");
+        type(wizard, "Variable", "LR");
+        type(wizard, "Value", "3e-4");
+        click(wizard, "Next");
+        click(wizard, "2");
+        type(wizard, "CPU cores", "0.5");
+        type(wizard, "Memory limit", "4Gi");
+        click(wizard, "Next");
+        click(wizard, "Add a volume");
+        choose(wizard, "Kind", "New claim");
+        type(wizard, "Path in the job", "/logs");
+        choose(wizard, "Storage class", "local-tensorboard");
+        click(wizard, "Advanced");
+        choose(wizard, "Pull policy", "Never");
+        type(wizard, "User ID", "1234");
+        type(wizard, "Volume group (fsGroup)", "100");
+        type(wizard, "Retries", "2");
+        type(wizard, "Time limit", "2h");
+        click(wizard, "Next");
+        click(wizard, "Submit");
+        QVERIFY(desktop.waitForState("full", "Running"));
+
+        const QJsonValue job = space.get("job full")["spec"];
+        const QJsonValue pod = job["template"]["spec"];
+        const QJsonValue container = pod["containers"][0];
+        QCOMPARE(container["command"], (QJsonArray{"sh", "-c", "python train.py && echo done"}));
+        QCOMPARE(container["workingDir"], "/opt/demo");
+        QCOMPARE(container["env"][0]["value"], "/logs/full");
+        QCOMPARE(container["env"][1]["value"], "3e-4");
+        QCOMPARE(container["resources"]["limits"], (QJsonObject{{"memory", "4Gi"}, {"nvidia.com/gpu", "2"}}));
+        QCOMPARE(container["resources"]["requests"]["cpu"], "500m");
+        QCOMPARE(container["imagePullPolicy"], "Never");
+        QCOMPARE(pod["securityContext"], (QJsonObject{{"runAsUser", 1234}, {"fsGroup", 100}}));
+        QCOMPARE(pod["volumes"][2]["emptyDir"]["medium"], "Memory");
+        QCOMPARE(job["backoffLimit"], 2);
+        QCOMPARE(job["activeDeadlineSeconds"], 7200);
+        QCOMPARE(space.get("pvc pvc-full-1")["spec"]["storageClassName"], "local-tensorboard");
+    }
+
+    void errorsShowBesideTheirFieldsWithAFix()
+    {
+        const TestNamespace space;
+        const Desktop desktop;
+        VERIFY_SHOWS(desktop.window(), "No jobs in");
+        QWidget *wizard = desktop.openWizard();
+        VERIFY_SHOWS(wizard, "Ready to submit");
+        type(wizard, "Name", "My <b>Run");
+        click(wizard, "Next");
+        VERIFY_SHOWS(wizard, "“My <b>Run” cannot name a job");
+        click(wizard, "Use my-b-run");
+        QCOMPARE(textIn(wizard, "Name"), "my-b-run");
+
+        click(wizard, "TensorBoard");
+        type(wizard, "Logs directory", "/tmp/tb");
+        VERIFY_SHOWS(wizard, "/tmp/tb is not on a volume");
+        click(wizard, "Use /data/logs/my-b-run");
+        QCOMPARE(textIn(wizard, "Logs directory"), "/data/logs/my-b-run");
+        VERIFY_SHOWS(wizard, "Ready to submit");
+    }
+
+    void aRefusalKeepsWhatWasTyped()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit taken") + sleeper), 0);
+        const Desktop desktop;
+        QVERIFY(desktop.waitForState("taken", "Running"));
+        const QPointer wizard = desktop.openWizard();
+        VERIFY_SHOWS(wizard, "Ready to submit");
+        type(wizard, "Name", "taken");
+        type(wizard, "Working directory", "/opt");
+        click(wizard, "Review");
+        click(wizard, "Submit");
+
+        VERIFY_SHOWS(wizard, "A job taken already exists");
+        QCOMPARE(textIn(wizard, "Working directory"), "/opt");
+        type(wizard, "Name", "free");
+        click(wizard, "Review");
+        click(wizard, "Submit");
+        QVERIFY(desktop.waitForState("free", "Running"));
+        QVERIFY(!wizard);
+    }
+};
+
+REGISTER_SUITE(WizardTest);
+#include "wizardtest.moc"

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QJsonDocument>
+#include <QProcess>
+
+namespace gpuperch::test {
+
+struct Outcome
+{
+    int status = -1;
+    QString out;
+    QString err;
+
+    [[nodiscard]] QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+};
+
+/// A child process that is waited for with the event loop running, and is ended with this object.
+class Process
+{
+public:
+    Process(const QString &program, const QStringList &arguments, const QByteArray &input = {});
+    ~Process();
+    Q_DISABLE_COPY_MOVE(Process)
+
+    /// Waits for the next line of standard output; empty if the process ends first.
+    [[nodiscard]] QString nextLine();
+    [[nodiscard]] Outcome finish();
+    [[nodiscard]] Outcome interrupt();
+
+private:
+    QProcess m_process;
+};
+
+[[nodiscard]] QString gpuperchPath();
+/// `line` is split as a shell would.
+[[nodiscard]] QStringList wordsIn(const QString &line);
+[[nodiscard]] Outcome runGpuperch(const QString &line, const QByteArray &input = {});
+
+/// The body of a reply with status 200, or nothing.
+[[nodiscard]] QByteArray fetch(const QUrl &url);
+[[nodiscard]] bool isListening(int port);
+
+} // namespace gpuperch::test
+
+/// Fails with the program's own words unless it ended with `expected`.
+#define VERIFY_STATUS(outcome, expected)                                                                               \
+    do {                                                                                                               \
+        const gpuperch::test::Outcome ended = (outcome);                                                               \
+        QVERIFY2(ended.status == (expected), qUtf8Printable(QString::number(ended.status) + ' ' + ended.err));         \
+    } while (false)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/submit/jobspec.h"
+
+namespace gpuperch::test {
+
+class Random;
+
+/// A valid state of the wizard, without a namespace, and with awkward text wherever any text is allowed.
+[[nodiscard]] JobSpec randomSpec(Random &random);
+
+} // namespace gpuperch::test

@@ -1,0 +1,76 @@
+#include "tests/support/suite.h"
+
+#include <QDir>
+#include <QStandardPaths>
+#include <QTemporaryDir>
+#include <QTest>
+
+namespace gpuperch::test {
+
+namespace {
+
+QMap<QString, std::function<std::unique_ptr<QObject>()>> &suites()
+{
+    static QMap<QString, std::function<std::unique_ptr<QObject>()>> byName;
+    return byName;
+}
+
+} // namespace
+
+std::unique_ptr<QTemporaryDir> isolate()
+{
+    if (qEnvironmentVariableIsEmpty("GPUPERCH_TOOLS_DIR")) {
+        const QString cache = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
+        qputenv("GPUPERCH_TOOLS_DIR", QFile::encodeName(cache + "/gpuperch/tools"));
+    }
+    auto home = std::make_unique<QTemporaryDir>();
+    qputenv("HOME", QFile::encodeName(home->path()));
+    for (const char *name :
+         {"KUBECONFIG", "GPUPERCH_DEMO_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
+        qunsetenv(name);
+    return home;
+}
+
+int runSuite(QStringList arguments)
+{
+    const auto make = suites().value(arguments.value(1));
+    if (!make) {
+        qCritical().noquote() << "Name one of the suites:" << suites().keys().join(' ');
+        return 2;
+    }
+    arguments.remove(1);
+    return QTest::qExec(make().get(), arguments);
+}
+
+bool addSuite(const char *className, std::function<std::unique_ptr<QObject>()> make)
+{
+    suites().insert(QString(className).toLower().chopped(QLatin1StringView("test").size()), std::move(make));
+    return true;
+}
+
+QByteArray json(QByteArray text)
+{
+    return text.replace('\'', '"');
+}
+
+QString sourcePath(const QString &relativePath)
+{
+    return GPUPERCH_SOURCE_DIR "/" + relativePath;
+}
+
+QString writeFile(const QString &relativePath, const QByteArray &bytes)
+{
+    QFile file(QDir::home().absoluteFilePath(relativePath));
+    QFileInfo(file).dir().mkpath(".");
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size())
+        qFatal("Cannot write %s", qUtf8Printable(file.fileName()));
+    return file.fileName();
+}
+
+QByteArray readFile(const QString &path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+} // namespace gpuperch::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+
+class QTemporaryDir;
+
+namespace gpuperch::test {
+
+/// Gives the process a home of its own, so that no test sees the user's kubeconfig, settings or demo.
+/// Call before the application object is made.
+[[nodiscard]] std::unique_ptr<QTemporaryDir> isolate();
+
+/// usage: PROGRAM SUITE [Qt Test's arguments]. The suite "planner" is the class PlannerTest.
+[[nodiscard]] int runSuite(QStringList arguments);
+
+bool addSuite(const char *className, std::function<std::unique_ptr<QObject>()> make);
+
+template <typename Suite>
+inline const bool isRegistered = addSuite(Suite::staticMetaObject.className(), std::make_unique<Suite>);
+
+/// JSON, from text in which single quotes stand for double ones. Raw string literals would confuse moc.
+[[nodiscard]] QByteArray json(QByteArray text);
+
+/// The path of a file in the repository.
+[[nodiscard]] QString sourcePath(const QString &relativePath);
+
+/// Writes a file under the test's home, and returns its path.
+QString writeFile(const QString &relativePath, const QByteArray &bytes);
+[[nodiscard]] QByteArray readFile(const QString &path);
+
+} // namespace gpuperch::test
+
+#define REGISTER_SUITE(Suite) template const bool gpuperch::test::isRegistered<Suite>
+
+/// As QVERIFY(text.contains(part)), but shows the text.
+#define VERIFY_CONTAINS(text, part)                                                                                    \
+    do {                                                                                                               \
+        const QString whole(text);                                                                                     \
+        QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                                         \
+    } while (false)

@@ -1,0 +1,118 @@
+#include "tests/support/testcluster.h"
+
+#include "tests/support/await.h"
+#include "tests/support/suite.h"
+
+#include <QJsonArray>
+#include <QUuid>
+
+namespace gpuperch::test {
+
+namespace {
+
+QString clusterFolder()
+{
+    QString folder = qEnvironmentVariable("GPUPERCH_TEST_CLUSTER");
+    if (folder.isEmpty())
+        qFatal("This suite needs a cluster. Run it through tests/support/with-cluster, or use ./run-tests.");
+    return folder;
+}
+
+QJsonObject only(const QJsonValue &list, const QString &kind)
+{
+    return list[0][kind].toObject();
+}
+
+QJsonArray entry(const QString &kind, const QJsonObject &fields)
+{
+    return {QJsonObject{{"name", "test"}, {kind, fields}}};
+}
+
+} // namespace
+
+TestNamespace::TestNamespace() : m_name("test-" + QUuid::createUuid().toString(QUuid::Id128).first(8))
+{
+    // Pods are refused until the namespace has this account, which a controller would add a moment later.
+    const QString objects = "{apiVersion: v1, kind: Namespace, metadata: {name: %1}}\n---\n"
+                            "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}";
+    kubectl("create -f -", "---\n" + objects.arg(m_name).toUtf8());
+    writeKubeconfig();
+}
+
+TestNamespace::~TestNamespace()
+{
+    kubectl("delete jobs,deployments,replicasets,pods --all --force --grace-period=0 --wait=false");
+    kubectl("delete namespace --wait=false " + m_name);
+    qunsetenv("KUBECONFIG");
+}
+
+void TestNamespace::becomeUserWith(const QByteArray &rules)
+{
+    kubectl("create serviceaccount user");
+    kubectl("apply -f -",
+            "apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: user}\nrules:\n" + rules);
+    kubectl("create rolebinding user --role user --serviceaccount " + m_name + ":user");
+    writeKubeconfig({{"token", kubectl("create token user").out.trimmed()}});
+}
+
+Outcome TestNamespace::kubectl(const QString &line, const QByteArray &input) const
+{
+    return clusterCommand(QStringList{"kubectl", "-n", m_name} + wordsIn(line), input);
+}
+
+QStringList TestNamespace::names(const QString &what) const
+{
+    return kubectl("get -o name " + what).out.split('\n', Qt::SkipEmptyParts);
+}
+
+QJsonValue TestNamespace::get(const QString &what) const
+{
+    return kubectl("get -o json " + what).json().object();
+}
+
+void TestNamespace::writeKubeconfig(const QJsonObject &user) const
+{
+    static const QJsonDocument admin = kubectl("config view --flatten -o json").json();
+    const QJsonObject config{
+        {"current-context", "test"},
+        {"clusters", entry("cluster", only(admin["clusters"], "cluster"))},
+        {"users", entry("user", user.isEmpty() ? only(admin["users"], "user") : user)},
+        {"contexts", entry("context", {{"cluster", "test"}, {"user", "test"}, {"namespace", m_name}})},
+    };
+    qputenv("KUBECONFIG", QFile::encodeName(writeFile("kubeconfig", QJsonDocument(config).toJson())));
+}
+
+QStringList clusterCommandLine(const QStringList &arguments)
+{
+    return QStringList{"GPUPERCH_DEMO_DIR=" + clusterFolder(), sourcePath("packaging/demo/cluster")} + arguments;
+}
+
+Outcome clusterCommand(const QStringList &arguments, const QByteArray &input)
+{
+    return Process("env", clusterCommandLine(arguments), input).finish();
+}
+
+QString sharedFolder()
+{
+    return clusterFolder() + "/share";
+}
+
+QJsonValue describeWhen(const QString &job, const QString &field, const QString &value)
+{
+    QJsonObject description;
+    const auto holds = [&] {
+        description = runGpuperch("describe -o json " + job).json().object();
+        return description.value(field) == value;
+    };
+    std::ignore = eventually(holds, 200);
+    return description;
+}
+
+int newestStep(const QUrl &board, const QString &run)
+{
+    const QUrl scalars("data/plugin/scalars/scalars?tag=loss&run=" + run);
+    const QJsonArray points = QJsonDocument::fromJson(fetch(board.resolved(scalars))).array();
+    return points.isEmpty() ? -1 : points.last()[1].toInt();
+}
+
+} // namespace gpuperch::test

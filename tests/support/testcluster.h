@@ -1,0 +1,49 @@
+#pragma once
+
+#include "tests/support/process.h"
+
+#include <QJsonObject>
+
+namespace gpuperch::test {
+
+/// Flags of `submit` for the demo's images.
+inline constexpr auto sleeper = " -i gpuperch.local/busybox:1 --command -- sh -c 'trap exit TERM; sleep 999 & wait'";
+inline constexpr auto trainer = " -i gpuperch.local/trainer:1 --command -- python /opt/demo/train.py";
+
+/// A fresh namespace on the real cluster that tests/support/with-cluster started. While it exists, it is the default
+/// one in $KUBECONFIG. Its pods go with it, which frees their GPUs for the next test.
+class TestNamespace
+{
+public:
+    TestNamespace();
+    ~TestNamespace();
+    Q_DISABLE_COPY_MOVE(TestNamespace)
+
+    [[nodiscard]] const QString &name() const { return m_name; }
+    /// From now on, $KUBECONFIG is that of a user who has only these rules, in YAML, and only here.
+    void becomeUserWith(const QByteArray &rules);
+
+    /// As the administrator, in this namespace.
+    Outcome kubectl(const QString &line, const QByteArray &input = {}) const;
+    /// Such as "pod/a"; `what` is kubectl's, such as "jobs,pods".
+    [[nodiscard]] QStringList names(const QString &what) const;
+    [[nodiscard]] QJsonValue get(const QString &what) const;
+
+private:
+    void writeKubeconfig(const QJsonObject &user = {}) const;
+
+    const QString m_name;
+};
+
+/// The arguments of `env` that run packaging/demo/cluster on the tests' cluster.
+[[nodiscard]] QStringList clusterCommandLine(const QStringList &arguments);
+Outcome clusterCommand(const QStringList &arguments, const QByteArray &input = {});
+/// Where the node's /mnt/nfs_share is on this computer.
+[[nodiscard]] QString sharedFolder();
+
+/// Waits until `gpuperch describe` gives `value` for `field`, and returns the last description.
+[[nodiscard]] QJsonValue describeWhen(const QString &job, const QString &field, const QString &value);
+/// The newest step of the scalar "loss" in a TensorBoard's run, or -1.
+[[nodiscard]] int newestStep(const QUrl &board, const QString &run = "train");
+
+} // namespace gpuperch::test

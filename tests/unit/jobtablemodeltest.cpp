@@ -1,0 +1,110 @@
+#include "models/jobs/jobtablemodel.h"
+
+#include "tests/support/random.h"
+#include "tests/support/suite.h"
+
+#include <QAbstractItemModelTester>
+#include <QItemSelectionModel>
+#include <QTest>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+JobBatch randomBatch(Random &random)
+{
+    JobBatch batch;
+    for (int number = 0; number < 12; ++number) {
+        const QString id = QString::number(number);
+        const Job job{.id = id,
+                      .name = "job-" + QString::number(number % 7),
+                      .progress = {static_cast<JobState>(random.below(8))},
+                      .gpus = static_cast<double>(random.below(3)),
+                      .owner = random.oneOf({"ops", "lab"}),
+                      .createdAt = number % 5};
+        if (const int fate = random.below(6); fate == 0)
+            batch.removedIds.append(id);
+        else if (fate < 3)
+            batch.changed.push_back(std::make_shared<Job>(job));
+    }
+    return batch;
+}
+
+QList<Job> rowsOf(const JobTableModel &model)
+{
+    QList<Job> rows;
+    for (int row = 0; row < model.rowCount(); ++row)
+        rows.append(*model.jobAt(row));
+    return rows;
+}
+
+QStringList namesIn(const JobTableModel &model)
+{
+    QStringList names;
+    std::ranges::transform(rowsOf(model), std::back_inserter(names), &Job::name);
+    return names;
+}
+
+} // namespace
+
+class JobTableModelTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void sortsByValueAndFiltersByEveryWord()
+    {
+        JobStore store;
+        JobTableModel model(store);
+        const auto job = [](const QString &name, JobState state, double gpus, qint64 createdAt) {
+            return std::make_shared<Job>(Job{
+                .id = name, .name = name, .progress = {state}, .gpus = gpus, .owner = "lab", .createdAt = createdAt});
+        };
+        store.apply({{job("old", JobState::Running, 10, 1), job("new", JobState::Queued, 2, 3),
+                      job("mid", JobState::Starting, 9, 2)}});
+
+        QCOMPARE(namesIn(model), (QStringList{"new", "mid", "old"}));
+        model.sort(JobTableModel::Gpus, Qt::DescendingOrder);
+        QCOMPARE(namesIn(model), (QStringList{"old", "mid", "new"}));
+        model.setFilter({}, StateGroup::Waiting);
+        QCOMPARE(namesIn(model), (QStringList{"mid", "new"}));
+        model.setFilter(" LAB  ne ", StateGroup::All);
+        QCOMPARE(namesIn(model), QStringList{"new"});
+        QCOMPARE(store.count(StateGroup::Waiting), 2);
+    }
+
+    void anyUpdatesGiveTheRowsOfAFreshListAndKeepTheSelection()
+    {
+        forSeeds(60, [](Random &random) {
+            JobStore store;
+            JobTableModel model(store);
+            const QAbstractItemModelTester tester(&model);
+            QItemSelectionModel selection(&model);
+            const int column = random.below(JobTableModel::ColumnCount);
+            const Qt::SortOrder order = random.flip() ? Qt::AscendingOrder : Qt::DescendingOrder;
+            const QString words = random.oneOf({"", "", "ops"});
+            const StateGroup group = random.flip() ? StateGroup::All : StateGroup::Waiting;
+            model.sort(column, order);
+            model.setFilter(words, group);
+
+            for (int step = 0; step < 15; ++step) {
+                const int row = model.rowCount() > 0 ? random.below(model.rowCount()) : -1;
+                const QString selected = row < 0 ? QString() : model.jobAt(row)->id;
+                selection.select(model.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+
+                store.apply(randomBatch(random));
+
+                JobTableModel fresh(store);
+                fresh.sort(column, order);
+                fresh.setFilter(words, group);
+                QCOMPARE(rowsOf(model), rowsOf(fresh));
+                QCOMPARE(selection.selectedRows().value(0).row(), model.rowOf(selected));
+                QCOMPARE(store.count(StateGroup::All), store.jobsById().size());
+            }
+        });
+    }
+};
+
+REGISTER_SUITE(JobTableModelTest);
+#include "jobtablemodeltest.moc"

@@ -1,0 +1,154 @@
+#include "k8s/api/apiclient.h"
+#include "k8s/api/mirror.h"
+#include "k8s/jobs/records.h"
+#include "net/networkthread.h"
+#include "tests/support/await.h"
+#include "tests/support/random.h"
+#include "tests/support/scriptedserver.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+using namespace gpuperch;
+using namespace gpuperch::k8s;
+using namespace gpuperch::test;
+
+namespace {
+
+QByteArray pod(const QString &name, int version = 1)
+{
+    const QString object = "{'metadata': {'uid': '%1', 'name': '%1', 'resourceVersion': '%2'}}";
+    return json(object.arg(name).arg(version).toUtf8());
+}
+
+QByteArray page(const QStringList &names, const QByteArray &token = {})
+{
+    QByteArrayList items;
+    for (const QString &name : names)
+        items.append(pod(name));
+    return json("{'metadata': {'resourceVersion': '10', 'continue': '") + token + json("'}, 'items': [")
+           + items.join(',') + "]}";
+}
+
+QByteArray change(const QByteArray &type, const QByteArray &object)
+{
+    return json("{'type': '") + type + json("', 'object': ") + object + "}\n";
+}
+
+struct Fixture
+{
+    ScriptedServer server;
+    net::NetworkThread network;
+    ApiClient client{network, {.server = server.url()}};
+    Mirror<PodRecord> mirror{client, "/pods", [](const PodRecord *, const PodRecord *) {}};
+
+    [[nodiscard]] QStringList names() const
+    {
+        QStringList names;
+        std::ranges::transform(mirror.records(), std::back_inserter(names), &PodRecord::name);
+        names.sort();
+        return names;
+    }
+
+    /// Answers the list, and returns the watch that follows.
+    [[nodiscard]] ScriptedServer::Exchange list(const QStringList &names)
+    {
+        server.next().answer(200, page(names));
+        return server.next();
+    }
+};
+
+} // namespace
+
+class ListWatchTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void followsPagesEvenPastAnEmptyOne()
+    {
+        Fixture f;
+        f.server.next().answer(200, page({"a"}, "x/y="));
+        const auto second = f.server.next();
+        VERIFY_CONTAINS(second.target, "continue=x%2Fy%3D");
+        QCOMPARE(f.mirror.status().state, FeedStatus::Loading);
+        second.answer(200, page({}, "z"));
+
+        VERIFY_CONTAINS(f.list({"b"}).target, "resourceVersion=10");
+        QCOMPARE(f.names(), (QStringList{"a", "b"}));
+        QCOMPARE(f.mirror.status().state, FeedStatus::Live);
+    }
+
+    void resumesFromABookmarkAndIsStaleMeanwhile()
+    {
+        Fixture f;
+        f.list({"a"}).answer(200, change("BOOKMARK", pod("", 42)) + json("{'type': 'ADDED', 'obj"));
+        const auto resumed = f.server.next();
+        VERIFY_CONTAINS(resumed.target, "resourceVersion=42");
+        QCOMPARE(f.mirror.status().state, FeedStatus::Stale);
+
+        resumed.begin();
+        resumed.write(change("ADDED", pod("b", 43)));
+        QTRY_COMPARE(f.mirror.status().state, FeedStatus::Live);
+        QCOMPARE(f.names(), (QStringList{"a", "b"}));
+    }
+
+    void listsAgain_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QByteArray>("body");
+        const QByteArray expired = json("{'code': 410, 'message': 'too old'}");
+        QTest::newRow("410 as an event") << 200 << change("ERROR", expired);
+        QTest::newRow("410 as the status") << 410 << expired;
+        QTest::newRow("an unreadable event") << 200 << QByteArray("<html>\n");
+    }
+
+    void listsAgain()
+    {
+        QFETCH(const int, status);
+        QFETCH(const QByteArray, body);
+        Fixture f;
+        f.list({"a", "gone"}).answer(status, body);
+        VERIFY_CONTAINS(f.list({"a", "new"}).target, "watch=1");
+        QCOMPARE(f.names(), (QStringList{"a", "new"}));
+    }
+
+    void saysWhenTheServerIsNotKubernetes()
+    {
+        Fixture f;
+        f.server.next().answer(200, "<html>Sign in</html>");
+        QTRY_COMPARE(f.mirror.status().state, FeedStatus::Unavailable);
+        VERIFY_CONTAINS(f.mirror.status().error->message, "does not answer as Kubernetes would");
+    }
+
+    void anyEventsSplitAnywhereGiveTheFinalList()
+    {
+        forSeeds(20, [](Random &random) {
+            QStringList expected{"last"};
+            QByteArray stream;
+            for (int version = 11; version < 50; ++version) {
+                const QString name = QString::number(random.below(8));
+                const bool goes = expected.removeAll(name) > 0 && random.flip();
+                if (!goes)
+                    expected.append(name);
+                stream += change(goes ? "DELETED" : "MODIFIED", pod(name, version));
+            }
+            stream += change("ADDED", pod("last", 50));
+            expected.sort();
+
+            Fixture f;
+            const auto watch = f.list({});
+            watch.begin();
+            for (qsizetype sent = 0, size = 0; sent < stream.size(); sent += size) {
+                size = 1 + random.below(300);
+                watch.write(stream.mid(sent, size));
+                QTest::qWait(1);
+            }
+            QTRY_VERIFY(f.names().contains("last"));
+            QCOMPARE(f.names(), expected);
+        });
+    }
+};
+
+REGISTER_SUITE(ListWatchTest);
+#include "listwatchtest.moc"
