@@ -113,6 +113,7 @@ void Draft::setRevealed(Field field, bool revealed)
 void Draft::conclude(const QList<Field> &fields)
 {
     m_revealed.unite({fields.begin(), fields.end()});
+    m_spec.volumes.removeAll(Volume());
     m_spec.environment.removeAll(Variable());
     m_spec.secretEnvironment.removeAll(SecretVariable());
     replan();

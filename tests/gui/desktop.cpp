@@ -60,7 +60,11 @@ Desktop::Desktop()
     QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
 }
 
-Desktop::~Desktop() = default;
+Desktop::~Desktop()
+{
+    if (QTest::currentTestFailed())
+        qWarning().noquote() << "The window showed:\n" << visibleText(window());
+}
 
 void Desktop::forgetSettings()
 {
@@ -112,6 +116,8 @@ void click(QWidget *scope, const QString &button)
 {
     if (auto *found = waitFor<QAbstractButton>(scope, button))
         QTest::mouseClick(found, Qt::LeftButton, {}, QPoint(8, found->height() / 2));
+    // What the click added is shown on the next turn of the event loop.
+    QCoreApplication::processEvents();
 }
 
 void type(QWidget *scope, const QString &editor, const QString &text)
@@ -177,7 +183,8 @@ int stepOnPage(const QWidget *tab, const QString &tag)
     const QString script = R"(
         (() => {
             const card = [...document.querySelectorAll('scalar-card')].find(c => c.querySelector('.tag')?.innerText === '%1');
-            card?.scrollIntoView();
+            // A card is drawn only once it has been in view.
+            (card ?? [...document.querySelectorAll('card-view')].at(-1))?.scrollIntoView();
             const headers = [...card?.querySelectorAll('tb-data-table-header-cell') ?? []].map(h => h.innerText.trim());
             return card?.querySelectorAll('tb-data-table-content-cell')[headers.indexOf('Step')]?.innerText ?? '-1';
         })())";

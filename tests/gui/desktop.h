@@ -60,4 +60,4 @@ void choose(QWidget *scope, const QString &comboBox, const QString &item);
 
 } // namespace gpuperch::test
 
-#define VERIFY_SHOWS(scope, text) QVERIFY2(comesToShow(scope, text), qUtf8Printable(visibleText(scope)))
+#define VERIFY_SHOWS(scope, text) QVERIFY(comesToShow(scope, text))

@@ -45,6 +45,7 @@ private:
 /// Fails with the program's own words unless it ended with `expected`.
 #define VERIFY_STATUS(outcome, expected)                                                                               \
     do {                                                                                                               \
-        const gpuperch::test::Outcome ended = (outcome);                                                               \
-        QVERIFY2(ended.status == (expected), qUtf8Printable(QString::number(ended.status) + ' ' + ended.err));         \
+        const gpuperch::test::Outcome actualOutcome = (outcome);                                                       \
+        QVERIFY2(actualOutcome.status == (expected),                                                                   \
+                 qUtf8Printable(QString::number(actualOutcome.status) + ' ' + actualOutcome.err));                     \
     } while (false)

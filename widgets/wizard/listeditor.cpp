@@ -61,7 +61,7 @@ void ListEditor::appendRow()
     m_rows.append(widget);
     // A late child would otherwise come last in the whole window's tab order.
     QWidget *previous = m_add;
-    for (QWidget *stop : tabStopsIn(widget) << m_add)
+    for (QWidget *stop : tabStopsIn(widget) + QWidgetList{m_add})
         setTabOrder(std::exchange(previous, stop), stop);
 }
 

@@ -1,6 +1,7 @@
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
-featureGates: {KubeletInUserNamespace: true}
+# With no cgroups to read, the kubelet would try to resize every container that has limits, and crash.
+featureGates: {KubeletInUserNamespace: true, InPlacePodVerticalScaling: false}
 authentication: {x509: {clientCAFile: /run/gpuperch/state/pki/ca.crt}}
 containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 cgroupsPerQOS: false
