@@ -5,6 +5,7 @@ include(cmake/toolchain.cmake)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Svg WebEngineWidgets Test)
 find_package(CURL 7.77 REQUIRED)
+find_package(LibArchive REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(yaml-cpp REQUIRED)

@@ -9,9 +9,13 @@ target_link_libraries(gpuperch_app PUBLIC gpuperch_k8s)
 target_compile_definitions(gpuperch_app PRIVATE GPUPERCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(gpuperch
+    cli/boardcommands.cpp
     cli/command.h
+    cli/copycommand.cpp
     cli/democommand.cpp
-    cli/forwardcommands.cpp
+    cli/followup.cpp cli/followup.h
+    cli/forwarding.cpp cli/forwarding.h
+    cli/inventoryoutput.cpp cli/inventoryoutput.h
     cli/invocation.cpp cli/invocation.h
     cli/jobcommands.cpp
     cli/joboutput.cpp cli/joboutput.h

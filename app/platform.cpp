@@ -3,8 +3,11 @@
 #include <QFile>
 #include <QLoggingCategory>
 #include <QSocketNotifier>
+#include <Qt>
 
 #include <fcntl.h>
+#include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,6 +18,8 @@ namespace {
 
 // A handler may do next to nothing, so it writes to a pipe that the event loop reads.
 std::array<int, 2> interruptPipe{-1, -1};
+
+std::optional<termios> usualTerminalMode;
 
 void handleInterruptsWith(void (*handler)(int))
 {
@@ -42,6 +47,42 @@ Interrupts::~Interrupts()
     qDeleteAll(findChildren<QSocketNotifier *>());
     for (int &descriptor : interruptPipe)
         close(std::exchange(descriptor, -1));
+}
+
+Keyboard::Keyboard(QObject *parent) : QObject(parent)
+{
+    if (termios mode{}; tcgetattr(STDIN_FILENO, &mode) == 0) {
+        usualTerminalMode = mode;
+        cfmakeraw(&mode);
+        tcsetattr(STDIN_FILENO, TCSANOW, &mode);
+    }
+    auto *notifier = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this);
+    connect(notifier, &QSocketNotifier::activated, this, [this, notifier] {
+        std::array<char, 4096> buffer{};
+        const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+        notifier->setEnabled(size > 0);
+        if (size > 0)
+            emit typed(QByteArray(buffer.data(), size));
+        else
+            emit ended();
+    });
+}
+
+Keyboard::~Keyboard()
+{
+    if (const std::optional<termios> mode = std::exchange(usualTerminalMode, std::nullopt))
+        tcsetattr(STDIN_FILENO, TCSANOW, &*mode);
+}
+
+QSize Keyboard::terminalSize()
+{
+    winsize size{};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? QSize(size.ws_col, size.ws_row) : QSize();
+}
+
+bool errorsGoToTerminal()
+{
+    return isatty(STDERR_FILENO) == 1;
 }
 
 bool hasDisplay()

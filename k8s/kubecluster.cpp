@@ -2,10 +2,16 @@
 
 #include "k8s/api/apiclient.h"
 #include "k8s/api/resource.h"
+#include "k8s/api/worker.h"
+#include "k8s/boards/foreignforward.h"
+#include "k8s/boards/kubeboards.h"
 #include "k8s/forward/jobforward.h"
 #include "k8s/jobs/kubejobs.h"
+#include "k8s/kubeinventory.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/kubesubmitter.h"
+#include "k8s/volumes/kubevolumes.h"
+#include "models/submit/inputrules.h"
 
 #include <QJsonArray>
 
@@ -50,6 +56,10 @@ public:
     Namespaces *namespaces() override { return this; }
     Submitter *submitter() override { return m_readOnly ? nullptr : &m_submitter; }
     Forwards *forwards() override { return this; }
+    Inventory *inventory() override { return &m_inventory; }
+    BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
+    ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
+    PodAccess *podAccess() override { return m_readOnly ? nullptr : &m_volumes; }
 
 private:
     void list(QObject *owner, Callback<QStringList> done) override
@@ -70,19 +80,33 @@ private:
 
     Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) override
     {
-        return JobForward::open(m_client, {job, remotePort}, localPort, owner);
+        return toJob({job, remotePort}, localPort, owner);
     }
 
     Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) override
     {
-        return JobForward::open(m_client, {.job = job, .mayWrite = !m_readOnly}, localPort, owner);
+        if (isForeignBoard(job))
+            return TunnelForward::open<ForeignForward>(m_client, job, localPort, owner);
+        return toJob({.job = job, .mayWrite = !m_readOnly}, localPort, owner);
+    }
+
+    Result<Forward *> toJob(const JobForward::Goal &goal, quint16 localPort, QObject *owner)
+    {
+        // The name goes into selectors, which have a syntax of their own.
+        if (!isObjectName(goal.job.name))
+            return failure(noSuchJob(goal.job));
+        return TunnelForward::open<JobForward>(m_client, goal, localPort, owner);
     }
 
     ApiClient m_client;
-    KubeJobs m_jobs{m_client};
-    KubeSubmitter m_submitter{m_client};
     const QString m_defaultNamespace;
     const bool m_readOnly;
+    Worker m_worker;
+    KubeJobs m_jobs{m_client, m_worker, !m_readOnly};
+    KubeSubmitter m_submitter{m_client};
+    KubeInventory m_inventory{m_client, m_worker};
+    KubeBoards m_boards{m_client};
+    KubeVolumes m_volumes{m_client};
 };
 
 } // namespace

@@ -6,7 +6,11 @@
 
 namespace gpuperch::k8s::label {
 inline constexpr auto type = "gpuperch/type"_L1;
+inline constexpr auto viewerType = "viewer"_L1; ///< With the next, the types of Jobs that are not users' work.
+inline constexpr auto helperType = "helper"_L1;
 inline constexpr auto viewerOf = "gpuperch/viewer-of"_L1;
+inline constexpr auto group = "gpuperch/group"_L1;
+inline constexpr auto role = "gpuperch/role"_L1;
 } // namespace gpuperch::k8s::label
 
 namespace gpuperch::k8s::annotation {
@@ -15,5 +19,9 @@ inline constexpr auto currentFormat = "1"_L1;
 inline constexpr auto owner = "gpuperch/owner"_L1;
 inline constexpr auto logDir = "gpuperch/logdir"_L1;
 inline constexpr auto boardImage = "gpuperch/tensorboard-image"_L1;
+inline constexpr auto bucketSecret = "gpuperch/bucket-secret"_L1;
+inline constexpr auto bucketEndpoint = "gpuperch/bucket-endpoint"_L1;
+inline constexpr auto sources = "gpuperch/sources"_L1;
+inline constexpr auto sharedUrl = "gpuperch/shared-url"_L1;
 inline constexpr auto submission = "gpuperch/submission"_L1;
 } // namespace gpuperch::k8s::annotation

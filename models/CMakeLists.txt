@@ -3,29 +3,42 @@ add_library(gpuperch_models STATIC
     clustercatalog.h
     duration.cpp duration.h
     field.h
+    localuser.cpp localuser.h
     preferences.cpp preferences.h
     quantity.cpp quantity.h
     result.h
     shellwords.cpp shellwords.h
     text.cpp text.h
     workspace.cpp workspace.h
+    boards/board.cpp boards/board.h
     boards/boardcommand.cpp boards/boardcommand.h
     boards/boardsession.cpp boards/boardsession.h
+    boards/bucket.cpp boards/bucket.h
+    boards/comparison.cpp boards/comparison.h
     boards/forward.h
+    import/importedfile.cpp import/importedfile.h
+    import/pipelines.cpp import/pipelines.h
+    import/submarine.cpp import/submarine.h
     jobs/job.cpp jobs/job.h
     jobs/jobfeed.h
     jobs/jobstore.cpp jobs/jobstore.h
     jobs/jobtablemodel.cpp jobs/jobtablemodel.h
+    jobs/remoteprocess.h
     submit/clusterfacts.cpp submit/clusterfacts.h
     submit/draft.cpp submit/draft.h
+    submit/extrasrules.cpp submit/extrasrules.h
+    submit/flagtable.cpp submit/flagtable.h
     submit/inputrules.cpp submit/inputrules.h
     submit/jobspec.cpp submit/jobspec.h
     submit/logdir.cpp submit/logdir.h
+    submit/optionlist.cpp submit/optionlist.h
     submit/plan.cpp submit/plan.h
     submit/submitflags.cpp submit/submitflags.h
     submit/validation.cpp submit/validation.h
     submit/volumeflags.cpp submit/volumeflags.h
     submit/volumerules.cpp submit/volumerules.h
+    volumes/claim.cpp volumes/claim.h
+    volumes/filesession.cpp volumes/filesession.h
 )
 target_link_libraries(gpuperch_models PUBLIC Qt6::Core Qt6::Network tl::expected)
 target_precompile_headers(gpuperch_models PRIVATE ${GPUPERCH_CORE_HEADERS})

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "models/boards/board.h"
 #include "models/boards/forward.h"
 #include "models/jobs/jobfeed.h"
+#include "models/jobs/remoteprocess.h"
 #include "models/result.h"
 #include "models/submit/clusterfacts.h"
 #include "models/submit/plan.h"
+#include "models/volumes/claim.h"
+#include "models/volumes/filesession.h"
 
 namespace gpuperch {
 
@@ -27,7 +31,8 @@ public:
     /// Removes the job with its pods and its TensorBoard, but never a volume.
     virtual void remove(const JobRef &job, QObject *owner, Callback<void> done) = 0;
     /// Points the job's TensorBoard at another directory, giving it one if it had none.
-    virtual void setLogDir(const JobRef &job, const QString &logDir, QObject *owner, Callback<void> done) = 0;
+    virtual void setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
+                           Callback<void> done) = 0;
 };
 
 class Namespaces
@@ -51,6 +56,10 @@ public:
     virtual void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) = 0;
     /// Pure, and quick enough to run on every keystroke.
     [[nodiscard]] virtual Plan plan(const JobSpec &spec, const ClusterFacts &facts) const = 0;
+    /// Likewise for a file in the back end's own notation. Objects that name no namespace go to `nameSpace`; if that
+    /// `isDemanded`, none may name another.
+    [[nodiscard]] virtual Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
+                                            const ClusterFacts &facts) const = 0;
     /// Creates all of an acceptable plan or nothing. Keep `owner` alive until `done`, or the clean-up is cut short.
     virtual Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) = 0;
 };
@@ -63,6 +72,59 @@ public:
     virtual Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) = 0;
     /// Also starts, wakes or moves the job's TensorBoard whenever that is needed to reach it.
     virtual Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) = 0;
+};
+
+/// Each `watch` reports its rows whenever they change, and keeps trying through any fault.
+class Inventory
+{
+public:
+    virtual ~Inventory() = default;
+
+    virtual void watchBoards(const JobScope &scope, QObject *owner,
+                             std::function<void(const Listing<Board> &)> show) = 0;
+    virtual void watchClaims(const JobScope &scope, QObject *owner,
+                             std::function<void(const Listing<Claim> &)> show) = 0;
+};
+
+class BoardControl
+{
+public:
+    virtual ~BoardControl() = default;
+
+    /// Gives the one that was made from the same spec if it is still there. Fails with Error::Incompatible if the
+    /// sources cannot share a TensorBoard.
+    virtual void create(const BoardSpec &spec, QObject *owner, Callback<JobRef> done) = 0;
+    // None of these disturbs training or touches the logs.
+    virtual void stop(const JobRef &board, QObject *owner, Callback<void> done) = 0;
+    virtual void restart(const JobRef &board, QObject *owner, Callback<void> done) = 0;
+    virtual void remove(const JobRef &board, QObject *owner, Callback<void> done) = 0;
+    /// Gives the URL, as in Board::sharedUrl. Replaces any earlier sharing.
+    virtual void share(const JobRef &board, const Sharing &sharing, QObject *owner, Callback<QString> done) = 0;
+    virtual void unshare(const JobRef &board, QObject *owner, Callback<void> done) = 0;
+};
+
+class ClaimControl
+{
+public:
+    virtual ~ClaimControl() = default;
+
+    /// `claim` is a valid Volume::NewClaim with a name.
+    virtual void create(const QString &nameSpace, const Volume &claim, QObject *owner, Callback<void> done) = 0;
+    virtual void remove(const Claim &claim, QObject *owner, Callback<void> done) = 0;
+};
+
+/// Each call waits for a pod, and says what for. What it gives is a child of `owner`.
+class PodAccess
+{
+public:
+    using WaitHandler = std::function<void(const QString &)>;
+
+    virtual ~PodAccess() = default;
+
+    virtual void openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait,
+                           Callback<FileSession *> done) = 0;
+    /// To the job's own process, which must have a terminal.
+    virtual void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) = 0;
 };
 
 /// One cluster, seen as one user. An ability that it lacks is null, and its actions are hidden.
@@ -79,6 +141,10 @@ public:
     [[nodiscard]] virtual Namespaces *namespaces() { return nullptr; }
     [[nodiscard]] virtual Submitter *submitter() { return nullptr; }
     [[nodiscard]] virtual Forwards *forwards() { return nullptr; }
+    [[nodiscard]] virtual Inventory *inventory() { return nullptr; }
+    [[nodiscard]] virtual BoardControl *boardControl() { return nullptr; }
+    [[nodiscard]] virtual ClaimControl *claimControl() { return nullptr; }
+    [[nodiscard]] virtual PodAccess *podAccess() { return nullptr; }
 };
 
 } // namespace gpuperch

@@ -2,6 +2,7 @@
 
 #include "models/text.h"
 
+#include <QDateTime>
 #include <QHash>
 #include <QRegularExpression>
 
@@ -36,6 +37,11 @@ QString durationText(std::chrono::seconds duration)
     if (hours < 24)
         return Tr::tr("%1 h %2 m").arg(hours).arg(minutes % 60, 2, 10, QChar(u'0'));
     return Tr::tr("%1 d %2 h").arg(hours / 24).arg(hours % 24);
+}
+
+QString ageText(qint64 since)
+{
+    return durationText(std::chrono::seconds(QDateTime::currentSecsSinceEpoch() - since));
 }
 
 } // namespace gpuperch

@@ -18,7 +18,11 @@ enum class Field {
     MemoryLimit,
     SharedMemory,
     Volumes,
+    Ports,
+    ServiceType,
     LogDir,
+    BucketSecret,
+    BucketEndpoint,
     BoardImage,
     PullSecret,
     PullPolicy,
@@ -28,6 +32,7 @@ enum class Field {
     FsGroup,
     Retries,
     TimeLimit,
+    Extras, ///< Its messages name their flag themselves.
 };
 
 } // namespace gpuperch

@@ -101,6 +101,34 @@ void Preferences::setBoards(const QList<SavedBoard> &boards)
     m_settings.endArray();
 }
 
+QList<SavedLink> Preferences::links() const
+{
+    QList<SavedLink> links;
+    const int count = m_settings.beginReadArray("links");
+    for (int index = 0; index < count; ++index) {
+        m_settings.setArrayIndex(index);
+        if (!m_settings.contains("url"))
+            break;
+        links.append({m_settings.value("name").toString(), m_settings.value("url").toString(),
+                      m_settings.value("open").toBool()});
+    }
+    m_settings.endArray();
+    return links;
+}
+
+void Preferences::setLinks(const QList<SavedLink> &links)
+{
+    m_settings.remove("links");
+    m_settings.beginWriteArray("links");
+    for (int index = 0; index < links.size(); ++index) {
+        m_settings.setArrayIndex(index);
+        m_settings.setValue("name", links[index].name);
+        m_settings.setValue("url", links[index].url);
+        m_settings.setValue("open", links[index].isOpen);
+    }
+    m_settings.endArray();
+}
+
 Appearance Preferences::appearance() const
 {
     return static_cast<Appearance>(

@@ -17,6 +17,16 @@ struct SavedBoard
     quint16 localPort = 0;
 };
 
+/// A TensorBoard that is reached by its URL.
+struct SavedLink
+{
+    QString name;
+    QString url;
+    bool isOpen = false;
+
+    bool operator==(const SavedLink &) const = default;
+};
+
 /// What the window remembers between runs (docs/formats.md). It holds names, never credentials.
 class Preferences
 {
@@ -37,6 +47,9 @@ public:
 
     [[nodiscard]] QList<SavedBoard> boards() const;
     void setBoards(const QList<SavedBoard> &boards);
+
+    [[nodiscard]] QList<SavedLink> links() const;
+    void setLinks(const QList<SavedLink> &links);
 
     [[nodiscard]] Appearance appearance() const;
     void setAppearance(Appearance appearance);

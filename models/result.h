@@ -11,7 +11,7 @@ namespace gpuperch {
 
 struct Error
 {
-    enum Kind { BadInput, NotFound, Taken, Forbidden, Unauthorized, Refused, Unreachable, Cancelled };
+    enum Kind { BadInput, NotFound, Taken, Forbidden, Unauthorized, Refused, Unreachable, Cancelled, Incompatible };
 
     Kind kind = Refused;
     QString message; ///< Plain text that names the cause and, where there is one, the fix.

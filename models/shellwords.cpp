@@ -43,7 +43,7 @@ Result<ShellWords> splitShellWords(const QString &text)
             if (rest[0] != u'\n')
                 append(rest.first(1));
         } else if (!quote.isNull()) {
-            result.needsShell |= quote == u'"' && isOneOf(character, u"$`");
+            result.hasVariables |= quote == u'"' && isOneOf(character, u"$`");
             if (character == quote)
                 quote = QChar();
             else
@@ -53,7 +53,9 @@ Result<ShellWords> splitShellWords(const QString &text)
                 result.words.append(*std::exchange(word, std::nullopt));
             afterLineEnd |= character == u'\n' && !result.words.isEmpty();
         } else {
-            result.needsShell |= afterLineEnd || isOneOf(character, word ? u"$`|&;<>()*?" : u"$`|&;<>()*?~#");
+            result.hasVariables |= isOneOf(character, word ? u"$`" : u"$`~");
+            result.hasSeveralCommands |= afterLineEnd || isOneOf(character, word ? u"|&;<>" : u"|&;<>#");
+            result.needsShell |= isOneOf(character, u"()*?");
             if (isOneOf(character, u"'\""))
                 quote = character;
             append(rest.first(quote.isNull() ? 1 : 0));
@@ -63,6 +65,7 @@ Result<ShellWords> splitShellWords(const QString &text)
         return badInput(Tr::tr("A %1 quote is never closed. Add the closing one.").arg(quote));
     if (word)
         result.words.append(*word);
+    result.needsShell |= result.hasVariables || result.hasSeveralCommands;
     return result;
 }
 

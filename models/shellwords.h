@@ -11,6 +11,8 @@ struct ShellWords
     QStringList words;
     /// The text has variables, operators, patterns or several lines, which only a shell gives their meaning.
     bool needsShell = false;
+    bool hasVariables = false;
+    bool hasSeveralCommands = false; ///< Or a pipe, a redirection or a comment.
 };
 
 /// Splits as a POSIX shell does (quotes, backslashes, line continuations), but expands nothing.

@@ -80,6 +80,11 @@ Result<std::shared_ptr<Cluster>> Workspace::clusterNamed(const QString &context)
     return m_cluster && context == m_context ? m_cluster : m_catalog.open(context);
 }
 
+QString Workspace::homeNamespace() const
+{
+    return m_namespace.isEmpty() && m_cluster ? m_cluster->defaultNamespace() : m_namespace;
+}
+
 QStringList Workspace::namespaces() const
 {
     if (!m_cluster)

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] const QString &context() const { return m_context; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
     [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
+    /// Where something new goes: the chosen namespace or, with all of them shown, the cluster's default.
+    [[nodiscard]] QString homeNamespace() const;
     [[nodiscard]] QStringList namespaces() const;
     [[nodiscard]] const SiteDefaults &site() const { return m_site; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }

@@ -32,7 +32,9 @@ target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 gpuperch_add_suites(gpuperch-tests
     unit/amounts
     unit/commandline
+    unit/comparison
     unit/destination
+    unit/importers
     unit/jobrow
     unit/jobtablemodel
     unit/kubeconfig
@@ -41,10 +43,15 @@ gpuperch_add_suites(gpuperch-tests
     unit/preferences
     unit/shellwords
     unit/submitflags
+    unit/tarstream
     unit/validation
     cluster/access
+    cluster/boards
+    cluster/files
     cluster/forward
+    cluster/import
     cluster/jobstate
+    cluster/samples
     cluster/submit
 )
 
@@ -55,6 +62,7 @@ gpuperch_add_suites(gpuperch-gui-tests
     gui/board
     gui/firstrun
     gui/joblist
+    gui/pages
     gui/wizard
 )
 

@@ -1,19 +1,28 @@
 add_library(gpuperch_widgets STATIC
+    board/boardspage.cpp board/boardspage.h
     board/boardtab.cpp board/boardtab.h
     board/boardview.cpp board/boardview.h
+    board/linktab.cpp board/linktab.h
+    board/pipelinedialog.cpp board/pipelinedialog.h
     board/stagelist.cpp board/stagelist.h
     jobs/jobactions.cpp jobs/jobactions.h
-    jobs/jobdelegate.cpp jobs/jobdelegate.h
     jobs/joboverview.cpp jobs/joboverview.h
     jobs/jobspage.cpp jobs/jobspage.h
     jobs/jobtable.cpp jobs/jobtable.h
     jobs/logdirdialog.cpp jobs/logdirdialog.h
+    look/celldelegate.cpp look/celldelegate.h
     look/controls.cpp look/controls.h
+    look/formdialog.cpp look/formdialog.h
     look/notice.cpp look/notice.h
     look/placeholder.cpp look/placeholder.h
+    look/rowtable.cpp look/rowtable.h
     look/theme.cpp look/theme.h
     look/toggle.cpp look/toggle.h
+    volumes/filesdialog.cpp volumes/filesdialog.h
+    volumes/volumespage.cpp volumes/volumespage.h
     window/clusterpicker.cpp window/clusterpicker.h
+    window/importdialog.cpp window/importdialog.h
+    window/listpage.cpp window/listpage.h
     window/mainwindow.cpp window/mainwindow.h
     window/sidebar.cpp window/sidebar.h
     window/welcomepage.cpp window/welcomepage.h

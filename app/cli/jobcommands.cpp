@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/inventoryoutput.h"
 #include "app/cli/joboutput.h"
 #include "models/jobs/jobstore.h"
 
@@ -10,14 +11,38 @@ QCommandLineOption allOption(const QString &help)
     return {{u"A"_s, u"all-namespaces"_s, u"all-projects"_s}, help};
 }
 
+template <typename Row>
+Result<void> printInventory(Invocation &invocation, Cluster &cluster, const QString &nameSpace,
+                            void (Inventory::*watch)(const JobScope &, QObject *,
+                                                     std::function<void(const Listing<Row> &)>))
+{
+    if (!cluster.inventory())
+        return failure({Error::Refused, Tr::tr("This kind of cluster can list only jobs.")});
+    const auto start = [&](QObject *owner, const auto &done) {
+        (cluster.inventory()->*watch)({nameSpace}, owner, [done](const Listing<Row> &listing) {
+            if (listing.status.state == FeedStatus::Unavailable)
+                done(failure(*listing.status.error));
+            else if (listing.status.isComplete())
+                done(listing.rows);
+        });
+    };
+    return invocation.await<QList<Row>>(start).map(
+        [&](const QList<Row> &rows) { printRows(invocation.format, rows, nameSpace.isEmpty()); });
+}
+
 Result<void> runList(Invocation &invocation)
 {
     const QString noun = invocation.arguments().join(u' ');
-    if (!noun.isEmpty() && noun != u"jobs" && noun != u"job")
-        return badInput(Tr::tr("Cannot list “%1”. Use: gpuperch list [jobs] [-A]").arg(noun));
-    return invocation.connect().and_then([&invocation](const Connection &connection) {
-        return printJobs(invocation, *connection.cluster,
-                         invocation.parser.isSet(u"A"_s) ? QString() : connection.nameSpace);
+    const auto is = [&noun](const QString &singular) { return noun == singular || noun == singular + u's'; };
+    if (!noun.isEmpty() && !is(u"job"_s) && !is(u"volume"_s) && !is(u"tensorboard"_s))
+        return badInput(Tr::tr("Cannot list “%1”. Use: gpuperch list [jobs|volumes|tensorboards] [-A]").arg(noun));
+    return invocation.connect().and_then([&](const Connection &connection) {
+        const QString nameSpace = invocation.parser.isSet(u"A"_s) ? QString() : connection.nameSpace;
+        if (is(u"volume"_s))
+            return printInventory(invocation, *connection.cluster, nameSpace, &Inventory::watchClaims);
+        if (is(u"tensorboard"_s))
+            return printInventory(invocation, *connection.cluster, nameSpace, &Inventory::watchBoards);
+        return printJobs(invocation, *connection.cluster, nameSpace);
     });
 }
 
@@ -45,27 +70,21 @@ Result<void> runDelete(Invocation &invocation)
     if (!control)
         return readOnlyRefusal();
 
-    QList<CreatedObject> deleted;
-    Result<void> outcome;
-    for (const QString &name : *names) {
-        const Result<void> result = invocation.await<void>(
-            [&](QObject *owner, const auto &done) { control->remove({connection->nameSpace, name}, owner, done); });
-        if (result) {
-            deleted.append({u"Job"_s, name, connection->nameSpace});
-            continue;
-        }
-        report(result.error());
-        outcome = failure({result.error().kind});
-        if (result.error().kind == Error::Cancelled)
-            break;
-    }
-    printObjects(invocation.format, deleted, Tr::tr("deleted"));
-    return outcome;
+    return forEachName(
+        invocation, *names, Tr::tr("deleted"), [&](const QString &name, QObject *owner, const Callback<void> &done) {
+            ClaimControl *claims = connection->cluster->claimControl();
+            if (const QString claim = name.mid(4); claims && name.startsWith("pvc/"_L1) && !claim.isEmpty()) {
+                claims->remove({.name = claim, .nameSpace = connection->nameSpace}, owner, done);
+                return CreatedObject{u"PersistentVolumeClaim"_s, claim, connection->nameSpace};
+            }
+            control->remove({connection->nameSpace, name}, owner, done);
+            return CreatedObject{u"Job"_s, name, connection->nameSpace};
+        });
 }
 
 } // namespace
 
-Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace)
+Result<QList<JobPtr>> loadJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace)
 {
     JobStore store;
     const Result<void> loaded = invocation.await<void>([&](QObject *owner, const auto &done) {
@@ -79,24 +98,49 @@ Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &
         store.follow(cluster.jobs(), {nameSpace});
     });
     if (!loaded)
-        return loaded;
+        return failure(loaded.error());
     if (store.status().state == FeedStatus::Live && store.status().error)
         warn(store.status().error->message);
 
     QList<JobPtr> jobs = store.jobsById().values();
     std::ranges::sort(jobs, {}, [](const JobPtr &job) { return std::tie(job->nameSpace, job->name); });
-    if (jobs.isEmpty() && invocation.format == Format::Table)
-        note(nameSpace.isEmpty() ? Tr::tr("No jobs.") : Tr::tr("No jobs in %1.").arg(nameSpace));
-    else
-        printJobList(invocation.format, jobs, nameSpace.isEmpty());
-    return {};
+    return jobs;
+}
+
+Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace)
+{
+    return loadJobs(invocation, cluster, nameSpace).map([&](const QList<JobPtr> &jobs) {
+        if (jobs.isEmpty() && invocation.format == Format::Table)
+            note(nameSpace.isEmpty() ? Tr::tr("No jobs.") : Tr::tr("No jobs in %1.").arg(nameSpace));
+        else
+            printJobList(invocation.format, jobs, nameSpace.isEmpty());
+    });
+}
+
+Result<void> forEachName(Invocation &invocation, const QStringList &names, const QString &verb, const NamedAction &act)
+{
+    QList<CreatedObject> objects;
+    Result<void> outcome;
+    for (const QString &name : names) {
+        const Result<void> result =
+            invocation.await<void>([&](QObject *owner, const auto &done) { objects.append(act(name, owner, done)); });
+        if (result)
+            continue;
+        objects.removeLast();
+        report(result.error());
+        outcome = failure({result.error().kind});
+        if (result.error().kind == Error::Cancelled)
+            break;
+    }
+    printObjects(invocation.format, objects, verb);
+    return outcome;
 }
 
 Command listCommand()
 {
     return {u"list"_s,
-            u"[jobs] [-A]"_s,
-            Tr::tr("List jobs with their state and its reason."),
+            u"[jobs|volumes|tensorboards] [-A]"_s,
+            Tr::tr("List jobs with their state and its reason, or volumes, or TensorBoards."),
             {allOption(Tr::tr("In all namespaces."))},
             runList};
 }
@@ -112,7 +156,7 @@ Command deleteCommand()
     refused.setFlags(QCommandLineOption::HiddenFromHelp);
     return {u"delete"_s,
             u"[job] NAME..."_s,
-            Tr::tr("Delete jobs with their pods and TensorBoards. Claims stay."),
+            Tr::tr("Delete jobs with their pods and TensorBoards. A claim goes only if it is named, as pvc/CLAIM."),
             {refused},
             runDelete};
 }

@@ -10,11 +10,6 @@
 namespace gpuperch::cli {
 namespace {
 
-QJsonValue timeValue(qint64 seconds)
-{
-    return seconds == 0 ? QJsonValue() : QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC).toString(Qt::ISODate);
-}
-
 QJsonObject withProgress(QJsonObject object, const Progress &progress)
 {
     object["state"_L1] = nameOf(progress.state);
@@ -61,12 +56,7 @@ QJsonObject toJson(const JobDetails &details)
 
 QString ageOf(const Job &job)
 {
-    return durationText(std::chrono::seconds(QDateTime::currentSecsSinceEpoch() - job.createdAt)).remove(u' ');
-}
-
-QString orDash(const QString &text)
-{
-    return text.isEmpty() ? u"-"_s : text;
+    return ageText(job.createdAt).remove(u' ');
 }
 
 } // namespace
@@ -130,7 +120,7 @@ void printObjects(Format format, const QList<CreatedObject> &objects, const QStr
     QJsonArray array;
     for (const auto &[kind, name, nameSpace] : objects) {
         if (format == Format::Table)
-            printLine(u"%1 %2/%3 %4"_s.arg(kind, nameSpace, name, verb));
+            printLine(u"%1 %2 %3"_s.arg(kind, nameSpace.isEmpty() ? name : nameSpace + u'/' + name, verb));
         array.append(QJsonObject{{u"kind"_s, kind}, {u"name"_s, name}, {u"namespace"_s, nameSpace}});
     }
     if (format != Format::Table)

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "models/submit/submitflags.h"
 
 #include <QCoreApplication>
 
@@ -7,8 +8,8 @@ namespace {
 
 QList<Command> allCommands()
 {
-    return {demoCommand(),   listCommand(),        describeCommand(),   submitCommand(),
-            deleteCommand(), tensorboardCommand(), portForwardCommand()};
+    return {demoCommand(),        listCommand(),  describeCommand(),    submitCommand(), deleteCommand(),
+            tensorboardCommand(), shareCommand(), portForwardCommand(), copyCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)
@@ -56,18 +57,11 @@ QString commandNameIn(const QStringList &arguments)
     return parser.positionalArguments().value(0);
 }
 
-// Qt's parser has no option whose value may be left out.
-void spellOutDryRun(QStringList &arguments)
-{
-    std::ranges::replace(arguments, u"--dry-run"_s, u"--dry-run=client"_s);
-}
-
 Result<void> run(const QStringList &commandLine)
 {
     const qsizetype separator = std::ranges::find(commandLine, u"--"_s) - commandLine.begin();
     QStringList arguments = commandLine.first(separator);
     const QStringList words = commandLine.mid(separator + 1);
-    spellOutDryRun(arguments);
 
     const QList<Command> commands = allCommands();
     const QString name = commandNameIn(arguments);
@@ -75,6 +69,9 @@ Result<void> run(const QStringList &commandLine)
     const Command *command = found == commands.end() ? nullptr : &*found;
     if (!command && !name.isEmpty() && name != u"help")
         return badInput(Tr::tr("“%1” is not a command. “gpuperch --help” lists them.").arg(name));
+
+    if (command && command->takesWords)
+        arguments = inParserNotation(arguments, separator < commandLine.size());
 
     QCommandLineParser parser;
     if (command)

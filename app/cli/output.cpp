@@ -1,11 +1,14 @@
 #include "app/cli/output.h"
 
+#include "app/platform.h"
 #include "k8s/api/yamlwriter.h"
 #include "models/submit/submitflags.h"
 
+#include <QDateTime>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <Qt>
 
 #include <cstdio>
 
@@ -26,6 +29,11 @@ void write(std::FILE *stream, const QByteArray &bytes)
 void printText(const QString &text)
 {
     write(stdout, text.toUtf8());
+}
+
+void printRaw(const QByteArray &bytes)
+{
+    write(stdout, bytes);
 }
 
 void printLine(const QString &line)
@@ -59,9 +67,25 @@ void printData(Format format, const QJsonValue &data)
         write(stdout, (data.isArray() ? QJsonDocument(data.toArray()) : QJsonDocument(data.toObject())).toJson());
 }
 
+QJsonValue timeValue(qint64 seconds)
+{
+    return seconds == 0 ? QJsonValue() : QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC).toString(Qt::ISODate);
+}
+
+QString orDash(const QString &text)
+{
+    return text.isEmpty() ? u"-"_s : text;
+}
+
 void note(const QString &message)
 {
     write(stderr, oneLine(message, maxLineLength).toUtf8() + '\n');
+}
+
+void showProgress(const QString &message)
+{
+    if (errorsGoToTerminal())
+        write(stderr, "\r\x1b[K" + oneLine(message).toUtf8());
 }
 
 void warn(const QString &message)

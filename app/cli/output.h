@@ -14,11 +14,17 @@ enum class Format { Table, Json, Yaml };
 
 /// Prints text that is already safe, as it is.
 void printText(const QString &text);
+/// For a job's own terminal, which the user has asked to be connected to.
+void printRaw(const QByteArray &bytes);
 void printLine(const QString &line);
 void printTable(const QList<QStringList> &rows);
 void printData(Format format, const QJsonValue &data);
+[[nodiscard]] QJsonValue timeValue(qint64 seconds);
+[[nodiscard]] QString orDash(const QString &text);
 
 void note(const QString &message);
+/// Replaces the last one, on a terminal only. An empty one clears it.
+void showProgress(const QString &message);
 void warn(const QString &message);
 /// Says nothing for an error with no message: that one has been reported already.
 void report(const Error &error);

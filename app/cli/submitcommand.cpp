@@ -1,6 +1,10 @@
 #include "app/cli/command.h"
+#include "app/cli/followup.h"
 #include "app/cli/joboutput.h"
+#include "k8s/kubecluster.h"
+#include "k8s/submit/manifestimport.h"
 #include "k8s/submit/planner.h"
+#include "models/import/submarine.h"
 #include "models/shellwords.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/volumeflags.h"
@@ -46,62 +50,163 @@ void printPreview(const Invocation &invocation, const Plan &plan)
     printText(invocation.format == Format::Json ? plan.previewJson : plan.preview);
 }
 
-Result<void> previewOffline(Invocation &invocation, JobSpec spec)
+/// What is to be submitted: a job, or a manifest as it is.
+struct Order
 {
-    const Result<QString> nameSpace = invocation.assumedNamespace();
-    if (!nameSpace)
-        return failure(nameSpace.error());
-    spec.nameSpace = *nameSpace;
-    const Plan plan = k8s::planJob(spec, {});
-    return accept(spec, plan).map([&] { printPreview(invocation, plan); });
+    SubmitLine line;
+    std::optional<QString> manifest;
+    QString file;
+    bool isExperiment = false;
+};
+
+Result<Order> orderFrom(const Invocation &invocation)
+{
+    const QCommandLineParser &parser = invocation.parser;
+    Order order{.file = parser.value(u"f"_s)};
+    if (parser.values(u"f"_s).size() > 1)
+        return badInput(Tr::tr("Give -f once. One file may hold several objects, separated by ---."));
+    const Result<QString> text = parser.isSet(u"f"_s) ? readImportFile(order.file) : QString();
+    const Result<ImportedFile> file = text.and_then(recogniseImport);
+    if (!file)
+        return badInput(order.file + ": "_L1 + file.error().message);
+    if (file->kind == ImportedFile::Boards)
+        return badInput(Tr::tr("%1 describes TensorBoards, not a job. Use: gpuperch tensorboard -f").arg(order.file));
+
+    const Result<SubmitLine> line = lineFromFlags(parser, invocation.arguments(), invocation.words, file->line);
+    if (!line)
+        return failure(line.error());
+    order.line = *line;
+    order.isExperiment = file->kind == ImportedFile::Experiment;
+    if (parser.isSet(u"f"_s) && file->kind == ImportedFile::Manifest) {
+        if (line->spec != JobSpec() || !line->namePrefix.isEmpty())
+            return badInput(Tr::tr(
+                "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));
+        order.manifest = *text;
+    }
+    // The command line's choice of namespace wins over the file's.
+    if (!invocation.options.nameSpace.isEmpty() || !invocation.options.project.isEmpty())
+        order.line.spec.nameSpace = order.line.project = QString();
+    return order;
 }
 
-Result<void> submit(Invocation &invocation, JobSpec spec, Submitter::Mode mode)
+// Gives the order its namespace, and a name if it has none.
+void complete(Order &order, const QString &nameSpace, const QStringList &takenNames)
+{
+    JobSpec &spec = order.line.spec;
+    if (spec.nameSpace.isEmpty())
+        spec.nameSpace = nameSpace;
+    if (spec.name.isEmpty())
+        spec.name = numberedName(order.line.namePrefix, takenNames);
+}
+
+/// With no `submitter`, it plans for Kubernetes. A trial is made before the namespace is known, and shows only errors.
+Result<Plan> acceptedPlan(const Invocation &invocation, const Order &order, const Submitter *submitter,
+                          const ClusterFacts &facts, bool isTrial = false)
+{
+    const JobSpec spec = order.isExperiment ? withLogsVolume(order.line.spec, facts) : order.line.spec;
+    const bool isDemanded =
+        !isTrial && (!invocation.options.nameSpace.isEmpty() || !invocation.options.project.isEmpty());
+    Plan plan;
+    if (order.manifest) {
+        plan = submitter ? submitter->planManifest(*order.manifest, spec.nameSpace, isDemanded, facts)
+                         : k8s::planManifest(*order.manifest, spec.nameSpace, isDemanded, facts);
+    } else {
+        plan = submitter ? submitter->plan(spec, facts) : k8s::planJob(spec, facts);
+    }
+    for (Problem &problem : plan.problems)
+        problem.message.prepend(order.manifest ? order.file + ": "_L1 : QString());
+    if (plan.isAcceptable() && isTrial)
+        return plan;
+    return accept(spec, plan).map([&plan] { return plan; });
+}
+
+Result<void> previewOffline(Invocation &invocation, Order order)
+{
+    const QString &project = order.line.project;
+    const Result<QString> nameSpace = !project.isEmpty()                    ? k8s::usualNamespaceOf(project)
+                                      : order.line.spec.nameSpace.isEmpty() ? invocation.assumedNamespace()
+                                                                            : order.line.spec.nameSpace;
+    if (!nameSpace)
+        return failure(nameSpace.error());
+    complete(order, *nameSpace, {});
+    return acceptedPlan(invocation, order, nullptr, {}).map([&](const Plan &plan) { printPreview(invocation, plan); });
+}
+
+Result<void> completeOnCluster(Invocation &invocation, Order &order, const Connection &connection)
+{
+    Cluster &cluster = *connection.cluster;
+    Result<QString> nameSpace = order.line.spec.nameSpace.isEmpty() ? connection.nameSpace : order.line.spec.nameSpace;
+    if (!order.line.project.isEmpty() && cluster.namespaces())
+        nameSpace = invocation.await<QString>([&](QObject *owner, const auto &done) {
+            cluster.namespaces()->findProject(order.line.project, owner, done);
+        });
+    const bool needsName = order.line.spec.name.isEmpty() && !order.manifest;
+    return nameSpace
+        .and_then(
+            [&](const QString &found) { return needsName ? loadJobs(invocation, cluster, found) : QList<JobPtr>(); })
+        .map([&](const QList<JobPtr> &jobs) {
+            QStringList names;
+            std::ranges::transform(jobs, std::back_inserter(names), &Job::name);
+            complete(order, *nameSpace, names);
+        });
+}
+
+Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
 {
     // A typing mistake should not have to wait for the cluster, or be hidden by its being unreachable.
-    spec.nameSpace = u"default"_s;
-    if (const Plan offline = k8s::planJob(spec, {}); !offline.isAcceptable())
-        return accept(spec, offline);
-
-    const Result<Connection> connection = invocation.connect();
+    Order trial = order;
+    complete(trial, u"default"_s, {});
+    const Result<Connection> connection =
+        acceptedPlan(invocation, trial, nullptr, {}, true).and_then([&](const Plan &) { return invocation.connect(); });
     if (!connection)
         return failure(connection.error());
-    Submitter *submitter = connection->cluster->submitter();
+    Cluster &cluster = *connection->cluster;
+    Submitter *submitter = cluster.submitter();
     if (!submitter)
         return readOnlyRefusal();
-    spec.nameSpace = connection->nameSpace;
-    const Result<ClusterFacts> facts = invocation.await<ClusterFacts>(
-        [&](QObject *owner, const auto &done) { submitter->gatherFacts(spec.nameSpace, owner, done); });
-    if (!facts)
-        return failure(facts.error());
-    const Plan plan = submitter->plan(spec, *facts);
-    if (const Result<void> accepted = accept(spec, plan); !accepted)
-        return accepted;
+
+    const bool creates = mode == Submitter::Mode::Create;
+    const auto gather = [&](QObject *owner, const auto &done) {
+        submitter->gatherFacts(order.line.spec.nameSpace, owner, done);
+    };
+    const Result<Plan> plan =
+        completeOnCluster(invocation, order, *connection)
+            .and_then([&] { return creates ? checkLocalPorts(cluster, order.line.spec) : Result<void>(); })
+            .and_then([&] { return invocation.await<ClusterFacts>(gather); })
+            .and_then([&](const ClusterFacts &facts) { return acceptedPlan(invocation, order, submitter, facts); });
+    if (!plan)
+        return failure(plan.error());
 
     Submitter::Cancel cancel;
-    const auto start = [&](QObject *owner, const auto &done) { cancel = submitter->submit(plan, mode, owner, done); };
-    return invocation.await<Receipt>(start, [&cancel] { cancel(); }).map([&](const Receipt &receipt) {
-        for (const QString &warning : receipt.warnings)
-            warn(warning);
-        if (mode == Submitter::Mode::Check)
-            printPreview(invocation, plan);
-        else
-            printObjects(invocation.format, receipt.objects, Tr::tr("created"));
-    });
+    const auto start = [&](QObject *owner, const auto &done) { cancel = submitter->submit(*plan, mode, owner, done); };
+    Result<Receipt> receipt = invocation.await<Receipt>(start, [&cancel] { cancel(); });
+    if (!receipt) {
+        // A manifest has no flag to blame.
+        receipt.error().field = order.manifest ? Field::None : receipt.error().field;
+        return failure(receipt.error());
+    }
+    std::ranges::for_each(receipt->warnings, warn);
+    if (creates)
+        printObjects(invocation.format, receipt->objects, Tr::tr("created"));
+    else
+        printPreview(invocation, *plan);
+    std::ranges::for_each(receipt->notes, note);
+    return creates ? followUp(invocation, cluster, order.line, receipt->job) : Result<void>();
 }
 
 Result<void> runSubmit(Invocation &invocation)
 {
-    const Result<JobSpec> spec = specFromFlags(invocation.parser, invocation.arguments(), invocation.words);
-    if (!spec)
-        return failure(spec.error());
+    const Result<Order> order = orderFrom(invocation);
+    if (!order)
+        return failure(order.error());
+    std::ranges::for_each(order->line.warnings, warn);
     if (!invocation.parser.isSet(u"dry-run"_s))
-        return submit(invocation, *spec, Submitter::Mode::Create);
+        return submit(invocation, *order, Submitter::Mode::Create);
     const QString dryRun = invocation.parser.value(u"dry-run"_s);
     if (dryRun == u"server")
-        return submit(invocation, *spec, Submitter::Mode::Check);
+        return submit(invocation, *order, Submitter::Mode::Check);
     if (dryRun == u"client")
-        return previewOffline(invocation, *spec);
+        return previewOffline(invocation, *order);
     return badInput(Tr::tr("--dry-run: “%1” is not a mode. Use --dry-run or --dry-run=server.").arg(dryRun));
 }
 
@@ -110,10 +215,19 @@ Result<void> runSubmit(Invocation &invocation)
 Command submitCommand()
 {
     QList<QCommandLineOption> options = submitOptions();
+    options.prepend(
+        {{u"f"_s, u"file"_s},
+         Tr::tr("A Kubernetes manifest, a Submarine experiment or a saved submit command; - is standard input."),
+         u"FILE"_s});
     options.append({u"dry-run"_s,
                     Tr::tr("Alone: print the objects without connecting. --dry-run=server has the cluster check them."),
                     u"MODE"_s});
-    return {u"submit"_s, u"NAME -i IMAGE [OPTIONS] [-- WORDS]"_s, Tr::tr("Submit a job."), options, runSubmit, true};
+    return {u"submit"_s,
+            u"[NAME] -i IMAGE [OPTIONS] [-- WORDS] | -f FILE"_s,
+            Tr::tr("Submit a job. It takes the flags of runai submit."),
+            options,
+            runSubmit,
+            true};
 }
 
 } // namespace gpuperch::cli

@@ -42,6 +42,25 @@ void ApiClient::get(const QString &path, QObject *owner, Callback<Reply> done)
     send(requestFor(path), owner, std::move(done));
 }
 
+void ApiClient::getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done)
+{
+    struct Gathering
+    {
+        QList<Result<Reply>> replies;
+        qsizetype outstanding;
+        std::function<void(const QList<Result<Reply>> &)> done;
+    };
+    const auto gathering =
+        std::make_shared<Gathering>(QList<Result<Reply>>(paths.size()), paths.size(), std::move(done));
+    for (qsizetype index = 0; index < paths.size(); ++index) {
+        get(paths[index], owner, [gathering, index](const Result<Reply> &reply) {
+            gathering->replies[index] = reply;
+            if (--gathering->outstanding == 0)
+                gathering->done(gathering->replies);
+        });
+    }
+}
+
 void ApiClient::post(const QString &path, const QJsonObject &body, QObject *owner, Callback<Reply> done)
 {
     write("POST", path, body, owner, std::move(done));
@@ -115,6 +134,16 @@ void ApiClient::send(const net::Request &request, QObject *owner, Callback<Reply
         };
         net::send(m_network, signedBy(*identity, request), owner, onResponse, onChunk);
     });
+}
+
+QJsonObject objectIn(const Result<Reply> &reply)
+{
+    return reply ? reply->json() : QJsonObject();
+}
+
+Callback<Reply> outcomeTo(Callback<void> done)
+{
+    return [done = std::move(done)](const Result<Reply> &reply) { done(reply.map([](const Reply &) {})); };
 }
 
 } // namespace gpuperch::k8s

@@ -23,6 +23,8 @@ public:
     ApiClient(net::NetworkThread &network, Endpoint endpoint);
 
     void get(const QString &path, QObject *owner, Callback<Reply> done);
+    /// Side by side; the replies are in the order of `paths`, of which there must be some.
+    void getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done);
     void post(const QString &path, const QJsonObject &body, QObject *owner, Callback<Reply> done);
     void mergePatch(const QString &path, const QJsonObject &patch, QObject *owner, Callback<Reply> done);
     /// Dependents go too. With a `uid`, only that very object is removed.
@@ -47,5 +49,10 @@ private:
     const Endpoint m_endpoint;
     Credentials m_credentials;
 };
+
+/// The object in a reply; empty if there is none.
+[[nodiscard]] QJsonObject objectIn(const Result<Reply> &reply);
+/// Passes on only whether a request succeeded.
+[[nodiscard]] Callback<Reply> outcomeTo(Callback<void> done);
 
 } // namespace gpuperch::k8s

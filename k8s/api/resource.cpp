@@ -22,12 +22,26 @@ QString segment(const QString &name)
 
 QString Resource::path(const QString &nameSpace, const QString &name) const
 {
-    const QLatin1StringView version(apiVersion);
-    QString result = (version.contains(u'/') ? "/apis/"_L1 : "/api/"_L1) + version;
+    QString result = discoveryPath(QLatin1StringView(apiVersion));
     if (!nameSpace.isEmpty())
         result += "/namespaces"_L1 + segment(nameSpace);
     result += u'/' + QString::fromLatin1(plural);
     return name.isEmpty() ? result : result + segment(name);
+}
+
+QString Resource::labelled(const QString &nameSpace, const QString &selector) const
+{
+    return withQuery(path(nameSpace), "labelSelector", selector);
+}
+
+QString Resource::selected(const QString &nameSpace, const QString &fieldSelector) const
+{
+    return withQuery(path(nameSpace), "fieldSelector", fieldSelector);
+}
+
+QString Resource::named(const QString &nameSpace, const QString &name) const
+{
+    return selected(nameSpace, "metadata.name="_L1 + name);
 }
 
 QJsonObject Resource::object(QJsonObject fields) const
@@ -42,6 +56,13 @@ QString withQuery(const QString &path, const char *name, const QString &value)
     if (value.isEmpty())
         return path;
     return path + (path.contains(u'?') ? u'&' : u'?') + QLatin1StringView(name) + u'=' + encoded(value);
+}
+
+QString discoveryPath(const QString &apiVersion)
+{
+    if (!apiVersion.contains(u'/'))
+        return "/api"_L1 + segment(apiVersion);
+    return "/apis"_L1 + segment(apiVersion.section(u'/', 0, 0)) + segment(apiVersion.section(u'/', 1));
 }
 
 } // namespace gpuperch::k8s

@@ -13,6 +13,10 @@ struct Resource
 
     /// Percent-encoded. Without a namespace it spans them all; without a name it is the collection.
     [[nodiscard]] QString path(const QString &nameSpace = {}, const QString &name = {}) const;
+    /// The collection, narrowed on the server.
+    [[nodiscard]] QString labelled(const QString &nameSpace, const QString &selector) const;
+    [[nodiscard]] QString selected(const QString &nameSpace, const QString &fieldSelector) const;
+    [[nodiscard]] QString named(const QString &nameSpace, const QString &name) const;
     /// `fields` with this kind's apiVersion and kind added.
     [[nodiscard]] QJsonObject object(QJsonObject fields) const;
 };
@@ -27,9 +31,20 @@ inline constexpr Resource configMaps{"ConfigMap", "v1", "configmaps"};
 inline constexpr Resource namespaces{"Namespace", "v1", "namespaces"};
 inline constexpr Resource storageClasses{"StorageClass", "storage.k8s.io/v1", "storageclasses"};
 inline constexpr Resource selfReviews{"SelfSubjectReview", "authentication.k8s.io/v1", "selfsubjectreviews"};
+inline constexpr Resource secrets{"Secret", "v1", "secrets"};
+inline constexpr Resource services{"Service", "v1", "services"};
+inline constexpr Resource ingresses{"Ingress", "networking.k8s.io/v1", "ingresses"};
+inline constexpr Resource nodes{"Node", "v1", "nodes"};
+inline constexpr Resource volumes{"PersistentVolume", "v1", "persistentvolumes"};
+inline constexpr Resource storageDrivers{"CSIDriver", "storage.k8s.io/v1", "csidrivers"};
+inline constexpr Resource traefikRoutes{"IngressRoute", "traefik.io/v1alpha1", "ingressroutes"};
+inline constexpr Resource oldTraefikRoutes{"IngressRoute", "traefik.containo.us/v1alpha1", "ingressroutes"};
 } // namespace resource
 
 /// `path` with one more query parameter, or unchanged if `value` is empty.
 [[nodiscard]] QString withQuery(const QString &path, const char *name, const QString &value);
+
+/// Where the server lists the kinds of an API version.
+[[nodiscard]] QString discoveryPath(const QString &apiVersion);
 
 } // namespace gpuperch::k8s

@@ -38,6 +38,9 @@ QString inlineText(const QJsonValue &value)
     case QJsonValue::String:
         return scalar(value.toString());
     case QJsonValue::Double:
+        // A double would round the largest integers.
+        if (const qint64 whole = value.toInteger(); whole != 0)
+            return QString::number(whole);
         return QString::number(value.toDouble(), 'f', QLocale::FloatingPointShortest);
     case QJsonValue::Bool:
         return value.toBool() ? u"true"_s : u"false"_s;

@@ -1,67 +1,28 @@
 #include "k8s/config/kubeconfig.h"
 
+#include "k8s/api/yamlreader.h"
+
 #include <QDir>
 #include <QFile>
 #include <QJsonArray>
 #include <QSet>
-
-#include <yaml-cpp/yaml.h>
+#include <Qt>
 
 namespace gpuperch::k8s {
 namespace {
 
 constexpr qint64 maxFileMebibytes = 8;
-constexpr int maxDepth = 32;
-constexpr int maxValues = 500'000;
-
-// Aliases can loop, or multiply a small file into a huge one; hence the depth and the budget.
-QJsonValue toJson(const YAML::Node &node, int depth, int &budget)
-{
-    if (depth > maxDepth || --budget < 0)
-        throw YAML::ParserException(node.Mark(), "it nests too deeply or expands to too many values");
-    if (node.IsScalar())
-        return QString::fromStdString(node.Scalar());
-    if (node.IsSequence()) {
-        QJsonArray array;
-        for (const YAML::Node &item : node)
-            array.append(toJson(item, depth + 1, budget));
-        return array;
-    }
-    if (!node.IsMap())
-        return {};
-    QJsonObject object;
-    for (const auto &pair : node) {
-        const QString key = QString::fromStdString(pair.first.Scalar());
-        const QJsonValue value = toJson(pair.second, depth + 1, budget);
-        if (key != u"<<") {
-            object.insert(key, value);
-            continue;
-        }
-        for (const auto &merged : value.isArray() ? value.toArray() : QJsonArray{value}) {
-            const QJsonObject fields = merged.toObject();
-            for (auto field = fields.begin(); field != fields.end(); ++field) {
-                if (!object.contains(field.key()))
-                    object.insert(field.key(), field.value());
-            }
-        }
-    }
-    return object;
-}
 
 Result<QJsonObject> parse(const QString &path, const QByteArray &bytes)
 {
-    try {
-        int budget = maxValues;
-        const QJsonValue root = toJson(YAML::Load(bytes.toStdString()), 0, budget);
-        const QString kind = root["kind"_L1].toString(u"Config"_s);
-        if ((root.isObject() && kind == u"Config") || root.isNull())
-            return root.toObject();
-        return badInput(Tr::tr("%1 is not a kubeconfig. Choose a file with clusters, users and contexts.").arg(path));
-    } catch (const YAML::Exception &error) {
-        return badInput(Tr::tr("%1 is not valid YAML at line %2, column %3: %4. Mend it, or choose another file.")
-                            .arg(path, QString::number(error.mark.line + 1), QString::number(error.mark.column + 1),
-                                 QString::fromStdString(error.msg)));
-    }
+    const Result<YamlFile> file = readYaml(bytes, YamlTyping::Text);
+    if (!file)
+        return badInput(
+            Tr::tr("%1 is not valid YAML %2. Mend it, or choose another file.").arg(path, file.error().message));
+    const QJsonValue root = file->documents.value(0);
+    if ((root.isObject() && root["kind"_L1].toString(u"Config"_s) == u"Config") || root.isNull())
+        return root.toObject();
+    return badInput(Tr::tr("%1 is not a kubeconfig. Choose a file with clusters, users and contexts.").arg(path));
 }
 
 Result<void> mergeSection(QMap<QString, Kubeconfig::Entry> &entries, const QJsonObject &root, const QString &kind,

@@ -1,11 +1,18 @@
 #include "k8s/forward/destination.h"
 
+#include "k8s/submit/bucketlogs.h"
+
 namespace gpuperch::k8s {
 namespace {
 
 Destination ended(const QString &message)
 {
-    return {{ForwardStatus::Ended, message, Error{Error::Refused, message}}};
+    return endedBy({Error::Refused, message});
+}
+
+Destination stopped()
+{
+    return ended(Tr::tr("This TensorBoard was stopped. Connect again to start it."));
 }
 
 ForwardStatus waitingFor(const Progress &progress, bool isPulling)
@@ -27,11 +34,11 @@ ForwardStatus waitingFor(const Progress &progress, bool isPulling)
     return status;
 }
 
-Destination toward(const PodRecord &pod, quint16 port, const Surroundings &now)
+Destination toward(const QString &nameSpace, const PodRecord &pod, quint16 port, const Events &events)
 {
     if (pod.progress.state == JobState::Running)
-        return {{ForwardStatus::Open}, {now.job.row.nameSpace, pod.name, pod.uid, port}};
-    const EventLookup eventsAbout = lookupIn(now.events);
+        return {{ForwardStatus::Open}, {nameSpace, pod.name, pod.uid, port}};
+    const EventLookup eventsAbout = lookupIn(events);
     return {waitingFor(progressOf(pod, eventsAbout), std::ranges::any_of(eventsAbout(pod.uid), &EventRecord::isPull))};
 }
 
@@ -52,28 +59,19 @@ Progress jobProgress(const Surroundings &now)
     return jobRow(now.job, &now.jobPods, lookupIn(now.events)).progress;
 }
 
-// With its pods gone, as when it is over or suspended, there is nothing for a viewer to be scheduled beside.
-ViewerPlacement placementFor(const Surroundings &now)
-{
-    const JobState state = now.job.row.progress.state;
-    if (!hasEnded(state) && state != JobState::Suspended)
-        return {ViewerPlacement::BesideTrainer};
-    const PodRecord *last = newestOf(now.jobPods, [](const PodRecord &pod) { return !pod.node.isEmpty(); });
-    return last ? ViewerPlacement{ViewerPlacement::OnNode, last->node} : ViewerPlacement{ViewerPlacement::Anywhere};
-}
-
 Destination viewerDestination(const Surroundings &now)
 {
     const ViewerRecord *viewer = now.viewer;
-    if (viewer && viewer->isStopped && !now.mayWakeViewer)
-        return ended(Tr::tr("This TensorBoard was stopped. Connect again to start it."));
+    if ((!viewer || viewer->isStopped) && !now.mayWakeViewer)
+        return stopped();
 
     const PodRecord *pod = bestOf(now.viewerPods);
     const ViewerPlacement placement = placementFor(now);
     const bool isUnplaced = !pod || pod->node.isEmpty();
     const bool isStranded =
         viewer && viewer->needsTrainer && isUnplaced && placement.kind != ViewerPlacement::BesideTrainer;
-    if (!viewer || viewer->isStopped || viewer->logDir != now.job.row.logDir || isStranded)
+    if (!viewer || viewer->isStopped || viewer->logDir != now.job.row.logDir || viewer->bucket != now.job.bucket
+        || isStranded)
         return {{ForwardStatus::Scheduling, Tr::tr("Setting up TensorBoard.")}, {}, placement};
 
     if (!pod && !viewer->refusal.isEmpty()) {
@@ -86,13 +84,19 @@ Destination viewerDestination(const Surroundings &now)
         waiting.status.message = Tr::tr("TensorBoard starts when the job does. %1").arg(waiting.status.message);
         return waiting;
     }
-    if (!pod) {
-        // A container that has just failed is about to be restarted.
-        pod = newestOf(now.viewerPods,
-                       [](const PodRecord &each) { return !each.isDeleting && each.progress.reason != Reason::None; });
-    }
-    return pod ? toward(*pod, BoardCommand().port, now)
-               : Destination{{ForwardStatus::Scheduling, Tr::tr("Waiting for TensorBoard's pod.")}};
+    return podDestination(now.job.row.nameSpace, now.viewerPods, BoardCommand().port, now.events);
+}
+
+Destination standaloneDestination(const Surroundings &now, quint16 port)
+{
+    const Progress &progress = now.job.row.progress;
+    if (progress.reason == Reason::DeadlineExceeded)
+        return ended(Tr::tr("This TensorBoard has expired. Open it again from its jobs or its volume."));
+    if (progress.state != JobState::Suspended)
+        return portDestination(now, port);
+    return now.mayWakeViewer
+               ? Destination{.status = {ForwardStatus::Scheduling, Tr::tr("Waking TensorBoard.")}, .resumesJob = true}
+               : stopped();
 }
 
 } // namespace
@@ -107,7 +111,7 @@ Destination portDestination(const Surroundings &now, quint16 port)
                          .arg(now.job.row.name, progress.message)
                          .trimmed());
     const PodRecord *pod = bestOf(now.jobPods);
-    return pod ? toward(*pod, port, now) : Destination{waitingFor(progress, false)};
+    return pod ? toward(now.job.row.nameSpace, *pod, port, now.events) : Destination{waitingFor(progress, false)};
 }
 
 Destination boardDestination(const Surroundings &now)
@@ -117,9 +121,18 @@ Destination boardDestination(const Surroundings &now)
         return ended(Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.").arg(job.row.name));
 
     const BoardCommand inPod = job.boardInPod.value_or(BoardCommand());
-    Destination destination = usesViewer(job) ? viewerDestination(now) : portDestination(now, inPod.port);
+    Destination destination = usesViewer(job)         ? viewerDestination(now)
+                              : job.isStandaloneBoard ? standaloneDestination(now, inPod.port)
+                                                      : portDestination(now, inPod.port);
     destination.status.logDir = job.row.logDir;
-    destination.status.pathPrefix = usesViewer(job) ? QString() : inPod.pathPrefix;
+    destination.status.belongsToJob = !job.isStandaloneBoard;
+    if (!usesViewer(job))
+        destination.status.pathPrefix = inPod.pathPrefix;
+    else if (now.viewer)
+        destination.status.pathPrefix = now.viewer->sharedPrefix;
+    // Some versions do not even start on a bucket that they cannot read.
+    if (std::optional<Error> &error = destination.status.error)
+        error = bucketComplaintIn(error->detail).value_or(*error);
     return destination;
 }
 
@@ -130,6 +143,39 @@ bool usesViewer(const JobRecord &job)
     // A sidecar ends with training, and a viewer takes over. An interactive TensorBoard that has ended stays ended.
     const bool sidecarHasEnded = job.row.type == JobType::Training && hasEnded(job.row.progress.state);
     return !job.boardInPod || job.boardInPod->logDir != job.row.logDir || sidecarHasEnded;
+}
+
+// With its pods gone, as when it is over or suspended, there is nothing for a viewer to be scheduled beside.
+ViewerPlacement placementFor(const Surroundings &now)
+{
+    const JobState state = now.job.row.progress.state;
+    if (!hasEnded(state) && state != JobState::Suspended)
+        return {ViewerPlacement::BesideTrainer};
+    const PodRecord *last = newestOf(now.jobPods, [](const PodRecord &pod) { return !pod.node.isEmpty(); });
+    return last ? ViewerPlacement{ViewerPlacement::OnNode, last->node} : ViewerPlacement{ViewerPlacement::Anywhere};
+}
+
+Destination podDestination(const QString &nameSpace, const Pods &pods, quint16 port, const Events &events)
+{
+    const PodRecord *pod = bestOf(pods);
+    // A container that has just failed is about to be restarted.
+    if (!pod)
+        pod = newestOf(pods,
+                       [](const PodRecord &each) { return !each.isDeleting && each.progress.reason != Reason::None; });
+    return pod ? toward(nameSpace, *pod, port, events)
+               : Destination{{ForwardStatus::Scheduling, Tr::tr("Waiting for TensorBoard's pod.")}};
+}
+
+std::optional<Destination> whileUnknown(const FeedStatus &status)
+{
+    if (status.isComplete())
+        return std::nullopt;
+    return Destination{{ForwardStatus::Locating, Tr::tr("Asking the cluster."), status.error}};
+}
+
+Destination endedBy(const Error &error)
+{
+    return {{ForwardStatus::Ended, error.message, error}};
 }
 
 } // namespace gpuperch::k8s

@@ -4,6 +4,7 @@
 #include "k8s/jobs/jobrow.h"
 #include "k8s/submit/viewer.h"
 #include "models/boards/forward.h"
+#include "models/jobs/jobfeed.h"
 
 // Pure decisions of a forward: given what exists now, where do connections go, and what must be put right first?
 
@@ -16,7 +17,7 @@ struct Surroundings
     Events events;
     const ViewerRecord *viewer = nullptr; ///< Only if this very job owns it.
     Pods viewerPods;
-    bool mayWakeViewer = false; ///< One that is stopped while somebody watches stays stopped.
+    bool mayWakeViewer = false; ///< One that is stopped or deleted while somebody watches stays so.
 };
 
 struct Destination
@@ -24,11 +25,22 @@ struct Destination
     ForwardStatus status;
     PodPort target;
     std::optional<ViewerPlacement> repair; ///< The viewer must be created, woken, moved or pointed elsewhere.
+    bool resumesJob = false;               ///< The job is a TensorBoard that was stopped.
 };
 
 [[nodiscard]] Destination portDestination(const Surroundings &now, quint16 port);
 [[nodiscard]] Destination boardDestination(const Surroundings &now);
 /// Whether the job's TensorBoard is served by a viewer at present, rather than by the job's own pod.
 [[nodiscard]] bool usesViewer(const JobRecord &job);
+
+/// Where a viewer's next pod should go.
+[[nodiscard]] ViewerPlacement placementFor(const Surroundings &now);
+
+/// To the best of some pods that belong to no job.
+[[nodiscard]] Destination podDestination(const QString &nameSpace, const Pods &pods, quint16 port,
+                                         const Events &events = {});
+/// Nothing once `status` is complete. A stale mirror still knows where the pod was, which is the best guess there is.
+[[nodiscard]] std::optional<Destination> whileUnknown(const FeedStatus &status);
+[[nodiscard]] Destination endedBy(const Error &error);
 
 } // namespace gpuperch::k8s

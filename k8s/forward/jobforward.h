@@ -1,13 +1,15 @@
 #pragma once
 
+#include "k8s/api/apiclient.h"
 #include "k8s/api/mirror.h"
 #include "k8s/forward/destination.h"
-#include "net/networkthread.h"
+#include "k8s/forward/jobwatch.h"
+#include "k8s/forward/tunnelforward.h"
 
 namespace gpuperch::k8s {
 
-/// Keeps a Tunnel pointed at whichever pod serves a job, by watching the job and deciding anew at every change.
-class JobForward final : public Forward
+/// Leads to whichever pod serves a job, or its TensorBoard.
+class JobForward final : public TunnelForward
 {
 public:
     struct Goal
@@ -17,37 +19,21 @@ public:
         bool mayWrite = false;
     };
 
-    [[nodiscard]] static Result<Forward *> open(ApiClient &client, const Goal &goal, quint16 localPort, QObject *owner);
-    ~JobForward() override;
-
-    [[nodiscard]] quint16 localPort() const override { return m_localPort; }
+    JobForward(ApiClient &client, Goal goal);
 
 private:
-    JobForward(ApiClient &client, Goal goal, std::unique_ptr<Tunnel> tunnel, quint16 localPort, QObject *owner);
+    [[nodiscard]] Destination decide() override;
+    [[nodiscard]] std::optional<Destination> addViewer(Surroundings &now);
+    void repair(const Surroundings &now, const Destination &destination);
 
-    template <typename Record>
-    std::unique_ptr<Mirror<Record>> mirror(const QString &path);
-    void reconsider();
-    [[nodiscard]] Destination decide();
-    [[nodiscard]] Surroundings surroundingsOf(const JobRecord &job) const;
-    void repair(const Surroundings &now, const ViewerPlacement &placement);
-
-    ApiClient &m_client;
     const Goal m_goal;
-    net::Remote<Tunnel> m_tunnel;
-    const quint16 m_localPort;
-    QTimer m_soon;
+    JobWatch m_watch;
+    const Mirror<ViewerRecord> *m_viewers = nullptr; ///< With the next, started when the job first needs a viewer.
+    const Mirror<PodRecord> *m_viewerPods = nullptr;
     QTimer m_repairPause;
-    std::unique_ptr<Mirror<JobRecord>> m_jobs;
-    std::unique_ptr<Mirror<PodRecord>> m_jobPods;
-    std::unique_ptr<Mirror<EventRecord>> m_warnings;
-    std::unique_ptr<Mirror<EventRecord>> m_pulls;
-    std::unique_ptr<Mirror<ViewerRecord>> m_viewers; ///< With the next, started when the job first needs a viewer.
-    std::unique_ptr<Mirror<PodRecord>> m_viewerPods;
     std::optional<Error> m_repairError;
     bool m_isRepairing = false;
-    bool m_sawJob = false;
-    bool m_sawViewerAwake = false;
+    QString m_jobSeenAwake; ///< The uid of the last job whose TensorBoard was.
 };
 
 } // namespace gpuperch::k8s

@@ -1,29 +1,47 @@
 #include "k8s/forward/viewerrepair.h"
 
 #include "k8s/api/apiclient.h"
+#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
+#include "k8s/forward/destination.h"
+#include "k8s/jobs/kubejobs.h"
 #include "k8s/labels.h"
+#include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/refusal.h"
+
+#include <Qt>
 
 namespace gpuperch::k8s {
 namespace {
 
 // Touches no more than it must, so that an admin's changes to the viewer, such as a higher limit, stay.
-QJsonObject patchToward(const QJsonObject &viewer, bool logsMoved)
+QJsonObject patchToward(const QJsonObject &viewer, const ViewerRepair &repair)
 {
-    const QJsonValue wanted = viewer["spec"_L1]["template"_L1]["spec"_L1];
+    QJsonObject patch;
     // In a merge patch, null removes what is there.
-    const auto orNull = [](const QJsonValue &value) { return value.isUndefined() ? QJsonValue() : value; };
-    QJsonObject podSpec{
-        {u"affinity"_s, QJsonObject{{u"podAffinity"_s, orNull(wanted["affinity"_L1]["podAffinity"_L1])},
-                                    {u"nodeAffinity"_s, orNull(wanted["affinity"_L1]["nodeAffinity"_L1])}}}};
-    if (logsMoved) {
-        podSpec["containers"_L1] = wanted["containers"_L1];
-        podSpec["volumes"_L1] = wanted["volumes"_L1];
+    const auto take = [&](const char *path) {
+        setAt(patch, path, onlyIf(!valueAt(viewer, path).isUndefined(), valueAt(viewer, path)));
+    };
+    take("metadata.annotations");
+    take("spec.replicas");
+    take("spec.template.spec.affinity.podAffinity");
+    take("spec.template.spec.affinity.nodeAffinity");
+    mergeAt(patch, "metadata.annotations", bucketAnnotations(bucketAccessOf(viewer)));
+
+    const ViewerRecord &old = *repair.existing;
+    if (repair.sharedPrefix)
+        mergeAt(patch, "metadata.annotations", {{annotation::sharedUrl, QJsonValue()}});
+    if (repair.sharedPrefix || old.logDir != annotationOf(viewer, annotation::logDir)
+        || old.bucket != bucketAccessOf(viewer)) {
+        take("spec.template.spec.containers");
+        take("spec.template.spec.volumes");
     }
-    return {{u"metadata"_s, QJsonObject{{u"annotations"_s, viewer["metadata"_L1]["annotations"_L1]}}},
-            {u"spec"_s, QJsonObject{{u"replicas"_s, 1}, {u"template"_s, QJsonObject{{u"spec"_s, podSpec}}}}}};
+    if (repair.restarts)
+        mergeAt(
+            patch, "spec.template.metadata.annotations",
+            {{u"kubectl.kubernetes.io/restartedAt"_s, QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs)}});
+    return patch;
 }
 
 /// One repair's chain of requests; copied from step to step.
@@ -32,7 +50,7 @@ struct Repairer
     ApiClient *client;
     ViewerRepair repair;
     QObject *owner;
-    Callback<void> done;
+    Callback<Reply> done;
     QJsonObject job;
     LogMount logs;
 
@@ -40,7 +58,7 @@ struct Repairer
     {
         job = reply.value_or(Reply()).json();
         const Result<LogMount> mount =
-            reply.and_then([this](const Reply &) { return logMountOf(job, noted(annotation::logDir)); });
+            reply.and_then([this](const Reply &) { return logMountOf(job, annotationOf(job, annotation::logDir)); });
         if (!mount) {
             done(failure(mount.error()));
             return;
@@ -65,7 +83,7 @@ struct Repairer
 
     void chooseImage() const
     {
-        if (const QString image = noted(annotation::boardImage); !image.isEmpty()) {
+        if (const QString image = annotationOf(job, annotation::boardImage); !image.isEmpty()) {
             apply(image);
             return;
         }
@@ -79,30 +97,64 @@ struct Repairer
 
     void apply(const QString &image) const
     {
-        const QJsonObject viewer = viewerFor(job, logs, image, repair.placement);
+        QJsonObject viewer = viewerFor(job, logs, image, repair.placement);
+        if (const QString prefix = repair.sharedPrefix.value_or(repair.existing.value_or(ViewerRecord()).sharedPrefix);
+            !prefix.isEmpty())
+            makePublic(viewer, prefix);
         const auto report = [viewer, done = done](const Result<Reply> &reply) {
-            done(reply ? Result<void>() : failure(explainRefusal(viewer, reply.error())));
+            done(reply ? reply : failure(explainRefusal(viewer, reply.error())));
         };
         if (repair.existing) {
             client->mergePatch(resource::deployments.path(repair.job.nameSpace, viewerName(repair.job.name)),
-                               patchToward(viewer, repair.existing->logDir != logs.logDir), owner, report);
+                               patchToward(viewer, repair), owner, report);
         } else {
             client->post(resource::deployments.path(repair.job.nameSpace), viewer, owner, report);
         }
-    }
-
-    [[nodiscard]] QString noted(QLatin1StringView key) const
-    {
-        return job["metadata"_L1]["annotations"_L1][key].toString();
     }
 };
 
 } // namespace
 
-void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<void> &done)
+void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)
 {
     client.get(resource::jobs.path(repair.job.nameSpace, repair.job.name), owner,
                std::bind_front(&Repairer::takeJob, Repairer{&client, repair, owner, done}));
+}
+
+void reviseViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)
+{
+    const auto &[nameSpace, name, id] = repair.job;
+    const QStringList paths{resource::jobs.path(nameSpace, name), podsOfJobs(nameSpace, name),
+                            resource::deployments.named(nameSpace, viewerName(name))};
+    client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
+        if (const auto failed = std::ranges::find(replies, false, &Result<Reply>::has_value); failed != replies.end()) {
+            done(failureAbout(repair.job, failed->error()));
+            return;
+        }
+        const auto job = decodeOne<JobRecord>(replies[0]->body);
+        if (!usesViewer(job)) {
+            done(failure(
+                {Error::Refused, job.row.hasBoard
+                                     ? Tr::tr("This TensorBoard runs in the pod of %1 itself, which cannot be changed.")
+                                           .arg(job.row.name)
+                                     : Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.")
+                                           .arg(job.row.name)}));
+            return;
+        }
+        const std::vector<PodRecord> pods = decodeList<PodRecord>(replies[1]->body);
+        Surroundings now{job};
+        for (const PodRecord &pod : pods) {
+            if (pod.ownerUid == job.uid)
+                now.jobPods.push_back(&pod);
+        }
+        ViewerRepair informed = repair;
+        informed.placement = placementFor(now);
+        for (const ViewerRecord &viewer : decodeList<ViewerRecord>(replies[2]->body)) {
+            if (viewer.ownerUid == job.uid)
+                informed.existing = viewer;
+        }
+        repairViewer(client, informed, owner, done);
+    });
 }
 
 } // namespace gpuperch::k8s

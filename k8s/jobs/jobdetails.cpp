@@ -6,15 +6,6 @@
 namespace gpuperch::k8s {
 namespace {
 
-template <typename Record>
-std::vector<Record> decodeList(const QByteArray &list)
-{
-    JsonParser parser;
-    std::vector<Record> records;
-    std::ranges::transform(parser.parse(list)["items"].items(), std::back_inserter(records), &Record::decode);
-    return records;
-}
-
 QString sourceText(const JsonView &volume)
 {
     if (volume["persistentVolumeClaim"].exists())
@@ -55,28 +46,35 @@ void readTemplate(const JsonView &podSpec, JobDetails &details)
 
 } // namespace
 
-JobDetails jobDetails(const QByteArray &job, const QByteArray &podList, const QByteArray &eventList)
+JobDetails jobDetails(const JobReplies &replies)
 {
     JsonParser parser;
-    const JsonView object = parser.parse(job);
+    const JsonView object = parser.parse(replies.job);
     const JobRecord record = JobRecord::decode(object);
-    const std::vector<PodRecord> podRecords = decodeList<PodRecord>(podList);
-    const std::vector<EventRecord> eventRecords = decodeList<EventRecord>(eventList);
+    const std::vector<PodRecord> podRecords = decodeList<PodRecord>(replies.pods);
+    const std::vector<EventRecord> eventRecords = decodeList<EventRecord>(replies.warnings);
 
     Events events;
     for (const EventRecord &event : eventRecords)
         events.push_back(&event);
     const EventLookup eventsAbout = lookupIn(events);
 
-    JobDetails details;
-    Pods pods;
-    for (const PodRecord &pod : podRecords) {
-        if (pod.ownerUid != record.uid)
-            continue;
-        pods.push_back(&pod);
-        details.replicas.append({pod.name, pod.node, progressOf(pod, eventsAbout)});
+    JobDetails details{.bucket = record.bucket};
+    const auto rowOf = [&](const JobRecord &job) {
+        Pods pods;
+        for (const PodRecord &pod : podRecords) {
+            if (pod.ownerUid != job.uid)
+                continue;
+            pods.push_back(&pod);
+            details.replicas.append({pod.name, pod.node, progressOf(pod, eventsAbout)});
+        }
+        return jobRow(job, replies.pods.isEmpty() ? nullptr : &pods, eventsAbout);
+    };
+    details.job = rowOf(record);
+    for (const JobRecord &part : decodeList<JobRecord>(replies.group)) {
+        if (part.leadUid == record.uid)
+            absorb(details.job, rowOf(part), part.role);
     }
-    details.job = jobRow(record, podList.isEmpty() ? nullptr : &pods, eventsAbout);
     readTemplate(object["spec"]["template"]["spec"], details);
     return details;
 }

@@ -4,8 +4,15 @@
 
 namespace gpuperch::k8s {
 
-/// From the server's replies for a Job, the list of its pods and the list of warnings. Either list may be empty
-/// bytes, for one that could not be read.
-[[nodiscard]] JobDetails jobDetails(const QByteArray &job, const QByteArray &podList, const QByteArray &eventList);
+/// The server's replies about a Job. A list that could not be read, or is not needed, is empty bytes.
+struct JobReplies
+{
+    QByteArray job;
+    QByteArray pods;
+    QByteArray warnings;
+    QByteArray group; ///< The Jobs of all its roles.
+};
+
+[[nodiscard]] JobDetails jobDetails(const JobReplies &replies);
 
 } // namespace gpuperch::k8s

@@ -35,7 +35,8 @@ void refile(QMultiHash<QString, QString> &uids, QString Record::*key, const Reco
 
 } // namespace
 
-JobIndex::JobIndex(ApiClient &client, JobScope scope) : m_client(client), m_scope(std::move(scope))
+JobIndex::JobIndex(ApiClient &client, JobScope scope, bool mayWrite)
+    : m_client(client), m_scope(std::move(scope)), m_mayWrite(mayWrite)
 {
     m_publishing.setSingleShot(true);
     connect(&m_publishing, &QTimer::timeout, this, &JobIndex::publish);
@@ -43,12 +44,20 @@ JobIndex::JobIndex(ApiClient &client, JobScope scope) : m_client(client), m_scop
 
 void JobIndex::start()
 {
-    m_jobs.emplace(m_client, resource::jobs.path(m_scope.nameSpace),
-                   [this](const JobRecord *before, const JobRecord *after) { touch((after ? after : before)->uid); });
+    m_jobs.emplace(m_client, usersJobsIn(m_scope.nameSpace), std::bind_front(&JobIndex::noteJob, this));
     m_pods.emplace(m_client, podsOfJobs(m_scope.nameSpace), std::bind_front(&JobIndex::notePod, this));
     m_warnings.emplace(m_client, warningsIn(m_scope.nameSpace), std::bind_front(&JobIndex::noteEvent, this));
     for (const ListWatch *source : std::initializer_list<const ListWatch *>{&*m_jobs, &*m_pods, &*m_warnings})
         connect(source, &ListWatch::statusChanged, this, &JobIndex::schedulePublishing);
+}
+
+void JobIndex::noteJob(const JobRecord *before, const JobRecord *after)
+{
+    refile(m_partsByLead, &JobRecord::leadUid, before, after);
+    for (const JobRecord *job : {before, after}) {
+        if (job)
+            touch(job->leadUid.isEmpty() ? job->uid : job->leadUid);
+    }
 }
 
 void JobIndex::notePod(const PodRecord *before, const PodRecord *after)
@@ -71,7 +80,8 @@ void JobIndex::noteEvent(const EventRecord *before, const EventRecord *after)
 
 void JobIndex::touch(const QString &jobUid)
 {
-    m_touched.insert(jobUid);
+    const JobRecord *job = m_jobs->find(jobUid);
+    m_touched.insert(job && !job->leadUid.isEmpty() ? job->leadUid : jobUid);
     schedulePublishing();
 }
 
@@ -98,8 +108,8 @@ void JobIndex::publish()
             ++uid;
             continue;
         }
-        if (job)
-            batch.changed.push_back(std::make_shared<const Job>(rowFor(*job)));
+        if (job && job->leadUid.isEmpty())
+            removeIdleServers(*batch.changed.emplace_back(std::make_shared<const Job>(rowFor(*job))));
         else
             batch.removedIds.append(*uid);
         uid = m_touched.erase(uid);
@@ -133,7 +143,8 @@ FeedStatus JobIndex::status() const
     if (status.state != FeedStatus::Live)
         return status;
     // Warnings only add reasons: the list waits for their first answer, but works without them.
-    if (m_warnings->status().state == FeedStatus::Loading)
+    // It waits for removals too, or a command that only lists would end before them.
+    if (m_warnings->status().state == FeedStatus::Loading || (m_removalsUnderWay > 0 && !m_status.isComplete()))
         return {FeedStatus::Loading};
     if (!mayReadPods()) {
         status.error = Error{Error::Forbidden, Tr::tr("You may not list pods here, so reasons and nodes are missing."),
@@ -145,8 +156,27 @@ FeedStatus JobIndex::status() const
 Job JobIndex::rowFor(const JobRecord &job) const
 {
     const Pods pods = recordsUnder(job.uid, m_podsByOwner, *m_pods);
-    return jobRow(job, mayReadPods() ? &pods : nullptr,
-                  [this](const QString &uid) { return recordsUnder(uid, m_eventsBySubject, *m_warnings); });
+    Job row = jobRow(job, mayReadPods() ? &pods : nullptr,
+                     [this](const QString &uid) { return recordsUnder(uid, m_eventsBySubject, *m_warnings); });
+    for (const JobRecord *part : recordsUnder(job.uid, m_partsByLead, *m_jobs))
+        absorb(row, rowFor(*part), part->role);
+    return row;
+}
+
+// Once each: somebody who may only read would be refused for ever.
+void JobIndex::removeIdleServers(const Job &row)
+{
+    for (const JobRecord *part : recordsUnder(row.id, m_partsByLead, *m_jobs)) {
+        if (!m_mayWrite || !isIdleServer(*part, row) || m_removalsTried.contains(part->uid))
+            continue;
+        m_removalsTried.insert(part->uid);
+        ++m_removalsUnderWay;
+        m_client.remove(resource::jobs.path(row.nameSpace, part->row.name), part->uid, this,
+                        [this](const Result<Reply> &) {
+                            --m_removalsUnderWay;
+                            schedulePublishing();
+                        });
+    }
 }
 
 } // namespace gpuperch::k8s

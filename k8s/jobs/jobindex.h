@@ -1,5 +1,6 @@
 #pragma once
 
+#include "k8s/api/apiclient.h"
 #include "k8s/api/mirror.h"
 #include "k8s/jobs/records.h"
 
@@ -14,7 +15,8 @@ class JobIndex : public QObject
     Q_OBJECT
 
 public:
-    JobIndex(ApiClient &client, JobScope scope);
+    /// If it `mayWrite`, it removes the idle parameter servers that it sees.
+    JobIndex(ApiClient &client, JobScope scope, bool mayWrite);
 
     /// Call on the thread that it is to work on.
     void start();
@@ -23,6 +25,7 @@ signals:
     void published(const gpuperch::JobBatch &batch);
 
 private:
+    void noteJob(const JobRecord *before, const JobRecord *after);
     void notePod(const PodRecord *before, const PodRecord *after);
     void noteEvent(const EventRecord *before, const EventRecord *after);
     void touch(const QString &jobUid);
@@ -31,15 +34,20 @@ private:
     [[nodiscard]] bool mayReadPods() const;
     [[nodiscard]] FeedStatus status() const;
     [[nodiscard]] Job rowFor(const JobRecord &job) const;
+    void removeIdleServers(const Job &row);
 
     ApiClient &m_client;
     const JobScope m_scope;
+    const bool m_mayWrite;
     std::optional<Mirror<JobRecord>> m_jobs;
     std::optional<Mirror<PodRecord>> m_pods;
     std::optional<Mirror<EventRecord>> m_warnings;
+    QMultiHash<QString, QString> m_partsByLead;
     QMultiHash<QString, QString> m_podsByOwner;
     QMultiHash<QString, QString> m_eventsBySubject;
     QSet<QString> m_touched;
+    QSet<QString> m_removalsTried;
+    int m_removalsUnderWay = 0;
     bool m_couldReadPods = true;
     FeedStatus m_status; ///< As last published; it moves on only once the rows have caught up.
     QTimer m_publishing{this};

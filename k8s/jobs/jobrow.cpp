@@ -121,4 +121,28 @@ EventLookup lookupIn(Events events)
     };
 }
 
+void absorb(Job &whole, const Job &part, const QString &role)
+{
+    whole.gpus += part.gpus;
+    whole.nodes += part.nodes;
+    whole.nodes.sort();
+    whole.nodes.removeDuplicates();
+
+    const JobState state = whole.progress.state;
+    const bool trains = role == u"chief" || role == u"master";
+    const bool matters = state == JobState::Running || (state == JobState::Succeeded && trains);
+    const bool isBehind = part.progress.state < state && part.progress.state != JobState::Succeeded;
+    if (!matters || !(isBehind || part.progress.state == JobState::Failed))
+        return;
+    whole.progress = part.progress;
+    whole.finishedAt = part.finishedAt;
+    if (!part.progress.message.isEmpty())
+        whole.progress.message = role + ": "_L1 + part.progress.message;
+}
+
+bool isIdleServer(const JobRecord &part, const Job &whole)
+{
+    return part.role == u"ps" && hasEnded(whole.progress.state) && part.row.progress.state < JobState::Succeeded;
+}
+
 } // namespace gpuperch::k8s

@@ -40,20 +40,9 @@ void readOutcome(const JsonView &job, Job &row)
         row.progress = {JobState::Deleting};
 }
 
-std::optional<BoardCommand> boardIn(const JsonView &podSpec)
+BucketAccess bucketIn(const JsonView &annotations)
 {
-    for (const char *list : {"containers", "initContainers"}) {
-        for (const JsonView &container : podSpec[list].items()) {
-            std::optional<BoardCommand> board = BoardCommand::recognise(wordsOf(container));
-            if (!board)
-                continue;
-            const QString workingDir = container["workingDir"].string();
-            if (!workingDir.isEmpty() && !board->logDir.startsWith(u'/') && !board->logDir.contains(u':'))
-                board->logDir = QDir::cleanPath(workingDir + u'/' + board->logDir);
-            return board;
-        }
-    }
-    return std::nullopt;
+    return {annotations.at(annotation::bucketSecret).string(), annotations.at(annotation::bucketEndpoint).string()};
 }
 
 bool ignoresSomeExits(const JsonView &spec)
@@ -78,6 +67,9 @@ JobRecord JobRecord::decode(const JsonView &job)
     JobRecord record{.uid = metadata["uid"].string(),
                      .boardInPod = boardIn(podSpec),
                      .hasViewer = !annotations.at(annotation::logDir).utf8().empty(),
+                     .bucket = bucketIn(annotations),
+                     .role = metadata["labels"].at(label::role).string(),
+                     .isStandaloneBoard = metadata["labels"].at(label::type).string() == label::viewerType,
                      .hasReadyPod = job["status"]["ready"].integer() > 0,
                      .endsWithOnePod = completions <= 1,
                      .failsWithOnePod = spec["backoffLimit"].integer(1) == 0 && !ignoresSomeExits(spec)};
@@ -87,7 +79,8 @@ JobRecord JobRecord::decode(const JsonView &job)
         .nameSpace = metadata["namespace"].string(),
         .kind = u"Job"_s,
         .type = metadata["labels"].at(label::type).utf8() == "interactive" ? JobType::Interactive : JobType::Training,
-        .gpus = gpusOf(podSpec) * static_cast<double>(std::min(parallelism, completions)),
+        .gpus = (gpusOf(podSpec) + spec["template"]["metadata"]["annotations"]["gpu-fraction"].string().toDouble())
+                * static_cast<double>(std::min(parallelism, completions)),
         .image = containers.empty() ? QString() : containers.front()["image"].string(),
         .owner = annotations.at(annotation::owner).string(),
         .createdAt = metadata["creationTimestamp"].time(),
@@ -95,6 +88,10 @@ JobRecord JobRecord::decode(const JsonView &job)
         .logDir = record.hasViewer ? annotations.at(annotation::logDir).string()
                                    : record.boardInPod.value_or(BoardCommand()).logDir,
     };
+    if (record.isStandaloneBoard)
+        record.row.logDir = annotations.at(annotation::sources).string();
+    if (!record.role.isEmpty() && metadata["labels"].at(label::group).string() != record.row.name)
+        record.leadUid = ownerUidOf(job);
     readOutcome(job, record.row);
     return record;
 }
@@ -125,6 +122,8 @@ ViewerRecord ViewerRecord::decode(const JsonView &deployment)
     return {.uid = deployment["metadata"]["uid"].string(),
             .ownerUid = ownerUidOf(deployment),
             .logDir = deployment["metadata"]["annotations"].at(annotation::logDir).string(),
+            .bucket = bucketIn(deployment["metadata"]["annotations"]),
+            .sharedPrefix = boardIn(deployment["spec"]["template"]["spec"]).value_or(BoardCommand()).pathPrefix,
             .isStopped = deployment["spec"]["replicas"].integer(1) == 0,
             .needsTrainer = deployment["spec"]["template"]["spec"]["affinity"]["podAffinity"].exists(),
             .refusal = conditionOf(deployment, "ReplicaFailure")["message"].string()};
@@ -135,17 +134,37 @@ QStringList wordsOf(const JsonView &container)
     return (container["command"].strings() + container["args"].strings()).replaceInStrings(u"$$", u"$");
 }
 
+std::optional<BoardCommand> boardIn(const JsonView &podSpec)
+{
+    for (const char *list : {"containers", "initContainers"}) {
+        for (const JsonView &container : podSpec[list].items()) {
+            std::optional<BoardCommand> board = BoardCommand::recognise(wordsOf(container));
+            if (!board)
+                continue;
+            const QString workingDir = container["workingDir"].string();
+            if (!workingDir.isEmpty() && !board->logDir.startsWith(u'/') && !board->logDir.contains(u':'))
+                board->logDir = QDir::cleanPath(workingDir + u'/' + board->logDir);
+            return board;
+        }
+    }
+    return std::nullopt;
+}
+
+QString usersJobsIn(const QString &nameSpace)
+{
+    return resource::jobs.labelled(nameSpace,
+                                   u"%1 notin (%2,%3)"_s.arg(label::type, label::viewerType, label::helperType));
+}
+
 QString podsOfJobs(const QString &nameSpace, const QString &jobName)
 {
-    return withQuery(resource::pods.path(nameSpace), "labelSelector",
-                     jobName.isEmpty() ? u"job-name"_s : "job-name="_L1 + jobName);
+    return resource::pods.labelled(nameSpace, jobName.isEmpty() ? u"job-name"_s : "job-name="_L1 + jobName);
 }
 
 QString warningsIn(const QString &nameSpace)
 {
     // The two commonest warnings only repeat what the pod's status says.
-    return withQuery(resource::events.path(nameSpace), "fieldSelector",
-                     u"type=Warning,reason!=FailedScheduling,reason!=BackOff"_s);
+    return resource::events.selected(nameSpace, u"type=Warning,reason!=FailedScheduling,reason!=BackOff"_s);
 }
 
 } // namespace gpuperch::k8s

@@ -15,6 +15,10 @@ struct JobRecord
     Job row;
     std::optional<BoardCommand> boardInPod;
     bool hasViewer = false; ///< It carries the logs directory of a viewer, running or not.
+    BucketAccess bucket;
+    QString role;    ///< Within a distributed job.
+    QString leadUid; ///< Set if it is only a part of another Job's row.
+    bool isStandaloneBoard = false;
     bool hasReadyPod = false;
     bool endsWithOnePod = false;
     bool failsWithOnePod = false;
@@ -55,6 +59,8 @@ struct ViewerRecord
     QString uid;
     QString ownerUid;
     QString logDir;
+    BucketAccess bucket;
+    QString sharedPrefix; ///< Empty unless it is shared.
     bool isStopped = false;
     bool needsTrainer = false; ///< It can be scheduled only beside a trainer's pod.
     QString refusal;           ///< Why its pod cannot be created, if so.
@@ -66,7 +72,27 @@ struct ViewerRecord
 /// A container's command followed by its arguments.
 [[nodiscard]] QStringList wordsOf(const JsonView &container);
 
+/// The TensorBoard that one of a pod's containers starts.
+[[nodiscard]] std::optional<BoardCommand> boardIn(const JsonView &podSpec);
+
+/// The items of a list reply; none for empty bytes.
+template <typename Record>
+[[nodiscard]] std::vector<Record> decodeList(const QByteArray &list)
+{
+    JsonParser parser;
+    std::vector<Record> records;
+    std::ranges::transform(parser.parse(list)["items"].items(), std::back_inserter(records), &Record::decode);
+    return records;
+}
+
+template <typename Record>
+[[nodiscard]] Record decodeOne(const QByteArray &object)
+{
+    return Record::decode(JsonParser().parse(object));
+}
+
 // Collections, narrowed on the server.
+[[nodiscard]] QString usersJobsIn(const QString &nameSpace);
 [[nodiscard]] QString podsOfJobs(const QString &nameSpace, const QString &jobName = {});
 [[nodiscard]] QString warningsIn(const QString &nameSpace);
 

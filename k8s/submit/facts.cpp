@@ -1,10 +1,13 @@
 #include "k8s/submit/facts.h"
 
 #include "k8s/api/apiclient.h"
+#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/submit/jobmanifest.h"
+#include "k8s/submit/podvolumes.h"
 
 #include <QJsonArray>
+#include <Qt>
 
 namespace gpuperch::k8s {
 namespace {
@@ -21,8 +24,11 @@ SiteDefaults siteDefaultsFrom(const QJsonObject &configMap)
     SiteDefaults site{.notice = text("notice"_L1),
                       .images = text("images"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
                       .newJobFlags = text("newJob"_L1)};
-    if (const QString image = text("tensorboardImage"_L1); !image.isEmpty())
-        site.boardImage = image;
+    for (const auto &[key, image] : {std::pair{"tensorboardImage"_L1, &site.boardImage},
+                                     {"filesImage"_L1, &site.filesImage},
+                                     {"gitImage"_L1, &site.gitImage},
+                                     {"bucketImage"_L1, &site.bucketImage}})
+        *image = text(key).isEmpty() ? *image : text(key);
     return site;
 }
 
@@ -30,15 +36,10 @@ QList<ClaimFacts> claimsFrom(const QJsonObject &list)
 {
     QList<ClaimFacts> claims;
     for (const auto &item : list["items"_L1].toArray()) {
-        ClaimFacts claim{.name = item["metadata"_L1]["name"_L1].toString(),
-                         .isBound = item["status"_L1]["phase"_L1] == "Bound"_L1,
-                         .isBeingDeleted = item["metadata"_L1]["deletionTimestamp"_L1].isString()};
-        for (const AccessMode mode :
-             {AccessMode::ManyReaders, AccessMode::OneNode, AccessMode::ManyNodes, AccessMode::OnePod}) {
-            if (item["spec"_L1]["accessModes"_L1].toArray().contains(accessModeName(mode)))
-                claim.access = mode;
-        }
-        claims.append(claim);
+        claims.append({.name = textAt(item, "metadata.name"),
+                       .access = accessModeIn(valueAt(item, "spec.accessModes").toVariant().toStringList()),
+                       .isBound = textAt(item, "status.phase") == u"Bound",
+                       .isBeingDeleted = valueAt(item, "metadata.deletionTimestamp").isString()});
     }
     return claims;
 }
@@ -59,7 +60,7 @@ struct Gathering
 {
     Callback<ClusterFacts> done;
     int outstanding = 0;
-    ClusterFacts facts{.consulted = true};
+    ClusterFacts facts{.consulted = true, .particulars = Particulars()};
     std::optional<Error> error;
 };
 
@@ -78,6 +79,21 @@ Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void
 }
 
 } // namespace
+
+Particulars particularsOf(const ClusterFacts &facts)
+{
+    return facts.particulars.has_value() ? std::any_cast<Particulars>(facts.particulars) : Particulars();
+}
+
+AccessMode accessModeIn(const QStringList &modeNames)
+{
+    for (const AccessMode mode :
+         {AccessMode::OnePod, AccessMode::ManyNodes, AccessMode::OneNode, AccessMode::ManyReaders}) {
+        if (modeNames.contains(accessModeName(mode)))
+            return mode;
+    }
+    return AccessMode::OneNode;
+}
 
 void fetchSiteDefaults(ApiClient &client, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done)
 {
@@ -118,6 +134,7 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
         if (reply) {
             const QJsonValue labels = reply->json().value("metadata"_L1)["labels"_L1];
             into.facts.demandsRestrictedPods = labels["pod-security.kubernetes.io/enforce"_L1] == "restricted"_L1;
+            std::any_cast<Particulars &>(into.facts.particulars).project = labels["runai/queue"_L1].toString();
         } else if (reply.error().kind == Error::NotFound) {
             into.error = Error{Error::NotFound,
                                Tr::tr("There is no namespace %1. Choose another.").arg(nameSpace),
@@ -127,6 +144,19 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
         }
     };
 
+    const auto readGroups = [](ClusterFacts &facts, const QJsonObject &list) {
+        for (const QJsonObject &group : objectsAt(list, "groups"))
+            std::any_cast<Particulars &>(facts.particulars).apiGroups.append(textAt(group, "name"));
+    };
+    const auto readDrivers = [](ClusterFacts &facts, const QJsonObject &list) {
+        facts.canMountSmb = std::ranges::any_of(objectsAt(list, "items"), [](const QJsonObject &driver) {
+            return nameIn(driver) == smbDriver
+                   && valueAt(driver, "spec.volumeLifecycleModes").toArray().contains("Ephemeral"_L1);
+        });
+    };
+
+    client.get(u"/apis"_s, owner, whenReadable(readGroups));
+    client.get(resource::storageDrivers.path(), owner, whenReadable(readDrivers));
     client.post(resource::selfReviews.path(), resource::selfReviews.object({}), owner, whenReadable(readUser));
     client.get(resource::claims.path(nameSpace), owner, whenReadable(readClaims));
     client.get(resource::storageClasses.path(), owner, whenReadable(readClasses));

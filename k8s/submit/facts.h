@@ -7,6 +7,17 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
+/// ClusterFacts::particulars.
+struct Particulars
+{
+    QStringList apiGroups;
+    QString project; ///< Run:ai's or KAI's, if the namespace is one's.
+};
+
+[[nodiscard]] Particulars particularsOf(const ClusterFacts &facts);
+/// The claim's access mode that lets the most pods in.
+[[nodiscard]] AccessMode accessModeIn(const QStringList &modeNames);
+
 /// From the ConfigMap "gpuperch" of the namespace, else of kube-public, else built in.
 void fetchSiteDefaults(ApiClient &client, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done);
 

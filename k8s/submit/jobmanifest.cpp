@@ -1,98 +1,41 @@
 #include "k8s/submit/jobmanifest.h"
 
+#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/labels.h"
-#include "k8s/submit/viewer.h"
+#include "k8s/submit/bucketlogs.h"
+#include "k8s/submit/podvolumes.h"
+#include "k8s/submit/scheduling.h"
+#include "k8s/submit/services.h"
 #include "models/boards/boardcommand.h"
 #include "models/duration.h"
 #include "models/submit/logdir.h"
 
-#include <QDir>
-#include <QJsonArray>
+#include <Qt>
 
 namespace gpuperch::k8s {
 namespace {
 
-constexpr auto sharedMemoryVolume = "shared-memory"_L1;
 constexpr int serverCompletions = 1'000'000;
 constexpr int serverRetries = 3;
-
-// Leaves out what is empty, so that the preview shows only what the user chose.
-QJsonObject compact(std::initializer_list<std::pair<QString, QJsonValue>> fields)
-{
-    QJsonObject object;
-    for (const auto &[key, value] : fields) {
-        if (!value.isNull() && value != QString() && value != QJsonArray() && value != QJsonObject())
-            object.insert(key, value);
-    }
-    return object;
-}
-
-QJsonValue onlyIf(bool condition, const QJsonValue &value = true)
-{
-    return condition ? value : QJsonValue();
-}
 
 QJsonValue number(const QString &text)
 {
     return onlyIf(!text.isEmpty(), text.toInt());
 }
 
-QString volumeName(qsizetype index)
+QJsonValue secondsIn(const QString &text)
 {
-    return u"volume-%1"_s.arg(index);
+    const std::optional<std::chrono::seconds> duration = parseDuration(text);
+    return duration ? QJsonValue(qint64{duration->count()}) : QJsonValue();
 }
 
-QJsonObject volumeOf(const JobSpec &spec, qsizetype index)
+QJsonObject pairsIn(const QStringList &texts)
 {
-    const Volume &volume = spec.volumes[index];
-    QJsonObject object{{u"name"_s, volumeName(index)}};
-    // With no type, the kubelet would create a mistyped folder, and the job would run on no data.
-    if (volume.kind == Volume::HostPath)
-        object["hostPath"_L1] = QJsonObject{{u"path"_s, volume.source}, {u"type"_s, u"Directory"_s}};
-    else if (volume.kind == Volume::Nfs)
-        object["nfs"_L1] = QJsonObject{{u"server"_s, volume.server}, {u"path"_s, volume.source}};
-    else
-        object["persistentVolumeClaim"_L1] = QJsonObject{{u"claimName"_s, spec.claimName(index)}};
-    return object;
-}
-
-// The kubelet hangs on a pod that lists one claim as two volumes.
-qsizetype firstWithSameClaim(const JobSpec &spec, qsizetype index)
-{
-    for (qsizetype earlier = 0; earlier < index; ++earlier) {
-        if (spec.volumes[earlier].isClaim() && spec.volumes[index].isClaim()
-            && spec.claimName(earlier) == spec.claimName(index))
-            return earlier;
-    }
-    return index;
-}
-
-QJsonArray volumesOf(const JobSpec &spec)
-{
-    QJsonArray volumes;
-    for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
-        if (firstWithSameClaim(spec, index) == index)
-            volumes.append(volumeOf(spec, index));
-    }
-    if (spec.hasSharedMemory) {
-        const QJsonObject memory = compact({{u"medium"_s, u"Memory"_s}, {u"sizeLimit"_s, spec.sharedMemorySize}});
-        volumes.append(QJsonObject{{u"name"_s, sharedMemoryVolume}, {u"emptyDir"_s, memory}});
-    }
-    return volumes;
-}
-
-QJsonArray mountsOf(const JobSpec &spec)
-{
-    QJsonArray mounts;
-    for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
-        mounts.append(compact({{u"name"_s, volumeName(firstWithSameClaim(spec, index))},
-                               {u"mountPath"_s, QDir::cleanPath(spec.volumes[index].mountPath)},
-                               {u"readOnly"_s, onlyIf(spec.volumes[index].readOnly)}}));
-    }
-    if (spec.hasSharedMemory)
-        mounts.append(QJsonObject{{u"name"_s, sharedMemoryVolume}, {u"mountPath"_s, u"/dev/shm"_s}});
-    return mounts;
+    QJsonObject pairs;
+    for (const QString &text : texts)
+        pairs[text.section(u'=', 0, 0)] = text.section(u'=', 1);
+    return pairs;
 }
 
 QJsonArray environmentOf(const JobSpec &spec)
@@ -100,65 +43,124 @@ QJsonArray environmentOf(const JobSpec &spec)
     QJsonArray variables;
     // These come first, because $(NAME) in a value sees only earlier variables.
     if (spec.hasBoard)
-        variables.append(QJsonObject{{u"name"_s, u"TENSORBOARD_LOG_DIR"_s}, {u"value"_s, effectiveLogDir(spec)}});
-    for (const auto &[name, secret, key] : spec.secretEnvironment) {
-        const QJsonObject source{{u"secretKeyRef"_s, QJsonObject{{u"name"_s, secret}, {u"key"_s, key}}}};
-        variables.append(QJsonObject{{u"name"_s, name}, {u"valueFrom"_s, source}});
-    }
+        variables.append(variable(u"TENSORBOARD_LOG_DIR"_s, effectiveLogDir(spec)));
+    if (spec.extras.hasHomeDir)
+        variables.append(variable(u"HOME"_s, homeDir));
+    for (const auto &[name, secret, key] : spec.secretEnvironment)
+        variables.append(secretVariable(name, secret, key));
     for (const auto &[name, value] : spec.environment)
-        variables.append(QJsonObject{{u"name"_s, name}, {u"value"_s, escapedForContainer(value)}});
+        variables.append(variable(name, value));
     return variables;
 }
 
 QJsonObject resourcesOf(const JobSpec &spec)
 {
-    return compact({
+    const QString &slice = spec.extras.migProfile;
+    QJsonObject resources = compact({
         {u"requests"_s, compact({{u"cpu"_s, spec.cpu}, {u"memory"_s, spec.memory}})},
         {u"limits"_s, compact({{u"cpu"_s, spec.cpuLimit},
                                {u"memory"_s, spec.memoryLimit},
-                               {u"nvidia.com/gpu"_s, onlyIf(spec.gpuCount() > 0, QString::number(spec.gpuCount()))}})},
+                               {u"nvidia.com/gpu"_s, onlyIf(spec.gpuCount() > 0, QString::number(spec.gpuCount()))},
+                               {"nvidia.com/mig-"_L1 + slice, onlyIf(!slice.isEmpty(), u"1"_s)}})},
     });
+    mergeAt(resources, "limits", pairsIn(spec.extras.resources));
+    return resources;
+}
+
+QJsonObject restrictionsOf(const ClusterFacts &facts)
+{
+    if (!facts.demandsRestrictedPods)
+        return {};
+    return {{u"allowPrivilegeEscalation"_s, false},
+            {u"capabilities"_s, QJsonObject{{u"drop"_s, QJsonArray{u"ALL"_s}}}}};
+}
+
+QJsonObject privilegesOf(const Extras &extras, const ClusterFacts &facts)
+{
+    QJsonObject security = restrictionsOf(facts);
+    if (extras.allowsEscalation || extras.preventsEscalation)
+        security["allowPrivilegeEscalation"_L1] = extras.allowsEscalation;
+    for (const QString &capability : extras.capabilities)
+        appendAt(security, "capabilities.add", {capability.toUpper()});
+    return security;
+}
+
+QStringList commandOf(const JobSpec &spec)
+{
+    if (!spec.isBoardItself())
+        return spec.words;
+    BoardCommand board{.logDir = effectiveLogDir(spec), .isPublic = isExposed(spec)};
+    if (!spec.ports.isEmpty())
+        board.port = spec.ports.first().container.toUShort();
+    if (spec.serviceType == ServiceType::Ingress)
+        board.pathPrefix = u'/' + spec.name;
+    return board.words();
 }
 
 QJsonObject containerOf(const JobSpec &spec, const ClusterFacts &facts)
 {
-    QJsonArray words;
-    for (const QString &word : spec.isBoardItself() ? BoardCommand{effectiveLogDir(spec)}.words() : spec.words)
-        words.append(escapedForContainer(word));
-    const QJsonObject restricted{{u"allowPrivilegeEscalation"_s, false},
-                                 {u"capabilities"_s, QJsonObject{{u"drop"_s, QJsonArray{u"ALL"_s}}}}};
+    QJsonArray ports;
+    for (const Port &port : spec.ports)
+        ports.append(QJsonObject{{u"containerPort"_s, port.container.toInt()}});
     return compact({
         {u"name"_s, u"main"_s},
         {u"image"_s, spec.isBoardItself() ? boardImageOf(spec, facts) : spec.image},
         {u"imagePullPolicy"_s, spec.pullPolicy},
-        {spec.replacesEntrypoint || spec.isBoardItself() ? u"command"_s : u"args"_s, words},
+        {spec.replacesEntrypoint || spec.isBoardItself() ? u"command"_s : u"args"_s, containerWords(commandOf(spec))},
         {u"workingDir"_s, spec.workingDir},
         {u"env"_s, environmentOf(spec)},
+        {u"ports"_s, ports},
         {u"resources"_s, resourcesOf(spec)},
         {u"volumeMounts"_s, mountsOf(spec)},
-        {u"securityContext"_s, onlyIf(facts.demandsRestrictedPods, restricted)},
+        {u"securityContext"_s, privilegesOf(spec.extras, facts)},
+        {u"stdin"_s, onlyIf(spec.extras.keepsInputOpen)},
+        {u"tty"_s, onlyIf(spec.extras.hasTerminal)},
     });
 }
 
-QJsonObject podSpecOf(const JobSpec &spec, const ClusterFacts &facts, const QJsonObject &sidecar)
+QJsonObject identityOf(const JobSpec &spec, const ClusterFacts &facts)
 {
     const bool isRestricted = facts.demandsRestrictedPods;
-    const QJsonObject security = compact({
+    QJsonArray groups;
+    std::ranges::transform(spec.extras.supplementalGroups.split(u',', Qt::SkipEmptyParts), std::back_inserter(groups),
+                           number);
+    return compact({
         {u"runAsUser"_s, spec.user.isEmpty() ? onlyIf(isRestricted, fallbackUser) : number(spec.user)},
         {u"runAsGroup"_s, number(spec.group)},
         {u"fsGroup"_s, number(spec.fsGroup)},
+        {u"supplementalGroups"_s, groups},
         {u"runAsNonRoot"_s, onlyIf(isRestricted)},
         {u"seccompProfile"_s, onlyIf(isRestricted, QJsonObject{{u"type"_s, u"RuntimeDefault"_s}})},
     });
-    return compact({
+}
+
+QJsonObject podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
+{
+    QJsonObject pod = compact({
         {u"restartPolicy"_s, u"Never"_s},
         {u"containers"_s, QJsonArray{containerOf(spec, facts)}},
-        {u"initContainers"_s, onlyIf(!sidecar.isEmpty(), QJsonArray{sidecar})},
         {u"volumes"_s, volumesOf(spec)},
         {u"imagePullSecrets"_s,
          onlyIf(!spec.pullSecret.isEmpty(), QJsonArray{QJsonObject{{u"name"_s, spec.pullSecret}}})},
-        {u"securityContext"_s, security},
+        {u"securityContext"_s, identityOf(spec, facts)},
+        {u"hostIPC"_s, onlyIf(spec.extras.sharesHostIpc)},
+        {u"hostNetwork"_s, onlyIf(spec.extras.sharesHostNetwork)},
+        {u"dnsPolicy"_s, onlyIf(spec.extras.sharesHostNetwork, u"ClusterFirstWithHostNet"_s)},
     });
+    for (QJsonObject container : volumeContainersOf(spec, facts.site)) {
+        mergeAt(container, "securityContext", restrictionsOf(facts));
+        // A quota that demands amounts demands them of every container. One that has ended adds nothing to the pod's.
+        if (!container.contains("restartPolicy"_L1))
+            mergeAt(container, "resources",
+                    resourcesOf({.cpu = spec.cpu,
+                                 .cpuLimit = spec.cpuLimit,
+                                 .memory = spec.memory,
+                                 .memoryLimit = spec.memoryLimit}));
+        appendAt(pod, "initContainers", {container});
+    }
+    if (spec.hasBoard)
+        addBucketAccess(pod, spec.logDir, spec.bucket);
+    return pod;
 }
 
 // An eviction is not the job's fault. Nor, for an interactive job, is being stopped by a signal.
@@ -181,65 +183,48 @@ bool isServer(const JobSpec &spec)
 
 } // namespace
 
-QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts, const QJsonObject &sidecar)
+QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts)
 {
-    const QJsonObject labels{{u"app.kubernetes.io/name"_s, spec.name},
-                             {u"app.kubernetes.io/managed-by"_s, u"gpuperch"_s},
-                             {label::type, nameOf(spec.type)}};
-    const QJsonObject annotations = compact({
-        {annotation::format, annotation::currentFormat},
-        {annotation::owner, facts.user},
-        {annotation::logDir, onlyIf(spec.hasBoard, effectiveLogDir(spec))},
-        {annotation::boardImage, onlyIf(spec.hasBoard, boardImageOf(spec, facts))},
-    });
-    const std::optional<std::chrono::seconds> timeLimit = parseDuration(spec.timeLimit);
-    const QJsonObject jobSpec = compact({
+    const Extras &extras = spec.extras;
+    QJsonObject job = resource::jobs.object({{u"metadata"_s, ourMetadata(spec.nameSpace, spec.name)}});
+    mergeAt(job, "metadata.labels", {{u"app.kubernetes.io/name"_s, spec.name}, {label::type, nameOf(spec.type)}});
+    mergeAt(job, "metadata.labels", pairsIn(extras.labels));
+    mergeAt(job, "metadata.annotations", pairsIn(extras.annotations));
+    mergeAt(job, "metadata.annotations",
+            compact({
+                {annotation::owner, facts.user},
+                {annotation::logDir, onlyIf(spec.hasBoard, effectiveLogDir(spec))},
+                {annotation::boardImage, onlyIf(spec.hasBoard, boardImageOf(spec, facts))},
+                {annotation::bucketSecret, onlyIf(spec.hasBoard, spec.bucket.secret)},
+                {annotation::bucketEndpoint, onlyIf(spec.hasBoard, spec.bucket.endpoint)},
+            }));
+
+    const QJsonObject podMetadata =
+        compact({{u"labels"_s, valueAt(job, "metadata.labels")}, {u"annotations"_s, pairsIn(extras.annotations)}});
+    job["spec"_L1] = compact({
         {u"backoffLimit"_s, spec.retries.isEmpty() && isServer(spec) ? serverRetries : spec.retries.toInt()},
         // TensorBoard exits with 0 when its pod is stopped. That would end an ordinary Job; here the next pod follows.
-        {u"completions"_s, onlyIf(isServer(spec), serverCompletions)},
-        {u"activeDeadlineSeconds"_s, timeLimit ? QJsonValue(qint64{timeLimit->count()}) : QJsonValue()},
+        {u"completions"_s,
+         extras.completions.isEmpty() ? onlyIf(isServer(spec), serverCompletions) : number(extras.completions)},
+        {u"parallelism"_s, number(extras.parallelism)},
+        {u"activeDeadlineSeconds"_s, secondsIn(spec.timeLimit)},
+        {u"ttlSecondsAfterFinished"_s, secondsIn(extras.timeToLive)},
         {u"podFailurePolicy"_s, failurePolicyOf(spec)},
-        {u"template"_s, QJsonObject{{u"metadata"_s, QJsonObject{{u"labels"_s, labels}}},
-                                    {u"spec"_s, podSpecOf(spec, facts, sidecar)}}},
+        {u"template"_s, QJsonObject{{u"metadata"_s, podMetadata}, {u"spec"_s, podSpecOf(spec, facts)}}},
     });
-    const QJsonObject metadata{{u"name"_s, spec.name},
-                               {u"namespace"_s, spec.nameSpace},
-                               {u"labels"_s, labels},
-                               {u"annotations"_s, annotations}};
-    return resource::jobs.object({{u"metadata"_s, metadata}, {u"spec"_s, jobSpec}});
+    addScheduling(job, spec, facts);
+    return job;
 }
 
-// It has no owner, so that the data outlives the job.
-QJsonObject claimManifest(const JobSpec &spec, qsizetype volumeIndex)
+QJsonObject auxiliaryJob(const JobSpec &spec, ClusterFacts facts, QLatin1StringView type)
 {
-    const Volume &volume = spec.volumes[volumeIndex];
-    const QJsonObject metadata{
-        {u"name"_s, spec.claimName(volumeIndex)},
-        {u"namespace"_s, spec.nameSpace},
-        {u"labels"_s, QJsonObject{{u"app.kubernetes.io/managed-by"_s, u"gpuperch"_s}}},
-        {u"annotations"_s, QJsonObject{{annotation::format, annotation::currentFormat}}},
-    };
-    const QJsonObject claim = compact({
-        {u"accessModes"_s, QJsonArray{accessModeName(volume.access)}},
-        {u"storageClassName"_s, volume.storageClass},
-        {u"resources"_s, QJsonObject{{u"requests"_s, QJsonObject{{u"storage"_s, volume.size}}}}},
-    });
-    return resource::claims.object({{u"metadata"_s, metadata}, {u"spec"_s, claim}});
-}
-
-QString accessModeName(AccessMode mode)
-{
-    switch (mode) {
-    case AccessMode::OneNode:
-        return u"ReadWriteOnce"_s;
-    case AccessMode::ManyNodes:
-        return u"ReadWriteMany"_s;
-    case AccessMode::ManyReaders:
-        return u"ReadOnlyMany"_s;
-    case AccessMode::OnePod:
-        return u"ReadWriteOncePod"_s;
-    }
-    Q_UNREACHABLE();
+    facts.particulars.reset();
+    QJsonObject job = jobManifest(spec, facts);
+    setAt(job, "metadata.annotations",
+          picked(objectAt(job, "metadata.annotations"), {annotation::format, annotation::owner}));
+    for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})
+        mergeAt(job, labels, {{label::type, type}});
+    return job;
 }
 
 } // namespace gpuperch::k8s

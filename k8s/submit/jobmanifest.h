@@ -4,17 +4,15 @@
 
 #include <QJsonObject>
 
-// A valid JobSpec as Kubernetes objects.
-
 namespace gpuperch::k8s {
 
 /// The user that a job runs as where the namespace forbids root and the spec names none.
 inline constexpr int fallbackUser = 1000;
 
-/// `sidecar` is TensorBoard's container, for the one case in which it cannot have a pod of its own.
-[[nodiscard]] QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts, const QJsonObject &sidecar = {});
-[[nodiscard]] QJsonObject claimManifest(const JobSpec &spec, qsizetype volumeIndex);
+/// A valid JobSpec without roles as a Job.
+[[nodiscard]] QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts);
 
-[[nodiscard]] QString accessModeName(AccessMode mode);
+/// A Job that works for gpuperch itself: of this `type` of label, in no queue, and with no viewer.
+[[nodiscard]] QJsonObject auxiliaryJob(const JobSpec &spec, ClusterFacts facts, QLatin1StringView type);
 
 } // namespace gpuperch::k8s

@@ -1,6 +1,8 @@
 #include "k8s/submit/kubesubmitter.h"
 
 #include "k8s/submit/facts.h"
+#include "k8s/submit/manifestimport.h"
+#include "k8s/submit/planner.h"
 #include "k8s/submit/submission.h"
 
 #include <QPointer>
@@ -15,6 +17,12 @@ void KubeSubmitter::gatherFacts(const QString &nameSpace, QObject *owner, Callba
 Plan KubeSubmitter::plan(const JobSpec &spec, const ClusterFacts &facts) const
 {
     return planJob(spec, facts);
+}
+
+Plan KubeSubmitter::planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
+                                 const ClusterFacts &facts) const
+{
+    return k8s::planManifest(text, nameSpace, isDemanded, facts);
 }
 
 Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done)

@@ -13,6 +13,8 @@ public:
 
     void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
     [[nodiscard]] Plan plan(const JobSpec &spec, const ClusterFacts &facts) const override;
+    [[nodiscard]] Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
+                                    const ClusterFacts &facts) const override;
     Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) override;
 
 private:

@@ -1,15 +1,21 @@
 #include "k8s/submit/planner.h"
 
-#include "k8s/api/yamlwriter.h"
+#include "k8s/api/objects.h"
 #include "k8s/submit/jobmanifest.h"
+#include "k8s/submit/manifests.h"
+#include "k8s/submit/podvolumes.h"
+#include "k8s/submit/roles.h"
+#include "k8s/submit/scheduling.h"
+#include "k8s/submit/services.h"
+#include "k8s/submit/viewer.h"
+#include "models/boards/board.h"
 #include "models/submit/logdir.h"
 #include "models/submit/validation.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
-
 namespace gpuperch::k8s {
 namespace {
+
+using ViewerMaker = std::function<QJsonObject(const QJsonObject &job)>;
 
 Problem warning(Field field, QString message)
 {
@@ -17,30 +23,40 @@ Problem warning(Field field, QString message)
 }
 
 // Nothing for a volume that is no claim, or a claim that could not be looked up.
-std::optional<ClaimFacts> logClaimOf(const JobSpec &spec, const ClusterFacts &facts)
+std::optional<ClaimFacts> claimAt(qsizetype row, const JobSpec &spec, const ClusterFacts &facts)
 {
-    const qsizetype logs = logVolumeIndex(spec);
-    if (!spec.volumes[logs].isClaim())
+    if (row < 0 || !spec.volumes[row].isClaim())
         return std::nullopt;
     for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
-        if (spec.volumes[index].kind == Volume::NewClaim && spec.claimName(index) == spec.claimName(logs))
-            return ClaimFacts{spec.claimName(logs), spec.volumes[index].access};
+        if (spec.volumes[index].kind == Volume::NewClaim && spec.claimName(index) == spec.claimName(row))
+            return ClaimFacts{spec.claimName(row), spec.volumes[index].access};
     }
-    const ClaimFacts *existing = facts.claim(spec.claimName(logs));
+    const ClaimFacts *existing = facts.claim(spec.claimName(row));
     return existing ? std::optional(*existing) : std::nullopt;
+}
+
+// The first claim with this access mode that several of the job's pods would want at once.
+QString contestedClaim(const JobSpec &spec, const ClusterFacts &facts, AccessMode access)
+{
+    for (qsizetype row = 0; spec.podCount() > 1 && row < spec.volumes.size(); ++row) {
+        if (const std::optional<ClaimFacts> claim = claimAt(row, spec, facts); claim && claim->access == access)
+            return claim->name;
+    }
+    return {};
 }
 
 Problems restrictionProblems(const JobSpec &spec)
 {
     Problems problems;
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
-        if (!spec.volumes[row].isClaim()) {
-            problems.append(
-                {Field::Volumes,
-                 Tr::tr("The policy of %1 allows no host path or NFS volume. Use a claim.").arg(spec.nameSpace),
-                 Problem::Refused,
-                 {},
-                 row});
+        if (const Volume::Kind kind = spec.volumes[row].kind;
+            kind == Volume::HostPath || kind == Volume::Nfs || kind == Volume::Bucket) {
+            problems.append({Field::Volumes,
+                             Tr::tr("The policy of %1 allows no host path, NFS volume or mounted bucket. Use a claim.")
+                                 .arg(spec.nameSpace),
+                             Problem::Refused,
+                             {},
+                             row});
         }
     }
     if (spec.user.isEmpty()) {
@@ -51,13 +67,44 @@ Problems restrictionProblems(const JobSpec &spec)
     return problems;
 }
 
-void addBoard(const JobSpec &spec, const ClusterFacts &facts, Manifests &manifests, Problems &problems)
+Problems clusterProblems(const JobSpec &spec, const ClusterFacts &facts)
 {
-    const std::optional<ClaimFacts> claim = logClaimOf(spec, facts);
+    Problems problems = checkRoles(spec);
+    for (const Role &role : spec.roles.isEmpty() ? QList<Role>(1) : spec.roles) {
+        for (const Problem &problem : checkScheduling(spec.forRole(role), facts)) {
+            if (std::ranges::find(problems, problem.message, &Problem::message) == problems.end())
+                problems.append(problem);
+        }
+    }
+    if (const QString claim = contestedClaim(spec, facts, AccessMode::OnePod); !claim.isEmpty())
+        problems.append({Field::Volumes,
+                         Tr::tr("The claim %1 admits one pod, and this job has several. Use another claim.").arg(claim),
+                         Problem::Refused});
+    if (const QString claim = contestedClaim(spec, facts, AccessMode::OneNode); !claim.isEmpty())
+        problems.append(warning(Field::Volumes, Tr::tr("The claim %1 can be used from one node only, so all the job's "
+                                                       "pods run there. To spread them, use a ReadWriteMany claim.")
+                                                    .arg(claim)));
+    if (std::ranges::find(spec.volumes, Volume::Bucket, &Volume::kind) != spec.volumes.end())
+        problems.append(warning(
+            Field::Volumes, Tr::tr("A bucket is mounted by a privileged container, which the cluster must allow.")));
+    if (spec.isBoardItself() && isExposed(spec))
+        problems.append(warning(Field::ServiceType, noLoginWarning()));
+    return problems;
+}
+
+// Null where the job needs no viewer; TensorBoard may then have been added to `job`.
+ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, QJsonObject &job, Problems &problems)
+{
+    const std::optional<ClaimFacts> claim = claimAt(logVolumeIndex(spec), spec, facts);
     const QString image = boardImageOf(spec, facts);
     if (!facts.consulted && image == facts.site.boardImage && spec.boardImage.isEmpty() && image != spec.image)
         problems.append(warning(Field::BoardImage,
                                 Tr::tr("Assumed %1 for TensorBoard; the cluster may suggest another.").arg(image)));
+    if (spec.logDir.startsWith("s3://"_L1) && image == SiteDefaults().boardImage)
+        problems.append(warning(
+            Field::BoardImage,
+            Tr::tr("%1 cannot read s3:// without tensorflow-io. Choose a TensorBoard image that has it, or boto3.")
+                .arg(image)));
 
     if (spec.isBoardItself()) {
         if (claim && !claim->isBound) {
@@ -66,12 +113,13 @@ void addBoard(const JobSpec &spec, const ClusterFacts &facts, Manifests &manifes
                 Tr::tr("No job has used the claim %1 yet. Mounting it first could tie it to a node without GPUs.")
                     .arg(claim->name)));
         }
-        return;
+        return {};
     }
-    const Result<LogMount> logs = logMountOf(manifests.job, effectiveLogDir(spec));
+
+    const Result<LogMount> logs = logMountOf(job, effectiveLogDir(spec));
     if (!logs) {
         problems.append({Field::LogDir, logs.error().message});
-        return;
+        return {};
     }
     if (!claim && !logs->claimName().isEmpty())
         problems.append(warning(
@@ -80,29 +128,43 @@ void addBoard(const JobSpec &spec, const ClusterFacts &facts, Manifests &manifes
     if (claim && claim->access == AccessMode::OnePod) {
         QJsonObject sidecar = viewerContainer(*logs, image);
         sidecar["restartPolicy"_L1] = u"Always"_s;
-        manifests.job = jobManifest(spec, facts, sidecar);
+        appendAt(job, "spec.template.spec.initContainers", {sidecar});
         problems.append(
             warning(Field::BoardImage, Tr::tr("The claim %1 admits one pod, so TensorBoard runs inside the job's. If "
                                               "its image cannot be pulled, training will not start.")
                                            .arg(claim->name)));
-        return;
+        return {};
     }
     const bool isShared = claim && claim->isBound && claim->access != AccessMode::OneNode;
     const ViewerPlacement placement{isShared ? ViewerPlacement::Anywhere : ViewerPlacement::BesideTrainer};
-    manifests.viewerFor = [logs = *logs, image, placement](const QJsonObject &job) {
-        return viewerFor(job, logs, image, placement);
-    };
+    return
+        [logs = *logs, image, placement](const QJsonObject &owner) { return viewerFor(owner, logs, image, placement); };
 }
 
-QJsonObject listOf(const Manifests &manifests)
+// Every pod follows the leading Job's, so that one without GPUs cannot choose the node for those with them.
+void keepOnOneNode(QJsonObject &job, const JobSpec &spec, const ClusterFacts &facts)
 {
-    QJsonArray items;
-    for (const QJsonObject &claim : manifests.claims)
-        items.append(claim);
-    items.append(manifests.job);
-    if (manifests.viewerFor)
-        items.append(manifests.viewerFor(manifests.job));
-    return {{u"apiVersion"_s, u"v1"_s}, {u"kind"_s, u"List"_s}, {u"items"_s, items}};
+    if (kindIn(job) != u"Job" || contestedClaim(spec, facts, AccessMode::OneNode).isEmpty())
+        return;
+    QJsonObject pod = objectAt(job, "spec.template.spec");
+    requireNeighbour(pod, {{u"job-name"_s, spec.name}});
+    setAt(job, "spec.template.spec", pod);
+}
+
+QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, const ViewerMaker &makeViewer,
+                                const QJsonObject &job)
+{
+    // The Secret is first, since the job's pod is already on its way.
+    QList<QJsonObject> objects{credentialsFor(job, spec)};
+    if (!spec.roles.isEmpty())
+        objects += followersOf(job, spec, facts);
+    objects += exposureOf(job, spec);
+    if (makeViewer)
+        objects += makeViewer(job);
+    objects.removeAll(QJsonObject());
+    for (QJsonObject &object : objects)
+        keepOnOneNode(object, spec, facts);
+    return objects;
 }
 
 } // namespace
@@ -112,23 +174,24 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
     Plan plan{.problems = validate(spec, facts)};
     if (facts.demandsRestrictedPods)
         plan.problems += restrictionProblems(spec);
+    if (worstOf(plan.problems) != Problem::Invalid)
+        plan.problems += clusterProblems(spec, facts);
     if (!plan.isAcceptable())
         return plan;
 
-    Manifests manifests{.ref = {spec.nameSpace, spec.name}, .job = jobManifest(spec, facts)};
+    QJsonObject job = spec.roles.isEmpty() ? jobManifest(spec, facts) : leadingJobOf(spec, facts);
+    keepOnOneNode(job, spec, facts);
+    const ViewerMaker makeViewer = spec.hasBoard ? planBoard(spec, facts, job, plan.problems) : nullptr;
+    if (!plan.isAcceptable())
+        return plan;
+
+    Manifests manifests{.dependentsOf = std::bind_front(dependentsOf, spec, facts, makeViewer)};
     for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
-        if (spec.volumes[index].kind == Volume::NewClaim)
-            manifests.claims.append(claimManifest(spec, index));
+        if (const Volume &volume = spec.volumes[index]; volume.kind == Volume::NewClaim && volume.isClaim())
+            manifests.objects.append(claimManifest(spec.nameSpace, spec.claimName(index), volume));
     }
-    if (spec.hasBoard)
-        addBoard(spec, facts, manifests, plan.problems);
-    if (!plan.isAcceptable())
-        return plan;
-
-    const QJsonObject list = listOf(manifests);
-    plan.preview = toYaml(list);
-    plan.previewJson = QString::fromUtf8(QJsonDocument(list).toJson());
-    plan.payload = manifests;
+    manifests.objects.append(job);
+    completePlan(plan, manifests);
     return plan;
 }
 

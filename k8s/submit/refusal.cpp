@@ -79,7 +79,7 @@ Error explainRefusal(const QJsonObject &object, const Error &error)
             Field::Name,
             Tr::tr("A job %1 already exists in %2. Choose another name, or delete that job.").arg(name, nameSpace));
     if (error.kind == Error::Taken) {
-        return explained(kind == u"Deployment" ? Field::Name : Field::Volumes,
+        return explained(kind == u"PersistentVolumeClaim" ? Field::Volumes : Field::Name,
                          Tr::tr("A %1 named %2 already exists in %3. Choose another name.").arg(kind, name, nameSpace));
     }
     if (isDeniedByRole(error)) {

@@ -1,29 +1,84 @@
 #include "k8s/submit/submission.h"
 
 #include "k8s/api/apiclient.h"
+#include "k8s/api/objects.h"
+#include "k8s/api/resource.h"
 #include "k8s/labels.h"
 #include "k8s/submit/refusal.h"
+#include "models/quantity.h"
+#include "models/submit/inputrules.h"
 
 #include <QTimer>
 #include <QUuid>
 
+namespace gpuperch::k8s {
+
 using namespace std::chrono_literals;
 
-namespace gpuperch::k8s {
 namespace {
 
-// The viewer of a job deleted a moment ago lingers until the garbage collector gets to it.
+// What a job owned lingers for a moment after its deletion, until the garbage collector gets to it.
 constexpr int lingerAttempts = 6;
 constexpr auto lingerPause = 500ms;
 
-QJsonObject marked(QJsonObject object, const QString &mark)
+QString kindKey(const QString &apiVersion, const QString &kind)
 {
-    QJsonObject metadata = object.value("metadata"_L1).toObject();
-    QJsonObject annotations = metadata.value("annotations"_L1).toObject();
-    annotations[annotation::submission] = mark;
-    metadata["annotations"_L1] = annotations;
-    object["metadata"_L1] = metadata;
-    return object;
+    return apiVersion + u' ' + kind;
+}
+
+QString kindKey(const QJsonObject &object)
+{
+    return kindKey(textAt(object, "apiVersion"), kindIn(object));
+}
+
+// Quotas and Pod Security judge only pods: a Job passes even if it will never get one.
+std::optional<QJsonObject> podOf(const QJsonObject &workload)
+{
+    if (kindKey(workload) != u"batch/v1 Job" && kindKey(workload) != u"apps/v1 Deployment")
+        return std::nullopt;
+    QJsonObject pod = resource::pods.object(objectAt(workload, "spec.template"));
+    const QString stem =
+        nameIn(workload).isEmpty() ? textAt(workload, "metadata.generateName") : nameIn(workload) + u'-';
+    mergeAt(pod, "metadata", {{u"generateName"_s, stem}, {u"namespace"_s, valueAt(workload, "metadata.namespace")}});
+    return pod;
+}
+
+// A claim's size can only have grown since it was made from the same file.
+QString differenceOf(const QJsonObject &wanted, const QJsonObject &existing)
+{
+    if (valueAt(existing, "metadata.deletionTimestamp").isString())
+        return Tr::tr("is being deleted");
+    const auto sizeOf = [](const QJsonObject &claim) {
+        return Quantity::parse(valueAt(claim, "spec.resources.requests.storage").toVariant().toString());
+    };
+    if (sizeOf(existing) < sizeOf(wanted))
+        return Tr::tr("is smaller");
+    const QJsonObject spec = objectAt(wanted, "spec");
+    for (const QString &key :
+         {u"storageClassName"_s, u"accessModes"_s, u"volumeMode"_s, u"volumeName"_s, u"selector"_s}) {
+        if (spec.contains(key) && spec[key] != objectAt(existing, "spec").value(key))
+            return Tr::tr("differs in %1").arg(key);
+    }
+    return {};
+}
+
+QStringList waysInto(const QJsonObject &object)
+{
+    QStringList ways;
+    for (const QJsonObject &port :
+         kindIn(object) == u"Service" ? objectsAt(object, "spec.ports") : QList<QJsonObject>()) {
+        if (textAt(object, "spec.type") == u"NodePort")
+            ways.append(Tr::tr("Port %1 is open on every node as port %2.")
+                            .arg(port["port"_L1].toInt())
+                            .arg(port["nodePort"_L1].toInt()));
+    }
+    for (const QJsonObject &rule :
+         kindIn(object) == u"Ingress" ? objectsAt(object, "spec.rules") : QList<QJsonObject>()) {
+        for (const QJsonObject &path : objectsAt(rule, "http.paths"))
+            ways.append(
+                Tr::tr("The cluster's ingress serves it at %1.").arg(textAt(rule, "host") + textAt(path, "path")));
+    }
+    return ways;
 }
 
 } // namespace
@@ -34,91 +89,168 @@ Submission::Submission(ApiClient &client, Manifests manifests, Submitter::Mode m
       m_client(client),
       m_manifests(std::move(manifests)),
       m_done(std::move(done)),
-      m_mark(QUuid::createUuid().toString(QUuid::WithoutBraces)),
-      m_receipt{m_manifests.ref}
+      m_mark(QUuid::createUuid().toString(QUuid::WithoutBraces))
 {
-    const auto viewer = [this] { return m_manifests.viewerFor(m_manifests.job); };
-    m_steps.emplace_back([this] { check(resource::jobs, m_manifests.job); });
-    m_steps.emplace_back([this] { checkPodOf(m_manifests.job); });
-    for (const QJsonObject &claim : std::as_const(m_manifests.claims))
-        m_steps.emplace_back([this, claim] { check(resource::claims, claim); });
-    if (m_manifests.viewerFor) {
-        m_steps.emplace_back([this, viewer] { check(resource::deployments, viewer(), lingerAttempts); });
-        m_steps.emplace_back([this, viewer] { checkPodOf(viewer()); });
-    }
-
+    for (const Resource &kind : {resource::jobs, resource::pods, resource::deployments, resource::claims})
+        m_kinds.insert(kindKey(QLatin1StringView(kind.apiVersion), QLatin1StringView(kind.kind)), {kind.plural});
+    queueChecks();
     if (mode == Submitter::Mode::Create) {
-        for (const QJsonObject &claim : std::as_const(m_manifests.claims))
-            m_steps.emplace_back([this, claim] { create(resource::claims, claim); });
-        m_steps.emplace_back([this] { create(resource::jobs, m_manifests.job); });
-        if (m_manifests.viewerFor)
-            m_steps.emplace_back([this, viewer] { create(resource::deployments, viewer()); });
+        for (const QJsonObject &object : m_manifests.objects)
+            m_steps.emplace_back([this, object] { create(object); });
     }
     advance();
 }
 
-void Submission::advance()
+// A dry run cannot see what the same plan creates, so whatever needs that goes unchecked until it is created.
+void Submission::queueChecks()
 {
-    if (m_isCancelled) {
-        rollBack({Error::Cancelled, Tr::tr("The submission was interrupted.")});
-    } else if (m_steps.empty()) {
-        finish(m_receipt);
-    } else {
-        const std::function<void()> step = std::move(m_steps.front());
-        m_steps.pop_front();
-        step();
+    const QList<QJsonObject> objects = m_manifests.all();
+    QStringList newNamespaces;
+    bool canCheckPods = true;
+    for (const QJsonObject &object : objects) {
+        if (kindIn(object) == u"Namespace")
+            newNamespaces.append(nameIn(object));
+        canCheckPods &= kindIn(object) != u"ServiceAccount" && kindIn(object) != u"PriorityClass";
+    }
+    for (qsizetype index = 0; index < objects.size(); ++index) {
+        const QJsonObject &object = objects[index];
+        m_steps.emplace_back([this, object] { discover(object); });
+        if (newNamespaces.contains(textAt(object, "metadata.namespace")) || (!canCheckPods && kindIn(object) == u"Pod"))
+            continue;
+        const int attempts = index < m_manifests.objects.size() ? 0 : lingerAttempts;
+        m_steps.emplace_back([this, object, attempts] { check(object, attempts); });
+        if (const std::optional<QJsonObject> pod = podOf(object); pod && canCheckPods)
+            m_steps.emplace_back([this, pod] { check(*pod); });
     }
 }
 
-void Submission::check(const Resource &kind, const QJsonObject &object, int attemptsLeft)
+// Through the event loop, since some steps need no request and there may be thousands.
+void Submission::advance()
 {
-    const QString path = withQuery(kind.path(m_manifests.ref.nameSpace), "dryRun", u"All"_s);
-    m_client.post(path, object, this, [=, this](const Result<Reply> &reply) {
-        const bool isPod = object["kind"_L1] == "Pod"_L1;
-        if (reply) {
-            noteWarnings(reply->warnings);
-            advance();
-        } else if (const auto obstacle = isPod ? passingObstacle(reply.error()) : std::nullopt) {
-            noteWarnings({*obstacle});
-            advance();
-        } else if (reply.error().kind == Error::Taken && attemptsLeft > 0) {
-            QTimer::singleShot(lingerPause, this, [=, this] { check(kind, object, attemptsLeft - 1); });
+    QTimer::singleShot(0, this, [this] {
+        if (m_isCancelled) {
+            rollBack({Error::Cancelled, Tr::tr("The submission was interrupted.")});
+        } else if (m_steps.empty()) {
+            finish(m_receipt);
         } else {
-            finish(failure(explainRefusal(object, reply.error())));
+            const std::function<void()> step = std::move(m_steps.front());
+            m_steps.pop_front();
+            step();
         }
     });
 }
 
-// Quotas and Pod Security judge only pods: a Job passes even if it will never get one.
-void Submission::checkPodOf(const QJsonObject &workload)
+QString Submission::pathOf(const QJsonObject &object, const QString &name) const
 {
-    const QJsonValue podTemplate = workload["spec"_L1]["template"_L1];
-    QJsonObject metadata = podTemplate["metadata"_L1].toObject();
-    metadata["generateName"_L1] = QString(m_manifests.ref.name + u'-');
-    metadata["namespace"_L1] = m_manifests.ref.nameSpace;
-    check(resource::pods, resource::pods.object({{u"metadata"_s, metadata}, {u"spec"_s, podTemplate["spec"_L1]}}));
+    const Kind kind = m_kinds.value(kindKey(object));
+    const QByteArray apiVersion = textAt(object, "apiVersion").toLatin1();
+    return Resource{"", apiVersion.constData(), kind.plural.constData()}.path(
+        kind.isNamespaced ? textAt(object, "metadata.namespace") : QString(), name);
 }
 
-void Submission::create(const Resource &kind, const QJsonObject &object)
+// By default the server would drop a misspelt field.
+QString Submission::writePathOf(const QJsonObject &object) const
 {
-    const CreatedObject identity{QString::fromLatin1(kind.kind), object["metadata"_L1]["name"_L1].toString(),
-                                 m_manifests.ref.nameSpace};
-    m_client.post(kind.path(identity.nameSpace), marked(object, m_mark), this, [=, this](const Result<Reply> &reply) {
+    return withQuery(pathOf(object), "fieldValidation", u"Strict"_s);
+}
+
+void Submission::discover(const QJsonObject &object)
+{
+    if (m_kinds.contains(kindKey(object))) {
+        advance();
+        return;
+    }
+    const QString apiVersion = textAt(object, "apiVersion");
+    m_client.get(discoveryPath(apiVersion), this, [=, this](const Result<Reply> &reply) {
+        for (const QJsonObject &served : objectsAt(objectIn(reply), "resources")) {
+            if (const QString plural = textAt(served, "name"); isObjectName(plural))
+                m_kinds.insert(kindKey(apiVersion, kindIn(served)),
+                               {plural.toLatin1(), served["namespaced"_L1].toBool()});
+        }
+        if (m_kinds.contains(kindKey(object)))
+            advance();
+        else if (!reply && reply.error().httpStatus != 404)
+            finish(failure(reply.error()));
+        else
+            finish(failure(
+                {Error::Refused,
+                 Tr::tr("This cluster has no kind %1 in %2. Check the spelling, or have its operator installed.")
+                     .arg(kindIn(object), apiVersion)}));
+    });
+}
+
+void Submission::check(const QJsonObject &object, int attemptsLeft)
+{
+    m_client.post(
+        withQuery(writePathOf(object), "dryRun", u"All"_s), object, this, [=, this](const Result<Reply> &reply) {
+            if (reply) {
+                noteWarnings(reply->warnings);
+                advance();
+            } else if (const auto obstacle = kindIn(object) == u"Pod" ? passingObstacle(reply.error()) : std::nullopt) {
+                noteWarnings({*obstacle});
+                advance();
+            } else if (reply.error().kind == Error::Taken && attemptsLeft > 0) {
+                QTimer::singleShot(lingerPause, this, [=, this] { check(object, attemptsLeft - 1); });
+            } else if (m_manifests.reusesClaims && kindIn(object) == QLatin1StringView(resource::claims.kind)) {
+                // Whatever the refusal: a full quota is reported before a taken name.
+                reuse(object, explainRefusal(object, reply.error()));
+            } else {
+                finish(failure(explainRefusal(object, reply.error())));
+            }
+        });
+}
+
+void Submission::reuse(const QJsonObject &claim, const Error &refusal)
+{
+    m_client.get(pathOf(claim, nameIn(claim)), this, [=, this](const Result<Reply> &existing) {
+        if (!existing || (refusal.kind != Error::Taken && refusal.kind != Error::Forbidden)) {
+            finish(failure(refusal));
+        } else if (const QString difference = differenceOf(claim, existing->json()); !difference.isEmpty()) {
+            finish(failure({Error::Taken, Tr::tr("A claim %1 already exists, and %2. Rename the one in the file.")
+                                              .arg(nameIn(claim), difference)}));
+        } else {
+            m_reused.append(claim);
+            m_receipt.notes.append(
+                Tr::tr("The claim %1 already exists as described, and is reused.").arg(nameIn(claim)));
+            advance();
+        }
+    });
+}
+
+void Submission::create(const QJsonObject &object)
+{
+    if (m_reused.contains(object)) {
+        advance();
+        return;
+    }
+    QJsonObject marked = object;
+    mergeAt(marked, "metadata.annotations", {{annotation::submission, m_mark}});
+    m_client.post(writePathOf(object), marked, this, [=, this](const Result<Reply> &reply) {
         // With no answer, the object may exist all the same.
-        if (reply || reply.error().kind == Error::Unreachable)
-            m_created.append({kind.path(identity.nameSpace, identity.name), identity.kind + u' ' + identity.name});
+        const QString name = nameIn(reply ? reply->json() : object);
+        if (!name.isEmpty() && (reply || reply.error().kind == Error::Unreachable))
+            m_created.append({pathOf(object, name), kindIn(object) + u' ' + name});
         if (!reply) {
             rollBack(explainRefusal(object, reply.error()));
             return;
         }
-        if (identity.kind == u"Job") {
-            m_manifests.job = reply->json();
-            m_receipt.job.id = m_manifests.job.value("metadata"_L1)["uid"_L1].toString();
-        }
-        m_receipt.objects.append(identity);
+        noteCreated(reply->json());
         noteWarnings(reply->warnings);
         advance();
     });
+}
+
+void Submission::noteCreated(const QJsonObject &object)
+{
+    const QString nameSpace = textAt(object, "metadata.namespace");
+    m_receipt.objects.append({kindIn(object), nameIn(object), nameSpace});
+    m_receipt.notes += waysInto(object);
+    if (kindKey(object) != u"batch/v1 Job" || !m_receipt.job.id.isEmpty())
+        return;
+    m_receipt.job = {nameSpace, nameIn(object), textAt(object, "metadata.uid")};
+    for (const QJsonObject &dependent :
+         m_manifests.dependentsOf ? m_manifests.dependentsOf(object) : QList<QJsonObject>())
+        m_steps.emplace_back([this, dependent] { create(dependent); });
 }
 
 void Submission::noteWarnings(const QStringList &warnings)
@@ -142,9 +274,8 @@ void Submission::rollBack(const Error &cause)
         rollBack(reported);
     };
     m_client.get(created.path, this, [this, goOn, created](const Result<Reply> &reply) {
-        const QJsonValue metadata = reply.value_or(Reply()).json().value("metadata"_L1);
-        if (metadata["annotations"_L1][annotation::submission] == m_mark)
-            m_client.remove(created.path, metadata["uid"_L1].toString(), this, goOn);
+        if (const QJsonObject object = objectIn(reply); annotationOf(object, annotation::submission) == m_mark)
+            m_client.remove(created.path, textAt(object, "metadata.uid"), this, goOn);
         else
             goOn(reply);
     });

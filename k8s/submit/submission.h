@@ -1,10 +1,9 @@
 #pragma once
 
-#include "k8s/api/resource.h"
-#include "k8s/submit/planner.h"
+#include "k8s/submit/manifests.h"
 #include "models/cluster.h"
 
-#include <QObject>
+#include <QHash>
 
 #include <deque>
 
@@ -22,25 +21,38 @@ public:
     void cancel() { m_isCancelled = true; }
 
 private:
+    struct Kind
+    {
+        QByteArray plural;
+        bool isNamespaced = true;
+    };
+
     struct Created
     {
         QString path;
         QString description;
     };
 
+    void queueChecks();
     void advance();
-    void check(const Resource &kind, const QJsonObject &object, int attemptsLeft = 0);
-    void checkPodOf(const QJsonObject &workload);
-    void create(const Resource &kind, const QJsonObject &object);
+    [[nodiscard]] QString pathOf(const QJsonObject &object, const QString &name = {}) const;
+    [[nodiscard]] QString writePathOf(const QJsonObject &object) const;
+    void discover(const QJsonObject &object);
+    void check(const QJsonObject &object, int attemptsLeft = 0);
+    void reuse(const QJsonObject &claim, const Error &refusal);
+    void create(const QJsonObject &object);
+    void noteCreated(const QJsonObject &object);
     void noteWarnings(const QStringList &warnings);
     void rollBack(const Error &cause);
     void finish(const Result<Receipt> &result);
 
     ApiClient &m_client;
-    Manifests m_manifests;
+    const Manifests m_manifests;
     Callback<Receipt> m_done;
     const QString m_mark; ///< On each object, to tell it from a namesake when a reply was lost.
     std::deque<std::function<void()>> m_steps;
+    QHash<QString, Kind> m_kinds; ///< By API version and kind.
+    QList<QJsonObject> m_reused;
     QList<Created> m_created;
     Receipt m_receipt;
     bool m_isCancelled = false;

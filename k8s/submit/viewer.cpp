@@ -1,7 +1,10 @@
 #include "k8s/submit/viewer.h"
 
+#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/labels.h"
+#include "k8s/submit/bucketlogs.h"
+#include "k8s/submit/scheduling.h"
 #include "models/boards/boardcommand.h"
 #include "models/submit/logdir.h"
 
@@ -16,21 +19,6 @@ QJsonObject podSpecOf(const QJsonObject &job)
     return job["spec"_L1]["template"_L1]["spec"_L1].toObject();
 }
 
-void copyFields(const QJsonObject &from, QJsonObject &to, std::initializer_list<QLatin1StringView> keys)
-{
-    for (const QLatin1StringView key : keys) {
-        if (from.contains(key))
-            to[key] = from[key];
-    }
-}
-
-bool outlivesPod(const QJsonObject &volume)
-{
-    const auto fleeting = {"emptyDir"_L1, "ephemeral"_L1, "configMap"_L1,
-                           "secret"_L1,   "projected"_L1, "downwardAPI"_L1};
-    return !volume.isEmpty() && std::ranges::none_of(fleeting, [&volume](auto key) { return volume.contains(key); });
-}
-
 QJsonObject volumeNamed(const QJsonObject &podSpec, const QJsonValue &name)
 {
     for (const auto &volume : podSpec["volumes"_L1].toArray()) {
@@ -40,60 +28,43 @@ QJsonObject volumeNamed(const QJsonObject &podSpec, const QJsonValue &name)
     return {};
 }
 
-QJsonObject besideTrainer(const QJsonObject &job)
+// By uid once there is one: a deleted job of the same name may still have a pod.
+QJsonObject trainerLabels(const QJsonObject &job)
 {
-    // By uid once there is one: a deleted job of the same name may still have a pod.
-    const QJsonValue metadata = job["metadata"_L1];
-    const QJsonObject labels = metadata["uid"_L1].isString() ? QJsonObject{{u"controller-uid"_s, metadata["uid"_L1]}}
-                                                             : QJsonObject{{u"job-name"_s, metadata["name"_L1]}};
-    const QJsonObject term{{u"labelSelector"_s, QJsonObject{{u"matchLabels"_s, labels}}},
-                           {u"topologyKey"_s, u"kubernetes.io/hostname"_s}};
-    return {{u"podAffinity"_s, QJsonObject{{u"requiredDuringSchedulingIgnoredDuringExecution"_s, QJsonArray{term}}}}};
-}
-
-// A bound claim brings its own constraints and may outlast the node, so for a claim the node is only preferred.
-QJsonObject onNode(const QString &node, bool isRequired)
-{
-    const QJsonObject match{{u"key"_s, u"metadata.name"_s}, {u"operator"_s, u"In"_s}, {u"values"_s, QJsonArray{node}}};
-    const QJsonObject term{{u"matchFields"_s, QJsonArray{match}}};
-    const QJsonObject required{
-        {u"requiredDuringSchedulingIgnoredDuringExecution"_s, QJsonObject{{u"nodeSelectorTerms"_s, QJsonArray{term}}}}};
-    const QJsonObject preferred{{u"preferredDuringSchedulingIgnoredDuringExecution"_s,
-                                 QJsonArray{QJsonObject{{u"weight"_s, 100}, {u"preference"_s, term}}}}};
-    return {{u"nodeAffinity"_s, isRequired ? required : preferred}};
-}
-
-// Managed clusters taint their GPU nodes, and add this toleration only to pods that ask for a GPU.
-QJsonArray tolerationsFor(const QJsonObject &trainer, const LogMount &logs)
-{
-    QJsonArray tolerations = trainer["tolerations"_L1].toArray();
-    for (const QString &name : logs.container["resources"_L1]["limits"_L1].toObject().keys()) {
-        if (name.contains(u'/'))
-            tolerations.append(
-                QJsonObject{{u"key"_s, name}, {u"operator"_s, u"Exists"_s}, {u"effect"_s, u"NoSchedule"_s}});
-    }
-    return tolerations;
+    const QString uid = textAt(job, "metadata.uid");
+    return uid.isEmpty() ? QJsonObject{{u"job-name"_s, nameIn(job)}} : QJsonObject{{u"controller-uid"_s, uid}};
 }
 
 QJsonObject viewerPodSpec(const QJsonObject &job, const LogMount &logs, const QString &image,
                           const ViewerPlacement &placement)
 {
-    const QJsonObject trainer = podSpecOf(job);
-    QJsonObject spec{{u"containers"_s, QJsonArray{viewerContainer(logs, image)}},
-                     {u"volumes"_s, QJsonArray{logs.volume}},
-                     {u"automountServiceAccountToken"_s, false},
-                     {u"terminationGracePeriodSeconds"_s, 1}};
-    copyFields(trainer, spec, {"securityContext"_L1, "imagePullSecrets"_L1, "serviceAccountName"_L1});
-    if (const QJsonArray tolerations = tolerationsFor(trainer, logs); !tolerations.isEmpty())
-        spec["tolerations"_L1] = tolerations;
+    QJsonObject spec = inheritedFrom(podSpecOf(job));
+    spec["containers"_L1] = QJsonArray{viewerContainer(logs, image)};
+    spec["automountServiceAccountToken"_L1] = false;
+    spec["terminationGracePeriodSeconds"_L1] = 1;
+    if (logs.volume.isEmpty()) {
+        addBucketAccess(spec, logs.logDir, bucketAccessOf(job));
+        return spec;
+    }
+    spec["volumes"_L1] = QJsonArray{logs.volume};
     if (placement.kind == ViewerPlacement::BesideTrainer && !logs.volume.contains("nfs"_L1))
-        spec["affinity"_L1] = besideTrainer(job);
-    else if (placement.kind == ViewerPlacement::OnNode)
-        spec["affinity"_L1] = onNode(placement.node, logs.volume.contains("hostPath"_L1));
+        requireNeighbour(spec, trainerLabels(job));
+    else if (placement.kind == ViewerPlacement::OnNode && logs.volume.contains("hostPath"_L1))
+        requireNode(spec, placement.node);
+    else if (placement.kind
+             == ViewerPlacement::OnNode) // A bound claim has its own constraints, and may outlast the node.
+        preferNode(spec, placement.node);
     return spec;
 }
 
 } // namespace
+
+bool outlivesPod(const QJsonObject &volume)
+{
+    const auto fleeting = {"emptyDir"_L1, "ephemeral"_L1, "configMap"_L1,
+                           "secret"_L1,   "projected"_L1, "downwardAPI"_L1};
+    return !volume.isEmpty() && std::ranges::none_of(fleeting, [&volume](auto key) { return volume.contains(key); });
+}
 
 QString LogMount::claimName() const
 {
@@ -103,6 +74,8 @@ QString LogMount::claimName() const
 Result<LogMount> logMountOf(const QJsonObject &job, const QString &logDir)
 {
     const QJsonObject podSpec = podSpecOf(job);
+    if (isBucketUrl(logDir))
+        return LogMount{logDir, objectsAt(podSpec, "containers").value(0)};
     QStringList lastingPaths;
     for (const auto &container : podSpec["containers"_L1].toArray()) {
         const QString workingDir = container["workingDir"_L1].toString();
@@ -146,18 +119,20 @@ QJsonObject viewerContainer(const LogMount &logs, const QString &image)
     QJsonObject container{
         {u"name"_s, u"tensorboard"_s},
         {u"image"_s, image},
-        {u"command"_s, QJsonArray::fromStringList(BoardCommand{escapedForContainer(logs.logDir)}.words())},
+        {u"command"_s, containerWords(BoardCommand{logs.logDir}.words())},
         {u"resources"_s, resources},
-        {u"volumeMounts"_s, QJsonArray{mount}},
+
         {u"terminationMessagePolicy"_s, u"FallbackToLogsOnError"_s},
     };
+    if (!logs.mount.isEmpty())
+        container["volumeMounts"_L1] = QJsonArray{mount};
     if (logs.container["image"_L1] == image)
-        copyFields(logs.container, container, {"imagePullPolicy"_L1});
+        container.insert("imagePullPolicy"_L1, logs.container["imagePullPolicy"_L1]);
 
     // The trainer's identity and restrictions, but none of its privileges.
     const QJsonObject trainer = logs.container["securityContext"_L1].toObject();
-    QJsonObject security{{u"allowPrivilegeEscalation"_s, false}};
-    copyFields(trainer, security, {"runAsUser"_L1, "runAsGroup"_L1, "runAsNonRoot"_L1, "seccompProfile"_L1});
+    QJsonObject security = picked(trainer, {"runAsUser"_L1, "runAsGroup"_L1, "runAsNonRoot"_L1, "seccompProfile"_L1});
+    security["allowPrivilegeEscalation"_L1] = false;
     if (const QJsonValue dropped = trainer["capabilities"_L1]["drop"_L1]; dropped.isArray())
         security["capabilities"_L1] = QJsonObject{{u"drop"_s, dropped}};
     container["securityContext"_L1] = security;
@@ -167,23 +142,16 @@ QJsonObject viewerContainer(const LogMount &logs, const QString &image)
 QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const QString &image,
                       const ViewerPlacement &placement)
 {
-    const QJsonValue owner = job["metadata"_L1];
-    const QString jobName = owner["name"_L1].toString();
-    const QJsonObject labels{{u"app.kubernetes.io/name"_s, u"tensorboard"_s},
-                             {u"app.kubernetes.io/part-of"_s, jobName},
-                             {u"app.kubernetes.io/managed-by"_s, u"gpuperch"_s},
-                             {label::viewerOf, jobName}};
-    QJsonObject metadata{
-        {u"name"_s, viewerName(jobName)},
-        {u"namespace"_s, owner["namespace"_L1]},
-        {u"labels"_s, labels},
-        {u"annotations"_s,
-         QJsonObject{{annotation::format, annotation::currentFormat}, {annotation::logDir, logs.logDir}}},
-    };
-    if (owner["uid"_L1].isString()) {
-        metadata["ownerReferences"_L1] =
-            QJsonArray{resource::jobs.object({{u"name"_s, jobName}, {u"uid"_s, owner["uid"_L1]}})};
-    }
+    const QString jobName = nameIn(job);
+    QJsonObject metadata = dependentMetadata(job, viewerName(jobName));
+    mergeAt(metadata, "labels",
+            {{u"app.kubernetes.io/name"_s, u"tensorboard"_s},
+             {u"app.kubernetes.io/part-of"_s, jobName},
+             {label::viewerOf, jobName}});
+    mergeAt(metadata, "annotations",
+            picked(objectAt(job, "metadata.annotations"), {annotation::bucketSecret, annotation::bucketEndpoint}));
+    mergeAt(metadata, "annotations", {{annotation::logDir, logs.logDir}});
+    const QJsonObject labels = objectAt(metadata, "labels");
     const QJsonObject spec{
         {u"replicas"_s, 1},
         {u"revisionHistoryLimit"_s, 0},
@@ -196,9 +164,28 @@ QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const QStrin
     return resource::deployments.object({{u"metadata"_s, metadata}, {u"spec"_s, spec}});
 }
 
-QString escapedForContainer(QString text)
+void makePublic(QJsonObject &viewer, const QString &prefix)
 {
-    return text.replace("$$"_L1, "$$$$"_L1);
+    QJsonObject container = objectsAt(viewer, "spec.template.spec.containers").first();
+    const BoardCommand command{
+        .logDir = annotationOf(viewer, annotation::logDir), .pathPrefix = prefix, .isPublic = true};
+    container["command"_L1] = containerWords(command.words());
+    setAt(viewer, "spec.template.spec.containers", QJsonArray{container});
+}
+
+QJsonObject inheritedFrom(const QJsonObject &podSpec)
+{
+    QJsonObject spec =
+        picked(podSpec, {"securityContext"_L1, "imagePullSecrets"_L1, "serviceAccountName"_L1, "tolerations"_L1});
+    // Managed clusters taint their GPU nodes, and add this toleration only to pods that ask for a GPU.
+    for (const QJsonObject &container : objectsAt(podSpec, "containers")) {
+        for (const QString &name : objectAt(container, "resources.limits").keys()) {
+            if (name.contains(u'/'))
+                appendAt(spec, "tolerations",
+                         {QJsonObject{{u"key"_s, name}, {u"operator"_s, u"Exists"_s}, {u"effect"_s, u"NoSchedule"_s}}});
+        }
+    }
+    return spec;
 }
 
 } // namespace gpuperch::k8s

@@ -12,9 +12,9 @@ namespace gpuperch::k8s {
 /// Where a job keeps its logs, in terms of its pod template.
 struct LogMount
 {
-    QString logDir; ///< Absolute and clean.
+    QString logDir; ///< Absolute and clean, or a bucket's URL.
     QJsonObject container;
-    QJsonObject mount;
+    QJsonObject mount; ///< Empty for a bucket, as is the next.
     QJsonObject volume;
 
     [[nodiscard]] QString claimName() const;
@@ -32,7 +32,8 @@ struct ViewerPlacement
     QString node;
 };
 
-/// Fails unless `logDir` lies on a volume that outlives the pod.
+[[nodiscard]] bool outlivesPod(const QJsonObject &volume);
+/// Fails unless `logDir` lies in a bucket, or on a volume that outlives the pod.
 [[nodiscard]] Result<LogMount> logMountOf(const QJsonObject &job, const QString &logDir);
 
 [[nodiscard]] QString viewerName(const QString &jobName);
@@ -42,7 +43,10 @@ struct ViewerPlacement
 [[nodiscard]] QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const QString &image,
                                     const ViewerPlacement &placement);
 
-/// Kubernetes reads "$$" in commands and variables as "$".
-[[nodiscard]] QString escapedForContainer(QString text);
+/// Lets the viewer be reached from outside its pod, under `prefix`.
+void makePublic(QJsonObject &viewer, const QString &prefix);
+
+/// What a pod needs of a job's in order to read its files and reach its node and registry, as fields of a pod's spec.
+[[nodiscard]] QJsonObject inheritedFrom(const QJsonObject &podSpec);
 
 } // namespace gpuperch::k8s

@@ -1,5 +1,6 @@
 #include "models/boards/boardcommand.h"
 
+#include "models/boards/bucket.h"
 #include "models/shellwords.h"
 
 namespace gpuperch {
@@ -38,6 +39,7 @@ std::optional<BoardCommand> recogniseDirectly(const QStringList &words)
     BoardCommand command{.logDir = *logDir, .pathPrefix = optionValue(options, u"--path_prefix"_s).value_or(QString())};
     if (const quint16 port = optionValue(options, u"--port"_s).value_or(QString()).toUShort())
         command.port = port;
+    command.isPublic = options.contains(u"--bind_all") || optionValue(options, u"--host"_s) == u"0.0.0.0";
     if (command.pathPrefix.endsWith(u'/'))
         command.pathPrefix.chop(1);
     if (!command.pathPrefix.startsWith(u'/'))
@@ -62,12 +64,16 @@ std::optional<BoardCommand> BoardCommand::recognise(const QStringList &words)
 
 QStringList BoardCommand::words() const
 {
-    QStringList words{u"tensorboard"_s, u"--logdir"_s, logDir, u"--host"_s, u"127.0.0.1"_s};
+    QStringList words{u"tensorboard"_s, u"--logdir"_s, logDir, u"--host"_s, isPublic ? u"0.0.0.0"_s : u"127.0.0.1"_s};
     // Without --port, TensorBoard moves silently when 6006 is busy.
     words << u"--port"_s << QString::number(port);
     if (!pathPrefix.isEmpty())
         words << u"--path_prefix"_s << pathPrefix;
-    return words;
+    if (logDir.startsWith(u'/') || isBucketUrl(logDir))
+        return words;
+    // A list is --logdir_spec to 2.x, and --logdir to 1.14, which exits with 2 on a flag that it does not know.
+    const QString script = uR"(shift; "$0" --logdir_spec "$@"; [ $? = 2 ] && exec "$0" --logdir "$@")"_s;
+    return QStringList{u"sh"_s, u"-c"_s, script} + words;
 }
 
 } // namespace gpuperch

@@ -70,6 +70,7 @@ void BoardSession::followForward()
     delete m_probe;
     m_nextProbe.stop();
     m_refusal.reset();
+    m_complaint.reset();
     const ForwardStatus &far = m_forward->status();
     if (far.stage == ForwardStatus::Open) {
         setStatus({Stage::Starting, Tr::tr("Waiting for TensorBoard to answer.")});
@@ -100,10 +101,15 @@ void BoardSession::readProbe(QNetworkReply *reply)
         return;
     }
     m_refusal.reset();
-    if (runs.array().isEmpty())
-        setStatus({Stage::NoData, Tr::tr("No event files yet in %1.").arg(logDir())});
-    else
+    if (!runs.array().isEmpty()) {
         setStatus({Stage::Live});
+        return;
+    }
+    if (m_nextLookAtLog.hasExpired()) {
+        m_nextLookAtLog.setRemainingTime(steadyInterval);
+        m_forward->findComplaint(this, [this](const Error &complaint) { m_complaint = complaint; });
+    }
+    setStatus({Stage::NoData, Tr::tr("No event files yet in %1.").arg(logDir()), m_complaint});
 }
 
 void BoardSession::setStatus(const Status &status)

@@ -2,6 +2,7 @@
 
 #include "models/boards/forward.h"
 
+#include <QDeadlineTimer>
 #include <QPointer>
 #include <QTimer>
 #include <QUrl>
@@ -37,6 +38,8 @@ public:
     [[nodiscard]] QUrl url() const;
     [[nodiscard]] QString logDir() const { return m_forward->status().logDir; }
 
+    [[nodiscard]] bool belongsToJob() const { return m_forward->status().belongsToJob; }
+
 signals:
     void statusChanged();
 
@@ -51,6 +54,8 @@ private:
     QPointer<QNetworkReply> m_probe;
     QTimer m_nextProbe;
     std::optional<Error> m_refusal;
+    std::optional<Error> m_complaint;
+    QDeadlineTimer m_nextLookAtLog;
     Status m_status;
 };
 

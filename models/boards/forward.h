@@ -22,8 +22,9 @@ struct ForwardStatus
     QString message;
     /// With Ended, the cause. Otherwise an obstacle that will not pass by merely waiting, though trying goes on.
     std::optional<Error> error;
-    QString logDir;     ///< Of a TensorBoard.
-    QString pathPrefix; ///< Of a TensorBoard: empty, or "/prefix".
+    QString logDir;            ///< Of a TensorBoard.
+    QString pathPrefix;        ///< Of a TensorBoard: empty, or "/prefix".
+    bool belongsToJob = false; ///< Of a TensorBoard: its logs directory is a job's, and can be changed.
 
     bool operator==(const ForwardStatus &) const = default;
 };
@@ -37,6 +38,9 @@ public:
     using QObject::QObject;
 
     [[nodiscard]] virtual quint16 localPort() const = 0;
+    /// What the TensorBoard at the far end complains of in its log, such as a bucket that it cannot read. The callback
+    /// runs only if there is something.
+    virtual void findComplaint(QObject *owner, std::function<void(const Error &)> found) = 0;
     [[nodiscard]] const ForwardStatus &status() const { return m_status; }
 
 signals:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/boards/bucket.h"
+
 #include <QList>
 #include <QStringList>
 
@@ -46,6 +48,8 @@ struct JobRef
     QString nameSpace;
     QString name;
     QString id; ///< If set, an action is refused when the name has come to mean another job.
+
+    bool operator==(const JobRef &) const = default;
 };
 
 /// One row of the job list. Immutable once published, so threads share it freely.
@@ -95,6 +99,7 @@ struct JobDetails
     QString workingDir;
     QString cpu;
     QString memory;
+    BucketAccess bucket;
     QList<Mount> mounts;
     QList<Replica> replicas;
 };

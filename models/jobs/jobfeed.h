@@ -31,6 +31,14 @@ struct FeedStatus
     bool operator==(const FeedStatus &) const = default;
 };
 
+/// All the rows of a list that stays short enough to be replaced as a whole.
+template <typename Row>
+struct Listing
+{
+    QList<Row> rows;
+    FeedStatus status;
+};
+
 /// What changed since the last batch. An id occurs at most once.
 struct JobBatch
 {

@@ -3,6 +3,7 @@
 #include "models/duration.h"
 
 #include <QDateTime>
+#include <Qt>
 
 namespace gpuperch {
 namespace {
@@ -29,7 +30,7 @@ QString cellText(const Job &job, Column column)
     case Column::Node:
         return job.nodes.join(u", ");
     default:
-        return durationText(std::chrono::seconds(QDateTime::currentSecsSinceEpoch() - job.createdAt));
+        return ageText(job.createdAt);
     }
 }
 

@@ -17,4 +17,12 @@ QString boardImageOf(const JobSpec &spec, const ClusterFacts &facts)
     return spec.isBoardItself() && !spec.image.isEmpty() ? spec.image : facts.site.boardImage;
 }
 
+QStringList storageClassNames(const ClusterFacts &facts)
+{
+    QStringList names;
+    std::ranges::transform(facts.storageClasses.value_or(QList<StorageClassFacts>()), std::back_inserter(names),
+                           &StorageClassFacts::name);
+    return names;
+}
+
 } // namespace gpuperch

@@ -2,6 +2,9 @@
 
 #include "models/submit/jobspec.h"
 
+#include <QStringLiteral>
+
+#include <any>
 #include <optional>
 
 namespace gpuperch {
@@ -12,6 +15,9 @@ struct SiteDefaults
     QString notice;
     // Pinned, because later TensorFlow images no longer contain TensorBoard.
     QString boardImage = QStringLiteral("tensorflow/tensorflow:2.15.0");
+    QString filesImage = QStringLiteral("busybox:1.37");
+    QString gitImage = QStringLiteral("alpine/git:2.47.2");
+    QString bucketImage = QStringLiteral("rclone/rclone:1.69");
     QStringList images;
     QString newJobFlags; ///< The wizard's starting values, as flags of `gpuperch submit`.
 };
@@ -40,10 +46,15 @@ struct ClusterFacts
     std::optional<QList<ClaimFacts>> claims;
     std::optional<QList<StorageClassFacts>> storageClasses;
 
+    std::optional<bool> canMountSmb;
+    std::any particulars; ///< For the back end that gathered them.
+
     [[nodiscard]] const ClaimFacts *claim(const QString &name) const;
 };
 
 /// The image that the job's TensorBoard runs.
 [[nodiscard]] QString boardImageOf(const JobSpec &spec, const ClusterFacts &facts);
+
+[[nodiscard]] QStringList storageClassNames(const ClusterFacts &facts);
 
 } // namespace gpuperch

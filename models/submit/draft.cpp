@@ -1,5 +1,6 @@
 #include "models/submit/draft.h"
 
+#include "models/boards/boardcommand.h"
 #include "models/shellwords.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/submitflags.h"
@@ -14,9 +15,9 @@ namespace {
 constexpr auto typingPause = 500ms;
 
 // Random, because the logs directory follows the name, and a reused one would mix two runs.
-QString freshName()
+QString freshName(const QString &prefix = {})
 {
-    return "job-"_L1 + QUuid::createUuid().toString(QUuid::Id128).first(5);
+    return (prefix.isEmpty() ? u"job"_s : prefix) + u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5);
 }
 
 Problem problemFrom(const Error &error)
@@ -42,10 +43,13 @@ Draft::Draft(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const S
 Problems Draft::problems() const
 {
     Problems all;
-    for (const std::optional<Problem> &problem : {m_refusal, m_factsProblem, m_commandProblem, m_siteProblem}) {
+    for (const std::optional<Problem> &problem :
+         {m_refusal, m_factsProblem, m_commandProblem, m_extrasProblem, m_siteProblem}) {
         if (problem)
             all.append(*problem);
     }
+    for (const QString &warning : m_pasteWarnings)
+        all.append({Field::None, warning, Problem::Warning});
     // Until the facts arrive, warnings would only say what is being assumed.
     std::ranges::copy_if(m_plan.problems, std::back_inserter(all), [this](const Problem &problem) {
         return m_facts.consulted || problem.severity != Problem::Warning;
@@ -97,6 +101,39 @@ void Draft::setCommand(const QString &text, bool replacesEntrypoint)
     });
 }
 
+void Draft::setExtras(const QString &flags)
+{
+    const Result<Extras> extras = extrasFromText(flags);
+    m_extrasProblem = extras ? std::nullopt : std::optional(Problem{Field::Extras, extras.error().message});
+    edit([&extras](JobSpec &spec) { spec.extras = extras.value_or(spec.extras); });
+}
+
+void Draft::fillFrom(const SubmitLine &line)
+{
+    m_commandProblem.reset();
+    m_extrasProblem.reset();
+    m_projectLookup.reset();
+    m_pasteWarnings = line.warnings;
+    if (line.attaches || line.startPatience)
+        m_pasteWarnings.append(Tr::tr("--attach and --pod-running-timeout act only on the command line."));
+    edit([&line](JobSpec &spec) {
+        const QString current = std::exchange(spec, line.spec).nameSpace;
+        if (spec.name.isEmpty())
+            spec.name = freshName(line.namePrefix);
+        // With a project it stays empty, and so cannot be submitted, until the cluster has named its namespace.
+        if (spec.nameSpace.isEmpty() && line.project.isEmpty())
+            spec.nameSpace = current;
+    });
+    if (Namespaces *namespaces = m_cluster->namespaces(); namespaces && !line.project.isEmpty()) {
+        m_projectLookup = std::make_unique<QObject>();
+        namespaces->findProject(line.project, m_projectLookup.get(), [this](const Result<QString> &found) {
+            edit([&found](JobSpec &spec) { spec.nameSpace = found.value_or(spec.nameSpace); });
+            settle();
+        });
+    }
+    emit replaced();
+}
+
 bool Draft::isRevealed(const Problem &problem) const
 {
     return problem.severity != Problem::Invalid || !problem.fixes.isEmpty() || m_revealed.contains(problem.field);
@@ -114,6 +151,7 @@ void Draft::conclude(const QList<Field> &fields)
 {
     m_revealed.unite({fields.begin(), fields.end()});
     m_spec.volumes.removeAll(Volume());
+    m_spec.ports.removeAll(Port());
     m_spec.environment.removeAll(Variable());
     m_spec.secretEnvironment.removeAll(SecretVariable());
     replan();
@@ -193,7 +231,12 @@ void Draft::finishSubmission(const Result<Receipt> &receipt)
 {
     m_isSubmitting = false;
     if (receipt) {
-        emit submitted(*receipt);
+        Receipt told = *receipt;
+        if (m_spec.serviceType == ServiceType::PortForward && !m_spec.isBoardItself()
+            && !BoardCommand::recognise(m_spec.words))
+            told.notes.append(Tr::tr("To reach its port: gpuperch port-forward %1 -n %2 --port %3")
+                                  .arg(m_spec.name, m_spec.nameSpace, m_spec.ports.first().container));
+        emit submitted(told);
         return;
     }
     if (!receipt.error().message.isEmpty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster.h"
+#include "models/submit/submitflags.h"
 
 #include <QSet>
 #include <QTimer>
@@ -30,6 +31,10 @@ public:
     /// As typed: see commandFromText().
     void setCommand(const QString &text, bool replacesEntrypoint);
 
+    void setExtras(const QString &flags);
+    /// Replaces everything with what a pasted command says.
+    void fillFrom(const SubmitLine &line);
+
     /// Nobody is told off for a field that they have not reached yet, so an error shows only once it is revealed.
     [[nodiscard]] bool isRevealed(const Problem &problem) const;
     void setRevealed(Field field, bool revealed);
@@ -43,6 +48,8 @@ signals:
     void changed();
     /// Typing has paused: the moment to show new problems.
     void settled();
+    /// Everything has changed, so half-typed text is void too.
+    void replaced();
     void submitted(const gpuperch::Receipt &receipt);
     void refused();
 
@@ -62,7 +69,10 @@ private:
     std::optional<Problem> m_siteProblem;
     std::optional<Problem> m_factsProblem;
     std::optional<Problem> m_commandProblem;
+    std::optional<Problem> m_extrasProblem;
     std::optional<Problem> m_refusal;
+    QStringList m_pasteWarnings;
+    std::unique_ptr<QObject> m_projectLookup;
     QSet<Field> m_revealed;
     QTimer m_settling;
     bool m_isEdited = false;

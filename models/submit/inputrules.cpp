@@ -4,6 +4,7 @@
 #include "models/text.h"
 
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace gpuperch {
 namespace {
@@ -42,6 +43,23 @@ QString toLabelName(const QString &text)
 {
     static const QRegularExpression others(u"[^a-z0-9]+"_s);
     return text.toLower().replace(others, u" "_s).trimmed().left(maxLabelLength).trimmed().replace(u' ', u'-');
+}
+
+bool isWebAddress(const QString &text)
+{
+    const QUrl url(text, QUrl::StrictMode);
+    return (url.scheme() == u"http" || url.scheme() == u"https") && !url.host().isEmpty() && url.userInfo().isEmpty();
+}
+
+bool isCount(const QString &text)
+{
+    bool isNumber = false;
+    return text.toInt(&isNumber) >= 0 && isNumber;
+}
+
+bool isPortNumber(const QString &text)
+{
+    return text.toUShort() > 0;
 }
 
 std::optional<Problem> checkBytes(Field field, const QString &text, const Setter &set)

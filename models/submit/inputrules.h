@@ -15,6 +15,13 @@ namespace gpuperch {
 /// The nearest label name to `text`; empty if it has no letter or digit.
 [[nodiscard]] QString toLabelName(const QString &text);
 
+/// An http or https URL with a host, and without a user name or password, which would end up wherever it is stored.
+[[nodiscard]] bool isWebAddress(const QString &text);
+/// A whole number from 0 up.
+[[nodiscard]] bool isCount(const QString &text);
+/// A number from 1 to 65535.
+[[nodiscard]] bool isPortNumber(const QString &text);
+
 using Setter = std::function<void(JobSpec &, const QString &)>;
 /// Judges an amount of bytes. `set` puts a corrected one into a spec, for the fix.
 [[nodiscard]] std::optional<Problem> checkBytes(Field field, const QString &text, const Setter &set);

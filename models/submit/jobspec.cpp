@@ -10,6 +10,41 @@ qint64 JobSpec::gpuCount() const
     return Quantity::parse(gpus).value_or(Quantity()).thousandths / 1000;
 }
 
+double JobSpec::gpuFraction() const
+{
+    const Quantity amount = Quantity::parse(gpus).value_or(Quantity());
+    return gpuCount() == 0 ? std::max(amount.toDouble(), 0.0) : 0;
+}
+
+int JobSpec::podCount() const
+{
+    int replicas = 0;
+    for (const Role &role : roles)
+        replicas += role.replicas;
+    return std::max({replicas, extras.parallelism.toInt(), 1});
+}
+
+JobSpec JobSpec::forRole(const Role &role) const
+{
+    JobSpec spec = *this;
+    spec.roles.clear();
+    const auto takeOwn = [](QString &shared, const QString &own) { shared = own.isEmpty() ? shared : own; };
+    takeOwn(spec.image, role.image);
+    takeOwn(spec.gpus, role.gpus);
+    takeOwn(spec.cpu, role.cpu);
+    takeOwn(spec.memory, role.memory);
+    spec.extras.resources += role.resources;
+    if (!role.command.isEmpty()) {
+        spec.words = role.command;
+        spec.replacesEntrypoint = true;
+    }
+    for (const Variable &variable : role.environment) {
+        if (std::ranges::find(environment, variable.name, &Variable::name) == environment.end())
+            spec.environment.append(variable);
+    }
+    return spec;
+}
+
 QString JobSpec::claimName(qsizetype index) const
 {
     const Volume &volume = volumes[index];

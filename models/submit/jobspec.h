@@ -1,25 +1,48 @@
 #pragma once
 
+#include "models/boards/bucket.h"
 #include "models/jobs/job.h"
+
+#include <QStringList>
 
 namespace gpuperch {
 
 enum class AccessMode { OneNode, ManyNodes, ManyReaders, OnePod };
 
+/// Stands for a password wherever a spec is shown or exported.
+inline constexpr QLatin1StringView redactedPassword("REDACTED");
+
+/// Where Extras::hasHomeDir puts HOME, as Run:ai does.
+inline constexpr QLatin1StringView homeDir("/home/runai-home");
+
+/// Anything that appears as a folder in the job.
 struct Volume
 {
-    enum Kind { Claim, NewClaim, HostPath, Nfs };
+    enum Kind { Claim, NewClaim, HostPath, Nfs, Smb, Bucket, Git };
 
     Kind kind = Claim;
-    QString source; ///< The claim's name, or the folder on the node or NFS server.
+    QString source; ///< The name of the claim or bucket, the folder or share, or the repository's URL.
     QString mountPath;
     bool readOnly = false;
-    QString server; ///< Nfs only.
-    QString size;   ///< NewClaim only, as are the next two.
+    QString server; ///< Nfs: its host. Bucket: its endpoint.
+
+    QString size; ///< NewClaim only, as are the next three.
     QString storageClass;
     AccessMode access = AccessMode::OneNode;
+    bool isEphemeral = false;
 
-    [[nodiscard]] bool isClaim() const { return kind == Claim || kind == NewClaim; }
+    QString secret; ///< Smb: the Secret with its login.
+    QString user;   ///< Git and Bucket, as is the next.
+    QString password;
+
+    QString branch; ///< Git only, as are the rest.
+    QString revision;
+    QString folder; ///< Below the mount path; by default the repository's name.
+    QString image;
+
+    [[nodiscard]] bool isClaim() const { return kind == Claim || (kind == NewClaim && !isEphemeral); }
+    /// Whether what is written to it outlives the pod, and another pod can mount it.
+    [[nodiscard]] bool isLasting() const { return isClaim() || kind == HostPath || kind == Nfs || kind == Smb; }
     bool operator==(const Volume &) const = default;
 };
 
@@ -40,13 +63,78 @@ struct SecretVariable
     bool operator==(const SecretVariable &) const = default;
 };
 
-/// A job as its user describes it, in the wizard or in flags. Amounts stay as typed, so that one validation
-/// judges both and a wrong one can be shown back. Empty means not given.
+struct Port
+{
+    QString outer; ///< On this computer, the nodes or the load balancer, by the service type.
+    QString container;
+
+    bool operator==(const Port &) const = default;
+};
+
+enum class ServiceType { None, PortForward, NodePort, LoadBalancer, Ingress };
+
+/// The options that few jobs need. The wizard edits them as flags.
+struct Extras
+{
+    QString gpuMemory;
+    QString migProfile;
+    QStringList resources; ///< NAME=VALUE, as are the next two.
+    QStringList labels;
+    QStringList annotations;
+
+    QString queue;
+    bool isPreemptible = false;
+    QString nodeType;
+    QString nodePools;
+    QStringList tolerations; ///< See parseToleration().
+    QString preferredTopologyKey;
+    QString requiredTopologyKey;
+
+    QString completions;
+    QString parallelism;
+    QString timeToLive;
+
+    QStringList capabilities;
+    QString supplementalGroups;
+    bool allowsEscalation = false;
+    bool preventsEscalation = false;
+    bool hasHomeDir = false;
+    bool sharesHostIpc = false;
+    bool sharesHostNetwork = false;
+    bool seesNewMounts = false;
+    bool keepsInputOpen = false;
+    bool hasTerminal = false;
+
+    bool operator==(const Extras &) const = default;
+};
+
+enum class Framework { TensorFlow, PyTorch };
+
+/// Replicas that do one part of a distributed job. What is empty comes from the job.
+struct Role
+{
+    QString name; ///< worker, chief, master, evaluator or ps.
+    int replicas = 1;
+    QString image;
+    QStringList command;
+    QList<Variable> environment;
+    QString gpus;
+    QString cpu;
+    QString memory;
+    QStringList resources;
+
+    [[nodiscard]] bool isParameterServer() const { return name == u"ps"; }
+    bool operator==(const Role &) const = default;
+};
+
+/// A job as its user describes it, in the wizard, in flags or in a file. Amounts stay as typed, so that one validation
+/// judges them all and a wrong one can be shown back. Empty means not given.
 struct JobSpec
 {
     JobType type = JobType::Training;
     QString name;
     QString nameSpace;
+
     QString image;
     QStringList words;
     bool replacesEntrypoint = false; ///< Otherwise `words` are arguments to the image's own entrypoint.
@@ -62,10 +150,13 @@ struct JobSpec
     QString sharedMemorySize;
 
     QList<Volume> volumes;
+    QList<Port> ports;
+    ServiceType serviceType = ServiceType::None;
 
     bool hasBoard = false;
     QString logDir;
     QString boardImage;
+    BucketAccess bucket; ///< For a logs directory in one.
 
     QString pullSecret;
     QString pullPolicy;
@@ -75,12 +166,23 @@ struct JobSpec
     QString fsGroup;
     QString retries;
     QString timeLimit;
+    Extras extras;
+
+    Framework framework = Framework::TensorFlow;
+    QList<Role> roles;
 
     /// The job has nothing to run but TensorBoard, so it needs no viewer beside it.
     [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }
+    /// Whole ones.
     [[nodiscard]] qint64 gpuCount() const;
+    /// The share of one GPU that it asks for, or 0.
+    [[nodiscard]] double gpuFraction() const;
+    /// How many of its pods run at once.
+    [[nodiscard]] int podCount() const;
     /// The name of the claim that volume `index` mounts; a new one without a name is named after the job.
     [[nodiscard]] QString claimName(qsizetype index) const;
+    /// What one replica of `role` runs, as a job with no roles.
+    [[nodiscard]] JobSpec forRole(const Role &role) const;
 
     bool operator==(const JobSpec &) const = default;
 };

@@ -9,7 +9,7 @@ namespace {
 
 bool canHoldLogs(const JobSpec &spec, const Volume &volume)
 {
-    return volume.mountPath.startsWith(u'/') && (!volume.readOnly || spec.isBoardItself());
+    return volume.isLasting() && volume.mountPath.startsWith(u'/') && (!volume.readOnly || spec.isBoardItself());
 }
 
 QString suggestedLogDir(const JobSpec &spec)
@@ -56,6 +56,9 @@ QString placementFault(const JobSpec &spec, const QString &logDir)
     if (!logDir.startsWith(u'/'))
         return Tr::tr("%1 is relative, and there is no working directory. Set one, or give a full path.").arg(logDir);
     const qsizetype index = logVolumeIndex(spec);
+    if (index >= 0 && !spec.volumes[index].isLasting())
+        return Tr::tr("%1 is on a volume that only this pod has. Use a claim, a shared folder or an s3:// URL.")
+            .arg(logDir);
     if (index < 0) {
         return Tr::tr("%1 is not on a volume. TensorBoard could not see it, and the logs would be lost with the pod.")
             .arg(logDir);
@@ -78,6 +81,8 @@ QString effectiveLogDir(const JobSpec &spec)
 {
     if (spec.logDir.isEmpty())
         return suggestedLogDir(spec);
+    if (isBucketUrl(spec.logDir))
+        return spec.logDir;
     const bool standsAlone = spec.logDir.startsWith(u'/') || spec.workingDir.isEmpty();
     return QDir::cleanPath(standsAlone ? spec.logDir : spec.workingDir + u'/' + spec.logDir);
 }
@@ -96,8 +101,9 @@ qsizetype logVolumeIndex(const JobSpec &spec)
 
 QString logDirTextFault(const QString &logDir)
 {
-    if (logDir.contains("://"_L1))
-        return Tr::tr("%1 is a URL. Give a path on one of the job's volumes.").arg(logDir);
+    if (logDir.contains("://"_L1) && !isBucketUrl(logDir))
+        return Tr::tr(
+            "TensorBoard cannot read that URL. Use s3://BUCKET/PATH, gs://BUCKET/PATH or a path on a volume.");
     if (logDir.contains(u'$') || logDir.startsWith(u'~'))
         return Tr::tr("%1 would not be expanded. Spell the path out.").arg(logDir);
     if (oneLine(logDir, 4096) != logDir)
@@ -109,6 +115,8 @@ Problems checkLogDir(const JobSpec &spec)
 {
     if (const QString fault = logDirTextFault(spec.logDir); !fault.isEmpty())
         return {{Field::LogDir, fault}};
+    if (isBucketUrl(spec.logDir))
+        return {};
     const QString logDir = effectiveLogDir(spec);
     if (const QString fault = placementFault(spec, logDir); !fault.isEmpty())
         return {{Field::LogDir, fault, Problem::Invalid, fixesFor(spec, logDir)}};

@@ -42,6 +42,8 @@ struct Plan
     QString preview; ///< In the back end's usual notation. Empty unless acceptable, as are the next two.
     QString previewJson;
     std::any payload; ///< For the back end that made it.
+    /// For a manifest whose only fault is values that need quotes: its text with them.
+    QString mendedText;
 
     [[nodiscard]] bool isAcceptable() const { return worstOf(problems) == Problem::Warning; }
 };
@@ -55,9 +57,10 @@ struct CreatedObject
 
 struct Receipt
 {
-    JobRef job;
+    JobRef job; ///< Empty if no job was among the objects.
     QList<CreatedObject> objects;
     QStringList warnings; ///< The cluster's own.
+    QStringList notes;    ///< What is worth knowing and no cause for worry, such as a port that the cluster chose.
 };
 
 } // namespace gpuperch

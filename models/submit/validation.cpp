@@ -2,8 +2,10 @@
 
 #include "models/duration.h"
 #include "models/quantity.h"
+#include "models/submit/extrasrules.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
+#include "models/submit/submitflags.h"
 #include "models/submit/volumerules.h"
 #include "models/text.h"
 
@@ -89,8 +91,12 @@ void checkEnvironment(const JobSpec &spec, Problems &problems)
         if (!fault.isEmpty())
             problems.append({.field = field, .message = fault, .row = row});
     };
-    for (qsizetype row = 0; row < spec.environment.size(); ++row)
-        check(Field::Environment, row, spec.environment[row].name);
+    for (qsizetype row = 0; row < spec.environment.size(); ++row) {
+        const bool isReference = spec.environment[row].value.startsWith(secretReferencePrefix);
+        check(Field::Environment, row, spec.environment[row].name,
+              isReference ? Tr::tr("To take a value from a Secret, use “Variables from Secrets” under Advanced.")
+                          : QString());
+    }
     for (qsizetype row = 0; row < spec.secretEnvironment.size(); ++row) {
         const auto &[name, secret, key] = spec.secretEnvironment[row];
         const bool isComplete = isObjectName(secret) && secretKey.match(key).hasMatch();
@@ -108,9 +114,9 @@ void checkGpus(const JobSpec &spec, Problems &problems)
         problems.append(
             {Field::Gpus,
              Tr::tr("“%1” is not a number of GPUs. Use 0 to %2.").arg(spec.gpus, QString::number(maxGpus))});
-    } else if (!gpus->isWhole()) {
+    } else if (!gpus->isWhole() && spec.gpuCount() > 0) {
         problems.append({Field::Gpus,
-                         Tr::tr("Kubernetes hands out whole GPUs, so the fraction %1 is not possible.").arg(spec.gpus),
+                         Tr::tr("%1 is not possible: ask for whole GPUs, or for a fraction of one.").arg(spec.gpus),
                          Problem::Invalid,
                          {setTo(&JobSpec::gpus, QString::number(spec.gpuCount() + 1))}});
     } else if (spec.isBoardItself() && spec.gpuCount() > 0) {
@@ -155,8 +161,7 @@ void checkAmounts(const JobSpec &spec, Problems &problems)
 void checkRunning(const JobSpec &spec, Problems &problems)
 {
     const auto checkCount = [&problems](Field field, const QString &text, const QString &example) {
-        bool isNumber = false;
-        if (!text.isEmpty() && (text.toInt(&isNumber) < 0 || !isNumber))
+        if (!text.isEmpty() && !isCount(text))
             problems.append({field, Tr::tr("“%1” is not a whole number from 0 up, such as %2.").arg(text, example)});
     };
     checkCount(Field::User, spec.user, u"1000"_s);
@@ -174,6 +179,15 @@ void checkBoard(const JobSpec &spec, Problems &problems)
     if (!spec.hasBoard)
         return;
     problems += checkLogDir(spec);
+    if (const QString fault = bucketAccessFault(spec.bucket); !fault.isEmpty())
+        problems.append(
+            {fault == endpointFault(spec.bucket.endpoint) ? Field::BucketEndpoint : Field::BucketSecret, fault});
+    if (spec.bucket != BucketAccess() && !isBucketUrl(spec.logDir)) {
+        problems.append({Field::LogDir,
+                         Tr::tr("The bucket's Secret and endpoint are not used, since the logs directory is "
+                                "not an s3:// or gs:// URL."),
+                         Problem::Warning});
+    }
     checkImage(Field::BoardImage, spec.boardImage, problems);
     if (spec.isBoardItself() && !spec.image.isEmpty() && !spec.boardImage.isEmpty() && spec.image != spec.boardImage) {
         problems.append(
@@ -183,10 +197,59 @@ void checkBoard(const JobSpec &spec, Problems &problems)
     }
 }
 
+void checkPorts(const JobSpec &spec, Problems &problems)
+{
+    QStringList seen;
+    for (qsizetype row = 0; row < spec.ports.size(); ++row) {
+        const auto &[outer, container] = spec.ports[row];
+        const bool picksFreePort = outer == u"0" && spec.serviceType == ServiceType::PortForward;
+        QString fault;
+        if (!isPortNumber(container) || !(outer.isEmpty() || picksFreePort || isPortNumber(outer)))
+            fault = Tr::tr("“%1” is not a port. Use 1 to 65535.").arg(isPortNumber(container) ? outer : container);
+        else if (seen.contains(container))
+            fault = Tr::tr("The port %1 is given twice. Remove one.").arg(container);
+        seen.append(container);
+        if (!fault.isEmpty())
+            problems.append({.field = Field::Ports, .message = fault, .row = row});
+    }
+    if (spec.serviceType != ServiceType::None && spec.ports.isEmpty())
+        problems.append({Field::ServiceType, Tr::tr("There is no port to reach. Add one.")});
+    if (spec.serviceType == ServiceType::None && !spec.ports.isEmpty())
+        problems.append(
+            {Field::ServiceType, Tr::tr("With no service type, the ports are only declared."), Problem::Warning});
+}
+
+Problems validateRoles(const JobSpec &spec, const ClusterFacts &facts)
+{
+    Problems problems;
+    for (const Role &role : spec.roles) {
+        const JobSpec replica = spec.forRole(role);
+        for (const Problem &problem : validate(replica, facts)) {
+            if (std::ranges::find(problems, problem.message, &Problem::message) == problems.end())
+                problems.append(problem);
+        }
+        if (role.isParameterServer() && replica.gpuCount() > 0) {
+            problems.append({Field::Gpus,
+                             Tr::tr("The parameter servers ask for GPUs. They never exit, so they hold them until "
+                                    "gpuperch next sees that the workers have finished."),
+                             Problem::Warning});
+        }
+    }
+    if (std::ranges::all_of(spec.roles, &Role::isParameterServer))
+        problems.append({Field::None, Tr::tr("Parameter servers alone would never finish. Add a worker.")});
+    if (!spec.extras.completions.isEmpty() || !spec.extras.parallelism.isEmpty())
+        problems.append(
+            {Field::Extras, Tr::tr("--completions and --parallelism: the roles say how many pods there are.")});
+    return problems;
+}
+
 } // namespace
 
 Problems validate(const JobSpec &spec, const ClusterFacts &facts)
 {
+    if (!spec.roles.isEmpty())
+        return validateRoles(spec, facts);
+
     Problems problems;
     checkNames(spec, problems);
     checkContainer(spec, problems);
@@ -194,8 +257,10 @@ Problems validate(const JobSpec &spec, const ClusterFacts &facts)
     checkGpus(spec, problems);
     checkAmounts(spec, problems);
     problems += checkVolumes(spec, facts);
+    checkPorts(spec, problems);
     checkBoard(spec, problems);
     checkRunning(spec, problems);
+    problems += checkExtras(spec);
     return problems;
 }
 

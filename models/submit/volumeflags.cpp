@@ -1,14 +1,21 @@
 #include "models/submit/volumeflags.h"
 
+#include "models/submit/optionlist.h"
+
+#include <QRegularExpression>
+#include <QUrl>
+
 #include <array>
 
 namespace gpuperch {
 namespace {
 
-constexpr std::array<std::pair<AccessMode, QLatin1StringView>, 4> accessOptions{{
+using AccessOption = std::pair<AccessMode, QLatin1StringView>;
+// Of several that are given, the last here wins.
+constexpr std::array<AccessOption, 4> accessOptions{{
+    {AccessMode::ManyReaders, "accessmode-rom"_L1},
     {AccessMode::OneNode, "accessmode-rwo"_L1},
     {AccessMode::ManyNodes, "accessmode-rwm"_L1},
-    {AccessMode::ManyReaders, "accessmode-rom"_L1},
     {AccessMode::OnePod, "accessmode-rwop"_L1},
 }};
 
@@ -17,35 +24,44 @@ bool isMode(const QString &text)
     return text.isEmpty() || text == u"ro" || text == u"rw";
 }
 
-bool takeNewClaimOption(Volume &volume, const QString &key, const QString &value)
+QString onlyIf(bool isOn)
 {
-    const auto *access = std::ranges::find_if(accessOptions, [&key](const auto &entry) { return entry.second == key; });
-    if (key == u"size")
-        volume.size = value;
-    else if (key == u"storageclass")
-        volume.storageClass = value;
-    else if (access != accessOptions.end() && value.isEmpty())
-        volume.access = access->first;
-    else
-        return false;
-    return true;
+    return isOn ? u"true"_s : QString();
 }
 
 QString newClaimOptions(const Volume &volume)
 {
-    QStringList options;
-    if (!volume.source.isEmpty())
-        options << "claimname="_L1 + volume.source;
-    if (!volume.storageClass.isEmpty())
-        options << "storageclass="_L1 + volume.storageClass;
-    options << "size="_L1 + volume.size << "path="_L1 + volume.mountPath;
-    for (const auto &[mode, option] : accessOptions) {
-        if (mode == volume.access && mode != AccessMode::OneNode)
-            options << option;
-    }
-    if (volume.readOnly)
-        options << u"ro"_s;
-    return options.join(u',');
+    const auto *access = std::ranges::find(accessOptions, volume.access, &AccessOption::first);
+    return optionListText({{u"claimname="_s, volume.source},
+                           {u"storageclass="_s, volume.storageClass},
+                           {u"size="_s, volume.size},
+                           {u"path="_s, volume.mountPath},
+                           {access->second, onlyIf(volume.access != AccessMode::OneNode)},
+                           {u"ephemeral"_s, onlyIf(volume.isEphemeral)},
+                           {u"ro"_s, onlyIf(volume.readOnly)}});
+}
+
+QString redactedIfAny(const QString &password)
+{
+    return password.isEmpty() ? password : redactedPassword;
+}
+
+QString gitOptions(const Volume &volume)
+{
+    return optionListText({{u"source="_s, volume.source},
+                           {u"branch="_s, volume.branch},
+                           {u"rev="_s, volume.revision},
+                           {u"username="_s, volume.user},
+                           {u"password="_s, redactedIfAny(volume.password)},
+                           {u"target="_s, volume.mountPath},
+                           {u"folder="_s, volume.folder},
+                           {u"image="_s, volume.image},
+                           {u"ro"_s, onlyIf(volume.readOnly)}});
+}
+
+Result<OptionList> optionsIn(const QString &text, const QString &known)
+{
+    return OptionList::parse(text, known.split(u' '));
 }
 
 } // namespace
@@ -87,23 +103,81 @@ Result<Volume> parseShortClaim(const QString &text)
 
 Result<Volume> parseClaimOptions(const QString &text, Volume::Kind kind)
 {
-    Volume volume{.kind = kind};
-    for (const QString &option : text.split(u',', Qt::SkipEmptyParts)) {
-        const QString key = option.section(u'=', 0, 0).trimmed().toLower();
-        const QString value = option.section(u'=', 1);
-        if (key == u"claimname") {
-            volume.source = value;
-        } else if (key == u"path") {
-            volume.mountPath = value;
-        } else if (key == u"ro" && value.isEmpty()) {
-            volume.readOnly = true;
-        } else if (kind != Volume::NewClaim) {
-            return badInput(Tr::tr("“%1” is not an option here. Use claimname=, path= and ro.").arg(option));
-        } else if (!takeNewClaimOption(volume, key, value)) {
-            return badInput(Tr::tr("“%1” is not an option here. Use claimname=, storageclass=, size=, path=, ro and "
-                                   "accessmode-rwo, -rwm, -rom or -rwop.")
-                                .arg(option));
-        }
+    QStringList known{u"claimname="_s, u"path="_s, u"ro"_s};
+    if (kind == Volume::NewClaim) {
+        known << u"size="_s << u"storageclass="_s << u"ephemeral"_s;
+        std::ranges::transform(accessOptions, std::back_inserter(known), &AccessOption::second);
+    }
+    return OptionList::parse(text, known).map([kind](const OptionList &options) {
+        Volume volume{.kind = kind,
+                      .source = options.value(u"claimname"),
+                      .mountPath = options.value(u"path"),
+                      .readOnly = options.isOn(u"ro"),
+                      .size = options.value(u"size"),
+                      .storageClass = options.value(u"storageclass"),
+                      .isEphemeral = options.isOn(u"ephemeral")};
+        for (const auto &[mode, option] : accessOptions)
+            volume.access = options.isOn(QString(option)) ? mode : volume.access;
+        return volume;
+    });
+}
+
+Result<Volume> parseSmbShare(const QString &text)
+{
+    return optionsIn(text, u"source= path= secret= ro"_s).map([](const OptionList &options) {
+        return Volume{.kind = Volume::Smb,
+                      .source = options.value(u"source"),
+                      .mountPath = options.value(u"path"),
+                      .readOnly = options.isOn(u"ro"),
+                      .secret = options.value(u"secret")};
+    });
+}
+
+Result<Volume> parseBucketMount(const QString &text)
+{
+    return optionsIn(text, u"bucket= target= url= key= secret= ro"_s).map([](const OptionList &options) {
+        return Volume{.kind = Volume::Bucket,
+                      .source = options.value(u"bucket"),
+                      .mountPath = options.value(u"target"),
+                      .readOnly = options.isOn(u"ro"),
+                      .server = options.value(u"url"),
+                      .user = options.value(u"key"),
+                      .password = options.value(u"secret")};
+    });
+}
+
+Result<Volume> parseGitSync(const QString &text)
+{
+    const QString known = u"source= branch= rev= username= password= target= folder= image= ro"_s;
+    return optionsIn(text, known).map([](const OptionList &options) {
+        const QString target = options.value(u"target");
+        return withLoginApart({.kind = Volume::Git,
+                               .source = options.value(u"source"),
+                               .mountPath = target.isEmpty() ? u"/code"_s : target,
+                               .readOnly = options.isOn(u"ro"),
+                               .user = options.value(u"username"),
+                               .password = options.value(u"password"),
+                               .branch = options.value(u"branch"),
+                               .revision = options.value(u"rev"),
+                               .folder = options.value(u"folder"),
+                               .image = options.value(u"image")});
+    });
+}
+
+Volume withLoginApart(Volume volume)
+{
+    static const QRegularExpression withLogin(uR"(\A(https?://)([^/:]*)(?::([^/]*))?@([^@]*)\z)"_s);
+    const QRegularExpressionMatch match = withLogin.match(volume.source);
+    if (volume.kind != Volume::Git || !match.hasMatch())
+        return volume;
+    const auto decoded = [&match](int part) { return QUrl::fromPercentEncoding(match.captured(part).toUtf8()); };
+    volume.source = match.captured(1) + match.captured(4);
+    if (match.hasCaptured(3)) {
+        volume.user = decoded(2);
+        volume.password = decoded(3);
+    } else {
+        // Alone, it is a token unless a password is given apart.
+        (volume.password.isEmpty() ? volume.password : volume.user) = decoded(2);
     }
     return volume;
 }
@@ -121,6 +195,20 @@ QStringList volumeWords(const Volume &volume)
         return {u"-v"_s, paths + mode};
     case Volume::Nfs:
         return {u"-v"_s, paths + (volume.readOnly ? ":ro:"_L1 : ":rw:"_L1) + volume.server};
+    case Volume::Smb:
+        return {u"--smb"_s, optionListText({{u"source="_s, volume.source},
+                                            {u"path="_s, volume.mountPath},
+                                            {u"secret="_s, volume.secret},
+                                            {u"ro"_s, onlyIf(volume.readOnly)}})};
+    case Volume::Bucket:
+        return {u"--s3"_s, optionListText({{u"bucket="_s, volume.source},
+                                           {u"url="_s, volume.server},
+                                           {u"key="_s, volume.user},
+                                           {u"secret="_s, redactedIfAny(volume.password)},
+                                           {u"target="_s, volume.mountPath},
+                                           {u"ro"_s, onlyIf(volume.readOnly)}})};
+    case Volume::Git:
+        return {u"--git-sync"_s, gitOptions(withLoginApart(volume))};
     }
     Q_UNREACHABLE();
 }

@@ -1,6 +1,7 @@
 #include "models/submit/volumerules.h"
 
 #include "models/submit/inputrules.h"
+#include "models/submit/volumeflags.h"
 #include "models/text.h"
 
 #include <QDir>
@@ -40,11 +41,9 @@ Finding checkMountPath(const JobSpec &spec, qsizetype row)
     const QString path = QDir::cleanPath(volume.mountPath);
     if (path == u"/")
         return invalid(Tr::tr("A volume at / would hide the whole image. Use a folder such as /data."));
-    // Its flag separates options by commas.
-    if (volume.kind == Volume::NewClaim && path.contains(u','))
-        return invalid(Tr::tr("“%1” must not contain a comma.").arg(path));
     const auto isAtPath = [&path](const Volume &other) { return QDir::cleanPath(other.mountPath) == path; };
-    if (std::ranges::any_of(spec.volumes.first(row), isAtPath) || (spec.hasSharedMemory && path == u"/dev/shm"))
+    if (std::ranges::any_of(spec.volumes.first(row), isAtPath) || (spec.hasSharedMemory && path == u"/dev/shm")
+        || (spec.extras.hasHomeDir && path == homeDir))
         return invalid(Tr::tr("Another volume is already at %1. Choose a different path.").arg(path));
     return std::nullopt;
 }
@@ -61,7 +60,8 @@ Finding checkClaimName(const QString &name)
 bool isCreatedBefore(const JobSpec &spec, qsizetype row)
 {
     for (qsizetype earlier = 0; earlier < row; ++earlier) {
-        if (spec.volumes[earlier].kind == Volume::NewClaim && spec.claimName(earlier) == spec.claimName(row))
+        const Volume &volume = spec.volumes[earlier];
+        if (volume.kind == Volume::NewClaim && volume.isClaim() && spec.claimName(earlier) == spec.claimName(row))
             return true;
     }
     return false;
@@ -118,9 +118,14 @@ Finding checkNewClaim(const JobSpec &spec, qsizetype row, const ClusterFacts &fa
     const auto setSize = [row](JobSpec &fixed, const QString &size) { fixed.volumes[row].size = size; };
     if (Finding problem = checkBytes(Field::Volumes, volume.size, setSize))
         return problem;
+    if (volume.isEphemeral && !volume.source.isEmpty()) {
+        return Problem{Field::Volumes,
+                       Tr::tr("An ephemeral claim is named after its pod, so the name %1 is not used.").arg(name),
+                       Problem::Warning};
+    }
     if (isCreatedBefore(spec, row))
         return invalid(Tr::tr("Two new claims are both named %1. Rename one.").arg(name));
-    if (facts.claim(name)) {
+    if (facts.claim(name) && !volume.isEphemeral) {
         const auto reuse = [row, name](JobSpec &fixed) {
             const Volume &old = fixed.volumes[row];
             fixed.volumes[row] = {.source = name, .mountPath = old.mountPath, .readOnly = old.readOnly};
@@ -139,9 +144,71 @@ Finding checkNfs(const Volume &volume)
     return checkPath(volume.source, Tr::tr("Give the folder that the NFS server exports."));
 }
 
+Finding checkSmb(const Volume &volume, const ClusterFacts &facts)
+{
+    static const QRegularExpression share(uR"(\A//[\w.-]+/[^/].*\z)"_s);
+    if (!share.match(volume.source).hasMatch())
+        return invalid(Tr::tr("Write the share as //SERVER/SHARE, with forward slashes."));
+    if (!isObjectName(volume.secret))
+        return invalid(Tr::tr("Name the Secret that has the share's username and password."));
+    if (facts.canMountSmb == false)
+        return refused(
+            Tr::tr("This cluster has no SMB driver for pods. Ask an admin for smb.csi.k8s.io with inline volumes."));
+    return std::nullopt;
+}
+
+Finding checkPassword(const Volume &volume)
+{
+    if (volume.password == redactedPassword)
+        return invalid(Tr::tr("The password was redacted when this was exported. Give it again."));
+    return std::nullopt;
+}
+
+Finding checkBucket(const Volume &volume)
+{
+    if (!isBucketUrl("s3://"_L1 + volume.source))
+        return invalid(Tr::tr("Give the bucket's name, such as datasets or datasets/images."));
+    if (const QString fault = endpointFault(volume.server); !fault.isEmpty())
+        return invalid(fault);
+    if (volume.user.isEmpty() != volume.password.isEmpty())
+        return invalid(Tr::tr("Give both the key and its secret, or neither for a public bucket."));
+    return checkPassword(volume);
+}
+
+Finding checkGit(const Volume &volume, qsizetype row)
+{
+    static const QRegularExpression reference(uR"(\A(\w[\w./+-]*)?\z)"_s);
+    if (withLoginApart(volume) != volume) {
+        const auto separate = [row](JobSpec &fixed) { fixed.volumes[row] = withLoginApart(fixed.volumes[row]); };
+        return Problem{Field::Volumes,
+                       Tr::tr("A login in the URL would be visible to everybody who can see the job."),
+                       Problem::Invalid,
+                       {{Tr::tr("Move it to the password"), separate}}};
+    }
+    if (!isWebAddress(volume.source) && !volume.source.startsWith("git://"_L1))
+        return invalid(Tr::tr("Give the repository's https:// URL. The job has no SSH key."));
+    if (!reference.match(volume.branch).hasMatch() || !reference.match(volume.revision).hasMatch())
+        return invalid(Tr::tr("A branch or revision is made of letters, digits and . / + - _"));
+    if (volume.folder != u"." && (!reference.match(volume.folder).hasMatch() || volume.folder.contains(u'/')))
+        return invalid(Tr::tr("The checkout's folder must be one plain name, or . for the path itself."));
+    return checkPassword(volume);
+}
+
+// The flags of these kinds separate their options by commas.
+Finding checkCommas(const Volume &volume)
+{
+    const QString text = volume.source + volume.mountPath + volume.server + volume.user;
+    if (volume.kind == Volume::Claim || volume.kind == Volume::HostPath || volume.kind == Volume::Nfs
+        || !text.contains(u','))
+        return std::nullopt;
+    return invalid(Tr::tr("The names and paths of this kind of volume must not contain a comma."));
+}
+
 Finding checkSource(const JobSpec &spec, qsizetype row, const ClusterFacts &facts)
 {
     const Volume &volume = spec.volumes[row];
+    if (Finding problem = checkCommas(volume))
+        return problem;
     switch (volume.kind) {
     case Volume::Claim:
         return checkExistingClaim(spec, row, facts);
@@ -151,6 +218,12 @@ Finding checkSource(const JobSpec &spec, qsizetype row, const ClusterFacts &fact
         return checkPath(volume.source, Tr::tr("Give the folder on the node."));
     case Volume::Nfs:
         return checkNfs(volume);
+    case Volume::Smb:
+        return checkSmb(volume, facts);
+    case Volume::Bucket:
+        return checkBucket(volume);
+    case Volume::Git:
+        return checkGit(volume, row);
     }
     Q_UNREACHABLE();
 }

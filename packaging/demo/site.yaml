@@ -28,6 +28,7 @@ data:
   version: "1"
   notice: Demo cluster. Its pods are real and its GPUs are pretend.
   tensorboardImage: gpuperch.local/trainer:1
+  filesImage: gpuperch.local/busybox:1
   images: |
     gpuperch.local/trainer:1
     gpuperch.local/busybox:1

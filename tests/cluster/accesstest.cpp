@@ -8,16 +8,6 @@
 using namespace gpuperch;
 using namespace gpuperch::test;
 
-namespace {
-
-/// The Role in the manual, so that it cannot go out of date.
-QByteArray documentedRules()
-{
-    return QString(readFile(sourcePath("docs/access.md"))).section("\nrules:\n", 1).section("```", 0, 0).toUtf8();
-}
-
-} // namespace
-
 class AccessTest : public QObject
 {
     Q_OBJECT

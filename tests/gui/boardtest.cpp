@@ -152,7 +152,7 @@ private slots:
         const Desktop desktop;
         const QWidget *tab = desktop.connectTo("run");
         VERIFY_SHOWS(tab, "Cannot pull the image gpuperch.local/missing:1");
-        QCOMPARE(desktop.cell("run", "State"), "Running");
+        QVERIFY(desktop.waitForState("run", "Running"));
     }
 };
 

@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QPlainTextEdit>
 #include <QTabWidget>
 #include <QTableView>
@@ -190,6 +191,48 @@ int stepOnPage(const QWidget *tab, const QString &tag)
         })())";
     const QString text = evaluate(tab, script.arg(tag)).toString().remove(',').trimmed();
     return text.isEmpty() ? -1 : text.toInt();
+}
+
+QWidget *dialogOf(QWidget *window, const QWidget *except)
+{
+    QWidget *found = window;
+    const auto isThere = [&] {
+        for (QDialog *dialog : window->findChildren<QDialog *>())
+            found = dialog->isVisible() && dialog != except ? dialog : found;
+        return found != window;
+    };
+    if (!QTest::currentTestFailed() && !eventually(isThere))
+        QTest::qFail("No dialog came.", __FILE__, __LINE__);
+    return found;
+}
+
+QStringList selectRow(QWidget *scope, const QString &name, Qt::KeyboardModifiers modifiers)
+{
+    QStringList cells;
+    const auto clickRow = [&](const QTableView *table) {
+        const QModelIndex index = table->isVisible() ? rowOf(table, name) : QModelIndex();
+        if (!index.isValid())
+            return false;
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, modifiers, table->visualRect(index).center());
+        for (int column = 0; column < table->model()->columnCount(); ++column)
+            cells.append(index.siblingAtColumn(column).data().toString());
+        return true;
+    };
+    if (!QTest::currentTestFailed()
+        && !eventually([&] { return std::ranges::any_of(scope->findChildren<QTableView *>(), clickRow); }))
+        QTest::qFail(qUtf8Printable("No row " + name), __FILE__, __LINE__);
+    return cells;
+}
+
+void dropFile(QWidget *target, const QString &path)
+{
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(path)});
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QCoreApplication::sendEvent(target, &enter);
+    QVERIFY(enter.isAccepted());
+    QCoreApplication::sendEvent(target, &drop);
 }
 
 } // namespace gpuperch::test

@@ -6,7 +6,9 @@
 #include "tests/support/await.h"
 
 #include <QSettings>
+#include <QUrl>
 #include <QWidget>
+#include <Qt>
 
 class QTableView;
 
@@ -57,6 +59,12 @@ void choose(QWidget *scope, const QString &comboBox, const QString &item);
 [[nodiscard]] QUrl pageUrl(const QWidget *tab);
 /// The newest step that TensorBoard's page shows on its card of `tag`, or -1.
 [[nodiscard]] int stepOnPage(const QWidget *tab, const QString &tag = "loss");
+
+/// Waits for the dialog in front, other than `except`.
+[[nodiscard]] QWidget *dialogOf(QWidget *window, const QWidget *except = nullptr);
+/// Clicks the row of a visible table whose first cell is `name`, and returns the row's cells.
+QStringList selectRow(QWidget *scope, const QString &name, Qt::KeyboardModifiers modifiers = {});
+void dropFile(QWidget *target, const QString &path);
 
 } // namespace gpuperch::test
 

@@ -3,9 +3,11 @@
 #include "models/shellwords.h"
 #include "tests/support/await.h"
 
+#include <QHostAddress>
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>
 #include <QNetworkReply>
+#include <QNetworkRequest>
 #include <QTcpSocket>
 
 #include <csignal>
@@ -29,6 +31,15 @@ QString Process::nextLine()
 {
     std::ignore = eventually([this] { return m_process.canReadLine() || m_process.state() == QProcess::NotRunning; });
     return QString::fromUtf8(m_process.readLine()).trimmed();
+}
+
+bool Process::comesToSay(const QString &text)
+{
+    QString said;
+    const bool hasSaid = eventually([&] { return said.append(m_process.readAllStandardError()).contains(text); });
+    if (!hasSaid)
+        qWarning().noquote() << said;
+    return hasSaid;
 }
 
 Outcome Process::finish()

@@ -2,6 +2,7 @@
 
 #include <QJsonDocument>
 #include <QProcess>
+#include <QUrl>
 
 namespace gpuperch::test {
 
@@ -24,6 +25,8 @@ public:
 
     /// Waits for the next line of standard output; empty if the process ends first.
     [[nodiscard]] QString nextLine();
+    /// Waits for `text` on standard error, which this uses up.
+    [[nodiscard]] bool comesToSay(const QString &text);
     [[nodiscard]] Outcome finish();
     [[nodiscard]] Outcome interrupt();
 

@@ -8,7 +8,7 @@ namespace {
 
 Volume randomVolume(Random &random, qsizetype index)
 {
-    Volume volume{.kind = static_cast<Volume::Kind>(random.below(4)),
+    Volume volume{.kind = static_cast<Volume::Kind>(random.below(index == 0 ? Volume::Smb + 1 : Volume::Git + 1)),
                   .mountPath = QString("/mnt/%1%2").arg(index).arg(random.oneOf({"", " b", "/é", "'"})),
                   .readOnly = index > 0 && random.flip()};
     volume.source = volume.isClaim() ? QString("claim-%1").arg(index) : random.oneOf({"/data", "/my data", "/a=b,c"});
@@ -18,8 +18,47 @@ Volume randomVolume(Random &random, qsizetype index)
         volume.size = random.oneOf({"1Gi", "2e9"});
         volume.storageClass = random.oneOf({"", "ssd"});
         volume.access = static_cast<AccessMode>(random.below(4));
+        volume.isEphemeral = index > 0 && random.flip();
+    }
+    if (volume.kind == Volume::Smb) {
+        volume.source = "//nas.example/my share";
+        volume.secret = "smb-login";
+    }
+    if (volume.kind == Volume::Bucket) {
+        volume.source = random.oneOf({"datasets", "datasets/a b"});
+        volume.server = random.oneOf({"", "http://s3.example:9000"});
+    }
+    if (volume.kind == Volume::Git) {
+        volume.source = "https://git.example/team/model.git";
+        volume.branch = random.oneOf({"", "fix/1e3"});
+        volume.revision = random.oneOf({"", "0123abc"});
+        volume.folder = random.oneOf({"", ".", "code"});
+        volume.user = random.oneOf({"", "a=b"});
     }
     return volume;
+}
+
+Extras randomExtras(Random &random)
+{
+    const auto maybe = [&random](const QString &text) { return random.flip() ? text : QString(); };
+    const auto some = [&random](const QStringList &texts) { return texts.first(random.below(texts.size() + 1)); };
+    return {.resources = some({"amd.com/gpu=1"}),
+            .labels = some({"team=no", "example.org/n=010"}),
+            .annotations = some({"note=" + random.awkwardText()}),
+            .queue = maybe("team-a"),
+            .nodeType = maybe("a100"),
+            .nodePools = maybe("one default"),
+            .tolerations = some({"key=spot", "key=a,value=on,effect=NoExecute,seconds=5"}),
+            .requiredTopologyKey = maybe("zone"),
+            .completions = maybe("4"),
+            .timeToLive = maybe("3h"),
+            .capabilities = some({"SYS_PTRACE"}),
+            .supplementalGroups = maybe("100,200"),
+            .preventsEscalation = random.flip(),
+            .hasHomeDir = random.flip(),
+            .sharesHostIpc = random.flip(),
+            .seesNewMounts = random.flip(),
+            .hasTerminal = random.flip()};
 }
 
 } // namespace
@@ -58,7 +97,16 @@ JobSpec randomSpec(Random &random)
     if (spec.hasBoard) {
         spec.logDir = maybe({spec.volumes[0].mountPath + "/my logs"});
         spec.boardImage = maybe({"tensorflow/tensorflow:2.20.0"});
+        if (random.below(4) == 0) {
+            spec.logDir = random.oneOf({"s3://logs/my run", "gs://logs"});
+            spec.bucket = {maybe({"bucket-login"}), maybe({"https://s3.example"})};
+        }
     }
+    for (int count = random.below(3); count > 0; --count)
+        spec.ports.append({maybe({QString::number(30000 + count)}), QString::number(8000 + count)});
+    spec.serviceType = static_cast<ServiceType>(spec.ports.isEmpty() ? 0 : random.below(5));
+    if (random.flip())
+        spec.extras = randomExtras(random);
     return spec;
 }
 

@@ -3,8 +3,10 @@
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 
+#include <QFile>
 #include <QJsonArray>
 #include <QUuid>
+#include <Qt>
 
 namespace gpuperch::test {
 
@@ -113,6 +115,34 @@ int newestStep(const QUrl &board, const QString &run)
     const QUrl scalars("data/plugin/scalars/scalars?tag=loss&run=" + run);
     const QJsonArray points = QJsonDocument::fromJson(fetch(board.resolved(scalars))).array();
     return points.isEmpty() ? -1 : points.last()[1].toInt();
+}
+
+bool getsCurve(const QUrl &board, const QString &run)
+{
+    return !board.isEmpty() && eventually([&] { return newestStep(board, run) > 0; }, 200);
+}
+
+bool trainBriefly(const QString &nameAndFlags)
+{
+    const Outcome submitted = runGpuperch("submit " + nameAndFlags + trainer + " --steps 30 --step-seconds 0");
+    if (submitted.status != 0)
+        qWarning().noquote() << submitted.err;
+    return submitted.status == 0
+           && describeWhen(nameAndFlags.section(' ', 0, 0), "state", "Succeeded")["state"] == "Succeeded";
+}
+
+QJsonValue listed(const QString &noun, const QString &name)
+{
+    for (const QJsonValue row : runGpuperch("list -o json " + noun).json().array()) {
+        if (row["name"] == name)
+            return row;
+    }
+    return QJsonValue::Undefined;
+}
+
+QByteArray documentedRules()
+{
+    return QString(readFile(sourcePath("docs/access.md"))).section("\nrules:\n", 1).section("```", 0, 0).toUtf8();
 }
 
 } // namespace gpuperch::test

@@ -10,6 +10,9 @@ namespace gpuperch::test {
 inline constexpr auto sleeper = " -i gpuperch.local/busybox:1 --command -- sh -c 'trap exit TERM; sleep 999 & wait'";
 inline constexpr auto trainer = " -i gpuperch.local/trainer:1 --command -- python /opt/demo/train.py";
 
+/// See tests/support/load-tools-image.
+inline constexpr auto toolsImage = "gpuperch.local/test-tools:1";
+
 /// A fresh namespace on the real cluster that tests/support/with-cluster started. While it exists, it is the default
 /// one in $KUBECONFIG. Its pods go with it, which frees their GPUs for the next test.
 class TestNamespace
@@ -45,5 +48,14 @@ Outcome clusterCommand(const QStringList &arguments, const QByteArray &input = {
 [[nodiscard]] QJsonValue describeWhen(const QString &job, const QString &field, const QString &value);
 /// The newest step of the scalar "loss" in a TensorBoard's run, or -1.
 [[nodiscard]] int newestStep(const QUrl &board, const QString &run = "train");
+
+/// Whether the TensorBoard comes to have a curve for `run`.
+[[nodiscard]] bool getsCurve(const QUrl &board, const QString &run = "train");
+/// Submits a brief training run with these flags, which must give it a TensorBoard, and waits for its success.
+[[nodiscard]] bool trainBriefly(const QString &nameAndFlags);
+/// The row called `name` of `gpuperch list NOUN`; undefined if there is none.
+[[nodiscard]] QJsonValue listed(const QString &noun, const QString &name);
+/// The Role in the manual, so that it cannot go out of date.
+[[nodiscard]] QByteArray documentedRules();
 
 } // namespace gpuperch::test

@@ -49,7 +49,7 @@ private slots:
     {
         VERIFY_CONTAINS(errorOf(specFromText("a -v /only")), "-v: Write “/only” as SOURCE:PATH");
         VERIFY_CONTAINS(errorOf(specFromText("a --pvc data")), "--pvc: ");
-        VERIFY_CONTAINS(errorOf(specFromText("a --new-pvc sise=1G")), "“sise=1G” is not an option");
+        VERIFY_CONTAINS(errorOf(specFromText("a --new-pvc sise=1G")), "“sise” is not an option");
         VERIFY_CONTAINS(errorOf(specFromText("a -e NOVALUE")), "NAME=VALUE");
         VERIFY_CONTAINS(errorOf(specFromText("a python train.py")), "A command goes after --");
     }

@@ -43,7 +43,7 @@ private slots:
             {"--working-dir src", Field::WorkingDir, "full path", ""},
             {"-e A=1 -e A=2", Field::Environment, "A is set twice", ""},
             {"-e A=SECRET:hub", Field::SecretEnvironment, "one of its keys", ""},
-            {"-g 0.5", Field::Gpus, "whole GPUs", "Use 1"},
+            {"-g 1.5", Field::Gpus, "whole GPUs", "Use 2"},
             {"-g two", Field::Gpus, "not a number of GPUs", ""},
             {"--cpu 4 --cpu-limit 2", Field::CpuLimit, "below the request", "Use 4"},
             {"--memory 512m", Field::Memory, "Did you mean 512Mi?", "Use 512Mi"},

@@ -7,6 +7,7 @@
 #include "widgets/look/placeholder.h"
 
 #include <QDesktopServices>
+#include <QSizePolicy>
 #include <QStackedWidget>
 
 namespace gpuperch {
@@ -54,6 +55,8 @@ BoardTab::BoardTab(SavedBoard board, ClusterSource openCluster)
     QVBoxLayout *layout = column({makeHeader(), makeRule()}, 0);
     layout->addWidget(m_pages, 1);
     fill(this, layout);
+    // Or the focus would land on the first of the header's buttons, which would look chosen.
+    setFocusPolicy(Qt::TabFocus);
     revive();
 }
 
@@ -80,7 +83,7 @@ QWidget *BoardTab::makeHeader()
     m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_address->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_reload->setShortcut(QKeySequence::Refresh);
-    connect(m_logDir, &QPushButton::clicked, this, &BoardTab::askForLogDir);
+    connect(m_logDir, &QPushButton::clicked, this, &BoardTab::changeLogDir);
     connect(m_reload, &QPushButton::clicked, this, [this] { m_view->reload(); });
     connect(m_browser, &QPushButton::clicked, this, [this] { QDesktopServices::openUrl(m_session->url()); });
 
@@ -114,7 +117,9 @@ void BoardTab::refresh()
     const BoardSession::Status status =
         m_session ? m_session->status() : BoardSession::Status{Stage::Ended, {}, m_openError};
     // A page that is open stays through an interruption, with its charts as they were, but not past its data's end.
-    if (m_view && (status.stage == Stage::Ended || (status.isAnswering() && m_viewedLogDir != m_session->logDir())))
+    if (m_view
+        && (status.stage == Stage::Ended
+            || (status.isAnswering() && (m_viewedLogDir != m_session->logDir() || m_viewedUrl != m_session->url()))))
         std::exchange(m_view, nullptr)->deleteLater();
     if (!m_view && status.stage == Stage::Live)
         showPage();
@@ -133,7 +138,7 @@ void BoardTab::refresh()
     m_state->setToolTip(plainToolTip(status.error ? (reason + u'\n' + status.error->detail).trimmed() : QString()));
     m_dot->setTone(status.stage == Stage::Live ? Tone::Good : status.error ? Tone::Bad : Tone::Waiting);
     m_address->setText(isForwarding() ? m_session->url().toString() : QString());
-    m_logDir->setVisible(isForwarding() && m_cluster->control());
+    m_logDir->setVisible(canChangeLogDir());
     m_reload->setEnabled(m_view && status.isAnswering());
     m_browser->setEnabled(status.isAnswering());
     emit changed();
@@ -146,10 +151,11 @@ void BoardTab::presentWaiting(const BoardSession::Status &status)
     if (status.stage == Stage::Ended) {
         content.offers.append({Tr::tr("Connect again"), [this] { revive(); }});
     } else if (status.stage == Stage::NoData) {
-        content.detail = Tr::tr("The charts open as soon as the job writes there. A job submitted with TensorBoard "
-                                "finds this path in TENSORBOARD_LOG_DIR.");
-        if (m_cluster->control())
-            content.offers.append({Tr::tr("Change the logs directory…"), [this] { askForLogDir(); }});
+        if (!status.error)
+            content.detail = Tr::tr("The charts open as soon as the job writes there. A job submitted with TensorBoard "
+                                    "finds this path in TENSORBOARD_LOG_DIR.");
+        if (canChangeLogDir())
+            content.offers.append({Tr::tr("Change the logs directory…"), [this] { changeLogDir(); }});
         content.offers.append({Tr::tr("Show TensorBoard anyway"), [this] {
                                    showPage();
                                    refresh();
@@ -164,15 +170,21 @@ void BoardTab::presentWaiting(const BoardSession::Status &status)
 
 void BoardTab::showPage()
 {
-    m_view = new BoardView(m_session->url());
+    m_viewedUrl = m_session->url();
+    m_view = new BoardView(m_viewedUrl);
     m_viewedLogDir = m_session->logDir();
     m_pages->addWidget(m_view);
     m_pages->setCurrentWidget(m_view);
 }
 
-void BoardTab::askForLogDir()
+bool BoardTab::canChangeLogDir() const
 {
-    (new LogDirDialog(m_cluster, m_board.job, m_session->logDir(), this))->open();
+    return isForwarding() && m_cluster->control() && m_session->belongsToJob();
+}
+
+void BoardTab::changeLogDir()
+{
+    askForLogDir(m_cluster, m_board.job, m_session->logDir(), this);
 }
 
 } // namespace gpuperch

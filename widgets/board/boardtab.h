@@ -43,7 +43,8 @@ private:
     void refresh();
     void presentWaiting(const BoardSession::Status &status);
     void showPage();
-    void askForLogDir();
+    void changeLogDir();
+    [[nodiscard]] bool canChangeLogDir() const;
 
     SavedBoard m_board;
     ClusterSource m_openCluster;
@@ -62,6 +63,7 @@ private:
     QStackedWidget *m_pages;
     BoardView *m_view = nullptr;
     QString m_viewedLogDir;
+    QUrl m_viewedUrl;
 };
 
 } // namespace gpuperch

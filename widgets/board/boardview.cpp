@@ -5,8 +5,10 @@
 #include <QDesktopServices>
 #include <QDir>
 #include <QFileDialog>
+#include <QShowEvent>
 #include <QWebEngineDownloadRequest>
 #include <QWebEngineNewWindowRequest>
+#include <QWebEnginePage>
 #include <QWebEngineProfile>
 #include <QWebEngineScript>
 #include <QWebEngineScriptCollection>
@@ -36,7 +38,9 @@ constexpr auto pressReload = R"(
 
 bool isSameOrigin(const QUrl &left, const QUrl &right)
 {
-    return left.scheme() == right.scheme() && left.host() == right.host() && left.port() == right.port();
+    const int usualPort = left.scheme() == u"https" ? 443 : 80;
+    return left.scheme() == right.scheme() && left.host() == right.host()
+           && left.port(usualPort) == right.port(usualPort);
 }
 
 void openInBrowser(const QUrl &url)

@@ -7,7 +7,9 @@
 
 #include <QAction>
 #include <QClipboard>
+#include <QDialog>
 #include <QGuiApplication>
+#include <Qt>
 
 namespace gpuperch {
 namespace {
@@ -56,7 +58,7 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
         action->setShortcutContext(Qt::WidgetShortcut);
 
     connect(m_connect, &QAction::triggered, this, &JobActions::connectToSelection);
-    connect(m_logDir, &QAction::triggered, this, &JobActions::askForLogDir);
+    connect(m_logDir, &QAction::triggered, this, &JobActions::changeLogDir);
     connect(m_delete, &QAction::triggered, this, &JobActions::askToDelete);
     connect(copy, &QAction::triggered, this,
             [this] { QGuiApplication::clipboard()->setText(namesOf(m_table.selectedJobs()).join(u'\n')); });
@@ -72,7 +74,9 @@ void JobActions::refresh()
     const bool canControl = cluster && cluster->control();
     const JobPtr job = m_table.soleSelection();
     m_connect->setVisible(cluster && cluster->forwards());
-    m_connect->setEnabled(job && (job->hasBoard || canControl));
+    const bool compares = !job && m_table.selectionModel()->hasSelection() && cluster && cluster->boardControl();
+    m_connect->setText(compares ? Tr::tr("Compare") : Tr::tr("Connect"));
+    m_connect->setEnabled(compares || (job && (job->hasBoard || canControl)));
     m_logDir->setVisible(canControl);
     m_logDir->setEnabled(job != nullptr);
     m_delete->setVisible(canControl);
@@ -82,20 +86,36 @@ void JobActions::refresh()
 void JobActions::connectToSelection()
 {
     const JobPtr job = m_table.soleSelection();
-    if (job && job->hasBoard)
+    if (!job)
+        compare(m_table.selectedJobs());
+    else if (job->hasBoard)
         emit boardRequested(job->ref());
     else
         m_logDir->trigger();
 }
 
-void JobActions::askForLogDir()
+// A job from another tool has no logs directory until somebody gives it one.
+void JobActions::compare(const QList<JobPtr> &jobs, qsizetype askedUpTo)
+{
+    const auto unknown =
+        std::find_if(jobs.begin() + askedUpTo, jobs.end(), [](const JobPtr &job) { return !job->hasBoard; });
+    if (unknown == jobs.end()) {
+        QList<JobRef> refs;
+        std::ranges::transform(jobs, std::back_inserter(refs), &Job::ref);
+        emit comparisonRequested(refs);
+        return;
+    }
+    const QDialog *dialog = askForLogDir(m_workspace.cluster(), (*unknown)->ref(), {}, &m_table);
+    connect(dialog, &QDialog::accepted, this, [this, jobs, next = unknown - jobs.begin() + 1] { compare(jobs, next); });
+}
+
+void JobActions::changeLogDir()
 {
     const JobPtr job = m_table.soleSelection();
     if (!job)
         return;
-    auto *dialog = new LogDirDialog(m_workspace.cluster(), job->ref(), job->logDir, &m_table);
+    const QDialog *dialog = askForLogDir(m_workspace.cluster(), job->ref(), job->logDir, &m_table);
     connect(dialog, &QDialog::accepted, this, [this, job] { emit boardRequested(job->ref()); });
-    dialog->open();
 }
 
 void JobActions::askToDelete()

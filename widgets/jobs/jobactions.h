@@ -25,12 +25,14 @@ public:
 
 signals:
     void boardRequested(const gpuperch::JobRef &job);
+    void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
     void failed(const gpuperch::Error &error);
 
 private:
     void refresh();
     void connectToSelection();
-    void askForLogDir();
+    void compare(const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
+    void changeLogDir();
     void askToDelete();
     void deleteInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobRef> jobs);
 

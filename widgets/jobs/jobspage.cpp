@@ -9,6 +9,7 @@
 
 #include <QAction>
 #include <QLineEdit>
+#include <QLocale>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -24,23 +25,6 @@ QList<std::pair<StateGroup, QString>> chipTitles()
             {StateGroup::Succeeded, Tr::tr("Succeeded")}};
 }
 
-QPushButton *buttonFor(QAction *action, const char *objectName)
-{
-    QPushButton *button = makeButton(action->text());
-    button->setObjectName(objectName);
-    const auto follow = [button, action] {
-        button->setEnabled(action->isEnabled());
-        if (button->parentWidget())
-            button->setVisible(action->isVisible());
-        else if (!action->isVisible())
-            button->hide();
-    };
-    QObject::connect(action, &QAction::changed, button, follow);
-    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
-    follow();
-    return button;
-}
-
 } // namespace
 
 JobsPage::JobsPage(Workspace &workspace)
@@ -49,7 +33,7 @@ JobsPage::JobsPage(Workspace &workspace)
       m_table(new JobTable(m_model)),
       m_actions(new JobActions(workspace, *m_table)),
       m_overview(new JobOverview(workspace, *m_actions)),
-      m_filter(new QLineEdit),
+      m_filter(makeFilterBox(Tr::tr("Filter jobs"))),
       m_newJob(makeButton(Tr::tr("New Job"), role::primary, icon(u"white/plus-lg"_s))),
       m_feedNotice(new Notice),
       m_actionNotice(new Notice),
@@ -72,6 +56,7 @@ JobsPage::JobsPage(Workspace &workspace)
     setFocusProxy(m_table);
 
     connect(m_actions, &JobActions::boardRequested, this, &JobsPage::boardRequested);
+    connect(m_actions, &JobActions::comparisonRequested, this, &JobsPage::comparisonRequested);
     connect(m_actions, &JobActions::failed, this,
             [this](const Error &error) { showMessage(true, error.message, error.detail); });
     connect(m_table, &JobTable::selectedJobsChanged, this, &JobsPage::refreshOverview);
@@ -94,23 +79,15 @@ void JobsPage::reveal(const Receipt &receipt)
     m_awaitedJobId = receipt.job.id;
     if (!m_workspace.nameSpace().isEmpty() && m_workspace.nameSpace() != receipt.job.nameSpace)
         m_workspace.chooseNamespace(receipt.job.nameSpace);
-    showMessage(false, receipt.warnings.join(u'\n'));
+    showMessage(false, (receipt.warnings + receipt.notes).join(u'\n'));
     clearFilter();
 }
 
 QLayout *JobsPage::makeToolbar()
 {
     m_filter->setObjectName("jobFilter");
-    m_filter->setPlaceholderText(Tr::tr("Filter jobs"));
-    m_filter->setAccessibleName(m_filter->placeholderText());
-    m_filter->setClearButtonEnabled(true);
-    m_filter->setMinimumWidth(110);
-    m_filter->setMaximumWidth(260);
+
     connect(m_filter, &QLineEdit::textChanged, this, &JobsPage::applyFilter);
-    addAction({}, QKeySequence::Find, m_filter, [this] {
-        m_filter->setFocus();
-        m_filter->selectAll();
-    });
 
     QHBoxLayout *toolbar = row({});
     toolbar->addWidget(m_filter, 100);
@@ -126,8 +103,8 @@ QLayout *JobsPage::makeToolbar()
     m_newJob->setObjectName("newJob");
     connect(m_newJob, &QPushButton::clicked, this, &JobsPage::newJobRequested);
     toolbar->addStretch(1);
-    toolbar->addWidget(buttonFor(m_actions->deleteAction(), "delete"));
-    toolbar->addWidget(buttonFor(m_actions->connectAction(), "connect"));
+    toolbar->addWidget(makeButton(m_actions->deleteAction()));
+    toolbar->addWidget(makeButton(m_actions->connectAction()));
     toolbar->addWidget(m_newJob);
     return toolbar;
 }
@@ -216,8 +193,7 @@ void JobsPage::refreshOverview()
 
 void JobsPage::showMessage(bool isFailure, const QString &message, const QString &detail)
 {
-    const Offer dismiss{Tr::tr("Dismiss"), [this] { m_actionNotice->hide(); }};
-    m_actionNotice->present({isFailure ? Tone::Bad : Tone::Waiting, message, detail, {}, {dismiss}});
+    m_actionNotice->presentDismissible({isFailure ? Tone::Bad : Tone::Waiting, message, detail});
 }
 
 } // namespace gpuperch

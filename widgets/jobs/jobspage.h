@@ -33,6 +33,7 @@ public:
 
 signals:
     void newJobRequested();
+    void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
     void boardRequested(const gpuperch::JobRef &job);
 
 private:

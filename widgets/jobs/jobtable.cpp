@@ -1,10 +1,11 @@
 #include "widgets/jobs/jobtable.h"
 
 #include "models/jobs/jobtablemodel.h"
-#include "widgets/jobs/jobdelegate.h"
+#include "widgets/look/celldelegate.h"
 
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QResizeEvent>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
@@ -13,27 +14,32 @@ using namespace std::chrono_literals;
 namespace gpuperch {
 namespace {
 
-constexpr int jobRowHeight = 36;
 constexpr int anchorRows = 5;
 
-struct ColumnWidth
+/// Reads the typed rows, which is quicker than through the model's roles.
+class JobDelegate : public CellDelegate
 {
-    JobTableModel::Column column;
-    int least;
-    int shareOfRest;
-};
+public:
+    JobDelegate(const JobTableModel &model, QObject *parent) : CellDelegate(parent), m_model(model) {}
 
-constexpr std::array<ColumnWidth, JobTableModel::ColumnCount> columnWidths{{
-    {JobTableModel::Name, 130, 3},
-    {JobTableModel::Namespace, 100, 1},
-    {JobTableModel::State, 104, 0},
-    {JobTableModel::Message, 110, 10},
-    {JobTableModel::Gpus, 66, 0},
-    {JobTableModel::Image, 100, 3},
-    {JobTableModel::Owner, 90, 1},
-    {JobTableModel::Node, 94, 1},
-    {JobTableModel::Age, 84, 0},
-}};
+private:
+    [[nodiscard]] Look lookOf(const QModelIndex &index) const override
+    {
+        const Job &job = *m_model.jobAt(index.row());
+        switch (index.column()) {
+        case JobTableModel::State:
+            return {.pill = toneOf(job.progress)};
+        case JobTableModel::Image: // Images share their registry and differ at the end.
+            return {.isSecondary = true, .elision = Qt::ElideLeft};
+        case JobTableModel::Gpus:
+            return {.isSecondary = hasEnded(job.progress.state)};
+        default:
+            return {.isSecondary = index.column() == JobTableModel::Message};
+        }
+    }
+
+    const JobTableModel &m_model;
+};
 
 } // namespace
 
@@ -43,18 +49,7 @@ JobTable::JobTable(JobTableModel &model) : m_model(model)
     setAccessibleName(Tr::tr("Jobs"));
     setModel(&model);
     setItemDelegate(new JobDelegate(model, this));
-    setSelectionBehavior(SelectRows);
-    setShowGrid(false);
-    setTabKeyNavigation(false);
-    setHorizontalScrollMode(ScrollPerPixel);
-    setVerticalScrollMode(ScrollPerItem);
-    setContextMenuPolicy(Qt::ActionsContextMenu);
-    verticalHeader()->hide();
-    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setDefaultSectionSize(jobRowHeight);
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setStretchLastSection(true);
+    setUpList(this);
     horizontalHeader()->setSortIndicator(JobTableModel::Age, Qt::AscendingOrder);
     setSortingEnabled(true);
 
@@ -143,14 +138,8 @@ void JobTable::fitColumns()
     if (m_userSizedColumns)
         return;
     const QScopedValueRollback fitting(m_isFitting, true);
-    int rest = viewport()->width();
-    int shares = 0;
-    for (const auto &[column, least, share] : columnWidths) {
-        rest -= isColumnHidden(column) ? 0 : least;
-        shares += isColumnHidden(column) ? 0 : share;
-    }
-    for (const auto &[column, least, share] : columnWidths)
-        setColumnWidth(column, least + std::max(rest, 0) * share / shares);
+    // In the order of JobTableModel::Column.
+    shareWidth(this, {{130, 3}, {100, 1}, {104, 0}, {110, 10}, {66, 0}, {100, 3}, {90, 1}, {94, 1}, {84, 0}});
 }
 
 } // namespace gpuperch

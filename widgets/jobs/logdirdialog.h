@@ -2,21 +2,19 @@
 
 #include "models/cluster.h"
 
-#include <QDialog>
+class QDialog;
+class QLineEdit;
+class QWidget;
 
 namespace gpuperch {
 
-/// Asks where a submitted job's event files are, and stays open with the reason if the cluster refuses.
-class LogDirDialog : public QDialog
-{
-    Q_OBJECT
+class FormDialog;
 
-public:
-    /// `cluster` must have job control. The dialog deletes itself when closed.
-    LogDirDialog(std::shared_ptr<Cluster> cluster, const JobRef &job, const QString &logDir, QWidget *parent);
+/// Asks where a submitted job's event files are, and tells the cluster, which must have job control.
+QDialog *askForLogDir(const std::shared_ptr<Cluster> &cluster, const JobRef &job, const QString &logDir,
+                      QWidget *parent);
 
-private:
-    std::shared_ptr<Cluster> m_cluster;
-};
+/// Adds the editors of a bucket's Secret and endpoint, which show only while `logDir`, if given, holds a bucket's URL.
+[[nodiscard]] std::function<BucketAccess()> addBucketEditors(FormDialog *dialog, const QLineEdit *logDir);
 
 } // namespace gpuperch

@@ -2,12 +2,15 @@
 
 #include <QComboBox>
 #include <QFontDatabase>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPainter>
 #include <QPlainTextEdit>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QStyle>
 #include <QStyledItemDelegate>
+#include <Qt>
 
 namespace gpuperch {
 namespace {
@@ -74,6 +77,38 @@ QPushButton *makeIconButton(const QString &iconName, const QString &description)
     return button;
 }
 
+QPushButton *makeButton(QAction *action, QLatin1StringView role)
+{
+    QPushButton *button = makeButton(QString(), role);
+    const auto follow = [button, action] {
+        button->setText(action->text());
+        button->setEnabled(action->isEnabled());
+        // Shown before it has a parent, it would be a window.
+        if (button->parentWidget() || !action->isVisible())
+            button->setVisible(action->isVisible());
+    };
+    QObject::connect(action, &QAction::changed, button, follow);
+    QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+    follow();
+    return button;
+}
+
+QLineEdit *makeFilterBox(const QString &title)
+{
+    auto *box = new QLineEdit;
+    box->setPlaceholderText(title);
+    box->setAccessibleName(title);
+    box->setClearButtonEnabled(true);
+    box->setMinimumWidth(110);
+    box->setMaximumWidth(260);
+    auto *find = new QShortcut(QKeySequence::Find, box);
+    QObject::connect(find, &QShortcut::activated, box, [box] {
+        box->setFocus();
+        box->selectAll();
+    });
+    return box;
+}
+
 QComboBox *makeComboBox()
 {
     auto *box = new QComboBox;
@@ -112,6 +147,12 @@ QWidget *makeScrollable(QWidget *content)
     area->setFocusPolicy(Qt::NoFocus);
     area->setWidget(content);
     return area;
+}
+
+QWidget *labelled(const QString &label, QWidget *editor)
+{
+    editor->setAccessibleName(label);
+    return fill(new QWidget, column({makeLabel(label, role::muted), editor}, 4));
 }
 
 QHBoxLayout *row(std::initializer_list<QObject *> items, int spacing)

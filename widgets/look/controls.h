@@ -3,12 +3,16 @@
 #include "models/text.h"
 #include "widgets/look/theme.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QIcon>
 #include <QLabel>
+#include <QPaintEvent>
 #include <QPushButton>
+#include <QWidget>
 
 class QComboBox;
+class QLineEdit;
 class QPlainTextEdit;
 
 // Standard widgets, made the one way that this program uses them. Qt takes any text that looks like HTML for HTML,
@@ -33,11 +37,17 @@ inline constexpr auto nav = "nav"_L1;
 [[nodiscard]] QPushButton *makeButton(const QString &text, QLatin1StringView role = {}, const QIcon &icon = {});
 /// `description` is its tooltip and accessible name.
 [[nodiscard]] QPushButton *makeIconButton(const QString &iconName, const QString &description);
+/// Follows the action's text, and whether it is enabled and visible.
+[[nodiscard]] QPushButton *makeButton(QAction *action, QLatin1StringView role = {});
+[[nodiscard]] QLineEdit *makeFilterBox(const QString &title);
 [[nodiscard]] QComboBox *makeComboBox();
 [[nodiscard]] QPlainTextEdit *makeCodeView();
 [[nodiscard]] QFrame *makeCard();
 [[nodiscard]] QFrame *makeRule();
 [[nodiscard]] QWidget *makeScrollable(QWidget *content);
+
+/// `editor` below its label, which is its accessible name too.
+[[nodiscard]] QWidget *labelled(const QString &label, QWidget *editor);
 
 /// With no margins. A null item is a stretch.
 [[nodiscard]] QHBoxLayout *row(std::initializer_list<QObject *> items, int spacing = 8);

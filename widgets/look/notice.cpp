@@ -65,4 +65,10 @@ void Notice::present(const Content &content)
     setVisible(!content.message.isEmpty() || !content.title.isEmpty());
 }
 
+void Notice::presentDismissible(Content content)
+{
+    content.offers.append({Tr::tr("Dismiss"), [this] { hide(); }});
+    present(content);
+}
+
 } // namespace gpuperch

@@ -4,6 +4,8 @@
 #include "widgets/look/theme.h"
 
 #include <QFrame>
+#include <QWidget>
+#include <Qt>
 
 class QLabel;
 class QPushButton;
@@ -43,6 +45,7 @@ public:
 
     Notice();
     void present(const Content &content);
+    void presentDismissible(Content content);
 
 private:
     QLabel *m_title;

@@ -1,15 +1,19 @@
 #include "widgets/window/mainwindow.h"
 
 #include "models/workspace.h"
+#include "widgets/board/boardspage.h"
+#include "widgets/board/pipelinedialog.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
-#include "widgets/window/sidebar.h"
+#include "widgets/look/notice.h"
+#include "widgets/volumes/filesdialog.h"
+#include "widgets/volumes/volumespage.h"
+#include "widgets/window/importdialog.h"
 #include "widgets/window/welcomepage.h"
 #include "widgets/window/worktabs.h"
 #include "widgets/wizard/newjobwizard.h"
 
-#include <QAction>
-#include <QCloseEvent>
+#include <QFileInfo>
 #include <QStackedWidget>
 
 namespace gpuperch {
@@ -18,45 +22,89 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
 {
     Theme::apply(workspace.preferences().appearance());
     setWindowIcon(icon(u"accent/gpu-card"_s));
+    setAcceptDrops(true);
     if (!restoreGeometry(workspace.preferences().windowGeometry()))
         resize(1280, 780);
 
     m_jobs = new JobsPage(workspace);
-    auto *firstTab = new QStackedWidget;
-    firstTab->addWidget(new WelcomePage(workspace));
-    firstTab->addWidget(m_jobs);
-    m_tabs = new WorkTabs(workspace, firstTab);
-    auto *sidebar = new Sidebar(workspace);
-    fill(this, row({sidebar, m_tabs}, 0));
+    auto *boards = new BoardsPage(workspace);
+    auto *volumes = new VolumesPage(workspace);
+    m_pages = new QStackedWidget;
+    for (QWidget *page : QWidgetList{m_jobs, boards, volumes, new WelcomePage(workspace)})
+        m_pages->addWidget(page);
+    m_tabs = new WorkTabs(workspace, m_pages);
+    m_sidebar = new Sidebar(workspace);
+    m_notice = new Notice;
+    QVBoxLayout *work = column({m_tabs, m_notice}, 0);
+    work->setStretchFactor(m_tabs, 1);
+    fill(this, row({m_sidebar, work}, 0));
 
-    const auto refresh = [this, firstTab, sidebar] {
-        const QString context = m_workspace.context();
-        setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));
-        firstTab->setCurrentIndex(m_workspace.cluster() ? 1 : 0);
-        sidebar->setJobsCurrent(m_tabs->currentIndex() == 0);
-        sidebar->setForwardCount(m_tabs->forwardCount());
-    };
-    connect(&workspace, &Workspace::changed, sidebar, refresh);
-    connect(m_tabs, &WorkTabs::currentChanged, sidebar, refresh);
-    connect(m_tabs, &WorkTabs::boardsChanged, sidebar, refresh);
-    connect(sidebar, &Sidebar::jobsRequested, m_tabs, [this] { m_tabs->setCurrentIndex(0); });
+    connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
+    connect(m_tabs, &WorkTabs::currentChanged, this, &MainWindow::refresh);
+    connect(m_tabs, &WorkTabs::boardsChanged, this, &MainWindow::refresh);
+    connect(m_sidebar, &Sidebar::pageRequested, this, &MainWindow::showPage);
+    connect(m_sidebar, &Sidebar::importRequested, this, &MainWindow::askForImport);
     connect(m_jobs, &JobsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
+    connect(m_jobs, &JobsPage::comparisonRequested, this, &MainWindow::compare);
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
+    connect(boards, &BoardsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
+    connect(boards, &BoardsPage::linkRequested, m_tabs, &WorkTabs::openLink);
+    connect(volumes, &VolumesPage::boardRequested, m_tabs, &WorkTabs::openBoard);
     addAction({}, QKeySequence::New, this, &MainWindow::openWizard);
     addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
     refresh();
     m_jobs->setFocus();
 }
 
+MainWindow::~MainWindow()
+{
+    // The tabs go after this part of the window, and tell of each one that closes.
+    m_tabs->disconnect(this);
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
-    // The wizard stays open while it is submitting, or until the user agrees to lose what they typed.
-    if (m_wizard && m_wizard->isVisible() && !m_wizard->close()) {
-        m_wizard->raise();
-        event->ignore();
-        return;
+    // The wizard stays open while it is submitting, or until the user agrees to lose what they typed; a copy likewise.
+    for (QDialog *dialog : findChildren<QDialog *>()) {
+        if (dialog->isVisible() && !dialog->close()) {
+            dialog->raise();
+            event->ignore();
+            return;
+        }
     }
     m_workspace.preferences().setWindowGeometry(saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    event->setAccepted(m_workspace.cluster() && m_workspace.cluster()->submitter() && !localFilesIn(event).isEmpty());
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    for (const QString &path : localFilesIn(event))
+        importFile(path);
+}
+
+void MainWindow::showPage(Sidebar::Page page)
+{
+    m_page = page;
+    m_tabs->setCurrentIndex(0);
+    refresh();
+    m_pages->currentWidget()->setFocus();
+}
+
+void MainWindow::refresh()
+{
+    const QString context = m_workspace.context();
+    Cluster *cluster = m_workspace.cluster().get();
+    if (!cluster || !cluster->inventory())
+        m_page = Sidebar::Jobs;
+    setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));
+    m_pages->setCurrentIndex(cluster ? m_page : m_pages->count() - 1);
+    m_tabs->setTabText(0, Sidebar::titleOf(m_page));
+    m_sidebar->setCurrentPage(m_tabs->currentIndex() == 0 ? std::optional(m_page) : std::nullopt);
+    m_sidebar->setForwardCount(m_tabs->forwardCount());
 }
 
 void MainWindow::openWizard()
@@ -64,15 +112,90 @@ void MainWindow::openWizard()
     if (!m_wizard && m_workspace.cluster() && m_workspace.cluster()->submitter()) {
         m_wizard = new NewJobWizard(m_workspace, this);
         connect(m_wizard, &NewJobWizard::submitted, this,
-                [this, context = m_workspace.context()](const Receipt &receipt) {
-                    m_tabs->setCurrentIndex(0);
-                    if (context == m_workspace.context())
-                        m_jobs->reveal(receipt);
-                });
+                std::bind_front(&MainWindow::reveal, this, m_workspace.context()));
     }
     if (m_wizard) {
         m_wizard->show();
         m_wizard->activateWindow();
+    }
+}
+
+void MainWindow::reveal(const QString &context, const Receipt &receipt)
+{
+    if (!receipt.job.id.isEmpty()) {
+        showPage(Sidebar::Jobs);
+        if (context == m_workspace.context())
+            m_jobs->reveal(receipt);
+        return;
+    }
+    QStringList names;
+    for (const CreatedObject &object : receipt.objects)
+        names.append(object.kind + u' ' + object.name);
+    const QString created = names.isEmpty() ? Tr::tr("Nothing needed to be created.")
+                                            : Tr::tr("Created: %1.").arg(oneLine(names.join(u", "), 400));
+    m_notice->presentDismissible(
+        {Tone::Good, (QStringList{created} + receipt.warnings + receipt.notes).mid(0, 6).join(u'\n')});
+}
+
+void MainWindow::compare(const QList<JobRef> &jobs)
+{
+    BoardSpec spec{jobs.first().nameSpace};
+    for (const JobRef &job : jobs) {
+        if (job.nameSpace != spec.nameSpace) {
+            openBoards(
+                {jobs,
+                 Tr::tr("A pod reads only the volumes of its own namespace, so each job gets its own TensorBoard.")});
+            return;
+        }
+        spec.sources.append({.name = job.name, .run = job.name});
+    }
+    std::ranges::sort(spec.sources, {}, &BoardSource::name);
+    m_notice->present({.message = Tr::tr("Setting up the comparison.")});
+    provideBoards(*m_workspace.cluster()->boardControl(), spec, this,
+                  [this, cluster = m_workspace.cluster()](const Result<BoardChoice> &choice) {
+                      m_notice->presentDismissible(
+                          choice ? Notice::Content()
+                                 : Notice::Content{Tone::Bad, choice.error().message, choice.error().detail});
+                      if (choice && cluster == m_workspace.cluster())
+                          openBoards(*choice);
+                  });
+}
+
+void MainWindow::openBoards(const BoardChoice &choice)
+{
+    m_notice->presentDismissible({Tone::Waiting, choice.whyApart});
+    for (const JobRef &board : choice.boards)
+        m_tabs->openBoard(board);
+}
+
+void MainWindow::askForImport()
+{
+    auto *dialog = new QFileDialog(this, Tr::tr("Import a manifest, an experiment, pipeline metadata or a command"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::ExistingFile);
+    connect(dialog, &QFileDialog::fileSelected, this, &MainWindow::importFile, Qt::QueuedConnection);
+    dialog->open();
+}
+
+void MainWindow::importFile(const QString &path)
+{
+    const Result<QString> text = readImportFile(path);
+    const Result<ImportedFile> file = text.and_then(recogniseImport);
+    m_notice->presentDismissible(
+        {Tone::Bad,
+         file ? QString() : Tr::tr("Cannot import %1. %2").arg(QFileInfo(path).fileName(), file.error().message)});
+    if (!file || !m_workspace.cluster() || !m_workspace.cluster()->submitter())
+        return;
+    if (file->kind == ImportedFile::Command) {
+        openWizard();
+        m_wizard->fillFrom(file->line);
+    } else if (file->kind == ImportedFile::Boards) {
+        askToOpenBoards(m_workspace, *file, this, std::bind_front(&MainWindow::openBoards, this));
+    } else {
+        auto *dialog = new ImportDialog(m_workspace, path, *text, *file, this);
+        connect(dialog, &ImportDialog::imported, this,
+                std::bind_front(&MainWindow::reveal, this, m_workspace.context()));
+        dialog->open();
     }
 }
 

@@ -1,12 +1,22 @@
 #pragma once
 
+#include "models/boards/comparison.h"
+#include "models/submit/plan.h"
+#include "widgets/window/sidebar.h"
+
+#include <QCloseEvent>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QPointer>
 #include <QWidget>
+
+class QStackedWidget;
 
 namespace gpuperch {
 
 class JobsPage;
 class NewJobWizard;
+class Notice;
 class Workspace;
 class WorkTabs;
 
@@ -16,15 +26,29 @@ class MainWindow : public QWidget
 
 public:
     explicit MainWindow(Workspace &workspace);
+    ~MainWindow() override;
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
 
 private:
+    void showPage(Sidebar::Page page);
+    void refresh();
     void openWizard();
+    void reveal(const QString &context, const Receipt &receipt);
+    void compare(const QList<JobRef> &jobs);
+    void openBoards(const BoardChoice &choice);
+    void askForImport();
+    void importFile(const QString &path);
 
     Workspace &m_workspace;
+    Sidebar *m_sidebar = nullptr;
+    Notice *m_notice = nullptr;
     JobsPage *m_jobs = nullptr;
+    QStackedWidget *m_pages = nullptr; ///< In the order of Sidebar::Page, then the welcome page.
+    Sidebar::Page m_page = Sidebar::Jobs;
     WorkTabs *m_tabs = nullptr;
     QPointer<NewJobWizard> m_wizard;
 };

@@ -5,7 +5,9 @@
 #include "widgets/window/clusterpicker.h"
 
 #include <QActionGroup>
+#include <QLocale>
 #include <QMenu>
+#include <Qt>
 
 namespace gpuperch {
 namespace {
@@ -30,9 +32,14 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 
 } // namespace
 
+QString Sidebar::titleOf(Page page)
+{
+    return QStringList{Tr::tr("Jobs"), Tr::tr("TensorBoards"), Tr::tr("Volumes")}.at(page);
+}
+
 Sidebar::Sidebar(Workspace &workspace)
     : m_workspace(workspace),
-      m_jobs(makeButton(Tr::tr("Jobs"), role::nav)),
+      m_import(addAction(Tr::tr("Import a File…"), QKeySequence::Open, this, &Sidebar::importRequested)),
       m_jobCount(makeLabel()),
       m_notice(makeParagraph({}, role::muted)),
       m_dot(new StatusDot),
@@ -41,18 +48,22 @@ Sidebar::Sidebar(Workspace &workspace)
     setObjectName("sidebar");
     setFixedWidth(200);
     m_status->setObjectName("feedStatus");
-    m_jobs->setCheckable(true);
-    fill(m_jobs, row({nullptr, m_jobCount}), 10, 0);
+    QVBoxLayout *pages = column({}, 4);
+    for (const Page page : {Jobs, Boards, Volumes}) {
+        QPushButton *button = m_pages.emplace_back(makeButton(titleOf(page), role::nav));
+        button->setCheckable(true);
+        button->setShortcut(QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page})));
+        connect(button, &QPushButton::clicked, this, [this, page] { emit pageRequested(page); });
+        pages->addWidget(button);
+    }
+    fill(m_pages[Jobs], row({nullptr, m_jobCount}), 10, 0);
     QPushButton *menuButton = makeIconButton(u"gear"_s, Tr::tr("Clusters and appearance"));
     menuButton->setMenu(makeMenu());
     QHBoxLayout *footer = row({m_dot, m_status, menuButton}, 5);
     footer->setStretchFactor(m_status, 1);
-    fill(this, column({new ClusterPicker(workspace), m_jobs, nullptr, m_notice, footer}, 16), 12, 12);
+    fill(this, column({new ClusterPicker(workspace), pages, makeButton(m_import), nullptr, m_notice, footer}, 16), 12,
+         12);
 
-    connect(m_jobs, &QPushButton::clicked, this, [this] {
-        m_jobs->setChecked(true);
-        emit jobsRequested();
-    });
     connect(&workspace, &Workspace::changed, this, &Sidebar::refresh);
     connect(&workspace.jobs(), &JobStore::statusChanged, this, &Sidebar::refresh);
     connect(&workspace.jobs(), &JobStore::jobsChanged, this, &Sidebar::refresh);
@@ -65,14 +76,17 @@ void Sidebar::setForwardCount(int count)
     refresh();
 }
 
-void Sidebar::setJobsCurrent(bool isCurrent)
+void Sidebar::setCurrentPage(std::optional<Page> page)
 {
-    m_jobs->setChecked(isCurrent);
+    for (qsizetype index = 0; index < m_pages.size(); ++index)
+        m_pages[index]->setChecked(page == index);
 }
 
 QMenu *Sidebar::makeMenu()
 {
     auto *menu = new QMenu(this);
+    menu->addAction(m_import);
+    menu->addSeparator();
     menu->addAction(Tr::tr("Open a Kubeconfig…"), this, [this] { askForKubeconfig(m_workspace, this); });
     menu->addAction(Tr::tr("Use the Default Kubeconfig"), this, [this] { m_workspace.useFile({}); });
     menu->addAction(Tr::tr("Start the Demo Cluster"), &m_workspace, &Workspace::startDemo);
@@ -95,6 +109,10 @@ QMenu *Sidebar::makeMenu()
 
 void Sidebar::refresh()
 {
+    Cluster *cluster = m_workspace.cluster().get();
+    m_import->setVisible(cluster && cluster->submitter());
+    for (const Page page : {Boards, Volumes})
+        m_pages[page]->setVisible(cluster && cluster->inventory());
     const JobStore &jobs = m_workspace.jobs();
     const bool isCounted = jobs.status().isComplete();
     m_jobCount->setText(isCounted ? QLocale().toString(jobs.count(StateGroup::All)) : QString());

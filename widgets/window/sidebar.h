@@ -1,5 +1,8 @@
 #pragma once
 
+#include "models/cluster.h"
+
+#include <QAction>
 #include <QFrame>
 
 class QLabel;
@@ -17,20 +20,27 @@ class Sidebar : public QFrame
     Q_OBJECT
 
 public:
+    enum Page { Jobs, Boards, Volumes };
+
+    [[nodiscard]] static QString titleOf(Page page);
+
     explicit Sidebar(Workspace &workspace);
 
     void setForwardCount(int count);
-    void setJobsCurrent(bool isCurrent);
+    /// None while a TensorBoard's tab is in front.
+    void setCurrentPage(std::optional<Page> page);
 
 signals:
-    void jobsRequested();
+    void pageRequested(gpuperch::Sidebar::Page page);
+    void importRequested();
 
 private:
     [[nodiscard]] QMenu *makeMenu();
     void refresh();
 
     Workspace &m_workspace;
-    QPushButton *m_jobs;
+    QList<QPushButton *> m_pages;
+    QAction *m_import;
     QLabel *m_jobCount;
     QLabel *m_notice;
     StatusDot *m_dot;

@@ -2,10 +2,12 @@
 
 #include "models/workspace.h"
 #include "widgets/board/boardtab.h"
+#include "widgets/board/linktab.h"
 #include "widgets/look/controls.h"
 
 #include <QAction>
 #include <QTabBar>
+#include <Qt>
 
 namespace gpuperch {
 
@@ -22,6 +24,10 @@ WorkTabs::WorkTabs(Workspace &workspace, QWidget *firstTab) : m_workspace(worksp
 
     for (const SavedBoard &board : workspace.preferences().boards())
         addBoard(board);
+    for (const SavedLink &link : workspace.preferences().links()) {
+        if (link.isOpen)
+            addLink(link);
+    }
 }
 
 void WorkTabs::openBoard(const JobRef &job)
@@ -38,6 +44,13 @@ void WorkTabs::openBoard(const JobRef &job)
     remember();
 }
 
+void WorkTabs::openLink(const SavedLink &link)
+{
+    const int existing = indexOfLink(link.url);
+    setCurrentIndex(existing < 0 ? addLink(link) : existing);
+    remember();
+}
+
 int WorkTabs::forwardCount() const
 {
     return static_cast<int>(std::ranges::count_if(boards(), &BoardTab::isForwarding));
@@ -46,18 +59,34 @@ int WorkTabs::forwardCount() const
 QList<BoardTab *> WorkTabs::boards() const
 {
     QList<BoardTab *> tabs;
-    for (int index = 1; index < count(); ++index)
-        tabs.append(static_cast<BoardTab *>(widget(index)));
+    for (int index = 1; index < count(); ++index) {
+        if (auto *tab = qobject_cast<BoardTab *>(widget(index)))
+            tabs.append(tab);
+    }
     return tabs;
 }
 
 BoardTab *WorkTabs::addBoard(const SavedBoard &board)
 {
     auto *tab = new BoardTab(board, [this, context = board.context] { return m_workspace.clusterNamed(context); });
-    const int index = addTab(tab, withoutShortcut(Tr::tr("TensorBoard · %1").arg(board.job.name)));
+    const int index = addTab(tab, withoutShortcut(Tr::tr("TensorBoard · %1").arg(board.job.name.section(u'/', -1))));
     setTabToolTip(index, plainToolTip(QStringList{board.context, board.job.nameSpace, board.job.name}.join(u" / ")));
     connect(tab, &BoardTab::changed, this, &WorkTabs::remember);
     return tab;
+}
+
+int WorkTabs::addLink(const SavedLink &link)
+{
+    return addTab(new LinkTab(link), withoutShortcut(Tr::tr("TensorBoard · %1").arg(link.name)));
+}
+
+int WorkTabs::indexOfLink(const QString &url) const
+{
+    for (int index = 1; index < count(); ++index) {
+        if (const auto *tab = qobject_cast<LinkTab *>(widget(index)); tab && tab->url() == url)
+            return index;
+    }
+    return -1;
 }
 
 void WorkTabs::closeBoard(int index)
@@ -73,6 +102,10 @@ void WorkTabs::remember()
     QList<SavedBoard> saved;
     std::ranges::transform(boards(), std::back_inserter(saved), &BoardTab::board);
     m_workspace.preferences().setBoards(saved);
+    QList<SavedLink> links = m_workspace.preferences().links();
+    for (SavedLink &link : links)
+        link.isOpen = indexOfLink(link.url) >= 0;
+    m_workspace.preferences().setLinks(links);
     emit boardsChanged();
 }
 

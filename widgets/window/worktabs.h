@@ -20,6 +20,7 @@ public:
 
     /// For a job of the current cluster; goes to its tab if it has one.
     void openBoard(const JobRef &job);
+    void openLink(const SavedLink &link);
     [[nodiscard]] int forwardCount() const;
 
 signals:
@@ -28,6 +29,8 @@ signals:
 private:
     [[nodiscard]] QList<BoardTab *> boards() const;
     BoardTab *addBoard(const SavedBoard &board);
+    int addLink(const SavedLink &link);
+    [[nodiscard]] int indexOfLink(const QString &url) const;
     void closeBoard(int index);
     void remember();
 

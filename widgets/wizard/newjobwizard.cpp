@@ -1,29 +1,27 @@
 #include "widgets/wizard/newjobwizard.h"
 
+#include "models/import/importedfile.h"
 #include "models/submit/submitflags.h"
 #include "models/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/formdialog.h"
 #include "widgets/wizard/bindings.h"
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/pages.h"
 #include "widgets/wizard/summary.h"
 
 #include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QPlainTextEdit>
 #include <QStackedWidget>
+#include <Qt>
 
 namespace gpuperch {
-namespace {
-
-QString startingNamespace(const Workspace &workspace)
-{
-    return workspace.nameSpace().isEmpty() ? workspace.cluster()->defaultNamespace() : workspace.nameSpace();
-}
-
-} // namespace
 
 NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     : QDialog(parent),
-      m_draft(workspace.cluster(), startingNamespace(workspace), workspace.site()),
+      m_draft(workspace.cluster(), workspace.homeNamespace(), workspace.site()),
       m_pages(makeWizardPages(m_draft, workspace.namespaces())),
       m_stack(new QStackedWidget),
       m_cancel(makeButton(Tr::tr("Cancel"))),
@@ -47,6 +45,10 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     fill(this, row({makeSteps(), fill(new QWidget, column({makeTypeChoice(), middle, makeButtons()}, 12), 16, 12)}, 0));
 
     connect(&m_draft, &Draft::changed, this, &NewJobWizard::refresh);
+    connect(&m_draft, &Draft::replaced, this, [this] {
+        for (const FormPage *page : std::as_const(m_pages))
+            m_draft.conclude(page->fields());
+    });
     connect(&m_draft, &Draft::refused, this, &NewJobWizard::goToFirstError);
     connect(&m_draft, &Draft::submitted, this, [this](const Receipt &receipt) {
         emit submitted(receipt);
@@ -55,6 +57,15 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Return), this, &NewJobWizard::submit);
     goTo(0);
     m_draft.conclude({});
+}
+
+void NewJobWizard::fillFrom(const SubmitLine &line)
+{
+    if (m_draft.isEdited())
+        confirm(this, Tr::tr("Replace this job with the imported one? What you typed will be lost."), Tr::tr("Replace"),
+                [this, line] { m_draft.fillFrom(line); });
+    else
+        m_draft.fillFrom(line);
 }
 
 void NewJobWizard::reject()
@@ -110,6 +121,9 @@ QLayout *NewJobWizard::makeTypeChoice()
     });
     choice->addSpacing(6);
     choice->addWidget(meaning, 1);
+    QPushButton *paste = makeButton(Tr::tr("Paste a command"), {}, icon(u"muted/clipboard"_s));
+    connect(paste, &QPushButton::clicked, this, &NewJobWizard::askForCommand);
+    choice->addWidget(paste);
     return choice;
 }
 
@@ -128,6 +142,28 @@ bool NewJobWizard::hasErrors(const FormPage *page, bool onlyRevealed) const
         return problem.severity != Problem::Warning && page->fields().contains(problem.field)
                && (!onlyRevealed || m_draft.isRevealed(problem));
     });
+}
+
+void NewJobWizard::askForCommand()
+{
+    auto *dialog =
+        new FormDialog(Tr::tr("Paste a command"),
+                       Tr::tr("A runai submit or gpuperch submit line. It replaces what is on all the pages."),
+                       Tr::tr("Fill the pages"), this);
+    QPlainTextEdit *editor = makeCodeView();
+    editor->setReadOnly(false);
+    editor->setTabChangesFocus(true);
+    editor->setFixedSize(620, 170);
+    editor->setAccessibleName(Tr::tr("Pasted command"));
+    editor->setPlaceholderText(u"runai submit my-job -i pytorch/pytorch:2.4.0 -g 1 --command -- python train.py"_s);
+    if (const QString copied = QGuiApplication::clipboard()->text(); parsePastedCommand(copied))
+        editor->setPlainText(copied);
+    dialog->addWidget(fill(makeCard(), row({editor}), 12, 10));
+    dialog->setAction([this, editor](QObject *, const Callback<void> &done) {
+        done(parsePastedCommand(editor->toPlainText()).map([this](const SubmitLine &line) { m_draft.fillFrom(line); }));
+    });
+    dialog->open();
+    editor->setFocus();
 }
 
 void NewJobWizard::goTo(int step)

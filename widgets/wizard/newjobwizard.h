@@ -4,6 +4,7 @@
 
 #include <QButtonGroup>
 #include <QDialog>
+#include <QPushButton>
 
 class QStackedWidget;
 
@@ -21,6 +22,8 @@ class NewJobWizard : public QDialog
 public:
     NewJobWizard(const Workspace &workspace, QWidget *parent);
 
+    /// Asks first if that would replace what the user has typed.
+    void fillFrom(const SubmitLine &line);
     void reject() override;
 
 signals:
@@ -31,6 +34,7 @@ private:
     [[nodiscard]] QLayout *makeTypeChoice();
     [[nodiscard]] QLayout *makeButtons();
     [[nodiscard]] bool hasErrors(const FormPage *page, bool onlyRevealed) const;
+    void askForCommand();
     void goTo(int step);
     void goToField(Field field);
     void next();

@@ -33,6 +33,10 @@ void addCommand(FormPage *page, Draft &draft)
             asArguments->setChecked(!spec.words.isEmpty() && !spec.replacesEntrypoint);
         }
     });
+    QObject::connect(&draft, &Draft::replaced, editor, [=, &draft] {
+        editor->setText(commandToText(draft.spec().words));
+        asArguments->setChecked(!draft.spec().words.isEmpty() && !draft.spec().replacesEntrypoint);
+    });
     page->add({{Field::Command, Tr::tr("Command"), editor}})->layout()->addWidget(asArguments);
 }
 
@@ -71,7 +75,7 @@ QWidget *gpuEditor(Draft &draft)
         QPushButton *chip = makeButton(count == 0 ? Tr::tr("None") : QString::number(count));
         chip->setCheckable(true);
         const Binding<bool> isCount{
-            [count](const JobSpec &spec) { return spec.gpuCount() == count; },
+            [count](const JobSpec &spec) { return spec.gpuCount() == count && spec.gpuFraction() == 0; },
             [count](JobSpec &spec, bool) { spec.gpus = count == 0 ? QString() : QString::number(count); }};
         line->insertWidget(line->count() - 1, checkEditor(draft, isCount, chip));
     }
@@ -114,6 +118,34 @@ FormPage *volumesPage(Draft &draft)
     return page;
 }
 
+QWidget *logsClaimEditor(Draft &draft)
+{
+    QComboBox *storageClass = makeComboBox();
+    storageClass->setAccessibleName(Tr::tr("Class of the logs claim"));
+    follow(draft, storageClass, [&draft, storageClass, shown = QStringList()]() mutable {
+        const QStringList items = QStringList{Tr::tr("The default class")} + storageClassNames(draft.facts());
+        if (std::exchange(shown, items) != items) {
+            storageClass->clear();
+            storageClass->addItems(items);
+        }
+    });
+    QPushButton *add = makeButton(Tr::tr("Add a logs claim"), {}, icon(u"muted/plus-lg"_s));
+    QObject::connect(add, &QPushButton::clicked, &draft, [&draft, storageClass] {
+        draft.edit([storageClass](JobSpec &spec) {
+            spec.volumes.append(
+                {.kind = Volume::NewClaim,
+                 .mountPath = u"/logs"_s,
+                 .size = u"10Gi"_s,
+                 .storageClass = storageClass->currentIndex() > 0 ? storageClass->currentText() : QString()});
+            spec.logDir = u"/logs"_s;
+        });
+        draft.conclude({});
+    });
+    QHBoxLayout *line = row({storageClass, add});
+    line->setStretchFactor(storageClass, 1);
+    return fill(new QWidget, line);
+}
+
 FormPage *boardPage(Draft &draft)
 {
     QAbstractButton *toggle = checkEditor(draft, bind(&JobSpec::hasBoard), new Toggle);
@@ -124,7 +156,20 @@ FormPage *boardPage(Draft &draft)
     page->addWidget(explanation);
     QLineEdit *logDir = lineEditor(draft, bind(&JobSpec::logDir));
     QLineEdit *image = lineEditor(draft, bind(&JobSpec::boardImage));
-    QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir}});
+    QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir,
+                                      Tr::tr("A path on one of the volumes, or an s3:// or gs:// URL.")}});
+    const auto bucket = [&draft](QString BucketAccess::*member, const QString &placeholder) {
+        return lineEditor(draft,
+                          {[member](const JobSpec &spec) { return spec.bucket.*member; },
+                           [member](JobSpec &spec, const QString &text) { spec.bucket.*member = text; }},
+                          placeholder);
+    };
+    QWidget *bucketLine = page->add(
+        {{Field::BucketSecret, Tr::tr("Secret with the bucket's login"), bucket(&BucketAccess::secret, Tr::tr("None"))},
+         {Field::BucketEndpoint, Tr::tr("S3 endpoint"),
+          bucket(&BucketAccess::endpoint, Tr::tr("The provider's own"))}});
+    QWidget *claimLine = labelled(Tr::tr("Or keep the logs on a claim of their own"), logsClaimEditor(draft));
+    page->addWidget(claimLine);
     QWidget *imageLine = page->add({{Field::BoardImage, Tr::tr("TensorBoard image"), image}});
 
     follow(draft, page, [=, &draft] {
@@ -139,15 +184,53 @@ FormPage *boardPage(Draft &draft)
                                         "finds the directory in TENSORBOARD_LOG_DIR."));
         logDirLine->setVisible(spec.hasBoard);
         imageLine->setVisible(spec.hasBoard);
+        bucketLine->setVisible(spec.hasBoard && (isBucketUrl(spec.logDir) || spec.bucket != BucketAccess()));
+        claimLine->setVisible(spec.hasBoard && !spec.isBoardItself() && !isBucketUrl(spec.logDir)
+                              && std::ranges::find(spec.volumes, u"/logs"_s, &Volume::mountPath) == spec.volumes.end());
         logDir->setPlaceholderText(effectiveLogDir(spec));
         image->setPlaceholderText(boardImageOf(spec, draft.facts()));
     });
     return page;
 }
 
+void addPorts(FormPage *page, Draft &draft)
+{
+    const auto portRow = [&draft](qsizetype index) {
+        return row({lineEditor(draft, bind(&JobSpec::ports, index, &Port::container), Tr::tr("Port in the job")),
+                    lineEditor(draft, bind(&JobSpec::ports, index, &Port::outer), Tr::tr("Outer port, if another"))});
+    };
+    page->add({{Field::Ports, Tr::tr("Ports"),
+                new ListEditor(draft, Field::Ports, &JobSpec::ports, Tr::tr("Add a port"), portRow)}});
+    const QStringList ways{Tr::tr("Nothing"), Tr::tr("A port-forward"), u"NodePort"_s, u"LoadBalancer"_s, u"Ingress"_s};
+    QWidget *way = page->add({{Field::ServiceType, Tr::tr("Reached through"),
+                               choiceEditor(draft, asIndex(bind(&JobSpec::serviceType)), ways)}});
+    follow(draft, way, [&draft, way] {
+        way->setVisible(!draft.spec().ports.isEmpty() || draft.spec().serviceType != ServiceType::None);
+    });
+}
+
+void addExtras(FormPage *page, Draft &draft)
+{
+    auto *editor = new QLineEdit;
+    editor->setPlaceholderText(u"--node-type a100 --toleration key=spot --label team=vision"_s);
+    QObject::connect(editor, &QLineEdit::textEdited, &draft, &Draft::setExtras);
+    QObject::connect(&draft, &Draft::replaced, editor,
+                     [&draft, editor] { editor->setText(extrasToText(draft.spec().extras)); });
+    // As with the command, only a change from elsewhere rewrites the text.
+    follow(draft, editor, [&draft, editor, shown = Extras()]() mutable {
+        if (const Extras &extras = draft.spec().extras;
+            std::exchange(shown, extras) != extras && extrasFromText(editor->text()) != extras)
+            editor->setText(extrasToText(extras));
+    });
+    page->add({{Field::Extras, Tr::tr("More flags"), editor,
+                Tr::tr("Those of gpuperch submit that have no field here: tolerations, labels, queues and so on.")}});
+}
+
 FormPage *advancedPage(Draft &draft)
 {
     auto *page = new FormPage(draft, Tr::tr("Advanced"), Tr::tr("Most jobs need none of this."));
+    addPorts(page, draft);
+    addExtras(page, draft);
     const QStringList policies{{}, u"Always"_s, u"IfNotPresent"_s, u"Never"_s};
     const Binding<int> policy{
         [policies](const JobSpec &spec) { return static_cast<int>(policies.indexOf(spec.pullPolicy)); },

@@ -15,7 +15,9 @@ QString descriptionOf(const JobSpec &spec)
 {
     if (spec.isBoardItself())
         return Tr::tr("A TensorBoard in %1.").arg(spec.nameSpace);
-    const QString gpus = spec.gpuCount() > 0 ? gpuCountText(static_cast<double>(spec.gpuCount())) : Tr::tr("no GPU");
+    QString gpus = spec.gpuCount() > 0 ? gpuCountText(static_cast<double>(spec.gpuCount())) : Tr::tr("no GPU");
+    if (spec.gpuFraction() > 0 || !spec.extras.gpuMemory.isEmpty() || !spec.extras.migProfile.isEmpty())
+        gpus = Tr::tr("a share of a GPU");
     const QString sentence = spec.type == JobType::Training ? Tr::tr("A training job in %1 with %2")
                                                             : Tr::tr("An interactive job in %1 with %2");
     return sentence.arg(spec.nameSpace, gpus) + (spec.hasBoard ? Tr::tr(" and TensorBoard.") : u"."_s);

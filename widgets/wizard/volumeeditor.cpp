@@ -10,13 +10,13 @@
 namespace gpuperch {
 namespace {
 
-template <typename Facts>
-QStringList namesOf(const std::optional<QList<Facts>> &list)
+/// An editor, and the kinds of volume that have it.
+struct Cell
 {
-    QStringList names;
-    std::ranges::transform(list.value_or(QList<Facts>()), std::back_inserter(names), &Facts::name);
-    return names;
-}
+    QList<Volume::Kind> kinds;
+    QString label;
+    QWidget *editor;
+};
 
 // What was typed for one kind of source means nothing for another.
 Binding<int> kindOf(qsizetype index)
@@ -33,57 +33,79 @@ Binding<int> kindOf(qsizetype index)
             }};
 }
 
-QWidget *labelled(const QString &label, QWidget *editor)
+QList<QList<Cell>> cellsFor(Draft &draft, qsizetype index)
 {
-    editor->setAccessibleName(label);
-    return fill(new QWidget, column({makeLabel(label, role::muted), editor}, 4));
+    using enum Volume::Kind;
+    const auto field = [index]<typename T>(T Volume::*member) { return bind(&JobSpec::volumes, index, member); };
+    const auto text = [&](QString Volume::*member, const QString &placeholder = {}) {
+        return lineEditor(draft, field(member), placeholder);
+    };
+    const auto password = [&] {
+        QLineEdit *editor = lineEditor(draft, field(&Volume::password), Tr::tr("Kept in a Secret"), Spaces::Keep);
+        editor->setEchoMode(QLineEdit::Password);
+        return editor;
+    };
+    const auto claims = [&draft] {
+        QStringList names;
+        std::ranges::transform(draft.facts().claims.value_or(QList<ClaimFacts>()), std::back_inserter(names),
+                               &ClaimFacts::name);
+        return names;
+    };
+    const auto classes = [&draft] { return storageClassNames(draft.facts()); };
+    const QStringList kinds{Tr::tr("Existing claim"), Tr::tr("New claim"), Tr::tr("Host path"),   Tr::tr("NFS"),
+                            Tr::tr("SMB share"),      Tr::tr("S3 bucket"), Tr::tr("Git checkout")};
+    return {
+        {{{}, Tr::tr("Kind"), choiceEditor(draft, kindOf(index), kinds)},
+         {{Claim}, Tr::tr("Claim"), suggestingEditor(draft, field(&Volume::source), claims)},
+         {{NewClaim}, Tr::tr("Claim name"), text(&Volume::source, Tr::tr("Named after the job"))},
+         {{HostPath, Nfs}, Tr::tr("Folder"), text(&Volume::source, u"/mnt/datasets"_s)},
+         {{Smb}, Tr::tr("Share"), text(&Volume::source, u"//server/share"_s)},
+         {{Bucket}, Tr::tr("Bucket"), text(&Volume::source, u"datasets"_s)},
+         {{Git}, Tr::tr("Branch"), text(&Volume::branch, Tr::tr("The default"))},
+         {{}, Tr::tr("Path in the job"), text(&Volume::mountPath, u"/data"_s)}},
+        {{{NewClaim}, Tr::tr("Size"), text(&Volume::size)},
+         {{NewClaim},
+          Tr::tr("Storage class"),
+          suggestingEditor(draft, field(&Volume::storageClass), classes, Tr::tr("The default"))},
+         {{NewClaim}, Tr::tr("Used from"), choiceEditor(draft, asIndex(field(&Volume::access)), accessModeTitles())},
+         {{Nfs}, Tr::tr("NFS server"), text(&Volume::server, u"nfs.example"_s)},
+         {{Smb}, Tr::tr("Secret with its username and password"), text(&Volume::secret)},
+         {{Bucket}, Tr::tr("Endpoint"), text(&Volume::server, Tr::tr("Amazon's"))},
+         {{Git}, Tr::tr("Repository"), text(&Volume::source, u"https://git.example/team/model.git"_s)}},
+        {{{Git}, Tr::tr("Revision"), text(&Volume::revision, Tr::tr("The newest"))},
+         {{Git}, Tr::tr("User name"), text(&Volume::user)},
+         {{Git}, Tr::tr("Password or token"), password()},
+         {{Bucket}, Tr::tr("Access key"), text(&Volume::user)},
+         {{Bucket}, Tr::tr("Secret key"), password()}},
+    };
 }
 
 } // namespace
 
 QLayout *volumeEditor(Draft &draft, qsizetype index)
 {
-    const auto field = [index]<typename T>(T Volume::*member) { return bind(&JobSpec::volumes, index, member); };
-    const auto claims = [&draft] { return namesOf(draft.facts().claims); };
-    const auto classes = [&draft] { return namesOf(draft.facts().storageClasses); };
-
-    QWidget *kind =
-        labelled(Tr::tr("Kind"),
-                 choiceEditor(draft, kindOf(index),
-                              {Tr::tr("Existing claim"), Tr::tr("New claim"), Tr::tr("Host path"), Tr::tr("NFS")}));
-    QWidget *claim = labelled(Tr::tr("Claim"), suggestingEditor(draft, field(&Volume::source), claims));
-    QWidget *newName =
-        labelled(Tr::tr("Claim name"), lineEditor(draft, field(&Volume::source), Tr::tr("Named after the job")));
-    QWidget *folder = labelled(Tr::tr("Folder"), lineEditor(draft, field(&Volume::source), u"/mnt/datasets"_s));
-    QWidget *mountPath = labelled(Tr::tr("Path in the job"), lineEditor(draft, field(&Volume::mountPath), u"/data"_s));
-    QWidget *server = labelled(Tr::tr("NFS server"), lineEditor(draft, field(&Volume::server), u"nfs.example"_s));
-    QWidget *size = labelled(Tr::tr("Size"), lineEditor(draft, field(&Volume::size)));
-    QWidget *storageClass = labelled(
-        Tr::tr("Storage class"), suggestingEditor(draft, field(&Volume::storageClass), classes, Tr::tr("The default")));
-    QWidget *access = labelled(Tr::tr("Used from"), choiceEditor(draft, asIndex(field(&Volume::access)),
-                                                                 {Tr::tr("One node"), Tr::tr("Many nodes"),
-                                                                  Tr::tr("Many, read-only"), Tr::tr("One pod")}));
-    QWidget *readOnly = checkEditor(draft, field(&Volume::readOnly), new QCheckBox(Tr::tr("Read-only")));
-
     QVBoxLayout *lines = column({});
-    for (const QWidgetList &cells :
-         {QWidgetList{kind, claim, newName, folder, mountPath}, {size, storageClass, access, server}}) {
-        QHBoxLayout *line = row({});
-        for (QWidget *cell : cells)
-            line->addWidget(cell, 1);
-        lines->addLayout(line);
-    }
-    lines->addWidget(readOnly);
     QWidget *card = fill(makeCard(), lines, 12, 10);
-
-    follow(draft, card, [=, &draft] {
-        const Volume volume = draft.spec().volumes.value(index);
-        claim->setVisible(volume.kind == Volume::Claim);
-        folder->setVisible(!volume.isClaim());
-        server->setVisible(volume.kind == Volume::Nfs);
-        for (QWidget *cell : {newName, size, storageClass, access})
-            cell->setVisible(volume.kind == Volume::NewClaim);
-    });
+    const auto showFor = [&draft, index](const QList<Volume::Kind> &kinds, QWidget *widget) {
+        follow(draft, widget, [=, &draft] {
+            widget->setVisible(kinds.isEmpty() || kinds.contains(draft.spec().volumes.value(index).kind));
+        });
+    };
+    for (const QList<Cell> &cells : cellsFor(draft, index)) {
+        QHBoxLayout *line = row({});
+        lines->addLayout(line);
+        for (const Cell &cell : cells) {
+            QWidget *widget = labelled(cell.label, cell.editor);
+            line->addWidget(widget, 1);
+            showFor(cell.kinds, widget);
+        }
+    }
+    const auto box = [&](bool Volume::*member, const QString &title) {
+        return checkEditor(draft, bind(&JobSpec::volumes, index, member), new QCheckBox(title));
+    };
+    QWidget *ephemeral = box(&Volume::isEphemeral, Tr::tr("Deleted with the pod"));
+    lines->addLayout(row({box(&Volume::readOnly, Tr::tr("Read-only")), ephemeral, nullptr}, 16));
+    showFor({Volume::NewClaim}, ephemeral);
     return row({card});
 }
 

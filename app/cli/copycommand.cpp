@@ -1,0 +1,83 @@
+#include "app/cli/command.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QRegularExpression>
+
+namespace gpuperch::cli {
+namespace {
+
+struct RemotePath
+{
+    FilePlace place;
+    QString path;
+};
+
+// As with scp, a local path that has a colon in its first part is written with "./" before it.
+std::optional<RemotePath> remotePathIn(const QString &text)
+{
+    static const QRegularExpression form(uR"(\A(pvc/)?([a-z0-9][a-z0-9.-]*):(.*)\z)"_s);
+    const QRegularExpressionMatch match = form.match(text);
+    if (!match.hasMatch())
+        return std::nullopt;
+    return RemotePath{{match.hasCaptured(1) ? FilePlace::Claim : FilePlace::Job, {}, match.captured(2)},
+                      match.captured(3)};
+}
+
+void printReport(Format format, const TransferReport &copied)
+{
+    if (format == Format::Table)
+        note(copied.text());
+    else
+        printData(format, QJsonObject{{u"files"_s, copied.files},
+                                      {u"bytes"_s, copied.bytes},
+                                      {u"skipped"_s, QJsonArray::fromStringList(copied.skipped)}});
+}
+
+Result<void> runCopy(Invocation &invocation)
+{
+    const QStringList paths = invocation.arguments();
+    const std::optional<RemotePath> source = remotePathIn(paths.value(0));
+    const std::optional<RemotePath> target = remotePathIn(paths.value(1));
+    if (paths.size() != 2 || paths.contains(QString()) || source.has_value() == target.has_value())
+        return badInput(
+            Tr::tr("Give a source and a target: one on this computer, the other as JOB:PATH or pvc/CLAIM:PATH."));
+    if (target && !QFileInfo::exists(paths[0]))
+        return badInput(Tr::tr("There is no %1 on this computer. Check the path.").arg(paths[0]));
+    const Result<Connection> connection = invocation.connect();
+    if (!connection)
+        return failure(connection.error());
+    PodAccess *access = connection->cluster->podAccess();
+    if (!access)
+        return readOnlyRefusal();
+
+    RemotePath remote = source ? *source : *target;
+    remote.place.nameSpace = connection->nameSpace;
+    const auto onProgress = [](const TransferProgress &progress) { showProgress(progress.text()); };
+    const Result<TransferReport> copied =
+        invocation.await<TransferReport>([&](QObject *owner, const Callback<TransferReport> &done) {
+            access->openFiles(remote.place, owner, note, [&, done](const Result<FileSession *> &session) {
+                if (!session)
+                    done(failure(session.error()));
+                else if (source)
+                    (*session)->download(remote.path, paths[1], *session, onProgress, done);
+                else
+                    (*session)->upload(paths[0], remote.path, *session, onProgress, done);
+            });
+        });
+    showProgress({});
+    return copied.map(std::bind_front(printReport, invocation.format));
+}
+
+} // namespace
+
+Command copyCommand()
+{
+    return {u"cp"_s,
+            u"SOURCE TARGET"_s,
+            Tr::tr("Copy a file or folder to or from JOB:PATH in a running job, or pvc/CLAIM:PATH."),
+            {},
+            runCopy};
+}
+
+} // namespace gpuperch::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+#include "models/submit/submitflags.h"
+
+// What `submit` stays for: forwarding the job's ports, and attaching to it.
+
+namespace gpuperch::cli {
+
+/// Fails if a local port is taken, which is better known before anything is created.
+[[nodiscard]] Result<void> checkLocalPorts(Cluster &cluster, const JobSpec &spec);
+
+/// Returns at once if the line asks for neither.
+[[nodiscard]] Result<void> followUp(Invocation &invocation, Cluster &cluster, const SubmitLine &line,
+                                    const JobRef &job);
+
+} // namespace gpuperch::cli

@@ -1,0 +1,150 @@
+#include "app/cli/forwarding.h"
+
+#include "app/cli/command.h"
+#include "app/democluster.h"
+#include "models/boards/boardsession.h"
+
+namespace gpuperch::cli {
+namespace {
+
+/// Tells what a forward is waiting for, and announces it once when it first works.
+class Narrator
+{
+public:
+    explicit Narrator(Callback<void> stop) : m_stop(std::move(stop)) {}
+
+    void ready(const QString &announcement)
+    {
+        if (!std::exchange(m_wasReady, true))
+            printLine(announcement);
+        else if (!m_lastLine.isEmpty())
+            note(Tr::tr("Connected again."));
+        m_lastLine.clear();
+    }
+
+    void waiting(const QString &message, const std::optional<Error> &error, bool hasEnded)
+    {
+        // Once it has worked, it is worth waiting through anything but the job's end.
+        if (hasEnded || (error && error->kind != Error::Refused && !m_wasReady))
+            m_stop(failure(*error));
+        else if (const QString line = error ? (error->message + u' ' + error->detail).trimmed() : message;
+                 std::exchange(m_lastLine, line) != line)
+            note(line);
+    }
+
+private:
+    Callback<void> m_stop;
+    QString m_lastLine;
+    bool m_wasReady = false;
+};
+
+void narrate(Forward *forward, quint16 remotePort, const Callback<void> &stop, const std::function<void()> &onReady)
+{
+    const QString announcement = u"Forwarding from 127.0.0.1:%1 -> %2"_s.arg(forward->localPort()).arg(remotePort);
+    QObject::connect(forward, &Forward::statusChanged, forward, [=, narrator = Narrator(stop)]() mutable {
+        const ForwardStatus &status = forward->status();
+        if (status.stage != ForwardStatus::Open) {
+            narrator.waiting(status.message, status.error, status.stage == ForwardStatus::Ended);
+            return;
+        }
+        narrator.ready(announcement);
+        if (onReady)
+            onReady();
+    });
+    QObject::connect(forward, &Forward::connectionFailed, forward, [](const Error &error) { warn(error.message); });
+}
+
+void narrate(BoardSession *session, const Callback<void> &stop)
+{
+    QObject::connect(session, &BoardSession::statusChanged, session, [session, narrator = Narrator(stop)]() mutable {
+        const BoardSession::Status &status = session->status();
+        if (status.isAnswering())
+            narrator.ready(session->url().toString(QUrl::FullyEncoded));
+        else
+            narrator.waiting(status.message, status.error, status.stage == BoardSession::Stage::Ended);
+        if (status.stage == BoardSession::Stage::NoData)
+            note(status.error ? status.error->message + u' ' + status.error->detail : status.message);
+    });
+}
+
+Result<PortPair> portPairFrom(const QString &text)
+{
+    const Result<quint16> local = text.startsWith(u':') ? quint16{0} : portFrom(text.section(u':', 0, 0));
+    const Result<quint16> remote = text.contains(u':') ? portFrom(text.section(u':', 1)) : local;
+    if (!local || !remote)
+        return failure(local ? remote.error() : local.error());
+    if (*remote == 0)
+        return badInput(Tr::tr("--port: the job's port cannot be 0. Write LOCAL:REMOTE, such as 0:8888."));
+    return PortPair{*local, *remote};
+}
+
+Result<void> runPortForward(Invocation &invocation)
+{
+    QList<PortPair> pairs;
+    for (const QString &text : invocation.parser.values(u"port"_s)) {
+        const Result<PortPair> pair = portPairFrom(text);
+        if (!pair)
+            return failure(pair.error());
+        pairs.append(*pair);
+    }
+    if (pairs.isEmpty())
+        return badInput(Tr::tr("Give --port LOCAL[:REMOTE], such as --port 8888."));
+    const Result<QString> name = invocation.jobName();
+    return name.and_then([&](const QString &) { return connectForForwards(invocation); })
+        .and_then([&](const Connection &connection) {
+            return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
+                forwardPorts(*connection.cluster->forwards(), {connection.nameSpace, *name}, pairs, owner, stop);
+            });
+        });
+}
+
+} // namespace
+
+Result<quint16> portFrom(const QString &text)
+{
+    bool isPort = false;
+    const quint16 port = text.toUShort(&isPort);
+    if (!isPort)
+        return badInput(Tr::tr("--port: “%1” is not a port. Use 1 to 65535, or 0 for any free local one.").arg(text));
+    return port;
+}
+
+Result<Connection> connectForForwards(Invocation &invocation)
+{
+    return invocation.connect().and_then([](const Connection &connection) -> Result<Connection> {
+        if (!connection.cluster->forwards())
+            return failure({Error::Refused, Tr::tr("This kind of cluster cannot forward ports.")});
+        return connection;
+    });
+}
+
+void forwardPorts(Forwards &forwards, const JobRef &job, const QList<PortPair> &pairs, QObject *owner,
+                  const Callback<void> &stop, const std::function<void()> &onReady)
+{
+    for (const PortPair &pair : pairs) {
+        if (const Result<Forward *> forward = forwards.toPort(job, pair.local, pair.remote, owner))
+            narrate(*forward, pair.remote, stop, onReady);
+        else
+            stop(failure(forward.error()));
+    }
+}
+
+void forwardBoard(Forwards &forwards, const JobRef &board, quint16 localPort, QObject *owner,
+                  const Callback<void> &stop)
+{
+    if (const Result<Forward *> forward = forwards.toBoard(board, localPort, owner))
+        narrate(new BoardSession(*forward, owner), stop);
+    else
+        stop(failure(forward.error()));
+}
+
+Command portForwardCommand()
+{
+    return {u"port-forward"_s,
+            u"NAME --port LOCAL[:REMOTE]"_s,
+            Tr::tr("Forward a local port to a job until interrupted."),
+            {{u"port"_s, Tr::tr("The local port (0 for any free one) and the job's. Repeats."), u"LOCAL[:REMOTE]"_s}},
+            runPortForward};
+}
+
+} // namespace gpuperch::cli

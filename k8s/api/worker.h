@@ -1,0 +1,45 @@
+#pragma once
+
+#include "net/networkthread.h"
+
+#include <QObject>
+
+namespace gpuperch::k8s {
+
+/// The thread on which a cluster's lists are decoded, so that they hold up neither the window nor the sockets.
+class Worker
+{
+public:
+    Worker() { m_thread.setObjectName("lists"); }
+    ~Worker()
+    {
+        m_thread.quit();
+        m_thread.wait();
+    }
+    Q_DISABLE_COPY_MOVE(Worker)
+
+    /// Starts `index` on the thread, and hands what it publishes to `take` for as long as `owner` lives.
+    template <typename Index, typename Take>
+    void run(std::unique_ptr<Index> index, QObject *owner, Take take)
+    {
+        m_thread.start();
+        Index *running = index.release();
+        running->moveToThread(&m_thread);
+        QObject::connect(running, &Index::published, new Subscription(running, owner), std::move(take));
+        QMetaObject::invokeMethod(running, &Index::start);
+    }
+
+private:
+    class Subscription : public QObject
+    {
+    public:
+        Subscription(QObject *index, QObject *owner) : QObject(owner), m_index(index) {}
+
+    private:
+        net::Remote<QObject> m_index;
+    };
+
+    QThread m_thread;
+};
+
+} // namespace gpuperch::k8s

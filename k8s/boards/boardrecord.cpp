@@ -1,0 +1,107 @@
+#include "k8s/boards/boardrecord.h"
+
+#include "k8s/forward/destination.h"
+#include "k8s/jobs/podprogress.h"
+#include "k8s/labels.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+QString originOfForeign(const JsonView &metadata)
+{
+    for (const JsonView &owner : metadata["ownerReferences"].items()) {
+        if (owner["kind"].utf8() == "Tensorboard")
+            return u"Kubeflow"_s;
+        if (owner["kind"].utf8() == "Viewer")
+            return u"Kubeflow Pipelines"_s;
+    }
+    const std::string_view name = metadata["name"].utf8();
+    return name.starts_with("tfboard-") || name == "submarine-tensorboard" ? u"Submarine"_s : Tr::tr("Other");
+}
+
+QString selectorIn(const JsonView &selector)
+{
+    QStringList terms;
+    for (const auto &[key, value] : selector["matchLabels"].fields())
+        terms.append(QString::fromUtf8(QByteArrayView(key)) + u'=' + value.string());
+    for (const JsonView &term : selector["matchExpressions"].items()) {
+        const QString key = term["key"].string();
+        const QString test = term["operator"].string().toLower();
+        if (test.endsWith("in"_L1))
+            terms.append(u"%1 %2 (%3)"_s.arg(key, test, term["values"].strings().join(u',')));
+        else
+            terms.append(test == u"exists" ? key : u'!' + key);
+    }
+    return terms.join(u',');
+}
+
+void readDeployment(const JsonView &deployment, Board &row)
+{
+    const JsonView metadata = deployment["metadata"];
+    const bool isStopped = deployment["spec"]["replicas"].integer(1) == 0;
+    const bool isReady = deployment["status"]["readyReplicas"].integer() > 0;
+    row.progress = {isStopped ? JobState::Suspended : isReady ? JobState::Running : JobState::Starting};
+    if (const QString job = metadata["labels"].at(label::viewerOf).string(); !job.isEmpty()) {
+        row.name = row.ref.name = job;
+        row.origin = Tr::tr("Job");
+        row.sharedUrl = metadata["annotations"].at(annotation::sharedUrl).string();
+        row.isOurs = row.canBeShared = true;
+    } else {
+        row.ref.name = deploymentPrefix + row.name;
+        row.origin = originOfForeign(metadata);
+    }
+}
+
+bool readJob(const JsonView &job, Board &row)
+{
+    const JobRecord record = JobRecord::decode(job);
+    row.progress = record.row.progress;
+    if (row.progress.state == JobState::Pending)
+        row.progress.state = record.hasReadyPod ? JobState::Running : JobState::Starting;
+    row.logDir = record.row.logDir;
+    row.isOurs = record.isStandaloneBoard;
+    row.origin = record.isStandaloneBoard ? Tr::tr("On demand") : Tr::tr("Job");
+    if (const qint64 start = job["status"]["startTime"].time();
+        start > 0 && row.progress.state != JobState::Suspended && job["spec"]["activeDeadlineSeconds"].exists())
+        row.expiresAt = start + job["spec"]["activeDeadlineSeconds"].integer();
+    return !usesViewer(record);
+}
+
+// A Deployment's pods come and go, so it stands for them.
+bool readPod(const JsonView &pod, Board &row)
+{
+    row.ref.name = podPrefix + row.name;
+    row.origin = originOfForeign(pod["metadata"]);
+    row.progress = podProgress(pod);
+    return std::ranges::none_of(pod["metadata"]["ownerReferences"].items(),
+                                [](const JsonView &owner) { return owner["kind"].utf8() == "ReplicaSet"; });
+}
+
+} // namespace
+
+BoardRecord BoardRecord::decode(const JsonView &object)
+{
+    const JsonView metadata = object["metadata"];
+    const JsonView spec = object["spec"];
+    // The items of a list do not say their kind.
+    const bool isPod = spec["containers"].exists();
+    const bool isDeployment = spec["strategy"].exists();
+    BoardRecord record{metadata["uid"].string()};
+    const std::optional<BoardCommand> command = boardIn(isPod ? spec : spec["template"]["spec"]);
+    if (!command || metadata["deletionTimestamp"].exists())
+        return record;
+
+    Board row{.ref = {metadata["namespace"].string(), metadata["name"].string()},
+              .name = metadata["name"].string(),
+              .logDir = command->logDir,
+              .createdAt = metadata["creationTimestamp"].time()};
+    if (isDeployment)
+        readDeployment(object, row);
+    if ((isDeployment || (isPod ? readPod(object, row) : readJob(object, row))) && !hasEnded(row.progress.state))
+        record.row = row;
+    record.command = *command;
+    record.podSelector = selectorIn(spec["selector"]);
+    return record;
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,184 @@
+#include "k8s/boards/kubeboards.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/api/resource.h"
+#include "k8s/boards/foreignforward.h"
+#include "k8s/boards/sharing.h"
+#include "k8s/boards/standaloneboard.h"
+#include "k8s/forward/viewerrepair.h"
+#include "k8s/jobs/kubejobs.h"
+#include "k8s/submit/facts.h"
+#include "k8s/submit/submission.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+QJsonObject specPatch(const QString &key, const QJsonValue &value)
+{
+    return {{u"spec"_s, QJsonObject{{key, value}}}};
+}
+
+// A viewer that is not there is as good as stopped or deleted.
+Callback<Reply> unlessAbsent(const Callback<void> &done)
+{
+    return [done](const Result<Reply> &reply) {
+        done(reply || reply.error().kind == Error::NotFound ? Result<void>() : failure(reply.error()));
+    };
+}
+
+void gatherBoardFacts(ApiClient &client, const BoardSpec &spec, const ClusterFacts &cluster, QObject *owner,
+                      const Callback<BoardFacts> &done)
+{
+    QStringList paths{resource::pods.path(spec.nameSpace), resource::volumes.path()};
+    for (const BoardSource &source : spec.sources) {
+        if (source.kind == BoardSource::Job)
+            paths.append(resource::jobs.path(spec.nameSpace, source.name));
+    }
+    if (spec.usesPipelineStore)
+        paths << resource::services.path(spec.nameSpace) << resource::services.path(u"kubeflow"_s);
+
+    client.getAll(paths, owner, [=](QList<Result<Reply>> replies) {
+        const auto nextList = [&replies] { return objectsAt(objectIn(replies.takeFirst()), "items"); };
+        BoardFacts facts{.cluster = cluster, .pods = nextList(), .volumes = nextList()};
+        for (const BoardSource &source : spec.sources) {
+            if (source.kind != BoardSource::Job)
+                continue;
+            const Result<Reply> job = replies.takeFirst();
+            if (!job) {
+                done(failureAbout({spec.nameSpace, source.name}, job.error()));
+                return;
+            }
+            facts.jobs.insert(source.name, job->json());
+        }
+        while (!replies.isEmpty())
+            facts.services += nextList();
+        done(facts);
+    });
+}
+
+} // namespace
+
+void KubeBoards::create(const BoardSpec &spec, QObject *owner, Callback<JobRef> done)
+{
+    const auto takeFacts = [=, this](const Result<BoardFacts> &facts) {
+        if (const Result<QJsonObject> job = facts.and_then(std::bind_front(standaloneBoard, spec)))
+            createOrReuse(*job, owner, done);
+        else
+            done(failure(job.error()));
+    };
+    gatherFacts(m_client, spec.nameSpace, owner, [=, this](const Result<ClusterFacts> &cluster) {
+        if (cluster)
+            gatherBoardFacts(m_client, spec, *cluster, owner, takeFacts);
+        else
+            done(failure(cluster.error()));
+    });
+}
+
+void KubeBoards::createOrReuse(const QJsonObject &job, QObject *owner, const Callback<JobRef> &done)
+{
+    const JobRef ref{textAt(job, "metadata.namespace"), nameIn(job)};
+    const QString path = resource::jobs.path(ref.nameSpace, ref.name);
+    const auto submit = [=, this](const Result<Reply> & = {}) {
+        new Submission(m_client, {{job}}, Submitter::Mode::Create, owner, [=](const Result<Receipt> &receipt) {
+            done(receipt.map([&ref](const Receipt &) { return ref; }));
+        });
+    };
+    m_client.get(path, owner, [=, this](const Result<Reply> &reply) {
+        const auto existing = decodeOne<JobRecord>(reply.value_or(Reply()).body);
+        if (!existing.isStandaloneBoard)
+            submit();
+        else if (hasEnded(existing.row.progress.state))
+            m_client.remove(path, existing.uid, owner, submit);
+        else
+            done(ref);
+    });
+}
+
+void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<void> &refuse,
+                            const std::function<void(const Server &)> &found)
+{
+    const QString jobPath = resource::jobs.path(board.nameSpace, board.name);
+    m_client.get(jobPath, owner, [=](const Result<Reply> &reply) {
+        const auto job = decodeOne<JobRecord>(reply.value_or(Reply()).body);
+        if (isForeignBoard(board))
+            refuse(failure({Error::Refused,
+                            Tr::tr("%1 was made by another tool, so gpuperch only connects to it.").arg(board.name)}));
+        else if (!reply)
+            refuse(failureAbout(board, reply.error()));
+        else if (job.isStandaloneBoard)
+            found({jobPath, false});
+        else if (usesViewer(job))
+            found({resource::deployments.path(board.nameSpace, viewerName(board.name))});
+        else if (job.row.hasBoard)
+            refuse(
+                failure({Error::Refused, Tr::tr("This TensorBoard runs in the pod of %1 itself, so it starts and ends "
+                                                "with that job. To let others in, submit it with a service type.")
+                                             .arg(board.name)}));
+        else
+            refuse(failure(
+                {Error::Refused,
+                 Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.").arg(board.name)}));
+    });
+}
+
+void KubeBoards::stop(const JobRef &board, QObject *owner, Callback<void> done)
+{
+    findServer(board, owner, done, [=, this](const Server &server) {
+        m_client.mergePatch(server.path, server.isViewer ? specPatch(u"replicas"_s, 0) : specPatch(u"suspend"_s, true),
+                            owner, unlessAbsent(done));
+    });
+}
+
+void KubeBoards::restart(const JobRef &board, QObject *owner, Callback<void> done)
+{
+    findServer(board, owner, done, [=, this](const Server &server) {
+        if (server.isViewer)
+            reviseViewer(m_client, {.job = board, .restarts = true}, owner, outcomeTo(done));
+        else
+            restartStandalone(board, owner, done);
+    });
+}
+
+// A Job's template cannot be changed, but it replaces a pod that is deleted.
+void KubeBoards::restartStandalone(const JobRef &board, QObject *owner, const Callback<void> &done)
+{
+    m_client.get(podsOfJobs(board.nameSpace, board.name), owner, [=, this](const Result<Reply> &reply) {
+        const std::vector<PodRecord> pods = decodeList<PodRecord>(reply.value_or(Reply()).body);
+        if (!reply)
+            done(failure(reply.error()));
+        else if (const auto pod = std::ranges::find_if(pods, &PodRecord::isActive); pod != pods.end())
+            m_client.remove(resource::pods.path(board.nameSpace, pod->name), pod->uid, owner, unlessAbsent(done));
+        else
+            m_client.mergePatch(resource::jobs.path(board.nameSpace, board.name), specPatch(u"suspend"_s, false), owner,
+                                outcomeTo(done));
+    });
+}
+
+void KubeBoards::remove(const JobRef &board, QObject *owner, Callback<void> done)
+{
+    findServer(board, owner, done,
+               [=, this](const Server &server) { m_client.remove(server.path, {}, owner, unlessAbsent(done)); });
+}
+
+void KubeBoards::share(const JobRef &board, const Sharing &sharing, QObject *owner, Callback<QString> done)
+{
+    const auto refuse = [done](const Result<void> &refusal) { done(failure(refusal.error())); };
+    findServer(board, owner, refuse, [=, this](const Server &server) {
+        const Result<Sharing> checked = sharing.checkedFor(board.name);
+        if (!checked)
+            done(failure(checked.error()));
+        else if (!server.isViewer)
+            done(failure(
+                {Error::Refused, Tr::tr("%1 expires by itself, so it cannot be shared. Share a job's own TensorBoard.")
+                                     .arg(board.name)}));
+        else
+            shareViewer(m_client, board, *checked, owner, done);
+    });
+}
+
+void KubeBoards::unshare(const JobRef &board, QObject *owner, Callback<void> done)
+{
+    findServer(board, owner, done, [=, this](const Server &) { unshareViewer(m_client, board, owner, done); });
+}
+
+} // namespace gpuperch::k8s

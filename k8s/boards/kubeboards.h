@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/cluster.h"
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+class KubeBoards final : public BoardControl
+{
+public:
+    explicit KubeBoards(ApiClient &client) : m_client(client) {}
+
+    void create(const BoardSpec &spec, QObject *owner, Callback<JobRef> done) override;
+    void stop(const JobRef &board, QObject *owner, Callback<void> done) override;
+    void restart(const JobRef &board, QObject *owner, Callback<void> done) override;
+    void remove(const JobRef &board, QObject *owner, Callback<void> done) override;
+    void share(const JobRef &board, const Sharing &sharing, QObject *owner, Callback<QString> done) override;
+    void unshare(const JobRef &board, QObject *owner, Callback<void> done) override;
+
+private:
+    /// The object that serves one of our boards: a viewer, or the Job of a board on demand.
+    struct Server
+    {
+        QString path;
+        bool isViewer = true;
+    };
+
+    void findServer(const JobRef &board, QObject *owner, const Callback<void> &refuse,
+                    const std::function<void(const Server &)> &found);
+    void createOrReuse(const QJsonObject &job, QObject *owner, const Callback<JobRef> &done);
+    void restartStandalone(const JobRef &board, QObject *owner, const Callback<void> &done);
+
+    ApiClient &m_client;
+};
+
+} // namespace gpuperch::k8s

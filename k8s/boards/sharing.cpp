@@ -1,0 +1,198 @@
+#include "k8s/boards/sharing.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/api/resource.h"
+#include "k8s/forward/viewerrepair.h"
+#include "k8s/labels.h"
+#include "k8s/submit/services.h"
+#include "k8s/submit/submission.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+constexpr int servicePort = 80;
+
+QString exposureName(const JobRef &job)
+{
+    return serviceName(viewerName(job.name));
+}
+
+QString originOf(const QString &host, int port = -1)
+{
+    QUrl url(u"http://"_s);
+    url.setHost(host);
+    url.setPort(port);
+    return host.isEmpty() ? QString() : url.toString();
+}
+
+QJsonObject traefikRoute(const Resource &kind, const QJsonObject &viewer, const QString &service,
+                         const Sharing &sharing)
+{
+    const QString path = u"PathPrefix(`%1`)"_s.arg(sharing.prefix);
+    const QJsonObject route{{u"kind"_s, u"Rule"_s},
+                            {u"match"_s, sharing.host.isEmpty() ? path : u"Host(`%1`) && %2"_s.arg(sharing.host, path)},
+                            {u"services"_s, QJsonArray{QJsonObject{{u"name"_s, service}, {u"port"_s, servicePort}}}}};
+    return kind.object({{u"metadata"_s, dependentMetadata(viewer, service)},
+                        {u"spec"_s, QJsonObject{{u"routes"_s, QJsonArray{route}}}}});
+}
+
+void removeInTurn(ApiClient &client, QList<std::pair<QString, QString>> pathsAndUids, QObject *owner,
+                  const Callback<void> &done)
+{
+    if (pathsAndUids.isEmpty()) {
+        done({});
+        return;
+    }
+    const auto [path, uid] = pathsAndUids.takeFirst();
+    client.remove(path, uid, owner, [=, &client](const Result<Reply> &reply) {
+        if (reply || reply.error().kind == Error::NotFound)
+            removeInTurn(client, pathsAndUids, owner, done);
+        else
+            done(failure(reply.error()));
+    });
+}
+
+// A namesake that somebody else made stays.
+void removeExposure(ApiClient &client, const JobRef &job, QObject *owner, const Callback<void> &done)
+{
+    QStringList paths;
+    for (const Resource &kind :
+         {resource::traefikRoutes, resource::oldTraefikRoutes, resource::ingresses, resource::services})
+        paths.append(kind.path(job.nameSpace, exposureName(job)));
+    client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
+        QList<std::pair<QString, QString>> ours;
+        for (qsizetype index = 0; index < paths.size(); ++index) {
+            if (const QJsonObject object = objectIn(replies[index]); labelOf(object, label::viewerOf) == job.name)
+                ours.append({paths[index], textAt(object, "metadata.uid")});
+        }
+        removeInTurn(client, ours, owner, done);
+    });
+}
+
+/// One sharing's chain of requests; copied from step to step.
+struct Sharer
+{
+    ApiClient *client;
+    JobRef job;
+    Sharing sharing;
+    QObject *owner;
+    Callback<QString> done;
+    Resource routeKind = resource::traefikRoutes;
+
+    void chooseRouteKind(const QList<Result<Reply>> &served)
+    {
+        if (!served[0] && served[0].error().kind == Error::Unreachable && served[0].error().httpStatus != 404) {
+            done(failure(served[0].error()));
+        } else if (!served[0] && !served[1]) {
+            done(failure({Error::Refused, Tr::tr("This cluster has no Traefik. Share it another way.")}));
+        } else {
+            routeKind = served[0] ? resource::traefikRoutes : resource::oldTraefikRoutes;
+            begin();
+        }
+    }
+
+    void begin() const
+    {
+        removeExposure(*client, job, owner, [self = *this](const Result<void> &removed) {
+            if (removed)
+                reviseViewer(*self.client, {.job = self.job, .sharedPrefix = self.sharing.prefix}, self.owner,
+                             std::bind_front(&Sharer::expose, self));
+            else
+                self.done(failure(removed.error()));
+        });
+    }
+
+    void expose(const Result<Reply> &viewer) const
+    {
+        if (!viewer) {
+            done(failure(viewer.error()));
+            return;
+        }
+        const QString name = exposureName(job);
+        const QString type = sharing.way == Sharing::NodePort       ? u"NodePort"_s
+                             : sharing.way == Sharing::LoadBalancer ? u"LoadBalancer"_s
+                                                                    : u"ClusterIP"_s;
+        const QJsonObject port{
+            {u"name"_s, u"http"_s}, {u"port"_s, servicePort}, {u"targetPort"_s, BoardCommand().port}};
+        Manifests manifests{{serviceFor(viewer->json(), name, type, {{label::viewerOf, job.name}}, {port})}};
+        if (sharing.way == Sharing::Ingress)
+            manifests.objects +=
+                ingressFor(viewer->json(), name, {{sharing.prefix, servicePort}}, sharing.host, sharing.ingressClass);
+        if (sharing.way == Sharing::Traefik)
+            manifests.objects += traefikRoute(routeKind, viewer->json(), name, sharing);
+        for (QJsonObject &object : manifests.objects)
+            mergeAt(object, "metadata.labels", {{label::viewerOf, job.name}});
+        new Submission(*client, manifests, Submitter::Mode::Create, owner,
+                       std::bind_front(&Sharer::findAddress, *this));
+    }
+
+    void findAddress(const Result<Receipt> &receipt) const
+    {
+        if (!receipt) {
+            // The viewer must not stay open to the cluster after a refusal.
+            reviseViewer(*client, {.job = job, .sharedPrefix = QString()}, owner,
+                         [done = done, receipt](const Result<Reply> &) { done(failure(receipt.error())); });
+        } else if (sharing.way == Sharing::NodePort) {
+            client->getAll(
+                {resource::services.path(job.nameSpace, exposureName(job)), podsOfJobs(job.nameSpace, job.name)}, owner,
+                std::bind_front(&Sharer::takeNodePort, *this));
+        } else {
+            note(originOf(sharing.host));
+        }
+    }
+
+    // Any node will do, and a user who may not read nodes still sees the address of the job's own.
+    void takeNodePort(const QList<Result<Reply>> &replies) const
+    {
+        const QString node = textAt(objectsAt(objectIn(replies[1]), "items").value(0), "status.hostIP");
+        const int port = objectsAt(objectIn(replies[0]), "spec.ports").value(0).value("nodePort"_L1).toInt(-1);
+        note(originOf(node.isEmpty() ? u"any-node"_s : node, port));
+    }
+
+    void note(const QString &origin) const
+    {
+        const QString url = origin + sharing.prefix + u'/';
+        QJsonObject patch;
+        mergeAt(patch, "metadata.annotations", {{annotation::sharedUrl, url}});
+        client->mergePatch(
+            resource::deployments.path(job.nameSpace, viewerName(job.name)), patch, owner,
+            [done = done, url](const Result<Reply> &reply) { done(reply.map([&url](const Reply &) { return url; })); });
+    }
+};
+
+} // namespace
+
+void shareViewer(ApiClient &client, const JobRef &job, const Sharing &sharing, QObject *owner,
+                 const Callback<QString> &done)
+{
+    const Sharer sharer{&client, job, sharing, owner, done};
+    if (sharing.way != Sharing::Traefik) {
+        sharer.begin();
+        return;
+    }
+    const QStringList versions{discoveryPath(QLatin1StringView(resource::traefikRoutes.apiVersion)),
+                               discoveryPath(QLatin1StringView(resource::oldTraefikRoutes.apiVersion))};
+    client.getAll(versions, owner, std::bind_front(&Sharer::chooseRouteKind, sharer));
+}
+
+void unshareViewer(ApiClient &client, const JobRef &job, QObject *owner, const Callback<void> &done)
+{
+    reviseViewer(client, {.job = job, .sharedPrefix = QString()}, owner, [=, &client](const Result<Reply> &viewer) {
+        if (viewer)
+            removeExposure(client, job, owner, done);
+        else
+            done(failure(viewer.error()));
+    });
+}
+
+BalancerRecord BalancerRecord::decode(const JsonView &service)
+{
+    const JsonView metadata = service["metadata"];
+    BalancerRecord record{metadata["uid"].string(),
+                          {metadata["namespace"].string(), metadata["labels"].at(label::viewerOf).string()}};
+    for (const JsonView &address : service["status"]["loadBalancer"]["ingress"].items())
+        record.origin = originOf(address[address["ip"].exists() ? "ip" : "hostname"].string());
+    return record;
+}
+
+} // namespace gpuperch::k8s

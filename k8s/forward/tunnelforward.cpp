@@ -1,0 +1,49 @@
+#include "k8s/forward/tunnelforward.h"
+
+#include "k8s/api/resource.h"
+#include "k8s/submit/bucketlogs.h"
+
+namespace gpuperch::k8s {
+
+TunnelForward::TunnelForward(ApiClient &client) : m_client(client), m_mirrors(client, {}, [this] { reconsider(); }) {}
+
+TunnelForward::~TunnelForward()
+{
+    // At once, so that the port is free on return and nothing outlives the client.
+    if (m_tunnel)
+        m_client.network().destroyNow(std::move(m_tunnel));
+}
+
+void TunnelForward::findComplaint(QObject *owner, std::function<void(const Error &)> found)
+{
+    if (m_target == PodPort() || !status().logDir.contains("://"_L1))
+        return;
+    const QString log =
+        resource::pods.path(m_target.nameSpace, m_target.name) + "/log?tailLines=100&limitBytes=65536"_L1;
+    m_client.get(log, owner, [found = std::move(found)](const Result<Reply> &reply) {
+        if (const std::optional<Error> complaint = bucketComplaintIn(QString::fromUtf8(reply.value_or(Reply()).body)))
+            found(*complaint);
+    });
+}
+
+Result<void> TunnelForward::listen(quint16 localPort)
+{
+    auto tunnel = std::make_unique<Tunnel>(m_client);
+    return tunnel->listen(localPort).map([&](quint16 port) {
+        m_localPort = port;
+        connect(tunnel.get(), &Tunnel::connectionFailed, this, &Forward::connectionFailed);
+        m_tunnel = m_client.network().adopt(std::move(tunnel));
+        reconsider();
+    });
+}
+
+void TunnelForward::reconsider()
+{
+    const Destination destination = decide();
+    m_target = destination.target;
+    QMetaObject::invokeMethod(m_tunnel.get(),
+                              [tunnel = m_tunnel.get(), target = m_target] { tunnel->setTarget(target); });
+    setStatus(destination.status);
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,52 @@
+#include "k8s/submit/manifests.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/api/yamlwriter.h"
+#include "models/text.h"
+
+#include <QJsonDocument>
+
+namespace gpuperch::k8s {
+namespace {
+
+QJsonObject redacted(QJsonObject object)
+{
+    if (kindIn(object) != u"Secret")
+        return object;
+    for (const char *section : {"data", "stringData"}) {
+        for (const QString &key : objectAt(object, section).keys())
+            mergeAt(object, section, {{key, redactedPassword}});
+    }
+    // kubectl keeps a copy of the whole object there.
+    if (constexpr auto copy = "kubectl.kubernetes.io/last-applied-configuration"_L1;
+        !annotationOf(object, copy).isEmpty())
+        mergeAt(object, "metadata.annotations", {{copy, redactedPassword}});
+    return object;
+}
+
+} // namespace
+
+QJsonObject Manifests::firstJob() const
+{
+    const auto job = std::ranges::find_if(objects, [](const QJsonObject &object) {
+        return kindIn(object) == u"Job" && textAt(object, "apiVersion") == u"batch/v1";
+    });
+    return job == objects.end() ? QJsonObject() : *job;
+}
+
+QList<QJsonObject> Manifests::all() const
+{
+    return dependentsOf ? objects + dependentsOf(firstJob()) : objects;
+}
+
+void completePlan(Plan &plan, const Manifests &manifests)
+{
+    QJsonArray items;
+    std::ranges::transform(manifests.all(), std::back_inserter(items), redacted);
+    const QJsonObject list{{u"apiVersion"_s, u"v1"_s}, {u"kind"_s, u"List"_s}, {u"items"_s, items}};
+    plan.preview = toYaml(list);
+    plan.previewJson = QString::fromUtf8(QJsonDocument(list).toJson());
+    plan.payload = manifests;
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,151 @@
+#include "k8s/submit/roles.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/labels.h"
+#include "k8s/submit/jobmanifest.h"
+#include "k8s/submit/services.h"
+#include "models/submit/inputrules.h"
+
+#include <QJsonDocument>
+
+namespace gpuperch::k8s {
+namespace {
+
+constexpr int tensorFlowPort = 2222;
+constexpr int pyTorchPort = 29500;
+constexpr auto ownIndex = "$(JOB_COMPLETION_INDEX)"_L1;
+
+const Role *roleNamed(const JobSpec &spec, QStringView name)
+{
+    const auto found = std::ranges::find_if(spec.roles, [name](const Role &role) { return role.name == name; });
+    return found == spec.roles.end() ? nullptr : &*found;
+}
+
+const Role &leaderOf(const JobSpec &spec)
+{
+    for (const QStringView name : {QStringView(u"worker"), {u"chief"}, {u"master"}, {u"evaluator"}}) {
+        if (const Role *role = roleNamed(spec, name))
+            return *role;
+    }
+    return spec.roles.first();
+}
+
+QString jobNameOf(const JobSpec &spec, const Role &role)
+{
+    return role == leaderOf(spec) ? spec.name : spec.name + u'-' + role.name;
+}
+
+QString peersName(const JobSpec &spec)
+{
+    return serviceName(spec.name + "-peers"_L1);
+}
+
+QString hostOf(const JobSpec &spec, const Role &role, int index)
+{
+    return u"%1-%2.%3"_s.arg(jobNameOf(spec, role), QString::number(index), peersName(spec));
+}
+
+// Kubernetes cannot add, and the workers' ranks follow the master's.
+bool needsRankShift(const JobSpec &spec, const Role &role)
+{
+    return spec.framework == Framework::PyTorch && role.name == u"worker" && roleNamed(spec, u"master");
+}
+
+QList<Variable> tensorFlowVariables(const JobSpec &spec, const Role &role)
+{
+    QJsonObject cluster;
+    for (const Role &each : spec.roles) {
+        QJsonArray hosts;
+        for (int index = 0; index < each.replicas; ++index)
+            hosts.append(u"%1:%2"_s.arg(hostOf(spec, each, index)).arg(tensorFlowPort));
+        // An evaluator reads checkpoints, and is no part of the training cluster.
+        if (each.name != u"evaluator")
+            cluster[each.name] = hosts;
+    }
+    const QString peers = QString::fromUtf8(QJsonDocument(cluster).toJson(QJsonDocument::Compact));
+    return {{u"TF_CONFIG"_s, uR"({"cluster":%1,"task":{"type":"%2","index":%3}})"_s.arg(peers, role.name, ownIndex)}};
+}
+
+// Scripts that are started directly read the plain names, and torchrun those with PET_.
+QList<Variable> pyTorchVariables(const JobSpec &spec, const Role &role)
+{
+    const Role *master = roleNamed(spec, u"master");
+    const QString host = hostOf(spec, master ? *master : leaderOf(spec), 0);
+    const QString port = QString::number(pyTorchPort);
+    const QString size = QString::number(spec.podCount());
+    QList<Variable> variables{{u"MASTER_ADDR"_s, host},     {u"PET_MASTER_ADDR"_s, host}, {u"MASTER_PORT"_s, port},
+                              {u"PET_MASTER_PORT"_s, port}, {u"WORLD_SIZE"_s, size},      {u"PET_NNODES"_s, size}};
+    if (!needsRankShift(spec, role))
+        variables += {{u"RANK"_s, ownIndex}, {u"PET_NODE_RANK"_s, ownIndex}};
+    return variables;
+}
+
+QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &facts)
+{
+    JobSpec replica = spec.forRole(role);
+    replica.environment =
+        (spec.framework == Framework::TensorFlow ? tensorFlowVariables(spec, role) : pyTorchVariables(spec, role))
+        + replica.environment;
+    if (needsRankShift(spec, role)) {
+        const QString script = uR"(RANK=$((JOB_COMPLETION_INDEX + 1)); export RANK PET_NODE_RANK=$RANK; exec "$@")"_s;
+        replica.words = QStringList{u"sh"_s, u"-c"_s, script, u"sh"_s} + replica.words;
+    }
+
+    QJsonObject job = jobManifest(replica, facts);
+    for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})
+        mergeAt(job, labels, {{label::group, spec.name}, {label::role, role.name}});
+    mergeAt(
+        job, "spec",
+        {{u"completionMode"_s, u"Indexed"_s}, {u"completions"_s, role.replicas}, {u"parallelism"_s, role.replicas}});
+
+    // Kubernetes would add this variable last, where the others could not refer to it.
+    QJsonObject index{{u"name"_s, u"JOB_COMPLETION_INDEX"_s}};
+    setAt(index, "valueFrom.fieldRef.fieldPath", u"metadata.annotations['batch.kubernetes.io/job-completion-index']"_s);
+    QJsonObject container = objectsAt(job, "spec.template.spec.containers").first();
+    QJsonArray variables = container.value("env"_L1).toArray();
+    variables.prepend(index);
+    container["env"_L1] = variables;
+    mergeAt(job, "spec.template.spec", {{u"containers"_s, QJsonArray{container}}, {u"subdomain"_s, peersName(spec)}});
+    return job;
+}
+
+} // namespace
+
+Problems checkRoles(const JobSpec &spec)
+{
+    Problems problems;
+    for (const Role &role : spec.roles) {
+        if (const QString host = hostOf(spec, role, role.replicas - 1).section(u'.', 0, 0); !isLabelName(host))
+            problems.append(
+                {Field::Name,
+                 Tr::tr("The host name %1 would be longer than 63 characters. Shorten the job's name.").arg(host)});
+        if (needsRankShift(spec, role) && !spec.forRole(role).replacesEntrypoint)
+            problems.append(
+                {Field::Command,
+                 Tr::tr("Workers beside a master need a command, which a shell gives its rank. Give one.")});
+    }
+    return problems;
+}
+
+QJsonObject leadingJobOf(const JobSpec &spec, const ClusterFacts &facts)
+{
+    return roleJob(spec, leaderOf(spec), facts);
+}
+
+QList<QJsonObject> followersOf(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts)
+{
+    QJsonObject peers = serviceFor(lead, peersName(spec), {}, {{label::group, spec.name}}, {});
+    mergeAt(peers, "spec", {{u"clusterIP"_s, u"None"_s}, {u"publishNotReadyAddresses"_s, true}});
+    QList<QJsonObject> objects{peers};
+    for (const Role &role : spec.roles) {
+        if (role == leaderOf(spec))
+            continue;
+        QJsonObject job = roleJob(spec, role, facts);
+        mergeAt(job, "metadata",
+                picked(dependentMetadata(lead, jobNameOf(spec, role)), {"name"_L1, "ownerReferences"_L1}));
+        objects.append(job);
+    }
+    return objects;
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/submit/clusterfacts.h"
+#include "models/submit/plan.h"
+
+#include <QJsonObject>
+
+// A job with roles is an Indexed Job for each. The leading one has the job's name and owns the others.
+
+namespace gpuperch::k8s {
+
+[[nodiscard]] Problems checkRoles(const JobSpec &spec);
+[[nodiscard]] QJsonObject leadingJobOf(const JobSpec &spec, const ClusterFacts &facts);
+/// The other roles' Jobs, after the Service through which all the pods find each other.
+[[nodiscard]] QList<QJsonObject> followersOf(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "k8s/api/jsonview.h"
+#include "models/volumes/claim.h"
+
+// What the Volumes page is made from.
+
+namespace gpuperch::k8s {
+
+struct ClaimRecord
+{
+    QString uid;
+    Claim row;            ///< Pending until the rest says more.
+    bool hasNode = false; ///< A pod has been scheduled for it, so it no longer waits for one.
+
+    [[nodiscard]] static ClaimRecord decode(const JsonView &claim);
+    bool operator==(const ClaimRecord &) const = default;
+};
+
+/// A Job or a pod, as something that mounts claims.
+struct ClaimUserRecord
+{
+    QString uid;
+    QString name;       ///< As a user knows it: a pod goes by its job.
+    QStringList claims; ///< Each as NAMESPACE/NAME.
+    bool hasNode = false;
+
+    [[nodiscard]] static ClaimUserRecord decode(const JsonView &object);
+    bool operator==(const ClaimUserRecord &) const = default;
+};
+
+/// What a storage class or an event says about why a claim is not bound.
+struct BindingRecord
+{
+    QString uid;
+    QString subject; ///< The class's name, or the claim's uid.
+    bool waitsForPod = false;
+    QString warning;
+    qint64 lastSeenAt = 0;
+
+    [[nodiscard]] static BindingRecord decode(const JsonView &object);
+    bool operator==(const BindingRecord &) const = default;
+};
+
+struct ClaimSurroundings
+{
+    std::vector<const ClaimRecord *> claims;
+    std::vector<const ClaimUserRecord *> jobs;
+    std::vector<const ClaimUserRecord *> pods;
+    std::vector<const BindingRecord *> classes;
+    std::vector<const BindingRecord *> events;
+};
+
+/// Pure.
+[[nodiscard]] QList<Claim> claimRows(const ClaimSurroundings &now);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/result.h"
+#include "models/submit/clusterfacts.h"
+
+#include <QJsonObject>
+
+// What a pod of gpuperch's own must know before it mounts somebody's volume. `pods` are all those of the namespace.
+
+namespace gpuperch::k8s {
+
+/// Those that have a node and mount the claim: the running ones first, then the newest.
+[[nodiscard]] QList<QJsonObject> podsUsing(const QString &claim, const QList<QJsonObject> &pods);
+[[nodiscard]] bool isRunning(const QJsonObject &pod);
+
+/// The node that the claim is in use on, if it can be used from only one; else empty. Fails if it admits no other pod.
+[[nodiscard]] Result<QString> nodeHolding(const ClaimFacts &claim, const QList<QJsonObject> &pods);
+
+/// Gives a pod the identity, tolerations and pull secrets of another's spec.
+void borrowIdentity(QJsonObject &podSpec, const QJsonObject &lender);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "k8s/pods/podprocess.h"
+#include "models/cluster.h"
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+class KubeVolumes final : public ClaimControl, public PodAccess
+{
+public:
+    explicit KubeVolumes(ApiClient &client) : m_client(client) {}
+
+    void create(const QString &nameSpace, const Volume &claim, QObject *owner, Callback<void> done) override;
+    void remove(const Claim &claim, QObject *owner, Callback<void> done) override;
+    void openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done) override;
+    void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) override;
+
+private:
+    void startHelper(const FilePlace &claim, QObject *owner, const Callback<Receipt> &done);
+    void holdHelper(const PodContainer &helper, QObject *owner, const Callback<FileSession *> &done);
+
+    ApiClient &m_client;
+};
+
+} // namespace gpuperch::k8s

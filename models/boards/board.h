@@ -1,0 +1,72 @@
+#pragma once
+
+#include "models/boards/bucket.h"
+#include "models/jobs/job.h"
+#include "models/result.h"
+
+#include <QJsonObject>
+
+namespace gpuperch {
+
+/// A TensorBoard that exists in the cluster, whoever made it.
+struct Board
+{
+    JobRef ref; ///< For Forwards::toBoard() and BoardControl. Only its back end knows what the name stands for.
+    QString name;
+    QString origin; ///< Such as "Job" or "Kubeflow Pipelines".
+    QString logDir;
+    Progress progress;   ///< Suspended while it is stopped.
+    QString sharedUrl;   ///< Only a path while the address is not known.
+    bool isOurs = false; ///< It can be stopped, restarted and deleted without harm to anything else.
+    bool canBeShared = false;
+    qint64 createdAt = 0;
+    qint64 expiresAt = 0;
+
+    [[nodiscard]] QString stateName() const;
+    bool operator==(const Board &) const = default;
+};
+
+/// One place with event files.
+struct BoardSource
+{
+    enum Kind { Job, Claim, TemplateVolume, Bucket };
+
+    Kind kind = Job;
+    QString name; ///< For a bucket, its whole URL.
+    QString path; ///< Within a volume.
+    QString run;  ///< What to call it beside others.
+
+    /// "pvc/CLAIM[:PATH]", a bucket's URL, or else a job's name.
+    [[nodiscard]] static Result<BoardSource> parse(const QString &text);
+    [[nodiscard]] QString text() const;
+    bool operator==(const BoardSource &) const = default;
+};
+
+/// A TensorBoard that belongs to no job, and so expires by itself.
+struct BoardSpec
+{
+    QString nameSpace;
+    QList<BoardSource> sources;
+    QString image;
+    BucketAccess bucket;
+    bool usesPipelineStore = false; ///< Its buckets are in Kubeflow's own object store.
+    QJsonObject podTemplate;        ///< From Kubeflow Pipelines.
+};
+
+/// How others get to a TensorBoard.
+struct Sharing
+{
+    enum Way { NodePort, LoadBalancer, Ingress, Traefik };
+
+    Way way = NodePort;
+    QString prefix; ///< By default /tfboard-NAME.
+    QString host;   ///< Ingress and Traefik only.
+    QString ingressClass;
+
+    /// With the prefix filled in and tidied, or what is wrong.
+    [[nodiscard]] Result<Sharing> checkedFor(const QString &boardName) const;
+};
+
+[[nodiscard]] QString noLoginWarning();
+
+} // namespace gpuperch

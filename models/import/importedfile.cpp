@@ -1,0 +1,130 @@
+#include "models/import/importedfile.h"
+
+#include "models/import/pipelines.h"
+#include "models/import/submarine.h"
+#include "models/shellwords.h"
+#include "models/text.h"
+
+#include <QFile>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+namespace gpuperch {
+
+namespace {
+
+constexpr qint64 maxFileMebibytes = 4;
+
+// Up to and including "submit": comment lines, a prompt, the program with any path, and options before the command.
+const QRegularExpression &commandStart()
+{
+    static const QRegularExpression start(
+        uR"(\A[\s\x{FEFF}]*+(?:#[^\n]*\n\s*)*+(?:[$%>]\s+)?(?:\S*/)?(?:runai|gpuperch|run)((?:\s+-\S+\s+\S+)*)\s+submit(?=\s|\z))"_s);
+    return start;
+}
+
+Error syntaxError(const QByteArray &bytes, qsizetype offset, const QString &cause)
+{
+    const QString before = QString::fromUtf8(bytes.left(offset));
+    const qsizetype column = std::max<qsizetype>(before.size() - before.lastIndexOf(u'\n') - 1, 1);
+    return {Error::BadInput, Tr::tr("Not valid JSON at line %1, column %2: %3.")
+                                 .arg(QString::number(before.count(u'\n') + 1), QString::number(column), cause)};
+}
+
+bool mentionsKey(const QString &text, const QString &key)
+{
+    return text.contains(u'"' + key + u'"');
+}
+
+} // namespace
+
+Result<QString> readImportFile(const QString &path)
+{
+    QFile file(path);
+    if (!(path == u"-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly)))
+        return badInput(Tr::tr("Cannot read it: %1. Check the path.").arg(file.errorString()));
+    constexpr qint64 maxBytes = maxFileMebibytes * 1024 * 1024;
+    const QByteArray bytes = file.read(maxBytes + 1);
+    if (bytes.size() > maxBytes)
+        return badInput(Tr::tr("It is larger than %1 MiB. Check the path, or split the file.").arg(maxFileMebibytes));
+
+    QStringDecoder decode(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QString text = decode(bytes);
+    if (decode.hasError() || text.contains(QChar::Null))
+        return badInput(Tr::tr("It is not UTF-8 text. Save it as UTF-8."));
+    return text.replace("\r\n"_L1, "\n"_L1);
+}
+
+Result<ImportedFile> recogniseImport(const QString &text)
+{
+    if (commandStart().match(text).hasMatch())
+        return parsePastedCommand(text).map(
+            [](const SubmitLine &line) { return ImportedFile{ImportedFile::Command, line}; });
+    // Told apart by their words, so that a file with a syntax error still gets the error of its own format.
+    const bool isForeign =
+        !text.contains("apiVersion"_L1) && (mentionsKey(text, u"meta"_s) || mentionsKey(text, u"outputs"_s));
+    if (!isForeign)
+        return ImportedFile();
+
+    const Result<QList<QJsonValue>> documents = parseJsonDocuments(text);
+    if (!documents)
+        return failure(documents.error());
+    if (documents->size() != 1 || !documents->first().isObject())
+        return badInput(Tr::tr("It must hold exactly one JSON object. Import each from a file of its own."));
+    const QJsonObject root = documents->first().toObject();
+    return root.contains("outputs"_L1) ? readPipelineMetadata(root) : readExperiment(root);
+}
+
+Result<SubmitLine> parsePastedCommand(const QString &text)
+{
+    // Pages and terminals add spaces after a continuation's backslash, and blank lines after it.
+    static const QRegularExpression continuation(uR"(\\[ \t]*\r?\n\s*)"_s);
+    static const QRegularExpression lastComments(uR"((\n\s*#[^\n]*)+\s*\z)"_s);
+    const QRegularExpressionMatch start = commandStart().match(text);
+    if (!start.hasMatch())
+        return badInput(
+            Tr::tr("This is not a submit command. It must start with “runai submit” or “gpuperch submit”."));
+
+    const QString rest = start.captured(1) + text.sliced(start.capturedEnd());
+    Result<ShellWords> split = splitShellWords(rest);
+    if (split && split->hasSeveralCommands)
+        split = splitShellWords(QString(rest).replace(continuation, u" "_s).remove(lastComments));
+    if (!split)
+        return failure(split.error());
+    if (split->hasSeveralCommands) {
+        return badInput(Tr::tr("Give one command, without a pipe, redirection or comment. Each line but the last must "
+                               "end in a backslash."));
+    }
+    return lineFromWords(split->words).map([&split](SubmitLine line) {
+        if (split->hasVariables)
+            line.warnings.append(
+                Tr::tr("No shell has filled in its $VARIABLES and ~. Replace them with their values."));
+        return line;
+    });
+}
+
+Result<QList<QJsonValue>> parseJsonDocuments(const QString &text)
+{
+    const QByteArray bytes = text.toUtf8();
+    QList<QJsonValue> documents;
+    for (qsizetype start = 0, end = 0; start < bytes.size(); start = end) {
+        QJsonParseError error;
+        const auto parse = [&] {
+            return QJsonDocument::fromJson(QByteArray::fromRawData(bytes.constData() + start, end - start), &error);
+        };
+        end = bytes.size();
+        QJsonDocument document = parse();
+        if (error.error == QJsonParseError::GarbageAtEnd) {
+            end = start + error.offset;
+            document = parse();
+        }
+        if (error.error != QJsonParseError::NoError)
+            return failure(syntaxError(bytes, start + error.offset, error.errorString()));
+        documents.append(document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object()));
+    }
+    return documents;
+}
+
+} // namespace gpuperch

@@ -1,0 +1,343 @@
+#include "models/submit/flagtable.h"
+
+#include "models/duration.h"
+#include "models/localuser.h"
+#include "models/submit/volumeflags.h"
+#include "models/text.h"
+
+#include <QHostAddress>
+
+namespace gpuperch {
+
+namespace {
+
+using Action = Flag::Action;
+using Occurrences = QList<QStringList>;
+
+constexpr std::array serviceTypeNames{""_L1, "portforward"_L1, "nodeport"_L1, "loadbalancer"_L1, "ingress"_L1};
+
+template <typename Spec, typename T>
+auto &partOf(Spec &spec, T JobSpec::*member)
+{
+    return spec.*member;
+}
+
+template <typename Spec, typename T>
+auto &partOf(Spec &spec, T Extras::*member)
+{
+    return spec.extras.*member;
+}
+
+template <typename Spec, typename T>
+auto &partOf(Spec &spec, T BucketAccess::*member)
+{
+    return spec.bucket.*member;
+}
+
+// clang-format off
+void store(QString &part, const QString &value) { part = value; }
+void store(QStringList &part, const QString &value) { part.append(value); }
+void store(bool &part, const QString &) { part = true; }
+// clang-format on
+
+Occurrences occurrences(const QString &spelling, const QStringList &values)
+{
+    Occurrences all;
+    for (const QString &value : values)
+        all.append({spelling, value});
+    return all;
+}
+
+Occurrences occurrences(const QString &spelling, const QString &value)
+{
+    return value.isEmpty() ? Occurrences() : Occurrences{{spelling, value}};
+}
+
+Occurrences occurrences(const QString &spelling, bool isOn)
+{
+    return isOn ? Occurrences{{spelling}} : Occurrences();
+}
+
+/// For a flag that cannot be malformed and is never exported.
+Action does(std::function<void(SubmitLine &, const QString &)> change)
+{
+    return {[change = std::move(change)](SubmitLine &line, const QString &value) {
+        change(line, value);
+        return Result<void>();
+    }};
+}
+
+template <typename Member>
+Action keeps(Member member)
+{
+    return {does([member](SubmitLine &line, const QString &value) { store(partOf(line.spec, member), value); }).read,
+            [member](const JobSpec &spec, const QString &flag) { return occurrences(flag, partOf(spec, member)); }};
+}
+
+/// Turns TensorBoard on too, and so is not exported while that is off.
+template <typename Member>
+Action keepsForBoard(Member member)
+{
+    const Action plain = keeps(member);
+    return {[plain](SubmitLine &line, const QString &value) {
+                line.spec.hasBoard |= !value.isEmpty();
+                return plain.read(line, value);
+            },
+            [plain](const JobSpec &spec, const QString &flag) {
+                return spec.hasBoard ? plain.write(spec, flag) : Occurrences();
+            }};
+}
+
+Action sets(QString JobSpec::*member, const QString &value)
+{
+    return does([member, value](SubmitLine &line, const QString &) { line.spec.*member = value; });
+}
+
+Action refuses(const QString &reason)
+{
+    return {[reason](SubmitLine &, const QString &) { return Result<void>(badInput(reason)); }};
+}
+
+Action mounts(std::function<Result<Volume>(const QString &)> parse)
+{
+    return {[parse = std::move(parse)](SubmitLine &line, const QString &text) {
+        return parse(text).map([&line](const Volume &volume) { line.spec.volumes.append(volume); });
+    }};
+}
+
+Action mountsClaim(Volume::Kind kind)
+{
+    return mounts([kind](const QString &text) { return parseClaimOptions(text, kind); });
+}
+
+// One flag writes the volumes of every kind, which keeps their order.
+Action volumeAction()
+{
+    return {mounts(parsePathVolume).read, [](const JobSpec &spec, const QString &) {
+                Occurrences all;
+                std::ranges::transform(spec.volumes, std::back_inserter(all), volumeWords);
+                return all;
+            }};
+}
+
+Action typeAction()
+{
+    return {
+        does([](SubmitLine &line, const QString &) { line.spec.type = JobType::Interactive; }).read,
+        [](const JobSpec &spec, const QString &flag) { return occurrences(flag, spec.type == JobType::Interactive); }};
+}
+
+Action unsizedSharedMemoryAction()
+{
+    return {keeps(&JobSpec::hasSharedMemory).read, [](const JobSpec &spec, const QString &flag) {
+                return occurrences(flag, spec.hasSharedMemory && spec.sharedMemorySize.isEmpty());
+            }};
+}
+
+Result<void> readVariable(SubmitLine &line, const QString &text)
+{
+    if (!text.contains(u'='))
+        return badInput(Tr::tr("Write a variable as NAME=VALUE."));
+    const QString name = text.section(u'=', 0, 0);
+    const QString value = text.section(u'=', 1);
+    if (value.startsWith(secretReferencePrefix)) {
+        const QString reference = value.sliced(secretReferencePrefix.size());
+        line.spec.secretEnvironment.append({name, reference.section(u',', 0, 0), reference.section(u',', 1)});
+    } else {
+        line.spec.environment.append({name, value});
+    }
+    return {};
+}
+
+Occurrences writeVariables(const JobSpec &spec, const QString &flag)
+{
+    Occurrences all;
+    for (const auto &[name, value] : spec.environment)
+        all.append({flag, name + u'=' + value});
+    for (const auto &[name, secret, key] : spec.secretEnvironment)
+        all.append({flag, name + u'=' + secretReferencePrefix + secret + u',' + key});
+    return all;
+}
+
+Result<void> readPort(SubmitLine &line, const QString &text)
+{
+    const bool hasOuter = text.contains(u':');
+    line.spec.ports.append({hasOuter ? text.section(u':', 0, 0) : QString(), hasOuter ? text.section(u':', 1) : text});
+    return {};
+}
+
+Occurrences writePorts(const JobSpec &spec, const QString &flag)
+{
+    Occurrences all;
+    for (const auto &[outer, container] : spec.ports)
+        all.append({flag, outer.isEmpty() ? container : outer + u':' + container});
+    return all;
+}
+
+Result<void> readServiceType(SubmitLine &line, const QString &text)
+{
+    const auto *found = std::ranges::find_if(serviceTypeNames, [&text](auto name) { return name == text.toLower(); });
+    if (found == serviceTypeNames.end())
+        return badInput(
+            Tr::tr("“%1” is not a service type. Use portforward, nodeport, loadbalancer or ingress.").arg(text));
+    line.spec.serviceType = static_cast<ServiceType>(found - serviceTypeNames.begin());
+    return {};
+}
+
+Occurrences writeServiceType(const JobSpec &spec, const QString &flag)
+{
+    return occurrences(flag, QString(serviceTypeNames[static_cast<size_t>(spec.serviceType)]));
+}
+
+Result<void> readAddress(SubmitLine &, const QString &text)
+{
+    for (const QString &address : text.split(u',')) {
+        const QHostAddress host(address.trimmed());
+        if (address.trimmed() != u"localhost" && host != QHostAddress::LocalHost
+            && host != QHostAddress::LocalHostIPv6) {
+            return badInput(
+                Tr::tr("A forward listens only on loopback, as it has no login, so “%1” is not possible. Use "
+                       "localhost, or another --service-type to let others in.")
+                    .arg(address));
+        }
+    }
+    return {};
+}
+
+Result<void> readPatience(SubmitLine &line, const QString &text)
+{
+    line.startPatience = parseDuration(text);
+    if (!line.startPatience)
+        return badInput(Tr::tr("“%1” is not a length of time. Write it like 90s or 10m.").arg(text));
+    return {};
+}
+
+void readAttach(SubmitLine &line, const QString &)
+{
+    line.attaches = line.spec.extras.keepsInputOpen = line.spec.extras.hasTerminal = true;
+}
+
+void readLocalUser(SubmitLine &line, const QString &)
+{
+    const LocalUser local = LocalUser::current();
+    line.spec.user = local.user;
+    line.spec.group = local.group;
+    line.spec.extras.supplementalGroups = local.otherGroups.join(u',');
+    line.spec.extras.hasHomeDir = true;
+}
+
+void readLogLevel(SubmitLine &line, const QString &)
+{
+    line.warnings.append(Tr::tr("--loglevel has no effect here."));
+}
+
+} // namespace
+
+QString Flag::spelling() const
+{
+    return (names[0].size() == 1 ? "-"_L1 : "--"_L1) + names[0];
+}
+
+// Those with no action depend on other flags, and are read by lineFromFlags().
+const QList<Flag> &submitFlags()
+{
+    using S = JobSpec;
+    using E = Extras;
+    constexpr Field rare = Field::Extras;
+    // clang-format off
+    static const QList<Flag> table{
+        {{u"name"_s}, u"NAME"_s, Tr::tr("The job's name, if not given as the first argument.")},
+        {{u"job-name-prefix"_s}, u"PREFIX"_s, Tr::tr("With no name, the job is PREFIX-N, with the next free N. By default: job.")},
+        {{u"interactive"_s}, {}, Tr::tr("A job to work in or connect to, instead of a training run."), {}, typeAction()},
+        {{u"jupyter"_s}, {}, Tr::tr("An interactive Jupyter notebook, forwarded from port 8888.")},
+        {{u"i"_s, u"image"_s}, u"IMAGE"_s, Tr::tr("The container image."), Field::Image, keeps(&S::image)},
+        {{u"command"_s}, {}, Tr::tr("The words after -- replace the image's entrypoint, instead of being its arguments."), Field::Command},
+        {{u"working-dir"_s}, u"DIR"_s, Tr::tr("The directory that the command starts in."), Field::WorkingDir, keeps(&S::workingDir)},
+        {{u"e"_s, u"environment"_s}, u"NAME=VALUE"_s, Tr::tr("A variable; NAME=SECRET:secret,key takes it from a Secret. Repeats."), Field::Environment, {readVariable, writeVariables}},
+
+        {{u"g"_s, u"gpu"_s}, u"N"_s, Tr::tr("GPUs. A fraction needs Run:ai's or KAI's scheduler."), Field::Gpus, keeps(&S::gpus)},
+        {{u"cpu"_s}, u"CORES"_s, Tr::tr("Cores to reserve."), Field::Cpu, keeps(&S::cpu)},
+        {{u"cpu-limit"_s}, u"CORES"_s, Tr::tr("The most cores to use."), Field::CpuLimit, keeps(&S::cpuLimit)},
+        {{u"memory"_s}, u"SIZE"_s, Tr::tr("Memory to reserve, such as 16Gi."), Field::Memory, keeps(&S::memory)},
+        {{u"memory-limit"_s}, u"SIZE"_s, Tr::tr("The job is killed beyond this much memory."), Field::MemoryLimit, keeps(&S::memoryLimit)},
+        {{u"large-shm"_s}, {}, Tr::tr("A memory-backed /dev/shm with no size of its own."), {}, unsizedSharedMemoryAction()},
+        {{u"shm-size"_s}, u"SIZE"_s, Tr::tr("A memory-backed /dev/shm of this size."), Field::SharedMemory, keeps(&S::sharedMemorySize)},
+
+        {{u"v"_s, u"volumes"_s, u"volume"_s}, u"SOURCE:PATH"_s, Tr::tr("A folder of the node; add :ro for read-only, or :rw:SERVER for NFS. Repeats."), {}, volumeAction()},
+        {{u"nfs-server"_s}, u"SERVER"_s, Tr::tr("The NFS server of every -v that names none.")},
+        {{u"pvc"_s}, u"CLAIM:PATH"_s, Tr::tr("A claim, or a new one as CLASS:SIZE:PATH; add :ro for read-only. Repeats."), {}, mounts(parseShortClaim)},
+        {{u"existing-pvc"_s, u"pvc-exists"_s}, u"OPTIONS"_s, Tr::tr("A claim: claimname=,path=[,ro]. Repeats."), {}, mountsClaim(Volume::Claim)},
+        {{u"new-pvc"_s, u"pvc-new"_s}, u"OPTIONS"_s, Tr::tr("A new claim: size=,path=[,claimname=][,storageclass=][,ro][,ephemeral][,accessmode-rwm]. Repeats."), {}, mountsClaim(Volume::NewClaim)},
+        {{u"smb"_s}, u"OPTIONS"_s, Tr::tr("An SMB share: source=//SERVER/SHARE,path=,secret=[,ro]. Repeats."), {}, mounts(parseSmbShare)},
+        {{u"s3"_s}, u"OPTIONS"_s, Tr::tr("A bucket as a folder: bucket=,target=[,url=][,key=,secret=]. Repeats."), {}, mounts(parseBucketMount)},
+        {{u"git-sync"_s}, u"OPTIONS"_s, Tr::tr("A checkout in TARGET/REPOSITORY: source=[,branch=][,rev=][,username=,password=][,target=]. Repeats."), {}, mounts(parseGitSync)},
+
+        {{u"service-type"_s, u"s"_s}, u"TYPE"_s, Tr::tr("How --port is reached: portforward, nodeport, loadbalancer or ingress."), Field::ServiceType, {readServiceType, writeServiceType}},
+        {{u"port"_s}, u"[OUTER:]PORT"_s, Tr::tr("A port of the job. Repeats."), Field::Ports, {readPort, writePorts}},
+        {{u"address"_s}, u"ADDRESS"_s, Tr::tr("Where a forward listens; only localhost is possible."), {}, {readAddress}},
+        {{u"attach"_s}, {}, Tr::tr("Wait for the start, then connect this terminal to the job. Implies --stdin and --tty."), {}, does(readAttach)},
+        {{u"pod-running-timeout"_s}, u"TIME"_s, Tr::tr("How long --attach or a forward waits for the start. By default, for ever."), {}, {readPatience}},
+
+        {{u"tensorboard"_s}, {}, Tr::tr("Run TensorBoard beside the job; with --interactive and no command, as the job."), {}, keeps(&S::hasBoard)},
+        {{u"logdir"_s}, u"DIR"_s, Tr::tr("Where the event files are: on a volume, or s3:// or gs://. Implies --tensorboard."), Field::LogDir, keepsForBoard(&S::logDir)},
+        {{u"tensorboard-image"_s}, u"IMAGE"_s, Tr::tr("The image that has TensorBoard. Implies --tensorboard."), Field::BoardImage, keepsForBoard(&S::boardImage)},
+        {{u"bucket-secret"_s}, u"SECRET"_s, Tr::tr("The Secret with the login for a --logdir in a bucket."), Field::BucketSecret, keepsForBoard(&BucketAccess::secret)},
+        {{u"bucket-endpoint"_s}, u"URL"_s, Tr::tr("The S3 server of a --logdir in a bucket."), Field::BucketEndpoint, keepsForBoard(&BucketAccess::endpoint)},
+
+        {{u"image-pull-secret"_s}, u"SECRET"_s, Tr::tr("The Secret with the registry's login."), Field::PullSecret, keeps(&S::pullSecret)},
+        {{u"image-pull-policy"_s}, u"POLICY"_s, Tr::tr("Always, IfNotPresent or Never."), Field::PullPolicy, keeps(&S::pullPolicy)},
+        {{u"run-as-uid"_s}, u"ID"_s, Tr::tr("The user to run as."), Field::User, keeps(&S::user)},
+        {{u"run-as-gid"_s}, u"ID"_s, Tr::tr("The group to run as."), Field::Group, keeps(&S::group)},
+        {{u"run-as-user"_s}, {}, Tr::tr("Run with the IDs that you have on this computer. Implies --create-home-dir."), {}, does(readLocalUser)},
+        {{u"fs-group"_s}, u"ID"_s, Tr::tr("The group that Kubernetes gives the claims' files to."), Field::FsGroup, keeps(&S::fsGroup)},
+        {{u"backoff-limit"_s}, u"N"_s, Tr::tr("Retries after a failure."), Field::Retries, keeps(&S::retries)},
+        {{u"time-limit"_s}, u"TIME"_s, Tr::tr("Stop the job this long after submission, such as 12h."), Field::TimeLimit, keeps(&S::timeLimit)},
+
+        {{u"gpu-memory"_s}, u"SIZE"_s, Tr::tr("A share of one GPU, by its memory. Needs Run:ai's or KAI's scheduler."), rare, keeps(&E::gpuMemory)},
+        {{u"mig-profile"_s, u"mig"_s}, u"PROFILE"_s, Tr::tr("A slice of a GPU, such as 1g.5gb."), rare, keeps(&E::migProfile)},
+        {{u"extended-resource"_s}, u"NAME=N"_s, Tr::tr("Another resource, such as amd.com/gpu=1. Repeats."), rare, keeps(&E::resources)},
+        {{u"queue"_s}, u"QUEUE"_s, Tr::tr("A queue of Kueue or KAI."), rare, keeps(&E::queue)},
+        {{u"preemptible"_s}, {}, Tr::tr("An interactive job that may be preempted. Needs Run:ai's or KAI's scheduler."), rare, keeps(&E::isPreemptible)},
+        {{u"node-pools"_s}, u"POOLS"_s, Tr::tr("Node pools, in order of preference. Needs Run:ai's scheduler."), rare, keeps(&E::nodePools)},
+        {{u"node-type"_s}, u"TYPE"_s, Tr::tr("Only nodes labelled run.ai/type=TYPE."), rare, keeps(&E::nodeType)},
+        {{u"toleration"_s}, u"OPTIONS"_s, Tr::tr("A taint to tolerate: key=[,operator=][,value=][,effect=][,seconds=]. Repeats."), rare, keeps(&E::tolerations)},
+        {{u"preferred-pod-topology-key"_s}, u"LABEL"_s, Tr::tr("Prefer nodes that agree in this label for the job's pods."), rare, keeps(&E::preferredTopologyKey)},
+        {{u"required-pod-topology-key"_s}, u"LABEL"_s, Tr::tr("Demand nodes that agree in this label for the job's pods."), rare, keeps(&E::requiredTopologyKey)},
+        {{u"completions"_s}, u"N"_s, Tr::tr("How many pods must succeed."), rare, keeps(&E::completions)},
+        {{u"parallelism"_s}, u"N"_s, Tr::tr("How many pods run at once."), rare, keeps(&E::parallelism)},
+        {{u"ttl-after-finish"_s}, u"TIME"_s, Tr::tr("Delete the job, with its TensorBoard, this long after it ends."), rare, keeps(&E::timeToLive)},
+        {{u"label"_s, u"l"_s}, u"KEY=VALUE"_s, Tr::tr("A label of the job and its pods. Repeats."), rare, keeps(&E::labels)},
+        {{u"annotation"_s, u"a"_s}, u"KEY=VALUE"_s, Tr::tr("An annotation of the job and its pods. Repeats."), rare, keeps(&E::annotations)},
+        {{u"supplemental-groups"_s}, u"IDS"_s, Tr::tr("Further groups, separated by commas."), rare, keeps(&E::supplementalGroups)},
+        {{u"create-home-dir"_s}, {}, Tr::tr("An empty, writable HOME at /home/runai-home."), rare, keeps(&E::hasHomeDir)},
+        {{u"add-capability"_s}, u"NAME"_s, Tr::tr("A Linux capability, such as SYS_PTRACE. Repeats."), rare, keeps(&E::capabilities)},
+        {{u"allow-privilege-escalation"_s}, {}, Tr::tr("Let programs such as sudo gain privileges."), rare, keeps(&E::allowsEscalation)},
+        {{u"prevent-privilege-escalation"_s}, {}, Tr::tr("Keep programs from gaining privileges."), rare, keeps(&E::preventsEscalation)},
+        {{u"host-ipc"_s}, {}, Tr::tr("Share the node's IPC namespace."), rare, keeps(&E::sharesHostIpc)},
+        {{u"host-network"_s}, {}, Tr::tr("Share the node's network."), rare, keeps(&E::sharesHostNetwork)},
+        {{u"mount-propagation"_s}, {}, Tr::tr("See what the node later mounts below a -v."), rare, keeps(&E::seesNewMounts)},
+        {{u"stdin"_s}, {}, Tr::tr("Keep the job's standard input open."), rare, keeps(&E::keepsInputOpen)},
+        {{u"tty"_s, u"t"_s}, {}, Tr::tr("Give the job a terminal."), rare, keeps(&E::hasTerminal)},
+
+        // Older spellings, and what inParserNotation() turns others into.
+        {{u"args"_s}, u"WORD"_s},
+        {{u"command-word"_s}, u"WORD"_s},
+        {{u"no-home-dir"_s}},
+        {{u"backoffLimit"_s}, u"N"_s, {}, {}, {keeps(&S::retries).read}},
+        {{u"always-pull-image"_s}, {}, {}, {}, sets(&S::pullPolicy, u"Always"_s)},
+        {{u"local-image"_s}, {}, {}, {}, sets(&S::pullPolicy, u"Never"_s)},
+        {{u"loglevel"_s}, u"LEVEL"_s, {}, {}, does(readLogLevel)},
+
+        {{u"template"_s}, u"NAME"_s, {}, {}, refuses(Tr::tr("Run:ai's templates are not read. Give the template's values as flags."))},
+        {{u"user"_s, u"u"_s}, u"NAME"_s, {}, {}, refuses(Tr::tr("A job's owner is whoever the cluster says you are. Leave it out."))},
+        {{u"replicas"_s}, u"N"_s, {}, {}, refuses(Tr::tr("This belongs to Run:ai's inference workloads. For several pods, use --parallelism."))},
+        {{u"inference"_s}, {}, {}, {}, refuses(Tr::tr("This needs Run:ai's own workload kinds. For a server, use --interactive."))},
+        {{u"elastic"_s}, {}, {}, {}, refuses(Tr::tr("This needs Run:ai's own workload kinds. Leave it out."))},
+        {{u"mps"_s}, {}, {}, {}, refuses(Tr::tr("This needs Run:ai's own workload kinds. Leave it out."))},
+        {{u"old-job"_s}, {}, {}, {}, does([](SubmitLine &line, const QString &) { line.warnings.append(Tr::tr("--old-job is not needed: every job is a plain Kubernetes Job.")); })},
+    };
+    // clang-format on
+    return table;
+}
+
+} // namespace gpuperch

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/submit/submitflags.h"
+
+namespace gpuperch {
+
+/// One flag of `gpuperch submit`. Parsing, help, export and error messages all come from these, so cannot drift apart.
+struct Flag
+{
+    /// What the flag does with a value. A switch gets an empty one.
+    struct Action
+    {
+        std::function<Result<void>(SubmitLine &, const QString &)> read;
+        /// Its words for each occurrence in an exported command. Null if it only stands for other flags.
+        std::function<QList<QStringList>(const JobSpec &, const QString &spelling)> write;
+    };
+
+    QStringList names; ///< The first is the one that an exported command uses.
+    QString valueName; ///< Empty for a switch.
+    QString help;      ///< Empty to leave it out of the help.
+    Field field = Field::None;
+    Action action;
+
+    [[nodiscard]] QString spelling() const;
+};
+
+/// In the order of an exported command.
+[[nodiscard]] const QList<Flag> &submitFlags();
+
+} // namespace gpuperch

@@ -1,0 +1,76 @@
+#include "tests/support/await.h"
+#include "tests/support/suite.h"
+#include "tests/support/testcluster.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QRandomGenerator>
+#include <QTest>
+#include <Qt>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+class FilesTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void codeGoesOntoANewClaimAndCheckpointsComeBack()
+    {
+        TestNamespace space;
+        space.becomeUserWith(documentedRules());
+        VERIFY_STATUS(runGpuperch("submit -f " + sourcePath("tests/samples/two-claims.yaml")), 0);
+        QByteArray weights(24 * 1024 * 1024, Qt::Uninitialized);
+        QRandomGenerator(1).fillRange(reinterpret_cast<quint32 *>(weights.data()), weights.size() / 4);
+        const QString script =
+            writeFile("code/run.sh",
+                      "#!/bin/sh\nmkdir out && cp data/* out && ln -s /etc/passwd out/link && ln -s /tmp out/folder\n");
+        QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner);
+        writeFile("code/data/é $(x) 'a'.bin", weights);
+        writeFile("code/data/-empty", {});
+
+        const Outcome up = runGpuperch("cp -o json " + QDir::homePath() + "/code pvc/ada-digits-data:/");
+        VERIFY_STATUS(up, 0);
+        QCOMPARE(up.json()["files"], 3);
+        VERIFY_STATUS(runGpuperch("submit run --pvc ada-digits-data:/data --working-dir /data/code -i "
+                                  "gpuperch.local/busybox:1 --command -- ./run.sh"),
+                      0);
+        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+
+        const Outcome down = runGpuperch("cp -o json pvc/ada-digits-data:code/out " + QDir::homePath() + "/result");
+        VERIFY_STATUS(down, 0);
+        QCOMPARE(down.json()["skipped"].toArray().size(), 2);
+        QCOMPARE(QDir::home().entryList({"result"}), QStringList{"result"});
+        QCOMPARE(
+            QDir(QDir::homePath() + "/result").entryList(QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot).size(),
+            2);
+        QVERIFY(readFile(QDir::homePath() + "/result/é $(x) 'a'.bin") == weights);
+
+        QVERIFY(eventually([&] { return space.names("jobs") == QStringList{"job.batch/run"}; }, 300));
+        VERIFY_STATUS(runGpuperch("delete pvc/ada-digits-data"), 0);
+        VERIFY_CONTAINS(listed("volumes", "ada-digits-data")["message"].toString(), "deleted or stopped: run");
+    }
+
+    void singleFilesAreCopiedToAndFromARunningJob()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run --working-dir /tmp --run-as-uid 1234") + sleeper), 0);
+        const QString notes = writeFile("notes.txt", "lr 3e-4\n");
+        VERIFY_STATUS(runGpuperch("cp " + notes + " run:-renamed"), 0);
+        VERIFY_STATUS(runGpuperch("cp " + notes + " run:/tmp/new/"), 0);
+        QCOMPARE(space.kubectl("exec job/run -- cat /tmp/-renamed /tmp/new/notes.txt").out, "lr 3e-4\nlr 3e-4\n");
+        VERIFY_STATUS(runGpuperch("cp run:-renamed " + QDir::homePath()), 0);
+        QCOMPARE(readFile(QDir::home().filePath("-renamed")), "lr 3e-4\n");
+
+        VERIFY_CONTAINS(runGpuperch("cp run:/absent " + notes).err, "There is no file or folder /absent");
+        QCOMPARE(readFile(notes), "lr 3e-4\n");
+        VERIFY_CONTAINS(runGpuperch("cp " + notes + " run:/etc/").err, "Permission denied");
+        VERIFY_CONTAINS(runGpuperch("cp " + notes + " pvc/absent:/").err, "There is no claim absent");
+        VERIFY_CONTAINS(runGpuperch("cp " + notes + " absent:/").err, "There is no job absent");
+        VERIFY_STATUS(runGpuperch("cp a b"), 2);
+    }
+};
+
+REGISTER_SUITE(FilesTest);
+#include "filestest.moc"

@@ -1,0 +1,177 @@
+#include "k8s/api/yamlreader.h"
+#include "k8s/submit/facts.h"
+#include "k8s/submit/manifestimport.h"
+#include "k8s/submit/manifests.h"
+#include "k8s/submit/planner.h"
+#include "models/import/submarine.h"
+#include "models/submit/flagtable.h"
+#include "tests/support/await.h"
+#include "tests/support/random.h"
+#include "tests/support/randomspec.h"
+#include "tests/support/suite.h"
+
+#include <QTest>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+QList<QJsonObject> objectsOf(const Plan &plan)
+{
+    return plan.isAcceptable() ? std::any_cast<k8s::Manifests>(plan.payload).all() : QList<QJsonObject>();
+}
+
+Plan planOf(const QString &manifest)
+{
+    return k8s::planManifest(manifest, "team", false, {});
+}
+
+QJsonValue podOf(const QString &flags, const QStringList &apiGroups = {}, const QString &project = {})
+{
+    const ClusterFacts facts{.consulted = true, .particulars = k8s::Particulars{apiGroups, project}};
+    return QJsonValue(objectsOf(k8s::planJob(specFromText("run -n team -i python " + flags).value(), facts))
+                          .value(0))["spec"]["template"];
+}
+
+QString importError(const QByteArray &text)
+{
+    return errorOf(recogniseImport(json(text)));
+}
+
+} // namespace
+
+class ImportersTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aWizardStateSurvivesItsCommandAndItsYaml()
+    {
+        forSeeds(400, [](Random &random) {
+            JobSpec spec = randomSpec(random);
+            spec.nameSpace = "team";
+            const Result<SubmitLine> pasted = parsePastedCommand("$ " + commandFor(spec) + '\n');
+            QVERIFY2(pasted && pasted->spec == spec, qUtf8Printable(errorOf(pasted) + commandFor(spec)));
+            QVERIFY(extrasFromText(extrasToText(spec.extras)) == spec.extras);
+
+            const Plan plan = k8s::planJob(spec, {});
+            QVERIFY2(plan.isAcceptable(), qUtf8Printable(plan.problems.value(0).message));
+            QCOMPARE(objectsOf(planOf(plan.preview)), objectsOf(plan));
+            QCOMPARE(objectsOf(planOf(plan.previewJson)), objectsOf(plan));
+        });
+    }
+
+    void passwordsAreRedactedEverywhereButInThePayload()
+    {
+        const JobSpec spec =
+            specFromText("run -n team -i python --git-sync source=https://me:hunter2@git.example/a.git --s3 "
+                         "bucket=b,target=/b,key=k,secret=hunter3")
+                .value();
+        const Plan plan = k8s::planJob(spec, {});
+        QVERIFY(!(plan.preview + plan.previewJson + commandFor(spec)).contains("hunter"));
+        QCOMPARE(objectsOf(plan).last().value("stringData")["volume-0-password"], "hunter2");
+        QVERIFY(!k8s::planJob(parsePastedCommand(commandFor(spec))->spec, {}).isAcceptable());
+        QVERIFY(!planOf("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {key: hunter4}}")
+                     .preview.contains("hunter"));
+    }
+
+    void fractionsGoToTheSchedulerThatIsThere()
+    {
+        const QJsonValue kai = podOf("-g 0.5 --queue vision", {"scheduling.run.ai"});
+        QCOMPARE(kai["spec"]["schedulerName"], "kai-scheduler");
+        QCOMPARE(kai["metadata"]["annotations"]["gpu-fraction"], "0.5");
+        QCOMPARE(kai["metadata"]["labels"]["kai.scheduler/queue"], "vision");
+        QVERIFY(kai["spec"]["containers"][0]["resources"].isUndefined());
+
+        const QJsonValue runAi = podOf("--gpu-memory 4G --interactive --preemptible", {"run.ai", "scheduling.run.ai"});
+        QCOMPARE(runAi["spec"]["schedulerName"], "runai-scheduler");
+        QCOMPARE(runAi["metadata"]["annotations"]["gpu-memory"], "4000");
+        QCOMPARE(runAi["metadata"]["labels"]["priorityClassName"], "interactive-preemptible");
+        QCOMPARE(podOf("-g 1", {"run.ai"}, "team")["spec"]["schedulerName"], "runai-scheduler");
+        QVERIFY(podOf("-g 1", {}, "team")["spec"]["schedulerName"].isUndefined());
+    }
+
+    void everyFlagIsInTheManual()
+    {
+        const QString manual = readFile(sourcePath("docs/migrating.md")) + readFile(sourcePath("docs/command-line.md"));
+        for (const Flag &flag : submitFlags()) {
+            if (!flag.help.isEmpty())
+                QVERIFY2(manual.contains(flag.spelling()), qUtf8Printable(flag.spelling()));
+        }
+    }
+
+    void unquotedTextIsPointedAtAndMended()
+    {
+        const QString manifest = "# é\napiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n  containers:\n  - "
+                                 "env:\n    - {name: A, value: on}\n    args: [3e-4]\n    tty: on\n";
+        const Plan plan = planOf(manifest);
+        VERIFY_CONTAINS(plan.problems.value(0).message, "Line 8");
+        QCOMPARE(plan.problems.size(), 2);
+        const QJsonValue container = objectsOf(planOf(plan.mendedText)).value(0).value("spec")["containers"][0];
+        QCOMPARE(container["env"][0]["value"], "on");
+        QCOMPARE(container["args"][0], "3e-4");
+        QCOMPARE(container["tty"], true);
+    }
+
+    void faultyManifestsAreExplained_data()
+    {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("message");
+        QTest::newRow("indentation") << "apiVersion: v1\nkind: Pod\n name: a\n" << "line 3, column 6";
+        QTest::newRow("open quote") << "apiVersion: v1\nkind: 'Pod\n" << "never closed";
+        QTest::newRow("missing separator") << "kind: Pod\nkind: Job\n" << "line 2, column 1: “kind” is given twice";
+        QTest::newRow("placeholder") << "kind: {{ kind }}\n" << "placeholder";
+        QTest::newRow("JSON") << QString(json("{'apiVersion': 'v1',\n 'kind' 'Pod'}")) << "JSON at line 2";
+        QTest::newRow("comma") << "," << "unexpected text";
+        QTest::newRow("loop") << "a: &a [*a]\n" << "nests too deeply";
+        QTest::newRow("empty") << "# nothing\n---\n" << "no object";
+        QTest::newRow("no kind") << "apiVersion: v1\n" << "“kind”";
+    }
+
+    void faultyManifestsAreExplained()
+    {
+        QFETCH(const QString, text);
+        QFETCH(const QString, message);
+        VERIFY_CONTAINS(planOf(text).problems.value(0).message, message);
+    }
+
+    void damagedManifestsNeverCrash()
+    {
+        const QString sample = readFile(sourcePath("tests/samples/two-claims.yaml"));
+        forSeeds(500, [&sample](Random &random) {
+            const Plan plan =
+                planOf(QString(sample).replace(random.below(sample.size()), random.below(6), random.awkwardText()));
+            QCOMPARE(plan.isAcceptable(), !plan.preview.isEmpty());
+        });
+    }
+
+    void experimentsAreJudged()
+    {
+        const QByteArray start = "{'meta': {'name': 'A', 'framework': 'tensorflow', 'cmd': 'a'}, 'environment': "
+                                 "{'image': 'python'}, 'spec': ";
+        VERIFY_CONTAINS(importError(start + "{'Boss': {}}}"), "spec.Boss: This framework has no such role");
+        VERIFY_CONTAINS(importError(start + "{'Worker': {'resources': 'gpu=1'}}}"), "“gpu=1” is not a resource");
+        VERIFY_CONTAINS(importError(start + "\n{'Worker': {},}}"), "line 2, column");
+
+        JobSpec spec =
+            recogniseImport(json(start + "{'Worker': {}, 'Ps': {'resources': 'nvidia.com/gpu=1'}}}"))->line.spec;
+        spec.nameSpace = "team";
+        VERIFY_CONTAINS(k8s::planJob(withLogsVolume(spec, {}), {}).problems.first().message,
+                        "parameter servers ask for GPUs");
+    }
+
+    void pipelineTemplatesMayBeText()
+    {
+        const QByteArray metadata = "{'outputs': [{'type': 'tensorboard', 'source': 'a:gs://b/c, volume://v/d', "
+                                    "'pod_template_spec': '{\\'spec\\': {\\'serviceAccountName\\': \\'s\\'}}'}]}";
+        const BoardSpec board = recogniseImport(json(metadata)).value().boards.first();
+        QCOMPARE(board.podTemplate["spec"]["serviceAccountName"], "s");
+        QVERIFY(board.sources
+                == (QList<BoardSource>{{BoardSource::Bucket, "gs://b/c", {}, "a"},
+                                       {BoardSource::TemplateVolume, "v", "d", "Series2"}}));
+    }
+};
+
+REGISTER_SUITE(ImportersTest);
+#include "importerstest.moc"

@@ -1,0 +1,107 @@
+#include "widgets/look/celldelegate.h"
+
+#include "widgets/look/controls.h"
+
+#include <QHeaderView>
+#include <QTableView>
+#include <QToolTip>
+
+namespace gpuperch {
+namespace {
+
+constexpr int rowHeight = 36;
+constexpr int leftPadding = 12;
+constexpr int rightPadding = 4;
+constexpr int pillPadding = 9;
+
+QFont fontFor(const QStyleOptionViewItem &option, const QModelIndex &index)
+{
+    QFont font = option.font;
+    font.setBold(index.column() == 0);
+    return font;
+}
+
+void paintPill(QPainter *painter, const QRect &area, const QString &text, const Theme::Tint &tint)
+{
+    QFont font = painter->font();
+    font.setPixelSize(12);
+    const QFontMetrics metrics(font);
+    QRectF pill(area.left(), 0, std::min(metrics.horizontalAdvance(text) + 2 * pillPadding, area.width()),
+                metrics.height() + 6);
+    pill.moveTop(area.top() + (area.height() - pill.height()) / 2);
+
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(Qt::NoPen);
+    painter->setBrush(tint.fill);
+    painter->drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
+    painter->setFont(font);
+    painter->setPen(tint.text);
+    painter->drawText(pill, Qt::AlignCenter, text);
+}
+
+} // namespace
+
+void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
+{
+    const Theme &theme = Theme::current();
+    const Look look = lookOf(index);
+    const QRect area = option.rect.adjusted(leftPadding, 0, -rightPadding, -1);
+    const QString text = oneLine(index.data().toString());
+
+    painter->save();
+    painter->fillRect(option.rect, option.state & QStyle::State_Selected ? theme.selection : theme.surface);
+    painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
+    painter->setFont(fontFor(option, index));
+    if (look.pill) {
+        paintPill(painter, area, text, theme.tint(*look.pill));
+    } else {
+        painter->setPen(look.isSecondary ? theme.muted : theme.text);
+        painter->drawText(area, Qt::AlignVCenter, painter->fontMetrics().elidedText(text, look.elision, area.width()));
+    }
+    painter->restore();
+}
+
+QSize CellDelegate::sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const
+{
+    const QFontMetrics metrics(fontFor(option, index));
+    return {metrics.horizontalAdvance(index.data().toString()) + leftPadding + rightPadding + 1, metrics.height()};
+}
+
+bool CellDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
+                             const QModelIndex &index)
+{
+    const bool isCut = index.isValid() && sizeHint(option, index).width() > option.rect.width();
+    QToolTip::showText(event->globalPos(), isCut ? plainToolTip(index.data().toString()) : QString(), view);
+    return isCut;
+}
+
+void setUpList(QTableView *table)
+{
+    table->setSelectionBehavior(QTableView::SelectRows);
+    table->setEditTriggers(QTableView::NoEditTriggers);
+    table->setShowGrid(false);
+    table->setTabKeyNavigation(false);
+    table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
+    table->setVerticalScrollMode(QTableView::ScrollPerItem);
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table->verticalHeader()->setDefaultSectionSize(rowHeight);
+    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    table->horizontalHeader()->setHighlightSections(false);
+    table->horizontalHeader()->setStretchLastSection(true);
+}
+
+void shareWidth(QTableView *table, const QList<ColumnWidth> &widths)
+{
+    int rest = table->viewport()->width();
+    int shares = 0;
+    for (int column = 0; column < widths.size(); ++column) {
+        rest -= table->isColumnHidden(column) ? 0 : widths[column].least;
+        shares += table->isColumnHidden(column) ? 0 : widths[column].shareOfRest;
+    }
+    for (int column = 0; column < widths.size(); ++column)
+        table->setColumnWidth(column, widths[column].least + std::max(rest, 0) * widths[column].shareOfRest / shares);
+}
+
+} // namespace gpuperch

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "widgets/look/placeholder.h"
+#include "widgets/look/rowtable.h"
+
+#include <QDialog>
+#include <QDragEnterEvent>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QLabel>
+#include <QPushButton>
+
+class QProgressBar;
+class QStackedWidget;
+
+namespace gpuperch {
+
+/// Browses a claim or a job's container, and copies files either way. It deletes itself when closed.
+class FilesDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    /// `cluster` must have pod access.
+    FilesDialog(std::shared_ptr<Cluster> cluster, FilePlace place, QWidget *parent);
+
+    void reject() override;
+
+protected:
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
+
+private:
+    struct Copy
+    {
+        bool isUpload = false;
+        QString source;
+        QString target;
+    };
+
+    void openSession();
+    void browse(const QString &folder);
+    void showFiles(const Result<QList<RemoteFile>> &files);
+    void pick(const QString &title, QFileDialog::FileMode mode, const std::function<void(const QStringList &)> &take);
+    void upload(const QStringList &paths);
+    void download(const QString &localFolder);
+    void confirmAndCopy(const QList<Copy> &copies, const QStringList &clashes);
+    void copyInTurn(QList<Copy> copies, const TransferReport &soFar);
+    void finishCopying(const Result<TransferReport> &report);
+    void refresh();
+
+    const FilePlace m_place;
+    QString m_folder; ///< Ends in a slash.
+    QList<RemoteFile> m_files;
+    QLabel *m_path;
+    QPushButton *m_up;
+    QPushButton *m_reload;
+    QList<QPushButton *> m_copyButtons;
+    Notice *m_notice;
+    QProgressBar *m_progress;
+    RowTable *m_table;
+    Placeholder *m_placeholder;
+    QStackedWidget *m_list;
+    // In this order, so that each ends before what it uses.
+    std::shared_ptr<Cluster> m_cluster;
+    std::unique_ptr<QObject> m_connection;
+    FileSession *m_session = nullptr;
+    std::unique_ptr<QObject> m_listing;
+    std::unique_ptr<QObject> m_copying;
+};
+
+/// The files on this computer among what is being dragged.
+[[nodiscard]] QStringList localFilesIn(const QDropEvent *event);
+
+} // namespace gpuperch

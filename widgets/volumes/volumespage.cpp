@@ -1,0 +1,173 @@
+#include "widgets/volumes/volumespage.h"
+
+#include "models/duration.h"
+#include "models/submit/volumerules.h"
+#include "models/workspace.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/formdialog.h"
+#include "widgets/volumes/filesdialog.h"
+
+#include <QComboBox>
+#include <QLineEdit>
+#include <QTimer>
+
+namespace gpuperch {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+QList<RowTable::Column> claimColumns()
+{
+    using Column = RowTable::Column;
+    return {{Tr::tr("Name"), 150, 3},
+            {Tr::tr("Namespace"), 100, 1},
+            {Tr::tr("State"), 96, 0, Column::Pill},
+            {Tr::tr("Reason"), 130, 5, Column::Secondary},
+            {Tr::tr("Class"), 130, 1},
+            {Tr::tr("Size"), 70},
+            {Tr::tr("Used from"), 120},
+            {Tr::tr("Jobs"), 100, 3},
+            {Tr::tr("Age"), 84}};
+}
+
+RowTable::Row rowFor(const Claim &claim)
+{
+    const Tone tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Bad, Tone::Neutral}.at(claim.state);
+    return {claim.id,
+            {claim.name, claim.nameSpace, claim.stateName(), claim.message, claim.storageClass, claim.size,
+             accessModeTitles().at(static_cast<int>(claim.access)), claim.jobs.join(u", "), ageText(claim.createdAt)},
+            tone};
+}
+
+Result<void> checkNewClaim(const Volume &claim, const QString &nameSpace)
+{
+    if (claim.source.isEmpty())
+        return badInput(Tr::tr("Give the volume a name."));
+    const Problems problems = checkVolumes({.nameSpace = nameSpace, .volumes = {claim}}, {});
+    return problems.isEmpty() ? Result<void>() : badInput(problems.first().message);
+}
+
+} // namespace
+
+VolumesPage::VolumesPage(Workspace &workspace)
+    : ListPage(workspace, Tr::tr("Volumes"), claimColumns()),
+      m_delete(addRowAction(Tr::tr("Delete…"), [this] { askToDelete(); })),
+      m_board(addRowAction(Tr::tr("TensorBoard on This Volume…"), [this] { askForBoard(); })),
+      m_files(addRowAction(
+          Tr::tr("Files"),
+          [this] {
+              (new FilesDialog(cluster(), {FilePlace::Claim, selectedClaim().nameSpace, selectedClaim().name}, this))
+                  ->show();
+          })),
+      m_create(addRowAction(Tr::tr("New Volume"), [this] { askToCreate(); }, role::primary))
+{
+    connect(table(), &RowTable::activated, m_files, &QAction::trigger);
+}
+
+void VolumesPage::watch(Inventory &inventory, const JobScope &scope, QObject *owner)
+{
+    m_claims = {};
+    inventory.watchClaims(scope, owner, [this](const Listing<Claim> &claims) {
+        m_claims = claims;
+        refresh();
+    });
+    auto *ageing = new QTimer(owner);
+    connect(ageing, &QTimer::timeout, this, &VolumesPage::refresh);
+    ageing->start(10s);
+}
+
+void VolumesPage::refreshActions()
+{
+    const Claim claim = selectedClaim();
+    const bool isUsable = selection() >= 0 && claim.state != Claim::Deleting;
+    m_create->setVisible(cluster() && cluster()->claimControl());
+    m_delete->setVisible(m_create->isVisible());
+    m_delete->setEnabled(isUsable);
+    m_board->setVisible(cluster() && cluster()->boardControl());
+    m_board->setEnabled(isUsable && claim.state == Claim::Bound);
+    m_files->setVisible(cluster() && cluster()->podAccess());
+    m_files->setEnabled(isUsable);
+}
+
+Placeholder::Content VolumesPage::whenEmpty() const
+{
+    return {Tr::tr("No volumes yet"),
+            Tr::tr("A volume keeps code, data, checkpoints and logs from one job to the next.")};
+}
+
+void VolumesPage::refresh()
+{
+    QList<RowTable::Row> rows;
+    std::ranges::transform(m_claims.rows, std::back_inserter(rows), rowFor);
+    showRows(rows, m_claims.status);
+}
+
+void VolumesPage::askToCreate()
+{
+    const QString nameSpace = workspace().homeNamespace();
+    auto *dialog =
+        new FormDialog(Tr::tr("New volume in %1").arg(nameSpace),
+                       Tr::tr("A claim on the cluster's storage, for any job to mount."), Tr::tr("Create"), this);
+    const QLineEdit *name = dialog->addText(Tr::tr("Name"));
+    const QLineEdit *size = dialog->addText(Tr::tr("Size"), u"10Gi"_s);
+    QComboBox *storageClass = dialog->addChoice(Tr::tr("Storage class"), {});
+    const QComboBox *access = dialog->addChoice(Tr::tr("Used from"), accessModeTitles());
+    storageClass->setEditable(true);
+    storageClass->lineEdit()->setPlaceholderText(Tr::tr("The default"));
+    dialog->setAction([=, cluster = cluster()](QObject *owner, const Callback<void> &done) {
+        const Volume claim{.kind = Volume::NewClaim,
+                           .source = name->text().trimmed(),
+                           .mountPath = u"/data"_s,
+                           .size = size->text().trimmed(),
+                           .storageClass = storageClass->currentText().trimmed(),
+                           .access = static_cast<AccessMode>(access->currentIndex())};
+        if (const Result<void> checked = checkNewClaim(claim, nameSpace))
+            cluster->claimControl()->create(nameSpace, claim, owner, done);
+        else
+            done(checked);
+    });
+    cluster()->submitter()->gatherFacts(nameSpace, dialog, [storageClass](const Result<ClusterFacts> &facts) {
+        const QString typed = storageClass->currentText();
+        storageClass->addItems(storageClassNames(facts.value_or(ClusterFacts())));
+        storageClass->setEditText(typed);
+    });
+    dialog->open();
+}
+
+void VolumesPage::askToDelete()
+{
+    const Claim claim = selectedClaim();
+    QString question =
+        Tr::tr("Delete the volume %1?\n\nEvery file on it will be lost, and this cannot be undone.").arg(claim.name);
+    if (!claim.holders.isEmpty())
+        question +=
+            u' '
+            + Tr::tr("It goes once these are deleted or stopped: %1.").arg(oneLine(claim.holders.join(u", "), 300));
+    confirm(this, question, Tr::tr("Delete"), [this, claim, asked = cluster()] {
+        if (asked == cluster())
+            asked->claimControl()->remove(claim, requests(), reportingFailure());
+    });
+}
+
+void VolumesPage::askForBoard()
+{
+    const Claim claim = selectedClaim();
+    auto *dialog =
+        new FormDialog(Tr::tr("TensorBoard on %1").arg(claim.name),
+                       Tr::tr("It shows every run in the folder, and expires by itself."), Tr::tr("Open"), this);
+    const QLineEdit *folder = dialog->addText(Tr::tr("Folder"), {}, Tr::tr("The whole volume"));
+    dialog->setAction([=, this, cluster = cluster()](QObject *owner, const Callback<void> &done) {
+        const Result<BoardSource> source = BoardSource::parse(u"pvc/%1:%2"_s.arg(claim.name, folder->text().trimmed()));
+        if (!source) {
+            done(failure(source.error()));
+            return;
+        }
+        cluster->boardControl()->create({claim.nameSpace, {*source}}, owner, [=, this](const Result<JobRef> &board) {
+            done(board.map([this](const JobRef &made) { emit boardRequested(made); }));
+        });
+    });
+    dialog->open();
+}
+
+} // namespace gpuperch

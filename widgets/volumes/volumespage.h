@@ -1,0 +1,40 @@
+#pragma once
+
+#include "models/workspace.h"
+#include "widgets/look/placeholder.h"
+#include "widgets/window/listpage.h"
+
+#include <QAction>
+
+namespace gpuperch {
+
+/// The claims, with the jobs that use them.
+class VolumesPage : public ListPage
+{
+    Q_OBJECT
+
+public:
+    explicit VolumesPage(Workspace &workspace);
+
+signals:
+    void boardRequested(const gpuperch::JobRef &board);
+
+private:
+    void watch(Inventory &inventory, const JobScope &scope, QObject *owner) override;
+    void refreshActions() override;
+    [[nodiscard]] Placeholder::Content whenEmpty() const override;
+
+    void refresh();
+    [[nodiscard]] Claim selectedClaim() const { return m_claims.rows.value(selection()); }
+    void askToCreate();
+    void askToDelete();
+    void askForBoard();
+
+    Listing<Claim> m_claims;
+    QAction *m_delete;
+    QAction *m_board;
+    QAction *m_files;
+    QAction *m_create;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,114 @@
+#include "widgets/window/importdialog.h"
+
+#include "models/import/submarine.h"
+#include "models/workspace.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/notice.h"
+
+#include <QComboBox>
+#include <QFileInfo>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+
+namespace gpuperch {
+
+ImportDialog::ImportDialog(const Workspace &workspace, const QString &path, QString text, ImportedFile file,
+                           QWidget *parent)
+    : FormDialog(Tr::tr("Import %1").arg(QFileInfo(path).fileName()),
+                 Tr::tr("Create makes all of this on %1 or, if the cluster refuses any part, nothing.")
+                     .arg(workspace.context()),
+                 Tr::tr("Create"), parent),
+      m_cluster(workspace.cluster()),
+      m_text(std::move(text)),
+      m_file(std::move(file)),
+      m_namespace(addChoice(m_file.kind == ImportedFile::Manifest ? Tr::tr("Namespace, for objects that name none")
+                                                                  : Tr::tr("Namespace"),
+                            workspace.namespaces())),
+      m_verdict(new Notice),
+      m_preview(makeCodeView())
+{
+    const JobSpec &spec = m_file.line.spec;
+    m_namespace->setCurrentText(workspace.homeNamespace());
+    // Submarine writes "default" whether or not anybody chose it.
+    if (spec.nameSpace != u"default")
+        m_namespace->setCurrentText(spec.nameSpace);
+    if (m_file.kind == ImportedFile::Experiment) {
+        m_name = addText(Tr::tr("Name"), spec.name);
+        connect(m_name, &QLineEdit::textEdited, this, &ImportDialog::replan);
+    }
+    m_preview->setAccessibleName(Tr::tr("YAML"));
+    m_preview->setFixedSize(660, 270);
+    addWidget(m_verdict);
+    addWidget(fill(makeCard(), row({m_preview}), 14, 10));
+
+    const auto lookUp = [this] {
+        m_lookup = std::make_unique<QObject>();
+        // A failure shows when the user presses Create.
+        gatherFacts(m_lookup.get(), [](const Result<void> &) {});
+    };
+    connect(m_namespace, &QComboBox::currentIndexChanged, this, lookUp);
+    setAction([this, keptAlive = m_cluster](QObject *owner, const Callback<void> &done) { create(owner, done); });
+    replan();
+    lookUp();
+}
+
+QString ImportDialog::nameSpace() const
+{
+    return m_namespace->currentText();
+}
+
+void ImportDialog::gatherFacts(QObject *owner, const Callback<void> &done)
+{
+    m_cluster->submitter()->gatherFacts(nameSpace(), owner, [this, done](const Result<ClusterFacts> &facts) {
+        m_facts = facts.value_or(ClusterFacts());
+        replan();
+        done(facts.map([](const ClusterFacts &) {}));
+    });
+}
+
+void ImportDialog::replan()
+{
+    if (m_name) {
+        JobSpec spec = m_file.line.spec;
+        spec.name = m_name->text().trimmed();
+        spec.nameSpace = nameSpace();
+        m_plan = m_cluster->submitter()->plan(withLogsVolume(spec, m_facts), m_facts);
+    } else {
+        m_plan = m_cluster->submitter()->planManifest(m_text, nameSpace(), false, m_facts);
+    }
+
+    const bool isAcceptable = m_plan.isAcceptable();
+    QStringList messages = isAcceptable ? m_file.line.warnings : QStringList();
+    for (const Problem &problem : std::as_const(m_plan.problems)) {
+        // Until the facts arrive, warnings would only say what is being assumed.
+        if (problem.severity != Problem::Warning || (isAcceptable && m_facts.consulted))
+            messages.append(problem.message);
+    }
+    Notice::Content verdict{isAcceptable ? Tone::Waiting : Tone::Bad, messages.mid(0, 4).join(u'\n')};
+    if (!m_plan.mendedText.isEmpty()) {
+        verdict.offers.append({Tr::tr("Quote them for this import"), [this] {
+                                   m_text = m_plan.mendedText;
+                                   replan();
+                               }});
+    }
+    m_verdict->present(verdict);
+    // Not the file's own text, which may hold passwords.
+    m_preview->setPlainText(isAcceptable ? m_plan.preview
+                                         : Tr::tr("The objects appear here once nothing is left to mend."));
+}
+
+void ImportDialog::create(QObject *owner, const Callback<void> &done)
+{
+    gatherFacts(owner, [=, this](const Result<void> &gathered) {
+        if (!gathered || !m_plan.isAcceptable()) {
+            done(gathered ? badInput(Tr::tr("Nothing was created. Mend what is named above first.")) : gathered);
+            return;
+        }
+        m_cluster->submitter()->submit(m_plan, Submitter::Mode::Create, owner,
+                                       [=, this](const Result<Receipt> &receipt) {
+                                           done(receipt.map([this](const Receipt &made) { emit imported(made); }));
+                                       });
+    });
+}
+
+} // namespace gpuperch
