@@ -1,5 +1,7 @@
 #include "k8s/api/yamlreader.h"
 
+#include "models/import/importedfile.h"
+
 #include <QJsonArray>
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -216,8 +218,10 @@ Result<YamlFile> readYaml(const QByteArray &bytes, YamlTyping typing)
     } catch (const YAML::Exception &error) {
         const QString cause = error.msg == YAML::ErrorMsg::DOC_IN_SCALAR ? Tr::tr("a quote above is never closed")
                                                                          : QString::fromStdString(error.msg);
-        return badInput(Tr::tr("at line %1, column %2: %3")
-                            .arg(QString::number(error.mark.line + 1), QString::number(error.mark.column + 1), cause));
+        const int line = error.mark.line + 1;
+        return badInput(Tr::tr("at line %1, column %2: %3.")
+                            .arg(QString::number(line), QString::number(error.mark.column + 1), cause)
+                        + syntaxHint(QString::fromUtf8(bytes), line));
     }
     return builder.file;
 }

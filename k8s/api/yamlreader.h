@@ -26,7 +26,7 @@ struct YamlFile
     QList<TypedScalar> typedScalars; ///< In the order of the text.
 };
 
-/// An error's message continues "… is not valid YAML", as in "at line 3, column 1: illegal map value".
+/// An error's message continues "… is not valid YAML", as in "at line 3, column 1: illegal map value.".
 [[nodiscard]] Result<YamlFile> readYaml(const QByteArray &bytes, YamlTyping typing);
 
 } // namespace gpuperch::k8s

@@ -18,7 +18,7 @@ Result<QJsonObject> parse(const QString &path, const QByteArray &bytes)
     const Result<YamlFile> file = readYaml(bytes, YamlTyping::Text);
     if (!file)
         return badInput(
-            Tr::tr("%1 is not valid YAML %2. Mend it, or choose another file.").arg(path, file.error().message));
+            Tr::tr("%1 is not valid YAML %2 Mend it, or choose another file.").arg(path, file.error().message));
     const QJsonValue root = file->documents.value(0);
     if ((root.isObject() && root["kind"_L1].toString(u"Config"_s) == u"Config") || root.isNull())
         return root.toObject();

@@ -27,7 +27,7 @@ Result<YamlFile> readDocuments(const QString &text)
             jsonError = documents.error();
     }
     return readYaml(text.toUtf8(), YamlTyping::Kubectl).map_error([&jsonError](const Error &error) {
-        return jsonError.value_or(Error{Error::BadInput, Tr::tr("Not valid YAML %1.").arg(error.message)});
+        return jsonError.value_or(Error{Error::BadInput, Tr::tr("Not valid YAML %1").arg(error.message)});
     });
 }
 

@@ -9,6 +9,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QRegularExpression>
+#include <QStringConverter>
 #include <QStringDecoder>
 
 namespace gpuperch {
@@ -29,8 +30,11 @@ Error syntaxError(const QByteArray &bytes, qsizetype offset, const QString &caus
 {
     const QString before = QString::fromUtf8(bytes.left(offset));
     const qsizetype column = std::max<qsizetype>(before.size() - before.lastIndexOf(u'\n') - 1, 1);
-    return {Error::BadInput, Tr::tr("Not valid JSON at line %1, column %2: %3.")
-                                 .arg(QString::number(before.count(u'\n') + 1), QString::number(column), cause)};
+    const qsizetype line = before.count(u'\n') + 1;
+    return {
+        Error::BadInput,
+        Tr::tr("Not valid JSON at line %1, column %2: %3.").arg(QString::number(line), QString::number(column), cause)
+            + syntaxHint(QString::fromUtf8(bytes), line)};
 }
 
 bool mentionsKey(const QString &text, const QString &key)
@@ -54,7 +58,7 @@ Result<QString> readImportFile(const QString &path)
     QString text = decode(bytes);
     if (decode.hasError() || text.contains(QChar::Null))
         return badInput(Tr::tr("It is not UTF-8 text. Save it as UTF-8."));
-    return text.replace("\r\n"_L1, "\n"_L1);
+    return text.replace("\r\n"_L1, "\n"_L1).replace(u'\r', u'\n');
 }
 
 Result<ImportedFile> recogniseImport(const QString &text)
@@ -125,6 +129,22 @@ Result<QList<QJsonValue>> parseJsonDocuments(const QString &text)
         documents.append(document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object()));
     }
     return documents;
+}
+
+QString syntaxHint(const QString &text, qsizetype line)
+{
+    const QString nearby = text.section(u'\n', std::max<qsizetype>(line - 3, 0), line - 1);
+    const QList<std::pair<QString, QString>> hints{
+        {u"^ *```"_s, Tr::tr("Remove the lines with ```, which belong to the page that it was copied from.")},
+        {u"\\x{A0}"_s, Tr::tr("There is a no-break space; type an ordinary one.")},
+        {u"^ *//"_s, Tr::tr("Remove the comment that starts with //.")},
+        {u"^ *\t+[^\"\\s]"_s, Tr::tr("YAML is indented with spaces, not tabs.")},
+    };
+    for (const auto &[pattern, hint] : hints) {
+        if (nearby.contains(QRegularExpression(pattern, QRegularExpression::MultilineOption)))
+            return u' ' + hint;
+    }
+    return {};
 }
 
 } // namespace gpuperch

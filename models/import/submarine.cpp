@@ -1,9 +1,12 @@
 #include "models/import/submarine.h"
 
 #include "models/shellwords.h"
+#include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
 #include "models/submit/volumeflags.h"
 #include "models/text.h"
+
+#include <Qt>
 
 namespace gpuperch {
 
@@ -214,7 +217,7 @@ JobSpec withLogsVolume(JobSpec spec, const ClusterFacts &facts)
 {
     if (logVolumeIndex(spec) >= 0 || spec.logDir != logsPath)
         return spec;
-    const QString name = spec.name + "-logs"_L1;
+    const QString name = toLabelName(spec.name + "-logs"_L1);
     spec.volumes.append(
         facts.claim(name) ? Volume{Volume::Claim, name, logsPath}
                           : Volume{.kind = Volume::NewClaim, .source = name, .mountPath = logsPath, .size = u"10Gi"_s});

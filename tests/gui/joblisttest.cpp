@@ -38,6 +38,10 @@ private slots:
         QTRY_COMPARE(table->model()->rowCount(), 60);
         table->sortByColumn(0, Qt::AscendingOrder);
         desktop.select("old-40");
+        // The detail pane covers the row, which the view brings back a moment after a click.
+        QVERIFY(comesToShow(desktop.window(), "Submitted"));
+        QCoreApplication::processEvents();
+        table->scrollTo(table->currentIndex());
         const auto top = [table] { return table->indexAt({1, 1}).data().toString(); };
         const QString before = top();
         QVERIFY(before != "old-00");

@@ -3,13 +3,13 @@
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
+#include <QClipboard>
 #include <QDialog>
 #include <QDir>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QStackedWidget>
 #include <QTabWidget>
-#include <QClipboard>
 #include <QTest>
 
 using namespace gpuperch;
@@ -98,11 +98,12 @@ private slots:
         VERIFY_SHOWS(files, "This folder is empty");
         dropFile(files, writeFile("<b>notes.txt", "hello"));
         VERIFY_SHOWS(files, "Copied 1 file");
+        VERIFY_SHOWS(files, "work:/");
         selectRow(files, "<b>notes.txt");
         click(files, "Download…");
         auto *picker = qobject_cast<QFileDialog *>(dialogOf(files));
         QDir::home().mkdir("downloads");
-        picker->selectFile(QDir::home().filePath("downloads"));
+        picker->setDirectory(QDir::home().filePath("downloads"));
         static_cast<QDialog *>(picker)->accept();
         QVERIFY(eventually([] { return readFile(QDir::home().filePath("downloads/<b>notes.txt")) == "hello"; }));
         QVERIFY(eventually([files] { return visibleText(files).contains("Copied 1 file"); }));

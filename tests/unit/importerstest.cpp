@@ -123,6 +123,9 @@ private slots:
         QTest::newRow("missing separator") << "kind: Pod\nkind: Job\n" << "line 2, column 1: “kind” is given twice";
         QTest::newRow("placeholder") << "kind: {{ kind }}\n" << "placeholder";
         QTest::newRow("JSON") << QString(json("{'apiVersion': 'v1',\n 'kind' 'Pod'}")) << "JSON at line 2";
+        QTest::newRow("tab") << "a:\n\tb: 1\n\tc: 2\n" << "not tabs";
+        QTest::newRow("no-break space") << "a:\u00a01\nb: 2\n" << "no-break space";
+        QTest::newRow("fence") << "```yaml\na: 1\n```\n" << "Remove the lines with ```";
         QTest::newRow("comma") << "," << "unexpected text";
         QTest::newRow("loop") << "a: &a [*a]\n" << "nests too deeply";
         QTest::newRow("empty") << "# nothing\n---\n" << "no object";
@@ -134,6 +137,17 @@ private slots:
         QFETCH(const QString, text);
         QFETCH(const QString, message);
         VERIFY_CONTAINS(planOf(text).problems.value(0).message, message);
+    }
+
+    void filesAreReadHoweverTheyWereSaved()
+    {
+        for (const QByteArray &bytes : QByteArrayList{"a\r\nb\r\n", "a\rb\r",
+                                                      "\xef\xbb\xbf"
+                                                      "a\nb\n",
+                                                      QByteArray("\xff\xfe"
+                                                                 "a\0\n\0b\0\n\0",
+                                                                 10)})
+            QCOMPARE(readImportFile(writeFile("file", bytes)).value(), "a\nb\n");
     }
 
     void damagedManifestsNeverCrash()

@@ -111,7 +111,8 @@ void FilesDialog::openSession()
 
 void FilesDialog::browse(const QString &folder)
 {
-    if (std::exchange(m_folder, folder) != folder) {
+    if (m_folder != folder) {
+        m_folder = folder;
         m_files.clear();
         m_table->setRows({});
     }
@@ -223,7 +224,7 @@ void FilesDialog::finishCopying(const Result<TransferReport> &report)
     m_notice->presentDismissible(
         report ? Notice::Content{report->skipped.isEmpty() ? Tone::Good : Tone::Waiting, report->text()}
                : Notice::Content{Tone::Bad, report.error().message, report.error().detail});
-    browse(QString(m_folder));
+    browse(m_folder);
     // Last, since it owns the callback that is running.
     const std::unique_ptr<QObject> ended = std::move(m_copying);
     refresh();
