@@ -16,4 +16,10 @@ QString oneLine(const QString &text, qsizetype maxLength)
     return line;
 }
 
+QString firstLinesOf(const QStringList &lines, qsizetype count)
+{
+    const QString shown = lines.mid(0, count).join(u'\n');
+    return lines.size() > count ? shown + u'\n' + Tr::tr("And %1 more.").arg(lines.size() - count) : shown;
+}
+
 } // namespace gpuperch

@@ -2,6 +2,7 @@
 
 #include <QCoreApplication>
 #include <QString>
+#include <Qt>
 
 namespace gpuperch {
 
@@ -18,5 +19,8 @@ struct Tr
 
 /// `text` as one line without control characters, cut to `maxLength`: fit for a table cell or a terminal.
 [[nodiscard]] QString oneLine(const QString &text, qsizetype maxLength = 1000);
+
+/// At most `count` of them, and then how many more there are.
+[[nodiscard]] QString firstLinesOf(const QStringList &lines, qsizetype count);
 
 } // namespace gpuperch

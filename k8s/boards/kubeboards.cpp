@@ -98,7 +98,7 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
                             const std::function<void(const Server &)> &found)
 {
     const QString jobPath = resource::jobs.path(board.nameSpace, board.name);
-    m_client.get(jobPath, owner, [=](const Result<Reply> &reply) {
+    m_client.get(jobPath, owner, [=, this](const Result<Reply> &reply) {
         const auto job = decodeOne<JobRecord>(reply.value_or(Reply()).body);
         if (isForeignBoard(board))
             refuse(failure({Error::Refused,
@@ -108,7 +108,7 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
         else if (job.isStandaloneBoard)
             found({jobPath, false});
         else if (usesViewer(job))
-            found({resource::deployments.path(board.nameSpace, viewerName(board.name))});
+            findViewer(job, owner, refuse, found);
         else if (job.row.hasBoard)
             refuse(
                 failure({Error::Refused, Tr::tr("This TensorBoard runs in the pod of %1 itself, so it starts and ends "
@@ -121,11 +121,33 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
     });
 }
 
+// Another tool may have given the same name to a Deployment of its own.
+void KubeBoards::findViewer(const JobRecord &job, QObject *owner, const Callback<void> &refuse,
+                            const std::function<void(const Server &)> &found)
+{
+    const QString name = viewerName(job.row.name);
+    const QString path = resource::deployments.path(job.row.nameSpace, name);
+    m_client.get(path, owner, [=](const Result<Reply> &reply) {
+        if (!reply && reply.error().kind != Error::NotFound)
+            refuse(failure(reply.error()));
+        else if (reply && decodeOne<ViewerRecord>(reply->body).ownerUid != job.uid)
+            refuse(failure(
+                {Error::Taken,
+                 Tr::tr("The Deployment %1 does not belong to this job, so gpuperch leaves it alone.").arg(name)}));
+        else
+            found({reply ? path : QString()});
+    });
+}
+
 void KubeBoards::stop(const JobRef &board, QObject *owner, Callback<void> done)
 {
     findServer(board, owner, done, [=, this](const Server &server) {
-        m_client.mergePatch(server.path, server.isViewer ? specPatch(u"replicas"_s, 0) : specPatch(u"suspend"_s, true),
-                            owner, unlessAbsent(done));
+        if (server.path.isEmpty())
+            done({});
+        else
+            m_client.mergePatch(server.path,
+                                server.isViewer ? specPatch(u"replicas"_s, 0) : specPatch(u"suspend"_s, true), owner,
+                                unlessAbsent(done));
     });
 }
 
@@ -156,8 +178,12 @@ void KubeBoards::restartStandalone(const JobRef &board, QObject *owner, const Ca
 
 void KubeBoards::remove(const JobRef &board, QObject *owner, Callback<void> done)
 {
-    findServer(board, owner, done,
-               [=, this](const Server &server) { m_client.remove(server.path, {}, owner, unlessAbsent(done)); });
+    findServer(board, owner, done, [=, this](const Server &server) {
+        if (server.path.isEmpty())
+            done({});
+        else
+            m_client.remove(server.path, {}, owner, unlessAbsent(done));
+    });
 }
 
 void KubeBoards::share(const JobRef &board, const Sharing &sharing, QObject *owner, Callback<QString> done)

@@ -5,6 +5,7 @@
 namespace gpuperch::k8s {
 
 class ApiClient;
+struct JobRecord;
 
 class KubeBoards final : public BoardControl
 {
@@ -22,11 +23,13 @@ private:
     /// The object that serves one of our boards: a viewer, or the Job of a board on demand.
     struct Server
     {
-        QString path;
+        QString path; ///< Empty for a viewer that does not exist.
         bool isViewer = true;
     };
 
     void findServer(const JobRef &board, QObject *owner, const Callback<void> &refuse,
+                    const std::function<void(const Server &)> &found);
+    void findViewer(const JobRecord &job, QObject *owner, const Callback<void> &refuse,
                     const std::function<void(const Server &)> &found);
     void createOrReuse(const QJsonObject &job, QObject *owner, const Callback<JobRef> &done);
     void restartStandalone(const JobRef &board, QObject *owner, const Callback<void> &done);

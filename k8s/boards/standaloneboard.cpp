@@ -76,7 +76,12 @@ Result<Place> onClaim(Place place, const QString &nameSpace, const BoardFacts &f
         return incompatible(Tr::tr("The claim %1 waits for its first job, so there are no logs on it yet.").arg(name));
     if (place.lender.isEmpty())
         place.lender = objectAt(podsUsing(name, facts.pods).value(0), "spec");
-    return nodeHolding(*claim, facts.pods).map([&](const QString &node) {
+    // The holder may be the very board that is being asked for again.
+    QList<QJsonObject> others = facts.pods;
+    others.removeIf([claim](const QJsonObject &pod) {
+        return claim->access == AccessMode::OnePod && labelOf(pod, label::type) == label::viewerType;
+    });
+    return nodeHolding(*claim, others).map([&](const QString &node) {
         place.node = node.isEmpty() ? nodeOfDisk(name, nameSpace, facts) : node;
         return place;
     });
@@ -255,6 +260,21 @@ Result<BucketAccess> bucketAccessFor(const BoardSpec &spec, const QList<Place> &
     return access;
 }
 
+// The first identity there is, with the tolerations for any of the nodes.
+QJsonObject lenderFor(const QList<Place> &places)
+{
+    QJsonObject lender;
+    for (const Place &place : places) {
+        if (lender.isEmpty())
+            lender = place.lender;
+        for (const QJsonObject &toleration : objectsAt(inheritedFrom(place.lender), "tolerations")) {
+            if (!objectsAt(inheritedFrom(lender), "tolerations").contains(toleration))
+                appendAt(lender, "tolerations", {toleration});
+        }
+    }
+    return lender;
+}
+
 QString nameFor(const QList<Place> &places, const BoardSpec &spec, const QJsonObject &pod)
 {
     QStringList words{places.size() > 1 ? u"compare"_s : u"board"_s};
@@ -262,8 +282,8 @@ QString nameFor(const QList<Place> &places, const BoardSpec &spec, const QJsonOb
         words.append(places.first().path);
     else
         std::ranges::transform(places, std::back_inserter(words), &Place::run);
-    // Whose identity it borrows changes as pods come and go, and makes no other board of it.
-    const QJsonObject essence = picked(pod, {"containers"_L1, "initContainers"_L1, "volumes"_L1, "affinity"_L1});
+    // Its identity and its node change as pods come and go, and make no other board of it.
+    const QJsonObject essence = picked(pod, {"containers"_L1, "initContainers"_L1, "volumes"_L1});
     const QByteArray digest =
         QCryptographicHash::hash(QJsonDocument(essence).toJson(), QCryptographicHash::Sha256).toHex();
     return toLabelName(words.join(u'-').left(45)) + u'-' + QString::fromLatin1(digest.first(6));
@@ -300,7 +320,7 @@ Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &fac
     QJsonObject pod = objectAt(auxiliaryJob(server, facts.cluster, label::viewerType), "spec.template.spec");
     QJsonObject container = objectsAt(pod, "containers").first();
     container.remove("env"_L1);
-    borrowIdentity(pod, places->first().lender);
+    borrowIdentity(pod, lenderFor(*places));
     overlay(pod, objectAt(spec.podTemplate, "spec"));
     overlay(container, picked(given, {"env"_L1, "envFrom"_L1, "volumeMounts"_L1, "resources"_L1, "securityContext"_L1,
                                       "imagePullPolicy"_L1}));

@@ -15,12 +15,13 @@ constexpr qint64 maxFileMebibytes = 8;
 
 Result<QJsonObject> parse(const QString &path, const QByteArray &bytes)
 {
-    const Result<YamlFile> file = readYaml(bytes, YamlTyping::Text);
+    const Result<YamlFile> file =
+        readYaml(bytes.contains('\n') ? bytes : QByteArray(bytes).replace('\r', '\n'), YamlTyping::Text);
     if (!file)
         return badInput(
             Tr::tr("%1 is not valid YAML %2 Mend it, or choose another file.").arg(path, file.error().message));
     const QJsonValue root = file->documents.value(0);
-    if ((root.isObject() && root["kind"_L1].toString(u"Config"_s) == u"Config") || root.isNull())
+    if ((root.isObject() && root["kind"_L1].toString(u"Config"_s).toLower() == u"config") || root.isNull())
         return root.toObject();
     return badInput(Tr::tr("%1 is not a kubeconfig. Choose a file with clusters, users and contexts.").arg(path));
 }

@@ -134,8 +134,11 @@ void absorb(Job &whole, const Job &part, const QString &role)
     const bool isBehind = part.progress.state < state && part.progress.state != JobState::Succeeded;
     if (!matters || !(isBehind || part.progress.state == JobState::Failed))
         return;
-    whole.progress = part.progress;
-    whole.finishedAt = part.finishedAt;
+    // Training goes on without an evaluator.
+    if (role != u"evaluator") {
+        whole.progress = part.progress;
+        whole.finishedAt = part.finishedAt;
+    }
     if (!part.progress.message.isEmpty())
         whole.progress.message = role + ": "_L1 + part.progress.message;
 }

@@ -43,11 +43,10 @@ void demandQuotes(const QString &text, QList<TypedScalar> scalars, Plan &plan)
 {
     scalars.removeIf(std::not_fn(mustBeText));
     for (const TypedScalar &scalar : scalars.mid(0, maxQuoteProblems)) {
-        plan.problems.append(
-            {Field::None,
-             Tr::tr(
-                 "Line %1: YAML reads %2 as a number or a truth value, but text is needed there. Write it as \"%2\".")
-                 .arg(QString::number(scalar.line), QString::fromUtf8(scalar.text))});
+        // The value is not repeated, since it may be a password.
+        plan.problems.append({Field::None, Tr::tr("Line %1: YAML reads the value of “%2” as a number or a truth value, "
+                                                  "but text is needed there. Put it in quotes.")
+                                               .arg(QString::number(scalar.line), scalar.keys.last())});
     }
     const QByteArray bytes = text.toUtf8();
     QByteArray mended;

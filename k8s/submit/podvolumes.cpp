@@ -100,8 +100,9 @@ QJsonObject checkoutContainer(const JobSpec &spec, qsizetype index, const SiteDe
 QJsonObject bucketContainer(const JobSpec &spec, qsizetype index, const SiteDefaults &site)
 {
     const Volume &volume = spec.volumes[index];
+    // With no cache, closing a file waits for its upload. A cached one would be lost when the job ends.
     QStringList words =
-        u"rclone mount --allow-other --allow-non-empty --vfs-cache-mode writes --s3-provider"_s.split(u' ');
+        u"rclone mount --allow-other --allow-non-empty --vfs-cache-mode off --s3-provider"_s.split(u' ');
     words +=
         volume.server.isEmpty() ? QStringList{u"AWS"_s} : QStringList{u"Other"_s, u"--s3-endpoint"_s, volume.server};
     words << ":s3:"_L1 + volume.source << u"/bucket"_s;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr int pieceBytes = 64 * 1024;
 constexpr int executableBits = 0111;
+constexpr QDir::Filters anyEntry = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
 
 using Archive = std::unique_ptr<archive, decltype(&archive_free)>;
 
@@ -22,9 +23,7 @@ QFileInfoList treeOf(const QString &source)
     // The source itself is followed if it is a link, since the user named it.
     const QFileInfo root(QFileInfo(source).canonicalFilePath());
     QFileInfoList tree{root};
-    for (QDirIterator walk(root.filePath(), QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot,
-                           QDirIterator::Subdirectories);
-         walk.hasNext();)
+    for (QDirIterator walk(root.filePath(), anyEntry, QDirIterator::Subdirectories); walk.hasNext();)
         tree.append(walk.nextFileInfo());
     return tree;
 }
@@ -115,6 +114,9 @@ Result<TransferReport> packTar(const QString &source, const QString &name,
         const QString inside = name + info.filePath().sliced(tree.first().filePath().size());
         if (info.isSymLink() || !(info.isFile() || info.isDir())) {
             report.skipped.append(inside);
+        } else if (info.isDir() && info.isReadable() && (inside == u"." || !QDir(info.filePath()).isEmpty(anyEntry))) {
+            // tar makes it for what is in it. An entry would reset the permissions of a folder that is there already.
+            continue;
         } else if (const Result<void> packed = packEntry(stream.get(), info, inside, count); !packed) {
             // Closing it in good order would fill the file up with zeros.
             archive_write_fail(stream.get());

@@ -66,13 +66,12 @@ Result<ImportedFile> recogniseImport(const QString &text)
     if (commandStart().match(text).hasMatch())
         return parsePastedCommand(text).map(
             [](const SubmitLine &line) { return ImportedFile{ImportedFile::Command, line}; });
-    // Told apart by their words, so that a file with a syntax error still gets the error of its own format.
-    const bool isForeign =
-        !text.contains("apiVersion"_L1) && (mentionsKey(text, u"meta"_s) || mentionsKey(text, u"outputs"_s));
-    if (!isForeign)
-        return ImportedFile();
-
+    // A file with a syntax error is told by its words, so that it still gets the error of its own format.
     const Result<QList<QJsonValue>> documents = parseJsonDocuments(text);
+    const bool isManifest =
+        documents ? !documents->value(0)["apiVersion"_L1].isUndefined() : text.contains("apiVersion"_L1);
+    if (isManifest || !(mentionsKey(text, u"meta"_s) || mentionsKey(text, u"outputs"_s)))
+        return ImportedFile();
     if (!documents)
         return failure(documents.error());
     if (documents->size() != 1 || !documents->first().isObject())

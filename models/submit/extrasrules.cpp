@@ -112,6 +112,12 @@ Problems checkExtras(const JobSpec &spec)
     const bool asksForGpus = spec.gpuCount() > 0 || spec.gpuFraction() > 0;
     if (int{asksForGpus} + int{!extras.gpuMemory.isEmpty()} + int{!extras.migProfile.isEmpty()} > 1)
         add("--gpu, --gpu-memory, --mig-profile"_L1, Tr::tr("Give only one of them."));
+    for (const auto &[name, isGiven] :
+         {std::pair{"nvidia.com/gpu="_L1, asksForGpus}, {"cpu="_L1, true}, {"memory="_L1, true}}) {
+        const auto isIt = [prefix = name](const QString &resource) { return resource.startsWith(prefix); };
+        if (isGiven && std::ranges::any_of(extras.resources, isIt))
+            add("--extended-resource"_L1, Tr::tr("%1 has a flag of its own. Use only that.").arg(name.chopped(1)));
+    }
     if (extras.allowsEscalation && extras.preventsEscalation)
         add("--allow-privilege-escalation"_L1, Tr::tr("It contradicts --prevent-privilege-escalation. Keep one."));
     if (extras.isPreemptible && spec.type != JobType::Interactive)

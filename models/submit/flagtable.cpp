@@ -220,9 +220,10 @@ void readAttach(SubmitLine &line, const QString &)
 void readLocalUser(SubmitLine &line, const QString &)
 {
     const LocalUser local = LocalUser::current();
-    line.spec.user = local.user;
-    line.spec.group = local.group;
-    line.spec.extras.supplementalGroups = local.otherGroups.join(u',');
+    const auto suggest = [](QString &given, const QString &own) { given = given.isEmpty() ? own : given; };
+    suggest(line.spec.user, local.user);
+    suggest(line.spec.group, local.group);
+    suggest(line.spec.extras.supplementalGroups, local.otherGroups.join(u','));
     line.spec.extras.hasHomeDir = true;
 }
 

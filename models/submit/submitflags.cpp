@@ -66,6 +66,20 @@ void readDependentFlags(const QCommandLineParser &parser, const QStringList &wor
     }
 }
 
+// A role's own values would win over the job's, and so over the flags'.
+void overrideRoles(const JobSpec &before, JobSpec &spec)
+{
+    for (Role &role : spec.roles) {
+        role.gpus = spec.gpus.isEmpty() || role.isParameterServer() ? role.gpus : spec.gpus;
+        role.cpu = spec.cpu.isEmpty() ? role.cpu : spec.cpu;
+        role.memory = spec.memory.isEmpty() ? role.memory : spec.memory;
+        role.image = spec.image == before.image ? role.image : spec.image;
+        role.command = spec.words == before.words ? role.command : QStringList();
+    }
+    if (!spec.roles.isEmpty())
+        spec.gpus.clear();
+}
+
 QStringList switchSetTo(const QString &name, bool isOn)
 {
     if (isOn)
@@ -147,6 +161,7 @@ Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QString
         line.warnings.append(Tr::tr("--job-name-prefix is not used, because the job has a name."));
     return readValues(parser, line).map([&] {
         readDependentFlags(parser, words, line.spec);
+        overrideRoles(base.spec, line.spec);
         return line;
     });
 }

@@ -48,7 +48,9 @@ QString redactedIfAny(const QString &password)
 
 QString gitOptions(const Volume &volume)
 {
-    return optionListText({{u"source="_s, volume.source},
+    // What withLoginApart() could not tell from a path may still be a password.
+    static const QRegularExpression login(u"(?<=://).*(?=@)"_s);
+    return optionListText({{u"source="_s, QString(volume.source).replace(login, redactedPassword)},
                            {u"branch="_s, volume.branch},
                            {u"rev="_s, volume.revision},
                            {u"username="_s, volume.user},

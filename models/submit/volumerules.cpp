@@ -185,12 +185,18 @@ Finding checkGit(const Volume &volume, qsizetype row)
                        Problem::Invalid,
                        {{Tr::tr("Move it to the password"), separate}}};
     }
+    if (volume.source.section("://"_L1, 1).contains(u'@'))
+        return invalid(
+            Tr::tr("Give the user name and password apart from the URL, and write any other @ in it as %40."));
     if (!isWebAddress(volume.source) && !volume.source.startsWith("git://"_L1))
         return invalid(Tr::tr("Give the repository's https:// URL. The job has no SSH key."));
     if (!reference.match(volume.branch).hasMatch() || !reference.match(volume.revision).hasMatch())
         return invalid(Tr::tr("A branch or revision is made of letters, digits and . / + - _"));
     if (volume.folder != u"." && (!reference.match(volume.folder).hasMatch() || volume.folder.contains(u'/')))
         return invalid(Tr::tr("The checkout's folder must be one plain name, or . for the path itself."));
+    if (!volume.user.isEmpty() && volume.password.isEmpty())
+        return Problem{Field::Volumes, Tr::tr("The repository's user name is not used without a password."),
+                       Problem::Warning};
     return checkPassword(volume);
 }
 

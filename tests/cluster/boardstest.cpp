@@ -119,6 +119,9 @@ private slots:
         Process site(gpuperchPath(), {"tensorboard", "pod/site"});
         QVERIFY(getsCurve(QUrl(site.nextLine())));
         VERIFY_CONTAINS(runGpuperch("tensorboard deployment/web").err, "There is no TensorBoard");
+        space.kubectl("create deployment fill-tensorboard --image gpuperch.local/busybox:1 --replicas 0");
+        space.kubectl("annotate job fill gpuperch/logdir=/data/foreign");
+        VERIFY_CONTAINS(runGpuperch("tensorboard --delete fill").err, "does not belong to this job");
         VERIFY_CONTAINS(runGpuperch("tensorboard --delete pod/site").err, "made by another tool");
     }
 

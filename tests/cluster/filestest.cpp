@@ -63,6 +63,13 @@ private slots:
         VERIFY_STATUS(runGpuperch("cp run:-renamed " + QDir::homePath()), 0);
         QCOMPARE(readFile(QDir::home().filePath("-renamed")), "lr 3e-4\n");
 
+        space.kubectl("exec job/run -- sh -c 'mkdir -m 777 /tmp/open /tmp/open/data'");
+        writeFile("tree/data/a", "a");
+        QDir::home().mkpath("tree/empty");
+        VERIFY_STATUS(runGpuperch("cp " + QDir::homePath() + "/tree/. run:open"), 0);
+        QCOMPARE(space.kubectl("exec job/run -- stat -c %a open open/data open/data/a open/empty").out,
+                 "777\n777\n644\n755\n");
+
         VERIFY_CONTAINS(runGpuperch("cp run:/absent " + notes).err, "There is no file or folder /absent");
         QCOMPARE(readFile(notes), "lr 3e-4\n");
         VERIFY_CONTAINS(runGpuperch("cp " + notes + " run:/etc/").err, "Permission denied");

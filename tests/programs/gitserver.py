@@ -14,7 +14,7 @@ mv .git ../model.git && git -C ../model.git update-server-info
 
 
 class Handler(SimpleHTTPRequestHandler):
-    def do_GET(self):
+    def do_GET(self) -> None:
         login = base64.b64encode(f"reader:{os.environ['PASSWORD']}".encode()).decode()
         if self.headers["Authorization"] == f"Basic {login}":
             super().do_GET()

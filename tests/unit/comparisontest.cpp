@@ -60,6 +60,15 @@ private slots:
         QCOMPARE(pod["securityContext"], (QJsonObject{{"supplementalGroups", QJsonArray{7}}}));
     }
 
+    void aBoardIsFoundAgainWhileItHoldsItsClaim()
+    {
+        QJsonObject own = podOn("one", "a");
+        own["metadata"] = QJsonObject{{"labels", QJsonObject{{"gpuperch/type", "viewer"}}}};
+        for (const AccessMode access : {AccessMode::OneNode, AccessMode::OnePod})
+            QCOMPARE(compare({"pvc/a"}, access, {own}).value().value("metadata")["name"],
+                     compare({"pvc/a"}, access, {}).value().value("metadata")["name"]);
+    }
+
     void aListOfRunsSuitsTensorBoard1And2()
     {
         // Like TensorBoard 1.14, it exits with 2 on a flag that it does not know.

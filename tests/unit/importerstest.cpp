@@ -1,4 +1,5 @@
 #include "k8s/api/yamlreader.h"
+#include "k8s/jobs/jobrow.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/manifestimport.h"
 #include "k8s/submit/manifests.h"
@@ -6,6 +7,7 @@
 #include "models/import/submarine.h"
 #include "models/submit/flagtable.h"
 #include "tests/support/await.h"
+#include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "tests/support/randomspec.h"
 #include "tests/support/suite.h"
@@ -175,10 +177,51 @@ private slots:
                         "parameter servers ask for GPUs");
     }
 
+    void flagsOverrideTheRolesOfAnExperiment()
+    {
+        const Outcome outcome = runGpuperch("submit --dry-run -o json -g 4 --cpu 7 -f "
+                                            + sourcePath("tests/samples/submarine-experiment.json"));
+        const auto resourcesOf = [&outcome](int item) {
+            return outcome.json()["items"][item]["spec"]["template"]["spec"]["containers"][0]["resources"];
+        };
+        QCOMPARE(resourcesOf(1)["limits"]["nvidia.com/gpu"], "4");
+        QCOMPARE(resourcesOf(3), (QJsonObject{{"requests", QJsonObject{{"cpu", "7"}, {"memory", "512M"}}}}));
+    }
+
+    void noFlagSilentlyUndoesAnother()
+    {
+        QCOMPARE(specFromText("a --run-as-uid 1234 --run-as-user")->user, "1234");
+        VERIFY_STATUS(runGpuperch("submit a -i a --dry-run -g 1 --extended-resource nvidia.com/gpu=2"), 2);
+    }
+
+    void errorsRepeatNoPassword()
+    {
+        for (const QString login : {"u:hunter/2", "u:12/hunter"}) {
+            const Outcome outcome =
+                runGpuperch("submit a -i a --dry-run --git-sync source=https://" + login + "@git.example/r.git");
+            VERIFY_STATUS(outcome, 2);
+            QVERIFY(!outcome.err.contains("hunter"));
+        }
+        QVERIFY(!planOf("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {pin: 8392}}")
+                     .problems.first()
+                     .message.contains("8392"));
+    }
+
+    void trainingOutlivesItsEvaluator()
+    {
+        Job whole{.progress = {JobState::Running}};
+        const Job failed{.progress = {JobState::Failed, Reason::ExitCode, "Ended."}};
+        k8s::absorb(whole, failed, "evaluator");
+        QVERIFY(whole.progress == (Progress{JobState::Running, Reason::None, "evaluator: Ended."}));
+        k8s::absorb(whole, failed, "chief");
+        QCOMPARE(whole.progress.state, JobState::Failed);
+    }
+
     void pipelineTemplatesMayBeText()
     {
-        const QByteArray metadata = "{'outputs': [{'type': 'tensorboard', 'source': 'a:gs://b/c, volume://v/d', "
-                                    "'pod_template_spec': '{\\'spec\\': {\\'serviceAccountName\\': \\'s\\'}}'}]}";
+        const QByteArray metadata =
+            "{'outputs': [{'type': 'tensorboard', 'source': 'a:gs://b/c, volume://v/d', "
+            "'pod_template_spec': '{\\'spec\\': {\\'serviceAccountName\\': \\'s\\'}, \\'apiVersion\\': \\'v1\\'}'}]}";
         const BoardSpec board = recogniseImport(json(metadata)).value().boards.first();
         QCOMPARE(board.podTemplate["spec"]["serviceAccountName"], "s");
         QVERIFY(board.sources

@@ -99,8 +99,9 @@ void BoardsPage::refreshActions()
 
 Placeholder::Content BoardsPage::whenEmpty() const
 {
-    return {Tr::tr("No TensorBoards yet"), Tr::tr("Those of jobs appear here, and so do those that Kubeflow, Submarine "
-                                                  "or anybody else started. You can also add one by its URL.")};
+    return {Tr::tr("No TensorBoards yet"),
+            Tr::tr("A job's appears here once it has been started, and so do those of Kubeflow, Submarine or anybody "
+                   "else. You can also add one by its URL.")};
 }
 
 void BoardsPage::refresh()

@@ -1,8 +1,8 @@
 #include "widgets/board/pipelinedialog.h"
 
 #include "models/workspace.h"
-#include "widgets/look/controls.h"
 #include "widgets/jobs/logdirdialog.h"
+#include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 
 #include <QComboBox>
@@ -38,9 +38,8 @@ void askToOpenBoards(const Workspace &workspace, const ImportedFile &file, QWidg
     }
     const QString help =
         Tr::tr("Each opens in a tab, runs with the file's image and pod template, and expires by itself.");
-    auto *dialog =
-        new FormDialog(Tr::tr("TensorBoards of a pipeline"),
-                       (QStringList{help} + file.line.warnings.mid(0, 3)).join(u' '), Tr::tr("Open"), parent);
+    auto *dialog = new FormDialog(Tr::tr("TensorBoards of a pipeline"),
+                                  firstLinesOf(QStringList{help} + file.line.warnings, 5), Tr::tr("Open"), parent);
     dialog->addWidget(fill(makeCard(), column({makeParagraph(lines.join(u'\n'))}), 14, 11));
     QComboBox *nameSpace = dialog->addChoice(Tr::tr("Namespace"), workspace.namespaces());
     nameSpace->setCurrentText(workspace.homeNamespace());

@@ -79,7 +79,7 @@ void FilesDialog::reject()
 
 void FilesDialog::dragEnterEvent(QDragEnterEvent *event)
 {
-    event->setAccepted(m_session && !m_copying && !localFilesIn(event).isEmpty());
+    event->setAccepted(m_isListed && !m_copying && !localFilesIn(event).isEmpty());
 }
 
 void FilesDialog::dropEvent(QDropEvent *event)
@@ -89,8 +89,10 @@ void FilesDialog::dropEvent(QDropEvent *event)
 
 void FilesDialog::openSession()
 {
+    if (m_copying)
+        stopCopying();
     m_listing.reset();
-    m_copying.reset();
+    m_isListed = false;
     m_session = nullptr;
     m_connection = std::make_unique<QObject>();
     const auto onWait = [this](const QString &message) {
@@ -114,6 +116,7 @@ void FilesDialog::browse(const QString &folder)
     if (m_folder != folder) {
         m_folder = folder;
         m_files.clear();
+        m_isListed = false;
         m_table->setRows({});
     }
     m_listing = std::make_unique<QObject>();
@@ -124,6 +127,7 @@ void FilesDialog::browse(const QString &folder)
 void FilesDialog::showFiles(const Result<QList<RemoteFile>> &files)
 {
     m_files = files.value_or(QList<RemoteFile>());
+    m_isListed = files.has_value();
     QList<RowTable::Row> rows;
     for (const auto &[name, isFolder, size, modifiedAt] : std::as_const(m_files)) {
         rows.append({name,
@@ -200,9 +204,7 @@ void FilesDialog::copyInTurn(QList<Copy> copies, const TransferReport &soFar)
     }
     const Copy copy = copies.takeFirst();
     const auto onProgress = [this, name = QDir(copy.source).dirName()](const TransferProgress &progress) {
-        const Offer stop{
-            Tr::tr("Stop"),
-            [this] { finishCopying(failure({Error::Cancelled, Tr::tr("Stopped. What was copied so far stays.")})); }};
+        const Offer stop{Tr::tr("Stop"), [this] { stopCopying(); }};
         m_notice->present({.message = Tr::tr("Copying %1: %2").arg(name, progress.text()), .offers = {stop}});
         m_progress->setValue(static_cast<int>(progress.bytes * progressSteps
                                               / std::max({progress.bytes, progress.expectedBytes, qint64{1}})));
@@ -217,6 +219,11 @@ void FilesDialog::copyInTurn(QList<Copy> copies, const TransferReport &soFar)
             else
                 finishCopying(report);
         });
+}
+
+void FilesDialog::stopCopying()
+{
+    finishCopying(failure({Error::Cancelled, Tr::tr("Stopped. What was copied so far stays.")}));
 }
 
 void FilesDialog::finishCopying(const Result<TransferReport> &report)
@@ -236,7 +243,7 @@ void FilesDialog::refresh()
     m_up->setEnabled(m_session && m_folder != u"/");
     m_reload->setEnabled(m_session);
     for (QPushButton *button : std::as_const(m_copyButtons))
-        button->setEnabled(m_session && !m_copying
+        button->setEnabled(m_isListed && !m_copying
                            && (button != m_copyButtons.last() || !m_table->selectedPositions().isEmpty()));
     m_progress->setVisible(m_copying != nullptr);
 }

@@ -47,12 +47,14 @@ private:
     void download(const QString &localFolder);
     void confirmAndCopy(const QList<Copy> &copies, const QStringList &clashes);
     void copyInTurn(QList<Copy> copies, const TransferReport &soFar);
+    void stopCopying();
     void finishCopying(const Result<TransferReport> &report);
     void refresh();
 
     const FilePlace m_place;
     QString m_folder; ///< Ends in a slash.
     QList<RemoteFile> m_files;
+    bool m_isListed = false; ///< Until it is, an upload could replace files unasked.
     QLabel *m_path;
     QPushButton *m_up;
     QPushButton *m_reload;

@@ -30,8 +30,11 @@ ImportDialog::ImportDialog(const Workspace &workspace, const QString &path, QStr
     const JobSpec &spec = m_file.line.spec;
     m_namespace->setCurrentText(workspace.homeNamespace());
     // Submarine writes "default" whether or not anybody chose it.
-    if (spec.nameSpace != u"default")
+    if (!spec.nameSpace.isEmpty() && spec.nameSpace != u"default") {
+        if (m_namespace->findText(spec.nameSpace) < 0)
+            m_namespace->addItem(spec.nameSpace);
         m_namespace->setCurrentText(spec.nameSpace);
+    }
     if (m_file.kind == ImportedFile::Experiment) {
         m_name = addText(Tr::tr("Name"), spec.name);
         connect(m_name, &QLineEdit::textEdited, this, &ImportDialog::replan);
@@ -84,7 +87,7 @@ void ImportDialog::replan()
         if (problem.severity != Problem::Warning || (isAcceptable && m_facts.consulted))
             messages.append(problem.message);
     }
-    Notice::Content verdict{isAcceptable ? Tone::Waiting : Tone::Bad, messages.mid(0, 4).join(u'\n')};
+    Notice::Content verdict{isAcceptable ? Tone::Waiting : Tone::Bad, firstLinesOf(messages, 5)};
     if (!m_plan.mendedText.isEmpty()) {
         verdict.offers.append({Tr::tr("Quote them for this import"), [this] {
                                    m_text = m_plan.mendedText;

@@ -134,7 +134,7 @@ void MainWindow::reveal(const QString &context, const Receipt &receipt)
     const QString created = names.isEmpty() ? Tr::tr("Nothing needed to be created.")
                                             : Tr::tr("Created: %1.").arg(oneLine(names.join(u", "), 400));
     m_notice->presentDismissible(
-        {Tone::Good, (QStringList{created} + receipt.warnings + receipt.notes).mid(0, 6).join(u'\n')});
+        {Tone::Good, firstLinesOf(QStringList{created} + receipt.warnings + receipt.notes, 6)});
 }
 
 void MainWindow::compare(const QList<JobRef> &jobs)

@@ -153,6 +153,7 @@ void NewJobWizard::askForCommand()
     QPlainTextEdit *editor = makeCodeView();
     editor->setReadOnly(false);
     editor->setTabChangesFocus(true);
+    editor->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     editor->setFixedSize(620, 170);
     editor->setAccessibleName(Tr::tr("Pasted command"));
     editor->setPlaceholderText(u"runai submit my-job -i pytorch/pytorch:2.4.0 -g 1 --command -- python train.py"_s);
