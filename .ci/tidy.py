@@ -1,5 +1,9 @@
 #!/usr/bin/env python3
-"""Run clang-tidy on the project's sources in parallel, skipping those that were clean and have not changed."""
+"""Run clang-tidy on the project's sources in parallel, skipping those that were clean and have not changed.
+
+Most of its time goes on Qt's headers, so a folder's sources are first checked as one file. Only if that is not clean,
+which two private names that clash also cause, is each checked alone.
+"""
 
 import argparse
 import hashlib
@@ -9,6 +13,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
@@ -34,20 +39,21 @@ class Unit:
 
 @dataclass(frozen=True)
 class Result:
-    cached: bool = False
-    findings: str = ""
+    unchanged: int
+    findings: list[str]
 
 
 def portable_flags(words: list[str], source: str) -> Iterator[str]:
-    """Leave out the input, the outputs, and GCC's precompiled header, which Clang cannot read."""
+    """Leave out the input, the outputs, and include what is in GCC's precompiled header, which Clang cannot read."""
     remaining = iter(words)
     for word in remaining:
         if word in DROPPED_WITH_VALUE:
             next(remaining)
         elif word == "-include":
-            header = next(remaining)
-            if Path(header).name != "cmake_pch.hxx":
-                yield from (word, header)
+            header = Path(next(remaining))
+            is_precompiled = header.name == "cmake_pch.hxx"
+            for name in re.findall("#include <(.+)>", header.read_text()) if is_precompiled else [str(header)]:
+                yield from (word, name)
         elif word not in DROPPED_FLAGS and word != source:
             yield word
 
@@ -76,8 +82,7 @@ def project_inputs(unit: Unit) -> list[Path] | None:
     if rule.returncode != 0:
         return None
     files = {(unit.directory / name).resolve() for name in shlex.split(rule.stdout.replace("\\\n", " "))[1:]}
-    settings = {folder / ".clang-tidy" for file in files for folder in file.parents if folder.is_relative_to(ROOT)}
-    return sorted(files | {file for file in settings if file.exists()})
+    return sorted(files | {ROOT / ".clang-tidy"})
 
 
 def cache_entry(unit: Unit, tool: str) -> Path | None:
@@ -91,18 +96,42 @@ def cache_entry(unit: Unit, tool: str) -> Path | None:
     return CACHE / hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"<root>")).hexdigest()
 
 
-def check(unit: Unit, tool: str) -> Result:
-    entry = cache_entry(unit, tool)
-    if entry and entry.exists():
-        return Result(cached=True)
-    command = [CLANG_TIDY, "--quiet", str(unit.source), "--", *unit.flags, "-Wno-unknown-warning-option"]
-    tidy = subprocess.run(command, cwd=unit.directory, capture_output=True, text=True, check=False)
-    if tidy.returncode != 0 or tidy.stdout.strip():
-        findings = tidy.stdout + TALLY.sub("", tidy.stderr)
-        return Result(findings=findings or f"{unit.source}: {CLANG_TIDY} ended with status {tidy.returncode}\n")
-    if entry and entry == cache_entry(unit, tool):  # unless it was edited meanwhile
-        entry.touch()
-    return Result()
+def findings_in(source: Path, unit: Unit) -> str:
+    command = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source), "--", *unit.flags]
+    tidy = subprocess.run(
+        [*command, "-Wno-unknown-warning-option"], cwd=unit.directory, capture_output=True, text=True, check=False
+    )
+    if tidy.returncode == 0 and not tidy.stdout.strip():
+        return ""
+    return tidy.stdout + TALLY.sub("", tidy.stderr) or f"{source}: {CLANG_TIDY} ended with status {tidy.returncode}\n"
+
+
+def are_clean_together(units: list[Unit]) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp", encoding="utf-8") as joined:
+        joined.writelines(unit.source.read_text(encoding="utf-8") for unit in units)
+        joined.flush()
+        return not findings_in(Path(joined.name), units[0])
+
+
+def check(batch: list[Unit], tool: str) -> Result:
+    entries = {unit: cache_entry(unit, tool) for unit in batch}
+    changed = [unit for unit, entry in entries.items() if not (entry and entry.exists())]
+    all_clean = len(changed) > 1 and are_clean_together(changed)
+    findings = []
+    for unit in changed:
+        if not all_clean and (found := findings_in(unit.source, unit)):
+            findings.append(found)
+        elif (entry := entries[unit]) and entry == cache_entry(unit, tool):  # unless it was edited meanwhile
+            entry.touch()
+    return Result(len(batch) - len(changed), findings)
+
+
+def batches_of(units: list[Unit]) -> list[list[Unit]]:
+    """Group by folder and flags, the largest first."""
+    batches: dict[tuple[Path, tuple[str, ...]], list[Unit]] = {}
+    for unit in units:
+        batches.setdefault((unit.source.parent, unit.flags), []).append(unit)
+    return sorted(batches.values(), key=len, reverse=True)
 
 
 def describe_tool() -> str:
@@ -124,11 +153,12 @@ def main() -> int:
     cached = failed = 0
     pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
     try:
-        for future in as_completed([pool.submit(check, units[source], tool) for source in sources]):
+        batches = batches_of([units[source] for source in sources])
+        for future in as_completed([pool.submit(check, batch, tool) for batch in batches]):
             result = future.result()
-            cached += result.cached
-            failed += bool(result.findings)
-            print(result.findings, end="", flush=True)
+            cached += result.unchanged
+            failed += len(result.findings)
+            print("".join(result.findings), end="", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
     print(f"clang-tidy: {len(sources)} files, {cached} unchanged, {failed} with findings", file=sys.stderr)

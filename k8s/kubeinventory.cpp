@@ -19,7 +19,7 @@ constexpr auto listInterval = 150ms;
 // The list works without the sources that only add to it, but waits for their first answer.
 FeedStatus statusOf(std::initializer_list<const ListWatch *> needed, std::initializer_list<const ListWatch *> optional)
 {
-    FeedStatus status = combinedStatus(needed);
+    const FeedStatus status = combinedStatus(needed);
     const auto isLoading = [](const ListWatch *source) { return source->status().state == FeedStatus::Loading; };
     return status.isComplete() && std::ranges::any_of(optional, isLoading) ? FeedStatus() : status;
 }

@@ -36,9 +36,9 @@ std::optional<Scale> scaleOf(QStringView suffix)
 void multiplyBy1024(QByteArray &digits)
 {
     int carry = 0;
-    for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-        carry += (*digit - '0') * 1024;
-        *digit = static_cast<char>('0' + carry % 10);
+    for (qsizetype place = digits.size() - 1; place >= 0; --place) {
+        carry += (digits[place] - '0') * 1024;
+        digits[place] = static_cast<char>('0' + carry % 10);
         carry /= 10;
     }
     digits.prepend(QByteArray::number(carry));

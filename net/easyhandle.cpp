@@ -69,9 +69,9 @@ EasyHandle::~EasyHandle()
     curl_slist_free_all(m_connectTo);
 }
 
-void EasyHandle::start(std::function<void(CURLcode)> done)
+void EasyHandle::start(const std::function<void(CURLcode)> &done)
 {
-    m_multi.add(m_easy, std::move(done));
+    m_multi.add(m_easy, done);
 }
 
 Failure EasyHandle::failure(CURLcode code) const

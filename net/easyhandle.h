@@ -26,7 +26,7 @@ public:
         curl_easy_setopt(m_easy, option, value);
     }
 
-    void start(std::function<void(CURLcode)> done);
+    void start(const std::function<void(CURLcode)> &done);
     [[nodiscard]] Failure failure(CURLcode code) const;
     [[nodiscard]] CURL *get() const { return m_easy; }
 

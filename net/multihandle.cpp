@@ -37,9 +37,9 @@ MultiHandle::~MultiHandle()
     curl_global_cleanup();
 }
 
-void MultiHandle::add(CURL *easy, std::function<void(CURLcode)> done)
+void MultiHandle::add(CURL *easy, const std::function<void(CURLcode)> &done)
 {
-    m_waiting.insert(easy, std::move(done));
+    m_waiting.insert(easy, done);
     curl_multi_add_handle(m_multi, easy);
 }
 

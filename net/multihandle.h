@@ -20,7 +20,7 @@ public:
     ~MultiHandle() override;
 
     /// `done` runs once, when the transfer ends or a connect-only handle has connected.
-    void add(CURL *easy, std::function<void(CURLcode)> done);
+    void add(CURL *easy, const std::function<void(CURLcode)> &done);
     void remove(CURL *easy);
 
 private:

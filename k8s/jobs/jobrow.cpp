@@ -132,7 +132,7 @@ void absorb(Job &whole, const Job &part, const QString &role)
     const bool trains = role == u"chief" || role == u"master";
     const bool matters = state == JobState::Running || (state == JobState::Succeeded && trains);
     const bool isBehind = part.progress.state < state && part.progress.state != JobState::Succeeded;
-    if (!matters || !(isBehind || part.progress.state == JobState::Failed))
+    if (!matters || (!isBehind && part.progress.state != JobState::Failed))
         return;
     // Training goes on without an evaluator.
     if (role != u"evaluator") {

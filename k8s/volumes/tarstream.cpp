@@ -156,7 +156,7 @@ Result<TransferReport> unpackTar(const QString &folder, const std::function<QByt
         const QString path = QDir::cleanPath(folder + u'/' + name);
         const bool isFolder = archive_entry_filetype(entry) == AE_IFDIR;
         if (!staysInside(folder, name) || archive_entry_hardlink(entry)
-            || !(isFolder || archive_entry_filetype(entry) == AE_IFREG)) {
+            || (!isFolder && archive_entry_filetype(entry) != AE_IFREG)) {
             report.skipped.append(QDir::cleanPath(name));
         } else if (isFolder) {
             if (!QDir().mkpath(path))

@@ -72,8 +72,7 @@ private slots:
         const TestNamespace space;
         space.kubectl("create job plain --image gpuperch.local/busybox:1 -- true");
         QCOMPARE(describeWhen("plain", "state", "Succeeded")["nodes"], QJsonArray{"gpu-node-1"});
-        VERIFY_CONTAINS(runGpuperch("list jobs -A -n default").out,
-                        QRegularExpression(space.name() + " +plain +Succeeded"));
+        VERIFY_CONTAINS(runGpuperch("list jobs -A -n default").out.simplified(), space.name() + " plain Succeeded");
     }
 };
 

@@ -13,6 +13,11 @@ struct Outcome
     QString err;
 
     [[nodiscard]] QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+    /// Empty if it is.
+    [[nodiscard]] QString unlessStatusIs(int expected) const
+    {
+        return status == expected ? QString() : QString::number(status) + ' ' + err;
+    }
 };
 
 /// A child process that is waited for with the event loop running, and is ended with this object.
@@ -48,7 +53,6 @@ private:
 /// Fails with the program's own words unless it ended with `expected`.
 #define VERIFY_STATUS(outcome, expected)                                                                               \
     do {                                                                                                               \
-        const gpuperch::test::Outcome actualOutcome = (outcome);                                                       \
-        QVERIFY2(actualOutcome.status == (expected),                                                                   \
-                 qUtf8Printable(QString::number(actualOutcome.status) + ' ' + actualOutcome.err));                     \
+        const QString complaint = (outcome).unlessStatusIs(expected);                                                  \
+        QVERIFY2(complaint.isEmpty(), qUtf8Printable(complaint));                                                      \
     } while (false)

@@ -1,6 +1,7 @@
 #include "tests/support/suite.h"
 
 #include <QDir>
+#include <QMap>
 #include <QStandardPaths>
 #include <QTemporaryDir>
 #include <QTest>
@@ -42,9 +43,9 @@ int runSuite(QStringList arguments)
     return QTest::qExec(make().get(), arguments);
 }
 
-bool addSuite(const char *className, std::function<std::unique_ptr<QObject>()> make)
+bool addSuite(const char *className, const std::function<std::unique_ptr<QObject>()> &make)
 {
-    suites().insert(QString(className).toLower().chopped(QLatin1StringView("test").size()), std::move(make));
+    suites().insert(QString(className).toLower().chopped(QLatin1StringView("test").size()), make);
     return true;
 }
 
@@ -71,6 +72,11 @@ QByteArray readFile(const QString &path)
 {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QString unlessContains(const QString &text, const QString &part)
+{
+    return text.contains(part) ? QString() : "“" + part + "” is not in: " + text;
 }
 
 } // namespace gpuperch::test

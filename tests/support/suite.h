@@ -16,7 +16,7 @@ namespace gpuperch::test {
 /// usage: PROGRAM SUITE [Qt Test's arguments]. The suite "planner" is the class PlannerTest.
 [[nodiscard]] int runSuite(QStringList arguments);
 
-bool addSuite(const char *className, std::function<std::unique_ptr<QObject>()> make);
+bool addSuite(const char *className, const std::function<std::unique_ptr<QObject>()> &make);
 
 template <typename Suite>
 inline const bool isRegistered = addSuite(Suite::staticMetaObject.className(), std::make_unique<Suite>);
@@ -31,6 +31,9 @@ inline const bool isRegistered = addSuite(Suite::staticMetaObject.className(), s
 QString writeFile(const QString &relativePath, const QByteArray &bytes);
 [[nodiscard]] QByteArray readFile(const QString &path);
 
+/// Empty if it does.
+[[nodiscard]] QString unlessContains(const QString &text, const QString &part);
+
 } // namespace gpuperch::test
 
 #define REGISTER_SUITE(Suite) template const bool gpuperch::test::isRegistered<Suite>
@@ -38,6 +41,6 @@ QString writeFile(const QString &relativePath, const QByteArray &bytes);
 /// As QVERIFY(text.contains(part)), but shows the text.
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole(text);                                                                                     \
-        QVERIFY2(whole.contains(part), qUtf8Printable(whole));                                                         \
+        const QString complaint = gpuperch::test::unlessContains(text, part);                                          \
+        QVERIFY2(complaint.isEmpty(), qUtf8Printable(complaint));                                                      \
     } while (false)

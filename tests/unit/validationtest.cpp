@@ -21,7 +21,7 @@ JobSpec specOf(const QString &flags)
     return spec;
 }
 
-const ClusterFacts facts{.consulted = true, .claims = QList<ClaimFacts>{{"data"}}};
+const ClusterFacts oneClaim{.consulted = true, .claims = QList<ClaimFacts>{{"data"}}};
 
 } // namespace
 
@@ -71,7 +71,7 @@ private slots:
         QFETCH(const QString, message);
         QFETCH(const QString, fix);
         const JobSpec spec = specOf(QTest::currentDataTag());
-        const Problems problems = validate(spec, facts);
+        const Problems problems = validate(spec, oneClaim);
         QCOMPARE(problems.size(), 1);
         QCOMPARE(problems[0].field, field);
         VERIFY_CONTAINS(problems[0].message, message);
@@ -80,7 +80,7 @@ private slots:
         for (const Fix &each : problems[0].fixes) {
             JobSpec fixed = spec;
             each.apply(fixed);
-            QCOMPARE(validate(fixed, facts).value(0).message, "");
+            QCOMPARE(validate(fixed, oneClaim).value(0).message, "");
         }
     }
 
