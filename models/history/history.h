@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/history/historyentry.h"
+#include "models/result.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QHash>
+#include <QObject>
+
+namespace gpuperch {
+
+/// How jobs ended, in a file each, so that several programs can share the folder without a lock.
+/// A file that it cannot read is passed over, and never changed or removed.
+class History : public QObject
+{
+    Q_OBJECT
+
+public:
+    static constexpr qsizetype defaultCapacity = 200;
+
+    /// The folder is made with the first entry.
+    explicit History(const QString &folder, qsizetype capacity = defaultCapacity);
+
+    /// Adds to what is known of the job, as HistoryEntry::updatedBy() does, and drops the oldest beyond the capacity.
+    void record(const HistoryEntry &entry);
+    /// Of every context.
+    void clear();
+
+    /// Reads one file.
+    [[nodiscard]] std::optional<HistoryEntry> find(const QString &context, const QString &id) const;
+    /// Of every context, newest first, and without their logs. Reads the files that changed since the last call.
+    [[nodiscard]] QList<HistoryEntry> list() const;
+    /// Whether a job that is found ended should be added: it has no file, is not too old to stay, and did not end
+    /// before the history was cleared.
+    [[nodiscard]] bool isMissing(const HistoryEntry &entry) const;
+    [[nodiscard]] qsizetype capacity() const { return m_capacity; }
+
+signals:
+    /// By this object; other programs' changes are not watched.
+    void changed();
+    void writeFailed(const gpuperch::Error &error);
+
+private:
+    struct Listed
+    {
+        QDateTime modified;
+        qint64 size = -1;
+        std::optional<HistoryEntry> entry;
+    };
+
+    [[nodiscard]] QString pathOf(const QString &context, const QString &id) const;
+    [[nodiscard]] std::optional<HistoryEntry> readEntry(const QString &path) const;
+    bool write(const QString &path, const QJsonObject &object);
+    void remove(const QList<HistoryEntry> &entries);
+
+    const QString m_folder;
+    const qsizetype m_capacity;
+    mutable QHash<QString, Listed> m_listed;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/history/history.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QPushButton;
+class QStackedWidget;
+
+namespace gpuperch {
+
+class Notice;
+class Placeholder;
+class RowTable;
+
+/// The jobs of one context that have ended, with the cause and log of the chosen one. It reads only while visible.
+class HistoryPage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit HistoryPage(History &history);
+    ~HistoryPage() override;
+
+    void setContext(const QString &context);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    [[nodiscard]] QWidget *makeDetails();
+    void reload();
+    void showList();
+    void showChosen();
+    void askToClear();
+
+    History &m_history;
+    QString m_context;
+    QList<HistoryEntry> m_entries;
+    QTimer m_reloading;
+    QLineEdit *m_filter;
+    QPushButton *m_clear;
+    Notice *m_failure;
+    RowTable *m_table;
+    Notice *m_cause;
+    QLabel *m_facts;
+    QLabel *m_logTitle;
+    QPlainTextEdit *m_log;
+    QWidget *m_details;
+    Placeholder *m_placeholder;
+    QStackedWidget *m_pages;
+};
+
+} // namespace gpuperch
