@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/cluster.h"
+
+#include <QMap>
+#include <QSaveFile>
+
+namespace gpuperch {
+
+/// Writes a whole log to a file as the program wrote it, with each line's source before it if several are merged.
+/// The file appears complete or not at all. Destroying this cancels it.
+class LogDownload : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Content { WholeLog, Fallback };
+
+    /// `fallback`, unless empty, is written if the cluster no longer has the log.
+    LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query, const QString &path,
+                QString fallback);
+
+signals:
+    /// Never before the event loop has run.
+    void finished(const gpuperch::Result<gpuperch::LogDownload::Content> &outcome);
+
+private:
+    void write(const QList<LogPiece> &pieces);
+    void writeLine(const QString &source, const QByteArray &line);
+    void finish(const Result<void> &outcome);
+    void failToWrite();
+
+    const std::shared_ptr<Cluster> m_cluster;
+    const QString m_fallback;
+    QSaveFile m_file;
+    QMap<QString, QByteArray> m_openLines;
+    bool m_hasReceived = false;
+    QObject m_streamOwner;
+    LogStream *m_stream = nullptr;
+};
+
+} // namespace gpuperch

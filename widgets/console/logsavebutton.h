@@ -1,0 +1,43 @@
+#pragma once
+
+#include "widgets/console/logdownload.h"
+#include "widgets/look/theme.h"
+
+#include <QPushButton>
+
+namespace gpuperch {
+
+/// Asks for a file and saves a log to it. Meanwhile it is the button that cancels, whichever job is selected.
+class LogSaveButton : public QPushButton
+{
+    Q_OBJECT
+
+public:
+    /// As for LogDownload.
+    struct Subject
+    {
+        std::shared_ptr<Cluster> cluster;
+        JobRef job;
+        LogQuery query;
+        QString fallback;
+    };
+
+    /// `subject` is asked at the click.
+    explicit LogSaveButton(std::function<Subject()> subject);
+    void setHasLog(bool hasLog);
+
+signals:
+    void reported(gpuperch::Tone tone, const QString &message);
+
+private:
+    void askForFile();
+    void save(const Subject &subject, const QString &path);
+    void stop();
+    void refresh();
+
+    const std::function<Subject()> m_subject;
+    std::unique_ptr<LogDownload> m_download;
+    bool m_hasLog = false;
+};
+
+} // namespace gpuperch

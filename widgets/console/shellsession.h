@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/cluster.h"
+#include "widgets/console/podchoice.h"
+
+namespace gpuperch {
+
+class TerminalView;
+
+/// One shell in a job, and the terminal that shows it. Destroying it hangs up.
+class ShellSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The cluster must offer PodAccess.
+    ShellSession(std::shared_ptr<Cluster> cluster, JobRef job, PodChoice::Choice place);
+    ~ShellSession() override;
+
+    [[nodiscard]] const JobRef &job() const { return m_job; }
+    [[nodiscard]] const PodChoice::Choice &place() const { return m_place; }
+    /// It may be given a parent, but still goes with this.
+    [[nodiscard]] TerminalView *view() const { return m_view.get(); }
+
+    [[nodiscard]] const QString &waitReason() const { return m_waitReason; }
+    [[nodiscard]] bool hasStarted() const { return m_hasStarted; }
+    /// The exit status or why there is none, once it has ended.
+    [[nodiscard]] const std::optional<Result<int>> &outcome() const { return m_outcome; }
+
+signals:
+    void changed();
+
+private:
+    void attach(RemoteProcess *process);
+    void start(RemoteProcess *process);
+    void end(const Result<int> &outcome);
+
+    const std::shared_ptr<Cluster> m_cluster;
+    const JobRef m_job;
+    const PodChoice::Choice m_place;
+    const std::unique_ptr<TerminalView> m_view;
+    QString m_waitReason;
+    bool m_hasStarted = false;
+    std::optional<Result<int>> m_outcome;
+    QObject m_processOwner;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "models/cluster.h"
+
+#include <QWidget>
+
+#include <vector>
+
+class QPushButton;
+class QStackedWidget;
+
+namespace gpuperch {
+
+class Placeholder;
+class PodChoice;
+class ShellSession;
+class StatusLine;
+
+/// A shell in the selected job. Shells stay open while other tabs, jobs and pods are looked at, until the cluster
+/// changes. Showing the tab opens one and takes the focus; selecting another job only offers to.
+class ShellTab : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ShellTab();
+    ~ShellTab() override;
+
+    /// For every update of the row; null for none.
+    void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    [[nodiscard]] bool canOpen() const;
+    /// The shell that has to go before another can open; null while there is room.
+    [[nodiscard]] ShellSession *nextToClose() const;
+
+    void select(ShellSession *session);
+    void selectChosenPlace();
+    void openIfExpected();
+    void open();
+    void startSession();
+    void discard(ShellSession *session);
+    void refresh();
+    void presentAbsence();
+    void presentStatus();
+
+    std::shared_ptr<Cluster> m_cluster;
+    JobPtr m_job;
+    std::vector<std::unique_ptr<ShellSession>> m_sessions; ///< The one that was looked at last is last.
+    ShellSession *m_current = nullptr;
+    bool m_isExpected = false; ///< The user came for a shell in this job, and has not had one yet.
+
+    Placeholder *m_placeholder;
+    QStackedWidget *m_pages;
+    PodChoice *m_choice;
+    StatusLine *m_status;
+    QPushButton *m_renew;
+    QPushButton *m_close;
+    QWidget *m_toolbar;
+};
+
+} // namespace gpuperch
