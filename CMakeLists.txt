@@ -3,13 +3,14 @@ project(gpuperch VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/toolchain.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Svg WebEngineWidgets Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Widgets Svg WebEngineWidgets Test)
 find_package(CURL 7.77 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
+find_library(VTERM_LIBRARY vterm REQUIRED)
 
 # One library a folder, so that the linker enforces the layers (docs/architecture.md).
 add_subdirectory(net)

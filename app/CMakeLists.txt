@@ -19,9 +19,13 @@ add_executable(gpuperch
     cli/invocation.cpp cli/invocation.h
     cli/jobcommands.cpp
     cli/joboutput.cpp cli/joboutput.h
+    cli/logcommands.cpp
     cli/main.cpp
     cli/output.cpp cli/output.h
+    cli/remoteterminal.cpp cli/remoteterminal.h
+    cli/shellcommands.cpp
     cli/submitcommand.cpp
+    cli/templatecommand.cpp
 )
 target_link_libraries(gpuperch PRIVATE gpuperch_app)
 target_precompile_headers(gpuperch PRIVATE ${GPUPERCH_CORE_HEADERS} <QCommandLineParser> <tl/expected.hpp>)

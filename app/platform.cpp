@@ -49,18 +49,19 @@ Interrupts::~Interrupts()
         close(std::exchange(descriptor, -1));
 }
 
-Keyboard::Keyboard(QObject *parent) : QObject(parent)
+Keyboard::Keyboard(QObject *parent, bool isRaw)
+    : QObject(parent), m_notifier(new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this))
 {
-    if (termios mode{}; tcgetattr(STDIN_FILENO, &mode) == 0) {
+    if (termios mode{}; isRaw && tcgetattr(STDIN_FILENO, &mode) == 0) {
         usualTerminalMode = mode;
         cfmakeraw(&mode);
         tcsetattr(STDIN_FILENO, TCSANOW, &mode);
     }
-    auto *notifier = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this);
-    connect(notifier, &QSocketNotifier::activated, this, [this, notifier] {
-        std::array<char, 4096> buffer{};
+    connect(m_notifier, &QSocketNotifier::activated, this, [this] {
+        std::array<char, 32 * 1024> buffer{};
         const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-        notifier->setEnabled(size > 0);
+        m_hasEnded = size <= 0;
+        setPaused(false);
         if (size > 0)
             emit typed(QByteArray(buffer.data(), size));
         else
@@ -74,10 +75,25 @@ Keyboard::~Keyboard()
         tcsetattr(STDIN_FILENO, TCSANOW, &*mode);
 }
 
+void Keyboard::setPaused(bool isPaused)
+{
+    m_notifier->setEnabled(!isPaused && !m_hasEnded);
+}
+
 QSize Keyboard::terminalSize()
 {
     winsize size{};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? QSize(size.ws_col, size.ws_row) : QSize();
+}
+
+bool inputIsTerminal()
+{
+    return isatty(STDIN_FILENO) == 1;
+}
+
+bool outputGoesToTerminal()
+{
+    return isatty(STDOUT_FILENO) == 1;
 }
 
 bool errorsGoToTerminal()

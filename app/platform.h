@@ -5,6 +5,8 @@
 #include <QObject>
 #include <QSize>
 
+class QSocketNotifier;
+
 // The programs' calls to the operating system, beyond what Qt offers.
 
 namespace gpuperch {
@@ -22,14 +24,17 @@ signals:
     void interrupted();
 };
 
-/// Standard input, key by key if it is a terminal, for as long as this lives. One at a time.
+/// Standard input, for as long as this lives. One at a time.
 class Keyboard : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit Keyboard(QObject *parent);
+    /// If it `isRaw`, a terminal gives each key as it is pressed.
+    Keyboard(QObject *parent, bool isRaw);
     ~Keyboard() override;
+
+    void setPaused(bool isPaused);
 
     /// In characters; invalid if there is no terminal.
     [[nodiscard]] static QSize terminalSize();
@@ -37,8 +42,14 @@ public:
 signals:
     void typed(const QByteArray &bytes);
     void ended();
+
+private:
+    QSocketNotifier *m_notifier;
+    bool m_hasEnded = false;
 };
 
+[[nodiscard]] bool inputIsTerminal();
+[[nodiscard]] bool outputGoesToTerminal();
 [[nodiscard]] bool errorsGoToTerminal();
 [[nodiscard]] bool hasDisplay();
 

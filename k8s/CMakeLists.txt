@@ -18,24 +18,45 @@ add_library(gpuperch_k8s STATIC
     boards/kubeboards.cpp boards/kubeboards.h
     boards/sharing.cpp boards/sharing.h
     boards/standaloneboard.cpp boards/standaloneboard.h
+    capacity/fleet.cpp capacity/fleet.h
+    capacity/podrequest.cpp capacity/podrequest.h
     config/credentialplugin.cpp config/credentialplugin.h
     config/credentials.cpp config/credentials.h
     config/endpoint.cpp config/endpoint.h
     config/kubeconfig.cpp config/kubeconfig.h
+    copies/carryover.cpp copies/carryover.h
+    copies/copyrules.cpp copies/copyrules.h
+    copies/original.cpp copies/original.h
+    copies/recall.cpp copies/recall.h
+    diagnosis/cluerules.cpp diagnosis/cluerules.h
+    diagnosis/failurelogs.cpp diagnosis/failurelogs.h
+    diagnosis/messagerules.cpp diagnosis/messagerules.h
+    diagnosis/statusrules.cpp diagnosis/statusrules.h
+    forward/addressforward.h
+    forward/boardaddress.h
     forward/destination.cpp forward/destination.h
     forward/jobforward.cpp forward/jobforward.h
     forward/jobwatch.cpp forward/jobwatch.h
+    forward/jupyterentry.cpp forward/jupyterentry.h
     forward/tunnel.cpp forward/tunnel.h
     forward/tunnelconnection.cpp forward/tunnelconnection.h
     forward/tunnelforward.cpp forward/tunnelforward.h
     forward/viewerrepair.cpp forward/viewerrepair.h
     jobs/jobdetails.cpp jobs/jobdetails.h
     jobs/jobindex.cpp jobs/jobindex.h
+    jobs/jobrecord.cpp
     jobs/jobrow.cpp jobs/jobrow.h
     jobs/kubejobs.cpp jobs/kubejobs.h
-    jobs/podprogress.cpp jobs/podprogress.h
-    jobs/podrequest.cpp jobs/podrequest.h
+    jobs/podrecord.cpp
     jobs/records.cpp jobs/records.h
+    jobs/timeline.cpp jobs/timeline.h
+    jobs/workloadset.cpp jobs/workloadset.h
+    kinds/discovery.cpp kinds/discovery.h
+    kinds/kinds.cpp kinds/kinds.h
+    kinds/podsets.cpp kinds/podsets.h
+    logs/containerlog.cpp logs/containerlog.h
+    logs/kubelogs.cpp logs/kubelogs.h
+    logs/logcursor.cpp logs/logcursor.h
     pods/podprocess.cpp pods/podprocess.h
     pods/podshell.cpp pods/podshell.h
     pods/podwait.cpp pods/podwait.h
@@ -45,6 +66,7 @@ add_library(gpuperch_k8s STATIC
     submit/kubesubmitter.cpp submit/kubesubmitter.h
     submit/manifestimport.cpp submit/manifestimport.h
     submit/manifests.cpp submit/manifests.h
+    submit/operatorjob.cpp submit/operatorjob.h
     submit/planner.cpp submit/planner.h
     submit/podvolumes.cpp submit/podvolumes.h
     submit/refusal.cpp submit/refusal.h

@@ -1,13 +1,16 @@
 #include "k8s/kubecluster.h"
 
 #include "k8s/api/apiclient.h"
+#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/api/worker.h"
 #include "k8s/boards/foreignforward.h"
 #include "k8s/boards/kubeboards.h"
+#include "k8s/forward/addressforward.h"
 #include "k8s/forward/jobforward.h"
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/kubeinventory.h"
+#include "k8s/logs/kubelogs.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/kubesubmitter.h"
 #include "k8s/volumes/kubevolumes.h"
@@ -51,7 +54,16 @@ public:
         k8s::fetchSiteDefaults(m_client, nameSpace, owner, done);
     }
 
+    void fetchUser(QObject *owner, Callback<QString> done) override
+    {
+        m_client.post(
+            resource::selfReviews.path(), resource::selfReviews.object({}), owner, [done](const Result<Reply> &reply) {
+                done(reply.map([](const Reply &review) { return textAt(review.json(), "status.userInfo.username"); }));
+            });
+    }
+
     Jobs &jobs() override { return m_jobs; }
+    Logs *logs() override { return &m_logs; }
     JobControl *control() override { return m_readOnly ? nullptr : &m_jobs; }
     Namespaces *namespaces() override { return this; }
     Submitter *submitter() override { return m_readOnly ? nullptr : &m_submitter; }
@@ -90,9 +102,14 @@ private:
         return toJob({.job = job, .mayWrite = !m_readOnly}, localPort, owner);
     }
 
+    Result<Forward *> toAddress(const QString &address, QObject *owner) override
+    {
+        return TunnelForward::open<AddressForward>(m_client, BoardAddress::parse(address), 0, owner);
+    }
+
     Result<Forward *> toJob(const JobForward::Goal &goal, quint16 localPort, QObject *owner)
     {
-        // The name goes into selectors, which have a syntax of their own.
+        // At once, before a port is taken for it.
         if (!isObjectName(goal.job.name))
             return failure(noSuchJob(goal.job));
         return TunnelForward::open<JobForward>(m_client, goal, localPort, owner);
@@ -103,6 +120,7 @@ private:
     const bool m_readOnly;
     Worker m_worker;
     KubeJobs m_jobs{m_client, m_worker, !m_readOnly};
+    KubeLogs m_logs{m_client};
     KubeSubmitter m_submitter{m_client};
     KubeInventory m_inventory{m_client, m_worker};
     KubeBoards m_boards{m_client};

@@ -9,6 +9,7 @@ add_library(gpuperch_models STATIC
     result.h
     shellwords.cpp shellwords.h
     text.cpp text.h
+    userdata.h
     workspace.cpp workspace.h
     boards/board.cpp boards/board.h
     boards/boardcommand.cpp boards/boardcommand.h
@@ -16,15 +17,41 @@ add_library(gpuperch_models STATIC
     boards/bucket.cpp boards/bucket.h
     boards/comparison.cpp boards/comparison.h
     boards/forward.h
+    boards/portsession.cpp boards/portsession.h
+    capacity/nodefit.cpp capacity/nodefit.h
+    diagnosis/logrules.cpp diagnosis/logrules.h
+    diagnosis/placementrules.cpp diagnosis/placementrules.h
+    diagnosis/remedy.cpp diagnosis/remedy.h
+    diagnosis/rules.h
+    history/history.cpp history/history.h
+    history/historyentry.cpp history/historyentry.h
+    history/jobdiary.cpp history/jobdiary.h
+    history/plainlog.cpp history/plainlog.h
     import/importedfile.cpp import/importedfile.h
     import/pipelines.cpp import/pipelines.h
     import/submarine.cpp import/submarine.h
+    import/templates.cpp import/templates.h
     jobs/job.cpp jobs/job.h
     jobs/jobfeed.h
     jobs/jobstore.cpp jobs/jobstore.h
     jobs/jobtablemodel.cpp jobs/jobtablemodel.h
     jobs/remoteprocess.h
+    logs/escapeparser.cpp logs/escapeparser.h
+    logs/logbuffer.cpp logs/logbuffer.h
+    logs/logsearch.cpp logs/logsearch.h
+    logs/logstream.h
+    logs/textstyle.cpp logs/textstyle.h
+    metrics/axis.cpp metrics/axis.h
+    metrics/losschoice.cpp metrics/losschoice.h
+    metrics/losscurve.cpp metrics/losscurve.h
+    metrics/lossfeed.cpp metrics/lossfeed.h
+    metrics/scalaroverlay.cpp metrics/scalaroverlay.h
+    metrics/scalarpoller.cpp metrics/scalarpoller.h
+    metrics/scalarreader.cpp metrics/scalarreader.h
+    metrics/scalars.cpp metrics/scalars.h
+    metrics/series.cpp metrics/series.h
     submit/clusterfacts.cpp submit/clusterfacts.h
+    submit/copies.cpp submit/copies.h
     submit/draft.cpp submit/draft.h
     submit/extrasrules.cpp submit/extrasrules.h
     submit/flagtable.cpp submit/flagtable.h
@@ -33,6 +60,7 @@ add_library(gpuperch_models STATIC
     submit/logdir.cpp submit/logdir.h
     submit/optionlist.cpp submit/optionlist.h
     submit/plan.cpp submit/plan.h
+    submit/rerun.cpp submit/rerun.h
     submit/submitflags.cpp submit/submitflags.h
     submit/validation.cpp submit/validation.h
     submit/volumeflags.cpp submit/volumeflags.h

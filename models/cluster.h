@@ -4,6 +4,7 @@
 #include "models/boards/forward.h"
 #include "models/jobs/jobfeed.h"
 #include "models/jobs/remoteprocess.h"
+#include "models/logs/logstream.h"
 #include "models/result.h"
 #include "models/submit/clusterfacts.h"
 #include "models/submit/plan.h"
@@ -22,6 +23,23 @@ public:
     /// Reports the jobs in `scope`, then their changes, and keeps trying through any fault.
     virtual void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) = 0;
     virtual void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) = 0;
+    /// The job's row as a list would have it, with nothing left out of its diagnosis for the list's sake.
+    virtual void diagnose(const JobRef &job, QObject *owner, Callback<Job> done) = 0;
+    /// Reports the whole timeline, oldest first, whenever it changes.
+    virtual void watchEvents(const JobRef &job, QObject *owner,
+                             std::function<void(const Listing<JobEvent> &)> show) = 0;
+};
+
+class Logs
+{
+public:
+    virtual ~Logs() = default;
+
+    /// The stream is a child of `owner`, and signals nothing before the event loop has run.
+    [[nodiscard]] virtual LogStream *open(const JobRef &job, const LogQuery &query, QObject *owner) = 0;
+    /// The end of one replica's log, of at most 64 KiB. It asks at once, and so may catch a pod that is on its way out.
+    virtual void tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
+                      Callback<QByteArray> done) = 0;
 };
 
 class JobControl
@@ -30,6 +48,8 @@ public:
     virtual ~JobControl() = default;
     /// Removes the job with its pods and its TensorBoard, but never a volume.
     virtual void remove(const JobRef &job, QObject *owner, Callback<void> done) = 0;
+    /// Suspending deletes the job's pods, and resuming starts new ones.
+    virtual void setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done) = 0;
     /// Points the job's TensorBoard at another directory, giving it one if it had none.
     virtual void setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                            Callback<void> done) = 0;
@@ -60,6 +80,8 @@ public:
     /// `isDemanded`, none may name another.
     [[nodiscard]] virtual Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
                                             const ClusterFacts &facts) const = 0;
+    /// An existing job as a spec whose `origin` keeps all that the spec cannot say.
+    virtual void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) = 0;
     /// Creates all of an acceptable plan or nothing. Keep `owner` alive until `done`, or the clean-up is cut short.
     virtual Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) = 0;
 };
@@ -72,6 +94,8 @@ public:
     virtual Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) = 0;
     /// Also starts, wakes or moves the job's TensorBoard whenever that is needed to reach it.
     virtual Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) = 0;
+    /// To a BoardState::address, on any free port. It is open at once, watches nothing and changes nothing.
+    virtual Result<Forward *> toAddress(const QString &address, QObject *owner) = 0;
 };
 
 /// Each `watch` reports its rows whenever they change, and keeps trying through any fault.
@@ -125,6 +149,8 @@ public:
                            Callback<FileSession *> done) = 0;
     /// To the job's own process, which must have a terminal.
     virtual void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) = 0;
+    virtual void execute(const JobRef &job, const Execution &execution, QObject *owner, WaitHandler onWait,
+                         Callback<RemoteProcess *> done) = 0;
 };
 
 /// One cluster, seen as one user. An ability that it lacks is null, and its actions are hidden.
@@ -135,8 +161,11 @@ public:
 
     [[nodiscard]] virtual QString defaultNamespace() const = 0;
     virtual void fetchSiteDefaults(const QString &nameSpace, QObject *owner, Callback<SiteDefaults> done) = 0;
+    /// The name that Job::owner has for this user's jobs.
+    virtual void fetchUser(QObject *owner, Callback<QString> done) = 0;
     [[nodiscard]] virtual Jobs &jobs() = 0;
 
+    [[nodiscard]] virtual Logs *logs() { return nullptr; }
     [[nodiscard]] virtual JobControl *control() { return nullptr; }
     [[nodiscard]] virtual Namespaces *namespaces() { return nullptr; }
     [[nodiscard]] virtual Submitter *submitter() { return nullptr; }

@@ -39,6 +39,15 @@ QString durationText(std::chrono::seconds duration)
     return Tr::tr("%1 d %2 h").arg(hours / 24).arg(hours % 24);
 }
 
+QString exactDurationText(std::chrono::seconds duration)
+{
+    for (const auto &[unit, letter] : {std::pair{86'400, u'd'}, {3600, u'h'}, {60, u'm'}}) {
+        if (duration.count() % unit == 0)
+            return QString::number(duration.count() / unit) + letter;
+    }
+    return QString::number(duration.count()) + u's';
+}
+
 QString ageText(qint64 since)
 {
     return durationText(std::chrono::seconds(QDateTime::currentSecsSinceEpoch() - since));

@@ -13,6 +13,9 @@ namespace gpuperch {
 /// "42 s", "12 m", "2 h 14 m", "3 d 4 h".
 [[nodiscard]] QString durationText(std::chrono::seconds duration);
 
+/// "90m" or "2d": what parseDuration() reads back unchanged.
+[[nodiscard]] QString exactDurationText(std::chrono::seconds duration);
+
 /// The time since a moment in seconds since the epoch, likewise.
 [[nodiscard]] QString ageText(qint64 since);
 

@@ -32,6 +32,10 @@ enum class Field {
     FsGroup,
     Retries,
     TimeLimit,
+    Workers,
+    Framework,
+    ParameterServers,
+    Operator,
     Extras, ///< Its messages name their flag themselves.
 };
 

@@ -140,6 +140,16 @@ void Preferences::setAppearance(Appearance appearance)
     m_settings.setValue("appearance", appearanceNames().at(static_cast<int>(appearance)));
 }
 
+bool Preferences::notifies() const
+{
+    return m_settings.value("notifications", true).toBool();
+}
+
+void Preferences::setNotifies(bool notifies)
+{
+    m_settings.setValue("notifications", notifies);
+}
+
 QByteArray Preferences::windowGeometry() const
 {
     return m_settings.value("windowGeometry").toByteArray();

@@ -1,9 +1,17 @@
 #include "models/workspace.h"
 
+#include "models/userdata.h"
+
 namespace gpuperch {
 
-Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences) : m_catalog(catalog), m_preferences(preferences)
+Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences)
+    : m_catalog(catalog), m_preferences(preferences), m_history(historyFolder())
 {
+    m_jobs.setAmendment([this](const JobPtr &job) {
+        return hasLostItsCause(*job)
+                   ? std::make_shared<const Job>(withSavedCause(*job, m_history.find(m_context, job->id)))
+                   : job;
+    });
     // Asking only once the jobs are live also covers a cluster that was unreachable at first.
     connect(&m_jobs, &JobStore::statusChanged, this, [this] {
         const FeedStatus &status = m_jobs.status();
@@ -132,6 +140,8 @@ void Workspace::open(const QString &context)
 void Workspace::close()
 {
     m_jobs.clear();
+    m_diary.follow(nullptr, {}, {});
+    m_user.clear();
     m_requests.reset();
     m_cluster.reset();
     m_context.clear();
@@ -149,6 +159,12 @@ void Workspace::follow(const QString &nameSpace)
 
 void Workspace::fetchSurroundings()
 {
+    if (m_user.isEmpty()) {
+        m_cluster->fetchUser(m_requests.get(), [this](const Result<QString> &user) {
+            m_user = user.value_or(QString());
+            m_diary.follow(m_cluster, m_context, m_user);
+        });
+    }
     m_cluster->fetchSiteDefaults(m_namespace, m_requests.get(),
                                  [this, asked = m_namespace](const Result<SiteDefaults> &site) {
                                      if (site && asked == m_namespace) {

@@ -2,6 +2,8 @@
 
 #include "models/cluster.h"
 #include "models/clustercatalog.h"
+#include "models/history/history.h"
+#include "models/history/jobdiary.h"
 #include "models/jobs/jobstore.h"
 #include "models/preferences.h"
 
@@ -47,6 +49,8 @@ public:
     [[nodiscard]] QStringList namespaces() const;
     [[nodiscard]] const SiteDefaults &site() const { return m_site; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
+    [[nodiscard]] History &history() { return m_history; }
+    [[nodiscard]] const JobDiary &diary() const { return m_diary; }
     [[nodiscard]] Preferences &preferences() const { return m_preferences; }
     /// The latest step of the demo's start-up; nothing unless it is starting.
     [[nodiscard]] const std::optional<QString> &demoProgress() const { return m_demoProgress; }
@@ -66,6 +70,7 @@ private:
     QStringList m_contexts;
     QString m_context;
     QString m_namespace;
+    QString m_user;
     QStringList m_listedNamespaces;
     SiteDefaults m_site;
     std::optional<Error> m_problem;
@@ -74,6 +79,8 @@ private:
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<QObject> m_requests;
     JobStore m_jobs;
+    History m_history;
+    JobDiary m_diary{m_jobs, m_history};
 };
 
 } // namespace gpuperch

@@ -7,6 +7,7 @@ namespace gpuperch::net {
 namespace {
 
 constexpr qsizetype maxBodyBytes = 256 * 1024 * 1024;
+constexpr qsizetype streamWindowBytes = 2 * 1024 * 1024;
 
 /// The half of a call that lives on the network thread.
 class Transfer : public QObject
@@ -25,8 +26,12 @@ public:
             static_cast<Transfer *>(self)->takeHeadLine(QByteArray(data, static_cast<qsizetype>(size)));
             return size;
         };
-        const curl_write_callback onBody = [](char *data, size_t, size_t size, void *self) {
-            return static_cast<Transfer *>(self)->takeBody(QByteArrayView(data, data + size)) ? size : 0;
+        const curl_write_callback onBody = [](char *data, size_t, size_t size, void *self) -> size_t {
+            auto *transfer = static_cast<Transfer *>(self);
+            transfer->m_isPaused = transfer->m_unacknowledged > streamWindowBytes;
+            if (transfer->m_isPaused)
+                return CURL_WRITEFUNC_PAUSE;
+            return transfer->takeBody(QByteArrayView(data, data + size)) ? size : 0;
         };
         m_easy.emplace(m_multi, m_request);
         m_easy->set(CURLOPT_HEADERFUNCTION, onHead);
@@ -52,6 +57,13 @@ public:
         });
     }
 
+    void acknowledge(qsizetype bytes)
+    {
+        m_unacknowledged -= bytes;
+        if (m_unacknowledged <= streamWindowBytes / 2 && std::exchange(m_isPaused, false))
+            curl_easy_pause(m_easy->get(), CURLPAUSE_CONT);
+    }
+
 signals:
     void received(const QByteArray &chunk);
     void finished(const gpuperch::net::Response &response);
@@ -68,6 +80,7 @@ private:
 
     bool takeBody(QByteArrayView bytes)
     {
+        m_unacknowledged += isStreaming() ? bytes.size() : 0;
         if (isStreaming())
             emit received(bytes.toByteArray());
         else
@@ -78,6 +91,8 @@ private:
     MultiHandle &m_multi;
     Request m_request;
     bool m_streams;
+    bool m_isPaused = false;
+    qsizetype m_unacknowledged = 0;
     Response m_response;
     std::optional<EasyHandle> m_easy;
 };
@@ -89,8 +104,12 @@ public:
     Call(Remote<Transfer> transfer, QObject *owner, ResponseHandler onResponse, ChunkHandler onChunk)
         : QObject(owner), m_transfer(std::move(transfer))
     {
-        if (onChunk)
-            connect(m_transfer.get(), &Transfer::received, this, std::move(onChunk));
+        connect(m_transfer.get(), &Transfer::received, this,
+                [transfer = m_transfer.get(), onChunk = std::move(onChunk)](const QByteArray &chunk) {
+                    QMetaObject::invokeMethod(transfer,
+                                              [transfer, size = chunk.size()] { transfer->acknowledge(size); });
+                    onChunk(chunk);
+                });
         connect(m_transfer.get(), &Transfer::finished, this,
                 [this, onResponse = std::move(onResponse)](const Response &response) {
                     deleteLater();

@@ -4,12 +4,41 @@ add_library(gpuperch_widgets STATIC
     board/boardview.cpp board/boardview.h
     board/linktab.cpp board/linktab.h
     board/pipelinedialog.cpp board/pipelinedialog.h
+    board/porttab.cpp board/porttab.h
     board/stagelist.cpp board/stagelist.h
+    console/ansipalette.cpp console/ansipalette.h
+    console/gridfont.cpp console/gridfont.h
+    console/gridrow.cpp console/gridrow.h
+    console/gridview.cpp console/gridview.h
+    console/logdownload.cpp console/logdownload.h
+    console/logsavebutton.cpp console/logsavebutton.h
+    console/logsearchbox.cpp console/logsearchbox.h
+    console/logstab.cpp console/logstab.h
+    console/logview.cpp console/logview.h
+    console/podchoice.cpp console/podchoice.h
+    console/shellsession.cpp console/shellsession.h
+    console/shelltab.cpp console/shelltab.h
+    console/statusline.cpp console/statusline.h
+    console/terminalguard.cpp console/terminalguard.h
+    console/terminalkeys.cpp console/terminalkeys.h
+    console/terminalscreen.cpp console/terminalscreen.h
+    console/terminalview.cpp console/terminalview.h
+    history/desktopnotifications.h
+    history/freedesktopnotifications.cpp
+    history/historypage.cpp history/historypage.h
+    history/notifier.cpp history/notifier.h
+    jobs/eventstab.cpp jobs/eventstab.h
     jobs/jobactions.cpp jobs/jobactions.h
+    jobs/jobdelegate.cpp jobs/jobdelegate.h
+    jobs/jobdialogs.cpp jobs/jobdialogs.h
     jobs/joboverview.cpp jobs/joboverview.h
+    jobs/jobpane.cpp jobs/jobpane.h
     jobs/jobspage.cpp jobs/jobspage.h
     jobs/jobtable.cpp jobs/jobtable.h
+    jobs/lazytab.cpp jobs/lazytab.h
     jobs/logdirdialog.cpp jobs/logdirdialog.h
+    jobs/manifesttab.cpp jobs/manifesttab.h
+    jobs/replicalist.cpp jobs/replicalist.h
     look/celldelegate.cpp look/celldelegate.h
     look/controls.cpp look/controls.h
     look/formdialog.cpp look/formdialog.h
@@ -18,7 +47,13 @@ add_library(gpuperch_widgets STATIC
     look/rowtable.cpp look/rowtable.h
     look/theme.cpp look/theme.h
     look/toggle.cpp look/toggle.h
+    metrics/chartlegend.cpp metrics/chartlegend.h
+    metrics/marks.cpp metrics/marks.h
+    metrics/metricstab.cpp metrics/metricstab.h
+    metrics/scalarchart.cpp metrics/scalarchart.h
+    metrics/sparkline.cpp metrics/sparkline.h
     volumes/filesdialog.cpp volumes/filesdialog.h
+    volumes/newclaimdialog.cpp volumes/newclaimdialog.h
     volumes/volumespage.cpp volumes/volumespage.h
     window/clusterpicker.cpp window/clusterpicker.h
     window/importdialog.cpp window/importdialog.h
@@ -34,16 +69,17 @@ add_library(gpuperch_widgets STATIC
     wizard/pages.cpp wizard/pages.h
     wizard/problemview.cpp wizard/problemview.h
     wizard/summary.cpp wizard/summary.h
+    wizard/templatesbutton.cpp wizard/templatesbutton.h
     wizard/volumeeditor.cpp wizard/volumeeditor.h
+    wizard/workerspage.cpp wizard/workerspage.h
 )
-target_link_libraries(gpuperch_widgets PUBLIC gpuperch_models Qt6::Widgets PRIVATE Qt6::Svg Qt6::WebEngineWidgets)
+target_link_libraries(gpuperch_widgets PUBLIC gpuperch_models Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg Qt6::WebEngineWidgets ${VTERM_LIBRARY})
 target_precompile_headers(gpuperch_widgets PRIVATE
     ${GPUPERCH_CORE_HEADERS} <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QLineEdit> <QPushButton> <tl/expected.hpp>)
 
 include(${PROJECT_SOURCE_DIR}/resources/icons.cmake)
 gpuperch_add_icons(gpuperch_widgets muted "#7b8496"
-    arrow-clockwise box-arrow-up-right check-lg chevron-down chevron-right chevron-up clipboard folder2 gear plus-lg
-    x-lg)
+    arrow-clockwise box-arrow-up-right check-lg chevron-down chevron-right chevron-up clipboard folder2 gear plus-lg three-dots x-lg)
 gpuperch_add_icons(gpuperch_widgets white "#ffffff" check-lg plus-lg)
 gpuperch_add_icons(gpuperch_widgets accent "#3b6ef0" gpu-card)
 qt_add_resources(gpuperch_widgets theme

@@ -92,10 +92,11 @@ Result<void> doChore(Invocation &invocation, Chore chore, const QString &verb)
     BoardControl *control = connection->cluster->boardControl();
     if (!control)
         return readOnlyRefusal();
-    return forEachName(invocation, *names, verb, [&](const QString &name, QObject *owner, const Callback<void> &done) {
-        (control->*chore)({connection->nameSpace, name}, owner, done);
-        return CreatedObject{u"TensorBoard"_s, name, connection->nameSpace};
-    });
+    return forEachName(invocation, *names, verb,
+                       [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
+                           (control->*chore)({connection->nameSpace, name}, owner,
+                                             giving({u"TensorBoard"_s, name, connection->nameSpace}, done));
+                       });
 }
 
 Result<void> runTensorboard(Invocation &invocation)

@@ -12,13 +12,25 @@ struct Command
     QList<QCommandLineOption> options;
     Result<void> (*run)(Invocation &) = nullptr;
     bool takesWords = false; ///< After "--".
+    bool takesJobFlags = false;
 };
 
 [[nodiscard]] Command demoCommand();
 [[nodiscard]] Command listCommand();
 [[nodiscard]] Command describeCommand();
 [[nodiscard]] Command submitCommand();
+[[nodiscard]] Command cloneCommand();
+[[nodiscard]] Command templateCommand();
+[[nodiscard]] Command suspendCommand();
+[[nodiscard]] Command resumeCommand();
 [[nodiscard]] Command deleteCommand();
+[[nodiscard]] Command logsCommand();
+[[nodiscard]] Command eventsCommand();
+[[nodiscard]] Command manifestCommand();
+[[nodiscard]] Command historyCommand();
+[[nodiscard]] Command execCommand();
+[[nodiscard]] Command bashCommand();
+[[nodiscard]] Command connectCommand();
 [[nodiscard]] Command tensorboardCommand();
 [[nodiscard]] Command shareCommand();
 [[nodiscard]] Command portForwardCommand();
@@ -32,8 +44,9 @@ struct Command
 /// Becomes the desktop program; returns only on failure.
 [[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
 
-/// Starts something for one name, and says which object that is.
-using NamedAction = std::function<CreatedObject(const QString &name, QObject *owner, const Callback<void> &done)>;
+/// Does something for one name, and gives the object that it was done to.
+using NamedAction = std::function<void(const QString &name, QObject *owner, const Callback<CreatedObject> &done)>;
+[[nodiscard]] Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject> &done);
 /// Tries every name, reports each failure, and prints the rest with `verb`.
 [[nodiscard]] Result<void> forEachName(Invocation &invocation, const QStringList &names, const QString &verb,
                                        const NamedAction &act);

@@ -1,6 +1,7 @@
 #include "app/cli/followup.h"
 
 #include "app/cli/forwarding.h"
+#include "app/cli/remoteterminal.h"
 #include "app/democluster.h"
 #include "models/duration.h"
 
@@ -20,21 +21,6 @@ QList<PortPair> forwardedPorts(const JobSpec &spec)
     return pairs;
 }
 
-void joinTerminal(RemoteProcess *process)
-{
-    note(Tr::tr("Attached. If you see no prompt, press Enter."));
-    const auto *keyboard = new Keyboard(process);
-    QObject::connect(keyboard, &Keyboard::typed, process, &RemoteProcess::write);
-    // On a terminal, the end of input is a key.
-    QObject::connect(keyboard, &Keyboard::ended, process, [process] { process->write("\x04"); });
-    auto *sizing = new QTimer(process);
-    QObject::connect(sizing, &QTimer::timeout, process, [process, told = QSize()]() mutable {
-        if (const QSize size = Keyboard::terminalSize(); std::exchange(told, size) != size)
-            process->resize(size);
-    });
-    sizing->start(200ms);
-}
-
 void attach(PodAccess &access, const JobRef &job, QObject *owner, const Callback<void> &stop,
             const std::function<void()> &onReady)
 {
@@ -45,8 +31,9 @@ void attach(PodAccess &access, const JobRef &job, QObject *owner, const Callback
         }
         onReady();
         RemoteProcess *process = *attached;
-        QObject::connect(process, &RemoteProcess::started, process, [process] { joinTerminal(process); });
-        QObject::connect(process, &RemoteProcess::output, process, printRaw);
+        QObject::connect(process, &RemoteProcess::started, process,
+                         [] { note(Tr::tr("Attached. If you see no prompt, press Enter.")); });
+        joinStreams(process, Execution::Input::Terminal);
         QObject::connect(process, &RemoteProcess::finished, process,
                          [stop](const Result<int> &status) { stop(status.map([](int) {})); });
     });
@@ -71,6 +58,8 @@ Result<void> followUp(Invocation &invocation, Cluster &cluster, const SubmitLine
     const QList<PortPair> pairs = forwardedPorts(line.spec);
     if (pairs.isEmpty() && !line.attaches)
         return {};
+    if (std::ranges::find(pairs, 8888, &PortPair::remote) != pairs.end())
+        note(Tr::tr("“gpuperch connect %1” prints a URL at which Jupyter opens logged in.").arg(job.name));
     note(Tr::tr("Waiting for %1 to start. The job stays if you interrupt this.").arg(job.name));
     return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
         auto *patience = new QTimer(owner);

@@ -3,6 +3,7 @@
 #include "app/cli/command.h"
 #include "app/democluster.h"
 #include "models/boards/boardsession.h"
+#include "models/boards/portsession.h"
 
 namespace gpuperch::cli {
 namespace {
@@ -67,6 +68,27 @@ void narrate(BoardSession *session, const Callback<void> &stop)
     });
 }
 
+void narrate(PortSession *session, const Callback<void> &stop)
+{
+    QObject::connect(
+        session, &PortSession::changed, session, [session, narrator = Narrator(stop), told = QString()]() mutable {
+            using enum PortSession::Stage;
+            if (session->stage() != Web && session->stage() != NotWeb) {
+                narrator.waiting(session->stage() == Silent ? Tr::tr("Waiting for something to listen on that port.")
+                                                            : session->forwardStatus().message,
+                                 session->error(), session->stage() == Ended);
+                return;
+            }
+            // A new pod has a new token.
+            const QString way =
+                session->stage() == Web ? session->url().toString(QUrl::FullyEncoded) : session->address();
+            if (!told.isEmpty() && told != way)
+                printLine(way);
+            told = way;
+            narrator.ready(way);
+        });
+}
+
 Result<PortPair> portPairFrom(const QString &text)
 {
     const Result<quint16> local = text.startsWith(u':') ? quint16{0} : portFrom(text.section(u':', 0, 0));
@@ -93,8 +115,37 @@ Result<void> runPortForward(Invocation &invocation)
     return name.and_then([&](const QString &) { return connectForForwards(invocation); })
         .and_then([&](const Connection &connection) {
             return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
-                forwardPorts(*connection.cluster->forwards(), {connection.nameSpace, *name}, pairs, owner, stop);
+                forwardPorts(*connection.cluster->forwards(), connection.job(*name), pairs, owner, stop);
             });
+        });
+}
+
+Result<void> connectTo(Invocation &invocation, const Connection &connection, const Job &job)
+{
+    const QString given = invocation.parser.value(u"port"_s);
+    if (given.isEmpty() && job.ports.isEmpty())
+        return badInput(Tr::tr("%1 declares no port. Give --port, such as --port 8888.").arg(job.name));
+    const Result<PortPair> pair =
+        given.isEmpty() ? PortPair{0, job.ports.first()} : portPairFrom(given.contains(u':') ? given : u':' + given);
+    return pair.and_then([&](const PortPair &ports) {
+        return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
+            const Result<Forward *> forward =
+                connection.cluster->forwards()->toPort(job.ref(), ports.local, ports.remote, owner);
+            forward ? narrate(new PortSession(*forward, owner), stop) : stop(failure(forward.error()));
+        });
+    });
+}
+
+Result<void> runConnect(Invocation &invocation)
+{
+    const Result<QString> name = invocation.jobName();
+    return name.and_then([&](const QString &) { return connectForForwards(invocation); })
+        .and_then([&](const Connection &connection) {
+            const auto describe = [&](QObject *owner, const auto &done) {
+                connection.cluster->jobs().describe(connection.job(*name), owner, done);
+            };
+            return invocation.await<JobDetails>(describe).and_then(
+                [&](const JobDetails &details) { return connectTo(invocation, connection, details.job); });
         });
 }
 
@@ -136,6 +187,17 @@ void forwardBoard(Forwards &forwards, const JobRef &board, quint16 localPort, QO
         narrate(new BoardSession(*forward, owner), stop);
     else
         stop(failure(forward.error()));
+}
+
+Command connectCommand()
+{
+    return {
+        u"connect"_s,
+        u"NAME [--port [LOCAL:]REMOTE]"_s,
+        Tr::tr(
+            "Print the local URL of a job's web page, logged in if it is Jupyter, and forward it until interrupted."),
+        {{u"port"_s, Tr::tr("The job's port; by default the first that it declares."), u"[LOCAL:]REMOTE"_s}},
+        runConnect};
 }
 
 Command portForwardCommand()

@@ -5,6 +5,13 @@
 
 namespace gpuperch::cli {
 
+JobRef Connection::job(const QString &name) const
+{
+    const qsizetype slash = name.indexOf(u'/');
+    return slash > 0 && slash < name.size() - 1 ? JobRef{nameSpace, name.sliced(slash + 1), {}, name.first(slash)}
+                                                : JobRef{nameSpace, name};
+}
+
 Invocation::Invocation(const QCommandLineParser &parser, QStringList words, GlobalOptions options, Format format)
     : parser(parser),
       words(std::move(words)),
@@ -54,11 +61,19 @@ Result<Connection> Invocation::connect(const QString &context)
         return failure(opened.error());
     Cluster &cluster = **opened;
     if (options.project.isEmpty() || !cluster.namespaces())
-        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace};
+        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace,
+                          context};
     return await<QString>([&](QObject *owner, const auto &done) {
                cluster.namespaces()->findProject(options.project, owner, done);
            })
-        .map([&opened](const QString &nameSpace) { return Connection{*opened, nameSpace}; });
+        .map([&](const QString &nameSpace) { return Connection{*opened, nameSpace, context}; });
+}
+
+Result<void> Invocation::withJob(const std::function<Result<void>(const Connection &, const JobRef &)> &act)
+{
+    return jobName().and_then([&](const QString &name) {
+        return connect().and_then([&](const Connection &connection) { return act(connection, connection.job(name)); });
+    });
 }
 
 Result<QString> Invocation::assumedNamespace()

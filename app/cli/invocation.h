@@ -15,6 +15,10 @@ struct Connection
 {
     std::shared_ptr<Cluster> cluster;
     QString nameSpace;
+    QString context;
+
+    /// From NAME or KIND/NAME.
+    [[nodiscard]] JobRef job(const QString &name) const;
 };
 
 /// One run of a command: its input, and the way to its cluster.
@@ -27,6 +31,7 @@ public:
     const QStringList words; ///< After "--".
     const GlobalOptions options;
     const Format format;
+    int exitStatus = 0; ///< Of a command that succeeds.
 
     /// What follows the command's name.
     [[nodiscard]] QStringList arguments() const;
@@ -36,6 +41,8 @@ public:
 
     [[nodiscard]] Result<Connection> connect();
     [[nodiscard]] Result<Connection> connect(const QString &context);
+    /// For a command about one job.
+    [[nodiscard]] Result<void> withJob(const std::function<Result<void>(const Connection &, const JobRef &)> &act);
     /// The best that can be known without connecting.
     [[nodiscard]] Result<QString> assumedNamespace();
 

@@ -1,7 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/inventoryoutput.h"
 #include "app/cli/joboutput.h"
+#include "models/history/history.h"
 #include "models/jobs/jobstore.h"
+#include "models/userdata.h"
 
 namespace gpuperch::cli {
 namespace {
@@ -12,19 +14,25 @@ QCommandLineOption allOption(const QString &help)
 }
 
 template <typename Row>
+std::function<void(const Listing<Row> &)> onceComplete(const Callback<QList<Row>> &done)
+{
+    return [done](const Listing<Row> &listing) {
+        if (listing.status.state == FeedStatus::Unavailable)
+            done(failure(*listing.status.error));
+        else if (listing.status.isComplete())
+            done(listing.rows);
+    };
+}
+
+template <typename Row>
 Result<void> printInventory(Invocation &invocation, Cluster &cluster, const QString &nameSpace,
                             void (Inventory::*watch)(const JobScope &, QObject *,
                                                      std::function<void(const Listing<Row> &)>))
 {
     if (!cluster.inventory())
         return failure({Error::Refused, Tr::tr("This kind of cluster can list only jobs.")});
-    const auto start = [&](QObject *owner, const auto &done) {
-        (cluster.inventory()->*watch)({nameSpace}, owner, [done](const Listing<Row> &listing) {
-            if (listing.status.state == FeedStatus::Unavailable)
-                done(failure(*listing.status.error));
-            else if (listing.status.isComplete())
-                done(listing.rows);
-        });
+    const auto start = [&](QObject *owner, const Callback<QList<Row>> &done) {
+        (cluster.inventory()->*watch)({nameSpace}, owner, onceComplete(done));
     };
     return invocation.await<QList<Row>>(start).map(
         [&](const QList<Row> &rows) { printRows(invocation.format, rows, nameSpace.isEmpty()); });
@@ -46,16 +54,81 @@ Result<void> runList(Invocation &invocation)
     });
 }
 
+Result<JobDetails> detailsOf(Invocation &invocation, const Connection &connection, const JobRef &job)
+{
+    return invocation.await<JobDetails>(
+        [&](QObject *owner, const auto &done) { connection.cluster->jobs().describe(job, owner, done); });
+}
+
 Result<void> runDescribe(Invocation &invocation)
 {
-    const Result<QString> name = invocation.jobName();
-    return name.and_then([&](const QString &) { return invocation.connect(); })
-        .and_then([&](const Connection &connection) {
-            return invocation.await<JobDetails>([&](QObject *owner, const auto &done) {
-                connection.cluster->jobs().describe({connection.nameSpace, *name}, owner, done);
+    return invocation.withJob([&](const Connection &connection, const JobRef &job) {
+        return detailsOf(invocation, connection, job).and_then([&](JobDetails details) {
+            const auto diagnose = [&](QObject *owner, const auto &done) {
+                connection.cluster->jobs().diagnose(details.job.ref(), owner, done);
+            };
+            return invocation.await<Job>(diagnose).map([&](const Job &row) {
+                details.job = withSavedCause(row, History(historyFolder()).find(connection.context, row.id));
+                printJobDetails(invocation.format, details);
             });
-        })
-        .map([&](const JobDetails &details) { printJobDetails(invocation.format, details); });
+        });
+    });
+}
+
+Result<void> runManifest(Invocation &invocation)
+{
+    return invocation.withJob([&](const Connection &connection, const JobRef &job) {
+        return detailsOf(invocation, connection, job).map([&](const JobDetails &details) {
+            printText(invocation.format == Format::Json ? details.manifestJson : details.manifest);
+        });
+    });
+}
+
+Result<void> runEvents(Invocation &invocation)
+{
+    return invocation.withJob([&](const Connection &connection, const JobRef &job) {
+        const auto start = [&](QObject *owner, const Callback<QList<JobEvent>> &done) {
+            connection.cluster->jobs().watchEvents(job, owner, onceComplete(done));
+        };
+        return invocation.await<QList<JobEvent>>(start).map(
+            [&](const QList<JobEvent> &events) { printEvents(invocation.format, events); });
+    });
+}
+
+// The job is looked up first, so that the result can say its kind.
+void actOnJob(const Connection &connection, const QString &name, QObject *owner, const Callback<CreatedObject> &done,
+              const std::function<void(JobControl &, const JobRef &, QObject *, const Callback<void> &)> &act)
+{
+    connection.cluster->jobs().describe(connection.job(name), owner, [=](const Result<JobDetails> &details) {
+        if (!details) {
+            done(failure(details.error()));
+            return;
+        }
+        const JobRef job = details->job.ref();
+        act(*connection.cluster->control(), job, owner, giving({job.kind, job.name, job.nameSpace}, done));
+    });
+}
+
+Result<void> runSuspension(Invocation &invocation, bool isSuspended)
+{
+    const Result<QStringList> names = invocation.jobNames();
+    const Result<Connection> connection = names.and_then([&](const QStringList &) { return invocation.connect(); });
+    if (!connection)
+        return failure(connection.error());
+    if (!connection->cluster->control())
+        return readOnlyRefusal();
+    const auto act = [isSuspended](JobControl &control, const JobRef &job, QObject *owner, const Callback<void> &done) {
+        control.setSuspended(job, isSuspended, owner, done);
+    };
+    return forEachName(invocation, *names, isSuspended ? Tr::tr("suspended") : Tr::tr("resumed"),
+                       [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
+                           actOnJob(*connection, name, owner, done, act);
+                       })
+        .map([isSuspended] {
+ if (isSuspended)
+                warn(Tr::tr("Its pods are deleted. On resuming, the program starts again from its beginning or its own "
+                            "checkpoint."));
+        });
 }
 
 Result<void> runDelete(Invocation &invocation)
@@ -66,20 +139,20 @@ Result<void> runDelete(Invocation &invocation)
     const Result<Connection> connection = names.and_then([&](const QStringList &) { return invocation.connect(); });
     if (!connection)
         return failure(connection.error());
-    JobControl *control = connection->cluster->control();
-    if (!control)
+    if (!connection->cluster->control())
         return readOnlyRefusal();
 
-    return forEachName(
-        invocation, *names, Tr::tr("deleted"), [&](const QString &name, QObject *owner, const Callback<void> &done) {
-            ClaimControl *claims = connection->cluster->claimControl();
-            if (const QString claim = name.mid(4); claims && name.startsWith("pvc/"_L1) && !claim.isEmpty()) {
-                claims->remove({.name = claim, .nameSpace = connection->nameSpace}, owner, done);
-                return CreatedObject{u"PersistentVolumeClaim"_s, claim, connection->nameSpace};
-            }
-            control->remove({connection->nameSpace, name}, owner, done);
-            return CreatedObject{u"Job"_s, name, connection->nameSpace};
-        });
+    return forEachName(invocation, *names, Tr::tr("deleted"),
+                       [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
+                           ClaimControl *claims = connection->cluster->claimControl();
+                           if (const QString claim = name.mid(4);
+                               claims && name.startsWith("pvc/"_L1) && !claim.isEmpty()) {
+                               claims->remove({.name = claim, .nameSpace = connection->nameSpace}, owner,
+                                              giving({u"PersistentVolumeClaim"_s, claim, connection->nameSpace}, done));
+                           } else {
+                               actOnJob(*connection, name, owner, done, &JobControl::remove);
+                           }
+                       });
 }
 
 } // namespace
@@ -122,11 +195,12 @@ Result<void> forEachName(Invocation &invocation, const QStringList &names, const
     QList<CreatedObject> objects;
     Result<void> outcome;
     for (const QString &name : names) {
-        const Result<void> result =
-            invocation.await<void>([&](QObject *owner, const auto &done) { objects.append(act(name, owner, done)); });
-        if (result)
+        const Result<CreatedObject> result =
+            invocation.await<CreatedObject>([&](QObject *owner, const auto &done) { act(name, owner, done); });
+        if (result) {
+            objects.append(*result);
             continue;
-        objects.removeLast();
+        }
         report(result.error());
         outcome = failure({result.error().kind});
         if (result.error().kind == Error::Cancelled)
@@ -134,6 +208,11 @@ Result<void> forEachName(Invocation &invocation, const QStringList &names, const
     }
     printObjects(invocation.format, objects, verb);
     return outcome;
+}
+
+Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject> &done)
+{
+    return [object, done](const Result<void> &result) { done(result.map([&object] { return object; })); };
 }
 
 Command listCommand()
@@ -148,6 +227,33 @@ Command listCommand()
 Command describeCommand()
 {
     return {u"describe"_s, u"[job] NAME"_s, Tr::tr("Show one job in detail."), {}, runDescribe};
+}
+
+Command eventsCommand()
+{
+    return {u"events"_s, u"[job] NAME"_s, Tr::tr("Show what has happened to a job and its pods."), {}, runEvents};
+}
+
+Command manifestCommand()
+{
+    return {u"manifest"_s, u"[job] NAME"_s, Tr::tr("Print a job's YAML, as the cluster has it."), {}, runManifest};
+}
+
+Command suspendCommand()
+{
+    return {u"suspend"_s,
+            u"[job] NAME..."_s,
+            Tr::tr("Stop jobs' pods and free their GPUs, until they are resumed."),
+            {},
+            [](Invocation &invocation) { return runSuspension(invocation, true); }};
+}
+
+Command resumeCommand()
+{
+    return {
+        u"resume"_s, u"[job] NAME..."_s, Tr::tr("Start new pods for suspended jobs."), {}, [](Invocation &invocation) {
+            return runSuspension(invocation, false);
+        }};
 }
 
 Command deleteCommand()

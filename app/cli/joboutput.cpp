@@ -42,8 +42,9 @@ QJsonObject toJson(const JobDetails &details)
         volumes.append(
             QJsonObject{{u"source"_s, mount.source}, {u"path"_s, mount.path}, {u"readOnly"_s, mount.readOnly}});
     QJsonArray pods;
-    for (const JobDetails::Replica &replica : details.replicas)
-        pods.append(withProgress({{u"name"_s, replica.name}, {u"node"_s, replica.node}}, replica.progress));
+    for (const Replica &replica : details.job.replicas)
+        pods.append(withProgress({{u"name"_s, replica.name}, {u"title"_s, replica.title}, {u"node"_s, replica.node}},
+                                 replica.progress));
 
     QJsonObject object = toJson(details.job);
     object["evidence"_L1] = details.job.progress.evidence;
@@ -52,6 +53,26 @@ QJsonObject toJson(const JobDetails &details)
     object["volumes"_L1] = volumes;
     object["pods"_L1] = pods;
     return object;
+}
+
+// The remedy of its diagnosis, where one command is all that it takes.
+QString remedyCommandOf(const Job &job)
+{
+    const Remedy &remedy = job.progress.remedy;
+    const QHash<Remedy::Action, QStringList> commands{
+        {Remedy::UseGpus, {u"clone"_s, job.name, u"-g"_s, remedy.value}},
+        {Remedy::Tolerate, {u"clone"_s, job.name, u"--toleration"_s, remedy.value}},
+        {Remedy::RaiseMemory, {u"clone"_s, job.name, u"--memory-limit"_s, u"SIZE"_s}},
+        {Remedy::EnlargeSharedMemory, {u"clone"_s, job.name, u"--shm-size"_s, u"SIZE"_s}},
+        {Remedy::RaiseTimeLimit, {u"clone"_s, job.name, u"--time-limit"_s, u"TIME"_s}},
+        {Remedy::EditImage, {u"clone"_s, job.name, u"-i"_s, u"IMAGE"_s}},
+        {Remedy::StopBoard, {u"tensorboard"_s, remedy.value, u"--stop"_s}},
+        {Remedy::ShowLogs, {u"logs"_s, job.name}},
+        {Remedy::RunAgain, {u"clone"_s, job.name}},
+    };
+    const QStringList words = commands.value(remedy.action);
+    return words.isEmpty() ? QString()
+                           : joinShellWords(QStringList{u"gpuperch"_s} + words + QStringList{u"-n"_s, job.nameSpace});
 }
 
 QString ageOf(const Job &job)
@@ -71,12 +92,19 @@ void printJobList(Format format, const QList<JobPtr> &jobs, bool withNamespace)
         return;
     }
     const qsizetype firstColumn = withNamespace ? 0 : 1;
-    QList<QStringList> rows{u"NAMESPACE NAME STATE GPUS IMAGE OWNER NODE AGE REASON"_s.split(u' ').sliced(firstColumn)};
+    QList<QStringList> rows{
+        u"NAMESPACE NAME STATE GPUS KIND IMAGE OWNER NODE AGE REASON"_s.split(u' ').sliced(firstColumn)};
     for (const JobPtr &job : jobs) {
-        const QStringList row{
-            job->nameSpace,       job->name,          nameOf(job->progress.state),   QString::number(job->gpus),
-            job->image,           orDash(job->owner), orDash(job->nodes.join(u',')), ageOf(*job),
-            job->progress.message};
+        const QStringList row{job->nameSpace,
+                              job->name,
+                              nameOf(job->progress.state),
+                              QString::number(job->gpus),
+                              job->kind,
+                              orDash(job->image),
+                              orDash(job->owner),
+                              orDash(job->nodes.join(u',')),
+                              ageOf(*job),
+                              job->progress.message};
         rows.append(row.sliced(firstColumn));
     }
     printTable(rows);
@@ -92,10 +120,11 @@ void printJobDetails(Format format, const JobDetails &details)
     QList<QStringList> rows{
         {Tr::tr("Name"), job.name},
         {Tr::tr("Namespace"), job.nameSpace},
+        {Tr::tr("Kind"), job.kind},
         {Tr::tr("Type"), nameOf(job.type)},
         {Tr::tr("State"), nameOf(job.progress.state)},
         {Tr::tr("Reason"), job.progress.message},
-        {Tr::tr("Evidence"), job.progress.evidence},
+        {Tr::tr("Try"), remedyCommandOf(job)},
         {Tr::tr("Owner"), job.owner},
         {Tr::tr("Age"), ageOf(job)},
         {Tr::tr("Image"), job.image},
@@ -105,14 +134,38 @@ void printJobDetails(Format format, const JobDetails &details)
         {Tr::tr("CPU"), details.cpu},
         {Tr::tr("Memory"), details.memory},
         {Tr::tr("TensorBoard"), job.logDir},
+        {Tr::tr("Its trouble"), job.board.trouble},
     };
     for (const JobDetails::Mount &mount : details.mounts)
         rows.append({Tr::tr("Volume"), mount.text()});
-    for (const JobDetails::Replica &replica : details.replicas)
-        rows.append(
-            {Tr::tr("Pod"), QStringList{replica.name, nameOf(replica.progress.state), replica.node}.join(u"  ")});
+    for (const Replica &replica : details.job.replicas)
+        rows.append({Tr::tr("Pod"), QStringList{replica.name, nameOf(replica.progress.state), replica.node,
+                                                job.replicas.size() > 1 ? replica.progress.message : QString()}
+                                        .join(u"  ")
+                                        .trimmed()});
+    for (const QString &line : job.progress.evidence.split(u'\n'))
+        rows.append({Tr::tr("Evidence"), line});
     rows.removeIf([](const QStringList &row) { return row.last().isEmpty(); });
     printTable(rows);
+}
+
+void printEvents(Format format, const QList<JobEvent> &events)
+{
+    QJsonArray array;
+    QList<QStringList> rows{u"AGE TYPE REASON SUBJECT COUNT MESSAGE"_s.split(u' ')};
+    for (const JobEvent &event : events) {
+        const QString type = event.isWarning ? u"Warning"_s : u"Normal"_s;
+        array.append(QJsonObject{{u"firstAt"_s, timeValue(event.firstAt)},
+                                 {u"lastAt"_s, timeValue(event.lastAt)},
+                                 {u"count"_s, event.count},
+                                 {u"type"_s, type},
+                                 {u"reason"_s, event.reason},
+                                 {u"subject"_s, event.subject},
+                                 {u"message"_s, event.message}});
+        rows.append({ageText(event.firstAt).remove(u' '), type, event.reason, event.subject,
+                     QString::number(event.count), event.message});
+    }
+    format == Format::Table ? printTable(rows) : printData(format, array);
 }
 
 void printObjects(Format format, const QList<CreatedObject> &objects, const QString &verb)

@@ -10,6 +10,7 @@ namespace gpuperch::cli {
 void printJobList(Format format, const QList<JobPtr> &jobs, bool withNamespace);
 void printJobDetails(Format format, const JobDetails &details);
 /// In a table, each line ends in `verb`, such as "created".
+void printEvents(Format format, const QList<JobEvent> &events);
 void printObjects(Format format, const QList<CreatedObject> &objects, const QString &verb);
 
 } // namespace gpuperch::cli

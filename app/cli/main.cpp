@@ -8,8 +8,10 @@ namespace {
 
 QList<Command> allCommands()
 {
-    return {demoCommand(),        listCommand(),  describeCommand(),    submitCommand(), deleteCommand(),
-            tensorboardCommand(), shareCommand(), portForwardCommand(), copyCommand()};
+    return {demoCommand(),        listCommand(),    describeCommand(), submitCommand(),      cloneCommand(),
+            templateCommand(),    logsCommand(),    eventsCommand(),   manifestCommand(),    execCommand(),
+            bashCommand(),        suspendCommand(), resumeCommand(),   deleteCommand(),      historyCommand(),
+            tensorboardCommand(), shareCommand(),   connectCommand(),  portForwardCommand(), copyCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)
@@ -57,7 +59,7 @@ QString commandNameIn(const QStringList &arguments)
     return parser.positionalArguments().value(0);
 }
 
-Result<void> run(const QStringList &commandLine)
+Result<void> run(const QStringList &commandLine, int &exitStatus)
 {
     const qsizetype separator = std::ranges::find(commandLine, u"--"_s) - commandLine.begin();
     QStringList arguments = commandLine.first(separator);
@@ -70,7 +72,7 @@ Result<void> run(const QStringList &commandLine)
     if (!command && !name.isEmpty() && name != u"help")
         return badInput(Tr::tr("“%1” is not a command. “gpuperch --help” lists them.").arg(name));
 
-    if (command && command->takesWords)
+    if (command && command->takesJobFlags)
         arguments = inParserNotation(arguments, separator < commandLine.size());
 
     QCommandLineParser parser;
@@ -88,7 +90,7 @@ Result<void> run(const QStringList &commandLine)
         return {};
     }
     if (!words.isEmpty() && !(command && command->takesWords))
-        return badInput(Tr::tr("Only submit takes words after --."));
+        return badInput(Tr::tr("Only submit, clone and exec take words after --."));
 
     const Result<GlobalOptions> options = GlobalOptions::from(parser);
     const Result<Format> format = formatOf(parser);
@@ -97,7 +99,7 @@ Result<void> run(const QStringList &commandLine)
     if (!command)
         return openWindow(*options);
     Invocation invocation(parser, words, *options, *format);
-    return command->run(invocation);
+    return command->run(invocation).map([&] { exitStatus = invocation.exitStatus; });
 }
 
 } // namespace
@@ -135,9 +137,10 @@ int main(int argc, char *argv[])
     int programOnly = 1;
     const QCoreApplication application(programOnly, argv);
 
-    const Result<void> result = cli::run(commandLine);
+    int exitStatus = 0;
+    const Result<void> result = cli::run(commandLine, exitStatus);
     if (result)
-        return 0;
+        return exitStatus;
     cli::report(result.error());
     return cli::exitStatusOf(result.error());
 }

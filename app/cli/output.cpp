@@ -36,6 +36,11 @@ void printRaw(const QByteArray &bytes)
     write(stdout, bytes);
 }
 
+void printRawError(const QByteArray &bytes)
+{
+    std::fwrite(bytes.constData(), 1, static_cast<size_t>(bytes.size()), stderr);
+}
+
 void printLine(const QString &line)
 {
     printText(oneLine(line, maxLineLength) + u'\n');

@@ -16,6 +16,7 @@ enum class Format { Table, Json, Yaml };
 void printText(const QString &text);
 /// For a job's own terminal, which the user has asked to be connected to.
 void printRaw(const QByteArray &bytes);
+void printRawError(const QByteArray &bytes);
 void printLine(const QString &line);
 void printTable(const QList<QStringList> &rows);
 void printData(Format format, const QJsonValue &data);

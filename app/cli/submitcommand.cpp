@@ -5,9 +5,14 @@
 #include "k8s/submit/manifestimport.h"
 #include "k8s/submit/planner.h"
 #include "models/import/submarine.h"
+#include "models/import/templates.h"
 #include "models/shellwords.h"
+#include "models/submit/copies.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/volumeflags.h"
+#include "models/userdata.h"
+
+#include <QFile>
 
 namespace gpuperch::cli {
 namespace {
@@ -65,7 +70,10 @@ Result<Order> orderFrom(const Invocation &invocation)
     Order order{.file = parser.value(u"f"_s)};
     if (parser.values(u"f"_s).size() > 1)
         return badInput(Tr::tr("Give -f once. One file may hold several objects, separated by ---."));
-    const Result<QString> text = parser.isSet(u"f"_s) ? readImportFile(order.file) : QString();
+    const Templates templates(templatesFolder());
+    const bool isTemplateName = !QFile::exists(order.file) && templates.names().contains(order.file);
+    const Result<QString> text =
+        parser.isSet(u"f"_s) ? readImportFile(isTemplateName ? templates.pathOf(order.file) : order.file) : QString();
     const Result<ImportedFile> file = text.and_then(recogniseImport);
     if (!file)
         return badInput(order.file + ": "_L1 + file.error().message);
@@ -97,6 +105,8 @@ void complete(Order &order, const QString &nameSpace, const QStringList &takenNa
         spec.nameSpace = nameSpace;
     if (spec.name.isEmpty())
         spec.name = numberedName(order.line.namePrefix, takenNames);
+    if (order.line.wantsFreshLogs)
+        spec = withFreshLogDir(spec);
 }
 
 /// With no `submitter`, it plans for Kubernetes. A trial is made before the namespace is known, and shows only errors.
@@ -144,11 +154,7 @@ Result<void> completeOnCluster(Invocation &invocation, Order &order, const Conne
     return nameSpace
         .and_then(
             [&](const QString &found) { return needsName ? loadJobs(invocation, cluster, found) : QList<JobPtr>(); })
-        .map([&](const QList<JobPtr> &jobs) {
-            QStringList names;
-            std::ranges::transform(jobs, std::back_inserter(names), &Job::name);
-            complete(order, *nameSpace, names);
-        });
+        .map([&](const QList<JobPtr> &jobs) { complete(order, *nameSpace, namesOf(jobs)); });
 }
 
 Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
@@ -171,7 +177,9 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
     };
     const Result<Plan> plan =
         completeOnCluster(invocation, order, *connection)
-            .and_then([&] { return creates ? checkLocalPorts(cluster, order.line.spec) : Result<void>(); })
+            .and_then([&] {
+                return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
+            })
             .and_then([&] { return invocation.await<ClusterFacts>(gather); })
             .and_then([&](const ClusterFacts &facts) { return acceptedPlan(invocation, order, submitter, facts); });
     if (!plan)
@@ -191,12 +199,14 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
     else
         printPreview(invocation, *plan);
     std::ranges::for_each(receipt->notes, note);
-    return creates ? followUp(invocation, cluster, order.line, receipt->job) : Result<void>();
+    // The ports of a copy are only what its original declared.
+    return creates && (!order.line.spec.origin || order.line.attaches)
+               ? followUp(invocation, cluster, order.line, receipt->job)
+               : Result<void>();
 }
 
-Result<void> runSubmit(Invocation &invocation)
+Result<void> carryOut(Invocation &invocation, const Result<Order> &order)
 {
-    const Result<Order> order = orderFrom(invocation);
     if (!order)
         return failure(order.error());
     std::ranges::for_each(order->line.warnings, warn);
@@ -210,23 +220,66 @@ Result<void> runSubmit(Invocation &invocation)
     return badInput(Tr::tr("--dry-run: “%1” is not a mode. Use --dry-run or --dry-run=server.").arg(dryRun));
 }
 
+Result<Order> orderOfCopy(Invocation &invocation)
+{
+    const QStringList names = invocation.arguments();
+    if (names.value(0).isEmpty())
+        return badInput(Tr::tr("Name the job to copy. “gpuperch list” shows them."));
+    const Result<Connection> connection = invocation.connect();
+    if (!connection)
+        return failure(connection.error());
+    Submitter *submitter = connection->cluster->submitter();
+    if (!submitter)
+        return readOnlyRefusal();
+    const auto recall = [&](QObject *owner, const auto &done) {
+        submitter->recall(connection->job(names.first()), owner, done);
+    };
+    const Result<JobSpec> recalled = invocation.await<JobSpec>(recall);
+    return recalled
+        .and_then([&](const JobSpec &) { return loadJobs(invocation, *connection->cluster, connection->nameSpace); })
+        .and_then([&](const QList<JobPtr> &jobs) {
+            SubmitLine copy = copyOf(*recalled, namesOf(jobs));
+            copy.wantsFreshLogs = !invocation.parser.isSet(u"same-logdir"_s);
+            return lineFromFlags(invocation.parser, names.mid(1), invocation.words, copy);
+        })
+        .map([](const SubmitLine &line) { return Order{line}; });
+}
+
+QList<QCommandLineOption> creationOptions(const QCommandLineOption &own)
+{
+    const QCommandLineOption dryRun{
+        u"dry-run"_s,
+        Tr::tr("Alone: print the objects without connecting. --dry-run=server has the cluster check them."), u"MODE"_s};
+    return QList{own} + submitOptions() + QList{dryRun};
+}
+
 } // namespace
 
 Command submitCommand()
 {
-    QList<QCommandLineOption> options = submitOptions();
-    options.prepend(
-        {{u"f"_s, u"file"_s},
-         Tr::tr("A Kubernetes manifest, a Submarine experiment or a saved submit command; - is standard input."),
-         u"FILE"_s});
-    options.append({u"dry-run"_s,
-                    Tr::tr("Alone: print the objects without connecting. --dry-run=server has the cluster check them."),
-                    u"MODE"_s});
+    const QCommandLineOption file{{u"f"_s, u"file"_s},
+                                  Tr::tr("A Kubernetes manifest, a Submarine experiment, a saved submit command or a "
+                                         "template's name; - is standard input."),
+                                  u"FILE"_s};
     return {u"submit"_s,
             u"[NAME] -i IMAGE [OPTIONS] [-- WORDS] | -f FILE"_s,
             Tr::tr("Submit a job. It takes the flags of runai submit."),
-            options,
-            runSubmit,
+            creationOptions(file),
+            [](Invocation &invocation) { return carryOut(invocation, orderFrom(invocation)); },
+            true,
+            true};
+}
+
+Command cloneCommand()
+{
+    const QCommandLineOption sameLogs{u"same-logdir"_s,
+                                      Tr::tr("Write to the original's logs directory instead of a fresh one.")};
+    return {u"clone"_s,
+            u"JOB [NAME] [OPTIONS] [-- WORDS]"_s,
+            Tr::tr("Run a job again as a new one, with whatever submit's flags change."),
+            creationOptions(sameLogs),
+            [](Invocation &invocation) { return carryOut(invocation, orderOfCopy(invocation)); },
+            true,
             true};
 }
 

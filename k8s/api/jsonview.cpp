@@ -39,6 +39,12 @@ JsonView JsonView::at(QLatin1StringView key) const
     return (*this)[std::string_view(key.begin(), key.end())];
 }
 
+JsonView JsonView::below(std::string_view path) const
+{
+    const size_t dot = path.find('.');
+    return dot == std::string_view::npos ? (*this)[path] : (*this)[path.substr(0, dot)].below(path.substr(dot + 1));
+}
+
 std::vector<JsonView> JsonView::items() const
 {
     std::vector<JsonView> views;

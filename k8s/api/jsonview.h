@@ -16,6 +16,8 @@ class JsonView
 public:
     [[nodiscard]] JsonView operator[](std::string_view key) const;
     [[nodiscard]] JsonView at(QLatin1StringView key) const;
+    /// By a chain of keys, such as "status.state.phase".
+    [[nodiscard]] JsonView below(std::string_view path) const;
     [[nodiscard]] std::vector<JsonView> items() const;
     [[nodiscard]] std::vector<std::pair<std::string_view, JsonView>> fields() const;
 

@@ -23,6 +23,7 @@ public:
 
     /// Has the decision made again although nothing has changed.
     void touch();
+    [[nodiscard]] ApiClient &client() const { return m_client; }
 
 private:
     ApiClient &m_client;

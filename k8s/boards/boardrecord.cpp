@@ -1,7 +1,7 @@
 #include "k8s/boards/boardrecord.h"
 
+#include "k8s/diagnosis/statusrules.h"
 #include "k8s/forward/destination.h"
-#include "k8s/jobs/podprogress.h"
 #include "k8s/labels.h"
 
 namespace gpuperch::k8s {
@@ -64,7 +64,7 @@ bool readJob(const JsonView &job, Board &row)
     if (const qint64 start = job["status"]["startTime"].time();
         start > 0 && row.progress.state != JobState::Suspended && job["spec"]["activeDeadlineSeconds"].exists())
         row.expiresAt = start + job["spec"]["activeDeadlineSeconds"].integer();
-    return !usesViewer(record);
+    return !record.usesViewer();
 }
 
 // A Deployment's pods come and go, so it stands for them.

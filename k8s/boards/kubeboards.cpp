@@ -26,30 +26,28 @@ Callback<Reply> unlessAbsent(const Callback<void> &done)
     };
 }
 
-void gatherBoardFacts(ApiClient &client, const BoardSpec &spec, const ClusterFacts &cluster, QObject *owner,
+void gatherBoardFacts(ApiClient &client, const BoardSpec &spec, BoardFacts facts, QObject *owner,
                       const Callback<BoardFacts> &done)
 {
-    QStringList paths{resource::pods.path(spec.nameSpace), resource::volumes.path()};
-    for (const BoardSource &source : spec.sources) {
-        if (source.kind == BoardSource::Job)
-            paths.append(resource::jobs.path(spec.nameSpace, source.name));
+    const auto isMissing = [&facts](const BoardSource &source) {
+        return source.kind == BoardSource::Job && !facts.jobs.contains(source.name);
+    };
+    if (const auto source = std::ranges::find_if(spec.sources, isMissing); source != spec.sources.end()) {
+        fetchJob(client, {spec.nameSpace, source->name}, owner,
+                 [=, &client, name = source->name](const Result<Reply> &job) mutable {
+                     facts.jobs.insert(name, objectIn(job));
+                     job ? gatherBoardFacts(client, spec, facts, owner, done) : done(failure(job.error()));
+                 });
+        return;
     }
+    QStringList paths{resource::pods.path(spec.nameSpace), resource::volumes.path()};
     if (spec.usesPipelineStore)
         paths << resource::services.path(spec.nameSpace) << resource::services.path(u"kubeflow"_s);
 
-    client.getAll(paths, owner, [=](QList<Result<Reply>> replies) {
+    client.getAll(paths, owner, [=](QList<Result<Reply>> replies) mutable {
         const auto nextList = [&replies] { return objectsAt(objectIn(replies.takeFirst()), "items"); };
-        BoardFacts facts{.cluster = cluster, .pods = nextList(), .volumes = nextList()};
-        for (const BoardSource &source : spec.sources) {
-            if (source.kind != BoardSource::Job)
-                continue;
-            const Result<Reply> job = replies.takeFirst();
-            if (!job) {
-                done(failureAbout({spec.nameSpace, source.name}, job.error()));
-                return;
-            }
-            facts.jobs.insert(source.name, job->json());
-        }
+        facts.pods = nextList();
+        facts.volumes = nextList();
         while (!replies.isEmpty())
             facts.services += nextList();
         done(facts);
@@ -68,7 +66,7 @@ void KubeBoards::create(const BoardSpec &spec, QObject *owner, Callback<JobRef> 
     };
     gatherFacts(m_client, spec.nameSpace, owner, [=, this](const Result<ClusterFacts> &cluster) {
         if (cluster)
-            gatherBoardFacts(m_client, spec, *cluster, owner, takeFacts);
+            gatherBoardFacts(m_client, spec, {.cluster = *cluster}, owner, takeFacts);
         else
             done(failure(cluster.error()));
     });
@@ -98,7 +96,7 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
                             const std::function<void(const Server &)> &found)
 {
     const QString jobPath = resource::jobs.path(board.nameSpace, board.name);
-    m_client.get(jobPath, owner, [=, this](const Result<Reply> &reply) {
+    fetchJob(m_client, board, owner, [=, this](const Result<Reply> &reply) {
         const auto job = decodeOne<JobRecord>(reply.value_or(Reply()).body);
         if (isForeignBoard(board))
             refuse(failure({Error::Refused,
@@ -107,7 +105,7 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
             refuse(failureAbout(board, reply.error()));
         else if (job.isStandaloneBoard)
             found({jobPath, false});
-        else if (usesViewer(job))
+        else if (job.usesViewer())
             findViewer(job, owner, refuse, found);
         else if (job.row.hasBoard)
             refuse(
@@ -164,7 +162,7 @@ void KubeBoards::restart(const JobRef &board, QObject *owner, Callback<void> don
 // A Job's template cannot be changed, but it replaces a pod that is deleted.
 void KubeBoards::restartStandalone(const JobRef &board, QObject *owner, const Callback<void> &done)
 {
-    m_client.get(podsOfJobs(board.nameSpace, board.name), owner, [=, this](const Result<Reply> &reply) {
+    m_client.get(podsOfJob(board.nameSpace, board.name), owner, [=, this](const Result<Reply> &reply) {
         const std::vector<PodRecord> pods = decodeList<PodRecord>(reply.value_or(Reply()).body);
         if (!reply)
             done(failure(reply.error()));

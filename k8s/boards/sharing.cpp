@@ -134,7 +134,7 @@ struct Sharer
                          [done = done, receipt](const Result<Reply> &) { done(failure(receipt.error())); });
         } else if (sharing.way == Sharing::NodePort) {
             client->getAll(
-                {resource::services.path(job.nameSpace, exposureName(job)), podsOfJobs(job.nameSpace, job.name)}, owner,
+                {resource::services.path(job.nameSpace, exposureName(job)), podsOfJob(job.nameSpace, job.name)}, owner,
                 std::bind_front(&Sharer::takeNodePort, *this));
         } else {
             note(originOf(sharing.host));

@@ -2,6 +2,7 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/jobs/records.h"
+#include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/jobmanifest.h"
@@ -102,7 +103,7 @@ Result<Place> placeOfJob(const BoardSource &source, const BoardFacts &facts)
                 .path = logs->logDir,
                 .volume = logs->volume,
                 .mount = picked(logs->mount, {"subPath"_L1}),
-                .lender = objectAt(job, "spec.template.spec"),
+                .lender = objectAt(mainTemplateOf(job), "spec"),
                 .bucket = bucketAccessOf(job),
                 .image = annotationOf(job, annotation::boardImage)};
     if (!place.volume.isEmpty())

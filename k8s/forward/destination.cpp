@@ -1,5 +1,6 @@
 #include "k8s/forward/destination.h"
 
+#include "k8s/diagnosis/messagerules.h"
 #include "k8s/submit/bucketlogs.h"
 
 namespace gpuperch::k8s {
@@ -39,24 +40,13 @@ Destination toward(const QString &nameSpace, const PodRecord &pod, quint16 port,
     if (pod.progress.state == JobState::Running)
         return {{ForwardStatus::Open}, {nameSpace, pod.name, pod.uid, port}};
     const EventLookup eventsAbout = lookupIn(events);
-    return {waitingFor(progressOf(pod, eventsAbout), std::ranges::any_of(eventsAbout(pod.uid), &EventRecord::isPull))};
-}
-
-// Among running pods the first by name, which is the same one every time, and rank 0 of an indexed job.
-const PodRecord *bestOf(const Pods &pods)
-{
-    const PodRecord *best = nullptr;
-    for (const PodRecord *pod : pods) {
-        if (pod->isActive()
-            && (!best || std::tie(pod->progress.state, best->name) > std::tie(best->progress.state, pod->name)))
-            best = pod;
-    }
-    return best;
+    return {
+        waitingFor(progressOf(pod, {eventsAbout}), std::ranges::any_of(eventsAbout(pod.uid), &EventRecord::isPull))};
 }
 
 Progress jobProgress(const Surroundings &now)
 {
-    return jobRow(now.job, &now.jobPods, lookupIn(now.events)).progress;
+    return jobRow(now.job, &now.jobPods, {lookupIn(now.events)}).progress;
 }
 
 Destination viewerDestination(const Surroundings &now)
@@ -75,7 +65,8 @@ Destination viewerDestination(const Surroundings &now)
         return {{ForwardStatus::Scheduling, Tr::tr("Setting up TensorBoard.")}, {}, placement};
 
     if (!pod && !viewer->refusal.isEmpty()) {
-        const QString message = Tr::tr("The cluster refuses to create TensorBoard's pod.");
+        const QString message =
+            Tr::tr("The cluster refuses to create TensorBoard's pod. %1").arg(readPodRefusal(viewer->refusal).message);
         return {{ForwardStatus::Scheduling, message, Error{Error::Refused, message, viewer->refusal}}};
     }
     const PodRecord *trainer = bestOf(now.jobPods);
@@ -121,12 +112,12 @@ Destination boardDestination(const Surroundings &now)
         return ended(Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.").arg(job.row.name));
 
     const BoardCommand inPod = job.boardInPod.value_or(BoardCommand());
-    Destination destination = usesViewer(job)         ? viewerDestination(now)
+    Destination destination = job.usesViewer()        ? viewerDestination(now)
                               : job.isStandaloneBoard ? standaloneDestination(now, inPod.port)
                                                       : portDestination(now, inPod.port);
     destination.status.logDir = job.row.logDir;
     destination.status.belongsToJob = !job.isStandaloneBoard;
-    if (!usesViewer(job))
+    if (!job.usesViewer())
         destination.status.pathPrefix = inPod.pathPrefix;
     else if (now.viewer)
         destination.status.pathPrefix = now.viewer->sharedPrefix;
@@ -134,15 +125,6 @@ Destination boardDestination(const Surroundings &now)
     if (std::optional<Error> &error = destination.status.error)
         error = bucketComplaintIn(error->detail).value_or(*error);
     return destination;
-}
-
-bool usesViewer(const JobRecord &job)
-{
-    if (!job.hasViewer || job.row.progress.state == JobState::Deleting)
-        return false;
-    // A sidecar ends with training, and a viewer takes over. An interactive TensorBoard that has ended stays ended.
-    const bool sidecarHasEnded = job.row.type == JobType::Training && hasEnded(job.row.progress.state);
-    return !job.boardInPod || job.boardInPod->logDir != job.row.logDir || sidecarHasEnded;
 }
 
 // With its pods gone, as when it is over or suspended, there is nothing for a viewer to be scheduled beside.

@@ -30,8 +30,6 @@ struct Destination
 
 [[nodiscard]] Destination portDestination(const Surroundings &now, quint16 port);
 [[nodiscard]] Destination boardDestination(const Surroundings &now);
-/// Whether the job's TensorBoard is served by a viewer at present, rather than by the job's own pod.
-[[nodiscard]] bool usesViewer(const JobRecord &job);
 
 /// Where a viewer's next pod should go.
 [[nodiscard]] ViewerPlacement placementFor(const Surroundings &now);

@@ -35,7 +35,7 @@ Destination JobForward::decide()
     Surroundings now = m_watch.surroundings();
     if (m_goal.remotePort)
         return portDestination(now, *m_goal.remotePort);
-    if (const auto unknown = usesViewer(now.job) ? addViewer(now) : std::nullopt)
+    if (const auto unknown = now.job.usesViewer() ? addViewer(now) : std::nullopt)
         return *unknown;
 
     if (now.job.isStandaloneBoard ? now.job.row.progress.state != JobState::Suspended

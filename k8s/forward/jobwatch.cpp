@@ -1,35 +1,96 @@
 #include "k8s/forward/jobwatch.h"
 
-#include "k8s/api/resource.h"
-#include "k8s/jobs/kubejobs.h"
+#include "k8s/kinds/discovery.h"
+#include "models/submit/inputrules.h"
+#include "models/text.h"
 
 namespace gpuperch::k8s {
 
+using namespace std::chrono_literals;
+
+// Most jobs are Jobs, so their watches start at once; and a Job may yet come by that name.
 JobWatch::JobWatch(Mirrors &mirrors, JobRef job)
-    : m_job(std::move(job)),
+    : m_mirrors(mirrors),
+      m_job(std::move(job)),
       m_jobs(mirrors.add<JobRecord>(resource::jobs.named(m_job.nameSpace, m_job.name))),
-      m_pods(mirrors.add<PodRecord>(podsOfJobs(m_job.nameSpace, m_job.name))),
       m_warnings(mirrors.add<EventRecord>(warningsIn(m_job.nameSpace))),
       m_pulls(mirrors.add<EventRecord>(resource::events.selected(m_job.nameSpace, u"reason=Pulling"_s)))
 {
+    const QString pods = podsOfJob(m_job.nameSpace, m_job.name);
+    m_podsByPath.insert(pods, mirrors.add<PodRecord>(pods));
 }
 
 std::optional<Destination> JobWatch::whileAbsent()
 {
-    if (auto unknown = whileUnknown(combinedStatus({m_jobs, m_pods})))
+    // The name goes into selectors, which have a syntax of their own.
+    if (!isObjectName(m_job.name))
+        return endedBy(noSuchJob(m_job));
+    if (auto unknown = whileUnknown(m_jobs->status()))
         return unknown;
-    if (m_jobs->records().empty())
+    const std::vector<const JobRecord *> jobs = m_jobs->records();
+    const bool isMeant =
+        !jobs.empty()
+        && (m_job.kind.isEmpty() ? jobs.front()->leadUid.isEmpty()
+                                 : m_job.kind.compare(jobs.front()->row.kind, Qt::CaseInsensitive) == 0);
+    if (!isMeant && !m_sawJob && m_search != Search::Over) {
+        lookAmongOtherKinds();
+        return whileUnknown({FeedStatus::Loading, m_searchError});
+    }
+    if (jobs.empty() || (!isMeant && m_searchError))
         return endedBy(m_sawJob ? Error{Error::NotFound, Tr::tr("The job %1 was deleted.").arg(m_job.name)}
-                                : noSuchJob(m_job));
+                                : m_searchError.value_or(noSuchJob(m_job)));
     m_sawJob = true;
-    return std::nullopt;
+    return followPods(jobs.front()->podCollections());
+}
+
+void JobWatch::lookAmongOtherKinds()
+{
+    if (std::exchange(m_search, Search::UnderWay) == Search::UnderWay)
+        return;
+    fetchJob(m_mirrors.client(), {m_job.nameSpace, m_job.name, {}, m_job.kind}, &m_requests,
+             [this](const Result<Reply> &reply) {
+                 m_searchError = reply ? std::nullopt : std::optional(reply.error());
+                 if (const ServedKind served = servedKindOf(objectIn(reply)); served.kind)
+                     m_jobs = m_mirrors.add<JobRecord>(served.resource().named(m_job.nameSpace, m_job.name));
+                 if (reply || reply.error().kind != Error::Unreachable) {
+                     m_search = Search::Over;
+                 } else {
+                     QTimer::singleShot(2s, &m_requests, [this] {
+                         m_search = Search::NotBegun;
+                         m_mirrors.touch();
+                     });
+                 }
+                 m_mirrors.touch();
+             });
+}
+
+std::optional<Destination> JobWatch::followPods(const QStringList &paths)
+{
+    std::optional<Destination> unknown;
+    for (const QString &path : paths) {
+        const Mirror<PodRecord> *&pods = m_podsByPath[path];
+        pods = pods ? pods : m_mirrors.add<PodRecord>(path);
+        unknown = unknown ? unknown : whileUnknown(pods->status());
+    }
+    return unknown;
+}
+
+Pods JobWatch::allPods() const
+{
+    const JobRecord &job = *m_jobs->records().front();
+    Pods pods;
+    for (const QString &path : job.podCollections())
+        std::ranges::copy_if(m_podsByPath.value(path)->records(), std::back_inserter(pods),
+                             [&job](const PodRecord *pod) { return pod->belongsTo(job); });
+    return pods;
 }
 
 Surroundings JobWatch::surroundings() const
 {
     const JobRecord &job = *m_jobs->records().front();
-    Surroundings now{.job = job, .jobPods = m_pods->records(), .events = m_warnings->records()};
-    std::erase_if(now.jobPods, [&job](const PodRecord *pod) { return pod->ownerUid != job.uid; });
+    Surroundings now{.job = job, .jobPods = allPods(), .events = m_warnings->records()};
+    if (job.kind == &jobKind())
+        std::erase_if(now.jobPods, [&job](const PodRecord *pod) { return pod->ownerKey != job.uid; });
     std::ranges::copy(m_pulls->records(), std::back_inserter(now.events));
     return now;
 }

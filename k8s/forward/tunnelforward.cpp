@@ -1,6 +1,7 @@
 #include "k8s/forward/tunnelforward.h"
 
 #include "k8s/api/resource.h"
+#include "k8s/forward/jupyterentry.h"
 #include "k8s/submit/bucketlogs.h"
 
 namespace gpuperch::k8s {
@@ -24,6 +25,11 @@ void TunnelForward::findComplaint(QObject *owner, std::function<void(const Error
         if (const std::optional<Error> complaint = bucketComplaintIn(QString::fromUtf8(reply.value_or(Reply()).body)))
             found(*complaint);
     });
+}
+
+void TunnelForward::findEntry(QObject *owner, std::function<void(const QString &)> found)
+{
+    findJupyterEntry(m_client, m_target, owner, found);
 }
 
 Result<void> TunnelForward::listen(quint16 localPort)

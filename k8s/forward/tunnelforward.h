@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] quint16 localPort() const override { return m_localPort; }
     void findComplaint(QObject *owner, std::function<void(const Error &)> found) override;
+    void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
 protected:
     explicit TunnelForward(ApiClient &client);

@@ -117,43 +117,42 @@ struct Repairer
 
 void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)
 {
-    client.get(resource::jobs.path(repair.job.nameSpace, repair.job.name), owner,
-               std::bind_front(&Repairer::takeJob, Repairer{&client, repair, owner, done}));
+    fetchJob(client, repair.job, owner, std::bind_front(&Repairer::takeJob, Repairer{&client, repair, owner, done}));
 }
 
 void reviseViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)
 {
-    const auto &[nameSpace, name, id] = repair.job;
-    const QStringList paths{resource::jobs.path(nameSpace, name), podsOfJobs(nameSpace, name),
-                            resource::deployments.named(nameSpace, viewerName(name))};
-    client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
-        if (const auto failed = std::ranges::find(replies, false, &Result<Reply>::has_value); failed != replies.end()) {
-            done(failureAbout(repair.job, failed->error()));
+    fetchJob(client, repair.job, owner, [=, &client](const Result<Reply> &object) {
+        const auto job = decodeOne<JobRecord>(object.value_or(Reply()).body);
+        if (!object || !job.usesViewer()) {
+            const QString refusal =
+                job.row.hasBoard ? Tr::tr("This TensorBoard runs in the pod of %1 itself, which cannot be changed.")
+                                 : Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.");
+            done(failure(object ? Error{Error::Refused, refusal.arg(job.row.name)} : object.error()));
             return;
         }
-        const auto job = decodeOne<JobRecord>(replies[0]->body);
-        if (!usesViewer(job)) {
-            done(failure(
-                {Error::Refused, job.row.hasBoard
-                                     ? Tr::tr("This TensorBoard runs in the pod of %1 itself, which cannot be changed.")
-                                           .arg(job.row.name)
-                                     : Tr::tr("The job %1 has no TensorBoard. Give it a logs directory to get one.")
-                                           .arg(job.row.name)}));
-            return;
-        }
-        const std::vector<PodRecord> pods = decodeList<PodRecord>(replies[1]->body);
-        Surroundings now{job};
-        for (const PodRecord &pod : pods) {
-            if (pod.ownerUid == job.uid)
-                now.jobPods.push_back(&pod);
-        }
-        ViewerRepair informed = repair;
-        informed.placement = placementFor(now);
-        for (const ViewerRecord &viewer : decodeList<ViewerRecord>(replies[2]->body)) {
-            if (viewer.ownerUid == job.uid)
-                informed.existing = viewer;
-        }
-        repairViewer(client, informed, owner, done);
+        const QStringList paths{job.podCollections().last(),
+                                resource::deployments.named(job.row.nameSpace, viewerName(job.row.name))};
+        client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
+            if (const auto failed = std::ranges::find(replies, false, &Result<Reply>::has_value);
+                failed != replies.end()) {
+                done(*failed);
+                return;
+            }
+            const std::vector<PodRecord> pods = decodeList<PodRecord>(replies[0]->body);
+            Surroundings now{job};
+            for (const PodRecord &pod : pods) {
+                if (pod.belongsTo(job))
+                    now.jobPods.push_back(&pod);
+            }
+            ViewerRepair informed = repair;
+            informed.placement = placementFor(now);
+            for (const ViewerRecord &viewer : decodeList<ViewerRecord>(replies[1]->body)) {
+                if (viewer.ownerUid == job.uid)
+                    informed.existing = viewer;
+            }
+            Repairer{&client, informed, owner, done}.takeJob(object);
+        });
     });
 }
 

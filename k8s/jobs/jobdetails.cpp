@@ -1,6 +1,9 @@
 #include "k8s/jobs/jobdetails.h"
 
+#include "k8s/api/objects.h"
+#include "k8s/api/yamlwriter.h"
 #include "k8s/jobs/jobrow.h"
+#include "k8s/kinds/podsets.h"
 #include "models/text.h"
 
 namespace gpuperch::k8s {
@@ -30,8 +33,7 @@ QString amountText(const JsonView &container, std::string_view resource)
 
 void readTemplate(const JsonView &podSpec, JobDetails &details)
 {
-    const std::vector<JsonView> containers = podSpec["containers"].items();
-    const JsonView main = containers.empty() ? JsonView() : containers.front();
+    const JsonView main = mainContainerOf(podSpec);
     details.command = wordsOf(main);
     details.workingDir = main["workingDir"].string();
     details.cpu = amountText(main, "cpu");
@@ -46,36 +48,19 @@ void readTemplate(const JsonView &podSpec, JobDetails &details)
 
 } // namespace
 
-JobDetails jobDetails(const JobReplies &replies)
+JobDetails jobDetails(const QByteArray &workload)
 {
     JsonParser parser;
-    const JsonView object = parser.parse(replies.job);
-    const JobRecord record = JobRecord::decode(object);
-    const std::vector<PodRecord> podRecords = decodeList<PodRecord>(replies.pods);
-    const std::vector<EventRecord> eventRecords = decodeList<EventRecord>(replies.warnings);
+    const JsonView view = parser.parse(workload);
+    const JobRecord record = JobRecord::decode(view);
+    JobDetails details{.job = jobRow(record, nullptr, {}), .bucket = record.bucket};
+    readTemplate(mainPodOf(podSetsOf(view, *record.kind))["spec"], details);
 
-    Events events;
-    for (const EventRecord &event : eventRecords)
-        events.push_back(&event);
-    const EventLookup eventsAbout = lookupIn(events);
-
-    JobDetails details{.bucket = record.bucket};
-    const auto rowOf = [&](const JobRecord &job) {
-        Pods pods;
-        for (const PodRecord &pod : podRecords) {
-            if (pod.ownerUid != job.uid)
-                continue;
-            pods.push_back(&pod);
-            details.replicas.append({pod.name, pod.node, progressOf(pod, eventsAbout)});
-        }
-        return jobRow(job, replies.pods.isEmpty() ? nullptr : &pods, eventsAbout);
-    };
-    details.job = rowOf(record);
-    for (const JobRecord &part : decodeList<JobRecord>(replies.group)) {
-        if (part.leadUid == record.uid)
-            absorb(details.job, rowOf(part), part.role);
-    }
-    readTemplate(object["spec"]["template"]["spec"], details);
+    // The server's record of who wrote which field is longer than the rest, and kubectl hides it too.
+    QJsonObject object = QJsonDocument::fromJson(workload).object();
+    setAt(object, "metadata.managedFields", QJsonValue::Undefined);
+    details.manifest = toYaml(object);
+    details.manifestJson = QString::fromUtf8(QJsonDocument(object).toJson());
     return details;
 }
 

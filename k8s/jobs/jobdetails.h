@@ -4,15 +4,7 @@
 
 namespace gpuperch::k8s {
 
-/// The server's replies about a Job. A list that could not be read, or is not needed, is empty bytes.
-struct JobReplies
-{
-    QByteArray job;
-    QByteArray pods;
-    QByteArray warnings;
-    QByteArray group; ///< The Jobs of all its roles.
-};
-
-[[nodiscard]] JobDetails jobDetails(const JobReplies &replies);
+/// From the server's reply with the workload.
+[[nodiscard]] JobDetails jobDetails(const QByteArray &workload);
 
 } // namespace gpuperch::k8s

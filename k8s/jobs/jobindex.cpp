@@ -1,87 +1,95 @@
 #include "k8s/jobs/jobindex.h"
 
-#include "k8s/api/resource.h"
-#include "k8s/jobs/jobrow.h"
+#include "k8s/api/apiclient.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/labels.h"
+
+namespace gpuperch::k8s {
 
 using namespace std::chrono_literals;
 
-namespace gpuperch::k8s {
 namespace {
 
 constexpr auto batchInterval = 50ms;
 // Keeps the GUI thread's share of one batch within a frame.
 constexpr size_t maxBatchRows = 4000;
+constexpr auto rediscoveryDelay = 3s;
 
-template <typename Record>
-std::vector<const Record *> recordsUnder(const QString &key, const QMultiHash<QString, QString> &uids,
-                                         const Mirror<Record> &mirror)
+bool isLoading(const ListWatch *source)
 {
-    std::vector<const Record *> records;
-    for (auto [uid, end] = uids.equal_range(key); uid != end; ++uid)
-        records.push_back(mirror.find(*uid));
-    return records;
+    return source->status().state == FeedStatus::Loading;
 }
 
-template <typename Record>
-void refile(QMultiHash<QString, QString> &uids, QString Record::*key, const Record *before, const Record *after)
+QString jobsAround(const JobRecord &focus)
 {
-    if (before && after && before->*key == after->*key)
-        return;
-    if (before)
-        uids.remove(before->*key, before->uid);
-    if (after && !(after->*key).isEmpty())
-        uids.insert(after->*key, after->uid);
+    const Job &row = focus.row;
+    if (focus.kind != &jobKind())
+        return usersJobsIn(row.nameSpace);
+    return focus.role.isEmpty() || focus.leadKind
+               ? resource::jobs.named(row.nameSpace, row.name)
+               : resource::jobs.labelled(row.nameSpace, label::group + u'=' + row.name);
 }
 
 } // namespace
 
-JobIndex::JobIndex(ApiClient &client, JobScope scope, bool mayWrite)
-    : m_client(client), m_scope(std::move(scope)), m_mayWrite(mayWrite)
+JobIndex::JobIndex(ApiClient &client, JobScope scope, bool mayWrite, std::optional<JobRecord> focus)
+    : m_client(client),
+      m_scope(std::move(scope)),
+      m_mayWrite(mayWrite),
+      m_focus(std::move(focus)),
+      m_set(client, {.rowChanged = std::bind_front(&JobIndex::touch, this),
+                     .podGone = [this](const QString &uid) { m_logs->forget(uid); },
+                     .ownerSeen = std::bind_front(&JobIndex::noteOwner, this),
+                     .statusChanged = [this] { schedulePublishing(); }})
 {
     m_publishing.setSingleShot(true);
+    m_rediscovery.setSingleShot(true);
     connect(&m_publishing, &QTimer::timeout, this, &JobIndex::publish);
+    connect(&m_rediscovery, &QTimer::timeout, this, &JobIndex::discover);
 }
 
 void JobIndex::start()
 {
-    m_jobs.emplace(m_client, usersJobsIn(m_scope.nameSpace), std::bind_front(&JobIndex::noteJob, this));
-    m_pods.emplace(m_client, podsOfJobs(m_scope.nameSpace), std::bind_front(&JobIndex::notePod, this));
-    m_warnings.emplace(m_client, warningsIn(m_scope.nameSpace), std::bind_front(&JobIndex::noteEvent, this));
-    for (const ListWatch *source : std::initializer_list<const ListWatch *>{&*m_jobs, &*m_pods, &*m_warnings})
-        connect(source, &ListWatch::statusChanged, this, &JobIndex::schedulePublishing);
+    const QString &nameSpace = m_scope.nameSpace;
+    m_logs.emplace(m_client, [this](const QString &pod) { touch(m_focus ? m_focus->uid : m_set.rowOf(pod)); });
+    m_jobs = m_set.addWorkloads(m_focus ? jobsAround(*m_focus) : usersJobsIn(nameSpace));
+    QStringList podPaths = m_focus ? m_focus->podCollections() : QStringList{resource::pods.path(nameSpace)};
+    if (m_focus && m_focus->hasViewer)
+        podPaths.append(resource::pods.labelled(nameSpace, label::viewerOf + u'=' + m_focus->row.name));
+    for (const QString &path : std::as_const(podPaths))
+        m_pods.append(m_set.addPods(path));
+    m_warnings = m_set.addWarnings(warningsIn(nameSpace));
+    m_hasDiscovered = m_focus && (m_focus->kind == &jobKind() || m_focus->kind == &podKind());
+    if (!m_hasDiscovered)
+        discover();
 }
 
-void JobIndex::noteJob(const JobRecord *before, const JobRecord *after)
+void JobIndex::discover()
 {
-    refile(m_partsByLead, &JobRecord::leadUid, before, after);
-    for (const JobRecord *job : {before, after}) {
-        if (job)
-            touch(job->leadUid.isEmpty() ? job->uid : job->leadUid);
-    }
+    discoverKinds(m_client, this, [this](const Result<QList<ServedKind>> &kinds) {
+        for (const ServedKind &served : kinds.value_or(QList<ServedKind>())) {
+            if (!m_otherKinds.contains(served.kind))
+                m_otherKinds.insert(served.kind, m_set.addWorkloads(served.resource().path(m_scope.nameSpace)));
+        }
+        if (!kinds)
+            m_rediscovery.start(5 * rediscoveryDelay);
+        m_hasDiscovered = true;
+        schedulePublishing();
+    });
 }
 
-void JobIndex::notePod(const PodRecord *before, const PodRecord *after)
+// So an operator that is installed later is found without asking again and again.
+void JobIndex::noteOwner(const WorkloadKind &kind)
 {
-    refile(m_podsByOwner, &PodRecord::ownerUid, before, after);
-    for (const PodRecord *pod : {before, after}) {
-        if (pod && m_jobs->find(pod->ownerUid))
-            touch(pod->ownerUid);
-    }
+    if (m_hasDiscovered && !m_focus && &kind != &jobKind() && !m_otherKinds.contains(&kind)
+        && !m_rediscovery.isActive())
+        m_rediscovery.start(rediscoveryDelay);
 }
 
-void JobIndex::noteEvent(const EventRecord *before, const EventRecord *after)
+void JobIndex::touch(const QString &uid)
 {
-    refile(m_eventsBySubject, &EventRecord::subjectUid, before, after);
-    const QString &subject = (after ? after : before)->subjectUid;
-    const PodRecord *pod = m_pods->find(subject);
-    if (const JobRecord *job = m_jobs->find(pod ? pod->ownerUid : subject))
-        touch(job->uid);
-}
-
-void JobIndex::touch(const QString &jobUid)
-{
-    const JobRecord *job = m_jobs->find(jobUid);
-    m_touched.insert(job && !job->leadUid.isEmpty() ? job->leadUid : jobUid);
+    if (!uid.isEmpty())
+        m_touched.insert(m_focus ? m_focus->uid : uid);
     schedulePublishing();
 }
 
@@ -93,45 +101,69 @@ void JobIndex::schedulePublishing()
 
 void JobIndex::publish()
 {
-    if (std::exchange(m_couldReadPods, mayReadPods()) != mayReadPods()) {
-        for (const JobRecord *job : m_jobs->records())
-            m_touched.insert(job->uid);
-    }
-    const bool knowsPods = m_pods->status().isComplete() || !mayReadPods();
+    if (std::exchange(m_couldReadPods, mayReadPods()) != mayReadPods())
+        std::ranges::for_each(m_set.workloadUids(), std::bind_front(&JobIndex::touch, this));
 
+    const bool hasPods = knowsPods() || !mayReadPods();
+    const bool hasKinds = knowsKinds();
     JobBatch batch;
     auto uid = m_touched.cbegin();
     while (uid != m_touched.cend() && batch.changed.size() < maxBatchRows) {
-        const JobRecord *job = m_jobs->find(*uid);
-        // Shown before its pods are known, a running job would read as pending.
-        if (job && !knowsPods && job->row.progress.state != JobState::Succeeded && !m_podsByOwner.contains(*uid)) {
+        const JobRecord *job = m_set.workload(*uid);
+        // Shown before its pods are known, a running job would read as pending; before its owner is, a part as a job.
+        if (job
+            && ((!hasPods && job->row.progress.state != JobState::Succeeded && m_set.podsUnder(*uid).empty())
+                || (job->leadKind && !hasKinds))) {
             ++uid;
             continue;
         }
-        if (job && job->leadUid.isEmpty())
-            removeIdleServers(*batch.changed.emplace_back(std::make_shared<const Job>(rowFor(*job))));
+        m_fleetReaders.remove(*uid);
+        if (job && isRow(*job))
+            removeIdleServers(*job,
+                              *batch.changed.emplace_back(std::make_shared<const Job>(rowFor(*job, cluesFor(*uid)))));
         else
             batch.removedIds.append(*uid);
         uid = m_touched.erase(uid);
     }
 
-    if (uid == m_touched.cend())
+    if (uid == m_touched.cend()) {
+        if (m_fleetReaders.isEmpty())
+            m_fleet.reset();
+        if (hasPods && !isLoading(m_jobs))
+            m_logs->readWanted();
         m_status = status();
-    else
+    } else {
         m_publishing.start(0ms);
+    }
     batch.status = m_status;
     emit published(batch);
 }
 
+bool JobIndex::isRow(const JobRecord &job) const
+{
+    // One of our own roles without its lead is about to be collected.
+    return m_focus || (job.leadKind != &jobKind() && m_set.rowOf(job.uid) == job.uid);
+}
+
+bool JobIndex::knowsPods() const
+{
+    return std::ranges::all_of(m_pods, [](const ListWatch *source) { return source->status().isComplete(); });
+}
+
+bool JobIndex::knowsKinds() const
+{
+    return m_hasDiscovered && std::ranges::none_of(m_otherKinds, isLoading);
+}
+
 bool JobIndex::mayReadPods() const
 {
-    const FeedStatus &pods = m_pods->status();
+    const FeedStatus &pods = m_pods.first()->status();
     return pods.state != FeedStatus::Unavailable || pods.error->kind != Error::Forbidden;
 }
 
 FeedStatus JobIndex::status() const
 {
-    FeedStatus status = mayReadPods() ? combinedStatus({&*m_jobs, &*m_pods}) : m_jobs->status();
+    FeedStatus status = mayReadPods() ? combinedStatus({m_jobs, m_pods.first()}) : m_jobs->status();
     if (status.error && status.error->kind == Error::Forbidden) {
         status.error->detail = status.error->message;
         status.error->message = m_scope.nameSpace.isEmpty()
@@ -142,31 +174,52 @@ FeedStatus JobIndex::status() const
     }
     if (status.state != FeedStatus::Live)
         return status;
-    // Warnings only add reasons: the list waits for their first answer, but works without them.
-    // It waits for removals too, or a command that only lists would end before them.
-    if (m_warnings->status().state == FeedStatus::Loading || (m_removalsUnderWay > 0 && !m_status.isComplete()))
+
+    // The rest only adds to the list, which waits for its first answer but works without it. It waits for removals
+    // too, or a command that only lists would end before them.
+    const bool awaitsMore = isLoading(m_warnings) || std::ranges::any_of(m_pods, isLoading) || !knowsKinds()
+                            || m_removalsUnderWay > 0 || (m_fleet && m_fleet->isLoading())
+                            || m_logs->isWorthWaitingFor();
+    if (awaitsMore && !m_status.isComplete())
         return {FeedStatus::Loading};
     if (!mayReadPods()) {
         status.error = Error{Error::Forbidden, Tr::tr("You may not list pods here, so reasons and nodes are missing."),
-                             m_pods->status().error->message};
+                             m_pods.first()->status().error->message};
     }
     return status;
 }
 
-Job JobIndex::rowFor(const JobRecord &job) const
+Clues JobIndex::cluesFor(const QString &row)
 {
-    const Pods pods = recordsUnder(job.uid, m_podsByOwner, *m_pods);
-    Job row = jobRow(job, mayReadPods() ? &pods : nullptr,
-                     [this](const QString &uid) { return recordsUnder(uid, m_eventsBySubject, *m_warnings); });
-    for (const JobRecord *part : recordsUnder(job.uid, m_partsByLead, *m_jobs))
-        absorb(row, rowFor(*part), part->role);
+    const auto fleet = [this, row]() -> const FleetView & {
+        m_fleetReaders.insert(row);
+        if (!m_fleet) {
+            m_fleet.emplace(m_client, m_scope.nameSpace, [this] {
+                m_touched.unite(m_fleetReaders);
+                schedulePublishing();
+            });
+        }
+        return m_fleet->view();
+    };
+    return {std::bind_front(&WorkloadSet::eventsAbout, &m_set), fleet, std::bind_front(&FailureLogs::of, &*m_logs)};
+}
+
+Job JobIndex::rowFor(const JobRecord &job, const Clues &clues) const
+{
+    const Pods pods = m_set.podsOf(job);
+    Job row = jobRow(job, mayReadPods() ? &pods : nullptr, clues);
+    row.board = boardStateOf(job, pods, m_set.podsUnder(job.viewerKey()), clues);
+    for (const JobRecord *part : job.kind == &jobKind() ? m_set.partsOf(job) : std::vector<const JobRecord *>()) {
+        const Pods ofPart = m_set.podsOf(*part);
+        absorb(row, jobRow(*part, mayReadPods() ? &ofPart : nullptr, clues), part->role);
+    }
     return row;
 }
 
 // Once each: somebody who may only read would be refused for ever.
-void JobIndex::removeIdleServers(const Job &row)
+void JobIndex::removeIdleServers(const JobRecord &job, const Job &row)
 {
-    for (const JobRecord *part : recordsUnder(row.id, m_partsByLead, *m_jobs)) {
+    for (const JobRecord *part : m_set.partsOf(job)) {
         if (!m_mayWrite || !isIdleServer(*part, row) || m_removalsTried.contains(part->uid))
             continue;
         m_removalsTried.insert(part->uid);

@@ -1,22 +1,21 @@
 #pragma once
 
-#include "k8s/api/apiclient.h"
-#include "k8s/api/mirror.h"
-#include "k8s/jobs/records.h"
-
-#include <QSet>
+#include "k8s/capacity/fleet.h"
+#include "k8s/diagnosis/failurelogs.h"
+#include "k8s/jobs/workloadset.h"
 
 namespace gpuperch::k8s {
 
-/// Watches Jobs, their pods and warnings, and publishes the rows that changed a few times a second.
+/// Watches workloads of every kind, with their pods and warnings, and publishes the rows that changed a few times a
+/// second. It reads nodes and logs only while a diagnosis needs them.
 /// It lives on the cluster's worker thread, so that decoding holds up neither the window nor the sockets.
 class JobIndex : public QObject
 {
     Q_OBJECT
 
 public:
-    /// If it `mayWrite`, it removes the idle parameter servers that it sees.
-    JobIndex(ApiClient &client, JobScope scope, bool mayWrite);
+    /// If it `mayWrite`, it removes the idle parameter servers that it sees. With a `focus`, that is its only row.
+    JobIndex(ApiClient &client, JobScope scope, bool mayWrite, std::optional<JobRecord> focus = {});
 
     /// Call on the thread that it is to work on.
     void start();
@@ -25,26 +24,34 @@ signals:
     void published(const gpuperch::JobBatch &batch);
 
 private:
-    void noteJob(const JobRecord *before, const JobRecord *after);
-    void notePod(const PodRecord *before, const PodRecord *after);
-    void noteEvent(const EventRecord *before, const EventRecord *after);
-    void touch(const QString &jobUid);
+    void discover();
+    void noteOwner(const WorkloadKind &kind);
+    void touch(const QString &uid);
     void schedulePublishing();
     void publish();
+    [[nodiscard]] bool isRow(const JobRecord &job) const;
+    [[nodiscard]] bool knowsPods() const;
+    [[nodiscard]] bool knowsKinds() const;
     [[nodiscard]] bool mayReadPods() const;
     [[nodiscard]] FeedStatus status() const;
-    [[nodiscard]] Job rowFor(const JobRecord &job) const;
-    void removeIdleServers(const Job &row);
+    [[nodiscard]] Clues cluesFor(const QString &row);
+    [[nodiscard]] Job rowFor(const JobRecord &job, const Clues &clues) const;
+    void removeIdleServers(const JobRecord &job, const Job &row);
 
     ApiClient &m_client;
     const JobScope m_scope;
     const bool m_mayWrite;
-    std::optional<Mirror<JobRecord>> m_jobs;
-    std::optional<Mirror<PodRecord>> m_pods;
-    std::optional<Mirror<EventRecord>> m_warnings;
-    QMultiHash<QString, QString> m_partsByLead;
-    QMultiHash<QString, QString> m_podsByOwner;
-    QMultiHash<QString, QString> m_eventsBySubject;
+    const std::optional<JobRecord> m_focus;
+    WorkloadSet m_set;
+    const ListWatch *m_jobs = nullptr;
+    QList<const ListWatch *> m_pods;
+    const ListWatch *m_warnings = nullptr;
+    QHash<const WorkloadKind *, const ListWatch *> m_otherKinds;
+    bool m_hasDiscovered = false;
+    QTimer m_rediscovery{this};
+    std::optional<FailureLogs> m_logs;
+    std::optional<Fleet> m_fleet;
+    QSet<QString> m_fleetReaders; ///< The rows that the fleet's next change may affect.
     QSet<QString> m_touched;
     QSet<QString> m_removalsTried;
     int m_removalsUnderWay = 0;

@@ -1,27 +1,23 @@
 #pragma once
 
-#include "k8s/jobs/records.h"
-
-#include <functional>
+#include "k8s/diagnosis/cluerules.h"
 
 namespace gpuperch::k8s {
 
-using Pods = std::vector<const PodRecord *>;
-using Events = std::vector<const EventRecord *>;
-/// The events about the object with a given uid.
-using EventLookup = std::function<Events(const QString &)>;
+/// Joins a workload with its pods. Pure. `pods` is null when the user may not read them.
+[[nodiscard]] Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues);
 
-/// A pod's progress, with the obstacle that only its events name.
-[[nodiscard]] Progress progressOf(const PodRecord &pod, const EventLookup &eventsAbout);
-
-/// Joins a Job with its own pods and events. Pure. `pods` is null when the user may not read them.
-[[nodiscard]] Job jobRow(const JobRecord &job, const Pods *pods, const EventLookup &eventsAbout);
+[[nodiscard]] BoardState boardStateOf(const JobRecord &job, const Pods &jobPods, const Pods &viewerPods,
+                                      const Clues &clues);
 
 /// The most recently created pod that satisfies `wanted`, or null.
 [[nodiscard]] const PodRecord *newestOf(const Pods &pods, const std::function<bool(const PodRecord &)> &wanted);
 
-/// A lookup in a short list.
-[[nodiscard]] EventLookup lookupIn(Events events);
+/// The one to connect to: the furthest along, and among those always the same, which is the lowest rank. May be null.
+[[nodiscard]] const PodRecord *bestOf(const Pods &pods);
+
+/// Whether it failed, and a newer one of `pods` does its work.
+[[nodiscard]] bool isSuperseded(const PodRecord &pod, const Pods &pods);
 
 /// Takes the row of one more role's Job into that of a distributed job.
 void absorb(Job &whole, const Job &part, const QString &role);

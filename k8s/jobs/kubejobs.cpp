@@ -1,36 +1,48 @@
 #include "k8s/jobs/kubejobs.h"
 
-#include "k8s/api/apiclient.h"
 #include "k8s/api/objects.h"
-#include "k8s/api/resource.h"
 #include "k8s/api/worker.h"
 #include "k8s/jobs/jobdetails.h"
 #include "k8s/jobs/jobindex.h"
-#include "k8s/jobs/jobrow.h"
+#include "k8s/jobs/timeline.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/viewer.h"
 #include "models/submit/logdir.h"
-#include "net/networkthread.h"
 
 namespace gpuperch::k8s {
+
 namespace {
-
-QByteArray bodyOf(const Result<Reply> &reply)
-{
-    return reply ? reply->body : QByteArray();
-}
-
-QString pathOf(const JobRef &job)
-{
-    return resource::jobs.path(job.nameSpace, job.name);
-}
 
 Callback<Reply> outcomeFor(const JobRef &job, Callback<void> done)
 {
     return [job, done = std::move(done)](const Result<Reply> &reply) {
         done(reply ? Result<void>() : failureAbout(job, reply.error()));
     };
+}
+
+template <typename T>
+std::function<void(const Error &)> failing(const Callback<T> &done)
+{
+    return [done](const Error &error) { done(failure(error)); };
+}
+
+Result<QJsonObject> suspensionPatch(const JobRecord &job, bool isSuspended)
+{
+    const auto refusal = [&job](const QString &sentence) {
+        return failure({Error::Refused, sentence.arg(job.row.name)});
+    };
+    if (job.row.progress.state >= JobState::Succeeded)
+        return refusal(Tr::tr("%1 has ended. To start it afresh, run it again."));
+    if (!job.kind->suspendPath)
+        return refusal(Tr::tr("%1 is of a kind that cannot be suspended."));
+    if (!job.row.canBeSuspended)
+        return refusal(Tr::tr("%1 is in a Kueue queue, which alone decides when it runs."));
+    const bool isTime = std::string_view(job.kind->suspendPath).starts_with("metadata.");
+    QJsonObject patch;
+    setAt(patch, job.kind->suspendPath,
+          isTime ? onlyIf(isSuspended, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)) : isSuspended);
+    return patch;
 }
 
 } // namespace
@@ -40,6 +52,12 @@ KubeJobs::KubeJobs(ApiClient &client, Worker &worker, bool mayWrite)
 {
 }
 
+void KubeJobs::withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
+                       const std::function<void(const Reply &)> &found)
+{
+    fetchJob(m_client, job, owner, [=](const Result<Reply> &reply) { reply ? found(*reply) : fail(reply.error()); });
+}
+
 void KubeJobs::watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch)
 {
     m_worker.run(std::make_unique<JobIndex>(m_client, scope, m_mayWrite), owner, std::move(onBatch));
@@ -47,56 +65,78 @@ void KubeJobs::watch(const JobScope &scope, QObject *owner, std::function<void(c
 
 void KubeJobs::describe(const JobRef &job, QObject *owner, Callback<JobDetails> done)
 {
-    m_client.get(pathOf(job), owner, [=, this](const Result<Reply> &object) {
-        if (!object) {
-            done(failureAbout(job, object.error()));
-            return;
-        }
-        QStringList lists{podsOfJobs(job.nameSpace, job.name)};
-        if (const QString group = label::group + u'=' + job.name; labelOf(object->json(), label::group) == job.name)
-            lists = {resource::pods.labelled(job.nameSpace, group), resource::jobs.labelled(job.nameSpace, group)};
-        m_client.getAll(lists, owner, [=, this](const QList<Result<Reply>> &replies) {
-            finishDescription({.job = object->body, .pods = bodyOf(replies[0]), .group = bodyOf(replies.value(1))},
-                              owner, done);
-        });
+    fetchJob(m_client, job, owner, [done](const Result<Reply> &reply) {
+        done(reply.map([](const Reply &found) { return jobDetails(found.body); }));
     });
 }
 
-void KubeJobs::finishDescription(const JobReplies &replies, QObject *owner, const Callback<JobDetails> &done)
+void KubeJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
 {
-    const JobDetails details = jobDetails(replies);
-    const QString &nameSpace = details.job.nameSpace;
-    // Warnings explain only waiting, and a namespace can have many.
-    if (isIn(StateGroup::Waiting, details.job.progress.state)) {
-        m_client.get(warningsIn(nameSpace), owner, [=](const Result<Reply> &events) {
-            done(jobDetails({replies.job, replies.pods, bodyOf(events), replies.group}));
-        });
-        return;
-    }
-    for (const JobRecord &part : decodeList<JobRecord>(replies.group)) {
-        if (m_mayWrite && part.leadUid == details.job.id && isIdleServer(part, details.job)) {
-            m_client.remove(pathOf(part.row.ref()), part.uid, owner, [=](const Result<Reply> &) { done(details); });
-            return;
-        }
-    }
-    done(details);
+    withJob(job, owner, failing(done), [=, this](const Reply &reply) {
+        const auto record = decodeOne<JobRecord>(reply.body);
+        auto *request = new QObject(owner);
+        // Somebody who may get a job but not list it has only the object to go by.
+        m_worker.run(std::make_unique<JobIndex>(m_client, JobScope{job.nameSpace}, m_mayWrite, record), request,
+                     [request, done, row = std::optional(jobRow(record, nullptr, {}))](const JobBatch &batch) mutable {
+                         if (row && !batch.changed.empty())
+                             row = *batch.changed.back();
+                         if (!row || batch.status.state == FeedStatus::Loading)
+                             return;
+                         request->deleteLater();
+                         done(*std::exchange(row, std::nullopt));
+                     });
+    });
+}
+
+void KubeJobs::watchEvents(const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show)
+{
+    watchTimeline(m_client, job, owner, std::move(show));
 }
 
 void KubeJobs::remove(const JobRef &job, QObject *owner, Callback<void> done)
 {
-    m_client.remove(pathOf(job), job.id, owner, outcomeFor(job, std::move(done)));
+    withJob(job, owner, failing(done), [=, this](const Reply &reply) {
+        m_client.remove(workloadPath(reply.json()), textAt(reply.json(), "metadata.uid"), owner, outcomeFor(job, done));
+    });
+}
+
+void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done)
+{
+    withJob(job, owner, failing(done), [=, this](const Reply &reply) {
+        const auto record = decodeOne<JobRecord>(reply.body);
+        const Result<QJsonObject> patch = suspensionPatch(record, isSuspended);
+        if (!patch || record.role.isEmpty()) {
+            patch ? patchInTurn({workloadPath(reply.json())}, *patch, owner, outcomeFor(job, done))
+                  : done(failure(patch.error()));
+            return;
+        }
+        m_client.get(resource::jobs.labelled(job.nameSpace, label::group + u'=' + job.name), owner,
+                     [=, this](const Result<Reply> &group) {
+                         QStringList paths{workloadPath(reply.json())};
+                         for (const JobRecord &part : decodeList<JobRecord>(group.value_or(Reply()).body)) {
+                             if (part.leadUid == record.uid)
+                                 paths.append(resource::jobs.path(job.nameSpace, part.row.name));
+                         }
+                         group ? patchInTurn(paths, *patch, owner, outcomeFor(job, done))
+                               : done(failure(group.error()));
+                     });
+    });
+}
+
+void KubeJobs::patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done)
+{
+    const QString path = paths.takeFirst();
+    m_client.mergePatch(path, patch, owner, [=, this](const Result<Reply> &reply) {
+        !reply || paths.isEmpty() ? done(reply) : patchInTurn(paths, patch, owner, done);
+    });
 }
 
 void KubeJobs::setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                          Callback<void> done)
 {
-    m_client.get(pathOf(job), owner, [=, this](const Result<Reply> &reply) {
-        if (!reply) {
-            done(failureAbout(job, reply.error()));
-            return;
-        }
+    withJob(job, owner, failing(done), [=, this](const Reply &reply) {
         const QString fault = (logDirTextFault(logDir) + u' ' + bucketAccessFault(bucket)).trimmed();
-        const Result<LogMount> mount = fault.isEmpty() ? logMountOf(reply->json(), logDir) : badInput(fault);
+        const Result<LogMount> mount = fault.isEmpty() ? logMountOf(reply.json(), logDir) : badInput(fault);
         if (!mount) {
             done(failure({Error::BadInput, mount.error().message, {}, 0, Field::LogDir}));
             return;
@@ -105,21 +145,9 @@ void KubeJobs::setLogDir(const JobRef &job, const QString &logDir, const BucketA
         QJsonObject annotations = bucketAnnotations(isBucketUrl(logDir) ? bucket : BucketAccess());
         annotations[annotation::logDir] = mount->logDir;
         annotations[annotation::format] = annotation::currentFormat;
-        m_client.mergePatch(pathOf(job), {{u"metadata"_s, QJsonObject{{u"annotations"_s, annotations}}}}, owner,
-                            outcomeFor(job, done));
+        m_client.mergePatch(workloadPath(reply.json()), {{u"metadata"_s, QJsonObject{{u"annotations"_s, annotations}}}},
+                            owner, outcomeFor(job, done));
     });
-}
-
-Error noSuchJob(const JobRef &job)
-{
-    return {Error::NotFound,
-            Tr::tr("There is no job %1 in %2. Check the name and the namespace.").arg(job.name, job.nameSpace)};
-}
-
-// A conflict here means that the uid did not match: the job that was meant is gone.
-tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error)
-{
-    return failure(error.kind == Error::NotFound || error.kind == Error::Taken ? noSuchJob(job) : error);
 }
 
 } // namespace gpuperch::k8s

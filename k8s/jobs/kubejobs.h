@@ -1,11 +1,10 @@
 #pragma once
 
-#include "k8s/jobs/jobdetails.h"
+#include "k8s/kinds/discovery.h"
 #include "models/cluster.h"
 
 namespace gpuperch::k8s {
 
-class ApiClient;
 class Worker;
 
 class KubeJobs final : public Jobs, public JobControl
@@ -15,20 +14,22 @@ public:
 
     void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) override;
     void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) override;
+    void diagnose(const JobRef &job, QObject *owner, Callback<Job> done) override;
+    void watchEvents(const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show) override;
     void remove(const JobRef &job, QObject *owner, Callback<void> done) override;
+    void setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done) override;
     void setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                    Callback<void> done) override;
 
 private:
-    void finishDescription(const JobReplies &replies, QObject *owner, const Callback<JobDetails> &done);
+    /// Calls `found` with the job's object, or else `fail`.
+    void withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
+                 const std::function<void(const Reply &)> &found);
+    void patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done);
 
     ApiClient &m_client;
     Worker &m_worker;
     const bool m_mayWrite;
 };
-
-[[nodiscard]] Error noSuchJob(const JobRef &job);
-/// `error`, from a request for the Job, in the user's terms.
-[[nodiscard]] tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error);
 
 } // namespace gpuperch::k8s

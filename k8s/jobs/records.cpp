@@ -1,43 +1,48 @@
 #include "k8s/jobs/records.h"
 
 #include "k8s/api/resource.h"
-#include "k8s/jobs/podprogress.h"
-#include "k8s/jobs/podrequest.h"
+#include "k8s/diagnosis/messagerules.h"
+#include "k8s/diagnosis/statusrules.h"
 #include "k8s/labels.h"
 
 #include <QDir>
 
 namespace gpuperch::k8s {
-namespace {
-
-QString ownerUidOf(const JsonView &object)
+JsonView controllerOf(const JsonView &object)
 {
     const std::vector<JsonView> owners = object["metadata"]["ownerReferences"].items();
     const auto controller =
         std::ranges::find_if(owners, [](const JsonView &owner) { return owner["controller"].boolean(); });
-    return (controller != owners.end() ? *controller : owners.empty() ? JsonView() : owners.front())["uid"].string();
+    return controller != owners.end() ? *controller : owners.empty() ? JsonView() : owners.front();
 }
 
-void readOutcome(const JsonView &job, Job &row)
+QString labelKey(const QString &nameSpace, QLatin1StringView label, const QString &value)
 {
-    if (const JsonView failed = conditionOf(job, "Failed"); failed.exists()) {
-        const bool timedOut = failed["reason"].utf8() == "DeadlineExceeded";
-        row.progress = {JobState::Failed, timedOut ? Reason::DeadlineExceeded : Reason::None,
-                        timedOut ? Tr::tr("Stopped at its time limit.")
-                                 : Tr::tr("Its pod is gone, and the cause with it."),
-                        failed["message"].string()};
-        row.finishedAt = failed["lastTransitionTime"].time();
-    } else if (const JsonView complete = conditionOf(job, "Complete"); complete.exists()) {
-        row.progress = {JobState::Succeeded};
-        row.finishedAt = complete["lastTransitionTime"].time();
-    } else if (job["spec"]["suspend"].boolean()) {
-        const QString queue = job["metadata"]["labels"]["kueue.x-k8s.io/queue-name"].string();
-        row.progress = queue.isEmpty() ? Progress{JobState::Suspended}
-                                       : Progress{JobState::Queued, Reason::WaitingInQueue,
-                                                  Tr::tr("Waiting in the queue %1.").arg(queue)};
+    return value.isEmpty() ? QString() : nameSpace + u' ' + label + u'=' + value;
+}
+
+QString claimSubject(const QString &nameSpace, const QString &claim)
+{
+    return nameSpace + u'/' + claim;
+}
+
+QStringList claimsOf(const JsonView &podSpec)
+{
+    QStringList claims;
+    for (const JsonView &volume : podSpec["volumes"].items()) {
+        if (const JsonView claim = volume["persistentVolumeClaim"]; claim.exists())
+            claims.append(claim["claimName"].string());
     }
-    if (job["metadata"]["deletionTimestamp"].exists())
-        row.progress = {JobState::Deleting};
+    return claims;
+}
+
+// Argo puts a helper first.
+JsonView mainContainerOf(const JsonView &podSpec)
+{
+    const std::vector<JsonView> containers = podSpec["containers"].items();
+    const auto named =
+        std::ranges::find_if(containers, [](const JsonView &each) { return each["name"].utf8() == "main"; });
+    return named != containers.end() ? *named : containers.empty() ? JsonView() : containers.front();
 }
 
 BucketAccess bucketIn(const JsonView &annotations)
@@ -45,82 +50,22 @@ BucketAccess bucketIn(const JsonView &annotations)
     return {annotations.at(annotation::bucketSecret).string(), annotations.at(annotation::bucketEndpoint).string()};
 }
 
-bool ignoresSomeExits(const JsonView &spec)
-{
-    return std::ranges::any_of(spec["podFailurePolicy"]["rules"].items(), [](const JsonView &rule) {
-        return rule["action"].utf8() == "Ignore" && rule["onExitCodes"].exists();
-    });
-}
-
-} // namespace
-
-JobRecord JobRecord::decode(const JsonView &job)
-{
-    const JsonView metadata = job["metadata"];
-    const JsonView annotations = metadata["annotations"];
-    const JsonView spec = job["spec"];
-    const JsonView podSpec = spec["template"]["spec"];
-    const std::vector<JsonView> containers = podSpec["containers"].items();
-    const qint64 parallelism = spec["parallelism"].integer(1);
-    const qint64 completions = spec["completions"].integer(parallelism);
-
-    JobRecord record{.uid = metadata["uid"].string(),
-                     .boardInPod = boardIn(podSpec),
-                     .hasViewer = !annotations.at(annotation::logDir).utf8().empty(),
-                     .bucket = bucketIn(annotations),
-                     .role = metadata["labels"].at(label::role).string(),
-                     .isStandaloneBoard = metadata["labels"].at(label::type).string() == label::viewerType,
-                     .hasReadyPod = job["status"]["ready"].integer() > 0,
-                     .endsWithOnePod = completions <= 1,
-                     .failsWithOnePod = spec["backoffLimit"].integer(1) == 0 && !ignoresSomeExits(spec)};
-    record.row = {
-        .id = record.uid,
-        .name = metadata["name"].string(),
-        .nameSpace = metadata["namespace"].string(),
-        .kind = u"Job"_s,
-        .type = metadata["labels"].at(label::type).utf8() == "interactive" ? JobType::Interactive : JobType::Training,
-        .gpus = (gpusOf(podSpec) + spec["template"]["metadata"]["annotations"]["gpu-fraction"].string().toDouble())
-                * static_cast<double>(std::min(parallelism, completions)),
-        .image = containers.empty() ? QString() : containers.front()["image"].string(),
-        .owner = annotations.at(annotation::owner).string(),
-        .createdAt = metadata["creationTimestamp"].time(),
-        .hasBoard = record.hasViewer || record.boardInPod,
-        .logDir = record.hasViewer ? annotations.at(annotation::logDir).string()
-                                   : record.boardInPod.value_or(BoardCommand()).logDir,
-    };
-    if (record.isStandaloneBoard)
-        record.row.logDir = annotations.at(annotation::sources).string();
-    if (!record.role.isEmpty() && metadata["labels"].at(label::group).string() != record.row.name)
-        record.leadUid = ownerUidOf(job);
-    readOutcome(job, record.row);
-    return record;
-}
-
-PodRecord PodRecord::decode(const JsonView &pod)
-{
-    const JsonView metadata = pod["metadata"];
-    return {.uid = metadata["uid"].string(),
-            .name = metadata["name"].string(),
-            .ownerUid = ownerUidOf(pod),
-            .node = pod["spec"]["nodeName"].string(),
-            .createdAt = metadata["creationTimestamp"].time(),
-            .isDeleting = metadata["deletionTimestamp"].exists(),
-            .progress = podProgress(pod)};
-}
-
 EventRecord EventRecord::decode(const JsonView &event)
 {
+    const JsonView subject = event["involvedObject"];
     return {.uid = event["metadata"]["uid"].string(),
-            .subjectUid = event["involvedObject"]["uid"].string(),
+            .subject = subject["kind"].utf8() == resource::claims.kind
+                           ? claimSubject(subject["namespace"].string(), subject["name"].string())
+                           : subject["uid"].string(),
             .lastSeenAt = std::max(event["lastTimestamp"].time(), event["metadata"]["creationTimestamp"].time()),
             .isPull = event["reason"].utf8() == "Pulling",
-            .obstacle = eventProgress(event)};
+            .obstacle = readWarning(event["reason"].string(), event["message"].string())};
 }
 
 ViewerRecord ViewerRecord::decode(const JsonView &deployment)
 {
     return {.uid = deployment["metadata"]["uid"].string(),
-            .ownerUid = ownerUidOf(deployment),
+            .ownerUid = controllerOf(deployment)["uid"].string(),
             .logDir = deployment["metadata"]["annotations"].at(annotation::logDir).string(),
             .bucket = bucketIn(deployment["metadata"]["annotations"]),
             .sharedPrefix = boardIn(deployment["spec"]["template"]["spec"]).value_or(BoardCommand()).pathPrefix,
@@ -156,9 +101,9 @@ QString usersJobsIn(const QString &nameSpace)
                                    u"%1 notin (%2,%3)"_s.arg(label::type, label::viewerType, label::helperType));
 }
 
-QString podsOfJobs(const QString &nameSpace, const QString &jobName)
+QString podsOfJob(const QString &nameSpace, const QString &jobName)
 {
-    return resource::pods.labelled(nameSpace, jobName.isEmpty() ? u"job-name"_s : "job-name="_L1 + jobName);
+    return resource::pods.labelled(nameSpace, "job-name="_L1 + jobName);
 }
 
 QString warningsIn(const QString &nameSpace)

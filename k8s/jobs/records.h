@@ -1,27 +1,42 @@
 #pragma once
 
 #include "k8s/api/jsonview.h"
+#include "k8s/kinds/kinds.h"
 #include "models/boards/boardcommand.h"
+#include "models/capacity/nodefit.h"
 #include "models/jobs/job.h"
 
 // What is kept of each watched object: the few fields that rows and forwards are made from.
 
 namespace gpuperch::k8s {
 
+/// A workload of any kind.
 struct JobRecord
 {
     QString uid;
-    /// The row as far as the Job object alone tells. Its state is Pending when only the pods can say more.
+    const WorkloadKind *kind = &jobKind();
+    /// The row as far as the object alone tells. Its state is Pending when only the pods can say more.
     Job row;
     std::optional<BoardCommand> boardInPod;
     bool hasViewer = false; ///< It carries the logs directory of a viewer, running or not.
     BucketAccess bucket;
-    QString role;    ///< Within a distributed job.
-    QString leadUid; ///< Set if it is only a part of another Job's row.
+    QString role;    ///< Within one of our distributed jobs.
+    QString leadUid; ///< Set if another workload owns it, in whose row it is only a part.
+    const WorkloadKind *leadKind = nullptr;
+    QString strayKey; ///< The PodRecord::ownerKey of the pods that it owns indirectly.
     bool isStandaloneBoard = false;
+    int podCount = 0; ///< How many run at once.
     bool hasReadyPod = false;
     bool endsWithOnePod = false;
     bool failsWithOnePod = false;
+    bool isOverdue = false; ///< Its pods are being stopped at its time limit.
+
+    /// The PodRecord::ownerKey of its viewer's pods; empty if it has no viewer.
+    [[nodiscard]] QString viewerKey() const;
+    /// Whether its TensorBoard is served by a viewer at present, rather than by its own pod.
+    [[nodiscard]] bool usesViewer() const;
+    /// The collections that hold its pods, with those of its other roles.
+    [[nodiscard]] QStringList podCollections() const;
 
     [[nodiscard]] static JobRecord decode(const JsonView &job);
     bool operator==(const JobRecord &) const = default;
@@ -31,13 +46,28 @@ struct PodRecord
 {
     QString uid;
     QString name;
-    QString ownerUid;
+    QString nameSpace;
+    QString title;    ///< Its role and index, if it has them.
+    QString ownerKey; ///< Its owner's uid, or else a JobRecord's strayKey or viewerKey().
+    const WorkloadKind *ownerKind = nullptr;
     QString node;
     qint64 createdAt = 0;
+    qint64 endedAt = 0; ///< When a container last did.
     bool isDeleting = false;
     Progress progress;
+    QList<Container> containers;
+    double gpus = 0;
+    // The next are kept only where they are needed.
+    QString image;
+    QStringList claims;                          ///< Until it runs.
+    std::shared_ptr<const PodNeeds> needs;       ///< Until it has a node.
+    std::shared_ptr<const BoardCommand> viewing; ///< Of a viewer.
+    std::shared_ptr<const JobRecord> alone;      ///< Its own row, if it has GPUs and may have to stand for itself.
 
     [[nodiscard]] bool isActive() const { return !isDeleting && !hasEnded(progress.state); }
+    /// Among the pods of JobRecord::podCollections(), which may hold those of a deleted namesake.
+    [[nodiscard]] bool belongsTo(const JobRecord &job) const;
+
     [[nodiscard]] static PodRecord decode(const JsonView &pod);
     bool operator==(const PodRecord &) const = default;
 };
@@ -45,10 +75,10 @@ struct PodRecord
 struct EventRecord
 {
     QString uid;
-    QString subjectUid;
+    QString subject; ///< A uid, or a claimSubject().
     qint64 lastSeenAt = 0;
     bool isPull = false;
-    Progress obstacle; ///< See eventProgress().
+    Progress obstacle; ///< See readWarning().
 
     [[nodiscard]] static EventRecord decode(const JsonView &event);
     bool operator==(const EventRecord &) const = default;
@@ -68,6 +98,16 @@ struct ViewerRecord
     [[nodiscard]] static ViewerRecord decode(const JsonView &deployment);
     bool operator==(const ViewerRecord &) const = default;
 };
+
+/// Pods name their claims, and do not know their uids.
+[[nodiscard]] QString claimSubject(const QString &nameSpace, const QString &claim);
+[[nodiscard]] QStringList claimsOf(const JsonView &podSpec);
+[[nodiscard]] JsonView controllerOf(const JsonView &object);
+/// Identifies the pods of a namespace that have a label.
+[[nodiscard]] QString labelKey(const QString &nameSpace, QLatin1StringView label, const QString &value);
+/// The container that does a pod's work.
+[[nodiscard]] JsonView mainContainerOf(const JsonView &podSpec);
+[[nodiscard]] BucketAccess bucketIn(const JsonView &annotations);
 
 /// A container's command followed by its arguments.
 [[nodiscard]] QStringList wordsOf(const JsonView &container);
@@ -93,7 +133,7 @@ template <typename Record>
 
 // Collections, narrowed on the server.
 [[nodiscard]] QString usersJobsIn(const QString &nameSpace);
-[[nodiscard]] QString podsOfJobs(const QString &nameSpace, const QString &jobName = {});
+[[nodiscard]] QString podsOfJob(const QString &nameSpace, const QString &jobName);
 [[nodiscard]] QString warningsIn(const QString &nameSpace);
 
 } // namespace gpuperch::k8s

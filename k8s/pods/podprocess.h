@@ -52,7 +52,7 @@ class PodProcess final : public RemoteProcess
     Q_OBJECT
 
 public:
-    enum class Input { None, Stream, Terminal };
+    using Input = Execution::Input;
 
     /// With no `command`, it attaches to the container's own process.
     PodProcess(ApiClient &client, const PodContainer &place, const QStringList &command, Input input,

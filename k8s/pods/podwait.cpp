@@ -1,8 +1,8 @@
 #include "k8s/pods/podwait.h"
 
-#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/forward/jobwatch.h"
+#include "models/text.h"
 
 namespace gpuperch::k8s {
 
@@ -16,9 +16,10 @@ class PodWait : public QObject
 {
 public:
     PodWait(ApiClient &client, const JobRef &job, QObject *owner, PodAccess::WaitHandler onWait,
-            Callback<PodContainer> done)
+            Callback<PodContainer> done, QString replica, QString container)
         : QObject(owner),
-          m_client(client),
+          m_replica(std::move(replica)),
+          m_container(std::move(container)),
           m_onWait(std::move(onWait)),
           m_done(std::move(done)),
           m_mirrors(client, {}, [this] { reconsider(); }),
@@ -33,8 +34,7 @@ private:
     {
         if (!m_done || m_status.stage == ForwardStatus::Open)
             return;
-        const std::optional<Destination> absent = m_watch.whileAbsent();
-        const Destination destination = absent ? *absent : portDestination(m_watch.surroundings(), 0);
+        const Destination destination = decide();
         const QString before = std::exchange(m_status, destination.status).message;
         if (!m_status.error)
             m_patience.stop();
@@ -43,21 +43,34 @@ private:
                                  ? 0min
                                  : patienceForObstacle);
         if (m_status.stage == ForwardStatus::Open)
-            findContainer(destination.target);
+            finish(placeIn(destination.target));
         else if (m_status.stage == ForwardStatus::Ended)
             m_patience.start(0ms);
-        else if (m_status.message != before)
+        else if (m_status.message != before && m_status.stage != ForwardStatus::Locating)
             m_onWait(m_status.message);
     }
 
-    void findContainer(const PodPort &pod)
+    Destination decide()
     {
-        m_client.get(resource::pods.path(pod.nameSpace, pod.name), this, [this, pod](const Result<Reply> &reply) {
-            finish(reply.map([&pod](const Reply &found) {
-                return PodContainer{pod.nameSpace, pod.name,
-                                    textAt(objectsAt(found.json(), "spec.containers").value(0), "name")};
-            }));
-        });
+        if (const std::optional<Destination> absent = m_watch.whileAbsent())
+            return *absent;
+        Surroundings now = m_watch.surroundings();
+        if (m_replica.isEmpty() || now.jobPods.empty())
+            return portDestination(now, 0);
+        const Result<Pods> chosen = podsCalled(m_replica, m_watch.allPods());
+        if (!chosen)
+            return endedBy(chosen.error());
+        if (!bestOf(*chosen))
+            return endedBy({Error::Refused, Tr::tr("The pod %1 has ended. Choose one that runs.").arg(m_replica)});
+        return podDestination(now.job.row.nameSpace, *chosen, 0, now.events);
+    }
+
+    [[nodiscard]] Result<PodContainer> placeIn(const PodPort &target) const
+    {
+        return containerCalled(m_container, *podsCalled(target.name, m_watch.allPods())->front())
+            .map([&target](const Container &container) {
+                return PodContainer{target.nameSpace, target.name, container.name};
+            });
     }
 
     void finish(const Result<PodContainer> &result)
@@ -66,7 +79,8 @@ private:
         std::exchange(m_done, nullptr)(result);
     }
 
-    ApiClient &m_client;
+    const QString m_replica;
+    const QString m_container;
     PodAccess::WaitHandler m_onWait;
     Callback<PodContainer> m_done;
     Mirrors m_mirrors;
@@ -78,9 +92,39 @@ private:
 } // namespace
 
 void waitForPod(ApiClient &client, const JobRef &job, QObject *owner, const PodAccess::WaitHandler &onWait,
-                const Callback<PodContainer> &done)
+                const Callback<PodContainer> &done, const QString &replica, const QString &container)
 {
-    new PodWait(client, job, owner, onWait, done);
+    new PodWait(client, job, owner, onWait, done, replica, container);
+}
+
+Result<Pods> podsCalled(const QString &replica, const Pods &pods)
+{
+    Pods chosen;
+    QStringList choices;
+    for (const PodRecord *pod : pods) {
+        if (replica.isEmpty() || pod->name == replica || pod->title == replica)
+            chosen.push_back(pod);
+        choices.append(pod->title.isEmpty() ? pod->name : pod->title);
+    }
+    if (!chosen.empty() || pods.empty())
+        return chosen;
+    choices.sort();
+    choices.removeDuplicates();
+    return failure({Error::NotFound,
+                    Tr::tr("The job has no pod %1. Its pods: %2.").arg(replica, oneLine(choices.join(u", "), 300))});
+}
+
+Result<Container> containerCalled(const QString &name, const PodRecord &pod)
+{
+    QStringList choices;
+    for (const Container &container : pod.containers) {
+        if (name.isEmpty() || container.name == name)
+            return container;
+        choices.append(container.name);
+    }
+    return failure(
+        {Error::NotFound,
+         Tr::tr("The pod %1 has no container %2. Its containers: %3.").arg(pod.name, name, choices.join(u", "))});
 }
 
 } // namespace gpuperch::k8s

@@ -3,6 +3,7 @@
 #include "k8s/api/apiclient.h"
 #include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
+#include "k8s/kinds/discovery.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/podvolumes.h"
 
@@ -155,6 +156,12 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
         });
     };
 
+    const auto readKinds = [](Gathering &into, const Result<QList<ServedKind>> &kinds) {
+        for (const ServedKind &served : kinds.value_or(QList<ServedKind>()))
+            std::any_cast<Particulars &>(into.facts.particulars).workloadKinds.append(shownNameOf(*served.kind));
+    };
+
+    discoverKinds(client, owner, part<QList<ServedKind>>(gathering, readKinds));
     client.get(u"/apis"_s, owner, whenReadable(readGroups));
     client.get(resource::storageDrivers.path(), owner, whenReadable(readDrivers));
     client.post(resource::selfReviews.path(), resource::selfReviews.object({}), owner, whenReadable(readUser));

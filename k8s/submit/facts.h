@@ -11,7 +11,8 @@ class ApiClient;
 struct Particulars
 {
     QStringList apiGroups;
-    QString project; ///< Run:ai's or KAI's, if the namespace is one's.
+    QStringList workloadKinds; ///< Those of the operators that are installed.
+    QString project;           ///< Run:ai's or KAI's, if the namespace is one's.
 };
 
 [[nodiscard]] Particulars particularsOf(const ClusterFacts &facts);

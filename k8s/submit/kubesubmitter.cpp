@@ -1,5 +1,6 @@
 #include "k8s/submit/kubesubmitter.h"
 
+#include "k8s/copies/recall.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/manifestimport.h"
 #include "k8s/submit/planner.h"
@@ -12,6 +13,11 @@ namespace gpuperch::k8s {
 void KubeSubmitter::gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done)
 {
     k8s::gatherFacts(m_client, nameSpace, owner, done);
+}
+
+void KubeSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> done)
+{
+    recallJob(m_client, job, owner, done);
 }
 
 Plan KubeSubmitter::plan(const JobSpec &spec, const ClusterFacts &facts) const

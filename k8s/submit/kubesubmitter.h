@@ -12,6 +12,7 @@ public:
     explicit KubeSubmitter(ApiClient &client) : m_client(client) {}
 
     void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
+    void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) override;
     [[nodiscard]] Plan plan(const JobSpec &spec, const ClusterFacts &facts) const override;
     [[nodiscard]] Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
                                     const ClusterFacts &facts) const override;

@@ -127,7 +127,7 @@ Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded
         if (!nameIn(*object).isEmpty() && identities.contains(identity))
             return invalid(Tr::tr("It holds the %1 twice. Remove or rename one.").arg(identity));
         identities.insert(identity);
-        if (kindIn(*object) == u"Job")
+        if (isJobRow(*object))
             mergeAt(*object, "metadata.annotations", compact({{annotation::owner, facts.user}}));
         manifests.objects.append(*object);
     }

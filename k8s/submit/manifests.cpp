@@ -2,6 +2,8 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/api/yamlwriter.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/kinds/podsets.h"
 #include "models/text.h"
 
 #include <QJsonDocument>
@@ -26,11 +28,15 @@ QJsonObject redacted(QJsonObject object)
 
 } // namespace
 
+bool isJobRow(const QJsonObject &object)
+{
+    const WorkloadKind *kind = servedKindOf(object).kind;
+    return kind && (kind != &podKind() || asksForGpus(object));
+}
+
 QJsonObject Manifests::firstJob() const
 {
-    const auto job = std::ranges::find_if(objects, [](const QJsonObject &object) {
-        return kindIn(object) == u"Job" && textAt(object, "apiVersion") == u"batch/v1";
-    });
+    const auto job = std::ranges::find_if(objects, isJobRow);
     return job == objects.end() ? QJsonObject() : *job;
 }
 

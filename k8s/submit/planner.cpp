@@ -1,8 +1,14 @@
 #include "k8s/submit/planner.h"
 
 #include "k8s/api/objects.h"
+#include "k8s/copies/carryover.h"
+#include "k8s/copies/copyrules.h"
+#include "k8s/copies/original.h"
+#include "k8s/kinds/podsets.h"
+#include "k8s/labels.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/manifests.h"
+#include "k8s/submit/operatorjob.h"
 #include "k8s/submit/podvolumes.h"
 #include "k8s/submit/roles.h"
 #include "k8s/submit/scheduling.h"
@@ -69,7 +75,7 @@ Problems restrictionProblems(const JobSpec &spec)
 
 Problems clusterProblems(const JobSpec &spec, const ClusterFacts &facts)
 {
-    Problems problems = checkRoles(spec);
+    Problems problems = usesOperator(spec, facts) ? checkOperator(spec, facts) : checkRoles(spec);
     for (const Role &role : spec.roles.isEmpty() ? QList<Role>(1) : spec.roles) {
         for (const Problem &problem : checkScheduling(spec.forRole(role), facts)) {
             if (std::ranges::find(problems, problem.message, &Problem::message) == problems.end())
@@ -128,7 +134,7 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, QJsonObjec
     if (claim && claim->access == AccessMode::OnePod) {
         QJsonObject sidecar = viewerContainer(*logs, image);
         sidecar["restartPolicy"_L1] = u"Always"_s;
-        appendAt(job, "spec.template.spec.initContainers", {sidecar});
+        editTemplates(job, [&sidecar](QJsonObject &pod) { appendAt(pod, "spec.initContainers", {sidecar}); });
         problems.append(
             warning(Field::BoardImage, Tr::tr("The claim %1 admits one pod, so TensorBoard runs inside the job's. If "
                                               "its image cannot be pulled, training will not start.")
@@ -142,13 +148,58 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, QJsonObjec
 }
 
 // Every pod follows the leading Job's, so that one without GPUs cannot choose the node for those with them.
-void keepOnOneNode(QJsonObject &job, const JobSpec &spec, const ClusterFacts &facts)
+QJsonObject keptOnOneNode(QJsonObject job, const JobSpec &spec, const ClusterFacts &facts)
 {
-    if (kindIn(job) != u"Job" || contestedClaim(spec, facts, AccessMode::OneNode).isEmpty())
-        return;
-    QJsonObject pod = objectAt(job, "spec.template.spec");
-    requireNeighbour(pod, {{u"job-name"_s, spec.name}});
-    setAt(job, "spec.template.spec", pod);
+    if (contestedClaim(spec, facts, AccessMode::OneNode).isEmpty())
+        return job;
+    editTemplates(job, [&](QJsonObject &pod) {
+        QJsonObject podSpec = objectAt(pod, "spec");
+        requireNeighbour(podSpec, leadingPodLabels(spec, facts));
+        pod["spec"_L1] = podSpec;
+    });
+    return job;
+}
+
+QJsonObject plannedWorkload(const JobSpec &spec, const ClusterFacts &facts)
+{
+    return keptOnOneNode(spec.roles.isEmpty()        ? jobManifest(spec, facts)
+                         : usesOperator(spec, facts) ? operatorJobOf(spec, facts)
+                                                     : leadingJobOf(spec, facts),
+                         spec, facts);
+}
+
+QList<QJsonObject> plannedFollowers(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts)
+{
+    QList<QJsonObject> followers;
+    if (!spec.roles.isEmpty() && !usesOperator(spec, facts))
+        std::ranges::transform(followersOf(lead, spec, facts), std::back_inserter(followers),
+                               [&](const QJsonObject &each) { return keptOnOneNode(each, spec, facts); });
+    return followers;
+}
+
+// What was planned for the spec, or for a copy the original with the same changes.
+QJsonObject workloadOf(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const QJsonObject planned = plannedWorkload(spec, facts);
+    if (!spec.origin)
+        return planned;
+    const Original original(*spec.origin);
+    return carriedOver(original.workload(), plannedWorkload(original.spec(), facts), planned);
+}
+
+QList<QJsonObject> otherRolesOf(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts)
+{
+    QList<QJsonObject> followers = plannedFollowers(lead, spec, facts);
+    if (!spec.origin)
+        return followers;
+    const Original original(*spec.origin);
+    const QList<QJsonObject> before = plannedFollowers(lead, original.spec(), facts);
+    for (QJsonObject &follower : followers) {
+        const QString role = labelOf(follower, label::role);
+        if (const QJsonObject old = withRole(role, original.objects()); !old.isEmpty())
+            follower = carriedOver(old, withRole(role, before), follower);
+    }
+    return followers;
 }
 
 QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, const ViewerMaker &makeViewer,
@@ -156,14 +207,11 @@ QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, 
 {
     // The Secret is first, since the job's pod is already on its way.
     QList<QJsonObject> objects{credentialsFor(job, spec)};
-    if (!spec.roles.isEmpty())
-        objects += followersOf(job, spec, facts);
-    objects += exposureOf(job, spec);
+    objects += otherRolesOf(job, spec, facts);
+    objects += exposureOf(job, spec, leadingPodLabels(spec, facts));
     if (makeViewer)
         objects += makeViewer(job);
     objects.removeAll(QJsonObject());
-    for (QJsonObject &object : objects)
-        keepOnOneNode(object, spec, facts);
     return objects;
 }
 
@@ -171,16 +219,15 @@ QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, 
 
 Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
 {
-    Plan plan{.problems = validate(spec, facts)};
-    if (facts.demandsRestrictedPods)
+    Plan plan{.problems = spec.origin ? validateCopy(spec, facts) : validate(spec, facts)};
+    if (facts.demandsRestrictedPods && !spec.origin)
         plan.problems += restrictionProblems(spec);
     if (worstOf(plan.problems) != Problem::Invalid)
         plan.problems += clusterProblems(spec, facts);
     if (!plan.isAcceptable())
         return plan;
 
-    QJsonObject job = spec.roles.isEmpty() ? jobManifest(spec, facts) : leadingJobOf(spec, facts);
-    keepOnOneNode(job, spec, facts);
+    QJsonObject job = workloadOf(spec, facts);
     const ViewerMaker makeViewer = spec.hasBoard ? planBoard(spec, facts, job, plan.problems) : nullptr;
     if (!plan.isAcceptable())
         return plan;

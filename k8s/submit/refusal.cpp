@@ -1,5 +1,6 @@
 #include "k8s/submit/refusal.h"
 
+#include "k8s/submit/manifests.h"
 #include "models/quantity.h"
 
 #include <QHash>
@@ -74,7 +75,7 @@ Error explainRefusal(const QJsonObject &object, const Error &error)
 
     if (error.kind == Error::Unreachable || error.kind == Error::Unauthorized || error.kind == Error::BadInput)
         return error;
-    if (error.kind == Error::Taken && kind == u"Job")
+    if (error.kind == Error::Taken && isJobRow(object))
         return explained(
             Field::Name,
             Tr::tr("A job %1 already exists in %2. Choose another name, or delete that job.").arg(name, nameSpace));

@@ -21,15 +21,6 @@ const Role *roleNamed(const JobSpec &spec, QStringView name)
     return found == spec.roles.end() ? nullptr : &*found;
 }
 
-const Role &leaderOf(const JobSpec &spec)
-{
-    for (const QStringView name : {QStringView(u"worker"), {u"chief"}, {u"master"}, {u"evaluator"}}) {
-        if (const Role *role = roleNamed(spec, name))
-            return *role;
-    }
-    return spec.roles.first();
-}
-
 QString jobNameOf(const JobSpec &spec, const Role &role)
 {
     return role == leaderOf(spec) ? spec.name : spec.name + u'-' + role.name;
@@ -49,6 +40,12 @@ QString hostOf(const JobSpec &spec, const Role &role, int index)
 bool needsRankShift(const JobSpec &spec, const Role &role)
 {
     return spec.framework == Framework::PyTorch && role.name == u"worker" && roleNamed(spec, u"master");
+}
+
+QStringList rankShift()
+{
+    return {u"sh"_s, u"-c"_s, uR"(RANK=$((JOB_COMPLETION_INDEX + 1)); export RANK PET_NODE_RANK=$RANK; exec "$@")"_s,
+            u"sh"_s};
 }
 
 QList<Variable> tensorFlowVariables(const JobSpec &spec, const Role &role)
@@ -77,18 +74,26 @@ QList<Variable> pyTorchVariables(const JobSpec &spec, const Role &role)
                               {u"PET_MASTER_PORT"_s, port}, {u"WORLD_SIZE"_s, size},      {u"PET_NNODES"_s, size}};
     if (!needsRankShift(spec, role))
         variables += {{u"RANK"_s, ownIndex}, {u"PET_NODE_RANK"_s, ownIndex}};
+    if (const qint64 gpus = spec.forRole(role).gpuCount(); gpus > 1)
+        variables.append({u"PET_NPROC_PER_NODE"_s, QString::number(gpus)});
     return variables;
+}
+
+QList<Variable> wiringOf(const JobSpec &spec, const Role &role)
+{
+    return spec.framework == Framework::TensorFlow ? tensorFlowVariables(spec, role) : pyTorchVariables(spec, role);
 }
 
 QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &facts)
 {
     JobSpec replica = spec.forRole(role);
-    replica.environment =
-        (spec.framework == Framework::TensorFlow ? tensorFlowVariables(spec, role) : pyTorchVariables(spec, role))
-        + replica.environment;
+    QList<Variable> wiring = wiringOf(spec, role);
+    wiring.removeIf([&replica](const Variable &each) {
+        return std::ranges::count(replica.environment, each.name, &Variable::name) > 0;
+    });
+    replica.environment = wiring + replica.environment;
     if (needsRankShift(spec, role)) {
-        const QString script = uR"(RANK=$((JOB_COMPLETION_INDEX + 1)); export RANK PET_NODE_RANK=$RANK; exec "$@")"_s;
-        replica.words = QStringList{u"sh"_s, u"-c"_s, script, u"sh"_s} + replica.words;
+        replica.words = rankShift() + replica.words;
     }
 
     QJsonObject job = jobManifest(replica, facts);
@@ -111,6 +116,15 @@ QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &f
 
 } // namespace
 
+const Role &leaderOf(const JobSpec &spec)
+{
+    for (const QStringView name : {QStringView(u"worker"), {u"chief"}, {u"master"}, {u"evaluator"}}) {
+        if (const Role *role = roleNamed(spec, name))
+            return *role;
+    }
+    return spec.roles.first();
+}
+
 Problems checkRoles(const JobSpec &spec)
 {
     Problems problems;
@@ -125,6 +139,16 @@ Problems checkRoles(const JobSpec &spec)
                  Tr::tr("Workers beside a master need a command, which a shell gives its rank. Give one.")});
     }
     return problems;
+}
+
+void removeRoleWiring(JobSpec &spec)
+{
+    if (spec.words.mid(0, rankShift().size()) == rankShift())
+        spec.words.remove(0, rankShift().size());
+    // These name other pods, and so are stale even where they differ, as when the parameter servers are gone.
+    const QList<Variable> wiring = wiringOf(spec, leaderOf(spec));
+    spec.environment.removeIf(
+        [&](const Variable &each) { return wiring.contains(each) || each.value.contains(peersName(spec)); });
 }
 
 QJsonObject leadingJobOf(const JobSpec &spec, const ClusterFacts &facts)

@@ -41,7 +41,7 @@ QJsonObject ingressFor(const QJsonObject &owner, const QString &service, const Q
          {u"spec"_s, compact({{u"ingressClassName"_s, ingressClass}, {u"rules"_s, QJsonArray{rule}}})}});
 }
 
-QList<QJsonObject> exposureOf(const QJsonObject &job, const JobSpec &spec)
+QList<QJsonObject> exposureOf(const QJsonObject &job, const JobSpec &spec, const QJsonObject &selector)
 {
     if (!isExposed(spec))
         return {};
@@ -57,7 +57,7 @@ QList<QJsonObject> exposureOf(const QJsonObject &job, const JobSpec &spec)
         routes.append({routes.isEmpty() ? u'/' + spec.name : u"/%1-%2"_s.arg(spec.name).arg(port), port});
     }
     const QString name = serviceName(spec.name);
-    const QJsonObject selector{{u"job-name"_s, spec.name}};
+
     if (spec.serviceType == ServiceType::Ingress)
         return {serviceFor(job, name, u"ClusterIP"_s, selector, ports), ingressFor(job, name, routes)};
     return {serviceFor(job, name, isNodePort ? u"NodePort"_s : u"LoadBalancer"_s, selector, ports)};

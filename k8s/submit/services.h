@@ -26,7 +26,7 @@ struct WebRoute
                                      const QString &host = {}, const QString &ingressClass = {});
 
 /// What lets others reach the job's ports; nothing for a port-forward.
-[[nodiscard]] QList<QJsonObject> exposureOf(const QJsonObject &job, const JobSpec &spec);
+[[nodiscard]] QList<QJsonObject> exposureOf(const QJsonObject &job, const JobSpec &spec, const QJsonObject &selector);
 [[nodiscard]] bool isExposed(const JobSpec &spec);
 
 } // namespace gpuperch::k8s

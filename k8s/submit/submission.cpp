@@ -3,6 +3,8 @@
 #include "k8s/api/apiclient.h"
 #include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/refusal.h"
 #include "models/quantity.h"
@@ -32,15 +34,20 @@ QString kindKey(const QJsonObject &object)
 }
 
 // Quotas and Pod Security judge only pods: a Job passes even if it will never get one.
-std::optional<QJsonObject> podOf(const QJsonObject &workload)
+QList<QJsonObject> trialPodsOf(const QJsonObject &workload)
 {
-    if (kindKey(workload) != u"batch/v1 Job" && kindKey(workload) != u"apps/v1 Deployment")
-        return std::nullopt;
-    QJsonObject pod = resource::pods.object(objectAt(workload, "spec.template"));
+    // Other operators add to a template what it needs to be a pod.
+    static const QStringList kinds{u"batch/v1 Job"_s, u"apps/v1 Deployment"_s, u"kubeflow.org/v1 PyTorchJob"_s,
+                                   u"kubeflow.org/v1 TFJob"_s};
+    QList<QJsonObject> pods = kinds.contains(kindKey(workload)) ? podTemplatesOf(workload) : QList<QJsonObject>();
     const QString stem =
         nameIn(workload).isEmpty() ? textAt(workload, "metadata.generateName") : nameIn(workload) + u'-';
-    mergeAt(pod, "metadata", {{u"generateName"_s, stem}, {u"namespace"_s, valueAt(workload, "metadata.namespace")}});
-    return pod;
+    for (QJsonObject &pod : pods) {
+        pod = resource::pods.object(pod);
+        mergeAt(pod, "metadata",
+                {{u"generateName"_s, stem}, {u"namespace"_s, valueAt(workload, "metadata.namespace")}});
+    }
+    return pods;
 }
 
 // A claim's size can only have grown since it was made from the same file.
@@ -119,8 +126,8 @@ void Submission::queueChecks()
             continue;
         const int attempts = index < m_manifests.objects.size() ? 0 : lingerAttempts;
         m_steps.emplace_back([this, object, attempts] { check(object, attempts); });
-        if (const std::optional<QJsonObject> pod = podOf(object); pod && canCheckPods)
-            m_steps.emplace_back([this, pod] { check(*pod); });
+        for (const QJsonObject &pod : canCheckPods ? trialPodsOf(object) : QList<QJsonObject>())
+            m_steps.emplace_back([this, pod] { check(pod); });
     }
 }
 
@@ -245,9 +252,10 @@ void Submission::noteCreated(const QJsonObject &object)
     const QString nameSpace = textAt(object, "metadata.namespace");
     m_receipt.objects.append({kindIn(object), nameIn(object), nameSpace});
     m_receipt.notes += waysInto(object);
-    if (kindKey(object) != u"batch/v1 Job" || !m_receipt.job.id.isEmpty())
+    if (!isJobRow(object) || !m_receipt.job.id.isEmpty())
         return;
-    m_receipt.job = {nameSpace, nameIn(object), textAt(object, "metadata.uid")};
+    m_receipt.job = {nameSpace, nameIn(object), textAt(object, "metadata.uid"),
+                     shownNameOf(*servedKindOf(object).kind)};
     for (const QJsonObject &dependent :
          m_manifests.dependentsOf ? m_manifests.dependentsOf(object) : QList<QJsonObject>())
         m_steps.emplace_back([this, dependent] { create(dependent); });

@@ -2,6 +2,8 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/scheduling.h"
@@ -16,7 +18,7 @@ namespace {
 
 QJsonObject podSpecOf(const QJsonObject &job)
 {
-    return job["spec"_L1]["template"_L1]["spec"_L1].toObject();
+    return objectAt(mainTemplateOf(job), "spec");
 }
 
 QJsonObject volumeNamed(const QJsonObject &podSpec, const QJsonValue &name)
@@ -32,6 +34,11 @@ QJsonObject volumeNamed(const QJsonObject &podSpec, const QJsonValue &name)
 QJsonObject trainerLabels(const QJsonObject &job)
 {
     const QString uid = textAt(job, "metadata.uid");
+    const WorkloadKind *kind = servedKindOf(job).kind;
+    if (kind == &podKind())
+        return objectAt(job, "metadata.labels");
+    if (kind && kind != &jobKind())
+        return {{QLatin1StringView(kind->podLabel), nameIn(job)}};
     return uid.isEmpty() ? QJsonObject{{u"job-name"_s, nameIn(job)}} : QJsonObject{{u"controller-uid"_s, uid}};
 }
 
@@ -47,7 +54,9 @@ QJsonObject viewerPodSpec(const QJsonObject &job, const LogMount &logs, const QS
         return spec;
     }
     spec["volumes"_L1] = QJsonArray{logs.volume};
-    if (placement.kind == ViewerPlacement::BesideTrainer && !logs.volume.contains("nfs"_L1))
+    if (const QString node = textAt(job, "spec.nodeName"); !node.isEmpty()) // A bare pod may have no labels to follow.
+        requireNode(spec, node);
+    else if (placement.kind == ViewerPlacement::BesideTrainer && !logs.volume.contains("nfs"_L1))
         requireNeighbour(spec, trainerLabels(job));
     else if (placement.kind == ViewerPlacement::OnNode && logs.volume.contains("hostPath"_L1))
         requireNode(spec, placement.node);

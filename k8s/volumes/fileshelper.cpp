@@ -1,11 +1,11 @@
 #include "k8s/volumes/fileshelper.h"
 
 #include "k8s/api/objects.h"
-#include "k8s/jobs/podrequest.h"
 #include "k8s/labels.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/scheduling.h"
 #include "k8s/volumes/claimusers.h"
+#include "models/capacity/nodefit.h"
 
 #include <QUuid>
 
@@ -19,7 +19,7 @@ void keepToGpuNodes(QJsonObject &pod, const QList<QJsonObject> &nodes)
     for (const QJsonObject &node : nodes) {
         const QJsonObject amounts = objectAt(node, "status.allocatable");
         for (const QString &name : amounts.keys()) {
-            if (isGpuResource(name.toStdString()) && amounts[name] != u"0"_s)
+            if (isGpuResource(name) && amounts[name] != u"0"_s)
                 hosts.append(labelOf(node, "kubernetes.io/hostname"_L1));
         }
     }

@@ -49,11 +49,18 @@ void KubeVolumes::openFiles(const FilePlace &place, QObject *owner, WaitHandler 
 
 void KubeVolumes::attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done)
 {
-    waitForPod(m_client, job, owner, onWait, [=, this](const Result<PodContainer> &pod) {
+    execute(job, {.input = Execution::Input::Terminal}, owner, onWait, done);
+}
+
+void KubeVolumes::execute(const JobRef &job, const Execution &execution, QObject *owner, WaitHandler onWait,
+                          Callback<RemoteProcess *> done)
+{
+    const auto start = [=, this](const Result<PodContainer> &pod) {
         done(pod.map([&](const PodContainer &place) -> RemoteProcess * {
-            return new PodProcess(m_client, place, {}, PodProcess::Input::Terminal, owner);
+            return new PodProcess(m_client, place, execution.command, execution.input, owner);
         }));
-    });
+    };
+    waitForPod(m_client, job, owner, onWait, start, execution.replica, execution.container);
 }
 
 void KubeVolumes::startHelper(const FilePlace &claim, QObject *owner, const Callback<Receipt> &done)

@@ -16,6 +16,8 @@ public:
     void remove(const Claim &claim, QObject *owner, Callback<void> done) override;
     void openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done) override;
     void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) override;
+    void execute(const JobRef &job, const Execution &execution, QObject *owner, WaitHandler onWait,
+                 Callback<RemoteProcess *> done) override;
 
 private:
     void startHelper(const FilePlace &claim, QObject *owner, const Callback<Receipt> &done);

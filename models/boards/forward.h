@@ -41,6 +41,8 @@ public:
     /// What the TensorBoard at the far end complains of in its log, such as a bucket that it cannot read. The callback
     /// runs only if there is something.
     virtual void findComplaint(QObject *owner, std::function<void(const Error &)> found) = 0;
+    /// The path and query at which the web page at the far end opens logged in, as far as its pod tells; else "/".
+    virtual void findEntry(QObject *owner, std::function<void(const QString &)> found) = 0;
     [[nodiscard]] const ForwardStatus &status() const { return m_status; }
 
 signals:

@@ -103,4 +103,18 @@ QString HistoryEntry::stateText() const
     return state == JobState::Deleting ? Tr::tr("Deleted") : nameOf(state);
 }
 
+bool hasLostItsCause(const Job &job)
+{
+    const Progress &progress = job.progress;
+    return progress.state == JobState::Failed && progress.reason == Reason::None && !job.owner.isEmpty();
+}
+
+Job withSavedCause(Job job, const std::optional<HistoryEntry> &saved)
+{
+    if (saved && hasLostItsCause(job) && saved->state == JobState::Failed && !saved->reason.isEmpty())
+        job.progress = {
+            JobState::Failed, reasonNamed(saved->reason), saved->message, saved->evidence, {Remedy::ShowLogs}};
+    return job;
+}
+
 } // namespace gpuperch

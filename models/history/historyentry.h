@@ -51,4 +51,8 @@ struct HistoryEntry
     bool operator==(const HistoryEntry &) const = default;
 };
 
+/// Whether only the history could still tell why it failed.
+[[nodiscard]] bool hasLostItsCause(const Job &job);
+[[nodiscard]] Job withSavedCause(Job job, const std::optional<HistoryEntry> &saved);
+
 } // namespace gpuperch

@@ -2,6 +2,7 @@
 
 #include "models/import/pipelines.h"
 #include "models/import/submarine.h"
+#include "models/import/templates.h"
 #include "models/shellwords.h"
 #include "models/text.h"
 
@@ -68,15 +69,18 @@ Result<ImportedFile> recogniseImport(const QString &text)
             [](const SubmitLine &line) { return ImportedFile{ImportedFile::Command, line}; });
     // A file with a syntax error is told by its words, so that it still gets the error of its own format.
     const Result<QList<QJsonValue>> documents = parseJsonDocuments(text);
+    const bool isTemplate = mentionsKey(text, templateVersionKey);
     const bool isManifest =
-        documents ? !documents->value(0)["apiVersion"_L1].isUndefined() : text.contains("apiVersion"_L1);
-    if (isManifest || !(mentionsKey(text, u"meta"_s) || mentionsKey(text, u"outputs"_s)))
+        documents ? !documents->value(0)["apiVersion"_L1].isUndefined() : !isTemplate && text.contains("apiVersion"_L1);
+    if (isManifest || !(isTemplate || mentionsKey(text, u"meta"_s) || mentionsKey(text, u"outputs"_s)))
         return ImportedFile();
     if (!documents)
         return failure(documents.error());
     if (documents->size() != 1 || !documents->first().isObject())
         return badInput(Tr::tr("It must hold exactly one JSON object. Import each from a file of its own."));
     const QJsonObject root = documents->first().toObject();
+    if (isTemplate)
+        return readTemplate(root).map([](const SubmitLine &line) { return ImportedFile{ImportedFile::Command, line}; });
     return root.contains("outputs"_L1) ? readPipelineMetadata(root) : readExperiment(root);
 }
 

@@ -10,7 +10,7 @@ struct ImportedFile
 {
     enum Kind {
         Manifest, ///< For Submitter::planManifest(), which judges it.
-        Command,
+        Command,  ///< Or a template.
         Experiment,
         Boards,
     };

@@ -13,7 +13,6 @@ namespace gpuperch {
 namespace {
 
 constexpr auto logsPath = "/logs"_L1;
-constexpr int maxReplicas = 1000;
 
 /// Reads fields by their path, and keeps the first fault and every field that nothing asked for.
 class Reader
@@ -188,6 +187,8 @@ Result<ImportedFile> readExperiment(const QJsonObject &experiment)
     spec.framework = framework == u"tensorflow" ? Framework::TensorFlow : Framework::PyTorch;
     if (!QStringList{u"tensorflow"_s, u"pytorch"_s, u"xgboost"_s}.contains(framework))
         reader.fail(under(meta, u"framework"_s), Tr::tr("Use TensorFlow, PyTorch or XGBoost."));
+
+    spec.runner = framework == u"xgboost" ? Operator::None : Operator::Automatic;
 
     spec.image = word(u"environment"_s, u"image"_s);
     if (spec.image.isEmpty())

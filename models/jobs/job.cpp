@@ -26,6 +26,13 @@ bool isIn(StateGroup group, JobState state)
     Q_UNREACHABLE();
 }
 
+QStringList namesOf(const QList<JobPtr> &jobs)
+{
+    QStringList names;
+    std::ranges::transform(jobs, std::back_inserter(names), &Job::name);
+    return names;
+}
+
 bool hasEnded(JobState state)
 {
     return state == JobState::Succeeded || state == JobState::Failed;
@@ -59,6 +66,15 @@ QString nameOf(JobType type)
     return type == JobType::Training ? u"training"_s : u"interactive"_s;
 }
 
+Reason reasonNamed(const QString &name)
+{
+    for (int code = 0; code <= static_cast<int>(Reason::DeadlineExceeded); ++code) {
+        if (nameOf(static_cast<Reason>(code)) == name)
+            return static_cast<Reason>(code);
+    }
+    return Reason::None;
+}
+
 QString nameOf(Reason reason)
 {
     switch (reason) {
@@ -66,6 +82,10 @@ QString nameOf(Reason reason)
         return {};
     case Reason::InsufficientGPUs:
         return u"InsufficientGPUs"_s;
+    case Reason::Fragmented:
+        return u"Fragmented"_s;
+    case Reason::NeverFits:
+        return u"NeverFits"_s;
     case Reason::Unschedulable:
         return u"Unschedulable"_s;
     case Reason::Tainted:
@@ -86,6 +106,10 @@ QString nameOf(Reason reason)
         return u"ConfigMissing"_s;
     case Reason::OutOfMemory:
         return u"OutOfMemory"_s;
+    case Reason::GPUOutOfMemory:
+        return u"GPUOutOfMemory"_s;
+    case Reason::SharedMemory:
+        return u"SharedMemory"_s;
     case Reason::CommandNotFound:
         return u"CommandNotFound"_s;
     case Reason::ExitCode:

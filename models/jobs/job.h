@@ -16,6 +16,8 @@ enum class JobType { Training, Interactive };
 enum class Reason {
     None,
     InsufficientGPUs,
+    Fragmented,
+    NeverFits,
     Unschedulable,
     Tainted,
     QuotaExceeded,
@@ -26,10 +28,41 @@ enum class Reason {
     ImagePull,
     ConfigMissing,
     OutOfMemory,
+    GPUOutOfMemory,
+    SharedMemory,
     CommandNotFound,
     ExitCode,
     Evicted,
     DeadlineExceeded,
+};
+
+/// The one step that would most likely help. models/jobs/remedy.h words and applies it.
+struct Remedy
+{
+    enum Action {
+        None,
+        // These open a copy of the job in the wizard.
+        UseGpus,  ///< `value` is their number.
+        Tolerate, ///< `value` is as for --toleration.
+        RaiseMemory,
+        EnlargeSharedMemory,
+        RaiseTimeLimit,
+        EditImage,
+        EditCommand,
+        EditResources,
+        EditVolumes,
+        EditSecrets,
+        // These do not.
+        CreateClaim, ///< `value` is its name.
+        StopBoard,   ///< `value` is the job whose TensorBoard is in the way.
+        ShowLogs,
+        RunAgain,
+    };
+
+    Action action = None;
+    QString value;
+
+    bool operator==(const Remedy &) const = default;
 };
 
 /// Where a job or one of its pods stands, and why.
@@ -39,6 +72,7 @@ struct Progress
     Reason reason = Reason::None;
     QString message;  ///< One plain sentence, or empty when the state says it all.
     QString evidence; ///< The cluster's own words.
+    Remedy remedy;
 
     bool operator==(const Progress &) const = default;
 };
@@ -47,9 +81,44 @@ struct JobRef
 {
     QString nameSpace;
     QString name;
-    QString id; ///< If set, an action is refused when the name has come to mean another job.
+    QString id;   ///< If set, an action is refused when the name has come to mean another job.
+    QString kind; ///< In any letter case. If empty, whichever kind has that name.
 
     bool operator==(const JobRef &) const = default;
+};
+
+struct Container
+{
+    QString name;
+    bool isInit = false;
+    bool hasStarted = false; ///< And so has a log.
+    bool hasEnded = false;
+    int restarts = 0;
+    bool hasFailed = false; ///< In its last attempt, unless another has begun.
+
+    bool operator==(const Container &) const = default;
+};
+
+/// One pod of a job.
+struct Replica
+{
+    QString name;
+    QString title; ///< Short, such as "worker-0". Attempts at the same work share it.
+    QString node;
+    Progress progress;
+    QList<Container> containers; ///< The main one first.
+    bool isSuperseded = false;   ///< It failed, and a newer pod has taken over.
+
+    bool operator==(const Replica &) const = default;
+};
+
+/// Where the TensorBoard of a job stands.
+struct BoardState
+{
+    QString address; ///< For Forwards::toAddress(). Empty unless it is running.
+    QString trouble; ///< Why it cannot start, if so.
+
+    bool operator==(const BoardState &) const = default;
 };
 
 /// One row of the job list. Immutable once published, so threads share it freely.
@@ -65,12 +134,16 @@ struct Job
     QString image;
     QString owner;
     QStringList nodes;
-    qint64 createdAt = 0; ///< Seconds since the epoch, as is the next; 0 if it has not happened.
+    QList<Replica> replicas; ///< By title, then oldest first.
+    qint64 createdAt = 0;    ///< Seconds since the epoch, as is the next; 0 if it has not happened.
     qint64 finishedAt = 0;
     bool hasBoard = false;
     QString logDir;
+    BoardState board;
+    QList<quint16> ports; ///< Those that it declares, but for its TensorBoard's.
+    bool canBeSuspended = false;
 
-    [[nodiscard]] JobRef ref() const { return {nameSpace, name, id}; }
+    [[nodiscard]] JobRef ref() const { return {nameSpace, name, id, kind}; }
     bool operator==(const Job &) const = default;
 };
 
@@ -87,32 +160,43 @@ struct JobDetails
 
         [[nodiscard]] QString text() const;
     };
-    struct Replica
-    {
-        QString name;
-        QString node;
-        Progress progress;
-    };
-
-    Job job;
+    Job job; ///< As far as the job itself tells, without its pods.
     QStringList command;
     QString workingDir;
     QString cpu;
     QString memory;
     BucketAccess bucket;
     QList<Mount> mounts;
-    QList<Replica> replicas;
+    QString manifest; ///< The whole job, in the back end's usual notation.
+    QString manifestJson;
+};
+
+/// One line of a job's timeline.
+struct JobEvent
+{
+    qint64 firstAt = 0;
+    qint64 lastAt = 0;
+    int count = 1;
+    bool isWarning = false;
+    QString subject;
+    QString reason;
+    QString message;
+
+    bool operator==(const JobEvent &) const = default;
 };
 
 /// What the state chips select.
 enum class StateGroup { All, Running, Waiting, Failed, Succeeded };
 
 [[nodiscard]] bool isIn(StateGroup group, JobState state);
+[[nodiscard]] QStringList namesOf(const QList<JobPtr> &jobs);
 [[nodiscard]] bool hasEnded(JobState state);
 
 // These names are the command line's contract, and so are never translated.
 [[nodiscard]] QString nameOf(JobState state);
 [[nodiscard]] QString nameOf(JobType type);
 [[nodiscard]] QString nameOf(Reason reason);
+/// Reason::None for a name that is not known.
+[[nodiscard]] Reason reasonNamed(const QString &name);
 
 } // namespace gpuperch

@@ -24,7 +24,8 @@ void JobStore::apply(const JobBatch &batch)
 {
     std::vector<JobChange> changes;
     changes.reserve(batch.changed.size());
-    for (const JobPtr &job : batch.changed) {
+    for (const JobPtr &received : batch.changed) {
+        const JobPtr job = m_amend(received);
         JobPtr &stored = m_jobs[job->id];
         if (!stored || *stored != *job)
             changes.push_back({std::exchange(stored, job), job});
@@ -43,6 +44,16 @@ void JobStore::apply(const JobBatch &batch)
     if (!changes.empty())
         emit jobsChanged(changes);
     setStatus(batch.status);
+}
+
+QStringList JobStore::namesIn(const QString &nameSpace) const
+{
+    QStringList names;
+    for (const JobPtr &job : m_jobs) {
+        if (job->nameSpace == nameSpace)
+            names.append(job->name);
+    }
+    return names;
 }
 
 int JobStore::count(StateGroup group) const

@@ -28,8 +28,11 @@ public:
     void follow(Jobs &source, const JobScope &scope);
     void clear();
     void apply(const JobBatch &batch);
+    /// `amend` sees each row on its way in, and gives the one to keep.
+    void setAmendment(std::function<JobPtr(const JobPtr &)> amend) { m_amend = std::move(amend); }
 
     [[nodiscard]] const QHash<QString, JobPtr> &jobsById() const { return m_jobs; }
+    [[nodiscard]] QStringList namesIn(const QString &nameSpace) const;
     [[nodiscard]] int count(StateGroup group) const;
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
 
@@ -44,6 +47,7 @@ private:
     QHash<QString, JobPtr> m_jobs;
     QHash<JobState, int> m_counts;
     FeedStatus m_status;
+    std::function<JobPtr(const JobPtr &)> m_amend = std::identity();
     std::unique_ptr<QObject> m_watch;
 };
 

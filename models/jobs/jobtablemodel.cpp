@@ -23,6 +23,8 @@ QString cellText(const Job &job, Column column)
         return job.progress.message;
     case Column::Gpus:
         return QString::number(job.gpus);
+    case Column::Loss: // The view paints it, for the rows on screen.
+        return {};
     case Column::Image:
         return job.image;
     case Column::Owner:
@@ -53,8 +55,9 @@ std::partial_ordering compare(const Job &left, const Job &right, Column column)
 bool mentions(const Job &job, const QString &word)
 {
     const auto has = [&word](const QString &text) { return text.contains(word, Qt::CaseInsensitive); };
-    return has(job.name) || has(job.nameSpace) || has(job.owner) || has(job.image) || has(job.progress.message)
-           || has(nameOf(job.progress.state)) || std::ranges::any_of(job.nodes, has);
+    return has(job.name) || has(job.nameSpace) || has(job.owner) || has(job.image)
+           || (job.kind != u"Job" && has(job.kind)) || has(job.progress.message) || has(nameOf(job.progress.state))
+           || std::ranges::any_of(job.nodes, has);
 }
 
 } // namespace
@@ -106,8 +109,8 @@ QVariant JobTableModel::headerData(int section, Qt::Orientation orientation, int
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    const QStringList titles{Tr::tr("Name"),  Tr::tr("Namespace"), Tr::tr("State"), Tr::tr("Reason"), Tr::tr("GPUs"),
-                             Tr::tr("Image"), Tr::tr("Owner"),     Tr::tr("Node"),  Tr::tr("Age")};
+    const QStringList titles{Tr::tr("Name"), Tr::tr("Namespace"), Tr::tr("State"), Tr::tr("Reason"), Tr::tr("GPUs"),
+                             Tr::tr("Loss"), Tr::tr("Image"),     Tr::tr("Owner"), Tr::tr("Node"),   Tr::tr("Age")};
     return titles.value(section);
 }
 

@@ -14,7 +14,7 @@ class JobTableModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    enum Column { Name, Namespace, State, Message, Gpus, Image, Owner, Node, Age, ColumnCount };
+    enum Column { Name, Namespace, State, Message, Gpus, Loss, Image, Owner, Node, Age, ColumnCount };
 
     explicit JobTableModel(const JobStore &store, QObject *parent = nullptr);
 

@@ -4,8 +4,27 @@
 
 #include <QObject>
 #include <QSize>
+#include <QStringList>
 
 namespace gpuperch {
+
+/// A command to run in a job.
+struct Execution
+{
+    enum class Input { None, Stream, Terminal };
+
+    QStringList command;
+    Input input = Input::None;
+    QString replica;   ///< Its name or title. Empty for the first that runs.
+    QString container; ///< Empty for the main one.
+
+    /// Bash where the image has it, and otherwise sh.
+    [[nodiscard]] static QStringList shell()
+    {
+        return {QStringLiteral("sh"), QStringLiteral("-c"),
+                QStringLiteral("export TERM=xterm-256color; command -v bash >/dev/null && exec bash; exec sh")};
+    }
+};
 
 /// The standard streams of a process in a job. Output is fetched only as fast as its slots return.
 class RemoteProcess : public QObject

@@ -2,6 +2,7 @@
 
 #include "models/boards/boardcommand.h"
 #include "models/shellwords.h"
+#include "models/submit/copies.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/submitflags.h"
 
@@ -120,6 +121,8 @@ void Draft::fillFrom(const SubmitLine &line)
         const QString current = std::exchange(spec, line.spec).nameSpace;
         if (spec.name.isEmpty())
             spec.name = freshName(line.namePrefix);
+        if (line.wantsFreshLogs)
+            spec = withFreshLogDir(spec);
         // With a project it stays empty, and so cannot be submitted, until the cluster has named its namespace.
         if (spec.nameSpace.isEmpty() && line.project.isEmpty())
             spec.nameSpace = current;
@@ -234,8 +237,7 @@ void Draft::finishSubmission(const Result<Receipt> &receipt)
         Receipt told = *receipt;
         if (m_spec.serviceType == ServiceType::PortForward && !m_spec.isBoardItself()
             && !BoardCommand::recognise(m_spec.words))
-            told.notes.append(Tr::tr("To reach its port: gpuperch port-forward %1 -n %2 --port %3")
-                                  .arg(m_spec.name, m_spec.nameSpace, m_spec.ports.first().container));
+            told.notes.append(Tr::tr("Once it runs, Connect opens its port %1.").arg(m_spec.ports.first().container));
         emit submitted(told);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "models/duration.h"
 #include "models/localuser.h"
+#include "models/submit/inputrules.h"
 #include "models/submit/volumeflags.h"
 #include "models/text.h"
 
@@ -189,6 +190,45 @@ Occurrences writeServiceType(const JobSpec &spec, const QString &flag)
     return occurrences(flag, QString(serviceTypeNames[static_cast<size_t>(spec.serviceType)]));
 }
 
+Result<void> readReplicas(SubmitLine &line, const QString &role, const QString &text)
+{
+    if (!isCount(text) || text.toInt() > maxReplicas || (role == u"worker" && text.toInt() == 0))
+        return badInput(Tr::tr("“%1” is not a number of pods. Use 1 to %2.").arg(text, QString::number(maxReplicas)));
+    line.spec.setReplicas(role, text.toInt());
+    return {};
+}
+
+Action countsRole(const QString &role)
+{
+    return {[role](SubmitLine &line, const QString &text) { return readReplicas(line, role, text); },
+            [role](const JobSpec &spec, const QString &flag) {
+                return occurrences(flag,
+                                   spec.replicasOf(role) > 0 ? QString::number(spec.replicasOf(role)) : QString());
+            }};
+}
+
+Action addsRole(const QString &role)
+{
+    return {[role](SubmitLine &line, const QString &) { return readReplicas(line, role, u"1"_s); },
+            [role](const JobSpec &spec, const QString &flag) { return occurrences(flag, spec.replicasOf(role) > 0); }};
+}
+
+/// `names` are in the order of the enumeration. Only a distributed job exports it.
+template <typename Enum>
+Action chooses(Enum JobSpec::*member, const QStringList &names)
+{
+    return {[=](SubmitLine &line, const QString &text) -> Result<void> {
+                if (!names.contains(text.toLower()))
+                    return badInput(Tr::tr("“%1” is not possible. Use one of: %2.").arg(text, names.join(u", ")));
+                line.spec.*member = static_cast<Enum>(names.indexOf(text.toLower()));
+                return {};
+            },
+            [=](const JobSpec &spec, const QString &flag) {
+                const QString &name = names[static_cast<int>(spec.*member)];
+                return occurrences(flag, spec.roles.isEmpty() || name == u"auto" ? QString() : name);
+            }};
+}
+
 Result<void> readAddress(SubmitLine &, const QString &text)
 {
     for (const QString &address : text.split(u',')) {
@@ -257,6 +297,13 @@ const QList<Flag> &submitFlags()
         {{u"e"_s, u"environment"_s}, u"NAME=VALUE"_s, Tr::tr("A variable; NAME=SECRET:secret,key takes it from a Secret. Repeats."), Field::Environment, {readVariable, writeVariables}},
 
         {{u"g"_s, u"gpu"_s}, u"N"_s, Tr::tr("GPUs. A fraction needs Run:ai's or KAI's scheduler."), Field::Gpus, keeps(&S::gpus)},
+        {{u"workers"_s}, u"N"_s, Tr::tr("Train on N pods that can find each other. GPUs, CPU and memory are those of each."), Field::Workers, countsRole(u"worker"_s)},
+        {{u"framework"_s}, u"NAME"_s, Tr::tr("Whose variables the workers get: pytorch (the default) or tensorflow."), Field::Framework, chooses(&S::framework, {u"tensorflow"_s, u"pytorch"_s})},
+        {{u"chief"_s}, {}, Tr::tr("A TensorFlow chief, beside the workers."), {}, addsRole(u"chief"_s)},
+        {{u"master"_s}, {}, Tr::tr("A master, beside the workers."), {}, addsRole(u"master"_s)},
+        {{u"parameter-servers"_s}, u"N"_s, Tr::tr("TensorFlow parameter servers, which get no GPU."), Field::ParameterServers, countsRole(u"ps"_s)},
+        {{u"evaluators"_s}, u"N"_s, Tr::tr("TensorFlow evaluators."), {}, countsRole(u"evaluator"_s)},
+        {{u"operator"_s}, u"NAME"_s, Tr::tr("What runs the workers: kubeflow, none for plain Jobs, or auto for Kubeflow where it is installed."), Field::Operator, chooses(&S::runner, {u"auto"_s, u"kubeflow"_s, u"none"_s})},
         {{u"cpu"_s}, u"CORES"_s, Tr::tr("Cores to reserve."), Field::Cpu, keeps(&S::cpu)},
         {{u"cpu-limit"_s}, u"CORES"_s, Tr::tr("The most cores to use."), Field::CpuLimit, keeps(&S::cpuLimit)},
         {{u"memory"_s}, u"SIZE"_s, Tr::tr("Memory to reserve, such as 16Gi."), Field::Memory, keeps(&S::memory)},
@@ -329,7 +376,7 @@ const QList<Flag> &submitFlags()
         {{u"local-image"_s}, {}, {}, {}, sets(&S::pullPolicy, u"Never"_s)},
         {{u"loglevel"_s}, u"LEVEL"_s, {}, {}, does(readLogLevel)},
 
-        {{u"template"_s}, u"NAME"_s, {}, {}, refuses(Tr::tr("Run:ai's templates are not read. Give the template's values as flags."))},
+        {{u"template"_s}, u"NAME"_s, {}, {}, refuses(Tr::tr("Run:ai's templates are not read. Give the template's values as flags, or one of gpuperch's own with -f."))},
         {{u"user"_s, u"u"_s}, u"NAME"_s, {}, {}, refuses(Tr::tr("A job's owner is whoever the cluster says you are. Leave it out."))},
         {{u"replicas"_s}, u"N"_s, {}, {}, refuses(Tr::tr("This belongs to Run:ai's inference workloads. For several pods, use --parallelism."))},
         {{u"inference"_s}, {}, {}, {}, refuses(Tr::tr("This needs Run:ai's own workload kinds. For a server, use --interactive."))},

@@ -24,6 +24,22 @@ int JobSpec::podCount() const
     return std::max({replicas, extras.parallelism.toInt(), 1});
 }
 
+int JobSpec::replicasOf(const QString &role) const
+{
+    const auto found = std::ranges::find(roles, role, &Role::name);
+    return found == roles.end() ? 0 : found->replicas;
+}
+
+void JobSpec::setReplicas(const QString &role, int count)
+{
+    if (const auto found = std::ranges::find(roles, role, &Role::name); found != roles.end())
+        found->replicas = count;
+    else
+        roles.insert(std::ranges::upper_bound(std::as_const(roles), role, {}, &Role::name),
+                     {.name = role, .replicas = count, .gpus = role == u"ps" ? u"0"_s : QString()});
+    roles.removeIf([](const Role &each) { return each.replicas == 0; });
+}
+
 JobSpec JobSpec::forRole(const Role &role) const
 {
     JobSpec spec = *this;

@@ -5,6 +5,8 @@
 
 #include <QStringList>
 
+#include <optional>
+
 namespace gpuperch {
 
 enum class AccessMode { OneNode, ManyNodes, ManyReaders, OnePod };
@@ -110,6 +112,21 @@ struct Extras
 
 enum class Framework { TensorFlow, PyTorch };
 
+/// What runs a distributed job. Automatic is Kubeflow's operator where that is installed.
+enum class Operator { Automatic, Kubeflow, None };
+
+inline constexpr int maxReplicas = 1000;
+
+/// The job that a spec is a copy of. What the spec does not change stays as it is there.
+struct Origin
+{
+    QString text; ///< In its back end's notation.
+    QString name;
+    QString logDir; ///< Empty unless the copy could be made to write elsewhere.
+
+    bool operator==(const Origin &) const = default;
+};
+
 /// Replicas that do one part of a distributed job. What is empty comes from the job.
 struct Role
 {
@@ -168,8 +185,10 @@ struct JobSpec
     QString timeLimit;
     Extras extras;
 
-    Framework framework = Framework::TensorFlow;
+    Framework framework = Framework::PyTorch;
+    Operator runner = Operator::Automatic;
     QList<Role> roles;
+    std::optional<Origin> origin;
 
     /// The job has nothing to run but TensorBoard, so it needs no viewer beside it.
     [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }
@@ -181,6 +200,9 @@ struct JobSpec
     [[nodiscard]] int podCount() const;
     /// The name of the claim that volume `index` mounts; a new one without a name is named after the job.
     [[nodiscard]] QString claimName(qsizetype index) const;
+    [[nodiscard]] int replicasOf(const QString &role) const;
+    /// Adds the role, or with 0 removes it. New parameter servers get no GPU.
+    void setReplicas(const QString &role, int count);
     /// What one replica of `role` runs, as a job with no roles.
     [[nodiscard]] JobSpec forRole(const Role &role) const;
 

@@ -31,6 +31,8 @@ struct Toleration
     bool needsEqualValue = false;
     QString effect;
     std::optional<int> seconds;
+
+    bool operator==(const Toleration &) const = default;
 };
 
 /// operator=,key=,value=,effect=,seconds=

@@ -1,7 +1,9 @@
 #include "models/submit/submitflags.h"
 
 #include "models/shellwords.h"
+#include "models/submit/copies.h"
 #include "models/submit/flagtable.h"
+#include "models/submit/logdir.h"
 #include "models/text.h"
 
 #include <QCommandLineParser>
@@ -56,6 +58,10 @@ void readDependentFlags(const QCommandLineParser &parser, const QStringList &wor
     }
     spec.hasSharedMemory |= !spec.sharedMemorySize.isEmpty();
     spec.extras.hasHomeDir &= !parser.isSet(u"no-home-dir"_s);
+    const bool hasTensorFlowRole =
+        parser.isSet(u"chief"_s) || parser.isSet(u"parameter-servers"_s) || parser.isSet(u"evaluators"_s);
+    if (hasTensorFlowRole && !parser.isSet(u"framework"_s))
+        spec.framework = Framework::TensorFlow;
     if (parser.isSet(u"jupyter"_s))
         makeNotebook(spec);
     for (Volume &volume : spec.volumes) {
@@ -161,7 +167,19 @@ Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QString
         line.warnings.append(Tr::tr("--job-name-prefix is not used, because the job has a name."));
     return readValues(parser, line).map([&] {
         readDependentFlags(parser, words, line.spec);
-        overrideRoles(base.spec, line.spec);
+        if (!base.spec.roles.isEmpty() && !base.spec.origin)
+            overrideRoles(base.spec, line.spec);
+        if (line.spec.roles.isEmpty() && (parser.isSet(u"framework"_s) || parser.isSet(u"operator"_s)))
+            line.warnings.append(Tr::tr("--framework and --operator have no effect without --workers."));
+        line.wantsFreshLogs &= !parser.isSet(u"logdir"_s);
+        if (base.spec.origin && parser.isSet(u"logdir"_s))
+            line.spec = withLogDirMoved(line.spec, effectiveLogDir(base.spec), effectiveLogDir(line.spec));
+        // In a copy, a variable that is given again takes the old one's place.
+        for (const Variable &old : base.spec.origin ? base.spec.environment : QList<Variable>()) {
+            if (std::ranges::count(line.spec.environment, old.name, &Variable::name)
+                > std::ranges::count(base.spec.environment, old.name, &Variable::name))
+                line.spec.environment.removeOne(old);
+        }
         return line;
     });
 }

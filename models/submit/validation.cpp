@@ -235,8 +235,19 @@ Problems validateRoles(const JobSpec &spec, const ClusterFacts &facts)
                              Problem::Warning});
         }
     }
+    const auto isTensorFlows = [](const Role &role) { return role.name != u"worker" && role.name != u"master"; };
+    if (spec.framework == Framework::PyTorch && std::ranges::any_of(spec.roles, isTensorFlows))
+        problems.append(
+            {Field::Framework,
+             Tr::tr("PyTorch has no chief, parameter servers or evaluators. Leave them out, or use TensorFlow."),
+             Problem::Invalid,
+             {{Tr::tr("Use TensorFlow"), [](JobSpec &fixed) { fixed.framework = Framework::TensorFlow; }}}});
+    if (spec.replicasOf(u"chief"_s) > 0 && spec.replicasOf(u"master"_s) > 0)
+        problems.append({Field::Framework, Tr::tr("A chief and a master do the same work. Keep one.")});
+    if (spec.podCount() > maxReplicas)
+        problems.append({Field::Workers, Tr::tr("A job may have up to %1 pods. Ask for fewer.").arg(maxReplicas)});
     if (std::ranges::all_of(spec.roles, &Role::isParameterServer))
-        problems.append({Field::None, Tr::tr("Parameter servers alone would never finish. Add a worker.")});
+        problems.append({Field::Workers, Tr::tr("Parameter servers alone would never finish. Add a worker.")});
     if (!spec.extras.completions.isEmpty() || !spec.extras.parallelism.isEmpty())
         problems.append(
             {Field::Extras, Tr::tr("--completions and --parallelism: the roles say how many pods there are.")});

@@ -56,7 +56,9 @@ public:
 
     void interceptRequest(QWebEngineUrlRequestInfo &request) override
     {
-        const QUrl url = request.requestUrl();
+        QUrl url = request.requestUrl();
+        // A page's sockets have its origin too.
+        url.setScheme(url.scheme().replace("ws"_L1, "http"_L1));
         request.block(!isSameOrigin(url, m_origin) && url.scheme() != u"data" && url.scheme() != u"blob");
     }
 
@@ -70,8 +72,11 @@ public:
     BoardPage(QUrl origin, QWebEngineProfile *profile, QObject *parent)
         : QWebEnginePage(profile, parent), m_origin(std::move(origin))
     {
-        connect(this, &QWebEnginePage::newWindowRequested, this, [](const QWebEngineNewWindowRequest &request) {
-            if (request.isUserInitiated())
+        connect(this, &QWebEnginePage::newWindowRequested, this, [this](QWebEngineNewWindowRequest &request) {
+            // The browser would not be logged in.
+            if (isSameOrigin(request.requestedUrl(), m_origin))
+                request.openIn(this);
+            else if (request.isUserInitiated())
                 openInBrowser(request.requestedUrl());
         });
     }

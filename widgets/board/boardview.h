@@ -11,8 +11,8 @@ class QWebEngineView;
 
 namespace gpuperch {
 
-/// TensorBoard's page. Making the first one starts the browser engine. The page comes from a pod, so it gets a
-/// profile of its own that stores nothing, and can reach only the origin that it was opened on.
+/// TensorBoard's page, or another of a job's. Making the first one starts the browser engine. The page comes from a
+/// pod, so it gets a profile of its own that stores nothing, and can reach only the origin that it was opened on.
 class BoardView : public QWidget
 {
     Q_OBJECT

@@ -1,86 +1,152 @@
 #include "widgets/jobs/jobactions.h"
 
+#include "models/diagnosis/remedy.h"
+#include "models/submit/copies.h"
+#include "models/text.h"
 #include "models/workspace.h"
+#include "widgets/jobs/jobdialogs.h"
 #include "widgets/jobs/jobtable.h"
 #include "widgets/jobs/logdirdialog.h"
 #include "widgets/look/controls.h"
+#include "widgets/volumes/newclaimdialog.h"
 
 #include <QAction>
 #include <QClipboard>
 #include <QDialog>
 #include <QGuiApplication>
-#include <Qt>
 
 namespace gpuperch {
+
 namespace {
 
 constexpr qsizetype namesInQuestion = 8;
+// Enough to tell what a selection allows, without going through all of a huge one at every update.
+constexpr qsizetype jobsJudged = 200;
 
-QStringList namesOf(const QList<JobPtr> &jobs)
+bool canSuspend(const JobPtr &job)
 {
-    QStringList names;
-    for (const JobPtr &job : jobs)
-        names.append(job->name);
-    return names;
+    return job->canBeSuspended && job->progress.state < JobState::Suspended;
 }
 
-QString deletionQuestion(const QList<JobPtr> &jobs)
+bool canResume(const JobPtr &job)
 {
-    double heldGpus = 0;
-    for (const JobPtr &job : jobs)
-        heldGpus +=
-            job->progress.state == JobState::Running || job->progress.state == JobState::Starting ? job->gpus : 0;
+    return job->canBeSuspended && job->progress.state == JobState::Suspended;
+}
+
+bool connectsToPort(const Job &job)
+{
+    return job.type == JobType::Interactive && (!job.ports.isEmpty() || !job.hasBoard);
+}
+
+QString askingAbout(const QString &verb, const QList<JobPtr> &jobs)
+{
     const QString names =
         namesOf(jobs.mid(0, namesInQuestion)).join(u", ") + (jobs.size() > namesInQuestion ? u", …"_s : QString());
+    return (jobs.size() == 1 ? Tr::tr("%1 %2?").arg(verb, names)
+                             : Tr::tr("%1 %2 jobs?\n%3").arg(verb, QString::number(jobs.size()), names))
+           + "\n\n"_L1;
+}
 
-    QString question = jobs.size() == 1 ? Tr::tr("Delete %1?\n\nIts pods and its TensorBoard go with it.").arg(names)
-                                        : Tr::tr("Delete %1 jobs?\n%2\n\nTheir pods and TensorBoards go with them.")
-                                              .arg(QString::number(jobs.size()), names);
-    if (heldGpus > 0)
-        question += u' ' + Tr::tr("This stops running work and frees %1.").arg(gpuCountText(heldGpus));
-    return question + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
+QString freedBy(const QList<JobPtr> &jobs)
+{
+    double gpus = 0;
+    for (const JobPtr &job : jobs)
+        gpus += job->progress.state == JobState::Running || job->progress.state == JobState::Starting ? job->gpus : 0;
+    return gpus > 0 ? u' ' + Tr::tr("This stops running work and frees %1.").arg(gpuCountText(gpus)) : QString();
 }
 
 } // namespace
 
-JobActions::JobActions(Workspace &workspace, JobTable &table)
-    : QObject(&table),
-      m_workspace(workspace),
-      m_table(table),
-      m_connect(table.addAction(Tr::tr("Connect"))),
-      m_logDir(table.addAction(Tr::tr("Set Logs Directory…"))),
-      m_delete(new QAction(Tr::tr("Delete…"), this))
+JobActions::JobActions(Workspace &workspace, JobTable &table) : QObject(&table), m_workspace(workspace), m_table(table)
 {
-    QAction *copy = table.addAction(Tr::tr("Copy Name"), QKeySequence::Copy);
-    table.addAction(m_delete);
-    m_delete->setShortcut(QKeySequence::Delete);
-    for (QAction *action : table.actions())
-        action->setShortcutContext(Qt::WidgetShortcut);
+    // In the order of Id.
+    add(Tr::tr("Connect"), [this] { connectToSelection(); });
+    add(Tr::tr("Connect to a Port…"), [this] { openPort(); });
+    add(Tr::tr("Suspend…"), [this] { askToSuspend(); });
+    add(Tr::tr("Resume"), [this] { resume(); });
+    add(Tr::tr("Run Again…"), [this] {
+        askToRunAgain(m_workspace, m_table.selectedJobs(), &m_table,
+                      [this](const Receipt &receipt) { emit submitted(receipt); });
+    });
+    add(Tr::tr("Clone…"), [this] { clone(m_table.soleSelection(), {}); }, Qt::CTRL | Qt::Key_D);
+    add(Tr::tr("Save as a Template…"),
+        [this] { askToSaveTemplate(m_workspace.cluster(), m_table.soleSelection()->ref(), &m_table); });
+    add(Tr::tr("Set Logs Directory…"), [this] { changeLogDir(); });
+    add(
+        Tr::tr("Copy Name"),
+        [this] { QGuiApplication::clipboard()->setText(namesOf(m_table.selectedJobs()).join(u'\n')); },
+        QKeySequence::Copy);
+    add(Tr::tr("Delete…"), [this] { askToDelete(); }, QKeySequence::Delete);
 
-    connect(m_connect, &QAction::triggered, this, &JobActions::connectToSelection);
-    connect(m_logDir, &QAction::triggered, this, &JobActions::changeLogDir);
-    connect(m_delete, &QAction::triggered, this, &JobActions::askToDelete);
-    connect(copy, &QAction::triggered, this,
-            [this] { QGuiApplication::clipboard()->setText(namesOf(m_table.selectedJobs()).join(u'\n')); });
-    connect(&table, &JobTable::activated, m_connect, &QAction::trigger);
+    connect(&table, &JobTable::activated, action(Connect), &QAction::trigger);
     connect(&table, &JobTable::selectedJobsChanged, this, &JobActions::refresh);
     connect(&workspace, &Workspace::changed, this, &JobActions::refresh);
     refresh();
+}
+
+bool JobActions::canApply(const Remedy &remedy) const
+{
+    Cluster *cluster = m_workspace.cluster().get();
+    if (!cluster || remedy.action == Remedy::None)
+        return false;
+    if (remedy.action == Remedy::ShowLogs)
+        return cluster->logs();
+    if (remedy.action == Remedy::StopBoard)
+        return cluster->boardControl();
+    return cluster->submitter() && (remedy.action != Remedy::CreateClaim || cluster->claimControl());
+}
+
+void JobActions::apply(const JobPtr &job, const Remedy &remedy)
+{
+    const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
+    if (remedy.action == Remedy::ShowLogs) {
+        emit logsRequested();
+    } else if (remedy.action == Remedy::RunAgain) {
+        action(RunAgain)->trigger();
+    } else if (remedy.action == Remedy::CreateClaim) {
+        askForNewClaim(cluster, job->nameSpace, remedy.value, &m_table);
+    } else if (remedy.action == Remedy::StopBoard) {
+        cluster->boardControl()->stop({job->nameSpace, remedy.value}, this,
+                                      [this, cluster](const Result<void> &result) {
+                                          if (!result)
+                                              emit failed(result.error());
+                                      });
+    } else {
+        clone(job, remedy);
+    }
+}
+
+void JobActions::add(const QString &title, const std::function<void()> &act, const QKeySequence &shortcut)
+{
+    QAction *added = m_actions.emplace_back(m_table.addAction(title, shortcut, this, act));
+    added->setShortcutContext(Qt::WidgetShortcut);
 }
 
 void JobActions::refresh()
 {
     Cluster *cluster = m_workspace.cluster().get();
     const bool canControl = cluster && cluster->control();
-    const JobPtr job = m_table.soleSelection();
-    m_connect->setVisible(cluster && cluster->forwards());
-    const bool compares = !job && m_table.selectionModel()->hasSelection() && cluster && cluster->boardControl();
-    m_connect->setText(compares ? Tr::tr("Compare") : Tr::tr("Connect"));
-    m_connect->setEnabled(compares || (job && (job->hasBoard || canControl)));
-    m_logDir->setVisible(canControl);
-    m_logDir->setEnabled(job != nullptr);
-    m_delete->setVisible(canControl);
-    m_delete->setEnabled(m_table.selectionModel()->hasSelection());
+    const bool canSubmit = cluster && cluster->submitter();
+    const bool canForward = cluster && cluster->forwards();
+    const QList<JobPtr> jobs = m_table.selectedJobs(jobsJudged);
+    const JobPtr job = jobs.size() == 1 ? jobs.first() : nullptr;
+    const bool compares = jobs.size() > 1 && cluster && cluster->boardControl();
+    const auto offer = [this](Id id, bool isShown, bool isEnabled) {
+        action(id)->setVisible(isShown);
+        action(id)->setEnabled(isEnabled);
+    };
+
+    action(Connect)->setText(compares ? Tr::tr("Compare") : Tr::tr("Connect"));
+    offer(Connect, canForward, compares || (job && (job->hasBoard || canControl || connectsToPort(*job))));
+    offer(OpenPort, canForward, job && !hasEnded(job->progress.state));
+    offer(Suspend, canControl && std::ranges::any_of(jobs, canSuspend), true);
+    offer(Resume, canControl && std::ranges::any_of(jobs, canResume), true);
+    offer(RunAgain, canSubmit, !jobs.isEmpty());
+    offer(Clone, canSubmit, job != nullptr);
+    offer(SaveTemplate, canSubmit, job != nullptr);
+    offer(SetLogDir, canControl, job != nullptr);
+    offer(CopyName, true, !jobs.isEmpty());
+    offer(Delete, canControl, !jobs.isEmpty());
 }
 
 void JobActions::connectToSelection()
@@ -88,10 +154,20 @@ void JobActions::connectToSelection()
     const JobPtr job = m_table.soleSelection();
     if (!job)
         compare(m_table.selectedJobs());
+    else if (connectsToPort(*job) && job->ports.size() == 1)
+        emit portRequested(job->ref(), job->ports.first());
+    else if (connectsToPort(*job))
+        openPort();
     else if (job->hasBoard)
         emit boardRequested(job->ref());
     else
-        m_logDir->trigger();
+        action(SetLogDir)->trigger();
+}
+
+void JobActions::openPort()
+{
+    const JobPtr job = m_table.soleSelection();
+    askForPort(*job, &m_table, [this, job](quint16 port) { emit portRequested(job->ref(), port); });
 }
 
 // A job from another tool has no logs directory until somebody gives it one.
@@ -118,28 +194,70 @@ void JobActions::changeLogDir()
     connect(dialog, &QDialog::accepted, this, [this, job] { emit boardRequested(job->ref()); });
 }
 
+void JobActions::clone(const JobPtr &job, const Remedy &remedy)
+{
+    const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
+    cluster->submitter()->recall(job->ref(), this, [=, this](const Result<JobSpec> &spec) {
+        const bool isReplaced = remedy != Remedy() && isIn(StateGroup::Waiting, job->progress.state);
+        if (!spec)
+            emit failed(spec.error());
+        else if (cluster == m_workspace.cluster())
+            emit copyRequested(copyOf(remedied(*spec, remedy), m_workspace.jobs().namesIn(job->nameSpace)),
+                               fieldOf(remedy), isReplaced ? job->ref() : JobRef());
+    });
+}
+
+// The jobs and the cluster are taken now: both may change while the question is on screen.
+void JobActions::askToSuspend()
+{
+    QList<JobPtr> jobs = m_table.selectedJobs();
+    jobs.removeIf(std::not_fn(canSuspend));
+    const QString question = askingAbout(Tr::tr("Suspend"), jobs)
+                             + Tr::tr("The pods are deleted. On resuming, new ones start the program again, from its "
+                                      "beginning or from a checkpoint of its own.")
+                             + freedBy(jobs);
+    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, cluster = m_workspace.cluster()] {
+        doInTurn(
+            cluster, jobs,
+            [](JobControl &control, const JobRef &job, auto... rest) { control.setSuspended(job, true, rest...); },
+            Tr::tr("Could not suspend %1. %2"));
+    });
+}
+
+void JobActions::resume()
+{
+    QList<JobPtr> jobs = m_table.selectedJobs();
+    jobs.removeIf(std::not_fn(canResume));
+    doInTurn(
+        m_workspace.cluster(), jobs,
+        [](JobControl &control, const JobRef &job, auto... rest) { control.setSuspended(job, false, rest...); },
+        Tr::tr("Could not resume %1. %2"));
+}
+
 void JobActions::askToDelete()
 {
-    // Taken now: the selection, and even the cluster, may change while the question is on screen.
     const QList<JobPtr> jobs = m_table.selectedJobs();
-    if (jobs.isEmpty())
-        return;
-    QList<JobRef> refs;
-    std::ranges::transform(jobs, std::back_inserter(refs), &Job::ref);
-    confirm(&m_table, deletionQuestion(jobs), Tr::tr("Delete"),
-            [this, refs, cluster = m_workspace.cluster()] { deleteInTurn(cluster, refs); });
+    const QString question = askingAbout(Tr::tr("Delete"), jobs)
+                             + (jobs.size() == 1 ? Tr::tr("Its pods and its TensorBoard go with it.")
+                                                 : Tr::tr("Their pods and TensorBoards go with them."))
+                             + freedBy(jobs) + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
+    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, cluster = m_workspace.cluster()] {
+        doInTurn(cluster, jobs, &JobControl::remove, Tr::tr("Could not delete %1. %2"));
+    });
 }
 
 // One at a time, so that a large selection does not open a connection for every job.
-void JobActions::deleteInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobRef> jobs)
+void JobActions::doInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs, const Chore &chore,
+                          const QString &complaint)
 {
-    const JobRef job = jobs.takeFirst();
-    cluster->control()->remove(job, this, [this, cluster, job, jobs](const Result<void> &result) {
+    if (jobs.isEmpty())
+        return;
+    const JobRef job = jobs.takeFirst()->ref();
+    chore(*cluster->control(), job, this, [=, this](const Result<void> &result) {
         if (!result && result.error().kind != Error::NotFound)
-            emit failed({result.error().kind, Tr::tr("Could not delete %1. %2").arg(job.name, result.error().message),
-                         result.error().detail});
-        if (!jobs.isEmpty() && (result || result.error().kind != Error::Unreachable))
-            deleteInTurn(cluster, jobs);
+            emit failed({result.error().kind, complaint.arg(job.name, result.error().message), result.error().detail});
+        if (result || result.error().kind != Error::Unreachable)
+            doInTurn(cluster, jobs, chore, complaint);
     });
 }
 

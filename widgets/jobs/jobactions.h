@@ -1,7 +1,9 @@
 #pragma once
 
 #include "models/cluster.h"
+#include "models/submit/submitflags.h"
 
+#include <QKeySequence>
 #include <QObject>
 
 class QAction;
@@ -17,30 +19,44 @@ class JobActions : public QObject
     Q_OBJECT
 
 public:
+    enum Id { Connect, OpenPort, Suspend, Resume, RunAgain, Clone, SaveTemplate, SetLogDir, CopyName, Delete };
+
     JobActions(Workspace &workspace, JobTable &table);
 
-    [[nodiscard]] QAction *connectAction() const { return m_connect; }
-    [[nodiscard]] QAction *logDirAction() const { return m_logDir; }
-    [[nodiscard]] QAction *deleteAction() const { return m_delete; }
+    [[nodiscard]] QAction *action(Id id) const { return m_actions[id]; }
+    [[nodiscard]] bool canApply(const Remedy &remedy) const;
+    void apply(const JobPtr &job, const Remedy &remedy);
 
 signals:
     void boardRequested(const gpuperch::JobRef &job);
+    void portRequested(const gpuperch::JobRef &job, quint16 port);
     void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
+    /// `field` is the one to go to. `replaced` is the original if it still waits, and else empty.
+    void copyRequested(const gpuperch::SubmitLine &copy, gpuperch::Field field, const gpuperch::JobRef &replaced);
+    void logsRequested();
+    void submitted(const gpuperch::Receipt &receipt);
     void failed(const gpuperch::Error &error);
 
 private:
+    using Chore = std::function<void(JobControl &, const JobRef &, QObject *, const Callback<void> &)>;
+
+    void add(const QString &title, const std::function<void()> &act, const QKeySequence &shortcut = {});
     void refresh();
     void connectToSelection();
+    void openPort();
     void compare(const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
     void changeLogDir();
+    void clone(const JobPtr &job, const Remedy &remedy);
+    void askToSuspend();
+    void resume();
     void askToDelete();
-    void deleteInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobRef> jobs);
+    /// `complaint` has a place for the job's name and one for the cause.
+    void doInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs, const Chore &chore,
+                  const QString &complaint);
 
     Workspace &m_workspace;
     JobTable &m_table;
-    QAction *m_connect;
-    QAction *m_logDir;
-    QAction *m_delete;
+    QList<QAction *> m_actions;
 };
 
 } // namespace gpuperch

@@ -1,9 +1,11 @@
 #include "widgets/jobs/joboverview.h"
 
+#include "models/diagnosis/remedy.h"
 #include "models/duration.h"
 #include "models/shellwords.h"
 #include "models/workspace.h"
 #include "widgets/jobs/jobactions.h"
+#include "widgets/jobs/replicalist.h"
 #include "widgets/look/controls.h"
 
 #include <QAction>
@@ -18,11 +20,37 @@ namespace {
 // Spares the cluster a request for every row that an arrow key passes over.
 constexpr auto fetchDelay = 120ms;
 
+QString headlineOf(Reason obstacle)
+{
+    static const QHash<Reason, QString> headlines{{Reason::InsufficientGPUs, Tr::tr("Waiting for GPUs")},
+                                                  {Reason::Fragmented, Tr::tr("Waiting for GPUs on one node")},
+                                                  {Reason::NeverFits, Tr::tr("Fits no current node")},
+                                                  {Reason::Unschedulable, Tr::tr("Waiting for a node")},
+                                                  {Reason::Tainted, Tr::tr("Kept off by a taint")},
+                                                  {Reason::QuotaExceeded, Tr::tr("Waiting for quota")},
+                                                  {Reason::PolicyRefused, Tr::tr("Refused by a policy")},
+                                                  {Reason::WaitingInQueue, Tr::tr("Waiting in a queue")},
+                                                  {Reason::VolumeMissing, Tr::tr("Waiting for a volume")},
+                                                  {Reason::VolumeBusy, Tr::tr("Waiting for a volume")},
+                                                  {Reason::ImagePull, Tr::tr("Waiting for its image")},
+                                                  {Reason::ConfigMissing, Tr::tr("Something is missing")}};
+    return headlines.value(obstacle, Tr::tr("Waiting to start"));
+}
+
+QString evidenceTitleOf(const Progress &progress)
+{
+    if (progress.reason == Reason::ExitCode || progress.reason == Reason::GPUOutOfMemory
+        || progress.reason == Reason::SharedMemory)
+        return Tr::tr("What the log says");
+    return progress.evidence.contains("nodes are available"_L1) ? Tr::tr("What the scheduler said") : QString();
+}
+
 QString titleOf(const Job &job)
 {
+    if (isIn(StateGroup::Waiting, job.progress.state)
+        && (job.progress.reason != Reason::None || job.progress.state == JobState::Pending))
+        return headlineOf(job.progress.reason);
     switch (job.progress.state) {
-    case JobState::Pending:
-        return Tr::tr("Waiting to start");
     case JobState::Running:
         return job.nodes.isEmpty() ? Tr::tr("Running")
                                    : Tr::tr("Running on %1").arg(oneLine(job.nodes.join(u", "), 60));
@@ -44,6 +72,8 @@ QString messageOf(const Job &job)
         return job.progress.message;
     if (job.progress.state == JobState::Starting)
         return Tr::tr("Its node is fetching the image and mounting the volumes.");
+    if (job.progress.state == JobState::Suspended)
+        return Tr::tr("It has no pods and holds no GPU. Resuming starts the program again.");
     if (job.progress.state == JobState::Running)
         return job.gpus > 0 ? Tr::tr("It holds %1.").arg(gpuCountText(job.gpus)) : Tr::tr("It holds no GPU.");
     if (job.progress.state == JobState::Succeeded)
@@ -68,16 +98,20 @@ JobOverview::JobOverview(Workspace &workspace, JobActions &actions)
     : m_workspace(workspace),
       m_actions(actions),
       m_standing(new Notice),
+      m_boardTrouble(new Notice),
       m_name(makeParagraph({}, role::title)),
-      m_facts(new QGridLayout)
+      m_facts(new QGridLayout),
+      m_replicas(new ReplicaList)
 {
     setObjectName("jobOverview");
     m_facts->setHorizontalSpacing(24);
     m_facts->setVerticalSpacing(6);
     m_facts->setColumnStretch(1, 1);
     QHBoxLayout *cards = row({}, 12);
-    cards->addWidget(m_standing, 4);
-    cards->addWidget(fill(makeCard(), column({m_name, m_facts, nullptr}), 14, 11), 5);
+    QVBoxLayout *left = column({m_standing, m_boardTrouble, m_replicas}, 12);
+    left->setStretchFactor(m_standing, 1);
+    cards->addLayout(left, 1);
+    cards->addWidget(fill(makeCard(), column({m_name, m_facts, nullptr}), 14, 11), 1);
     fill(this, row({makeScrollable(fill(new QWidget, cards, 16, 12))}));
 
     m_fetchDelay.setSingleShot(true);
@@ -92,11 +126,16 @@ void JobOverview::setJob(const JobPtr &job)
     if (!job || !before || before->id != job->id) {
         m_request.reset();
         m_details = {};
+    }
+    if (!job || !before || before->id != job->id || before->progress != job->progress) {
+        m_diagnosis.reset();
+        m_diagnosing.reset();
         m_fetchDelay.start(fetchDelay);
     }
     if (job) {
         showStanding();
         showFacts();
+        m_replicas->setReplicas(job->replicas);
     }
 }
 
@@ -110,16 +149,56 @@ void JobOverview::fetchDetails()
         m_details = details.value_or(JobDetails());
         showFacts();
     });
+
+    // The list reads the logs of only the latest failures.
+    if (m_job->progress.reason != Reason::ExitCode || !m_job->progress.evidence.isEmpty())
+        return;
+    m_diagnosing = std::make_unique<QObject>();
+    m_workspace.cluster()->jobs().diagnose(m_job->ref(), m_diagnosing.get(), [this](const Result<Job> &job) {
+        m_diagnosis = job && job->progress.state == m_job->progress.state ? std::optional(job->progress) : std::nullopt;
+        showStanding();
+    });
+}
+
+QList<Offer> JobOverview::offersFor(const Progress &progress) const
+{
+    QList<Offer> offers;
+    const auto offerRemedy = [&](const Remedy &remedy) {
+        if (m_actions.canApply(remedy))
+            offers.append({labelOf(remedy), [this, remedy] { m_actions.apply(m_job, remedy); }});
+    };
+    const auto offerAction = [&](JobActions::Id id, const QString &label) {
+        if (QAction *action = m_actions.action(id); action->isVisible())
+            offers.append({label, [action] { action->trigger(); }});
+    };
+
+    offerRemedy(progress.remedy);
+    if (progress.state == JobState::Failed && progress.remedy.action != Remedy::ShowLogs)
+        offerRemedy({Remedy::ShowLogs});
+    if (progress.state == JobState::Suspended)
+        offerAction(JobActions::Resume, Tr::tr("Resume it"));
+    if (!offers.isEmpty() && progress.remedy.action != Remedy::ShowLogs)
+        return offers;
+    if (progress.state == JobState::Running && !m_job->ports.isEmpty()
+        && m_actions.action(JobActions::OpenPort)->isVisible())
+        offers.append({Tr::tr("Open port %1").arg(m_job->ports.first()),
+                       [this] { emit m_actions.portRequested(m_job->ref(), m_job->ports.first()); }});
+    if (m_job->hasBoard && m_actions.action(JobActions::Connect)->isVisible())
+        offers.append({Tr::tr("Open TensorBoard"), [this] { emit m_actions.boardRequested(m_job->ref()); }});
+    else if (!m_job->hasBoard && offers.isEmpty())
+        offerAction(JobActions::SetLogDir, Tr::tr("Add a TensorBoard…"));
+    return offers;
 }
 
 void JobOverview::showStanding()
 {
-    QList<Offer> offers;
-    if (QAction *action = m_job->hasBoard ? m_actions.connectAction() : m_actions.logDirAction(); action->isVisible())
-        offers.append({m_job->hasBoard ? Tr::tr("Open TensorBoard") : Tr::tr("Add a TensorBoard…"),
-                       [action] { action->trigger(); }});
-    m_standing->present(
-        {toneOf(m_job->progress), messageOf(*m_job), m_job->progress.evidence, titleOf(*m_job), offers});
+    Job job = *m_job;
+    job.progress = m_diagnosis.value_or(job.progress);
+    m_standing->present({toneOf(job.progress), messageOf(job), job.progress.evidence, titleOf(job),
+                         offersFor(job.progress), evidenceTitleOf(job.progress)});
+    m_boardTrouble->present({Tone::Waiting, job.board.trouble.isEmpty()
+                                                ? QString()
+                                                : Tr::tr("Its TensorBoard cannot start. %1").arg(job.board.trouble)});
 }
 
 void JobOverview::showFacts()
@@ -127,6 +206,7 @@ void JobOverview::showFacts()
     QStringList mounts;
     std::ranges::transform(m_details.mounts, std::back_inserter(mounts), &JobDetails::Mount::text);
     const QList<std::pair<QString, QString>> facts{
+        {Tr::tr("Kind"), m_job->kind == u"Job" ? QString() : m_job->kind},
         {Tr::tr("Image"), m_job->image},
         {Tr::tr("Command"), oneLine(commandToText(m_details.command), 600)},
         {Tr::tr("Directory"), m_details.workingDir},

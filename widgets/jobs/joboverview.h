@@ -9,9 +9,10 @@ class QGridLayout;
 namespace gpuperch {
 
 class JobActions;
+class ReplicaList;
 class Workspace;
 
-/// The pane below the list: where the selected job stands and why, and what it runs.
+/// Where the selected job stands and why, and what it runs.
 class JobOverview : public QWidget
 {
     Q_OBJECT
@@ -23,6 +24,7 @@ public:
 
 private:
     void fetchDetails();
+    [[nodiscard]] QList<Offer> offersFor(const Progress &progress) const;
     void showStanding();
     void showFacts();
 
@@ -30,11 +32,15 @@ private:
     JobActions &m_actions;
     JobPtr m_job;
     JobDetails m_details;
+    std::optional<Progress> m_diagnosis;
     Notice *m_standing;
+    Notice *m_boardTrouble;
     QLabel *m_name;
     QGridLayout *m_facts;
+    ReplicaList *m_replicas;
     QTimer m_fetchDelay;
     std::unique_ptr<QObject> m_request;
+    std::unique_ptr<QObject> m_diagnosing;
 };
 
 } // namespace gpuperch

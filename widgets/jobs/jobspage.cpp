@@ -2,7 +2,7 @@
 
 #include "models/workspace.h"
 #include "widgets/jobs/jobactions.h"
-#include "widgets/jobs/joboverview.h"
+#include "widgets/jobs/jobpane.h"
 #include "widgets/jobs/jobtable.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
@@ -15,6 +15,8 @@
 
 namespace gpuperch {
 namespace {
+
+constexpr qsizetype jobsInPane = 1000;
 
 QList<std::pair<StateGroup, QString>> chipTitles()
 {
@@ -30,9 +32,9 @@ QList<std::pair<StateGroup, QString>> chipTitles()
 JobsPage::JobsPage(Workspace &workspace)
     : m_workspace(workspace),
       m_model(workspace.jobs()),
-      m_table(new JobTable(m_model)),
+      m_table(new JobTable(m_model, m_losses)),
       m_actions(new JobActions(workspace, *m_table)),
-      m_overview(new JobOverview(workspace, *m_actions)),
+      m_pane(new JobPane(workspace, *m_actions)),
       m_filter(makeFilterBox(Tr::tr("Filter jobs"))),
       m_newJob(makeButton(Tr::tr("New Job"), role::primary, icon(u"white/plus-lg"_s))),
       m_feedNotice(new Notice),
@@ -45,32 +47,35 @@ JobsPage::JobsPage(Workspace &workspace)
     auto *splitter = new QSplitter(Qt::Vertical);
     splitter->setHandleWidth(1);
     splitter->addWidget(m_list);
-    splitter->addWidget(m_overview);
+    splitter->addWidget(m_pane);
     splitter->setCollapsible(0, false);
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({400, 290});
+    splitter->setSizes({370, 330});
     QVBoxLayout *page =
         column({fill(new QWidget, column({makeToolbar(), m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
     page->addWidget(splitter, 1);
     fill(this, page);
     setFocusProxy(m_table);
 
-    connect(m_actions, &JobActions::boardRequested, this, &JobsPage::boardRequested);
-    connect(m_actions, &JobActions::comparisonRequested, this, &JobsPage::comparisonRequested);
+    connect(m_actions, &JobActions::submitted, this, &JobsPage::reveal);
+    connect(m_table, &JobTable::visibleJobsChanged, this, &JobsPage::followLosses);
+    connect(&workspace, &Workspace::changed, this, &JobsPage::followLosses);
+    connect(&workspace, &Workspace::changed, this, &JobsPage::refreshPane);
     connect(m_actions, &JobActions::failed, this,
             [this](const Error &error) { showMessage(true, error.message, error.detail); });
-    connect(m_table, &JobTable::selectedJobsChanged, this, &JobsPage::refreshOverview);
+    connect(m_table, &JobTable::selectedJobsChanged, this, &JobsPage::refreshPane);
     connect(&workspace, &Workspace::changed, this, &JobsPage::refresh);
     connect(&workspace.jobs(), &JobStore::statusChanged, this, &JobsPage::refresh);
     connect(&workspace.jobs(), &JobStore::jobsChanged, this, &JobsPage::refresh);
     refresh();
-    refreshOverview();
+    refreshPane();
 }
 
 JobsPage::~JobsPage()
 {
     // The table would otherwise outlive its model, which is a member.
-    delete m_overview;
+    m_table->disconnect(this);
+    delete m_pane;
     delete m_table;
 }
 
@@ -80,6 +85,14 @@ void JobsPage::reveal(const Receipt &receipt)
     if (!m_workspace.nameSpace().isEmpty() && m_workspace.nameSpace() != receipt.job.nameSpace)
         m_workspace.chooseNamespace(receipt.job.nameSpace);
     showMessage(false, (receipt.warnings + receipt.notes).join(u'\n'));
+    clearFilter();
+}
+
+void JobsPage::select(const QString &jobId)
+{
+    if (m_table->selectJob(jobId))
+        return;
+    m_awaitedJobId = jobId;
     clearFilter();
 }
 
@@ -103,8 +116,8 @@ QLayout *JobsPage::makeToolbar()
     m_newJob->setObjectName("newJob");
     connect(m_newJob, &QPushButton::clicked, this, &JobsPage::newJobRequested);
     toolbar->addStretch(1);
-    toolbar->addWidget(makeButton(m_actions->deleteAction()));
-    toolbar->addWidget(makeButton(m_actions->connectAction()));
+    toolbar->addWidget(makeButton(m_actions->action(JobActions::Delete)));
+    toolbar->addWidget(makeButton(m_actions->action(JobActions::Connect)));
     toolbar->addWidget(m_newJob);
     return toolbar;
 }
@@ -184,11 +197,15 @@ void JobsPage::refreshPlaceholder()
     }
 }
 
-void JobsPage::refreshOverview()
+void JobsPage::refreshPane()
 {
-    const JobPtr job = m_table->soleSelection();
-    m_overview->setJob(job);
-    m_overview->setVisible(job != nullptr);
+    m_pane->setJobs(m_table->selectedJobs(jobsInPane));
+}
+
+void JobsPage::followLosses()
+{
+    const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
+    m_losses.follow(cluster, cluster && cluster->forwards() ? m_table->visibleJobs() : QList<JobPtr>());
 }
 
 void JobsPage::showMessage(bool isFailure, const QString &message, const QString &detail)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/jobs/jobtablemodel.h"
+#include "models/metrics/lossfeed.h"
 #include "models/submit/plan.h"
 
 #include <QButtonGroup>
@@ -13,7 +14,7 @@ class QStackedWidget;
 namespace gpuperch {
 
 class JobActions;
-class JobOverview;
+class JobPane;
 class JobTable;
 class Notice;
 class Placeholder;
@@ -30,11 +31,13 @@ public:
 
     /// Selects the new job as soon as its row is there, clearing whatever would hide it.
     void reveal(const Receipt &receipt);
+    void select(const QString &jobId);
+
+    [[nodiscard]] const JobActions *jobActions() const { return m_actions; }
+    [[nodiscard]] const LossFeed &losses() const { return m_losses; }
 
 signals:
     void newJobRequested();
-    void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
-    void boardRequested(const gpuperch::JobRef &job);
 
 private:
     [[nodiscard]] QLayout *makeToolbar();
@@ -43,15 +46,17 @@ private:
     void refresh();
     void refreshChips();
     void refreshPlaceholder();
-    void refreshOverview();
+    void refreshPane();
+    void followLosses();
     void showMessage(bool isFailure, const QString &message, const QString &detail = {});
 
     Workspace &m_workspace;
     JobTableModel m_model;
+    LossFeed m_losses;
     QButtonGroup m_chips;
     JobTable *m_table;
     JobActions *m_actions;
-    JobOverview *m_overview;
+    JobPane *m_pane;
     QLineEdit *m_filter;
     QPushButton *m_newJob;
     Notice *m_feedNotice;

@@ -1,6 +1,8 @@
 #include "widgets/jobs/jobtable.h"
 
 #include "models/jobs/jobtablemodel.h"
+#include "models/metrics/lossfeed.h"
+#include "widgets/jobs/jobdelegate.h"
 #include "widgets/look/celldelegate.h"
 
 #include <QGuiApplication>
@@ -9,6 +11,8 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
+#include <set>
+
 using namespace std::chrono_literals;
 
 namespace gpuperch {
@@ -16,39 +20,18 @@ namespace {
 
 constexpr int anchorRows = 5;
 
-/// Reads the typed rows, which is quicker than through the model's roles.
-class JobDelegate : public CellDelegate
-{
-public:
-    JobDelegate(const JobTableModel &model, QObject *parent) : CellDelegate(parent), m_model(model) {}
-
-private:
-    [[nodiscard]] Look lookOf(const QModelIndex &index) const override
-    {
-        const Job &job = *m_model.jobAt(index.row());
-        switch (index.column()) {
-        case JobTableModel::State:
-            return {.pill = toneOf(job.progress)};
-        case JobTableModel::Image: // Images share their registry and differ at the end.
-            return {.isSecondary = true, .elision = Qt::ElideLeft};
-        case JobTableModel::Gpus:
-            return {.isSecondary = hasEnded(job.progress.state)};
-        default:
-            return {.isSecondary = index.column() == JobTableModel::Message};
-        }
-    }
-
-    const JobTableModel &m_model;
-};
+// Below these widths the reason needs the room, and the pane below has both.
+constexpr int widthForImage = 1300;
+constexpr int widthForNode = 1000;
 
 } // namespace
 
-JobTable::JobTable(JobTableModel &model) : m_model(model)
+JobTable::JobTable(JobTableModel &model, const LossFeed &losses) : m_model(model)
 {
     setObjectName("jobTable");
     setAccessibleName(Tr::tr("Jobs"));
     setModel(&model);
-    setItemDelegate(new JobDelegate(model, this));
+    setItemDelegate(new JobDelegate(model, losses, this));
     setUpList(this);
     horizontalHeader()->setSortIndicator(JobTableModel::Age, Qt::AscendingOrder);
     setSortingEnabled(true);
@@ -62,32 +45,43 @@ JobTable::JobTable(JobTableModel &model) : m_model(model)
     connect(&model, &JobTableModel::layoutChanged, this, &JobTable::selectedJobsChanged);
     connect(&model, &JobTableModel::dataChanged, this, &JobTable::selectedJobsChanged);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobTable::selectedJobsChanged);
-    connect(&m_ageTick, &QTimer::timeout, this, [this] {
-        viewport()->update(columnViewportPosition(JobTableModel::Age), 0, columnWidth(JobTableModel::Age), height());
-    });
+    const auto repaintColumn = [this](int column) {
+        viewport()->update(columnViewportPosition(column), 0, columnWidth(column), height());
+    };
+    connect(&losses, &LossFeed::changed, this, [repaintColumn] { repaintColumn(JobTableModel::Loss); });
+    connect(&m_ageTick, &QTimer::timeout, this, [repaintColumn] { repaintColumn(JobTableModel::Age); });
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &JobTable::visibleJobsChanged);
+    connect(&model, &JobTableModel::layoutChanged, this, &JobTable::visibleJobsChanged, Qt::QueuedConnection);
+    connect(&model, &JobTableModel::dataChanged, this, &JobTable::visibleJobsChanged);
     m_ageTick.start(5s);
 }
 
-QList<JobPtr> JobTable::selectedJobs() const
+QList<JobPtr> JobTable::selectedJobs(qsizetype most) const
 {
+    std::set<int> rows;
+    for (const QItemSelectionRange &range : selectionModel()->selection()) {
+        for (int row = range.top(); range.isValid() && row <= range.bottom() && std::ssize(rows) < most; ++row)
+            rows.insert(row);
+    }
     QList<JobPtr> jobs;
-    for (const QModelIndex &index : selectionModel()->selectedRows())
-        jobs.append(m_model.jobAt(index.row()));
+    for (const int row : rows)
+        jobs.append(m_model.jobAt(row));
     return jobs;
 }
 
-// By ranges, because this runs at every update and all of a huge list may be selected.
+QList<JobPtr> JobTable::visibleJobs() const
+{
+    QList<JobPtr> jobs;
+    for (int row = rowAt(0);
+         m_isShown && row >= 0 && row < m_model.rowCount() && rowViewportPosition(row) < viewport()->height(); ++row)
+        jobs.append(m_model.jobAt(row));
+    return jobs;
+}
+
 JobPtr JobTable::soleSelection() const
 {
-    int row = -1;
-    for (const QItemSelectionRange &range : selectionModel()->selection()) {
-        if (!range.isValid())
-            continue;
-        if (range.height() > 1 || (row >= 0 && row != range.top()))
-            return nullptr;
-        row = range.top();
-    }
-    return row < 0 ? nullptr : m_model.jobAt(row);
+    const QList<JobPtr> jobs = selectedJobs(2);
+    return jobs.size() == 1 ? jobs.first() : nullptr;
 }
 
 bool JobTable::selectJob(const QString &id)
@@ -108,6 +102,22 @@ void JobTable::resizeEvent(QResizeEvent *event)
 {
     QTableView::resizeEvent(event);
     fitColumns();
+    emit visibleJobsChanged();
+}
+
+// Also sent when the window is minimised and restored.
+void JobTable::showEvent(QShowEvent *event)
+{
+    QTableView::showEvent(event);
+    m_isShown = true;
+    emit visibleJobsChanged();
+}
+
+void JobTable::hideEvent(QHideEvent *event)
+{
+    QTableView::hideEvent(event);
+    m_isShown = false;
+    emit visibleJobsChanged();
 }
 
 void JobTable::rememberTopRows()
@@ -138,8 +148,10 @@ void JobTable::fitColumns()
     if (m_userSizedColumns)
         return;
     const QScopedValueRollback fitting(m_isFitting, true);
+    setColumnHidden(JobTableModel::Image, width() < widthForImage);
+    setColumnHidden(JobTableModel::Node, width() < widthForNode + (isColumnHidden(JobTableModel::Namespace) ? 0 : 100));
     // In the order of JobTableModel::Column.
-    shareWidth(this, {{130, 3}, {100, 1}, {104, 0}, {110, 10}, {66, 0}, {100, 3}, {90, 1}, {94, 1}, {84, 0}});
+    shareWidth(this, {{130, 3}, {100, 1}, {100, 0}, {110, 12}, {60, 0}, {140, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}});
 }
 
 } // namespace gpuperch

@@ -8,6 +8,7 @@
 namespace gpuperch {
 
 class JobTableModel;
+class LossFeed;
 
 /// The job list. While the user is scrolled down, the rows in view stay put whatever arrives above them.
 class JobTable : public QTableView
@@ -15,9 +16,12 @@ class JobTable : public QTableView
     Q_OBJECT
 
 public:
-    explicit JobTable(JobTableModel &model);
+    JobTable(JobTableModel &model, const LossFeed &losses);
 
-    [[nodiscard]] QList<JobPtr> selectedJobs() const;
+    /// Give `most` where this runs at every update, since all of a huge list may be selected.
+    [[nodiscard]] QList<JobPtr> selectedJobs(qsizetype most = INT_MAX) const;
+    /// Those on screen; none while the table is not.
+    [[nodiscard]] QList<JobPtr> visibleJobs() const;
     /// The selected job, if there is exactly one.
     [[nodiscard]] JobPtr soleSelection() const;
     /// Returns false if the job is not shown.
@@ -27,9 +31,12 @@ public:
 signals:
     /// The selection, or a job in it, may have changed.
     void selectedJobsChanged();
+    void visibleJobsChanged();
 
 protected:
     void resizeEvent(QResizeEvent *event) override;
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
 
 private:
     void rememberTopRows();
@@ -41,6 +48,7 @@ private:
     QTimer m_ageTick;
     bool m_userSizedColumns = false;
     bool m_isFitting = false;
+    bool m_isShown = false;
 };
 
 } // namespace gpuperch

@@ -41,16 +41,31 @@ void paintPill(QPainter *painter, const QRect &area, const QString &text, const 
 
 } // namespace
 
+QRect CellDelegate::contentOf(const QRect &cell)
+{
+    return cell.adjusted(leftPadding, 0, -rightPadding, -1);
+}
+
 void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
 {
     const Theme &theme = Theme::current();
     const Look look = lookOf(index);
-    const QRect area = option.rect.adjusted(leftPadding, 0, -rightPadding, -1);
+    QRect area = contentOf(option.rect);
     const QString text = oneLine(index.data().toString());
 
     painter->save();
     painter->fillRect(option.rect, option.state & QStyle::State_Selected ? theme.selection : theme.surface);
     painter->fillRect(QRect(option.rect.bottomLeft(), option.rect.bottomRight()), theme.line);
+    if (!look.footnote.isEmpty()) {
+        const QRect beneath = text.isEmpty() ? area : area.adjusted(0, area.height() / 2 + 1, 0, -1);
+        area.adjust(0, 2, 0, 1 - area.height() / 2);
+        QFont small = option.font;
+        small.setPixelSize(text.isEmpty() ? 12 : 11);
+        painter->setFont(small);
+        painter->setPen(theme.muted);
+        painter->drawText(beneath, Qt::AlignVCenter,
+                          painter->fontMetrics().elidedText(look.footnote, Qt::ElideRight, area.width()));
+    }
     painter->setFont(fontFor(option, index));
     if (look.pill) {
         paintPill(painter, area, text, theme.tint(*look.pill));

@@ -28,8 +28,10 @@ protected:
         std::optional<Tone> pill;
         bool isSecondary = false;
         Qt::TextElideMode elision = Qt::ElideRight;
+        QString footnote; ///< A smaller line beneath.
     };
 
+    [[nodiscard]] static QRect contentOf(const QRect &cell);
     /// The first column is bold besides.
     [[nodiscard]] virtual Look lookOf(const QModelIndex &index) const = 0;
 };

@@ -34,7 +34,7 @@ Notice::Notice()
     : m_title(makeParagraph({}, role::title)),
       m_message(makeParagraph()),
       m_offers(new OfferBar),
-      m_disclosure(makeButton(Tr::tr("What the cluster said"), role::flat)),
+      m_disclosure(makeButton(QString(), role::flat)),
       m_detail(makeParagraph({}, role::muted))
 {
     setProperty("role", u"card"_s);
@@ -60,6 +60,7 @@ void Notice::present(const Content &content)
     m_message->setVisible(!content.message.isEmpty());
     m_offers->setOffers(content.offers);
     m_detail->setText(content.detail.left(4000));
+    m_disclosure->setText(content.detailTitle.isEmpty() ? Tr::tr("What the cluster said") : content.detailTitle);
     m_disclosure->setVisible(!content.detail.isEmpty());
     m_detail->setVisible(!content.detail.isEmpty() && m_disclosure->isChecked());
     setVisible(!content.message.isEmpty() || !content.title.isEmpty());

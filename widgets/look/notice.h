@@ -41,6 +41,7 @@ public:
         QString detail;
         QString title;
         QList<Offer> offers;
+        QString detailTitle; ///< By default, what the cluster said.
     };
 
     Notice();

@@ -1,11 +1,11 @@
 #include "widgets/volumes/volumespage.h"
 
 #include "models/duration.h"
-#include "models/submit/volumerules.h"
 #include "models/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/volumes/filesdialog.h"
+#include "widgets/volumes/newclaimdialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -38,14 +38,6 @@ RowTable::Row rowFor(const Claim &claim)
             {claim.name, claim.nameSpace, claim.stateName(), claim.message, claim.storageClass, claim.size,
              accessModeTitles().at(static_cast<int>(claim.access)), claim.jobs.join(u", "), ageText(claim.createdAt)},
             tone};
-}
-
-Result<void> checkNewClaim(const Volume &claim, const QString &nameSpace)
-{
-    if (claim.source.isEmpty())
-        return badInput(Tr::tr("Give the volume a name."));
-    const Problems problems = checkVolumes({.nameSpace = nameSpace, .volumes = {claim}}, {});
-    return problems.isEmpty() ? Result<void>() : badInput(problems.first().message);
 }
 
 } // namespace
@@ -105,34 +97,7 @@ void VolumesPage::refresh()
 
 void VolumesPage::askToCreate()
 {
-    const QString nameSpace = workspace().homeNamespace();
-    auto *dialog =
-        new FormDialog(Tr::tr("New volume in %1").arg(nameSpace),
-                       Tr::tr("A claim on the cluster's storage, for any job to mount."), Tr::tr("Create"), this);
-    const QLineEdit *name = dialog->addText(Tr::tr("Name"));
-    const QLineEdit *size = dialog->addText(Tr::tr("Size"), u"10Gi"_s);
-    QComboBox *storageClass = dialog->addChoice(Tr::tr("Storage class"), {});
-    const QComboBox *access = dialog->addChoice(Tr::tr("Used from"), accessModeTitles());
-    storageClass->setEditable(true);
-    storageClass->lineEdit()->setPlaceholderText(Tr::tr("The default"));
-    dialog->setAction([=, cluster = cluster()](QObject *owner, const Callback<void> &done) {
-        const Volume claim{.kind = Volume::NewClaim,
-                           .source = name->text().trimmed(),
-                           .mountPath = u"/data"_s,
-                           .size = size->text().trimmed(),
-                           .storageClass = storageClass->currentText().trimmed(),
-                           .access = static_cast<AccessMode>(access->currentIndex())};
-        if (const Result<void> checked = checkNewClaim(claim, nameSpace))
-            cluster->claimControl()->create(nameSpace, claim, owner, done);
-        else
-            done(checked);
-    });
-    cluster()->submitter()->gatherFacts(nameSpace, dialog, [storageClass](const Result<ClusterFacts> &facts) {
-        const QString typed = storageClass->currentText();
-        storageClass->addItems(storageClassNames(facts.value_or(ClusterFacts())));
-        storageClass->setEditText(typed);
-    });
-    dialog->open();
+    askForNewClaim(cluster(), workspace().homeNamespace(), {}, this);
 }
 
 void VolumesPage::askToDelete()

@@ -3,6 +3,9 @@
 #include "models/workspace.h"
 #include "widgets/board/boardspage.h"
 #include "widgets/board/pipelinedialog.h"
+#include "widgets/history/historypage.h"
+#include "widgets/history/notifier.h"
+#include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
@@ -29,8 +32,9 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     m_jobs = new JobsPage(workspace);
     auto *boards = new BoardsPage(workspace);
     auto *volumes = new VolumesPage(workspace);
+    m_history = new HistoryPage(workspace.history());
     m_pages = new QStackedWidget;
-    for (QWidget *page : QWidgetList{m_jobs, boards, volumes, new WelcomePage(workspace)})
+    for (QWidget *page : QWidgetList{m_jobs, boards, volumes, m_history, new WelcomePage(workspace)})
         m_pages->addWidget(page);
     m_tabs = new WorkTabs(workspace, m_pages);
     m_sidebar = new Sidebar(workspace);
@@ -44,12 +48,19 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(m_tabs, &WorkTabs::boardsChanged, this, &MainWindow::refresh);
     connect(m_sidebar, &Sidebar::pageRequested, this, &MainWindow::showPage);
     connect(m_sidebar, &Sidebar::importRequested, this, &MainWindow::askForImport);
-    connect(m_jobs, &JobsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
-    connect(m_jobs, &JobsPage::comparisonRequested, this, &MainWindow::compare);
+    connect(m_jobs->jobActions(), &JobActions::boardRequested, m_tabs, &WorkTabs::openBoard);
+    connect(m_jobs->jobActions(), &JobActions::portRequested, m_tabs, &WorkTabs::openPort);
+    connect(m_jobs->jobActions(), &JobActions::comparisonRequested, this, &MainWindow::compare);
+    connect(m_jobs->jobActions(), &JobActions::copyRequested, this,
+            [this](const SubmitLine &copy, Field field, const JobRef &replaced) {
+                openWizard();
+                m_wizard->fillFromCopy(copy, field, replaced);
+            });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
     connect(boards, &BoardsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
     connect(boards, &BoardsPage::linkRequested, m_tabs, &WorkTabs::openLink);
     connect(volumes, &VolumesPage::boardRequested, m_tabs, &WorkTabs::openBoard);
+    announceJobs();
     addAction({}, QKeySequence::New, this, &MainWindow::openWizard);
     addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
     refresh();
@@ -86,6 +97,22 @@ void MainWindow::dropEvent(QDropEvent *event)
         importFile(path);
 }
 
+void MainWindow::announceJobs()
+{
+    auto *notifier = new Notifier(this);
+    connect(&m_workspace.diary(), &JobDiary::happened, notifier, [this, notifier](const JobPtr &job) {
+        if (m_workspace.preferences().notifies())
+            notifier->announce(job);
+    });
+    connect(notifier, &Notifier::jobClicked, this, [this](const QString &jobId) {
+        showPage(Sidebar::Jobs);
+        m_jobs->select(jobId);
+        setWindowState(windowState() & ~Qt::WindowMinimized);
+        raise();
+        activateWindow();
+    });
+}
+
 void MainWindow::showPage(Sidebar::Page page)
 {
     m_page = page;
@@ -98,8 +125,9 @@ void MainWindow::refresh()
 {
     const QString context = m_workspace.context();
     Cluster *cluster = m_workspace.cluster().get();
-    if (!cluster || !cluster->inventory())
+    if (!cluster || (!cluster->inventory() && m_page != Sidebar::History))
         m_page = Sidebar::Jobs;
+    m_history->setContext(context);
     setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));
     m_pages->setCurrentIndex(cluster ? m_page : m_pages->count() - 1);
     m_tabs->setTabText(0, Sidebar::titleOf(m_page));

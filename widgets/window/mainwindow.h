@@ -14,6 +14,7 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class HistoryPage;
 class JobsPage;
 class NewJobWizard;
 class Notice;
@@ -34,6 +35,7 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
+    void announceJobs();
     void showPage(Sidebar::Page page);
     void refresh();
     void openWizard();
@@ -47,6 +49,7 @@ private:
     Sidebar *m_sidebar = nullptr;
     Notice *m_notice = nullptr;
     JobsPage *m_jobs = nullptr;
+    HistoryPage *m_history = nullptr;
     QStackedWidget *m_pages = nullptr; ///< In the order of Sidebar::Page, then the welcome page.
     Sidebar::Page m_page = Sidebar::Jobs;
     WorkTabs *m_tabs = nullptr;

@@ -34,7 +34,7 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 
 QString Sidebar::titleOf(Page page)
 {
-    return QStringList{Tr::tr("Jobs"), Tr::tr("TensorBoards"), Tr::tr("Volumes")}.at(page);
+    return QStringList{Tr::tr("Jobs"), Tr::tr("TensorBoards"), Tr::tr("Volumes"), Tr::tr("History")}.at(page);
 }
 
 Sidebar::Sidebar(Workspace &workspace)
@@ -49,7 +49,7 @@ Sidebar::Sidebar(Workspace &workspace)
     setFixedWidth(200);
     m_status->setObjectName("feedStatus");
     QVBoxLayout *pages = column({}, 4);
-    for (const Page page : {Jobs, Boards, Volumes}) {
+    for (const Page page : {Jobs, Boards, Volumes, History}) {
         QPushButton *button = m_pages.emplace_back(makeButton(titleOf(page), role::nav));
         button->setCheckable(true);
         button->setShortcut(QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page})));
@@ -92,6 +92,12 @@ QMenu *Sidebar::makeMenu()
     menu->addAction(Tr::tr("Start the Demo Cluster"), &m_workspace, &Workspace::startDemo);
     menu->addSeparator();
 
+    QAction *notifies = menu->addAction(Tr::tr("Notify Me of My Jobs"));
+    notifies->setCheckable(true);
+    notifies->setChecked(m_workspace.preferences().notifies());
+    connect(notifies, &QAction::toggled, this, [this](bool isOn) { m_workspace.preferences().setNotifies(isOn); });
+    menu->addSeparator();
+
     auto *appearances = new QActionGroup(menu);
     for (const auto &[appearance, title] : {std::pair{Appearance::System, Tr::tr("Follow the System")},
                                             {Appearance::Light, Tr::tr("Light")},
@@ -111,6 +117,7 @@ void Sidebar::refresh()
 {
     Cluster *cluster = m_workspace.cluster().get();
     m_import->setVisible(cluster && cluster->submitter());
+    m_pages[History]->setEnabled(m_workspace.cluster() != nullptr);
     for (const Page page : {Boards, Volumes})
         m_pages[page]->setVisible(cluster && cluster->inventory());
     const JobStore &jobs = m_workspace.jobs();

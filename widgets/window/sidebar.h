@@ -20,7 +20,7 @@ class Sidebar : public QFrame
     Q_OBJECT
 
 public:
-    enum Page { Jobs, Boards, Volumes };
+    enum Page { Jobs, Boards, Volumes, History };
 
     [[nodiscard]] static QString titleOf(Page page);
 

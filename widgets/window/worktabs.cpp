@@ -3,6 +3,7 @@
 #include "models/workspace.h"
 #include "widgets/board/boardtab.h"
 #include "widgets/board/linktab.h"
+#include "widgets/board/porttab.h"
 #include "widgets/look/controls.h"
 
 #include <QAction>
@@ -44,6 +45,19 @@ void WorkTabs::openBoard(const JobRef &job)
     remember();
 }
 
+void WorkTabs::openPort(const JobRef &job, quint16 port)
+{
+    const QList<PortTab *> open = findChildren<PortTab *>();
+    const auto existing = std::ranges::find_if(open, [&](const PortTab *tab) { return tab->leadsTo(job, port); });
+    if (existing != open.end()) {
+        setCurrentWidget(*existing);
+        return;
+    }
+    auto *tab = new PortTab(m_workspace.cluster(), job, port);
+    connect(tab, &PortTab::changed, this, &WorkTabs::boardsChanged);
+    setCurrentIndex(addTab(tab, withoutShortcut(Tr::tr("%1 · port %2").arg(job.name).arg(port))));
+}
+
 void WorkTabs::openLink(const SavedLink &link)
 {
     const int existing = indexOfLink(link.url);
@@ -53,7 +67,8 @@ void WorkTabs::openLink(const SavedLink &link)
 
 int WorkTabs::forwardCount() const
 {
-    return static_cast<int>(std::ranges::count_if(boards(), &BoardTab::isForwarding));
+    return static_cast<int>(std::ranges::count_if(boards(), &BoardTab::isForwarding)
+                            + std::ranges::count_if(findChildren<PortTab *>(), &PortTab::isForwarding));
 }
 
 QList<BoardTab *> WorkTabs::boards() const

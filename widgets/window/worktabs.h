@@ -20,6 +20,8 @@ public:
 
     /// For a job of the current cluster; goes to its tab if it has one.
     void openBoard(const JobRef &job);
+    /// Such a tab does not come back.
+    void openPort(const JobRef &job, quint16 port);
     void openLink(const SavedLink &link);
     [[nodiscard]] int forwardCount() const;
 

@@ -9,8 +9,10 @@
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/pages.h"
 #include "widgets/wizard/summary.h"
+#include "widgets/wizard/templatesbutton.h"
 
 #include <QAction>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
@@ -27,7 +29,9 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
       m_cancel(makeButton(Tr::tr("Cancel"))),
       m_back(makeButton(Tr::tr("Back"))),
       m_next(makeButton(Tr::tr("Next"), role::primary)),
-      m_submit(makeButton(Tr::tr("Submit"), role::primary))
+      m_submit(makeButton(Tr::tr("Submit"), role::primary)),
+      m_replaces(new QCheckBox),
+      m_cluster(workspace.cluster())
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(Tr::tr("New Job on %1").arg(workspace.context()));
@@ -35,8 +39,11 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     for (FormPage *page : std::as_const(m_pages))
         m_stack->addWidget(makeScrollable(page));
 
-    QWidget *command =
-        makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] { return commandFor(m_draft.spec()); });
+    QWidget *command = makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] {
+        const std::optional<Origin> &origin = m_draft.spec().origin;
+        return (origin ? Tr::tr("# This lacks whatever else %1 has.\n").arg(oneLine(origin->name)) : QString())
+               + commandFor(m_draft.spec());
+    });
     QVBoxLayout *summary = column({makeVerdict(m_draft, [this](Field field) { goToField(field); })}, 12);
     summary->addWidget(fill(makeCard(), row({command}), 14, 8), 1);
     QWidget *aside = fill(new QWidget, summary);
@@ -50,10 +57,7 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
             m_draft.conclude(page->fields());
     });
     connect(&m_draft, &Draft::refused, this, &NewJobWizard::goToFirstError);
-    connect(&m_draft, &Draft::submitted, this, [this](const Receipt &receipt) {
-        emit submitted(receipt);
-        accept();
-    });
+    connect(&m_draft, &Draft::submitted, this, &NewJobWizard::conclude);
     addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Return), this, &NewJobWizard::submit);
     goTo(0);
     m_draft.conclude({});
@@ -66,6 +70,33 @@ void NewJobWizard::fillFrom(const SubmitLine &line)
                 [this, line] { m_draft.fillFrom(line); });
     else
         m_draft.fillFrom(line);
+}
+
+void NewJobWizard::fillFromCopy(const SubmitLine &copy, Field field, const JobRef &replaced)
+{
+    m_replaced = replaced;
+    m_replaces->setText(withoutShortcut(Tr::tr("Then delete %1, which still waits").arg(replaced.name)));
+    m_replaces->setChecked(true);
+    fillFrom(copy);
+    goToField(field);
+}
+
+bool NewJobWizard::canReplace() const
+{
+    return !m_replaced.id.isEmpty() && m_draft.spec().origin.value_or(Origin()).name == m_replaced.name
+           && m_cluster->control();
+}
+
+void NewJobWizard::conclude(const Receipt &receipt)
+{
+    const Callback<void> done = [this, told = receipt](const Result<void> &removal) mutable {
+        if (!removal)
+            told.warnings.append(Tr::tr("Could not delete %1. %2").arg(m_replaced.name, removal.error().message));
+        emit submitted(told);
+        accept();
+    };
+    setEnabled(false);
+    canReplace() && m_replaces->isChecked() ? m_cluster->control()->remove(m_replaced, &m_draft, done) : done({});
 }
 
 void NewJobWizard::reject()
@@ -123,6 +154,7 @@ QLayout *NewJobWizard::makeTypeChoice()
     choice->addWidget(meaning, 1);
     QPushButton *paste = makeButton(Tr::tr("Paste a command"), {}, icon(u"muted/clipboard"_s));
     connect(paste, &QPushButton::clicked, this, &NewJobWizard::askForCommand);
+    choice->addWidget(makeTemplatesButton(this, std::bind_front(&NewJobWizard::fillFrom, this)));
     choice->addWidget(paste);
     return choice;
 }
@@ -133,7 +165,7 @@ QLayout *NewJobWizard::makeButtons()
     connect(m_back, &QPushButton::clicked, this, [this] { goTo(m_stack->currentIndex() - 1); });
     connect(m_next, &QPushButton::clicked, this, &NewJobWizard::next);
     connect(m_submit, &QPushButton::clicked, this, &NewJobWizard::submit);
-    return row({m_cancel, nullptr, m_back, m_next, m_submit});
+    return row({m_cancel, nullptr, m_replaces, m_back, m_next, m_submit});
 }
 
 bool NewJobWizard::hasErrors(const FormPage *page, bool onlyRevealed) const
@@ -224,11 +256,13 @@ void NewJobWizard::refresh()
             m_visited.contains(step) && !hasErrors(m_pages[step], false) && !m_pages[step]->fields().isEmpty();
         button->findChild<QLabel *>()->setText(hasErrors(m_pages[step], true) ? u"!"_s : isDone ? u"✓"_s : QString());
     }
+    m_replaces->setVisible(canReplace());
     m_stack->setEnabled(isIdle);
     m_cancel->setEnabled(isIdle);
     m_back->setEnabled(isIdle && current > 0);
     m_next->setVisible(!isLast);
-    m_submit->setVisible(isLast);
+    // A copy is often ready after one change.
+    m_submit->setVisible(isLast || m_draft.spec().origin);
     m_submit->setEnabled(isIdle);
     (isLast ? m_submit : m_next)->setDefault(true);
 }

@@ -6,6 +6,7 @@
 #include <QDialog>
 #include <QPushButton>
 
+class QCheckBox;
 class QStackedWidget;
 
 namespace gpuperch {
@@ -24,6 +25,8 @@ public:
 
     /// Asks first if that would replace what the user has typed.
     void fillFrom(const SubmitLine &line);
+    /// Likewise, going to `field`. It offers to delete `replaced`, if given, once the copy is submitted.
+    void fillFromCopy(const SubmitLine &copy, Field field, const JobRef &replaced);
     void reject() override;
 
 signals:
@@ -34,6 +37,8 @@ private:
     [[nodiscard]] QLayout *makeTypeChoice();
     [[nodiscard]] QLayout *makeButtons();
     [[nodiscard]] bool hasErrors(const FormPage *page, bool onlyRevealed) const;
+    [[nodiscard]] bool canReplace() const;
+    void conclude(const Receipt &receipt);
     void askForCommand();
     void goTo(int step);
     void goToField(Field field);
@@ -51,6 +56,9 @@ private:
     QPushButton *m_back;
     QPushButton *m_next;
     QPushButton *m_submit;
+    QCheckBox *m_replaces;
+    JobRef m_replaced;
+    std::shared_ptr<Cluster> m_cluster;
 };
 
 } // namespace gpuperch

@@ -1,6 +1,7 @@
 #include "widgets/wizard/pages.h"
 
 #include "models/shellwords.h"
+#include "models/submit/copies.h"
 #include "models/submit/logdir.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/toggle.h"
@@ -9,6 +10,7 @@
 #include "widgets/wizard/listeditor.h"
 #include "widgets/wizard/summary.h"
 #include "widgets/wizard/volumeeditor.h"
+#include "widgets/wizard/workerspage.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -158,6 +160,12 @@ FormPage *boardPage(Draft &draft)
     QLineEdit *image = lineEditor(draft, bind(&JobSpec::boardImage));
     QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir,
                                       Tr::tr("A path on one of the volumes, or an s3:// or gs:// URL.")}});
+    const Binding<bool> sharesLogDir{sharesLogDirWithOriginal, [](JobSpec &spec, bool isOn) {
+                                         spec = isOn ? withOriginalLogDir(spec) : withFreshLogDir(spec);
+                                     }};
+    QAbstractButton *sameLogDir =
+        checkEditor(draft, sharesLogDir, new QCheckBox(Tr::tr("The same as the original's, to continue its curves")));
+    logDirLine->layout()->addWidget(sameLogDir);
     const auto bucket = [&draft](QString BucketAccess::*member, const QString &placeholder) {
         return lineEditor(draft,
                           {[member](const JobSpec &spec) { return spec.bucket.*member; },
@@ -183,6 +191,7 @@ FormPage *boardPage(Draft &draft)
             explanation->setText(Tr::tr("It runs beside the job, holds no GPU, and stays after training ends. The job "
                                         "finds the directory in TENSORBOARD_LOG_DIR."));
         logDirLine->setVisible(spec.hasBoard);
+        sameLogDir->setVisible(spec.origin && !spec.origin->logDir.isEmpty());
         imageLine->setVisible(spec.hasBoard);
         bucketLine->setVisible(spec.hasBoard && (isBucketUrl(spec.logDir) || spec.bucket != BucketAccess()));
         claimLine->setVisible(spec.hasBoard && !spec.isBoardItself() && !isBucketUrl(spec.logDir)
@@ -285,8 +294,13 @@ FormPage *reviewPage(Draft &draft)
 
 QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces)
 {
-    return {imagePage(draft, namespaces), resourcesPage(draft), volumesPage(draft), boardPage(draft),
-            advancedPage(draft),          reviewPage(draft)};
+    return {imagePage(draft, namespaces),
+            resourcesPage(draft),
+            makeWorkersPage(draft),
+            volumesPage(draft),
+            boardPage(draft),
+            advancedPage(draft),
+            reviewPage(draft)};
 }
 
 } // namespace gpuperch

@@ -1,0 +1,227 @@
+#include "app/cli/command.h"
+#include "app/platform.h"
+#include "models/duration.h"
+#include "models/history/history.h"
+#include "models/submit/inputrules.h"
+#include "models/userdata.h"
+
+#include <QDateTime>
+#include <QJsonArray>
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+namespace gpuperch::cli {
+
+namespace {
+
+Result<LogQuery> queryFrom(const QCommandLineParser &parser)
+{
+    LogQuery query{parser.value(u"pod"_s), parser.value(u"container"_s), parser.isSet(u"previous"_s),
+                   parser.isSet(u"follow"_s)};
+    const QString tail = parser.value(u"tail"_s);
+    if (tail != u"-1" && !isCount(tail))
+        return badInput(Tr::tr("--tail: “%1” is not a number of lines. Write it like 100.").arg(tail));
+    query.tailLines = tail.toInt();
+    if (parser.isSet(u"since"_s) && parser.isSet(u"since-time"_s))
+        return badInput(Tr::tr("Give --since or --since-time, but not both."));
+    if (const QString text = parser.value(u"since"_s); parser.isSet(u"since"_s)) {
+        const std::optional<std::chrono::seconds> span = parseDuration(text);
+        if (!span)
+            return badInput(Tr::tr("--since: “%1” is not a length of time. Write it like 90s or 10m.").arg(text));
+        query.since = QDateTime::currentSecsSinceEpoch() - span->count();
+    }
+    if (const QString text = parser.value(u"since-time"_s); parser.isSet(u"since-time"_s)) {
+        const QDateTime time = QDateTime::fromString(text, Qt::ISODate);
+        if (!time.isValid())
+            return badInput(Tr::tr("--since-time: “%1” is not a time. Write it like 2026-01-31T09:00:00Z.").arg(text));
+        query.since = time.toSecsSinceEpoch();
+    }
+    return query;
+}
+
+/// Prints pieces as they come, with a prefix on each line. To a terminal, only colours and redrawing get through.
+class LogPrinter
+{
+public:
+    explicit LogPrinter(bool hasTimes) : m_hasTimes(hasTimes) {}
+
+    void print(const QList<LogPiece> &pieces)
+    {
+        QByteArray text;
+        for (const LogPiece &piece : pieces) {
+            if (m_isInLine && piece.source != m_source)
+                text += '\n';
+            if (!m_isInLine || piece.source != m_source)
+                text += prefixOf(piece);
+            text += piece.text;
+            m_source = piece.source;
+            m_isInLine = !piece.text.endsWith('\n');
+        }
+        printRaw(m_isTerminal ? harmless(text) : text);
+    }
+
+private:
+    [[nodiscard]] QByteArray prefixOf(const LogPiece &piece) const
+    {
+        const QString source = piece.source.isEmpty() ? QString() : u'[' + piece.source + "] "_L1;
+        if (!m_hasTimes)
+            return source.toUtf8();
+        return (source
+                + QDateTime::fromMSecsSinceEpoch(piece.nanoseconds / 1'000'000, Qt::UTC).toString(Qt::ISODateWithMs)
+                + u' ')
+            .toUtf8();
+    }
+
+    [[nodiscard]] QByteArray harmless(const QByteArray &bytes)
+    {
+        static const QRegularExpression others(
+            uR"(\x1b(?!\[[\d;:]*[mKA])(\[[ -?]*[@-~]|\][^\a\x1b\n]*\a?)?|[\x00-\x07\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f])"_s);
+        return QString(m_decoder(bytes)).remove(others).toUtf8();
+    }
+
+    const bool m_hasTimes;
+    const bool m_isTerminal = outputGoesToTerminal();
+    QStringDecoder m_decoder{QStringDecoder::Utf8};
+    QString m_source;
+    bool m_isInLine = false;
+};
+
+// The newest, since a name may have been used again.
+std::optional<HistoryEntry> savedEntry(const Connection &connection, const JobRef &job)
+{
+    const History history(historyFolder());
+    for (const HistoryEntry &entry : history.list()) {
+        if (entry.context == connection.context && entry.job.nameSpace == job.nameSpace && entry.job.name == job.name)
+            return history.find(entry.context, entry.job.id);
+    }
+    return std::nullopt;
+}
+
+void printSavedLog(const HistoryEntry &entry)
+{
+    printText(entry.log.text.endsWith(u'\n') || entry.log.text.isEmpty() ? entry.log.text : entry.log.text + u'\n');
+}
+
+// Only while the name still means the job that was saved, or means none.
+bool printSavedInstead(Invocation &invocation, const Connection &connection, const JobRef &job)
+{
+    const std::optional<HistoryEntry> entry = savedEntry(connection, job);
+    if (!entry || entry->log.text.isEmpty())
+        return false;
+    const auto current = invocation.await<JobDetails>(
+        [&](QObject *owner, const auto &done) { connection.cluster->jobs().describe(job, owner, done); });
+    if (current && current->job.id != entry->job.id)
+        return false;
+    note(Tr::tr("Its pods are gone. These are the last lines that were saved on this computer."));
+    printSavedLog(*entry);
+    return true;
+}
+
+Result<void> runLogs(Invocation &invocation)
+{
+    const Result<LogQuery> query = queryFrom(invocation.parser);
+    if (!query)
+        return failure(query.error());
+    return invocation.withJob([&](const Connection &connection, const JobRef &job) -> Result<void> {
+        if (!connection.cluster->logs())
+            return failure({Error::Refused, Tr::tr("This kind of cluster gives no logs.")});
+        LogPrinter printer(invocation.parser.isSet(u"timestamps"_s));
+        const Result<void> outcome = invocation.await<void>([&](QObject *owner, const Callback<void> &done) {
+            const LogStream *stream = connection.cluster->logs()->open(job, *query, owner);
+            QObject::connect(stream, &LogStream::received, owner, std::bind_front(&LogPrinter::print, &printer));
+            QObject::connect(stream, &LogStream::waiting, owner, [](const QString &reason) {
+                if (!reason.isEmpty())
+                    note(reason);
+            });
+            QObject::connect(stream, &LogStream::finished, owner, done);
+        });
+        const bool isGone = !outcome && outcome.error().kind == Error::NotFound && query->replica.isEmpty()
+                            && query->container.isEmpty() && !query->isPrevious;
+        return isGone && printSavedInstead(invocation, connection, job) ? Result<void>() : outcome;
+    });
+}
+
+QJsonObject historyJson(const HistoryEntry &entry)
+{
+    return {{u"name"_s, entry.job.name},
+            {u"namespace"_s, entry.job.nameSpace},
+            {u"kind"_s, entry.job.kind},
+            {u"state"_s, entry.stateText()},
+            {u"reason"_s, entry.reason},
+            {u"message"_s, entry.message},
+            {u"createdAt"_s, timeValue(entry.createdAt)},
+            {u"finishedAt"_s, timeValue(entry.finishedAt)}};
+}
+
+Result<void> showSavedJob(Invocation &invocation, const Connection &connection, const JobRef &job)
+{
+    const std::optional<HistoryEntry> entry = savedEntry(connection, job);
+    if (!entry)
+        return failure(
+            {Error::NotFound, Tr::tr("The history has no job %1 in %2. “gpuperch history” lists what it has.")
+                                  .arg(job.name, job.nameSpace)});
+    if (invocation.format == Format::Table) {
+        printLine((entry->stateText() + ". "_L1 + entry->message).trimmed());
+        printSavedLog(*entry);
+        return {};
+    }
+    QJsonObject object = historyJson(*entry);
+    object["evidence"_L1] = entry->evidence;
+    object["log"_L1] = entry->log.text;
+    printData(invocation.format, object);
+    return {};
+}
+
+Result<void> runHistory(Invocation &invocation)
+{
+    if (!invocation.arguments().isEmpty())
+        return invocation.withJob(std::bind_front(showSavedJob, std::ref(invocation)));
+    return invocation.connect().map([&](const Connection &connection) {
+        QJsonArray array;
+        QList<QStringList> rows{u"NAMESPACE NAME STATE ENDED REASON"_s.split(u' ')};
+        for (const HistoryEntry &entry : History(historyFolder()).list()) {
+            if (entry.context != connection.context)
+                continue;
+            array.append(historyJson(entry));
+            rows.append({entry.job.nameSpace, entry.job.name, entry.stateText(), ageText(entry.endedAt()).remove(u' '),
+                         entry.message});
+        }
+        if (invocation.format != Format::Table)
+            printData(invocation.format, array);
+        else if (array.isEmpty())
+            note(Tr::tr("Nothing yet. While the window is open, it saves how your jobs end."));
+        else
+            printTable(rows);
+    });
+}
+
+} // namespace
+
+Command logsCommand()
+{
+    return {u"logs"_s,
+            u"NAME [-f]"_s,
+            Tr::tr("Print a job's log; that of several pods is merged."),
+            {{{u"f"_s, u"follow"_s}, Tr::tr("Go on until the job ends, waiting for it to start if need be.")},
+             {{u"t"_s, u"tail"_s}, Tr::tr("Only the last N lines of each pod."), u"N"_s, u"-1"_s},
+             {u"since"_s, Tr::tr("Only what is newer than this, such as 10m."), u"TIME"_s},
+             {u"since-time"_s, Tr::tr("Only what came after this moment, in RFC 3339."), u"MOMENT"_s},
+             {u"timestamps"_s, Tr::tr("Begin each line with its time.")},
+             {u"previous"_s, Tr::tr("The attempt before the current one.")},
+             {u"pod"_s, Tr::tr("One pod, by its name or as worker-1."), u"POD"_s},
+             {{u"c"_s, u"container"_s},
+              Tr::tr("Another container than the main one, such as an init container."),
+              u"NAME"_s}},
+            runLogs};
+}
+
+Command historyCommand()
+{
+    return {u"history"_s,
+            u"[NAME]"_s,
+            Tr::tr("List how your jobs ended, or show the cause and last lines of one."),
+            {},
+            runHistory};
+}
+
+} // namespace gpuperch::cli

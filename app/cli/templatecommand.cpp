@@ -1,0 +1,75 @@
+#include "app/cli/command.h"
+#include "app/cli/joboutput.h"
+#include "models/import/templates.h"
+#include "models/userdata.h"
+
+#include <QJsonArray>
+
+namespace gpuperch::cli {
+
+namespace {
+
+Result<void> listTemplates(const Invocation &invocation, const Templates &templates)
+{
+    QJsonArray array;
+    QList<QStringList> rows{{u"NAME"_s, u"FILE"_s}};
+    for (const QString &name : templates.names()) {
+        array.append(QJsonObject{{u"name"_s, name}, {u"file"_s, templates.pathOf(name)}});
+        rows.append({name, templates.pathOf(name)});
+    }
+    if (invocation.format != Format::Table)
+        printData(invocation.format, array);
+    else if (array.isEmpty())
+        note(Tr::tr("No templates. Save one with: gpuperch template save JOB"));
+    else
+        printTable(rows);
+    return {};
+}
+
+Result<void> saveTemplate(Invocation &invocation, const Templates &templates, const QString &job, const QString &name)
+{
+    return invocation.connect().and_then([&](const Connection &connection) -> Result<void> {
+        Submitter *submitter = connection.cluster->submitter();
+        if (!submitter)
+            return readOnlyRefusal();
+        const auto recall = [&](QObject *owner, const auto &done) {
+            submitter->recall(connection.job(job), owner, done);
+        };
+        return invocation.await<JobSpec>(recall).and_then([&](const JobSpec &spec) {
+            const QString chosen = name.isEmpty() ? spec.name : name;
+            return templates.save(chosen, spec, invocation.parser.isSet(u"replace"_s)).map([&] {
+                printObjects(invocation.format, {{u"Template"_s, chosen, {}}}, Tr::tr("saved"));
+            });
+        });
+    });
+}
+
+Result<void> runTemplate(Invocation &invocation)
+{
+    const Templates templates(templatesFolder());
+    const QString verb = invocation.arguments().value(0);
+    const QStringList names = invocation.arguments().mid(1);
+    if (verb == u"list" && names.isEmpty())
+        return listTemplates(invocation, templates);
+    if (verb == u"save" && !names.value(0).isEmpty() && names.size() <= 2)
+        return saveTemplate(invocation, templates, names.first(), names.value(1));
+    if (verb == u"delete" && !names.isEmpty())
+        return forEachName(invocation, names, Tr::tr("deleted"),
+                           [&](const QString &name, QObject *, const Callback<CreatedObject> &done) {
+                               giving({u"Template"_s, name, {}}, done)(templates.remove(name));
+                           });
+    return badInput(Tr::tr("Use: gpuperch template list | save JOB [NAME] | delete NAME..."));
+}
+
+} // namespace
+
+Command templateCommand()
+{
+    return {u"template"_s,
+            u"list | save JOB [NAME] | delete NAME..."_s,
+            Tr::tr("Keep jobs on this computer, to start from with submit -f NAME."),
+            {{u"replace"_s, Tr::tr("Save over a template of that name.")}},
+            runTemplate};
+}
+
+} // namespace gpuperch::cli

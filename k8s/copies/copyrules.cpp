@@ -1,0 +1,96 @@
+#include "k8s/copies/copyrules.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/copies/original.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/kinds/podsets.h"
+#include "models/submit/copies.h"
+#include "models/submit/validation.h"
+#include "models/text.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+Problems changesBeyondTheKind(const JobSpec &spec, const JobSpec &asRead, const QJsonObject &workload)
+{
+    const WorkloadKind *kind = servedKindOf(workload).kind;
+    if (kind == &jobKind())
+        return {};
+    Problems problems;
+    const auto refuse = [&](Field field, const QString &what, const std::function<void(JobSpec &)> &undo) {
+        JobSpec undone = spec;
+        undo(undone);
+        if (undone != spec)
+            problems.append(
+                {field,
+                 Tr::tr("In a copy of a %1, gpuperch cannot change %2. Undo that, or edit its YAML and import it.")
+                     .arg(shownNameOf(*kind), what),
+                 Problem::Invalid,
+                 {{Tr::tr("Undo it"), undo}}});
+    };
+    if (!kind->hasTemplates) {
+        refuse(Field::Image, Tr::tr("more than the name"), [asRead](JobSpec &fixed) {
+            const JobSpec edited = std::exchange(fixed, asRead);
+            fixed.name = edited.name;
+            fixed.nameSpace = edited.nameSpace;
+        });
+        return problems;
+    }
+    const int fewestWorkers =
+        !workerCountPathOf(workload)
+            ? maxReplicas + 1
+            : 1 + asRead.replicasOf(u"worker"_s) - valueAt(workload, workerCountPathOf(workload)).toInt(1);
+    if (spec.roles.size() != 1 || spec.replicasOf(u"worker"_s) < fewestWorkers || spec.framework != asRead.framework)
+        refuse(Field::Workers, Tr::tr("which roles it has"), [asRead](JobSpec &fixed) {
+            fixed.roles = asRead.roles;
+            fixed.framework = asRead.framework;
+        });
+    if (!runPolicyPathOf(workload))
+        refuse(Field::TimeLimit, Tr::tr("the time limit"),
+               [asRead](JobSpec &fixed) { fixed.timeLimit = asRead.timeLimit; });
+    if (!runPolicyPathOf(workload) || kind == &podKind())
+        refuse(Field::Retries, Tr::tr("the retries"), [](JobSpec &fixed) { fixed.retries.clear(); });
+    refuse(Field::ServiceType, Tr::tr("how it is reached"), [](JobSpec &fixed) {
+        fixed.serviceType = fixed.serviceType > ServiceType::PortForward ? ServiceType::PortForward : fixed.serviceType;
+    });
+    refuse(Field::Extras, Tr::tr("its queue, completions or parallelism"), [](JobSpec &fixed) {
+        fixed.extras.queue = fixed.extras.completions = fixed.extras.parallelism = QString();
+    });
+    return problems;
+}
+
+} // namespace
+
+Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const Original original(*spec.origin);
+    if (original.objects().isEmpty())
+        return {{Field::None,
+                 Tr::tr("The job that this is a copy of cannot be read. Save the template again from its job.")}};
+    const JobSpec asRead = original.spec();
+    const Problems inherited = validate(asRead, facts);
+
+    Problems problems = validate(spec, facts);
+    problems.removeIf([&inherited](const Problem &problem) {
+        // The plan judges the logs directory against all the volumes, and a spec knows only some kinds.
+        return problem.severity == Problem::Invalid && problem.field != Field::Name
+               && std::ranges::any_of(inherited, [&problem](const Problem &old) {
+                      return old.field == problem.field
+                             && (old.message == problem.message || old.field == Field::LogDir);
+                  });
+    });
+    problems += changesBeyondTheKind(spec, asRead, original.workload());
+
+    if (sharesLogDirWithOriginal(spec))
+        problems.append({Field::LogDir,
+                         Tr::tr("It writes to the logs directory of %1, so their curves will join.").arg(asRead.name),
+                         Problem::Warning});
+    if (const QString secret = asRead.name + "-credentials"_L1; spec.origin->text.contains(u'"' + secret + u'"'))
+        problems.append({Field::None,
+                         Tr::tr("It uses the Secret %1, which goes when %2 is deleted.").arg(secret, asRead.name),
+                         Problem::Warning});
+    return problems;
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "k8s/forward/boardaddress.h"
+#include "k8s/forward/tunnelforward.h"
+
+namespace gpuperch::k8s {
+
+/// Leads to one pod, for a caller that knows from the job list when that pod changes.
+class AddressForward final : public TunnelForward
+{
+public:
+    AddressForward(ApiClient &client, BoardAddress address) : TunnelForward(client), m_address(std::move(address)) {}
+
+private:
+    [[nodiscard]] Destination decide() override
+    {
+        return {{.stage = ForwardStatus::Open, .pathPrefix = m_address.pathPrefix},
+                {m_address.nameSpace, m_address.pod, {}, m_address.port}};
+    }
+
+    const BoardAddress m_address;
+};
+
+} // namespace gpuperch::k8s

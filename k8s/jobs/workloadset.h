@@ -1,0 +1,68 @@
+#pragma once
+
+#include "k8s/api/mirror.h"
+#include "k8s/jobs/jobrow.h"
+
+#include <QSet>
+
+namespace gpuperch::k8s {
+
+/// The mirrored workloads, pods and warnings of a scope, and which of them make up which row.
+/// A row is a workload whose owner is no workload, or cannot be seen; so nothing is counted twice, or lost.
+class WorkloadSet
+{
+public:
+    struct Observer
+    {
+        std::function<void(const QString &)> rowChanged; ///< Also for one that is gone, or has become a part.
+        std::function<void(const QString &)> podGone;
+        std::function<void(const WorkloadKind &)> ownerSeen;
+        std::function<void()> statusChanged;
+    };
+
+    WorkloadSet(ApiClient &client, Observer observer) : m_client(client), m_observer(std::move(observer)) {}
+
+    const ListWatch *addWorkloads(const QString &path);
+    const ListWatch *addPods(const QString &path);
+    const ListWatch *addWarnings(const QString &path);
+
+    // What these give is valid until the next change.
+    [[nodiscard]] const JobRecord *workload(const QString &uid) const;
+    [[nodiscard]] const PodRecord *pod(const QString &uid) const;
+    [[nodiscard]] QStringList workloadUids() const;
+    [[nodiscard]] std::vector<const JobRecord *> partsOf(const JobRecord &whole) const;
+    [[nodiscard]] Pods podsUnder(const QString &key) const;
+    /// With those of its parts, unless these are roles with a state of their own.
+    [[nodiscard]] Pods podsOf(const JobRecord &job) const;
+    /// With those about its parts, likewise.
+    [[nodiscard]] Events eventsAbout(const QString &subject) const;
+    /// The uid of the row that a workload or a pod is in; empty if there is none.
+    [[nodiscard]] QString rowOf(const QString &uid) const;
+
+private:
+    template <typename Record>
+    using Sources = std::vector<std::unique_ptr<Mirror<Record>>>;
+
+    template <typename Record>
+    const ListWatch *add(Sources<Record> &sources, const QString &path,
+                         void (WorkloadSet::*note)(const Record *, const Record *));
+    [[nodiscard]] std::vector<const JobRecord *> familyOf(const JobRecord &job) const;
+    void noteWorkload(const JobRecord *before, const JobRecord *after);
+    void notePod(const PodRecord *before, const PodRecord *after);
+    void noteEvent(const EventRecord *before, const EventRecord *after);
+    void touchRowOf(const QString &uid);
+    void touchOwnersOf(const PodRecord &pod);
+
+    ApiClient &m_client;
+    const Observer m_observer;
+    Sources<JobRecord> m_workloads;
+    Sources<PodRecord> m_pods;
+    Sources<EventRecord> m_warnings;
+    QMultiHash<QString, QString> m_partsByLead;
+    QMultiHash<QString, QString> m_workloadsByKey;
+    QMultiHash<QString, QString> m_podsByOwner;
+    QMultiHash<QString, QString> m_podsByClaim;
+    QMultiHash<QString, QString> m_eventsBySubject;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,169 @@
+#include "k8s/kinds/discovery.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/jobs/records.h"
+#include "models/text.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+QStringList versionsWorthAsking(const QJsonObject &groupList)
+{
+    QStringList versions;
+    for (const QJsonObject &group : objectsAt(groupList, "groups")) {
+        const auto isInGroup = [name = textAt(group, "name")](const WorkloadKind &kind) {
+            return name == QLatin1StringView(kind.group);
+        };
+        if (std::ranges::none_of(workloadKinds().subspan(2), isInGroup))
+            continue;
+        // The server lists the preferred one first.
+        for (const QJsonObject &version : objectsAt(group, "versions"))
+            versions.append(textAt(version, "groupVersion"));
+    }
+    return versions;
+}
+
+QList<ServedKind> kindsIn(const QList<Result<Reply>> &resourceLists)
+{
+    QList<ServedKind> served;
+    for (const Result<Reply> &reply : resourceLists) {
+        const QString apiVersion = textAt(objectIn(reply), "groupVersion");
+        for (const QJsonObject &resource : objectsAt(objectIn(reply), "resources")) {
+            const WorkloadKind *kind = workloadKindOf(apiVersion, kindIn(resource));
+            if (kind && std::ranges::find(served, kind, &ServedKind::kind) == served.end())
+                served.append({kind, apiVersion.toLatin1()});
+        }
+    }
+    return served;
+}
+
+bool isMeant(const JobRef &job, const WorkloadKind &kind)
+{
+    return job.kind.isEmpty() || job.kind.compare(shownNameOf(kind), Qt::CaseInsensitive) == 0;
+}
+
+Result<Reply> theOneAmong(const JobRef &job, const QList<Result<Reply>> &replies)
+{
+    QList<Reply> found;
+    QStringList names;
+    for (const Result<Reply> &reply : replies) {
+        if (!reply
+            && (reply.error().kind == Error::NotFound
+                || (reply.error().kind == Error::Forbidden && job.kind.isEmpty())))
+            continue;
+        if (!reply)
+            return reply;
+        const QJsonObject object = reply->json();
+        // An operator's parts are often named after their whole.
+        const auto isWorkload = [](const QJsonObject &owner) {
+            return workloadKindOf(textAt(owner, "apiVersion"), kindIn(owner));
+        };
+        if (job.kind.isEmpty() && std::ranges::any_of(objectsAt(object, "metadata.ownerReferences"), isWorkload))
+            continue;
+        // Any pod can be named as one, but only one that is a row is a job.
+        const WorkloadKind *kind = servedKindOf(object).kind;
+        if (kind && (kind != &podKind() || !job.kind.isEmpty() || decodeOne<PodRecord>(reply->body).alone)) {
+            found.append(*reply);
+            names.append(shownNameOf(*kind).toLower() + u'/' + job.name);
+        }
+    }
+    if (found.size() > 1)
+        return badInput(Tr::tr("Several jobs are called %1. Name one of: %2.").arg(job.name, names.join(u", ")));
+    return found.isEmpty() ? Result<Reply>(failure(noSuchJob(job))) : found.first();
+}
+
+void fetchAmong(ApiClient &client, const QList<ServedKind> &kinds, const JobRef &job, QObject *owner,
+                const Callback<Reply> &done)
+{
+    QStringList paths;
+    for (const ServedKind &served : kinds) {
+        if (isMeant(job, *served.kind))
+            paths.append(served.resource().path(job.nameSpace, job.name));
+    }
+    if (paths.isEmpty())
+        done(failure(
+            {Error::NotFound,
+             Tr::tr("This cluster has no jobs of the kind %1. “gpuperch list” shows each job's kind.").arg(job.kind)}));
+    else
+        client.getAll(paths, owner, [=](const QList<Result<Reply>> &replies) { done(theOneAmong(job, replies)); });
+}
+
+void fetchOtherKind(ApiClient &client, const JobRef &job, QObject *owner, const Callback<Reply> &done)
+{
+    discoverKinds(client, owner, [=, &client](const Result<QList<ServedKind>> &kinds) {
+        if (kinds)
+            fetchAmong(client, *kinds + QList<ServedKind>{{&podKind(), "v1"}}, job, owner, done);
+        else
+            done(failure(kinds.error()));
+    });
+}
+
+} // namespace
+
+void discoverKinds(ApiClient &client, QObject *owner, const Callback<QList<ServedKind>> &done)
+{
+    client.get(u"/apis"_s, owner, [=, &client](const Result<Reply> &groups) {
+        QStringList paths;
+        std::ranges::transform(versionsWorthAsking(objectIn(groups)), std::back_inserter(paths), discoveryPath);
+        if (!groups && groups.error().kind != Error::Forbidden)
+            done(failure(groups.error()));
+        else if (paths.isEmpty())
+            done(QList<ServedKind>());
+        else
+            client.getAll(paths, owner, [done](const QList<Result<Reply>> &replies) {
+                const auto lost = std::ranges::find_if(
+                    replies, [](const Result<Reply> &reply) { return !reply && reply.error().httpStatus == 0; });
+                done(lost == replies.end() ? Result<QList<ServedKind>>(kindsIn(replies)) : failure(lost->error()));
+            });
+    });
+}
+
+void fetchJob(ApiClient &client, const JobRef &job, QObject *owner, const Callback<Reply> &done)
+{
+    // A row's id is never that of a namesake.
+    const auto check = [job, done](const Result<Reply> &reply) {
+        const bool isOther = reply && !job.id.isEmpty() && textAt(reply->json(), "metadata.uid") != job.id;
+        done(isOther ? failure(noSuchJob(job)) : reply);
+    };
+    if (!isMeant(job, jobKind())) {
+        fetchOtherKind(client, job, owner, check);
+        return;
+    }
+    client.get(resource::jobs.path(job.nameSpace, job.name), owner, [=, &client](const Result<Reply> &reply) {
+        const QJsonObject controller = objectsAt(objectIn(reply), "metadata.ownerReferences").value(0);
+        const WorkloadKind *whole = workloadKindOf(textAt(controller, "apiVersion"), kindIn(controller));
+        const bool isPart = whole && whole != &jobKind() && textAt(controller, "name") == job.name;
+        if (job.kind.isEmpty() && (isPart || (!reply && reply.error().kind == Error::NotFound)))
+            fetchOtherKind(client, job, owner, check);
+        else
+            check(reply ? reply : failureAbout(job, reply.error()));
+    });
+}
+
+ServedKind servedKindOf(const QJsonObject &object)
+{
+    const QString apiVersion = textAt(object, "apiVersion");
+    return {workloadKindOf(apiVersion, kindIn(object)), apiVersion.toLatin1()};
+}
+
+QString workloadPath(const QJsonObject &workload)
+{
+    const ServedKind served = servedKindOf(workload);
+    return (served.kind ? served.resource() : resource::jobs)
+        .path(textAt(workload, "metadata.namespace"), nameIn(workload));
+}
+
+Error noSuchJob(const JobRef &job)
+{
+    return {Error::NotFound,
+            Tr::tr("There is no job %1 in %2. Check the name and the namespace.").arg(job.name, job.nameSpace)};
+}
+
+// A conflict here means that the uid did not match: the job that was meant is gone.
+tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error)
+{
+    return failure(error.kind == Error::NotFound || error.kind == Error::Taken ? noSuchJob(job) : error);
+}
+
+} // namespace gpuperch::k8s

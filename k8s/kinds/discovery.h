@@ -1,0 +1,23 @@
+#pragma once
+
+#include "k8s/api/apiclient.h"
+#include "k8s/kinds/kinds.h"
+
+namespace gpuperch::k8s {
+
+/// The workload kinds of the operators that are installed, each in the version that the cluster prefers.
+void discoverKinds(ApiClient &client, QObject *owner, const Callback<QList<ServedKind>> &done);
+
+/// Gets a job's object. With no kind given, a Job comes first; among other kinds, the name must be unambiguous.
+/// A job that is not there is noSuchJob().
+void fetchJob(ApiClient &client, const JobRef &job, QObject *owner, const Callback<Reply> &done);
+
+/// Of a whole object, as opposed to an item of a list. The kind is null if it is no workload.
+[[nodiscard]] ServedKind servedKindOf(const QJsonObject &object);
+[[nodiscard]] QString workloadPath(const QJsonObject &workload);
+
+[[nodiscard]] Error noSuchJob(const JobRef &job);
+/// `error`, from a request for the job, in the user's terms.
+[[nodiscard]] tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "k8s/api/apiclient.h"
+#include "k8s/logs/logcursor.h"
+#include "k8s/pods/podprocess.h"
+
+namespace gpuperch::k8s {
+
+/// One container's log, in as many readings as it takes. Each takes up where the last one ended.
+class ContainerLog
+{
+public:
+    using PieceHandler = std::function<void(const QList<LogPiece> &)>;
+
+    /// Of `query`, only the attempt and the starting point count.
+    ContainerLog(ApiClient &client, PodContainer place, LogQuery query)
+        : m_client(client), m_place(std::move(place)), m_query(std::move(query))
+    {
+    }
+
+    /// A reading that `follows` may end without error while the container still runs.
+    void read(bool follows, const PieceHandler &onPieces, const Callback<void> &done);
+
+private:
+    ApiClient &m_client;
+    const PodContainer m_place;
+    const LogQuery m_query;
+    LogCursor m_cursor;
+    bool m_hasRead = false;
+    QObject m_requests;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,92 @@
+#include "k8s/submit/operatorjob.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/submit/facts.h"
+#include "k8s/submit/jobmanifest.h"
+#include "k8s/submit/roles.h"
+#include "models/text.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+QString operatorKindOf(const JobSpec &spec)
+{
+    return spec.framework == Framework::PyTorch ? u"PyTorchJob"_s : u"TFJob"_s;
+}
+
+// The operator gives rank 0 to a role of its own.
+QList<Role> operatorRolesOf(const JobSpec &spec)
+{
+    if (spec.framework != Framework::PyTorch || spec.replicasOf(u"master"_s) > 0)
+        return spec.roles;
+    Role workers = leaderOf(spec);
+    Role master = workers;
+    master.name = u"master"_s;
+    master.replicas = 1;
+    return --workers.replicas > 0 ? QList{master, workers} : QList{master};
+}
+
+QJsonObject replicaSpecOf(const JobSpec &spec, const Role &role, const ClusterFacts &facts)
+{
+    QJsonObject pod = objectAt(jobManifest(spec.forRole(role), facts), "spec.template");
+    QJsonObject container = objectsAt(pod, "spec.containers").first();
+    container["name"_L1] = spec.framework == Framework::PyTorch ? u"pytorch"_s : u"tensorflow"_s;
+    setAt(pod, "spec.containers", QJsonArray{container});
+    setAt(pod, "spec.restartPolicy", QJsonValue::Undefined);
+    return {{u"replicas"_s, role.replicas},
+            {u"restartPolicy"_s, spec.retries.toInt() > 0 ? u"OnFailure"_s : u"Never"_s},
+            {u"template"_s, pod}};
+}
+
+} // namespace
+
+bool usesOperator(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const bool isInstalled = particularsOf(facts).workloadKinds.contains(operatorKindOf(spec));
+    return !spec.roles.isEmpty() && !spec.origin
+           && (spec.runner == Operator::Kubeflow || (spec.runner == Operator::Automatic && isInstalled));
+}
+
+Problems checkOperator(const JobSpec &spec, const ClusterFacts &facts)
+{
+    if (!facts.consulted || particularsOf(facts).workloadKinds.contains(operatorKindOf(spec)))
+        return {};
+    return {{Field::Operator,
+             Tr::tr("This cluster has no operator for a %1. Plain Jobs need none.").arg(operatorKindOf(spec)),
+             Problem::Refused,
+             {{Tr::tr("Use plain Jobs"), [](JobSpec &fixed) { fixed.runner = Operator::None; }}}}};
+}
+
+QJsonObject operatorJobOf(const JobSpec &spec, const ClusterFacts &facts)
+{
+    QJsonObject replicas;
+    for (const Role &role : operatorRolesOf(spec))
+        replicas[role.isParameterServer() ? u"PS"_s : role.name.first(1).toUpper() + role.name.sliced(1)] =
+            replicaSpecOf(spec, role, facts);
+
+    const QJsonObject plain = jobManifest(spec.forRole(leaderOf(spec)), facts);
+    QJsonObject policy =
+        picked(objectAt(plain, "spec"), {"activeDeadlineSeconds"_L1, "ttlSecondsAfterFinished"_L1, "suspend"_L1});
+    // Stops the parameter servers at the end, and keeps the finished pods for their logs.
+    overlay(policy, compact({{u"cleanPodPolicy"_s, u"Running"_s},
+                             {u"backoffLimit"_s, onlyIf(spec.retries.toInt() > 0, spec.retries.toInt())}}));
+    return {
+        {u"apiVersion"_s, u"kubeflow.org/v1"_s},
+        {u"kind"_s, operatorKindOf(spec)},
+        {u"metadata"_s, objectAt(plain, "metadata")},
+        {u"spec"_s, QJsonObject{{u"runPolicy"_s, policy},
+                                {spec.framework == Framework::PyTorch ? u"pytorchReplicaSpecs"_s : u"tfReplicaSpecs"_s,
+                                 replicas}}}};
+}
+
+QJsonObject leadingPodLabels(const JobSpec &spec, const ClusterFacts &facts)
+{
+    if (!usesOperator(spec, facts))
+        return {{u"job-name"_s, spec.name}};
+    return {{u"training.kubeflow.org/job-name"_s, spec.name},
+            {u"training.kubeflow.org/replica-type"_s,
+             spec.framework == Framework::PyTorch ? u"master"_s : leaderOf(spec).name}};
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/submit/submitflags.h"
+
+#include <QJsonObject>
+
+namespace gpuperch {
+
+/// Jobs to start from, a file each (docs/formats.md).
+class Templates
+{
+public:
+    explicit Templates(QString folder) : m_folder(std::move(folder)) {}
+
+    [[nodiscard]] QStringList names() const;
+    [[nodiscard]] QString pathOf(const QString &name) const;
+    /// Fails with Error::Taken if there is one by that name, unless it `mayReplace`.
+    [[nodiscard]] Result<void> save(const QString &name, const JobSpec &spec, bool mayReplace) const;
+    [[nodiscard]] Result<void> remove(const QString &name) const;
+
+private:
+    QString m_folder;
+};
+
+inline constexpr QLatin1StringView templateVersionKey("gpuperchTemplate");
+
+/// The job has no name yet, and no namespace.
+[[nodiscard]] Result<SubmitLine> readTemplate(const QJsonObject &file);
+
+} // namespace gpuperch

@@ -1,0 +1,91 @@
+#include "widgets/jobs/jobdelegate.h"
+
+#include "models/jobs/jobtablemodel.h"
+#include "models/metrics/lossfeed.h"
+#include "models/text.h"
+#include "widgets/look/controls.h"
+#include "widgets/metrics/sparkline.h"
+
+#include <QAbstractItemView>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace gpuperch {
+
+namespace {
+
+constexpr qsizetype maxReplicasInRow = 4;
+
+// Each by name while they are few, and else counted by state.
+QString replicaLine(const Job &job)
+{
+    QList<const Replica *> current;
+    for (const Replica &replica : job.replicas) {
+        if (!replica.isSuperseded)
+            current.append(&replica);
+    }
+    if (current.size() < 2)
+        return {};
+    QStringList parts;
+    const bool haveTitles = current.size() <= maxReplicasInRow && current.first()->title != current.first()->name;
+    QMap<JobState, QStringList> titlesByState;
+    for (const Replica *replica : std::as_const(current))
+        titlesByState[replica->progress.state].append(replica->title);
+    for (const auto [state, titles] : titlesByState.asKeyValueRange()) {
+        const QString who = haveTitles ? titles.join(u", ") : Tr::tr("%1 of %2").arg(titles.size()).arg(current.size());
+        parts.append(who + u' ' + nameOf(state).toLower());
+    }
+    return parts.join(u" · ");
+}
+
+} // namespace
+
+JobDelegate::JobDelegate(const JobTableModel &model, const LossFeed &losses, QObject *parent)
+    : CellDelegate(parent), m_model(model), m_losses(losses)
+{
+}
+
+void JobDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
+{
+    CellDelegate::paint(painter, option, index);
+    if (const LossCurve *curve =
+            index.column() == JobTableModel::Loss ? m_losses.curveOf(m_model.jobAt(index.row())->id) : nullptr) {
+        painter->save();
+        painter->setFont(option.font);
+        paintSparkline(painter, contentOf(option.rect), *curve);
+        painter->restore();
+    }
+}
+
+bool JobDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
+                            const QModelIndex &index)
+{
+    const LossCurve *curve =
+        index.column() == JobTableModel::Loss ? m_losses.curveOf(m_model.jobAt(index.row())->id) : nullptr;
+    if (!curve)
+        return CellDelegate::helpEvent(event, view, option, index);
+    QToolTip::showText(event->globalPos(), plainToolTip(curve->toolTip()), view);
+    return true;
+}
+
+CellDelegate::Look JobDelegate::lookOf(const QModelIndex &index) const
+{
+    const Job &job = *m_model.jobAt(index.row());
+    switch (index.column()) {
+    case JobTableModel::Name:
+        return {.footnote = job.kind == u"Job" ? QString() : job.kind};
+    case JobTableModel::State:
+        return {.pill = toneOf(job.progress)};
+    case JobTableModel::Message:
+        return {.isSecondary = true, .footnote = replicaLine(job)};
+    case JobTableModel::Image: // Images share their registry and differ at the end.
+        return {.isSecondary = true, .elision = Qt::ElideLeft};
+    case JobTableModel::Gpus:
+        return {.isSecondary = hasEnded(job.progress.state)};
+    default:
+        return {};
+    }
+}
+
+} // namespace gpuperch

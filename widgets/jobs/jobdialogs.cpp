@@ -1,0 +1,113 @@
+#include "widgets/jobs/jobdialogs.h"
+
+#include "models/import/templates.h"
+#include "models/submit/copies.h"
+#include "models/submit/inputrules.h"
+#include "models/submit/rerun.h"
+#include "models/userdata.h"
+#include "models/workspace.h"
+#include "widgets/look/formdialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+
+namespace gpuperch {
+
+namespace {
+
+// What has been submitted leaves the list, so that a second try goes on where the first was refused.
+void runInTurn(Submitter &submitter, const std::shared_ptr<QList<Rerun>> &reruns,
+               const std::function<void(const Receipt &)> &onSubmitted, QObject *owner, const Callback<void> &done)
+{
+    runAgain(submitter, reruns->first(), owner, [=, &submitter](const Result<Receipt> &receipt) {
+        if (!receipt) {
+            done(failure({receipt.error().kind, reruns->first().name + ": "_L1 + receipt.error().message,
+                          receipt.error().detail}));
+            return;
+        }
+        reruns->removeFirst();
+        onSubmitted(*receipt);
+        reruns->isEmpty() ? done({}) : runInTurn(submitter, reruns, onSubmitted, owner, done);
+    });
+}
+
+} // namespace
+
+void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
+                   const std::function<void(const Receipt &)> &onSubmitted)
+{
+    const auto reruns = std::make_shared<QList<Rerun>>();
+    QHash<QString, QStringList> taken;
+    for (const JobPtr &job : jobs) {
+        QStringList &names = taken[job->nameSpace];
+        names = names.isEmpty() ? workspace.jobs().namesIn(job->nameSpace) : names;
+        reruns->append({job->ref(), names.emplace_back(nameOfCopy(job->name, names))});
+    }
+
+    const bool isOne = jobs.size() == 1;
+    auto *dialog = new FormDialog(
+        isOne ? Tr::tr("Run %1 again").arg(jobs.first()->name) : Tr::tr("Run %1 jobs again").arg(jobs.size()),
+        isOne ? Tr::tr("Submits a copy that differs only in its name. The original stays. To change more, use Clone.")
+              : Tr::tr("Submits a copy of each, under its name with the next number. The originals stay."),
+        Tr::tr("Run again"), parent);
+    const QLineEdit *name = isOne ? dialog->addText(Tr::tr("Name of the copy"), reruns->first().name) : nullptr;
+    QComboBox *logs = dialog->addChoice(Tr::tr("Logs directory"), {Tr::tr("A fresh one, for curves of its own"),
+                                                                   Tr::tr("The same one, to continue the curves")});
+    FormDialog::setShown(logs, std::ranges::any_of(jobs, &Job::hasBoard));
+    dialog->setAction([=, cluster = workspace.cluster()](QObject *owner, const Callback<void> &done) {
+        for (Rerun &rerun : *reruns) {
+            rerun.name = name ? name->text().trimmed() : rerun.name;
+            rerun.hasFreshLogs = logs->currentIndex() == 0;
+        }
+        runInTurn(*cluster->submitter(), reruns, onSubmitted, owner, done);
+    });
+    dialog->open();
+}
+
+void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &job, QWidget *parent)
+{
+    auto *dialog =
+        new FormDialog(Tr::tr("Save %1 as a template").arg(job.name),
+                       Tr::tr("Kept on this computer, with its variables' values. New Job offers it under Templates."),
+                       Tr::tr("Save"), parent);
+    QLineEdit *name = dialog->addText(Tr::tr("Name of the template"), job.name);
+    auto *replaces = new QCheckBox(Tr::tr("Replace the template of that name"));
+    dialog->addWidget(replaces);
+    const Templates templates(templatesFolder());
+    const auto refresh = [=] { replaces->setVisible(templates.names().contains(name->text().trimmed())); };
+    QObject::connect(name, &QLineEdit::textChanged, dialog, refresh);
+    refresh();
+    dialog->setAction([=](QObject *owner, const Callback<void> &done) {
+        cluster->submitter()->recall(job, owner, [=](const Result<JobSpec> &recalled) {
+            done(recalled.and_then([=](const JobSpec &spec) {
+                return templates.save(name->text().trimmed(), spec, replaces->isChecked());
+            }));
+        });
+    });
+    dialog->open();
+}
+
+void askForPort(const Job &job, QWidget *parent, const std::function<void(quint16)> &onChosen)
+{
+    auto *dialog = new FormDialog(
+        Tr::tr("Connect to %1").arg(job.name),
+        Tr::tr(
+            "A web page opens in a tab, and Jupyter opens logged in. Anything else gets an address on this computer."),
+        Tr::tr("Open the port"), parent);
+    QStringList declared;
+    for (const quint16 port : job.ports)
+        declared.append(QString::number(port));
+    QComboBox *choice = dialog->addChoice(Tr::tr("Port in the job"), declared);
+    choice->setEditable(true);
+    choice->lineEdit()->setPlaceholderText(Tr::tr("Such as 8888"));
+    dialog->setAction([=](QObject *, const Callback<void> &done) {
+        const QString text = choice->currentText().trimmed();
+        if (isPortNumber(text))
+            onChosen(text.toUShort());
+        done(isPortNumber(text) ? Result<void>() : badInput(Tr::tr("“%1” is not a port. Use 1 to 65535.").arg(text)));
+    });
+    dialog->open();
+}
+
+} // namespace gpuperch

@@ -1,0 +1,104 @@
+#include "widgets/jobs/jobpane.h"
+
+#include "models/text.h"
+#include "models/workspace.h"
+#include "widgets/console/logstab.h"
+#include "widgets/console/shelltab.h"
+#include "widgets/jobs/eventstab.h"
+#include "widgets/jobs/jobactions.h"
+#include "widgets/jobs/joboverview.h"
+#include "widgets/jobs/manifesttab.h"
+#include "widgets/look/controls.h"
+#include "widgets/metrics/metricstab.h"
+
+#include <QMenu>
+#include <QTabBar>
+
+namespace gpuperch {
+
+JobPane::JobPane(Workspace &workspace, JobActions &actions)
+    : m_workspace(workspace),
+      m_overview(new JobOverview(workspace, actions)),
+      m_logs(new LogsTab),
+      m_metrics(new MetricsTab),
+      m_shell(new ShellTab),
+      m_events(new EventsTab),
+      m_manifest(new ManifestTab),
+      m_tabForOne(m_overview)
+{
+    setObjectName("jobPane");
+    tabBar()->setFocusPolicy(Qt::TabFocus);
+    addTab(m_overview, Tr::tr("Overview"));
+    addTab(m_logs, Tr::tr("Logs"));
+    addTab(m_metrics, Tr::tr("Metrics"));
+    addTab(m_shell, Tr::tr("Shell"));
+    addTab(m_events, Tr::tr("Events"));
+    addTab(m_manifest, Tr::tr("YAML"));
+    setCornerWidget(makeButtons(actions));
+
+    connect(&actions, &JobActions::logsRequested, this, [this] { setCurrentWidget(m_logs); });
+    connect(m_metrics, &MetricsTab::logDirRequested, actions.action(JobActions::SetLogDir), &QAction::trigger);
+    connect(&workspace.history(), &History::changed, this, &JobPane::offerSavedLog);
+}
+
+void JobPane::setJobs(const QList<JobPtr> &jobs)
+{
+    const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
+    const JobPtr job = jobs.size() == 1 ? jobs.first() : nullptr;
+    m_overview->setJob(job);
+    m_logs->setJob(cluster, cluster && cluster->logs() ? job : nullptr);
+    m_metrics->setJobs(cluster, cluster && cluster->forwards() ? jobs : QList<JobPtr>());
+    m_shell->setJob(cluster, cluster && cluster->podAccess() ? job : nullptr);
+    m_events->setJob(cluster, job);
+    m_manifest->setJob(cluster, job);
+    if (const QString id = job ? job->id : QString(); std::exchange(m_jobId, id) != id)
+        offerSavedLog();
+    if (cluster && !jobs.isEmpty())
+        showTabs(cluster.get(), !job);
+    setVisible(!jobs.isEmpty());
+}
+
+QWidget *JobPane::makeButtons(const JobActions &actions)
+{
+    QHBoxLayout *buttons = row({}, 2);
+    for (const JobActions::Id id : {JobActions::Suspend, JobActions::Resume, JobActions::RunAgain, JobActions::Clone})
+        buttons->addWidget(makeButton(actions.action(id), role::flat));
+    QPushButton *more = makeIconButton(u"three-dots"_s, Tr::tr("More actions"));
+    more->setMenu(new QMenu(more));
+    for (const JobActions::Id id :
+         {JobActions::OpenPort, JobActions::SaveTemplate, JobActions::SetLogDir, JobActions::CopyName})
+        more->menu()->addAction(actions.action(id));
+    buttons->addWidget(more);
+    return fill(new QWidget, buttons, 12, 4);
+}
+
+void JobPane::showTabs(Cluster *cluster, bool isSeveral)
+{
+    const bool wasSeveral = std::exchange(m_isSeveral, isSeveral);
+    // Before the others go, so that none of them is shown on the way and starts a stream or a shell.
+    if (isSeveral && !wasSeveral) {
+        m_tabForOne = currentWidget();
+        setCurrentWidget(m_metrics);
+    }
+    for (const auto &[tab, isShown] :
+         std::initializer_list<std::pair<QWidget *, bool>>{{m_logs, cluster->logs()},
+                                                           {m_metrics, cluster->forwards()},
+                                                           {m_shell, cluster->podAccess()},
+                                                           {m_overview, true},
+                                                           {m_events, true},
+                                                           {m_manifest, true}}) {
+        if (const bool isVisible = isShown && (!isSeveral || tab == m_metrics); isTabVisible(indexOf(tab)) != isVisible)
+            setTabVisible(indexOf(tab), isVisible);
+    }
+    if (wasSeveral && !isSeveral)
+        setCurrentWidget(m_tabForOne);
+}
+
+void JobPane::offerSavedLog()
+{
+    if (const auto entry =
+            m_jobId.isEmpty() ? std::nullopt : m_workspace.history().find(m_workspace.context(), m_jobId))
+        m_logs->setSavedLog(entry->log.text);
+}
+
+} // namespace gpuperch

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "models/cluster.h"
+
+#include <QTabWidget>
+
+namespace gpuperch {
+
+class EventsTab;
+class JobActions;
+class JobOverview;
+class LogsTab;
+class ManifestTab;
+class MetricsTab;
+class ShellTab;
+class Workspace;
+
+/// The tabs below the list. Several jobs have only their metrics in common.
+class JobPane : public QTabWidget
+{
+    Q_OBJECT
+
+public:
+    JobPane(Workspace &workspace, JobActions &actions);
+
+    void setJobs(const QList<JobPtr> &jobs);
+
+private:
+    [[nodiscard]] QWidget *makeButtons(const JobActions &actions);
+    void showTabs(Cluster *cluster, bool isSeveral);
+    void offerSavedLog();
+
+    Workspace &m_workspace;
+    JobOverview *m_overview;
+    LogsTab *m_logs;
+    MetricsTab *m_metrics;
+    ShellTab *m_shell;
+    EventsTab *m_events;
+    ManifestTab *m_manifest;
+    QWidget *m_tabForOne; ///< To go back to after a selection of several.
+    bool m_isSeveral = false;
+    QString m_jobId;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/cluster.h"
+
+#include <QStackedWidget>
+#include <QTimer>
+
+namespace gpuperch {
+
+class Placeholder;
+
+/// A tab about one job that asks the cluster only while it is visible, and shows a placeholder until it has something.
+class LazyTab : public QStackedWidget
+{
+public:
+    void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
+
+protected:
+    /// If it `asksAtEachChange`, a change in the job's state has it ask again.
+    LazyTab(QWidget *content, bool asksAtEachChange);
+
+    virtual void ask(Cluster &cluster, const JobRef &job, QObject *owner) = 0;
+    void showContent() { setCurrentIndex(0); }
+    void showFailure(const QString &title, const Error &error);
+
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
+
+private:
+    const bool m_asksAtEachChange;
+    Placeholder *m_placeholder;
+    JobPtr m_job;
+    QTimer m_delay;
+    // In this order, so that the requests end before their cluster.
+    std::shared_ptr<Cluster> m_cluster;
+    std::unique_ptr<QObject> m_requests;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "models/cluster.h"
+
+class QWidget;
+
+namespace gpuperch {
+
+/// `cluster` must have a submitter and claim control.
+void askForNewClaim(const std::shared_ptr<Cluster> &cluster, const QString &nameSpace, const QString &claimName,
+                    QWidget *parent);
+
+} // namespace gpuperch

@@ -1,0 +1,59 @@
+#include "widgets/wizard/templatesbutton.h"
+
+#include "models/import/importedfile.h"
+#include "models/import/templates.h"
+#include "models/userdata.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/formdialog.h"
+
+#include <QComboBox>
+#include <QMenu>
+
+namespace gpuperch {
+
+namespace {
+
+void askToDeleteTemplate(QWidget *window, const Templates &templates)
+{
+    auto *dialog = new FormDialog(Tr::tr("Delete a template"), Tr::tr("Jobs that were made from it stay."),
+                                  Tr::tr("Delete"), window);
+    const QComboBox *choice = dialog->addChoice(Tr::tr("Template"), templates.names());
+    dialog->setAction([=](QObject *, const Callback<void> &done) { done(templates.remove(choice->currentText())); });
+    dialog->open();
+}
+
+} // namespace
+
+QPushButton *makeTemplatesButton(QWidget *window, const std::function<void(const SubmitLine &)> &onChosen)
+{
+    QPushButton *button = makeButton(Tr::tr("Templates"), {}, icon(u"muted/chevron-down"_s));
+    auto *menu = new QMenu(button);
+    button->setMenu(menu);
+    const Templates templates(templatesFolder());
+
+    const auto use = [=](const QString &name) {
+        const Result<ImportedFile> file = readImportFile(templates.pathOf(name)).and_then(recogniseImport);
+        if (file && file->kind == ImportedFile::Command) {
+            onChosen(file->line);
+            return;
+        }
+        const QString cause = file ? Tr::tr("It is no template.") : file.error().message;
+        confirm(window, Tr::tr("Cannot read %1. %2").arg(templates.pathOf(name), cause), Tr::tr("Delete it"),
+                [=] { std::ignore = templates.remove(name); });
+    };
+
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [=] {
+        menu->clear();
+        for (const QString &name : templates.names())
+            menu->addAction(withoutShortcut(name), window, [=] { use(name); });
+        if (menu->isEmpty()) {
+            menu->addAction(Tr::tr("None yet. Select a job, and save it as a template."))->setEnabled(false);
+            return;
+        }
+        menu->addSeparator();
+        menu->addAction(Tr::tr("Delete a Template…"), window, [=] { askToDeleteTemplate(window, templates); });
+    });
+    return button;
+}
+
+} // namespace gpuperch
