@@ -33,12 +33,18 @@ gpuperch_add_suites(gpuperch-tests
     unit/amounts
     unit/commandline
     unit/comparison
+    unit/copies
     unit/destination
+    unit/diagnosis
+    unit/history
     unit/importers
     unit/jobrow
     unit/jobtablemodel
     unit/kubeconfig
     unit/listwatch
+    unit/logbuffer
+    unit/logcursor
+    unit/metrics
     unit/planner
     unit/preferences
     unit/shellwords
@@ -47,22 +53,29 @@ gpuperch_add_suites(gpuperch-tests
     unit/validation
     cluster/access
     cluster/boards
+    cluster/clone
+    cluster/distributed
     cluster/files
     cluster/forward
     cluster/import
     cluster/jobstate
+    cluster/kinds
+    cluster/logs
     cluster/samples
+    cluster/shell
     cluster/submit
 )
 
-add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h)
+add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h bench/logbench.cpp)
 target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::WebEngineWidgets)
 target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)
 gpuperch_add_suites(gpuperch-gui-tests
     gui/board
     gui/firstrun
     gui/joblist
+    gui/jobpane
     gui/pages
+    gui/terminal
     gui/wizard
 )
 

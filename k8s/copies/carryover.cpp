@@ -187,6 +187,25 @@ void mergeTemplate(QJsonObject &pod, const QJsonObject &plannedBefore, const QJs
     pod = merged(pod, before, after, {}).toObject();
 }
 
+// A rule about its own pods must come to mean the copy's.
+QJsonValue withSelectorsRenamed(const QJsonValue &place, const QJsonObject &ownLabels, const QString &oldName,
+                                const QString &newName)
+{
+    if (place.isArray()) {
+        QJsonArray items;
+        for (const auto &item : place.toArray())
+            items.append(withSelectorsRenamed(item, ownLabels, oldName, newName));
+        return items;
+    }
+    QJsonObject object = place.toObject();
+    for (const QString &key : object.keys()) {
+        const bool namesTheJob =
+            object.value(key) == oldName && (key.endsWith("job-name"_L1) || ownLabels[key] == newName);
+        object[key] = namesTheJob ? newName : withSelectorsRenamed(object.value(key), ownLabels, oldName, newName);
+    }
+    return place.isObject() ? object : place;
+}
+
 void mergeRunPolicy(QJsonObject &original, const QJsonObject &before, const QJsonObject &after)
 {
     if (servedKindOf(original).kind == &jobKind()) {
@@ -220,6 +239,10 @@ QJsonObject carriedOver(QJsonObject original, const QJsonObject &before, const Q
         // A launcher or a server with an image of its own is no part of what the wizard shows.
         if (mainContainerIn(pod).value("image"_L1) == main["image"_L1])
             mergeTemplate(pod, objectAt(before, "spec.template"), objectAt(after, "spec.template"));
+        for (const char *rules : {"spec.affinity", "spec.topologySpreadConstraints"})
+            setAt(pod, rules,
+                  withSelectorsRenamed(valueAt(pod, rules), objectAt(pod, "metadata.labels"), nameIn(before),
+                                       nameIn(after)));
     });
     mergeRunPolicy(original, before, after);
     original["metadata"_L1] = merged(original.value("metadata"_L1), before["metadata"_L1], after["metadata"_L1], {});

@@ -86,6 +86,14 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
         problems.append({Field::LogDir,
                          Tr::tr("It writes to the logs directory of %1, so their curves will join.").arg(asRead.name),
                          Problem::Warning});
+    const auto namesItsPod = [host = asRead.name + "-0."_L1](const QString &text) { return text.contains(host); };
+    if (spec.name != asRead.name
+        && (std::ranges::any_of(spec.words, namesItsPod)
+            || std::ranges::any_of(spec.environment, namesItsPod, &Variable::value)))
+        problems.append(
+            {Field::None,
+             Tr::tr("Its command or variables name the pod %1-0, which is the original's.").arg(asRead.name),
+             Problem::Warning});
     if (const QString secret = asRead.name + "-credentials"_L1; spec.origin->text.contains(u'"' + secret + u'"'))
         problems.append({Field::None,
                          Tr::tr("It uses the Secret %1, which goes when %2 is deleted.").arg(secret, asRead.name),

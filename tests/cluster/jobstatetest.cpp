@@ -29,9 +29,18 @@ private slots:
             {"exits", busybox + "sh -c 'exit 3'", "Failed", "ExitCode", "exit status 3"},
             {"typo", busybox + "pyhton", "Failed", "CommandNotFound", "no program pyhton"},
             {"late", QString(" --time-limit 2s") + sleeper, "Failed", "DeadlineExceeded", "time limit"},
-            {"big", QString(" -g 9") + sleeper, "Pending", "InsufficientGPUs", "9 GPUs"},
+            {"big", QString(" -g 9") + sleeper, "Pending", "NeverFits", "Needs 9 GPUs on one node; the largest has 8"},
+            {"killed", busybox + "sh -c 'exit 137'", "Failed", "ExitCode", "perhaps out of memory"},
+            {"cuda",
+             busybox + "sh -c 'echo torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2 GiB; exit 1'",
+             "Failed", "GPUOutOfMemory", "The GPU ran out of memory"},
+            {"shm",
+             busybox + "sh -c 'echo RuntimeError: DataLoader worker 12 is killed by signal: Bus error. >&2; exit 1'",
+             "Failed", "SharedMemory", "shared memory (/dev/shm)"},
+            {"labels", QString(" --node-type h900") + sleeper, "Pending", "NeverFits", "No node has the labels"},
             {"image", " -i gpuperch.local/missing:1", "Starting", "ImagePull", "gpuperch.local/missing:1"},
-            {"secret", QString(" -e A=SECRET:gone,key") + sleeper, "Starting", "ConfigMissing", "gone"},
+            {"secret", QString(" -e A=SECRET:gone,key") + sleeper, "Starting", "ConfigMissing",
+             "The Secret gone does not exist."},
             {"folder", QString(" -v /mnt/typo:/data") + sleeper, "Starting", "VolumeMissing", "/mnt/typo"},
         };
         const TestNamespace space;
@@ -64,7 +73,130 @@ private slots:
         const Outcome second = runGpuperch(QString("submit second -g 1") + sleeper);
         VERIFY_STATUS(second, 0);
         VERIFY_CONTAINS(second.err, "used up for now");
-        QCOMPARE(describeWhen("second", "state", "Queued")["reason"], "QuotaExceeded");
+        const QJsonValue queued = describeWhen("second", "state", "Queued");
+        QCOMPARE(queued["reason"], "QuotaExceeded");
+        QCOMPARE(queued["message"],
+                 "Waiting for room in the quota gpus: it needs 1 of nvidia.com/gpu, and 2 of 2 are in use.");
+    }
+
+    void saysHowManyGpusAreFreeIfItMayKnow()
+    {
+        TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit first -g 6") + sleeper), 0);
+        QCOMPARE(describeWhen("first", "state", "Running")["state"], "Running");
+        VERIFY_STATUS(runGpuperch(QString("submit second -g 3") + sleeper), 0);
+        QCOMPARE(describeWhen("second", "reason", "InsufficientGPUs")["message"],
+                 "Needs 3 GPUs on one node; only 2 free.");
+        VERIFY_CONTAINS(runGpuperch("describe second").out, "gpuperch clone second -g 2");
+        VERIFY_STATUS(runGpuperch(QString("submit third -g 2") + sleeper), 0);
+        QCOMPARE(describeWhen("third", "state", "Running")["state"], "Running");
+        QCOMPARE(listed("jobs", "second")["message"], "Needs 3 GPUs; none is free.");
+
+        space.becomeUserWith(documentedRules());
+        QCOMPARE(listed("jobs", "second")["message"], "Waiting for a node with 3 GPUs free.");
+    }
+
+    void namesTheTaintAndTellsScatteredGpusFromNone()
+    {
+        const TestNamespace space;
+        // Nodes with no kubelet, which the real scheduler judges like any other.
+        const auto cleanUp = qScopeGuard([&] { space.kubectl("delete nodes -l run.ai/type=" + space.name()); });
+        for (const QString node : {"spare-1", "spare-2"}) {
+            const QString object = "{apiVersion: v1, kind: Node, metadata: {name: %1, labels: {run.ai/type: %2}}, "
+                                   "spec: {taints: [{key: pool, value: vision, effect: NoSchedule}]}, "
+                                   "status: {conditions: [{type: Ready, status: 'True'}], capacity: {pods: 9, cpu: 9, "
+                                   "memory: 9Gi, nvidia.com/gpu: 4}}}";
+            space.kubectl("create -f -", "---\n" + object.arg(node, space.name()).toUtf8());
+            space.kubectl("taint node " + node + " node.kubernetes.io/not-ready-");
+        }
+        VERIFY_STATUS(runGpuperch("submit kept-off -g 3 --node-type " + space.name() + sleeper), 0);
+        QCOMPARE(describeWhen("kept-off", "reason", "Tainted")["message"],
+                 "spare-1 could run it, but it does not tolerate the taint pool=vision:NoSchedule.");
+
+        const QString remedy = runGpuperch("describe kept-off").out.section("gpuperch clone", 1).section('\n', 0, 0);
+        for (const QString copy : {"kept-off-2", "kept-off-3"}) {
+            VERIFY_STATUS(runGpuperch("clone" + remedy), 0);
+            QCOMPARE(describeWhen(copy, "state", "Starting")["state"], "Starting");
+        }
+        VERIFY_STATUS(runGpuperch("clone kept-off-2 scattered -g 2"), 0);
+        QCOMPARE(describeWhen("scattered", "reason", "Fragmented")["message"],
+                 "Needs 2 GPUs on one node; 2 are free, but at most 1 on any node.");
+    }
+
+    void namesTheClaimThatIsMissingOrHeld()
+    {
+        const TestNamespace space;
+        const QString job = "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: %1}, spec: {template: {spec: "
+                            "{restartPolicy: Never, containers: "
+                            "[{name: a, image: 'gpuperch.local/busybox:1', volumeMounts: [{name: v, mountPath: /v}]}], "
+                            "volumes: [{name: v, persistentVolumeClaim: {claimName: %1}}]}}}}\n";
+        space.kubectl(
+            "create -f -",
+            (job.arg("absent") + job.arg("classless")).toUtf8()
+                + "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: classless}, spec: "
+                  "{storageClassName: tape, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
+        QCOMPARE(describeWhen("absent", "reason", "VolumeMissing")["message"], "The claim absent does not exist.");
+        const QString noClass = "A claim asks for the storage class tape, which does not exist.";
+        QCOMPARE(describeWhen("classless", "message", noClass)["message"], noClass);
+
+        space.kubectl("create -f -", "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: held}, spec: "
+                                     "{accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}}");
+        VERIFY_STATUS(runGpuperch(QString("submit holder --pvc held:/v") + sleeper), 0);
+        const QString pod = describeWhen("holder", "state", "Running")["pods"][0]["name"].toString();
+        space.kubectl("create -f -", job.arg("held").toUtf8());
+        QCOMPARE(describeWhen("held", "reason", "VolumeBusy")["message"],
+                 "The pod " + pod + " is using the claim held.");
+    }
+
+    void namesThePolicyAndTheEviction()
+    {
+        const TestNamespace space;
+        space.kubectl(
+            "create job evicted --image gpuperch.local/busybox:1 -- sh -c 'trap \"exit 1\" TERM; sleep 999 & wait'");
+        const QString pod = describeWhen("evicted", "state", "Running")["pods"][0]["name"].toString();
+        // The finalizer keeps the pod for long enough to be read, and the policy keeps the next one away.
+        space.kubectl("patch pod " + pod + " -p '" + json("{'metadata': {'finalizers': ['example.org/hold']}}") + "'");
+        const auto release = qScopeGuard([&] {
+            space.kubectl("patch pod " + pod + " --type merge -p '" + json("{'metadata': {'finalizers': null}}") + "'");
+        });
+        space.kubectl("label namespace " + space.name() + " pod-security.kubernetes.io/enforce=restricted");
+        space.kubectl(
+            QString("create --raw /api/v1/namespaces/%1/pods/%2/eviction -f -").arg(space.name(), pod),
+            json("{'apiVersion': 'policy/v1', 'kind': 'Eviction', 'metadata': {'name': '" + pod.toUtf8() + "'}}"));
+
+        const QJsonValue job = describeWhen("evicted", "reason", "PolicyRefused");
+        QCOMPARE(job["message"], "Its pod breaks the namespace's restricted security policy.");
+        QCOMPARE(job["pods"][0]["reason"], "Evicted");
+    }
+
+    void aViewerThatCannotStartIsDiagnosedToo()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(
+            runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard-image gpuperch.local/busybox:1") + sleeper),
+            0);
+        QVERIFY(eventually(
+            [] { return runGpuperch("describe run").out.contains("The image has no program tensorboard."); }, 200));
+    }
+
+    void suspendingStopsEveryRoleAndResumingStartsThem()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run --workers 1 --parameter-servers 1 -g 1") + sleeper), 0);
+        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        VERIFY_STATUS(runGpuperch("--read-only suspend run"), 1);
+        const Outcome suspended = runGpuperch("suspend nothing run");
+        VERIFY_STATUS(suspended, 1);
+        VERIFY_CONTAINS(suspended.out, "/run suspended");
+        QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
+        QCOMPARE(listed("jobs", "run")["state"], "Suspended");
+
+        VERIFY_STATUS(runGpuperch("resume job run"), 0);
+        QCOMPARE(describeWhen("run", "state", "Running")["pods"].toArray().size(), 2);
+        const QString timeline = runGpuperch("events run").out;
+        QVERIFY2(timeline.contains(QRegularExpression("(?s)Submitted.*Started.*Suspended.*Resumed")),
+                 qUtf8Printable(timeline));
+        VERIFY_CONTAINS(runGpuperch("manifest run").out, "completionMode: Indexed");
     }
 
     void jobsOfOtherToolsAreListedToo()

@@ -1,14 +1,18 @@
 #include "tests/gui/desktop.h"
 
+#include "models/userdata.h"
+#include "widgets/console/gridview.h"
 #include "widgets/window/mainwindow.h"
 
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QDialog>
+#include <QDir>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QTabBar>
 #include <QTabWidget>
 #include <QTableView>
 #include <QWebEngineView>
@@ -70,6 +74,7 @@ Desktop::~Desktop()
 void Desktop::forgetSettings()
 {
     QSettings().clear();
+    QDir(userDataFolder()).removeRecursively();
 }
 
 QTableView *Desktop::table() const
@@ -105,6 +110,16 @@ QWidget *Desktop::connectTo(const QString &job) const
     select(job);
     click(window(), "Connect");
     return m_window->findChild<QTabWidget *>()->currentWidget();
+}
+
+QWidget *Desktop::openTab(const QString &title) const
+{
+    auto *pane = m_window->findChild<QTabWidget *>("jobPane");
+    for (int index = 0; index < pane->count(); ++index) {
+        if (pane->tabText(index) == title)
+            QTest::mouseClick(pane->tabBar(), Qt::LeftButton, {}, pane->tabBar()->tabRect(index).center());
+    }
+    return pane->currentWidget();
 }
 
 QWidget *Desktop::openWizard() const
@@ -153,6 +168,8 @@ QString visibleText(const QWidget *scope)
             lines.append(label->text());
         if (const auto *code = qobject_cast<const QPlainTextEdit *>(widget); code && code->isVisible())
             lines.append(code->toPlainText());
+        if (const auto *grid = qobject_cast<const GridView *>(widget); grid && grid->isVisible())
+            lines.append(grid->text());
     }
     return lines.join('\n');
 }

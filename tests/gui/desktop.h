@@ -32,6 +32,9 @@ public:
     void select(const QString &job) const;
     /// Selects the job, presses Connect, and returns the new tab.
     [[nodiscard]] QWidget *connectTo(const QString &job) const;
+    /// Of the pane below the list.
+    QWidget *openTab(const QString &title) const;
+    [[nodiscard]] Workspace &workspace() { return m_workspace; }
     [[nodiscard]] QWidget *openWizard() const;
 
 private:

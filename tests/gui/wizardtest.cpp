@@ -33,7 +33,7 @@ private slots:
         click(wizard, "2");
         type(wizard, "CPU cores", "0.5");
         type(wizard, "Memory limit", "4Gi");
-        click(wizard, "Next");
+        click(wizard, "Volumes");
         click(wizard, "Add a volume");
         choose(wizard, "Kind", "New claim");
         type(wizard, "Path in the job", "/logs");

@@ -26,6 +26,8 @@ std::unique_ptr<QTemporaryDir> isolate()
     }
     auto home = std::make_unique<QTemporaryDir>();
     qputenv("HOME", QFile::encodeName(home->path()));
+    // Or the tests' jobs would be announced on the user's desktop.
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     for (const char *name :
          {"KUBECONFIG", "GPUPERCH_DEMO_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"})
         qunsetenv(name);

@@ -5,6 +5,7 @@
 
 #include <QFile>
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QUuid>
 #include <Qt>
 
@@ -82,6 +83,29 @@ void TestNamespace::writeKubeconfig(const QJsonObject &user) const
         {"contexts", entry("context", {{"cluster", "test"}, {"user", "test"}, {"namespace", m_name}})},
     };
     qputenv("KUBECONFIG", QFile::encodeName(writeFile("kubeconfig", QJsonDocument(config).toJson())));
+}
+
+TestKinds::TestKinds(const TestNamespace &space, const QStringList &kinds) : m_space(space)
+{
+    const QString definition =
+        "---\n{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %1.%2, "
+        "annotations: {api-approved.kubernetes.io: unapproved}}, spec: {group: %2, scope: Namespaced, names: {kind: "
+        "%3, plural: %1}, "
+        "versions: [{name: %4, served: true, storage: true, schema: {openAPIV3Schema: {type: object, "
+        "x-kubernetes-preserve-unknown-fields: true}}}]}}\n";
+    QByteArray definitions;
+    for (const QString &each : kinds) {
+        const QStringList parts = each.split(QRegularExpression("[ /]"));
+        definitions += definition.arg(parts[0].toLower() + 's', parts[1], parts[0], parts[2]).toUtf8();
+        m_names += " crd/" + parts[0].toLower() + "s." + parts[1];
+    }
+    space.kubectl("apply -f -", definitions);
+    space.kubectl("wait --for condition=Established" + m_names);
+}
+
+TestKinds::~TestKinds()
+{
+    m_space.kubectl("delete" + m_names);
 }
 
 QStringList clusterCommandLine(const QStringList &arguments)

@@ -9,6 +9,8 @@ namespace gpuperch::test {
 /// Flags of `submit` for the demo's images.
 inline constexpr auto sleeper = " -i gpuperch.local/busybox:1 --command -- sh -c 'trap exit TERM; sleep 999 & wait'";
 inline constexpr auto trainer = " -i gpuperch.local/trainer:1 --command -- python /opt/demo/train.py";
+/// To be followed by a quoted script.
+inline constexpr auto shellScript = " -i gpuperch.local/busybox:1 --command -- sh -c ";
 
 /// See tests/support/load-tools-image.
 inline constexpr auto toolsImage = "gpuperch.local/test-tools:1";
@@ -36,6 +38,20 @@ private:
     void writeKubeconfig(const QJsonObject &user = {}) const;
 
     const QString m_name;
+};
+
+/// Custom resource definitions that take any fields, for as long as this lives. No operator acts on their objects.
+class TestKinds
+{
+public:
+    /// Each is "Kind group/version".
+    TestKinds(const TestNamespace &space, const QStringList &kinds);
+    ~TestKinds();
+    Q_DISABLE_COPY_MOVE(TestKinds)
+
+private:
+    const TestNamespace &m_space;
+    QString m_names;
 };
 
 /// The arguments of `env` that run packaging/demo/cluster on the tests' cluster.

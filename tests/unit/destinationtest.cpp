@@ -54,7 +54,7 @@ private slots:
     {
         const JobRecord job = jobIn(JobState::Pending);
         const PodRecord pod = podIn("viewer", JobState::Starting);
-        const EventRecord pull{.subjectUid = "viewer", .isPull = true};
+        const EventRecord pull{.subject = "viewer", .isPull = true};
         const ViewerRecord viewer{.logDir = "/logs"};
         QCOMPARE(boardDestination({job, {}, {}, &viewer, {&pod}}).status.stage, ForwardStatus::Starting);
         QCOMPARE(boardDestination({job, {}, {&pull}, &viewer, {&pod}}).status.stage, ForwardStatus::Pulling);

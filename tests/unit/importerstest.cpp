@@ -31,7 +31,8 @@ Plan planOf(const QString &manifest)
 
 QJsonValue podOf(const QString &flags, const QStringList &apiGroups = {}, const QString &project = {})
 {
-    const ClusterFacts facts{.consulted = true, .particulars = k8s::Particulars{apiGroups, project}};
+    const ClusterFacts facts{.consulted = true,
+                             .particulars = k8s::Particulars{.apiGroups = apiGroups, .project = project}};
     return QJsonValue(objectsOf(k8s::planJob(specFromText("run -n team -i python " + flags).value(), facts))
                           .value(0))["spec"]["template"];
 }
@@ -96,7 +97,8 @@ private slots:
 
     void everyFlagIsInTheManual()
     {
-        const QString manual = readFile(sourcePath("docs/migrating.md")) + readFile(sourcePath("docs/command-line.md"));
+        const QString manual = readFile(sourcePath("docs/migrating.md")) + readFile(sourcePath("docs/jobs.md"))
+                               + readFile(sourcePath("docs/command-line.md"));
         for (const Flag &flag : submitFlags()) {
             if (!flag.help.isEmpty())
                 QVERIFY2(manual.contains(flag.spelling()), qUtf8Printable(flag.spelling()));

@@ -1,6 +1,6 @@
 #include "k8s/jobs/jobrow.h"
 
-#include "k8s/jobs/podrequest.h"
+#include "k8s/capacity/podrequest.h"
 #include "tests/support/suite.h"
 
 #include <QTest>
@@ -39,7 +39,7 @@ Job rowOf(const QByteArray &job, const QByteArrayList &podObjects)
     Pods pods;
     for (const PodRecord &record : records)
         pods.push_back(&record);
-    return jobRow(parsed(job, JobRecord::decode), &pods, lookupIn({}));
+    return jobRow(parsed(job, JobRecord::decode), &pods, {lookupIn({})});
 }
 
 constexpr auto failedJob = "{'status': {'conditions': [{'type': 'Failed', 'status': 'True'}]}}";
@@ -79,8 +79,9 @@ private slots:
 
     void aJobIsAsFarAsItsSlowestPod()
     {
-        const QByteArray stuck = podWith("'phase': 'Pending', 'initContainerStatuses': "
-                                         "[{'name': 'main', 'state': {'waiting': {'reason': 'ImagePullBackOff'}}}]");
+        const QByteArray stuck = "{'spec': {'nodeName': 'n', 'initContainers': [{'name': 'fetch'}]}, 'status': "
+                                 "{'phase': 'Pending', 'initContainerStatuses': "
+                                 "[{'name': 'fetch', 'state': {'waiting': {'reason': 'ImagePullBackOff'}}}]}}";
         const Progress progress = rowOf("{'status': {'active': 2}}", {podWith("'phase': 'Running'"), stuck}).progress;
         QCOMPARE(progress.state, JobState::Starting);
         QCOMPARE(progress.reason, Reason::ImagePull);

@@ -42,6 +42,34 @@ spec:
 END
 }
 
+# What a submission with --tensorboard would have added, so that the list has curves to show.
+print_example_viewer() { # NAME JOB-UID
+  local labels="{app.kubernetes.io/name: tensorboard, app.kubernetes.io/managed-by: gpuperch, gpuperch/viewer-of: $1}"
+  cat <<END
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: $1-tensorboard
+  labels: $labels
+  annotations: {gpuperch/format: "1", gpuperch/logdir: /data/logs/$1}
+  ownerReferences: [{apiVersion: batch/v1, kind: Job, name: $1, uid: $2}]
+spec:
+  strategy: {type: Recreate}
+  selector: {matchLabels: {gpuperch/viewer-of: $1}}
+  template:
+    metadata:
+      labels: $labels
+    spec:
+      terminationGracePeriodSeconds: 1
+      containers:
+        - name: tensorboard
+          image: gpuperch.local/trainer:1
+          command: [tensorboard, --logdir, /data/logs/$1, --host, 127.0.0.1, --port, "6006"]
+          volumeMounts: [{name: data, mountPath: /data, readOnly: true}]
+      volumes: [{name: data, hostPath: {path: /mnt/nfs_share, type: Directory}}]
+END
+}
+
 # A finished job counts once the Job says so too, and a waiting one once the scheduler has said why.
 example_job_settled() { # NAMESPACE NAME PHASE
   local get=(kube --namespace "$1" get) pod=(pods --selector "job-name=$2")
@@ -54,14 +82,17 @@ example_job_settled() { # NAMESPACE NAME PHASE
 }
 
 add_example_jobs() { # ROW...
-  local row namespace name owner gpus phase flags existing added=()
+  local row namespace name owner gpus phase flags existing uid added=()
   existing=$(kube get jobs --all-namespaces --output 'jsonpath={range .items[*]} {.metadata.namespace}/{.metadata.name} {end}')
   for row in "$@"; do
     read -r namespace name owner gpus phase flags <<<"$row"
     [[ $existing != *" $namespace/$name "* ]] || continue
     delete_as_node_root "$DEMO_DIR/share/logs/$name" # an earlier run's curve would mix with this one's
-    print_example_job "$name" "$owner" "$gpus" "$flags" |
-      kube --namespace "$namespace" create --validate=false --filename - >/dev/null
+    uid=$(print_example_job "$name" "$owner" "$gpus" "$flags" |
+      kube --namespace "$namespace" create --validate=false --filename - --output 'jsonpath={.metadata.uid}')
+    if [[ $namespace == default && $phase != Pending ]]; then
+      print_example_viewer "$name" "$uid" | kube --namespace default create --validate=false --filename - >/dev/null
+    fi
     added+=("$row")
   done
   for row in "${added[@]}"; do

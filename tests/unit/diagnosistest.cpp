@@ -1,0 +1,135 @@
+#include "k8s/capacity/podrequest.h"
+#include "k8s/diagnosis/messagerules.h"
+#include "k8s/forward/jupyterentry.h"
+#include "models/diagnosis/logrules.h"
+#include "models/diagnosis/placementrules.h"
+#include "tests/support/random.h"
+#include "tests/support/suite.h"
+
+using namespace gpuperch;
+using namespace gpuperch::k8s;
+using namespace gpuperch::test;
+
+namespace {
+
+Node gpuNode(const QString &name, qint64 gpus, qint64 used, const QList<Taint> &taints = {})
+{
+    return {name, {}, taints, {{"nvidia.com/gpu", gpus * 1000}}, Amounts{{"nvidia.com/gpu", used * 1000}}};
+}
+
+PodNeeds needingGpus(qint64 count)
+{
+    return {{{"nvidia.com/gpu", count * 1000}}};
+}
+
+} // namespace
+
+class DiagnosisTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void leadsWithTheTaintOfTheOnlyGpuNode()
+    {
+        const QList nodes{gpuNode("cpu-1", 0, 0), gpuNode("gpu-1", 4, 0, {{"pool", "vision", "NoSchedule"}}),
+                          gpuNode("cpu-2", 0, 0)};
+        const Progress finding = explainPlacement(needingGpus(1), nodes).value();
+        QCOMPARE(finding.reason, Reason::Tainted);
+        PodNeeds mended = needingGpus(1);
+        mended.tolerations = {parseToleration(finding.remedy.value).value()};
+        QVERIFY(!explainPlacement(mended, nodes));
+
+        const Progress cordoned =
+            explainPlacement(needingGpus(1),
+                             {gpuNode("gpu-1", 4, 0, {{"node.kubernetes.io/unschedulable", {}, "NoSchedule"}})})
+                .value();
+        QCOMPARE(cordoned.reason, Reason::Unschedulable);
+        QCOMPARE(cordoned.remedy.action, Remedy::None);
+    }
+
+    void anUnknownLoadIsNoFreeCount()
+    {
+        Node node = gpuNode("gpu-1", 4, 0);
+        node.used.reset();
+        QVERIFY(!explainPlacement(needingGpus(2), {node}));
+        QCOMPARE(explainPlacement(needingGpus(6), {node})->reason, Reason::NeverFits);
+    }
+
+    void aFindingMeansThatNoNodeFitsAndItsRemedyDoes()
+    {
+        forSeeds(1000, [](Random &random) {
+            QList<Node> nodes;
+            for (int count = 1 + random.below(4); count > 0; --count) {
+                const int size = random.below(9);
+                nodes.append(gpuNode(QString::number(count), size, random.below(size + 1),
+                                     random.below(4) == 0 ? QList<Taint>{{"a", {}, "NoExecute"}} : QList<Taint>()));
+            }
+            const int wanted = 1 + random.below(9);
+            const auto fits = [&](const Node &node) {
+                return node.taints.isEmpty() && node.freeOf("nvidia.com/gpu") >= qint64{wanted} * 1000;
+            };
+            const std::optional<Progress> finding = explainPlacement(needingGpus(wanted), nodes);
+            QCOMPARE(finding.has_value(), std::ranges::none_of(nodes, fits));
+            if (finding && finding->remedy.action == Remedy::UseGpus && finding->reason != Reason::NeverFits)
+                QVERIFY(!explainPlacement(needingGpus(finding->remedy.value.toInt()), nodes));
+        });
+    }
+
+    void readsAPodsNeedsAsTheSchedulerDoes()
+    {
+        JsonParser parser;
+        const PodNeeds needs = needsOf(parser.parse(
+            json("{'overhead': {'cpu': '100m'}, 'containers': [{'resources': {'requests': {'cpu': '1'}, 'limits': "
+                 "{'cpu': '4', 'memory': '1Ki'}}}], "
+                 "'nodeSelector': {'zone': 'a'}, 'affinity': {'nodeAffinity': "
+                 "{'requiredDuringSchedulingIgnoredDuringExecution': {'nodeSelectorTerms': ["
+                 "{'matchExpressions': [{'key': 'memory', 'operator': 'Gt', 'values': ['40']}]}, {'matchFields': "
+                 "[{'key': 'metadata.name', 'operator': 'In', 'values': ['n']}]}, {}]}}}}")));
+        QCOMPARE(needs.requests, (Amounts{{"cpu", 1100}, {"memory", 1'024'000}}));
+        QVERIFY(fitOn({"m", {{"zone", "a"}, {"memory", "80"}}}, needs).isSelected);
+        QVERIFY(fitOn({"n", {{"zone", "a"}}}, needs).isSelected);
+        QVERIFY(!fitOn({"m", {{"zone", "a"}, {"memory", "40"}}}, needs).isSelected);
+        QVERIFY(!fitOn({"n", {{"zone", "b"}}}, needs).isSelected);
+    }
+
+    void withoutNodesATaintIsOnlyMentioned()
+    {
+        const Progress progress = readSchedulerMessage(
+            "0/4 nodes are available: 1 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, "
+            "1 node(s) had untolerated taint {pool: vision}, 2 Insufficient nvidia.com/gpu.",
+            1);
+        QCOMPARE(progress.message,
+                 "Some nodes have the taint pool, which it does not tolerate, and the others lack 1 GPU free.");
+        QCOMPARE(progress.remedy.value, "key=pool,value=vision");
+    }
+
+    void aLogNamesACauseOnlyIfThatEndedTheProgram()
+    {
+        const QByteArray outOfMemory = "\x1b[31m[rank1]: torch.OutOfMemoryError: CUDA out of memory.\x1b[0m\n";
+        QCOMPARE(
+            readFailureLog(outOfMemory + "torch.distributed.elastic.multiprocessing.errors.ChildFailedError: \n====\n")
+                .reason,
+            Reason::GPUOutOfMemory);
+        QCOMPARE(readFailureLog(outOfMemory + "halving the batch\nKeyError: 'label'\n").reason, Reason::None);
+        QCOMPARE(readFailureLog("ERROR: Unexpected bus error encountered in worker.\nRuntimeError: DataLoader worker "
+                                "(pid(s) 9) exited unexpectedly\n")
+                     .reason,
+                 Reason::SharedMemory);
+        QCOMPARE(readFailureLog("Bus error\n").reason, Reason::None);
+        QCOMPARE(readFailureLog("1%\r99%\nValueError: no\n").excerpt, "99%\nValueError: no");
+    }
+
+    void jupytersTokenIsTakenOnlyForItsPort()
+    {
+        const QString log = "http://host:8888/lab?token=old\nhttp://127.0.0.1:9999/?token=other\n  "
+                            "http://127.0.0.1:8888/lab?token=new\n";
+        QCOMPARE(jupyterEntryIn(log, 8888), "/lab?token=new");
+        QCOMPARE(jupyterEntryIn("http://host:8888/lab?token=...\nsee http://host:8888/docs", 8888), "");
+        QCOMPARE(jupyterEntryIn("http://host:8888/notebook/a/b/ :: /home/jovyan", 8888), "/notebook/a/b/");
+        QCOMPARE(jupyterEntryIn("http://host:8888@example.org/?token=a", 8888), "");
+    }
+};
+
+REGISTER_SUITE(DiagnosisTest);
+
+#include "diagnosistest.moc"
