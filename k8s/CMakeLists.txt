@@ -28,6 +28,7 @@ add_library(gpuperch_k8s STATIC
     copies/copyrules.cpp copies/copyrules.h
     copies/original.cpp copies/original.h
     copies/recall.cpp copies/recall.h
+    copies/volumenames.cpp copies/volumenames.h
     diagnosis/cluerules.cpp diagnosis/cluerules.h
     diagnosis/failurelogs.cpp diagnosis/failurelogs.h
     diagnosis/messagerules.cpp diagnosis/messagerules.h

@@ -48,6 +48,8 @@ public:
     [[nodiscard]] QString homeNamespace() const;
     [[nodiscard]] QStringList namespaces() const;
     [[nodiscard]] const SiteDefaults &site() const { return m_site; }
+    /// As in Job::owner; empty until the cluster has said.
+    [[nodiscard]] const QString &user() const { return m_user; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
     [[nodiscard]] History &history() { return m_history; }
     [[nodiscard]] const JobDiary &diary() const { return m_diary; }

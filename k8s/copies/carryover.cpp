@@ -2,9 +2,11 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/copies/original.h"
+#include "k8s/copies/volumenames.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "models/capacity/nodefit.h"
 
 #include <QDir>
 
@@ -70,66 +72,8 @@ QJsonValue merged(const QJsonValue &original, const QJsonValue &before, const QJ
             object.insert(inner, merged(original[inner], before[inner], after[inner], inner));
         return object.isEmpty() && after != QJsonObject() ? QJsonValue(QJsonValue::Undefined) : object;
     }
-    return before.isUndefined() || original.toVariant().toString() == before.toVariant().toString() ? after : original;
-}
-
-QJsonObject mainContainerIn(const QJsonObject &pod)
-{
-    return objectsAt(pod, "spec.containers").value(mainContainerIndex(pod));
-}
-
-void setMainContainer(QJsonObject &pod, const QJsonObject &container)
-{
-    QJsonArray containers = valueAt(pod, "spec.containers").toArray();
-    if (containers.isEmpty())
-        return;
-    containers[mainContainerIndex(pod)] = container;
-    setAt(pod, "spec.containers", containers);
-}
-
-// Our volumes are named by their position, which the original's are not.
-QJsonObject withVolumeNamesOf(const QJsonObject &original, const QJsonObject &ours, const QJsonObject &before)
-{
-    const auto volumeNamed = [](const QJsonObject &pod, const QString &name) {
-        const QList<QJsonObject> volumes = objectsAt(pod, "spec.volumes");
-        const auto found =
-            std::ranges::find(volumes, name, [](const QJsonObject &each) { return textAt(each, "name"); });
-        QJsonObject source = found == volumes.end() ? QJsonObject() : *found;
-        source.remove("name"_L1);
-        return source;
-    };
-    const auto nameAt = [](const QJsonObject &pod, const QString &path) {
-        for (const QJsonObject &mount : objectsAt(mainContainerIn(pod), "volumeMounts")) {
-            if (identityIn(mount, u"volumeMounts"_s) == path)
-                return textAt(mount, "name");
-        }
-        return QString();
-    };
-
-    QJsonObject pod = ours;
-    QJsonObject container = mainContainerIn(ours);
-    QJsonArray mounts;
-    QJsonArray volumes;
-    QHash<QString, QString> newNames;
-    for (QJsonObject mount : objectsAt(container, "volumeMounts")) {
-        const QString path = textAt(mount, "mountPath");
-        const QString ourName = textAt(mount, "name");
-        QJsonObject source = volumeNamed(ours, ourName);
-        const bool isInherited = !nameAt(before, path).isEmpty() && !nameAt(original, path).isEmpty();
-        QString name = isInherited ? nameAt(original, path) : ourName;
-        // A new one keeps our name if it can, since an init container may use that.
-        while (!isInherited && !volumeNamed(original, name).isEmpty())
-            name += "-new"_L1;
-        mount["name"_L1] = newNames.value(ourName, name) != name && !isInherited ? newNames[ourName] : name;
-        newNames.insert(ourName, mount.value("name"_L1).toString());
-        source["name"_L1] = mount.value("name"_L1);
-        mounts.append(mount);
-        volumes.append(source);
-    }
-    container["volumeMounts"_L1] = mounts;
-    setMainContainer(pod, container);
-    setAt(pod, "spec.volumes", volumes);
-    return pod;
+    const auto meaning = [](const QJsonValue &value) { return value.toVariant().toString().replace("$$"_L1, "$"_L1); };
+    return before.isUndefined() || meaning(original) == meaning(before) ? after : original;
 }
 
 QJsonArray wordsIn(const QJsonObject &container)
@@ -164,10 +108,28 @@ QJsonObject mergedContainer(const QJsonObject &original, QJsonObject before, QJs
     return container;
 }
 
-void mergeTemplate(QJsonObject &pod, const QJsonObject &plannedBefore, const QJsonObject &plannedAfter)
+// An amount that the main role lacked is no reason to replace another role's own, or to give a server a GPU.
+void spareOwnAmounts(const QJsonObject &pod, const QString &role, const QJsonObject &before, QJsonObject &after)
 {
-    QJsonObject before = withVolumeNamesOf(pod, plannedBefore, plannedBefore);
-    QJsonObject after = withVolumeNamesOf(pod, plannedAfter, plannedBefore);
+    const bool neverTrains = role == u"PS" || role == u"Launcher" || role == u"headGroupSpec";
+    QJsonObject container = mainContainerIn(after);
+    for (const char *path : {"resources.requests", "resources.limits"}) {
+        QJsonObject amounts = objectAt(container, path);
+        for (const QString &name : amounts.keys()) {
+            const bool isSpared =
+                objectAt(mainContainerIn(pod), path).contains(name) || (neverTrains && isGpuResource(name));
+            if (isSpared && !objectAt(mainContainerIn(before), path).contains(name)) {
+                amounts.remove(name);
+                setAt(container, path, amounts.isEmpty() ? QJsonValue(QJsonValue::Undefined) : amounts);
+            }
+        }
+    }
+    setMainContainer(after, container);
+}
+
+void mergeTemplate(QJsonObject &pod, QJsonObject before, QJsonObject after)
+{
+    alignVolumes(pod, before, after);
     const QJsonObject container =
         mergedContainer(mainContainerIn(pod), mainContainerIn(before), mainContainerIn(after));
     setMainContainer(pod, container);
@@ -223,6 +185,17 @@ void mergeRunPolicy(QJsonObject &original, const QJsonObject &before, const QJso
             setAt(original, path, policy);
         }
     }
+    // Kubeflow counts only restarts in place against the limit.
+    if (valueAt(after, "spec.backoffLimit").toInt() > valueAt(before, "spec.backoffLimit").toInt()) {
+        for (const char *path : {"spec.pytorchReplicaSpecs", "spec.tfReplicaSpecs", "spec.mpiReplicaSpecs"}) {
+            for (const QString &role : objectAt(original, path).keys()) {
+                QJsonObject replicas = objectAt(original, path).value(role).toObject();
+                replicas["restartPolicy"_L1] =
+                    replicas.value("restartPolicy"_L1).toString(u"Never"_s).replace("Never"_L1, "OnFailure"_L1);
+                mergeAt(original, path, {{role, replicas}});
+            }
+        }
+    }
     if (const char *path = workerCountPathOf(original);
         path && valueAt(before, "spec.parallelism") != valueAt(after, "spec.parallelism"))
         setAt(original, path,
@@ -234,15 +207,20 @@ void mergeRunPolicy(QJsonObject &original, const QJsonObject &before, const QJso
 
 QJsonObject carriedOver(QJsonObject original, const QJsonObject &before, const QJsonObject &after)
 {
-    const QJsonObject main = mainContainerIn(mainTemplateOf(original));
-    editTemplates(original, [&](QJsonObject &pod) {
+
+    const QJsonObject mainTemplate = mainTemplateOf(original);
+    const auto jobNameIn = [](const QJsonObject &planned) { return labelOf(planned, "app.kubernetes.io/name"_L1); };
+    editRoles(original, [&](QJsonObject &pod, const QString &role) {
+        QJsonObject wanted = objectAt(after, "spec.template");
+        if (pod != mainTemplate || role == u"PS")
+            spareOwnAmounts(pod, role, objectAt(before, "spec.template"), wanted);
         // A launcher or a server with an image of its own is no part of what the wizard shows.
-        if (mainContainerIn(pod).value("image"_L1) == main["image"_L1])
-            mergeTemplate(pod, objectAt(before, "spec.template"), objectAt(after, "spec.template"));
+        if (mainContainerIn(pod).value("image"_L1) == mainContainerIn(mainTemplate).value("image"_L1))
+            mergeTemplate(pod, objectAt(before, "spec.template"), wanted);
         for (const char *rules : {"spec.affinity", "spec.topologySpreadConstraints"})
             setAt(pod, rules,
-                  withSelectorsRenamed(valueAt(pod, rules), objectAt(pod, "metadata.labels"), nameIn(before),
-                                       nameIn(after)));
+                  withSelectorsRenamed(valueAt(pod, rules), objectAt(pod, "metadata.labels"), jobNameIn(before),
+                                       jobNameIn(after)));
     });
     mergeRunPolicy(original, before, after);
     original["metadata"_L1] = merged(original.value("metadata"_L1), before["metadata"_L1], after["metadata"_L1], {});

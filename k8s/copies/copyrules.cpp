@@ -5,6 +5,7 @@
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "models/submit/copies.h"
+#include "models/submit/logdir.h"
 #include "models/submit/validation.h"
 #include "models/text.h"
 
@@ -51,9 +52,11 @@ Problems changesBeyondTheKind(const JobSpec &spec, const JobSpec &asRead, const 
                [asRead](JobSpec &fixed) { fixed.timeLimit = asRead.timeLimit; });
     if (!runPolicyPathOf(workload) || kind == &podKind())
         refuse(Field::Retries, Tr::tr("the retries"), [](JobSpec &fixed) { fixed.retries.clear(); });
-    refuse(Field::ServiceType, Tr::tr("how it is reached"), [](JobSpec &fixed) {
-        fixed.serviceType = fixed.serviceType > ServiceType::PortForward ? ServiceType::PortForward : fixed.serviceType;
-    });
+    if (&podKind() == kind)
+        refuse(Field::ServiceType, Tr::tr("how it is reached"), [](JobSpec &fixed) {
+            fixed.serviceType =
+                fixed.serviceType > ServiceType::PortForward ? ServiceType::PortForward : fixed.serviceType;
+        });
     refuse(Field::Extras, Tr::tr("its queue, completions or parallelism"), [](JobSpec &fixed) {
         fixed.extras.queue = fixed.extras.completions = fixed.extras.parallelism = QString();
     });
@@ -94,10 +97,25 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
             {Field::None,
              Tr::tr("Its command or variables name the pod %1-0, which is the original's.").arg(asRead.name),
              Problem::Warning});
-    if (const QString secret = asRead.name + "-credentials"_L1; spec.origin->text.contains(u'"' + secret + u'"'))
+    if (const QString secret = original.borrowedSecret(); !secret.isEmpty())
         problems.append({Field::None,
-                         Tr::tr("It uses the Secret %1, which goes when %2 is deleted.").arg(secret, asRead.name),
+                         Tr::tr("It uses the Secret %1, which goes when the job %2 is deleted.")
+                             .arg(secret, secret.section(u'-', 0, -2)),
                          Problem::Warning});
+    if (withLogDirMentionsMoved(spec) != spec)
+        problems.append({Field::LogDir,
+                         Tr::tr("Where its command and variables name %1, the copy gets %2.")
+                             .arg(spec.origin->logDir, effectiveLogDir(spec)),
+                         Problem::Warning});
+    for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
+        // The containers that fill such volumes are named by the volume's position.
+        const bool isFilled = spec.volumes[row].kind == Volume::Git || spec.volumes[row].kind == Volume::Bucket;
+        if (isFilled && spec.origin->text.contains(uR"("volume-%1")"_s.arg(row)))
+            problems.append({.field = Field::Volumes,
+                             .message = Tr::tr(
+                                 "It would take the place of one of the original's volumes. Submit a new job instead."),
+                             .row = row});
+    }
     return problems;
 }
 

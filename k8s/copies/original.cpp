@@ -71,7 +71,7 @@ void readMount(const QJsonObject &mount, const QJsonObject &volume, JobSpec &spe
 
 void readPodTemplate(const QJsonObject &pod, JobSpec &spec)
 {
-    const QJsonObject container = objectsAt(pod, "spec.containers").value(mainContainerIndex(pod));
+    const QJsonObject container = mainContainerIn(pod);
     readContainer(container, spec);
     for (const QJsonObject &mount : objectsAt(container, "volumeMounts")) {
         for (const QJsonObject &volume : objectsAt(pod, "spec.volumes")) {
@@ -172,8 +172,20 @@ JobSpec Original::spec() const
     readRoles(m_objects, spec);
     if (const auto service = std::ranges::find(m_objects, u"Service"_s, kindIn); service != m_objects.end())
         readExposure(*service, spec);
-    spec.origin = Origin{m_text, spec.name, movableLogDir};
+    spec.origin = Origin{m_text, spec.name, movableLogDir, borrowedSecret() == spec.name + "-credentials"_L1};
     return spec;
+}
+
+QString Original::borrowedSecret() const
+{
+    for (const QJsonObject &container : objectsAt(mainTemplateOf(workload()), "spec.initContainers")) {
+        for (const QJsonObject &variable : objectsAt(container, "env")) {
+            const QJsonObject secret = objectAt(variable, "valueFrom.secretKeyRef");
+            if (textAt(secret, "name").endsWith("-credentials"_L1) && textAt(secret, "key").startsWith("volume-"_L1))
+                return textAt(secret, "name");
+        }
+    }
+    return {};
 }
 
 QJsonObject withRole(const QString &role, const QList<QJsonObject> &objects)
@@ -196,6 +208,20 @@ const char *workerCountPathOf(const QJsonObject &workload)
     if (valueAt(workload, "spec.pytorchReplicaSpecs.Worker").isObject())
         return "spec.pytorchReplicaSpecs.Worker.replicas";
     return valueAt(workload, "spec.tfReplicaSpecs.Worker").isObject() ? "spec.tfReplicaSpecs.Worker.replicas" : nullptr;
+}
+
+QJsonObject mainContainerIn(const QJsonObject &pod)
+{
+    return objectsAt(pod, "spec.containers").value(mainContainerIndex(pod));
+}
+
+void setMainContainer(QJsonObject &pod, const QJsonObject &container)
+{
+    QJsonArray containers = valueAt(pod, "spec.containers").toArray();
+    if (containers.isEmpty())
+        return;
+    containers[mainContainerIndex(pod)] = container;
+    setAt(pod, "spec.containers", containers);
 }
 
 qsizetype mainContainerIndex(const QJsonObject &pod)

@@ -16,6 +16,8 @@ public:
     [[nodiscard]] const QList<QJsonObject> &objects() const { return m_objects; }
     [[nodiscard]] QJsonObject workload() const { return m_objects.value(0); }
     [[nodiscard]] JobSpec spec() const;
+    /// The Secret with its volumes' passwords, which some job owns; empty if it needs none.
+    [[nodiscard]] QString borrowedSecret() const;
 
 private:
     QString m_text;
@@ -30,5 +32,7 @@ private:
 /// Where a PyTorchJob or TFJob keeps its number of workers; null for any other kind, or if it has none.
 [[nodiscard]] const char *workerCountPathOf(const QJsonObject &workload);
 [[nodiscard]] qsizetype mainContainerIndex(const QJsonObject &pod);
+[[nodiscard]] QJsonObject mainContainerIn(const QJsonObject &pod);
+void setMainContainer(QJsonObject &pod, const QJsonObject &container);
 
 } // namespace gpuperch::k8s

@@ -105,8 +105,7 @@ void recallJob(ApiClient &client, const JobRef &job, QObject *owner, const Callb
 {
     fetchJob(client, job, owner, [=, &client](const Result<Reply> &reply) {
         const QJsonObject workload = objectIn(reply);
-        if (labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch"
-            || servedKindOf(workload).kind != &jobKind()) {
+        if (labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch") {
             done(reply.map([&workload](const Reply &) { return recalledFrom({workload}); }));
             return;
         }

@@ -1,10 +1,13 @@
 #include "k8s/diagnosis/cluerules.h"
 
 #include "k8s/capacity/fleet.h"
+#include "k8s/diagnosis/messagerules.h"
 #include "k8s/diagnosis/statusrules.h"
 #include "models/diagnosis/placementrules.h"
 #include "models/diagnosis/rules.h"
 #include "models/text.h"
+
+#include <QRegularExpression>
 
 namespace gpuperch::k8s {
 
@@ -26,7 +29,12 @@ std::optional<Progress> byWarnings(const PodRecord &pod, const Clues &clues)
 {
     if (pod.progress.state != JobState::Starting || pod.progress.reason != Reason::None)
         return std::nullopt;
-    return latestObstacle(clues.eventsAbout(pod.uid));
+    // Images are pulled only once the volumes are mounted.
+    const Events events = clues.eventsAbout(pod.uid);
+    qint64 mountedAt = 0;
+    for (const EventRecord *event : events)
+        mountedAt = event->isPull ? std::max(mountedAt, event->lastSeenAt + 1) : mountedAt;
+    return latestObstacle(events, mountedAt);
 }
 
 std::optional<Progress> byClaimWarnings(const PodRecord &pod, const Clues &clues)
@@ -50,6 +58,11 @@ std::optional<Progress> byNodes(const PodRecord &pod, const Clues &clues)
         return std::nullopt;
     const std::optional<QList<Node>> &nodes = clues.fleet().nodes;
     std::optional<Progress> finding = nodes ? explainPlacement(*pod.needs, *nodes) : std::nullopt;
+    // Any node without GPUs has the scheduler speak of too few, whatever keeps the pod off those that have room.
+    if (!finding && nodes && nodes->first().used) {
+        static const QRegularExpression ruledOut(u"Insufficient|untolerated taint"_s);
+        finding = readSchedulerMessage(QString(pod.progress.evidence).remove(ruledOut), pod.gpus);
+    }
     if (finding)
         finding->evidence = pod.progress.evidence;
     return finding;

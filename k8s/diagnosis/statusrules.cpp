@@ -34,7 +34,7 @@ std::optional<Progress> ranOutOfMemory(const JsonView &container, const JsonView
                     Reason::OutOfMemory,
                     Tr::tr("Out of memory (limit %1; not GPU memory).").arg(limit),
                     {},
-                    {Remedy::RaiseMemory}};
+                    {Remedy::RaiseMemory, limit}};
 }
 
 std::optional<Progress> lackedItsProgram(const JsonView &container, const JsonView &exit)
@@ -75,8 +75,11 @@ Progress failedExit(const ContainerFacts &container, const JsonView &exit)
 {
     Progress progress = *firstFinding(exitRules, container.spec, exit);
     progress.evidence = exit["message"].string();
-    if (!container.isMain)
+    if (!container.isMain) {
         progress.message = Tr::tr("Container %1: %2").arg(container.spec["name"].string(), progress.message);
+        // A copy changes only the main container.
+        progress.remedy = {Remedy::ShowLogs};
+    }
     return progress;
 }
 
@@ -133,7 +136,7 @@ std::optional<Progress> wasStoppedByTheCluster(const JsonView &pod)
                         Reason::DeadlineExceeded,
                         Tr::tr("Stopped at its time limit."),
                         status["message"].string(),
-                        {Remedy::RaiseTimeLimit}};
+                        {pod["metadata"]["ownerReferences"].exists() ? Remedy::None : Remedy::RaiseTimeLimit}};
     if (!disruption.exists() && status["reason"].utf8() != "Evicted")
         return std::nullopt;
     const bool wasPreempted = disruption["reason"].utf8() == "PreemptionByScheduler";

@@ -14,7 +14,7 @@ JobWatch::JobWatch(Mirrors &mirrors, JobRef job)
       m_job(std::move(job)),
       m_jobs(mirrors.add<JobRecord>(resource::jobs.named(m_job.nameSpace, m_job.name))),
       m_warnings(mirrors.add<EventRecord>(warningsIn(m_job.nameSpace))),
-      m_pulls(mirrors.add<EventRecord>(resource::events.selected(m_job.nameSpace, u"reason=Pulling"_s)))
+      m_pulls(mirrors.add<EventRecord>(pullsIn(m_job.nameSpace)))
 {
     const QString pods = podsOfJob(m_job.nameSpace, m_job.name);
     m_podsByPath.insert(pods, mirrors.add<PodRecord>(pods));

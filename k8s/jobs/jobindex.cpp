@@ -58,7 +58,7 @@ void JobIndex::start()
         podPaths.append(resource::pods.labelled(nameSpace, label::viewerOf + u'=' + m_focus->row.name));
     for (const QString &path : std::as_const(podPaths))
         m_pods.append(m_set.addPods(path));
-    m_warnings = m_set.addWarnings(warningsIn(nameSpace));
+    m_events = {m_set.addEvents(warningsIn(nameSpace)), m_set.addEvents(pullsIn(nameSpace))};
     m_hasDiscovered = m_focus && (m_focus->kind == &jobKind() || m_focus->kind == &podKind());
     if (!m_hasDiscovered)
         discover();
@@ -177,9 +177,8 @@ FeedStatus JobIndex::status() const
 
     // The rest only adds to the list, which waits for its first answer but works without it. It waits for removals
     // too, or a command that only lists would end before them.
-    const bool awaitsMore = isLoading(m_warnings) || std::ranges::any_of(m_pods, isLoading) || !knowsKinds()
-                            || m_removalsUnderWay > 0 || (m_fleet && m_fleet->isLoading())
-                            || m_logs->isWorthWaitingFor();
+    const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds() || m_removalsUnderWay > 0
+                            || (m_fleet && m_fleet->isLoading()) || m_logs->isWorthWaitingFor();
     if (awaitsMore && !m_status.isComplete())
         return {FeedStatus::Loading};
     if (!mayReadPods()) {

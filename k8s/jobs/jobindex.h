@@ -45,7 +45,7 @@ private:
     WorkloadSet m_set;
     const ListWatch *m_jobs = nullptr;
     QList<const ListWatch *> m_pods;
-    const ListWatch *m_warnings = nullptr;
+    QList<const ListWatch *> m_events;
     QHash<const WorkloadKind *, const ListWatch *> m_otherKinds;
     bool m_hasDiscovered = false;
     QTimer m_rediscovery{this};

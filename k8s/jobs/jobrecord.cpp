@@ -134,7 +134,7 @@ JobRecord JobRecord::decode(const JsonView &job)
                      .role = &kind == &jobKind() ? labels.at(label::role).string() : QString(),
                      .isStandaloneBoard = labels.at(label::type).string() == label::viewerType,
                      .hasReadyPod = job["status"]["ready"].integer() > 0,
-                     .endsWithOnePod = spec["completions"].integer(spec["parallelism"].integer(1)) <= 1,
+                     .completions = spec["completions"].integer(1),
                      .failsWithOnePod = spec["backoffLimit"].integer(1) == 0 && !ignoresSomeExits(spec),
                      .isOverdue = conditionOf(job, "FailureTarget")["reason"].utf8() == "DeadlineExceeded"};
     Job &row = record.row;

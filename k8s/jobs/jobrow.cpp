@@ -1,6 +1,7 @@
 #include "k8s/jobs/jobrow.h"
 
 #include "k8s/forward/boardaddress.h"
+#include "models/diagnosis/remedy.h"
 #include "models/text.h"
 
 namespace gpuperch::k8s {
@@ -49,7 +50,7 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const Clues &clues)
     const bool lastFailed = last && last->progress.state == JobState::Failed && !last->isDeleting;
     // The Job's own verdict follows its pod's by about a second.
     const auto hasSucceeded = [](const PodRecord *pod) { return pod->progress.state == JobState::Succeeded; };
-    if (last && hasSucceeded(last) && job.endsWithOnePod)
+    if (last && hasSucceeded(last) && std::ranges::count_if(pods, hasSucceeded) >= job.completions)
         return {JobState::Running, Reason::None, isJob ? Tr::tr("Finishing.") : QString()};
     if (lastFailed && job.failsWithOnePod && last->progress.reason != Reason::Evicted)
         return firstFailure(pods, clues).value_or(last->progress);
@@ -155,6 +156,8 @@ Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues)
     } else if (lacksCause) {
         row.progress = firstFailure(*pods, clues).value_or(row.progress);
     }
+    if (!job.kind->hasTemplates && fieldOf(row.progress.remedy) != Field::None)
+        row.progress.remedy = {};
     return row;
 }
 

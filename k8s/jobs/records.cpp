@@ -106,6 +106,11 @@ QString podsOfJob(const QString &nameSpace, const QString &jobName)
     return resource::pods.labelled(nameSpace, "job-name="_L1 + jobName);
 }
 
+QString pullsIn(const QString &nameSpace)
+{
+    return resource::events.selected(nameSpace, u"reason=Pulling"_s);
+}
+
 QString warningsIn(const QString &nameSpace)
 {
     // The two commonest warnings only repeat what the pod's status says.

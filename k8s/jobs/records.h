@@ -27,7 +27,7 @@ struct JobRecord
     bool isStandaloneBoard = false;
     int podCount = 0; ///< How many run at once.
     bool hasReadyPod = false;
-    bool endsWithOnePod = false;
+    qint64 completions = 1;
     bool failsWithOnePod = false;
     bool isOverdue = false; ///< Its pods are being stopped at its time limit.
 
@@ -135,5 +135,6 @@ template <typename Record>
 [[nodiscard]] QString usersJobsIn(const QString &nameSpace);
 [[nodiscard]] QString podsOfJob(const QString &nameSpace, const QString &jobName);
 [[nodiscard]] QString warningsIn(const QString &nameSpace);
+[[nodiscard]] QString pullsIn(const QString &nameSpace);
 
 } // namespace gpuperch::k8s

@@ -73,9 +73,9 @@ const ListWatch *WorkloadSet::addPods(const QString &path)
     return add(m_pods, path, &WorkloadSet::notePod);
 }
 
-const ListWatch *WorkloadSet::addWarnings(const QString &path)
+const ListWatch *WorkloadSet::addEvents(const QString &path)
 {
-    return add(m_warnings, path, &WorkloadSet::noteEvent);
+    return add(m_events, path, &WorkloadSet::noteEvent);
 }
 
 const JobRecord *WorkloadSet::workload(const QString &uid) const
@@ -134,10 +134,10 @@ Events WorkloadSet::eventsAbout(const QString &subject) const
 {
     const JobRecord *job = findIn(m_workloads, subject);
     if (!job)
-        return recordsUnder(subject, m_eventsBySubject, m_warnings);
+        return recordsUnder(subject, m_eventsBySubject, m_events);
     Events events;
     for (const JobRecord *member : familyOf(*job))
-        std::ranges::copy(recordsUnder(member->uid, m_eventsBySubject, m_warnings), std::back_inserter(events));
+        std::ranges::copy(recordsUnder(member->uid, m_eventsBySubject, m_events), std::back_inserter(events));
     return events;
 }
 
@@ -197,7 +197,8 @@ void WorkloadSet::noteEvent(const EventRecord *before, const EventRecord *after)
 {
     refile(m_eventsBySubject, &EventRecord::subject, before, after);
     const QString &subject = (after ? after : before)->subject;
-    for (const QString &uid : m_podsByClaim.values(subject) << subject)
+    touchRowOf(subject);
+    for (const QString &uid : m_podsByClaim.values(subject))
         touchRowOf(uid);
 }
 

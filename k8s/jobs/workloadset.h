@@ -7,7 +7,7 @@
 
 namespace gpuperch::k8s {
 
-/// The mirrored workloads, pods and warnings of a scope, and which of them make up which row.
+/// The mirrored workloads, pods and events of a scope, and which of them make up which row.
 /// A row is a workload whose owner is no workload, or cannot be seen; so nothing is counted twice, or lost.
 class WorkloadSet
 {
@@ -24,7 +24,7 @@ public:
 
     const ListWatch *addWorkloads(const QString &path);
     const ListWatch *addPods(const QString &path);
-    const ListWatch *addWarnings(const QString &path);
+    const ListWatch *addEvents(const QString &path);
 
     // What these give is valid until the next change.
     [[nodiscard]] const JobRecord *workload(const QString &uid) const;
@@ -57,7 +57,7 @@ private:
     const Observer m_observer;
     Sources<JobRecord> m_workloads;
     Sources<PodRecord> m_pods;
-    Sources<EventRecord> m_warnings;
+    Sources<EventRecord> m_events;
     QMultiHash<QString, QString> m_partsByLead;
     QMultiHash<QString, QString> m_workloadsByKey;
     QMultiHash<QString, QString> m_podsByOwner;

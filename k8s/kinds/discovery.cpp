@@ -43,34 +43,36 @@ bool isMeant(const JobRef &job, const WorkloadKind &kind)
     return job.kind.isEmpty() || job.kind.compare(shownNameOf(kind), Qt::CaseInsensitive) == 0;
 }
 
+// An operator's parts are often named after their whole, which then is what is meant.
+bool isPartOfAWorkload(const Reply &reply)
+{
+    return std::ranges::any_of(objectsAt(reply.json(), "metadata.ownerReferences"), [](const QJsonObject &owner) {
+        return workloadKindOf(textAt(owner, "apiVersion"), kindIn(owner));
+    });
+}
+
+/// The first of `replies` is that of the likeliest kind, whose refusal is the one to report.
 Result<Reply> theOneAmong(const JobRef &job, const QList<Result<Reply>> &replies)
 {
     QList<Reply> found;
-    QStringList names;
     for (const Result<Reply> &reply : replies) {
-        if (!reply
-            && (reply.error().kind == Error::NotFound
-                || (reply.error().kind == Error::Forbidden && job.kind.isEmpty())))
-            continue;
-        if (!reply)
+        if (!reply && reply.error().kind != Error::NotFound && reply.error().kind != Error::Forbidden)
             return reply;
-        const QJsonObject object = reply->json();
-        // An operator's parts are often named after their whole.
-        const auto isWorkload = [](const QJsonObject &owner) {
-            return workloadKindOf(textAt(owner, "apiVersion"), kindIn(owner));
-        };
-        if (job.kind.isEmpty() && std::ranges::any_of(objectsAt(object, "metadata.ownerReferences"), isWorkload))
-            continue;
         // Any pod can be named as one, but only one that is a row is a job.
-        const WorkloadKind *kind = servedKindOf(object).kind;
-        if (kind && (kind != &podKind() || !job.kind.isEmpty() || decodeOne<PodRecord>(reply->body).alone)) {
+        const WorkloadKind *kind = servedKindOf(objectIn(reply)).kind;
+        if (kind && (kind != &podKind() || !job.kind.isEmpty() || decodeOne<PodRecord>(reply->body).alone))
             found.append(*reply);
-            names.append(shownNameOf(*kind).toLower() + u'/' + job.name);
-        }
     }
-    if (found.size() > 1)
-        return badInput(Tr::tr("Several jobs are called %1. Name one of: %2.").arg(job.name, names.join(u", ")));
-    return found.isEmpty() ? Result<Reply>(failure(noSuchJob(job))) : found.first();
+    if (found.isEmpty())
+        return replies.first() ? failure(noSuchJob(job)) : failureAbout(job, replies.first().error());
+    if (!std::ranges::all_of(found, isPartOfAWorkload))
+        found.removeIf(isPartOfAWorkload);
+    if (found.size() == 1)
+        return found.first();
+    QStringList names;
+    for (const Reply &reply : std::as_const(found))
+        names.append(shownNameOf(*servedKindOf(reply.json()).kind).toLower() + u'/' + job.name);
+    return badInput(Tr::tr("Several jobs are called %1. Name one of: %2.").arg(job.name, names.join(u", ")));
 }
 
 void fetchAmong(ApiClient &client, const QList<ServedKind> &kinds, const JobRef &job, QObject *owner,
@@ -87,16 +89,6 @@ void fetchAmong(ApiClient &client, const QList<ServedKind> &kinds, const JobRef 
              Tr::tr("This cluster has no jobs of the kind %1. “gpuperch list” shows each job's kind.").arg(job.kind)}));
     else
         client.getAll(paths, owner, [=](const QList<Result<Reply>> &replies) { done(theOneAmong(job, replies)); });
-}
-
-void fetchOtherKind(ApiClient &client, const JobRef &job, QObject *owner, const Callback<Reply> &done)
-{
-    discoverKinds(client, owner, [=, &client](const Result<QList<ServedKind>> &kinds) {
-        if (kinds)
-            fetchAmong(client, *kinds + QList<ServedKind>{{&podKind(), "v1"}}, job, owner, done);
-        else
-            done(failure(kinds.error()));
-    });
 }
 
 } // namespace
@@ -126,18 +118,13 @@ void fetchJob(ApiClient &client, const JobRef &job, QObject *owner, const Callba
         const bool isOther = reply && !job.id.isEmpty() && textAt(reply->json(), "metadata.uid") != job.id;
         done(isOther ? failure(noSuchJob(job)) : reply);
     };
-    if (!isMeant(job, jobKind())) {
-        fetchOtherKind(client, job, owner, check);
+    const QList<ServedKind> builtIn{{&jobKind(), resource::jobs.apiVersion}, {&podKind(), resource::pods.apiVersion}};
+    if (!job.kind.isEmpty() && (isMeant(job, jobKind()) || isMeant(job, podKind()))) {
+        fetchAmong(client, builtIn, job, owner, check);
         return;
     }
-    client.get(resource::jobs.path(job.nameSpace, job.name), owner, [=, &client](const Result<Reply> &reply) {
-        const QJsonObject controller = objectsAt(objectIn(reply), "metadata.ownerReferences").value(0);
-        const WorkloadKind *whole = workloadKindOf(textAt(controller, "apiVersion"), kindIn(controller));
-        const bool isPart = whole && whole != &jobKind() && textAt(controller, "name") == job.name;
-        if (job.kind.isEmpty() && (isPart || (!reply && reply.error().kind == Error::NotFound)))
-            fetchOtherKind(client, job, owner, check);
-        else
-            check(reply ? reply : failureAbout(job, reply.error()));
+    discoverKinds(client, owner, [=, &client](const Result<QList<ServedKind>> &kinds) {
+        kinds ? fetchAmong(client, builtIn + *kinds, job, owner, check) : check(failure(kinds.error()));
     });
 }
 

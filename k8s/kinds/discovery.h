@@ -8,7 +8,7 @@ namespace gpuperch::k8s {
 /// The workload kinds of the operators that are installed, each in the version that the cluster prefers.
 void discoverKinds(ApiClient &client, QObject *owner, const Callback<QList<ServedKind>> &done);
 
-/// Gets a job's object. With no kind given, a Job comes first; among other kinds, the name must be unambiguous.
+/// Gets a job's object. With no kind given, the name must be unambiguous.
 /// A job that is not there is noSuchJob().
 void fetchJob(ApiClient &client, const JobRef &job, QObject *owner, const Callback<Reply> &done);
 

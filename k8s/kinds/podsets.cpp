@@ -24,24 +24,24 @@ void gatherSets(const JsonView &place, double count, std::vector<PodSet> &sets)
         gatherSets(item, count, sets);
 }
 
-QJsonValue withEditedTemplates(const QJsonValue &place, const std::function<void(QJsonObject &)> &edit)
+QJsonValue withEditedTemplates(const QJsonValue &place, const QString &role, const RoleEdit &edit)
 {
     if (place.isArray()) {
         QJsonArray items;
         for (const auto &item : place.toArray())
-            items.append(withEditedTemplates(item, edit));
+            items.append(withEditedTemplates(item, role, edit));
         return items;
     }
     if (!place.isObject())
         return place;
     QJsonObject object = place.toObject();
     if (QJsonObject pod = objectAt(object, "template"); valueAt(pod, "spec.containers").isArray()) {
-        edit(pod);
+        edit(pod, role);
         object["template"_L1] = pod;
         return object;
     }
     for (const QString &key : object.keys())
-        object[key] = withEditedTemplates(object.value(key), edit);
+        object[key] = withEditedTemplates(object.value(key), key, edit);
     return object;
 }
 
@@ -86,11 +86,16 @@ QJsonObject mainTemplateOf(const QJsonObject &workload)
 
 void editTemplates(QJsonObject &workload, const std::function<void(QJsonObject &)> &edit)
 {
+    editRoles(workload, [&edit](QJsonObject &pod, const QString &) { edit(pod); });
+}
+
+void editRoles(QJsonObject &workload, const RoleEdit &edit)
+{
     const WorkloadKind *kind = servedKindOf(workload).kind;
     if (kind == &podKind())
-        edit(workload);
+        edit(workload, {});
     else if (workload.contains("spec"_L1) && (!kind || kind->hasTemplates))
-        workload["spec"_L1] = withEditedTemplates(workload.value("spec"_L1), edit);
+        workload["spec"_L1] = withEditedTemplates(workload.value("spec"_L1), {}, edit);
 }
 
 } // namespace gpuperch::k8s

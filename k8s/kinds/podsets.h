@@ -26,5 +26,8 @@ struct PodSet
 [[nodiscard]] QList<QJsonObject> podTemplatesOf(const QJsonObject &workload);
 [[nodiscard]] QJsonObject mainTemplateOf(const QJsonObject &workload);
 void editTemplates(QJsonObject &workload, const std::function<void(QJsonObject &)> &edit);
+/// `role` is the key that the template is under, such as "Worker".
+using RoleEdit = std::function<void(QJsonObject &pod, const QString &role)>;
+void editRoles(QJsonObject &workload, const RoleEdit &edit);
 
 } // namespace gpuperch::k8s

@@ -35,16 +35,18 @@ void ContainerLog::read(bool follows, const PieceHandler &onPieces, const Callba
         path = withQuery(path, "tailLines", QString::number(m_query.tailLines));
 
     m_cursor.beginReading();
+    m_wasAnswered = false;
     const auto take = [this, onPieces](const QByteArray &chunk) {
+        m_wasAnswered = true;
         if (const QList<LogPiece> pieces = m_cursor.read(chunk); !pieces.isEmpty())
             onPieces(pieces);
     };
-    m_client.stream(path, longestReading, &m_requests, take, [this, done](const Result<Reply> &reply) {
+    m_client.stream(path, longestReading, &m_requests, take, [this, follows, done](const Result<Reply> &reply) {
         m_hasRead |= reply.has_value();
-        if (!reply)
+        if (!reply && !(follows && m_wasAnswered))
             done(failure(
                 {reply.error().kind, logErrorAdvice(reply.error()), reply.error().detail, reply.error().httpStatus}));
-        else if (m_cursor.resumeFrom() == 0 && !m_cursor.remark().isEmpty())
+        else if (reply && m_cursor.resumeFrom() == 0 && !m_cursor.remark().isEmpty())
             done(failure({Error::NotFound, Tr::tr("The node no longer has the log of %1.").arg(m_place.pod),
                           m_cursor.remark()}));
         else

@@ -27,6 +27,7 @@ private:
     const LogQuery m_query;
     LogCursor m_cursor;
     bool m_hasRead = false;
+    bool m_wasAnswered = false; ///< In this reading.
     QObject m_requests;
 };
 

@@ -129,7 +129,9 @@ private:
             wanted.size() == 1 && (wanted.front().pod->name == m_query.replica || wanted.front().container.isInit);
         const bool mayGetPods = job.state < JobState::Succeeded && !isOnePod;
         const QString why = job.state == JobState::Suspended ? Tr::tr("The job is suspended.") : job.message;
-        if (follows() && (isAnyToCome || mayGetPods))
+        if (m_fault && !isAnyToCome)
+            finish(failure(*m_fault));
+        else if (follows() && (isAnyToCome || mayGetPods))
             setWaiting(!why.isEmpty() || job.state == JobState::Running ? why
                                                                         : Tr::tr("Waiting for the job to start."));
         else if (m_sources.empty() || (m_loss && !m_hasGiven))
@@ -188,16 +190,20 @@ private:
         const bool mayPass =
             !outcome && (outcome.error().kind == Error::Unreachable || outcome.error().httpStatus == 400);
         source.failures = outcome ? 0 : source.failures + 1;
-        if (!outcome && !isGone && (!mayPass || (!follows() && source.failures > 2))) {
+        // One dead node does not keep the other pods' logs from being read.
+        const bool isGivenUp = !outcome && !isGone && (!mayPass || (!follows() && source.failures > 2));
+        if (isGivenUp && !m_isMerged) {
             finish(outcome);
             return;
         }
-        if (isGone)
+        if (isGivenUp)
+            m_fault = outcome.error();
+        else if (isGone)
             m_loss = Error{Error::NotFound, outcome.error().message, outcome.error().detail};
         else if (source.failures > 1)
             setWaiting(Tr::tr("Reconnecting. %1").arg(outcome.error().message));
 
-        const bool isDone = isGone || (outcome && isLast);
+        const bool isDone = isGivenUp || isGone || (outcome && isLast);
         const bool isAtOnce = isDone || (outcome && m_isCatchingUp);
         source.hasCaughtUp = outcome || isGone || source.failures > 2;
         QTimer::singleShot(isAtOnce ? 0ms : pauseBeforeResuming * std::clamp(source.failures, 1, 6), this,
@@ -239,6 +245,7 @@ private:
     std::map<QString, Source> m_sources; ///< By their pod's uid.
     QList<LogPiece> m_backlog;
     std::optional<Error> m_loss;
+    std::optional<Error> m_fault;
     QString m_waiting;
     bool m_isCatchingUp = true;
     bool m_isMerged = false;

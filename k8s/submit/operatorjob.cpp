@@ -1,6 +1,8 @@
 #include "k8s/submit/operatorjob.h"
 
 #include "k8s/api/objects.h"
+#include "k8s/copies/original.h"
+#include "k8s/kinds/discovery.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/roles.h"
@@ -82,11 +84,17 @@ QJsonObject operatorJobOf(const JobSpec &spec, const ClusterFacts &facts)
 
 QJsonObject leadingPodLabels(const JobSpec &spec, const ClusterFacts &facts)
 {
-    if (!usesOperator(spec, facts))
-        return {{u"job-name"_s, spec.name}};
-    return {{u"training.kubeflow.org/job-name"_s, spec.name},
-            {u"training.kubeflow.org/replica-type"_s,
-             spec.framework == Framework::PyTorch ? u"master"_s : leaderOf(spec).name}};
+    const QJsonObject original = spec.origin ? Original(*spec.origin).workload() : QJsonObject();
+    const WorkloadKind *kind = usesOperator(spec, facts) ? workloadKindOf(u"kubeflow.org/v1"_s, operatorKindOf(spec))
+                                                         : servedKindOf(original).kind;
+    QJsonObject labels{{QLatin1StringView((kind && kind->podLabel ? *kind : jobKind()).podLabel), spec.name}};
+    constexpr auto role = "training.kubeflow.org/replica-type"_L1;
+    if (usesOperator(spec, facts))
+        labels[role] = spec.framework == Framework::PyTorch ? u"master"_s : leaderOf(spec).name;
+    else if (const bool hasMaster = valueAt(original, "spec.pytorchReplicaSpecs.Master").isObject();
+             hasMaster || workerCountPathOf(original))
+        labels[role] = hasMaster ? u"master"_s : u"worker"_s;
+    return labels;
 }
 
 } // namespace gpuperch::k8s

@@ -4,6 +4,7 @@
 #include "k8s/copies/carryover.h"
 #include "k8s/copies/copyrules.h"
 #include "k8s/copies/original.h"
+#include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/jobmanifest.h"
@@ -15,6 +16,7 @@
 #include "k8s/submit/services.h"
 #include "k8s/submit/viewer.h"
 #include "models/boards/board.h"
+#include "models/submit/copies.h"
 #include "models/submit/logdir.h"
 #include "models/submit/validation.h"
 
@@ -160,18 +162,32 @@ QJsonObject keptOnOneNode(QJsonObject job, const JobSpec &spec, const ClusterFac
     return job;
 }
 
+bool hasJobForEachRole(const JobSpec &spec, const ClusterFacts &facts)
+{
+    return !spec.roles.isEmpty()
+           && (spec.origin ? servedKindOf(Original(*spec.origin).workload()).kind == &jobKind()
+                           : !usesOperator(spec, facts));
+}
+
 QJsonObject plannedWorkload(const JobSpec &spec, const ClusterFacts &facts)
 {
-    return keptOnOneNode(spec.roles.isEmpty()        ? jobManifest(spec, facts)
-                         : usesOperator(spec, facts) ? operatorJobOf(spec, facts)
-                                                     : leadingJobOf(spec, facts),
-                         spec, facts);
+    if (usesOperator(spec, facts))
+        return keptOnOneNode(operatorJobOf(spec, facts), spec, facts);
+    if (hasJobForEachRole(spec, facts))
+        return keptOnOneNode(leadingJobOf(spec, facts), spec, facts);
+    // For a copy of another kind, which wires its roles itself, only their number counts.
+    JobSpec plain = spec;
+    if (!spec.roles.isEmpty()) {
+        plain.roles.clear();
+        plain.extras.parallelism = QString::number(spec.podCount());
+    }
+    return keptOnOneNode(jobManifest(plain, facts), spec, facts);
 }
 
 QList<QJsonObject> plannedFollowers(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts)
 {
     QList<QJsonObject> followers;
-    if (!spec.roles.isEmpty() && !usesOperator(spec, facts))
+    if (hasJobForEachRole(spec, facts))
         std::ranges::transform(followersOf(lead, spec, facts), std::back_inserter(followers),
                                [&](const QJsonObject &each) { return keptOnOneNode(each, spec, facts); });
     return followers;
@@ -198,6 +214,8 @@ QList<QJsonObject> otherRolesOf(const QJsonObject &lead, const JobSpec &spec, co
         const QString role = labelOf(follower, label::role);
         if (const QJsonObject old = withRole(role, original.objects()); !old.isEmpty())
             follower = carriedOver(old, withRole(role, before), follower);
+        else if (!role.isEmpty()) // It is new, or was removed when the original ended.
+            follower = carriedOver(original.workload(), plannedWorkload(original.spec(), facts), follower);
     }
     return followers;
 }
@@ -215,12 +233,10 @@ QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, 
     return objects;
 }
 
-} // namespace
-
-Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
+Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts &facts)
 {
-    Plan plan{.problems = spec.origin ? validateCopy(spec, facts) : validate(spec, facts)};
-    if (facts.demandsRestrictedPods && !spec.origin)
+    Plan plan{problems};
+    if (facts.demandsRestrictedPods)
         plan.problems += restrictionProblems(spec);
     if (worstOf(plan.problems) != Problem::Invalid)
         plan.problems += clusterProblems(spec, facts);
@@ -240,6 +256,18 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
     manifests.objects.append(job);
     completePlan(plan, manifests);
     return plan;
+}
+
+} // namespace
+
+Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
+{
+    if (!spec.origin)
+        return planWith(validate(spec, facts), spec, facts);
+    // The original met the namespace's policy in its own way.
+    ClusterFacts lenient = facts;
+    lenient.demandsRestrictedPods = false;
+    return planWith(validateCopy(spec, facts), withLogDirMentionsMoved(spec), lenient);
 }
 
 } // namespace gpuperch::k8s

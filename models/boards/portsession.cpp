@@ -10,6 +10,12 @@ namespace gpuperch {
 
 using namespace std::chrono_literals;
 
+namespace {
+
+constexpr int maxSilences = 50;
+
+} // namespace
+
 PortSession::PortSession(Forward *forward, QObject *parent)
     : QObject(parent), m_forward(forward), m_http(new QNetworkAccessManager(this))
 {
@@ -70,8 +76,9 @@ void PortSession::readProbe(QNetworkReply *reply)
         });
         return;
     }
-    // A program that is no web server is not bothered again.
-    if (m_wasTurnedAway)
+    // Silence may be a web server that is still loading. A program that answers otherwise is not bothered again.
+    const bool isSlow = reply->error() == QNetworkReply::OperationCanceledError && ++m_silences < maxSilences;
+    if (m_wasTurnedAway || isSlow)
         m_nextProbe.start(1s);
     setStage(m_wasTurnedAway ? Stage::Silent : Stage::NotWeb);
 }

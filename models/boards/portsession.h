@@ -48,6 +48,7 @@ private:
     std::unique_ptr<QObject> m_attempt;
     std::optional<Error> m_refusal;
     bool m_wasTurnedAway = false;
+    int m_silences = 0;
     QString m_entry;
     Stage m_stage = Stage::Waiting;
 };

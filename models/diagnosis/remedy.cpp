@@ -79,7 +79,7 @@ JobSpec remedied(JobSpec spec, const Remedy &remedy)
         spec.extras.tolerations.append(remedy.value);
     } else if (remedy.action == Remedy::RaiseMemory) {
         spec.memory = doubledSize(spec.memory, {});
-        spec.memoryLimit = doubledSize(spec.memoryLimit, {});
+        spec.memoryLimit = doubledSize(remedy.value, spec.memoryLimit);
     } else if (remedy.action == Remedy::EnlargeSharedMemory) {
         spec.sharedMemorySize = doubledSize(spec.sharedMemorySize, u"8Gi"_s);
         spec.hasSharedMemory = true;

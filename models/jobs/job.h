@@ -42,9 +42,9 @@ struct Remedy
     enum Action {
         None,
         // These open a copy of the job in the wizard.
-        UseGpus,  ///< `value` is their number.
-        Tolerate, ///< `value` is as for --toleration.
-        RaiseMemory,
+        UseGpus,     ///< `value` is their number.
+        Tolerate,    ///< `value` is as for --toleration.
+        RaiseMemory, ///< `value` is the limit that it met, which may have been the namespace's default.
         EnlargeSharedMemory,
         RaiseTimeLimit,
         EditImage,

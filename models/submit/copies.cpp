@@ -36,37 +36,35 @@ QString nameOfCopy(const QString &original, const QStringList &taken)
     }
 }
 
-JobSpec withLogDirMoved(JobSpec spec, const QString &from, const QString &to)
+JobSpec withLogDirMentionsMoved(JobSpec spec)
 {
-    const QRegularExpression mention(uR"((?<![\w./-]))"_s + QRegularExpression::escape(from) + uR"((?![\w.-]))"_s);
-    const auto move = [&](QString &text) { text = from.isEmpty() ? text : text.split(mention).join(to); };
-    // A whole volume is likely to hold more than the logs, so a path below it is left alone.
+    if (!spec.origin || spec.origin->logDir.isEmpty() || !spec.hasBoard)
+        return spec;
+    const QString from = spec.origin->logDir;
+    // Programs and their settings stay where they are. So does all that is below a whole volume, such as data.
     const bool isWholeVolume = std::ranges::find(spec.volumes, from, &Volume::mountPath) != spec.volumes.end();
-    const auto moveIfLogs = [&](QString &text) {
-        if (!isWholeVolume || !text.contains(from + u'/'))
-            move(text);
-    };
-    const auto mentions = std::pair(spec.words, spec.environment);
-    std::ranges::for_each(spec.words, moveIfLogs);
-    std::ranges::for_each(spec.environment, moveIfLogs, &Variable::value);
-
-    // Left empty, it follows the name.
-    spec.logDir.clear();
-    if (effectiveLogDir(spec) != to || mentions != std::pair(spec.words, spec.environment))
-        spec.logDir = to;
+    const QString unless = isWholeVolume ? uR"((?!/\w))"_s : uR"((?!/\S*\.(py|sh|ipynb|ya?ml|json|toml)\b))"_s;
+    const QRegularExpression mention(uR"((?<![\w./-])(?<!\bcd ))"_s + QRegularExpression::escape(from)
+                                     + uR"((?![\w.-]))"_s + unless);
+    const auto move = [&mention, to = effectiveLogDir(spec)](QString &text) { text = text.split(mention).join(to); };
+    std::ranges::for_each(spec.words, move);
+    std::ranges::for_each(spec.environment, move, &Variable::value);
     return spec;
 }
 
-JobSpec withFreshLogDir(const JobSpec &spec)
+JobSpec withFreshLogDir(JobSpec spec)
 {
-    return sharesLogDirWithOriginal(spec) ? withLogDirMoved(spec, spec.origin->logDir, freshLogDirOf(spec)) : spec;
+    if (sharesLogDirWithOriginal(spec))
+        spec.logDir = freshLogDirOf(spec);
+    return spec;
 }
 
-JobSpec withOriginalLogDir(const JobSpec &spec)
+JobSpec withLogDirFollowingName(const JobSpec &before, JobSpec after)
 {
-    JobSpec same = withLogDirMoved(spec, effectiveLogDir(spec), spec.origin->logDir);
-    same.logDir = spec.origin->logDir;
-    return same;
+    if (after.origin && after.origin == before.origin && after.logDir == before.logDir
+        && after.logDir == freshLogDirOf(before))
+        after.logDir = freshLogDirOf(after);
+    return after;
 }
 
 bool sharesLogDirWithOriginal(const JobSpec &spec)

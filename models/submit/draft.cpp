@@ -62,7 +62,9 @@ void Draft::edit(const std::function<void(JobSpec &)> &change)
 {
     if (m_isSubmitting)
         return;
-    change(m_spec);
+    JobSpec edited = m_spec;
+    change(edited);
+    m_spec = withLogDirFollowingName(m_spec, edited);
     m_isEdited = true;
     m_refusal.reset();
     m_settling.start(typingPause);

@@ -122,7 +122,8 @@ struct Origin
 {
     QString text; ///< In its back end's notation.
     QString name;
-    QString logDir; ///< Empty unless the copy could be made to write elsewhere.
+    QString logDir;        ///< Empty unless the copy could be made to write elsewhere.
+    bool isNeeded = false; ///< The copy uses something that goes when the original does.
 
     bool operator==(const Origin &) const = default;
 };

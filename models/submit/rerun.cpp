@@ -15,7 +15,11 @@ void submitCopy(Submitter &submitter, const JobSpec &spec, QObject *owner, const
         else if (!plan.isAcceptable())
             done(failure({Error::Refused, std::ranges::max(plan.problems, {}, &Problem::severity).message}));
         else
-            submitter.submit(plan, Submitter::Mode::Create, owner, done);
+            submitter.submit(plan, Submitter::Mode::Create, owner, [plan, done](Result<Receipt> receipt) {
+                for (const Problem &warning : receipt ? plan.problems : Problems())
+                    receipt->warnings.append(warning.message);
+                done(receipt);
+            });
     });
 }
 

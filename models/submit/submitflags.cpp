@@ -1,9 +1,7 @@
 #include "models/submit/submitflags.h"
 
 #include "models/shellwords.h"
-#include "models/submit/copies.h"
 #include "models/submit/flagtable.h"
-#include "models/submit/logdir.h"
 #include "models/text.h"
 
 #include <QCommandLineParser>
@@ -172,8 +170,7 @@ Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QString
         if (line.spec.roles.isEmpty() && (parser.isSet(u"framework"_s) || parser.isSet(u"operator"_s)))
             line.warnings.append(Tr::tr("--framework and --operator have no effect without --workers."));
         line.wantsFreshLogs &= !parser.isSet(u"logdir"_s);
-        if (base.spec.origin && parser.isSet(u"logdir"_s))
-            line.spec = withLogDirMoved(line.spec, effectiveLogDir(base.spec), effectiveLogDir(line.spec));
+
         // In a copy, a variable that is given again takes the old one's place.
         for (const Variable &old : base.spec.origin ? base.spec.environment : QList<Variable>()) {
             if (std::ranges::count(line.spec.environment, old.name, &Variable::name)

@@ -154,6 +154,8 @@ private slots:
             QCOMPARE(listed("jobs", name + "-2")["kind"], listed("jobs", name)["kind"]);
         }
         VERIFY_CONTAINS(runGpuperch("clone steps -g 2").err, "cannot change more than the name");
+        make.job("volcano", {}, {});
+        VERIFY_CONTAINS(runGpuperch("delete volcano").err, "Name one of: job/volcano, volcanojob/volcano");
         VERIFY_CONTAINS(runGpuperch("delete no-gpu").err, "There is no job no-gpu");
         QCOMPARE(runGpuperch("delete -o json volcanojob/volcano").json()[0]["kind"], "VolcanoJob");
     }

@@ -108,24 +108,82 @@ private slots:
         QCOMPARE(nameOfCopy(QString(63, 'a'), {}).size(), 60);
     }
 
-    void aFreshLogsDirectoryLeavesTheRestOfAVolumeAlone()
+    void aFreshLogsDirectoryLeavesProgramsAndDataAlone()
     {
-        JobSpec spec{.name = "b",
-                     .words = {"--out=/data", "--in=/data/sets"},
-                     .volumes = {{Volume::Claim, "c", "/data"}},
-                     .hasBoard = true,
-                     .logDir = "/data",
-                     .origin = Origin{{}, "a", "/data"}};
-        spec = withFreshLogDir(spec);
-        QCOMPARE(spec.words, (QStringList{"--out=/data/b", "--in=/data/sets"}));
-        QCOMPARE(withOriginalLogDir(spec).words.first(), "--out=/data");
+        const auto moved = [](const QString &logDir, const QStringList &words) {
+            const JobSpec spec{.name = "b",
+                               .words = words,
+                               .volumes = {{Volume::Claim, "c", "/data"}},
+                               .hasBoard = true,
+                               .logDir = logDir,
+                               .origin = Origin{{}, "a", logDir}};
+            JobSpec renamed = withFreshLogDir(spec);
+            renamed.name = "c";
+            return withLogDirMentionsMoved(withLogDirFollowingName(withFreshLogDir(spec), renamed)).words.join(' ');
+        };
+        QCOMPARE(moved("/data", {"cd /data &&", "--out=/data", "--in=/data/sets"}),
+                 "cd /data && --out=/data/c --in=/data/sets");
+        QCOMPARE(moved("/data/a", {"/data/a/train.py", "/data/a/checkpoints", "/data/ab"}),
+                 "/data/a/train.py /data/c/checkpoints /data/ab");
+    }
+
+    void oneMountOfASharedVolumeChangesAlone()
+    {
+        JobSpec copy =
+            recalledFrom({QJsonDocument::fromJson(
+                              json("{'apiVersion': 'batch/v1', 'kind': 'Job', 'metadata': {'name': 'a', 'namespace': "
+                                   "'n'}, 'spec': {'template': {'spec': {"
+                                   "'volumes': [{'name': 'v', 'persistentVolumeClaim': {'claimName': 'old'}}], "
+                                   "'containers': [{'name': 'c', 'image': 'i', 'env': [{'name': 'X', 'value': '$$$'}], "
+                                   "'volumeMounts': [{'name': 'v', 'mountPath': '/in', 'subPath': 'sets'}, {'name': "
+                                   "'v', 'mountPath': '/out'}]}]}}}}"))
+                              .object()});
+        copy.volumes[0].mountPath = "/data";
+        copy.volumes[1].source = "new";
+        copy.environment[0].value = "y";
+        const QJsonValue pod = plannedJob(copy).value("spec")["template"]["spec"];
+        QCOMPARE(pod["containers"][0]["volumeMounts"][0],
+                 (QJsonObject{{"name", "v"}, {"mountPath", "/data"}, {"subPath", "sets"}}));
+        QCOMPARE(pod["containers"][0]["volumeMounts"][1]["name"], pod["volumes"][1]["name"]);
+        QCOMPARE(textAt(pod["volumes"][0], "persistentVolumeClaim.claimName"), "old");
+        QCOMPARE(textAt(pod["volumes"][1], "persistentVolumeClaim.claimName"), "new");
+        QCOMPARE(pod["containers"][0]["env"][0]["value"], "y");
+    }
+
+    void aCopyOfAnOperatorsJobKeepsEachRoleToItself()
+    {
+        JobSpec copy = recalledFrom(
+            {plannedJob(specFromText("a -n n -i i --workers 2 --parameter-servers 1 --operator kubeflow").value())});
+        copy.gpus = "1";
+        copy.retries = "2";
+        copy.volumes = {{.kind = Volume::NewClaim, .mountPath = "/logs", .size = "1Gi"}};
+        const QJsonValue objects = QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"];
+        QCOMPARE(objects.toArray().size(), 2);
+        const QJsonValue roles = objects[1]["spec"]["tfReplicaSpecs"];
+        QCOMPARE(roles["Worker"]["template"]["spec"]["containers"][0]["resources"]["limits"]["nvidia.com/gpu"], "1");
+        QVERIFY(roles["PS"]["template"]["spec"]["containers"][0]["resources"]["limits"].isUndefined());
+        QCOMPARE(roles["PS"]["restartPolicy"], "OnFailure");
+        VERIFY_CONTAINS(toYaml(roles["PS"]), "training.kubeflow.org/replica-type: worker");
+    }
+
+    void parameterServersThatWereRemovedComeBackWhole()
+    {
+        const JobSpec copy =
+            recalledFrom({plannedJob(specFromText("a -n n -i i --workers 1 --parameter-servers 1 -g 1 --git-sync "
+                                                  "source=https://git.example/a.git,username=u,password=p")
+                                         .value())});
+        QVERIFY(copy.origin->isNeeded);
+        const QJsonValue server = QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"][2];
+        QCOMPARE(server["metadata"]["name"], "a-ps");
+        QCOMPARE(server["spec"]["template"]["spec"]["initContainers"].toArray().size(), 1);
+        QVERIFY(!toYaml(server).contains("nvidia.com/gpu"));
     }
 
     void remediesDoubleWhatRanOut()
     {
         const JobSpec spec{.memory = "1500Mi", .memoryLimit = "2Gi", .timeLimit = "90m"};
         QCOMPARE(remedied(spec, {Remedy::RaiseMemory}).memory, "3000Mi");
-        QCOMPARE(remedied(spec, {Remedy::RaiseMemory}).memoryLimit, "4Gi");
+        QCOMPARE(remedied({}, {Remedy::RaiseMemory, "2Gi"}).memoryLimit, "4Gi");
         QCOMPARE(remedied(spec, {Remedy::RaiseTimeLimit}).timeLimit, "3h");
         QCOMPARE(remedied(spec, {Remedy::EnlargeSharedMemory}).sharedMemorySize, "8Gi");
     }

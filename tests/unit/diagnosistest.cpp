@@ -1,4 +1,6 @@
+#include "k8s/capacity/fleet.h"
 #include "k8s/capacity/podrequest.h"
+#include "k8s/diagnosis/cluerules.h"
 #include "k8s/diagnosis/messagerules.h"
 #include "k8s/forward/jupyterentry.h"
 #include "models/diagnosis/logrules.h"
@@ -101,6 +103,22 @@ private slots:
         QCOMPARE(progress.message,
                  "Some nodes have the taint pool, which it does not tolerate, and the others lack 1 GPU free.");
         QCOMPARE(progress.remedy.value, "key=pool,value=vision");
+    }
+
+    void anObstacleThatHasPassedOrIsRuledOutIsNoCause()
+    {
+        const PodRecord starting{.uid = "pod", .progress = {JobState::Starting}};
+        const EventRecord warning{"1", "pod", 10, false, readWarning("FailedMount", "timed out")};
+        const EventRecord pull{"2", "pod", 20, true};
+        QCOMPARE(progressOf(starting, {lookupIn({&warning})}).reason, Reason::VolumeMissing);
+        QCOMPARE(progressOf(starting, {lookupIn({&warning, &pull})}).reason, Reason::None);
+
+        const PodRecord pending{.progress = readSchedulerMessage(
+                                    "1 Insufficient nvidia.com/gpu, 1 node(s) had volume node affinity conflict.", 1),
+                                .needs = std::make_shared<PodNeeds>(needingGpus(1))};
+        const FleetView fleet{QList{gpuNode("cpu-1", 0, 0), gpuNode("gpu-1", 4, 0)}};
+        QCOMPARE(progressOf(pending, {lookupIn({}), [&]() -> const FleetView & { return fleet; }}).message,
+                 "A volume is tied to a node that cannot run it.");
     }
 
     void aLogNamesACauseOnlyIfThatEndedTheProgram()

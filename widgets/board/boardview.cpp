@@ -111,7 +111,7 @@ void askWhereToSave(QWidget *parent, QWebEngineDownloadRequest *download)
 
 } // namespace
 
-BoardView::BoardView(const QUrl &url)
+BoardView::BoardView(const QUrl &url, const QColor &backdrop)
     : m_url(url), m_profile(std::make_unique<QWebEngineProfile>()), m_view(std::make_unique<QWebEngineView>())
 {
     m_profile->setUrlRequestInterceptor(new OriginGuard(url, m_profile.get()));
@@ -122,7 +122,7 @@ BoardView::BoardView(const QUrl &url)
     settings.setSourceCode(QString(seedSettings).arg(Theme::current().isDark ? "dark"_L1 : "light"_L1));
     auto *page = new BoardPage(url, m_profile.get(), m_view.get());
     page->scripts().insert(settings);
-    page->setBackgroundColor(Theme::current().surface);
+    page->setBackgroundColor(backdrop.isValid() ? backdrop : Theme::current().surface);
     connect(page, &QWebEnginePage::loadFinished, this, [this](bool loaded) { m_needsLoad = !loaded; });
     connect(page, &QWebEnginePage::renderProcessTerminated, this, [this] { m_needsLoad = true; });
     m_view->setPage(page);

@@ -18,7 +18,8 @@ class BoardView : public QWidget
     Q_OBJECT
 
 public:
-    explicit BoardView(const QUrl &url);
+    /// `backdrop` shows where the page paints nothing; by default it is the theme's.
+    explicit BoardView(const QUrl &url, const QColor &backdrop = {});
     ~BoardView() override;
 
     /// While it is, the charts are refreshed; a page that failed to load is loaded again.

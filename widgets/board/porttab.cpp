@@ -60,7 +60,7 @@ void PortTab::refresh()
     if (stage == Web && m_viewedUrl != m_session->url()) {
         delete m_view;
         m_viewedUrl = m_session->url();
-        m_view = new BoardView(m_viewedUrl);
+        m_view = new BoardView(m_viewedUrl, Qt::white);
         m_pages->setCurrentIndex(m_pages->addWidget(m_view));
     }
     if (!m_view)

@@ -198,7 +198,8 @@ void JobActions::clone(const JobPtr &job, const Remedy &remedy)
 {
     const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
     cluster->submitter()->recall(job->ref(), this, [=, this](const Result<JobSpec> &spec) {
-        const bool isReplaced = remedy != Remedy() && isIn(StateGroup::Waiting, job->progress.state);
+        const bool isReplaced =
+            remedy != Remedy() && job->owner == m_workspace.user() && isIn(StateGroup::Waiting, job->progress.state);
         if (!spec)
             emit failed(spec.error());
         else if (cluster == m_workspace.cluster())

@@ -31,7 +31,7 @@ signals:
     void boardRequested(const gpuperch::JobRef &job);
     void portRequested(const gpuperch::JobRef &job, quint16 port);
     void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
-    /// `field` is the one to go to. `replaced` is the original if it still waits, and else empty.
+    /// `field` is the one to go to. `replaced` is the original if it is the user's and still waits, and else empty.
     void copyRequested(const gpuperch::SubmitLine &copy, gpuperch::Field field, const gpuperch::JobRef &replaced);
     void logsRequested();
     void submitted(const gpuperch::Receipt &receipt);

@@ -48,7 +48,7 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
     const bool isOne = jobs.size() == 1;
     auto *dialog = new FormDialog(
         isOne ? Tr::tr("Run %1 again").arg(jobs.first()->name) : Tr::tr("Run %1 jobs again").arg(jobs.size()),
-        isOne ? Tr::tr("Submits a copy that differs only in its name. The original stays. To change more, use Clone.")
+        isOne ? Tr::tr("Submits a copy under a new name. The original stays. To change anything, use Clone.")
               : Tr::tr("Submits a copy of each, under its name with the next number. The originals stay."),
         Tr::tr("Run again"), parent);
     const QLineEdit *name = isOne ? dialog->addText(Tr::tr("Name of the copy"), reruns->first().name) : nullptr;

@@ -22,6 +22,15 @@ Widget *withRole(Widget *widget, QLatin1StringView role)
     return widget;
 }
 
+void restyle(QWidget *widget, const char *property, const QString &value)
+{
+    if (widget->property(property).toString() == value)
+        return;
+    widget->setProperty(property, value);
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
 template <typename Layout>
 Layout *boxOf(std::initializer_list<QObject *> items, int spacing)
 {
@@ -187,14 +196,14 @@ QString withoutShortcut(QString text)
     return text.replace(u'&', "&&"_L1);
 }
 
+void setRole(QWidget *widget, QLatin1StringView role)
+{
+    restyle(widget, "role", role);
+}
+
 void setTone(QWidget *widget, Tone tone)
 {
-    const QString name = QStringList{{}, u"good"_s, u"waiting"_s, u"bad"_s}.at(static_cast<int>(tone));
-    if (widget->property("tone").toString() == name)
-        return;
-    widget->setProperty("tone", name);
-    widget->style()->unpolish(widget);
-    widget->style()->polish(widget);
+    restyle(widget, "tone", QStringList{{}, u"good"_s, u"waiting"_s, u"bad"_s}.at(static_cast<int>(tone)));
 }
 
 void confirm(QWidget *parent, const QString &question, const QString &action, std::function<void()> onAccepted)

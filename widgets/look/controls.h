@@ -59,6 +59,7 @@ QWidget *fill(QWidget *widget, QLayout *layout, int horizontalMargin = 0, int ve
 [[nodiscard]] QIcon icon(const QString &name);
 [[nodiscard]] QString plainToolTip(const QString &text);
 [[nodiscard]] QString withoutShortcut(QString text);
+void setRole(QWidget *widget, QLatin1StringView role);
 void setTone(QWidget *widget, Tone tone);
 
 /// Asks before something that cannot be undone. Does not block; `onAccepted` runs only for `action`.

@@ -53,8 +53,8 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(m_jobs->jobActions(), &JobActions::comparisonRequested, this, &MainWindow::compare);
     connect(m_jobs->jobActions(), &JobActions::copyRequested, this,
             [this](const SubmitLine &copy, Field field, const JobRef &replaced) {
-                openWizard();
-                m_wizard->fillFromCopy(copy, field, replaced);
+                if (openWizardHere())
+                    m_wizard->fillFromCopy(copy, field, replaced);
             });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
     connect(boards, &BoardsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
@@ -148,6 +148,16 @@ void MainWindow::openWizard()
     }
 }
 
+bool MainWindow::openWizardHere()
+{
+    openWizard();
+    if (m_wizard->isOn(m_workspace.cluster()))
+        return true;
+    m_notice->presentDismissible(
+        {Tone::Waiting, Tr::tr("A New Job window is open on another cluster. Submit or cancel it first.")});
+    return false;
+}
+
 void MainWindow::reveal(const QString &context, const Receipt &receipt)
 {
     if (!receipt.job.id.isEmpty()) {
@@ -215,8 +225,8 @@ void MainWindow::importFile(const QString &path)
     if (!file || !m_workspace.cluster() || !m_workspace.cluster()->submitter())
         return;
     if (file->kind == ImportedFile::Command) {
-        openWizard();
-        m_wizard->fillFrom(file->line);
+        if (openWizardHere())
+            m_wizard->fillFrom(file->line);
     } else if (file->kind == ImportedFile::Boards) {
         askToOpenBoards(m_workspace, *file, this, std::bind_front(&MainWindow::openBoards, this));
     } else {

@@ -39,6 +39,8 @@ private:
     void showPage(Sidebar::Page page);
     void refresh();
     void openWizard();
+    /// False if it is open already, for another cluster.
+    [[nodiscard]] bool openWizardHere();
     void reveal(const QString &context, const Receipt &receipt);
     void compare(const QList<JobRef> &jobs);
     void openBoards(const BoardChoice &choice);

@@ -41,7 +41,7 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
 
     QWidget *command = makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] {
         const std::optional<Origin> &origin = m_draft.spec().origin;
-        return (origin ? Tr::tr("# This lacks whatever else %1 has.\n").arg(oneLine(origin->name)) : QString())
+        return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString())
                + commandFor(m_draft.spec());
     });
     QVBoxLayout *summary = column({makeVerdict(m_draft, [this](Field field) { goToField(field); })}, 12);
@@ -83,20 +83,29 @@ void NewJobWizard::fillFromCopy(const SubmitLine &copy, Field field, const JobRe
 
 bool NewJobWizard::canReplace() const
 {
-    return !m_replaced.id.isEmpty() && m_draft.spec().origin.value_or(Origin()).name == m_replaced.name
-           && m_cluster->control();
+    const std::optional<Origin> &origin = m_draft.spec().origin;
+    return origin && !origin->isNeeded && origin->name == m_replaced.name && m_cluster->control();
 }
 
 void NewJobWizard::conclude(const Receipt &receipt)
 {
     const Callback<void> done = [this, told = receipt](const Result<void> &removal) mutable {
         if (!removal)
-            told.warnings.append(Tr::tr("Could not delete %1. %2").arg(m_replaced.name, removal.error().message));
+            told.warnings.append(Tr::tr("%1 was not deleted. %2").arg(m_replaced.name, removal.error().message));
         emit submitted(told);
         accept();
     };
     setEnabled(false);
-    canReplace() && m_replaces->isChecked() ? m_cluster->control()->remove(m_replaced, &m_draft, done) : done({});
+    if (!canReplace() || !m_replaces->isChecked()) {
+        done({});
+        return;
+    }
+    m_cluster->jobs().diagnose(m_replaced, &m_draft, [this, done](const Result<Job> &original) {
+        if (original && isIn(StateGroup::Waiting, original->progress.state))
+            m_cluster->control()->remove(m_replaced, &m_draft, done);
+        else
+            done(failure(original ? Error{Error::Refused, Tr::tr("It has started meanwhile.")} : original.error()));
+    });
 }
 
 void NewJobWizard::reject()
@@ -262,7 +271,9 @@ void NewJobWizard::refresh()
     m_back->setEnabled(isIdle && current > 0);
     m_next->setVisible(!isLast);
     // A copy is often ready after one change.
-    m_submit->setVisible(isLast || m_draft.spec().origin);
+    const bool isCopy = m_draft.spec().origin.has_value();
+    m_submit->setVisible(isLast || isCopy);
+    setRole(m_next, isCopy ? ""_L1 : role::primary);
     m_submit->setEnabled(isIdle);
     (isLast ? m_submit : m_next)->setDefault(true);
 }

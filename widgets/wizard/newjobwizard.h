@@ -27,6 +27,7 @@ public:
     void fillFrom(const SubmitLine &line);
     /// Likewise, going to `field`. It offers to delete `replaced`, if given, once the copy is submitted.
     void fillFromCopy(const SubmitLine &copy, Field field, const JobRef &replaced);
+    [[nodiscard]] bool isOn(const std::shared_ptr<Cluster> &cluster) const { return cluster == m_cluster; }
     void reject() override;
 
 signals:

@@ -161,7 +161,7 @@ FormPage *boardPage(Draft &draft)
     QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir,
                                       Tr::tr("A path on one of the volumes, or an s3:// or gs:// URL.")}});
     const Binding<bool> sharesLogDir{sharesLogDirWithOriginal, [](JobSpec &spec, bool isOn) {
-                                         spec = isOn ? withOriginalLogDir(spec) : withFreshLogDir(spec);
+                                         spec.logDir = isOn ? spec.origin->logDir : withFreshLogDir(spec).logDir;
                                      }};
     QAbstractButton *sameLogDir =
         checkEditor(draft, sharesLogDir, new QCheckBox(Tr::tr("The same as the original's, to continue its curves")));

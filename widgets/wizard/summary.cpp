@@ -20,11 +20,9 @@ QString descriptionOf(const JobSpec &spec)
         gpus = Tr::tr("a share of a GPU");
     const QString sentence = spec.type == JobType::Training ? Tr::tr("A training job in %1 with %2")
                                                             : Tr::tr("An interactive job in %1 with %2");
-    if (spec.podCount() > 1)
-        gpus = (spec.replicasOf(u"ps"_s) > 0 ? Tr::tr("%1 pods, %2 for each worker,") : Tr::tr("%1 pods, %2 for each,"))
-                   .arg(spec.podCount())
-                   .arg(gpus)
-                   .chopped(spec.hasBoard ? 0 : 1);
+    if (const int pods = spec.podCount() - spec.replicasOf(u"ps"_s); pods > 1)
+        gpus =
+            spec.gpus.isEmpty() ? Tr::tr("%1 workers").arg(pods) : Tr::tr("%1 workers of %2 each").arg(pods).arg(gpus);
     const QString kept =
         spec.origin ? u' ' + Tr::tr("What these pages do not show stays as in %1.").arg(spec.origin->name) : QString();
     return sentence.arg(spec.nameSpace, gpus) + (spec.hasBoard ? Tr::tr(" and TensorBoard.") : u"."_s) + kept;
