@@ -1,0 +1,106 @@
+#include "app/cli/utilisationoutput.h"
+
+#include "app/cli/output.h"
+#include "models/duration.h"
+#include "models/utilisation/idlegpus.h"
+#include "models/utilisation/readingtext.h"
+
+#include <QJsonArray>
+
+namespace gpuperch::cli {
+namespace {
+
+struct GpuHolder
+{
+    Unit unit;
+    QString job;
+    QString owner;
+    bool isKnown = false;
+};
+
+QHash<QString, GpuHolder> holdersByReading(const Utilisation &utilisation, const Accounts &accounts)
+{
+    const ReadingIndex index(utilisation);
+    QHash<QString, GpuHolder> holders;
+    for (const NodeAccount &node : accounts.nodes) {
+        for (const Holding &holding : node.holdings) {
+            const Job job = holding.job ? *holding.job : Job();
+            for (const GpuReading &gpu : index.of(node, holding))
+                holders.insert(gpu.key(), {node.unit, job.name, job.owner, true});
+        }
+    }
+    return holders;
+}
+
+template <typename Figure>
+QJsonValue figureOrNull(const std::optional<Figure> &figure)
+{
+    return figure ? QJsonValue(*figure) : QJsonValue();
+}
+
+QJsonValue textOrNull(const QString &text)
+{
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+QString remarkOn(const GpuReading &gpu, const GpuHolder &holder)
+{
+    if (isWholeCardFigure(gpu, holder.unit))
+        return Tr::tr("shared; the figures are the whole card's");
+    if (!holder.isKnown || !isIdle(gpu, holder.unit, {}))
+        return {};
+    if (!isIdle(gpu, holder.unit, defaultIdleAfter))
+        return Tr::tr("at %1 now").arg(useText(gpu));
+    return Tr::tr("idle for %1").arg(durationText(std::chrono::seconds(gpu.idleSeconds)));
+}
+
+} // namespace
+
+QJsonObject utilisationJson(const Utilisation &utilisation, const Accounts &accounts)
+{
+    const QHash<QString, GpuHolder> holders = holdersByReading(utilisation, accounts);
+    QJsonArray gpus;
+    for (const GpuReading &gpu : utilisation.gpus) {
+        const GpuHolder holder = holders.value(gpu.key());
+        const bool wastes = holder.isKnown && isIdle(gpu, holder.unit, defaultIdleAfter);
+        gpus.append(QJsonObject{{u"node"_s, gpu.node},
+                                {u"index"_s, gpu.index},
+                                {u"migInstance"_s, textOrNull(gpu.instance)},
+                                {u"namespace"_s, textOrNull(gpu.nameSpace)},
+                                {u"pod"_s, textOrNull(gpu.pod)},
+                                {u"job"_s, textOrNull(holder.job)},
+                                {u"owner"_s, textOrNull(holder.owner)},
+                                {u"usePercent"_s, figureOrNull(gpu.use)},
+                                {u"memoryUsedMiB"_s, figureOrNull(gpu.memoryUsed)},
+                                {u"memoryTotalMiB"_s, figureOrNull(gpu.memoryTotal)},
+                                {u"temperatureCelsius"_s, figureOrNull(gpu.temperature)},
+                                {u"lastXid"_s, figureOrNull(gpu.lastXid)},
+                                {u"rowRemapFailure"_s, figureOrNull(gpu.hasRemapFailure)},
+                                {u"shared"_s, isWholeCardFigure(gpu, holder.unit)},
+                                {u"idleSeconds"_s, wastes ? QJsonValue(gpu.idleSeconds) : QJsonValue()},
+                                {u"wastedHours"_s, wastes ? QJsonValue(IdleGpu{gpu}.wastedHours()) : QJsonValue()}});
+    }
+    const QStringList sourceNames{{}, u"dcgm-exporter"_s, u"prometheus"_s};
+    return {{u"source"_s, textOrNull(sourceNames[utilisation.source])},
+            {u"message"_s, utilisation.status.error.value_or(Error()).message},
+            {u"readAt"_s, timeValue(utilisation.readAt)},
+            {u"gpus"_s, gpus}};
+}
+
+QList<QStringList> utilisationRows(const Utilisation &utilisation, const Accounts &accounts)
+{
+    if (utilisation.gpus.isEmpty())
+        return {};
+    const QHash<QString, GpuHolder> holders = holdersByReading(utilisation, accounts);
+    QList<QStringList> rows{u"NODE GPU NAMESPACE JOB OWNER USE MEMORY TEMP ERRORS NOTE"_s.split(u' ')};
+    for (const GpuReading &gpu : utilisation.gpus) {
+        const GpuHolder holder = holders.value(gpu.key());
+        rows.append({orDash(gpu.node), deviceText(gpu), orDash(gpu.nameSpace),
+                     orDash(holder.job.isEmpty() ? gpu.pod : holder.job), orDash(holder.owner), orDash(useText(gpu)),
+                     orDash(gpuMemoryText(gpu)), orDash(temperatureText(gpu)), orDash(gpuErrorsText(gpu)),
+                     remarkOn(gpu, holder)});
+    }
+    return rows;
+}
+
+} // namespace gpuperch::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/utilisation/utilisation.h"
+
+#include <QDeadlineTimer>
+#include <QObject>
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+/// Finds DCGM exporter pods by their usual labels, and reads them a few at a time.
+class Exporters : public QObject
+{
+public:
+    struct Round
+    {
+        QList<GpuReading> gpus;
+        qsizetype answered = 0;
+        std::optional<Error> trouble; ///< If some did not answer.
+    };
+
+    /// They are looked for in `nameSpace` if the user may not list all pods.
+    Exporters(ApiClient &client, QString nameSpace, QObject *parent);
+
+    /// Fails if there are no readings at all. One round at a time.
+    void read(Callback<Round> done);
+
+private:
+    struct Target
+    {
+        QString nameSpace;
+        QString pod;
+        QString node;
+        int port = 0;
+    };
+
+    void find(const QString &nameSpace);
+    void addTargetsIn(const QByteArray &podList);
+    void beginRound();
+    void readNext();
+    void take(const Target &target, const Result<QByteArray> &text);
+    void endRound();
+
+    ApiClient &m_client;
+    const QString m_namespace;
+    QList<Target> m_targets;
+    QDeadlineTimer m_targetsExpiry;
+    bool m_seesAllPods = true;
+    QList<Target> m_unread;
+    int m_underWay = 0;
+    Round m_round;
+    Callback<Round> m_done;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,14 @@
+#include "k8s/utilisation/kubetelemetry.h"
+
+#include "k8s/api/worker.h"
+#include "k8s/utilisation/sampler.h"
+
+namespace gpuperch::k8s {
+
+void KubeTelemetry::watchUtilisation(const QString &nameSpace, QObject *owner,
+                                     std::function<void(const Utilisation &)> show)
+{
+    m_worker.run(std::make_unique<Sampler>(m_client, nameSpace), owner, std::move(show));
+}
+
+} // namespace gpuperch::k8s

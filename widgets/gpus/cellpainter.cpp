@@ -1,0 +1,91 @@
+#include "widgets/gpus/cellpainter.h"
+
+#include "widgets/look/controls.h"
+
+#include <QPainter>
+
+namespace gpuperch {
+namespace {
+
+constexpr QRgb idleAmber = 0xf0b429;
+constexpr QRgb idleInk = 0x4a3203;
+
+class CellSwatch : public QWidget
+{
+public:
+    explicit CellSwatch(GpuCell::State state) : m_state(state) { setFixedSize(15, 15); }
+
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        paintGpuCell(&painter, rect(), m_state);
+    }
+
+private:
+    const GpuCell::State m_state;
+};
+
+} // namespace
+
+void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state)
+{
+    const Theme &theme = Theme::current();
+    const QRectF box = QRectF(place).adjusted(0.5, 0.5, -0.5, -0.5);
+    const auto at = [&box](double x, double y) { return box.topLeft() + QPointF(x * box.width(), y * box.height()); };
+    const auto tile = [painter, &box](const QPen &edge, const QBrush &fill) {
+        painter->setPen(edge);
+        painter->setBrush(fill);
+        painter->drawRoundedRect(box, box.width() / 6, box.width() / 6);
+        painter->setPen(Qt::NoPen);
+    };
+    switch (state) {
+    case GpuCell::InUse:
+        tile(theme.accent, theme.accent);
+        break;
+    case GpuCell::Busy:
+        tile(theme.accent, theme.accent);
+        painter->setBrush(Qt::white);
+        painter->drawPolygon(QPolygonF({at(0.38, 0.3), at(0.7, 0.5), at(0.38, 0.7)}));
+        break;
+    case GpuCell::Light:
+        tile(theme.accent, theme.selection);
+        painter->setBrush(theme.accent);
+        painter->drawRoundedRect(QRectF(at(0, 0.62), at(1, 1)), box.width() / 8, box.width() / 8);
+        break;
+    case GpuCell::Idle:
+        tile(QColor(idleAmber), QColor(idleAmber));
+        painter->setBrush(QColor(idleInk));
+        painter->drawRect(QRectF(at(0.31, 0.3), at(0.44, 0.7)));
+        painter->drawRect(QRectF(at(0.56, 0.3), at(0.69, 0.7)));
+        break;
+    case GpuCell::Free:
+        tile(theme.faint, Qt::NoBrush);
+        break;
+    case GpuCell::Unavailable:
+        tile(theme.neutral.fill, theme.neutral.fill);
+        painter->setPen(QPen(theme.muted, 1.3));
+        painter->drawLine(at(0.33, 0.33), at(0.67, 0.67));
+        painter->drawLine(at(0.67, 0.33), at(0.33, 0.67));
+        break;
+    case GpuCell::Unknown: {
+        tile(QPen(theme.faint, 1, Qt::DotLine), Qt::NoBrush);
+        const QFont usual = painter->font();
+        QFont font = usual;
+        font.setPixelSize(place.height() * 2 / 3);
+        painter->setFont(font);
+        painter->setPen(theme.muted);
+        painter->drawText(box, Qt::AlignCenter, u"?"_s);
+        painter->setFont(usual);
+        break;
+    }
+    }
+}
+
+QWidget *makeLegendEntry(GpuCell::State state)
+{
+    return fill(new QWidget, row({new CellSwatch(state), makeLabel(titleOf(state), role::muted)}, 6));
+}
+
+} // namespace gpuperch

@@ -1,0 +1,136 @@
+#include "widgets/gpus/fleetfigures.h"
+
+#include "widgets/look/controls.h"
+
+namespace gpuperch {
+namespace {
+
+QString figureText(const std::optional<qint64> &figure)
+{
+    return figure ? QString::number(*figure) : Tr::tr("unknown");
+}
+
+QString otherUnitText(const PoolAccount &pool)
+{
+    const Tally &tally = pool.tally;
+    if (!tally.total && !tally.used)
+        return Tr::tr("%1: unknown").arg(pool.unit.title());
+    return Tr::tr("%1: %2 in all, %3 in use, %4 free, %5 unavailable")
+        .arg(pool.unit.title(), figureText(tally.total), figureText(tally.used), figureText(tally.free),
+             figureText(tally.unavailable));
+}
+
+// A source that names no pods, or none of these, cannot show that nothing is idle.
+bool hasUseOfHeldGpus(const Accounts &accounts, const Unit &unit, const Utilisation &utilisation)
+{
+    const ReadingIndex readings(utilisation);
+    for (const NodeAccount &node : accounts.nodes) {
+        for (const Holding &holding : node.unit == unit ? node.holdings : QList<Holding>()) {
+            for (const GpuReading &gpu : readings.of(node, holding)) {
+                if (gpu.use && !isWholeCardFigure(gpu, unit))
+                    return true;
+            }
+        }
+    }
+    return accounts.resources.value(0).tally.used == 0;
+}
+
+} // namespace
+
+class FleetFigures::Card : public QFrame
+{
+public:
+    Card()
+        : m_title(makeLabel({}, role::muted)),
+          m_figure(makeLabel({}, role::headline)),
+          m_note(makeParagraph({}, role::muted))
+    {
+        setRole(this, "card"_L1);
+        // All four are equally wide, whatever they say.
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        fill(this, column({m_title, m_figure, m_note, nullptr}, 1), 14, 12);
+    }
+
+    void present(const QString &title, const QString &figure, const QString &note)
+    {
+        m_title->setText(title);
+        m_figure->setText(figure);
+        m_note->setText(note);
+    }
+
+private:
+    QLabel *m_title;
+    QLabel *m_figure;
+    QLabel *m_note;
+};
+
+FleetFigures::FleetFigures()
+    : m_used(new Card),
+      m_free(new Card),
+      m_idle(new Card),
+      m_waiting(new Card),
+      m_otherUnits(makeParagraph({}, role::muted))
+{
+    fill(this, column({row({m_used, m_free, m_idle, m_waiting}, 12), m_otherUnits}, 10));
+}
+
+void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const Utilisation &utilisation,
+                           const QList<IdleGpu> &idle)
+{
+    const PoolAccount pool = accounts.resources.value(0, {accounts.teams.value(0).unit});
+    const Tally &tally = pool.tally;
+    QStringList usedNotes;
+    if (!tally.used && tally.total)
+        usedNotes.append(Tr::tr("%1 in all").arg(*tally.total));
+    if (tally.unavailable)
+        usedNotes.append(Tr::tr("%1 unavailable").arg(*tally.unavailable));
+    m_used->present(pool.unit.resource.isEmpty() ? Tr::tr("In use") : Tr::tr("%1 in use").arg(pool.unit.title()),
+                    tally.used && tally.total ? Tr::tr("%1 of %2").arg(*tally.used).arg(*tally.total)
+                                              : figureText(tally.used),
+                    usedNotes.join(", "_L1));
+    const qint64 largestFree = tally.largestFree.value_or(0);
+    m_free->present(Tr::tr("Free"), figureText(tally.free),
+                    largestFree > 0 ? Tr::tr("at most %1 on one node").arg(largestFree) : QString());
+    presentIdle(seesAllLoads ? Tr::tr("Held but idle") : Tr::tr("Idle in your namespace"), accounts, pool.unit,
+                utilisation, idle);
+
+    double waiting = 0;
+    for (const ShareAccount &team : accounts.teams)
+        waiting += team.unit == pool.unit ? team.waiting : 0;
+    const qsizetype jobCount = accounts.waitingJobs.size();
+    m_waiting->present(seesAllLoads ? Tr::tr("Waiting") : Tr::tr("Waiting in your namespace"), QString::number(waiting),
+                       jobCount == 0   ? Tr::tr("no job waits")
+                       : jobCount == 1 ? Tr::tr("1 job waits")
+                                       : Tr::tr("%1 jobs wait").arg(jobCount));
+
+    QStringList lines;
+    std::ranges::transform(accounts.resources.mid(1), std::back_inserter(lines), otherUnitText);
+    m_otherUnits->setText(lines.join(u'\n'));
+    m_otherUnits->setVisible(!lines.isEmpty());
+}
+
+void FleetFigures::presentIdle(const QString &title, const Accounts &accounts, const Unit &unit,
+                               const Utilisation &utilisation, const QList<IdleGpu> &idle)
+{
+    if (utilisation.status.state == FeedStatus::Loading) {
+        m_idle->present(title, u"…"_s, Tr::tr("reading utilisation"));
+        return;
+    }
+    if (utilisation.source == Utilisation::None || !hasUseOfHeldGpus(accounts, unit, utilisation)) {
+        m_idle->present(title, Tr::tr("unknown"),
+                        utilisation.source == Utilisation::None ? Tr::tr("no utilisation data")
+                                                                : Tr::tr("no utilisation data by job"));
+        return;
+    }
+    int count = 0;
+    double hours = 0;
+    for (const IdleGpu &gpu : idle) {
+        count += gpu.unit == unit ? 1 : 0;
+        hours += gpu.unit == unit ? gpu.wastedHours() : 0;
+    }
+    const QString wasted = unit.kind == Unit::Slice ? Tr::tr("%1 slice-hours wasted") : Tr::tr("%1 GPU-hours wasted");
+    m_idle->present(title, QString::number(count),
+                    count == 0 ? Tr::tr("none seen so far") : wasted.arg(hours, 0, 'f', 1));
+}
+
+} // namespace gpuperch

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "models/utilisation/gpucells.h"
+
+#include <QWidget>
+
+namespace gpuperch {
+
+/// A card for each node and a cell for each GPU, by model. It is as tall as the fleet, for a scroll area, and works out
+/// and paints only the cards that are exposed.
+class FleetMap : public QWidget
+{
+    Q_OBJECT
+
+public:
+    FleetMap();
+
+    void setNodes(const QList<NodeAccount> &nodes);
+    void setReadings(const ReadingIndex &readings, std::chrono::seconds idleAfter);
+
+    [[nodiscard]] std::optional<GpuCell> cellAt(const QPoint &point) const;
+    /// Of the job's first cell; null if it has none.
+    [[nodiscard]] QRect placeOf(const QString &jobId) const;
+
+signals:
+    void jobRequested(const gpuperch::JobRef &job);
+
+protected:
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void leaveEvent(QEvent *event) override;
+
+private:
+    struct Heading
+    {
+        QRect place;
+        QString title;
+        QString note;
+    };
+
+    void layOut();
+    void paintCard(QPainter *painter, qsizetype position) const;
+    void setHoveredJob(const QString &jobId);
+    [[nodiscard]] std::optional<qsizetype> cardAt(const QPoint &point) const;
+    [[nodiscard]] QString tipAt(const QPoint &point) const;
+
+    QList<NodeAccount> m_nodes;
+    ReadingIndex m_readings;
+    std::chrono::seconds m_idleAfter = defaultIdleAfter;
+    QList<QRect> m_cards; ///< One for each node, from top to bottom.
+    QList<Heading> m_headings;
+    QString m_hoveredJob;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/utilisation/idlegpus.h"
+#include "widgets/look/rowtable.h"
+
+namespace gpuperch {
+
+/// The idle GPUs by job, the most wasteful first.
+class IdleList : public RowTable
+{
+    Q_OBJECT
+
+public:
+    IdleList();
+
+    void present(const QList<IdleGpu> &idle);
+
+signals:
+    void jobRequested(const gpuperch::JobRef &job);
+
+private:
+    QList<JobPtr> m_jobs; ///< One for each row; null for a pod that is no job's.
+};
+
+} // namespace gpuperch

@@ -1,0 +1,110 @@
+#include "widgets/gpus/sharebars.h"
+
+#include "widgets/look/controls.h"
+
+#include <QPainter>
+
+namespace gpuperch {
+namespace {
+
+constexpr int barRowHeight = 30;
+constexpr qsizetype mostBars = 12;
+
+// The tightest of a namespace's queues. A queue's flavors add up.
+std::optional<double> quotaOf(const ShareAccount &team, const QList<Queue> &queues)
+{
+    std::optional<double> tightest;
+    for (const Queue &queue : queues) {
+        if (queue.nameSpace != team.name || queue.kind == Queue::KueueLocal)
+            continue;
+        std::optional<double> limit;
+        for (const Allowance &allowance : queue.allowances) {
+            if (allowance.resource == team.unit.resource && allowance.limit)
+                limit = limit.value_or(0) + static_cast<double>(*allowance.limit) / 1000;
+        }
+        if (limit && (!tightest || *limit < *tightest))
+            tightest = limit;
+    }
+    return tightest;
+}
+
+} // namespace
+
+ShareBars::ShareBars(const QString &title)
+{
+    setAccessibleName(title);
+}
+
+void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources,
+                        const QList<Queue> &queues)
+{
+    const Unit mainUnit = resources.value(0, {shares.value(0).unit}).unit;
+    QList<ShareAccount> ranked = shares;
+    std::ranges::stable_sort(ranked, {}, [&mainUnit](const ShareAccount &share) {
+        return std::tuple(share.unit != mainUnit, share.unit.resource, share.unit.kind, -share.used);
+    });
+    m_bars.clear();
+    QStringList description;
+    for (const ShareAccount &share : ranked.mid(0, mostBars)) {
+        const std::optional<double> quota = quotaOf(share, queues);
+        const auto pool = std::ranges::find(resources, share.unit, &PoolAccount::unit);
+        const double largest = std::ranges::find(ranked, share.unit, &ShareAccount::unit)->used;
+        const double whole = quota.value_or(
+            pool != resources.end() && pool->tally.total ? static_cast<double>(*pool->tally.total) : largest);
+        const QString amount = quota ? Tr::tr("%1 of %2").arg(share.used).arg(*quota) : QString::number(share.used);
+        const Bar bar{share.name.isEmpty() ? Tr::tr("unknown") : oneLine(share.name, 100),
+                      share.used > 0 ? share.used / std::max(whole, share.used) : 0,
+                      share.unit == mainUnit ? amount : u"%1 × %2"_s.arg(amount, share.unit.title()),
+                      share.waiting > 0 ? Tr::tr("%1 waiting").arg(share.waiting) : QString()};
+        m_bars.append(bar);
+        description.append(u"%1: %2 %3"_s.arg(bar.name, bar.amount, bar.waiting).trimmed());
+    }
+    m_footnote = shares.isEmpty()           ? Tr::tr("Nobody holds a GPU.")
+                 : shares.size() > mostBars ? Tr::tr("and %1 more").arg(shares.size() - mostBars)
+                                            : QString();
+    setAccessibleDescription(description.join(u'\n'));
+    setFixedHeight(static_cast<int>(m_bars.size() + (m_footnote.isEmpty() ? 0 : 1)) * barRowHeight);
+    update();
+}
+
+void ShareBars::paintEvent(QPaintEvent *)
+{
+    const Theme &theme = Theme::current();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    const auto widthOf = [this](QString Bar::*text) {
+        int widest = 0;
+        for (const Bar &bar : std::as_const(m_bars))
+            widest = std::max(widest, fontMetrics().horizontalAdvance(bar.*text));
+        return widest == 0 ? 0 : std::min(widest + 15, width() / 3);
+    };
+    const int nameWidth = widthOf(&Bar::name);
+    const int amountWidth = widthOf(&Bar::amount);
+    const int waitingWidth = widthOf(&Bar::waiting);
+    const int trackWidth = width() - nameWidth - amountWidth - waitingWidth;
+    int top = 0;
+    const auto write = [&](int left, int room, const QString &text, const QColor &color) {
+        painter.setPen(color);
+        painter.drawText(QRect(left, top, room, barRowHeight), Qt::AlignVCenter,
+                         fontMetrics().elidedText(text, Qt::ElideRight, room));
+    };
+    for (const Bar &bar : std::as_const(m_bars)) {
+        if (top > 0)
+            painter.fillRect(0, top, width(), 1, theme.line);
+        write(0, nameWidth - 12, bar.name, theme.text);
+        write(nameWidth + trackWidth + 14, amountWidth - 12, bar.amount, theme.text);
+        write(width() - waitingWidth + 14, waitingWidth - 12, bar.waiting, theme.muted);
+        const QRectF track(nameWidth, top + 11, trackWidth, 9);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(theme.line);
+        painter.drawRoundedRect(track, 4, 4);
+        painter.setBrush(theme.accent);
+        if (bar.filled > 0)
+            painter.drawRoundedRect(
+                QRectF(track.topLeft(), QSizeF(std::max(4.0, bar.filled * trackWidth), track.height())), 4, 4);
+        top += barRowHeight;
+    }
+    write(0, width(), m_footnote, theme.muted);
+}
+
+} // namespace gpuperch

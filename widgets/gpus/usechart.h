@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/utilisation/utilisation.h"
+
+#include <QWidget>
+
+namespace gpuperch {
+
+/// The fleet's mean use by the time of day. The line breaks where nothing was read.
+class UseChart : public QWidget
+{
+public:
+    UseChart();
+
+    void setHistory(const QList<UsePoint> &history);
+
+protected:
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    void paintScales(QPainter *painter) const;
+    [[nodiscard]] QRectF plot() const;
+    [[nodiscard]] QPointF placeOf(const UsePoint &point) const;
+
+    QList<UsePoint> m_history;
+    qint64 m_from = 0;
+    qint64 m_to = 1;
+};
+
+} // namespace gpuperch
