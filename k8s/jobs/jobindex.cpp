@@ -118,9 +118,10 @@ void JobIndex::publish()
             continue;
         }
         m_fleetReaders.remove(*uid);
+        m_queuedRows.remove(*uid);
         if (job && isRow(*job))
-            removeIdleServers(*job,
-                              *batch.changed.emplace_back(std::make_shared<const Job>(rowFor(*job, cluesFor(*uid)))));
+            removeIdleServers(*job, *batch.changed.emplace_back(
+                                        std::make_shared<const Job>(withPlaceInQueue(rowFor(*job, cluesFor(*uid))))));
         else
             batch.removedIds.append(*uid);
         uid = m_touched.erase(uid);
@@ -129,6 +130,8 @@ void JobIndex::publish()
     if (uid == m_touched.cend()) {
         if (m_fleetReaders.isEmpty())
             m_fleet.reset();
+        if (m_queuedRows.isEmpty())
+            m_kueue.reset();
         if (hasPods && !isLoading(m_jobs))
             m_logs->readWanted();
         m_status = status();
@@ -178,7 +181,8 @@ FeedStatus JobIndex::status() const
     // The rest only adds to the list, which waits for its first answer but works without it. It waits for removals
     // too, or a command that only lists would end before them.
     const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds() || m_removalsUnderWay > 0
-                            || (m_fleet && m_fleet->isLoading()) || m_logs->isWorthWaitingFor();
+                            || (m_fleet && m_fleet->isLoading()) || (m_kueue && m_kueue->isLoading())
+                            || m_logs->isWorthWaitingFor();
     if (awaitsMore && !m_status.isComplete())
         return {FeedStatus::Loading};
     if (!mayReadPods()) {
@@ -212,6 +216,21 @@ Job JobIndex::rowFor(const JobRecord &job, const Clues &clues) const
         const Pods ofPart = m_set.podsOf(*part);
         absorb(row, jobRow(*part, mayReadPods() ? &ofPart : nullptr, clues), part->role);
     }
+    return row;
+}
+
+Job JobIndex::withPlaceInQueue(Job row)
+{
+    if (row.progress.reason != Reason::WaitingInQueue)
+        return row;
+    m_queuedRows.insert(row.id);
+    if (!m_kueue) {
+        m_kueue.emplace(m_client, m_scope.nameSpace, [this] {
+            m_touched.unite(m_queuedRows);
+            schedulePublishing();
+        });
+    }
+    row.progress = m_kueue->progressOf(row.id, row.progress);
     return row;
 }
 

@@ -3,11 +3,12 @@
 #include "k8s/capacity/fleet.h"
 #include "k8s/diagnosis/failurelogs.h"
 #include "k8s/jobs/workloadset.h"
+#include "k8s/queues/kueuewatch.h"
 
 namespace gpuperch::k8s {
 
 /// Watches workloads of every kind, with their pods and warnings, and publishes the rows that changed a few times a
-/// second. It reads nodes and logs only while a diagnosis needs them.
+/// second. It reads nodes, queues and logs only while a diagnosis needs them.
 /// It lives on the cluster's worker thread, so that decoding holds up neither the window nor the sockets.
 class JobIndex : public QObject
 {
@@ -36,6 +37,7 @@ private:
     [[nodiscard]] FeedStatus status() const;
     [[nodiscard]] Clues cluesFor(const QString &row);
     [[nodiscard]] Job rowFor(const JobRecord &job, const Clues &clues) const;
+    [[nodiscard]] Job withPlaceInQueue(Job row);
     void removeIdleServers(const JobRecord &job, const Job &row);
 
     ApiClient &m_client;
@@ -52,6 +54,8 @@ private:
     std::optional<FailureLogs> m_logs;
     std::optional<Fleet> m_fleet;
     QSet<QString> m_fleetReaders; ///< The rows that the fleet's next change may affect.
+    std::optional<KueueWatch> m_kueue;
+    QSet<QString> m_queuedRows;
     QSet<QString> m_touched;
     QSet<QString> m_removalsTried;
     int m_removalsUnderWay = 0;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/cli/output.h"
+#include "models/capacity/occupancy.h"
+
+namespace gpuperch::cli {
+
+void printQueues(Format format, const Occupancy &occupancy);
+
+} // namespace gpuperch::cli

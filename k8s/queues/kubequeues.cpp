@@ -1,0 +1,89 @@
+#include "k8s/queues/kubequeues.h"
+
+#include "k8s/api/objects.h"
+#include "k8s/api/worker.h"
+#include "k8s/kinds/discovery.h"
+#include "k8s/kubeinventory.h"
+#include "k8s/queues/patchrights.h"
+#include "k8s/queues/queuejoin.h"
+#include "k8s/queues/queuekinds.h"
+#include "k8s/queues/queuesources.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+class QueueViewMaker
+{
+public:
+    QueueViewMaker(Mirrors &mirrors, const QString &nameSpace)
+        : m_sources(mirrors, nameSpace, QueueSources::Everything),
+          m_rights(mirrors.client(), [&mirrors] { mirrors.touch(); })
+    {
+    }
+
+    [[nodiscard]] QueueView view()
+    {
+        const auto [records, status] = m_sources.read();
+        // While a source loads, the last whole view stands: half of one would give wrong places.
+        if (status.state == FeedStatus::Loading)
+            return m_view;
+        QueueView view =
+            status.isComplete() ? queueViewOf(records, std::bind_front(&PatchRights::allows, &m_rights)) : QueueView();
+        view.status = status;
+        if (m_view.status.isComplete() || !m_rights.isAsking())
+            m_view = view;
+        return m_view;
+    }
+
+private:
+    QueueSources m_sources;
+    PatchRights m_rights;
+    QueueView m_view;
+};
+
+} // namespace
+
+void KubeQueues::watchQueues(const QString &nameSpace, QObject *owner, std::function<void(const QueueView &)> show)
+{
+    const auto setUp = [nameSpace](Mirrors &mirrors) {
+        return [maker = std::make_shared<QueueViewMaker>(mirrors, nameSpace)] { return std::any(maker->view()); };
+    };
+    m_worker.run(std::make_unique<ListIndex>(m_client, setUp), owner,
+                 [show = std::move(show)](const std::any &view) { show(std::any_cast<const QueueView &>(view)); });
+}
+
+void KubeQueues::setHeld(const Queue &queue, bool isHeld, QObject *owner, Callback<void> done)
+{
+    discoverQueueKinds(m_client, owner, [=, this](const Result<QueueKinds> &kinds) {
+        const char *plural = queue.kind == Queue::KueueLocal ? "localqueues" : "clusterqueues";
+        const QString path = kinds.value_or(QueueKinds()).path(kueueGroup, plural, queue.nameSpace, queue.name);
+        QJsonObject patch;
+        setAt(patch, "spec.stopPolicy", isHeld ? u"Hold"_s : u"None"_s);
+        if (!kinds)
+            done(failure(kinds.error()));
+        else if (!queue.isOfKueue() || path.isEmpty())
+            done(failure({Error::Refused, Tr::tr("Only Kueue's queues can be held.")}));
+        else
+            m_client.mergePatch(path, patch, owner, outcomeTo(done));
+    });
+}
+
+// Kueue copies the label to the job's Workload, and would undo a change made there.
+void KubeQueues::setPriority(const Waiter &waiter, const Priority &priority, QObject *owner, Callback<void> done)
+{
+    fetchJob(m_client, waiter.job, owner, [=, this](const Result<Reply> &reply) {
+        if (!reply || !priority.isOfQueues) {
+            done(reply ? badInput(Tr::tr("%1 is a priority of pods, which cannot change.").arg(priority.name))
+                       : failure(reply.error()));
+            return;
+        }
+        const QJsonObject job = reply->json();
+        QJsonObject patch;
+        setAt(patch, "metadata.uid", textAt(job, "metadata.uid"));
+        setAt(patch, "metadata.labels", QJsonObject{{kueuePriorityLabel, priority.name}});
+        m_client.mergePatch(workloadPath(job), patch, owner, outcomeTo(done));
+    });
+}
+
+} // namespace gpuperch::k8s

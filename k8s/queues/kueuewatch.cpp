@@ -1,0 +1,30 @@
+#include "k8s/queues/kueuewatch.h"
+
+#include "k8s/queues/kueueline.h"
+
+namespace gpuperch::k8s {
+
+using namespace std::chrono_literals;
+
+KueueWatch::KueueWatch(ApiClient &client, const QString &nameSpace, std::function<void()> onChange)
+    : m_onChange(std::move(onChange)),
+      m_mirrors(client, 100ms, [this] { rebuild(); }),
+      m_sources(m_mirrors, nameSpace, QueueSources::OnlyKueue)
+{
+}
+
+void KueueWatch::rebuild()
+{
+    const auto [records, status] = m_sources.read();
+    if (status.state == FeedStatus::Loading)
+        return;
+    QHash<QString, Progress> progress;
+    for (const KueuePlace &place : status.isComplete() ? kueuePlacesIn(records) : QList<KueuePlace>())
+        progress.insert(place.workload->waiter.job.id, place.progress);
+    if (!std::exchange(m_isLoading, false) && progress == m_progress)
+        return;
+    m_progress = progress;
+    m_onChange();
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "k8s/queues/queuesources.h"
+
+namespace gpuperch::k8s {
+
+/// Keeps current what the rows of queued jobs say.
+class KueueWatch
+{
+public:
+    KueueWatch(ApiClient &client, const QString &nameSpace, std::function<void()> onChange);
+
+    [[nodiscard]] bool isLoading() const { return m_isLoading; }
+    /// `otherwise` if Kueue does not hold that job back, or its word cannot be read.
+    [[nodiscard]] Progress progressOf(const QString &jobId, const Progress &otherwise) const
+    {
+        return m_progress.value(jobId, otherwise);
+    }
+
+private:
+    void rebuild();
+
+    const std::function<void()> m_onChange;
+    Mirrors m_mirrors;
+    QueueSources m_sources;
+    QHash<QString, Progress> m_progress;
+    bool m_isLoading = true;
+};
+
+} // namespace gpuperch::k8s

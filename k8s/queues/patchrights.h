@@ -1,0 +1,29 @@
+#pragma once
+
+#include "k8s/api/apiclient.h"
+
+#include <QHash>
+
+namespace gpuperch::k8s {
+
+/// Asks the cluster what the user may patch, once for each question.
+class PatchRights
+{
+public:
+    PatchRights(ApiClient &client, std::function<void()> onAnswer) : m_client(client), m_onAnswer(std::move(onAnswer))
+    {
+    }
+
+    /// As MayPatch. False until the answer has come; if none does, true, and the patch itself will tell.
+    [[nodiscard]] bool allows(const QString &resource, const QString &nameSpace, const QString &name);
+    [[nodiscard]] bool isAsking() const { return m_unanswered > 0; }
+
+private:
+    ApiClient &m_client;
+    const std::function<void()> m_onAnswer;
+    QHash<QStringList, bool> m_answers;
+    int m_unanswered = 0;
+    QObject m_requests;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "k8s/api/apiclient.h"
+
+#include <QHash>
+
+namespace gpuperch::k8s {
+
+/// The kinds of Kueue and KAI that a cluster serves, each in the version that it prefers.
+struct QueueKinds
+{
+    QHash<QString, QByteArray> versions; ///< By "group/plural".
+
+    /// As Resource::path(), or empty if the kind is not served.
+    [[nodiscard]] QString path(QLatin1StringView group, const char *plural, const QString &nameSpace = {},
+                               const QString &name = {}) const;
+};
+
+void discoverQueueKinds(ApiClient &client, QObject *owner, const Callback<QueueKinds> &done);
+
+} // namespace gpuperch::k8s

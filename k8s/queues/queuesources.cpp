@@ -1,0 +1,110 @@
+#include "k8s/queues/queuesources.h"
+
+#include "k8s/api/resource.h"
+#include "k8s/queues/queuekinds.h"
+
+namespace gpuperch::k8s {
+
+using namespace std::chrono_literals;
+
+namespace {
+
+constexpr Resource quotaResource{"ResourceQuota", "v1", "resourcequotas"};
+constexpr Resource priorityResource{"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"};
+
+bool failsWith(const ListWatch &source, Error::Kind kind)
+{
+    const std::optional<Error> &error = source.status().error;
+    return error && error->kind == kind;
+}
+
+int distrustOf(const FeedStatus &status)
+{
+    static const QList<FeedStatus::State> order{FeedStatus::Live, FeedStatus::Stale, FeedStatus::Loading,
+                                                FeedStatus::Unavailable};
+    return static_cast<int>(order.indexOf(status.state));
+}
+
+QString unplacedKaiPodsIn(const QString &nameSpace)
+{
+    return withQuery(resource::pods.labelled(nameSpace, kaiQueueLabel), "fieldSelector",
+                     u"spec.nodeName=,status.phase=Pending"_s);
+}
+
+} // namespace
+
+template <typename Record>
+void QueueSources::open(Source<Record> &source, const QString &path, const QString &ownPath)
+{
+    if (!source.all && !path.isEmpty())
+        source = {m_mirrors.add<Record>(path), ownPath == path ? QString() : ownPath};
+}
+
+template <typename Record>
+Seen<Record> QueueSources::take(Source<Record> &source, FeedStatus &worst)
+{
+    const Mirror<Record> *mirror = source.all;
+    if (mirror && failsWith(*mirror, Error::Forbidden) && !source.ownPath.isEmpty()) {
+        if (!source.own)
+            source.own = m_mirrors.add<Record>(source.ownPath);
+        mirror = source.own;
+    }
+    // A kind is not found once its operator has been removed.
+    if (!mirror || failsWith(*mirror, Error::NotFound))
+        return {};
+    if (failsWith(*mirror, Error::Forbidden) && !mirror->status().isComplete())
+        return {.reach = Reach::Nowhere};
+    if (distrustOf(mirror->status()) > distrustOf(worst))
+        worst = mirror->status();
+    return {mirror->records(), mirror == source.all ? Reach::Everywhere : Reach::OwnNamespace};
+}
+
+QueueSources::QueueSources(Mirrors &mirrors, QString nameSpace, Extent extent)
+    : m_mirrors(mirrors), m_namespace(std::move(nameSpace)), m_extent(extent)
+{
+    if (extent == Everything) {
+        open(m_quotas, quotaResource.path(), quotaResource.path(m_namespace));
+        open(m_podPriorities, priorityResource.path());
+    }
+    m_rediscovery.setSingleShot(true);
+    m_rediscovery.callOnTimeout([this] { discover(); });
+    discover();
+}
+
+std::pair<QueueRecords, FeedStatus> QueueSources::read()
+{
+    FeedStatus status = m_discovery;
+    const QueueRecords records{take(m_quotas, status),        take(m_clusterQueues, status),
+                               take(m_localQueues, status),   take(m_workloads, status),
+                               take(m_kaiQueues, status),     take(m_kaiPods, status),
+                               take(m_podPriorities, status), take(m_queuePriorities, status)};
+    return {records, status};
+}
+
+// Again and again, so that an operator that is installed later is found.
+void QueueSources::discover()
+{
+    discoverQueueKinds(m_mirrors.client(), &m_rediscovery, [this](const Result<QueueKinds> &kinds) {
+        if (kinds)
+            follow(*kinds);
+        if (!m_discovery.isComplete())
+            m_discovery = kinds ? FeedStatus{FeedStatus::Live} : FeedStatus{FeedStatus::Unavailable, kinds.error()};
+        m_rediscovery.start(kinds ? 60s : 5s);
+        m_mirrors.touch();
+    });
+}
+
+void QueueSources::follow(const QueueKinds &kinds)
+{
+    open(m_clusterQueues, kinds.path(kueueGroup, "clusterqueues"));
+    open(m_localQueues, kinds.path(kueueGroup, "localqueues"), kinds.path(kueueGroup, "localqueues", m_namespace));
+    open(m_workloads, kinds.path(kueueGroup, "workloads"), kinds.path(kueueGroup, "workloads", m_namespace));
+    if (m_extent == OnlyKueue)
+        return;
+    open(m_queuePriorities, kinds.path(kueueGroup, "workloadpriorityclasses"));
+    open(m_kaiQueues, kinds.path(kaiGroup, "queues"));
+    if (m_kaiQueues.all)
+        open(m_kaiPods, unplacedKaiPodsIn({}), unplacedKaiPodsIn(m_namespace));
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "k8s/api/mirrors.h"
+#include "k8s/queues/queuerecords.h"
+
+namespace gpuperch::k8s {
+
+struct QueueKinds;
+
+/// Watches the kinds of queue that the cluster has: across it or, where that is forbidden, in one namespace.
+class QueueSources
+{
+public:
+    enum Extent { Everything, OnlyKueue };
+
+    /// `mirrors` must outlive it, and is touched after each change.
+    QueueSources(Mirrors &mirrors, QString nameSpace, Extent extent);
+
+    /// The records are valid until the next change. It also starts the watches that a refusal calls for.
+    [[nodiscard]] std::pair<QueueRecords, FeedStatus> read();
+
+private:
+    template <typename Record>
+    struct Source
+    {
+        const Mirror<Record> *all = nullptr;
+        QString ownPath; ///< Empty if there is no namespace to fall back to.
+        const Mirror<Record> *own = nullptr;
+    };
+
+    void discover();
+    void follow(const QueueKinds &kinds);
+    template <typename Record>
+    void open(Source<Record> &source, const QString &path, const QString &ownPath = {});
+    template <typename Record>
+    [[nodiscard]] Seen<Record> take(Source<Record> &source, FeedStatus &worst);
+
+    Mirrors &m_mirrors;
+    const QString m_namespace;
+    const Extent m_extent;
+    FeedStatus m_discovery;
+    QTimer m_rediscovery;
+    Source<QuotaRecord> m_quotas;
+    Source<KueueRecord> m_clusterQueues;
+    Source<KueueRecord> m_localQueues;
+    Source<WorkloadRecord> m_workloads;
+    Source<KaiRecord> m_kaiQueues;
+    Source<KaiPodRecord> m_kaiPods;
+    Source<PriorityRecord> m_podPriorities;
+    Source<PriorityRecord> m_queuePriorities;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,116 @@
+#include "tests/support/queueprobe.h"
+#include "tests/support/suite.h"
+#include "tests/support/testcluster.h"
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+/// A local queue "team-a", and a cluster queue, flavor and priority that are named after the namespace.
+class KueueSetUp
+{
+public:
+    KueueSetUp(const TestNamespace &space, int gpus) : m_space(space)
+    {
+        const QString objects =
+            "---\n{KUEUE ResourceFlavor, metadata: {name: %1}}\n"
+            "---\n{KUEUE WorkloadPriorityClass, metadata: {name: %1}, value: 100}\n"
+            "---\n{KUEUE ClusterQueue, metadata: {name: %1}, spec: {namespaceSelector: {}, resourceGroups: "
+            "[{coveredResources: [cpu, memory, nvidia.com/gpu], flavors: [{name: %1, resources: [{name: cpu, "
+            "nominalQuota: 99}, {name: memory, nominalQuota: 99Gi}, {name: nvidia.com/gpu, nominalQuota: %2}]}]}]}}\n"
+            "---\n{KUEUE LocalQueue, metadata: {name: team-a}, spec: {clusterQueue: %1}}\n";
+        space.kubectl(
+            "create -f -",
+            objects.arg(space.name()).arg(gpus).replace("KUEUE", "apiVersion: kueue.x-k8s.io/v1beta2, kind:").toUtf8());
+    }
+    ~KueueSetUp()
+    {
+        m_space.kubectl("delete --wait=false clusterqueue,resourceflavor,workloadpriorityclass " + m_space.name());
+    }
+    Q_DISABLE_COPY_MOVE(KueueSetUp)
+
+private:
+    const TestNamespace &m_space;
+};
+
+Outcome submitToKueue(const QString &name, int gpus)
+{
+    return runGpuperch(QString("submit %1 -g %2 --queue team-a").arg(name).arg(gpus) + sleeper);
+}
+
+} // namespace
+
+#define VERIFY_COMES_TO(job, field, value) QCOMPARE(describeWhen(job, field, value)[field], value)
+
+/// Needs the real controller, which tests/kueue/run starts.
+class KueueTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aJobOverQuotaWaitsInItsPlaceAndThenRuns()
+    {
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 2);
+        VERIFY_STATUS(runGpuperch(QString("submit ahead -g 2 --queue team-a") + shellScript
+                                  + "'until [ -e /dev/shm/end ]; do sleep 0.2; done'"),
+                      0);
+        VERIFY_COMES_TO("ahead", "state", "Running");
+        VERIFY_STATUS(submitToKueue("next", 2), 0);
+        VERIFY_STATUS(submitToKueue("third", 2), 0);
+        VERIFY_COMES_TO("third", "message", "2nd in the queue team-a.");
+        const QJsonValue row = listed("jobs", "next");
+        QCOMPARE(row["state"], "Queued");
+        QCOMPARE(row["reason"], "WaitingInQueue");
+        QCOMPARE(row["message"], "1st in the queue team-a.");
+        QVERIFY(eventually([&] { return listedQueue("clusterqueue", space.name())["pending"] == 2; }, 200));
+        VERIFY_CONTAINS(runGpuperch("queues").out, "2 of 2 GPUs");
+
+        VERIFY_STATUS(runGpuperch("queues priority third nonesuch"), 2);
+        VERIFY_STATUS(runGpuperch("queues priority third " + space.name()), 0);
+        QCOMPARE(lineWhen("localqueue", "team-a", "1:third 2:next"), "1:third 2:next");
+
+        std::ignore = runGpuperch("exec ahead touch /dev/shm/end");
+        VERIFY_COMES_TO("ahead", "state", "Succeeded");
+        VERIFY_COMES_TO("third", "state", "Running");
+        VERIFY_COMES_TO("next", "message", "1st in the queue team-a.");
+        VERIFY_STATUS(runGpuperch("delete third"), 0);
+        VERIFY_COMES_TO("next", "state", "Running");
+
+        VERIFY_STATUS(submitToKueue("huge", 3), 0);
+        VERIFY_COMES_TO("huge", "message", "Asks for more than the queue team-a can ever give.");
+    }
+
+    void aHeldQueueAdmitsNothingUntilItIsReleased()
+    {
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 4);
+        for (const QString &queue : {QString("team-a"), space.name()}) {
+            const QString job = "behind-" + queue;
+            VERIFY_STATUS(runGpuperch("queues hold " + queue), 0);
+            VERIFY_STATUS(submitToKueue(job, 1), 0);
+            QVERIFY(eventually([&] { return listed("jobs", job)["message"].toString().endsWith("The queue is held."); },
+                               200));
+            VERIFY_STATUS(runGpuperch("queues release " + queue), 0);
+            VERIFY_COMES_TO(job, "state", "Running");
+        }
+        QCOMPARE(listed("jobs", "behind-team-a")["state"], "Running");
+    }
+
+    void anAdmittedJobMayStillWaitForANode()
+    {
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 16);
+        VERIFY_STATUS(submitToKueue("holder", 8), 0);
+        VERIFY_COMES_TO("holder", "state", "Running");
+        VERIFY_STATUS(submitToKueue("admitted", 2), 0);
+        QCOMPARE(lineWhen("scheduler", "scheduler", "1:admitted"), "1:admitted");
+        VERIFY_CONTAINS(runGpuperch("queues").out, "Admitted, waiting for a node");
+        VERIFY_COMES_TO("admitted", "reason", "InsufficientGPUs");
+    }
+};
+
+REGISTER_SUITE(KueueTest);
+
+#include "kueuetest.moc"

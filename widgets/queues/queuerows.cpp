@@ -1,0 +1,130 @@
+#include "widgets/queues/queuerows.h"
+
+#include "models/duration.h"
+
+namespace gpuperch {
+
+namespace {
+
+QString numberOrUnknown(const std::optional<qint64> &number)
+{
+    return number ? QString::number(*number) : Tr::tr("unknown");
+}
+
+QString detailsOf(const QueueLine &line)
+{
+    const Queue &queue = line.queue;
+    QStringList parts;
+    if (!queue.note.isEmpty())
+        parts.append(queue.note);
+    if (!queue.parent.isEmpty())
+        parts.append((queue.kind == Queue::KueueCluster ? Tr::tr("cohort %1") : Tr::tr("in %1")).arg(queue.parent));
+    if (line.allowance && !line.allowance->flavor.isEmpty())
+        parts.append(Tr::tr("flavor %1").arg(line.allowance->flavor));
+    for (const Allowance &other : queue.allowances) {
+        if (!isAcceleratorResource(other.resource) && other != line.allowance)
+            parts.append(other.text());
+    }
+    return oneLine(parts.join(u" · "));
+}
+
+} // namespace
+
+QList<RowTable::Column> queueColumns()
+{
+    using Column = RowTable::Column;
+    return {{Tr::tr("Name"), 150, 2},
+            {Tr::tr("Kind"), 115, 0, Column::Secondary},
+            {Tr::tr("Quota"), 90, 1},
+            {Tr::tr("In use"), 185},
+            {Tr::tr("Admitted"), 85},
+            {Tr::tr("Waiting"), 85},
+            {Tr::tr("State"), 80, 0, Column::Pill},
+            {Tr::tr("Details"), 120, 3, Column::Secondary}};
+}
+
+QList<QueueLine> linesOf(const QueueView &view)
+{
+    QList<QueueLine> lines;
+    for (const Queue &queue : view.queues) {
+        if (queue.allowances.isEmpty() && queue.kind != Queue::Scheduler)
+            lines.append({queue, std::nullopt});
+        for (const Allowance &allowance : queue.allowances) {
+            if (isAcceleratorResource(allowance.resource) || &allowance == &queue.allowances.first())
+                lines.append({queue, allowance});
+        }
+    }
+    return lines;
+}
+
+RowTable::Row queueRow(const QueueLine &line)
+{
+    const Queue &queue = line.queue;
+    const Allowance allowance = line.allowance.value_or(Allowance());
+    const bool isFull = allowance.limit && allowance.used >= *allowance.limit && !allowance.mayBorrow;
+    QString state = isFull ? Tr::tr("Full") : Tr::tr("Open");
+    Tone tone = isFull ? Tone::Waiting : Tone::Good;
+    if (queue.isHeld) {
+        state = Tr::tr("Held");
+        tone = Tone::Bad;
+    } else if (!queue.note.isEmpty()) {
+        state = Tr::tr("Note");
+        tone = Tone::Neutral;
+    }
+    return {QStringList{queue.kindName(), queue.title(), allowance.resource, allowance.flavor}.join(u' '),
+            {queue.title(),
+             queue.kindTitle(),
+             {},
+             line.allowance ? allowance.text() : QString(),
+             queue.isOfKueue() ? numberOrUnknown(queue.admitted) : QString(),
+             numberOrUnknown(queue.pending),
+             state,
+             detailsOf(line)},
+            tone};
+}
+
+QList<RowTable::Column> waiterColumns()
+{
+    using Column = RowTable::Column;
+    return {{Tr::tr("Job"), 130, 1},
+            {Tr::tr("Stage"), 210, 0, Column::Pill},
+            {Tr::tr("Queue"), 120, 1},
+            {Tr::tr("Place"), 80},
+            {Tr::tr("GPUs"), 58},
+            {Tr::tr("Priority"), 80},
+            {Tr::tr("Waited"), 80, 0, Column::Secondary},
+            {Tr::tr("Outlook"), 140, 6, Column::Secondary}};
+}
+
+RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, const std::optional<StartEstimate> &estimate)
+{
+    const bool isOrdered = queue.kind != Queue::Quota && !queue.isHeld;
+    const QString place = waiter.position ? ordinalText(*waiter.position) : isOrdered ? Tr::tr("unknown") : QString();
+    const QString priority =
+        waiter.priorityName.isEmpty() && waiter.priority != 0 ? QString::number(waiter.priority) : waiter.priorityName;
+    return {waiter.id,
+            {waiter.job.name, queue.stageOf(waiter),
+             queue.nameSpace.isEmpty() ? waiter.job.nameSpace + u'/' + queue.name : queue.title(), place,
+             waiter.gpus > 0 ? QString::number(waiter.gpus) : QString(), priority, ageText(waiter.since),
+             oneLine(estimate ? Tr::tr("May start %1. %2 %3").arg(estimate->text(), waiter.message, estimate->basis)
+                              : waiter.message)},
+            queue.kind == Queue::Scheduler ? Tone::Waiting : Tone::Neutral};
+}
+
+QString capacityText(const QList<PoolAccount> &resources)
+{
+    QStringList lines;
+    for (const auto &[unit, model, tally] : resources) {
+        QString line = Tr::tr("%1: %2 in all, %3 in use, %4 free")
+                           .arg(unit.title(), numberOrUnknown(tally.total), numberOrUnknown(tally.used),
+                                numberOrUnknown(tally.free));
+        if (tally.largestFree && tally.largestFree < tally.free)
+            line += Tr::tr(" (at most %1 on one node)").arg(*tally.largestFree);
+        if (tally.unavailable > 0)
+            line += Tr::tr(", %1 unavailable").arg(*tally.unavailable);
+        lines.append(line);
+    }
+    return firstLinesOf(lines, 4);
+}
+
+} // namespace gpuperch

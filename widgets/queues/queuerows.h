@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/capacity/accounts.h"
+#include "models/capacity/estimate.h"
+#include "models/queues/queue.h"
+#include "widgets/look/rowtable.h"
+
+// What the Queues page says.
+
+namespace gpuperch {
+
+/// A queue has a row for each kind of GPU that it counts, or else one.
+struct QueueLine
+{
+    Queue queue;
+    std::optional<Allowance> allowance;
+};
+
+inline constexpr int allowanceBarColumn = 2;
+
+[[nodiscard]] QList<RowTable::Column> queueColumns();
+[[nodiscard]] QList<QueueLine> linesOf(const QueueView &view);
+[[nodiscard]] RowTable::Row queueRow(const QueueLine &line);
+
+[[nodiscard]] QList<RowTable::Column> waiterColumns();
+[[nodiscard]] RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter,
+                                      const std::optional<StartEstimate> &estimate);
+
+/// A line for each unit.
+[[nodiscard]] QString capacityText(const QList<PoolAccount> &resources);
+
+} // namespace gpuperch
