@@ -3,6 +3,8 @@
 #include "widgets/look/controls.h"
 
 #include <QPainter>
+#include <QPixmapCache>
+#include <QtMath>
 
 namespace gpuperch {
 namespace {
@@ -19,7 +21,6 @@ protected:
     void paintEvent(QPaintEvent *) override
     {
         QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
         paintGpuCell(&painter, rect(), m_state);
     }
 
@@ -27,9 +28,7 @@ private:
     const GpuCell::State m_state;
 };
 
-} // namespace
-
-void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state)
+void drawCellShape(QPainter *painter, const QRect &place, GpuCell::State state)
 {
     const Theme &theme = Theme::current();
     const QRectF box = QRectF(place).adjusted(0.5, 0.5, -0.5, -0.5);
@@ -71,16 +70,36 @@ void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state)
         break;
     case GpuCell::Unknown: {
         tile(QPen(theme.faint, 1, Qt::DotLine), Qt::NoBrush);
-        const QFont usual = painter->font();
-        QFont font = usual;
+        QFont font = painter->font();
         font.setPixelSize(place.height() * 2 / 3);
         painter->setFont(font);
         painter->setPen(theme.muted);
         painter->drawText(box, Qt::AlignCenter, u"?"_s);
-        painter->setFont(usual);
         break;
     }
     }
+}
+
+} // namespace
+
+// A screen holds hundreds of cells, and stamping one is several times quicker than drawing it.
+void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state)
+{
+    const double ratio = painter->device()->devicePixelRatio();
+    const QString key =
+        u"gpu-cell %1 %2 %3 %4"_s.arg(state).arg(place.width()).arg(ratio).arg(Theme::current().isDark ? 1 : 0);
+    QPixmap stamp;
+    if (!QPixmapCache::find(key, &stamp)) {
+        stamp = QPixmap(qCeil(place.width() * ratio), qCeil(place.height() * ratio));
+        stamp.setDevicePixelRatio(ratio);
+        stamp.fill(Qt::transparent);
+        QPainter drawing(&stamp);
+        drawing.setRenderHint(QPainter::Antialiasing);
+        drawCellShape(&drawing, {QPoint(), place.size()}, state);
+        drawing.end();
+        QPixmapCache::insert(key, stamp);
+    }
+    painter->drawPixmap(place.topLeft(), stamp);
 }
 
 QWidget *makeLegendEntry(GpuCell::State state)

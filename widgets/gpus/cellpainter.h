@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// Each state has a shape as well as a colour. `painter` should antialias.
+/// Each state has a shape as well as a colour.
 void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state);
 
 /// One cell with its meaning beside it.
