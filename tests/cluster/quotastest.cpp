@@ -30,21 +30,21 @@ private slots:
         VERIFY_STATUS(runGpuperch("submit urgent -g 1 --priority " + space.name() + sleeper), 0);
         QCOMPARE(lineWhen("scheduler", "scheduler", "1:urgent 2:early"), "1:urgent 2:early");
 
-        space.kubectl("create quota gpus --hard requests.nvidia.com/gpu=12");
-        QVERIFY(eventually([] { return listedQueue("quota", "gpus")["allowances"][0]["used"] == 11; }, 200));
+        space.kubectl("create quota --hard requests.nvidia.com/gpu=12 " + space.name());
+        QVERIFY(eventually([&] { return listedQueue("quota", space.name())["allowances"][0]["used"] == 11; }, 200));
         VERIFY_STATUS(runGpuperch(QString("submit over -g 2") + sleeper), 0);
-        QCOMPARE(lineWhen("quota", "gpus", "?:over"), "?:over");
+        QCOMPARE(lineWhen("quota", space.name(), "?:over"), "?:over");
         const QString table = runGpuperch("queues").out;
         for (const QString part : {"11 of 12 GPUs", "Waiting for quota", "Waiting for a node"})
             VERIFY_CONTAINS(table, part);
-        VERIFY_CONTAINS(runGpuperch("queues hold gpus").err, "There is no Kueue queue gpus");
+        VERIFY_CONTAINS(runGpuperch("queues hold " + space.name()).err, "There is no Kueue queue");
         VERIFY_CONTAINS(runGpuperch("queues priority early high").err, "No job early waits in a Kueue queue");
         VERIFY_STATUS(runGpuperch("queues hold"), 2);
 
         space.becomeUserWith(rightsToOwnQueues);
         QCOMPARE(lineWhen("scheduler", "scheduler", "?:urgent ?:early"), "?:urgent ?:early");
         QVERIFY(listedQueue("scheduler", "scheduler")["pending"].isNull());
-        QCOMPARE(listedQueue("quota", "gpus")["allowances"][0]["limit"], 12);
+        QCOMPARE(listedQueue("quota", space.name())["allowances"][0]["limit"], 12);
         VERIFY_CONTAINS(runGpuperch("queues").err, "only in your own namespace: quotas");
     }
 

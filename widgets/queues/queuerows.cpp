@@ -33,7 +33,7 @@ QString detailsOf(const QueueLine &line)
 QList<RowTable::Column> queueColumns()
 {
     using Column = RowTable::Column;
-    return {{Tr::tr("Name"), 150, 2},
+    return {{Tr::tr("Name"), 140, 1},
             {Tr::tr("Kind"), 115, 0, Column::Secondary},
             {Tr::tr("Quota"), 90, 1},
             {Tr::tr("In use"), 185},
@@ -86,14 +86,14 @@ RowTable::Row queueRow(const QueueLine &line)
 QList<RowTable::Column> waiterColumns()
 {
     using Column = RowTable::Column;
-    return {{Tr::tr("Job"), 130, 1},
+    return {{Tr::tr("Job"), 160, 2},
             {Tr::tr("Stage"), 210, 0, Column::Pill},
-            {Tr::tr("Queue"), 120, 1},
+            {Tr::tr("Queue"), 90, 1},
             {Tr::tr("Place"), 80},
             {Tr::tr("GPUs"), 58},
             {Tr::tr("Priority"), 80},
             {Tr::tr("Waited"), 80, 0, Column::Secondary},
-            {Tr::tr("Outlook"), 140, 6, Column::Secondary}};
+            {Tr::tr("Outlook"), 140, 12, Column::Secondary}};
 }
 
 RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, const std::optional<StartEstimate> &estimate)
@@ -103,8 +103,7 @@ RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, const std::opt
     const QString priority =
         waiter.priorityName.isEmpty() && waiter.priority != 0 ? QString::number(waiter.priority) : waiter.priorityName;
     return {waiter.id,
-            {waiter.job.name, queue.stageOf(waiter),
-             queue.nameSpace.isEmpty() ? waiter.job.nameSpace + u'/' + queue.name : queue.title(), place,
+            {waiter.job.nameSpace + u'/' + waiter.job.name, queue.stageOf(waiter), queue.name, place,
              waiter.gpus > 0 ? QString::number(waiter.gpus) : QString(), priority, ageText(waiter.since),
              oneLine(estimate ? Tr::tr("May start %1. %2 %3").arg(estimate->text(), waiter.message, estimate->basis)
                               : waiter.message)},
