@@ -15,17 +15,22 @@ add_executable(gpuperch
     cli/democommand.cpp
     cli/followup.cpp cli/followup.h
     cli/forwarding.cpp cli/forwarding.h
+    cli/gpucommands.cpp
     cli/inventoryoutput.cpp cli/inventoryoutput.h
     cli/invocation.cpp cli/invocation.h
     cli/jobcommands.cpp
     cli/joboutput.cpp cli/joboutput.h
     cli/logcommands.cpp
     cli/main.cpp
+    cli/occupancyloading.cpp cli/occupancyloading.h
     cli/output.cpp cli/output.h
+    cli/queuecommand.cpp
+    cli/queueoutput.cpp cli/queueoutput.h
     cli/remoteterminal.cpp cli/remoteterminal.h
     cli/shellcommands.cpp
     cli/submitcommand.cpp
     cli/templatecommand.cpp
+    cli/utilisationoutput.cpp cli/utilisationoutput.h
 )
 target_link_libraries(gpuperch PRIVATE gpuperch_app)
 target_precompile_headers(gpuperch PRIVATE ${GPUPERCH_CORE_HEADERS} <QCommandLineParser> <tl/expected.hpp>)

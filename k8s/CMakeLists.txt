@@ -61,7 +61,16 @@ add_library(gpuperch_k8s STATIC
     pods/podprocess.cpp pods/podprocess.h
     pods/podshell.cpp pods/podshell.h
     pods/podwait.cpp pods/podwait.h
+    queues/kubequeues.cpp queues/kubequeues.h
+    queues/kueueline.cpp queues/kueueline.h
+    queues/kueuewatch.cpp queues/kueuewatch.h
+    queues/patchrights.cpp queues/patchrights.h
+    queues/queuejoin.cpp queues/queuejoin.h
+    queues/queuekinds.cpp queues/queuekinds.h
+    queues/queuerecords.cpp queues/queuerecords.h
+    queues/queuesources.cpp queues/queuesources.h
     submit/bucketlogs.cpp submit/bucketlogs.h
+    submit/demand.cpp submit/demand.h
     submit/facts.cpp submit/facts.h
     submit/jobmanifest.cpp submit/jobmanifest.h
     submit/kubesubmitter.cpp submit/kubesubmitter.h
@@ -76,6 +85,10 @@ add_library(gpuperch_k8s STATIC
     submit/services.cpp submit/services.h
     submit/submission.cpp submit/submission.h
     submit/viewer.cpp submit/viewer.h
+    utilisation/exporters.cpp utilisation/exporters.h
+    utilisation/kubetelemetry.cpp utilisation/kubetelemetry.h
+    utilisation/proxyfetch.cpp utilisation/proxyfetch.h
+    utilisation/sampler.cpp utilisation/sampler.h
     volumes/claimrows.cpp volumes/claimrows.h
     volumes/claimusers.cpp volumes/claimusers.h
     volumes/fileshelper.cpp volumes/fileshelper.h

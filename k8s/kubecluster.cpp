@@ -11,8 +11,10 @@
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/kubeinventory.h"
 #include "k8s/logs/kubelogs.h"
+#include "k8s/queues/kubequeues.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/kubesubmitter.h"
+#include "k8s/utilisation/kubetelemetry.h"
 #include "k8s/volumes/kubevolumes.h"
 #include "models/submit/inputrules.h"
 
@@ -69,6 +71,10 @@ public:
     Submitter *submitter() override { return m_readOnly ? nullptr : &m_submitter; }
     Forwards *forwards() override { return this; }
     Inventory *inventory() override { return &m_inventory; }
+    Capacity *capacity() override { return &m_inventory; }
+    Queues *queues() override { return &m_queues; }
+    QueueControl *queueControl() override { return m_readOnly ? nullptr : &m_queues; }
+    Telemetry *telemetry() override { return &m_telemetry; }
     BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
     ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
     PodAccess *podAccess() override { return m_readOnly ? nullptr : &m_volumes; }
@@ -123,6 +129,8 @@ private:
     KubeLogs m_logs{m_client};
     KubeSubmitter m_submitter{m_client};
     KubeInventory m_inventory{m_client, m_worker};
+    KubeQueues m_queues{m_client, m_worker};
+    KubeTelemetry m_telemetry{m_client, m_worker};
     KubeBoards m_boards{m_client};
     KubeVolumes m_volumes{m_client};
 };

@@ -4,6 +4,7 @@
 #include "k8s/api/worker.h"
 #include "k8s/boards/boardrecord.h"
 #include "k8s/boards/sharing.h"
+#include "k8s/capacity/fleet.h"
 #include "k8s/jobs/records.h"
 #include "k8s/labels.h"
 #include "k8s/volumes/claimrows.h"
@@ -113,6 +114,15 @@ void KubeInventory::watchBoards(const JobScope &scope, QObject *owner, std::func
 void KubeInventory::watchClaims(const JobScope &scope, QObject *owner, std::function<void(const Listing<Claim> &)> show)
 {
     follow<ClaimSources>(scope, owner, std::move(show));
+}
+
+void KubeInventory::watchFleet(const QString &nameSpace, QObject *owner, std::function<void(const FleetView &)> show)
+{
+    const auto setUp = [nameSpace](Mirrors &mirrors) {
+        return [source = std::make_shared<FleetSource>(mirrors, nameSpace)] { return std::any(source->view()); };
+    };
+    m_worker.run(std::make_unique<ListIndex>(m_client, setUp), owner,
+                 [show = std::move(show)](const std::any &view) { show(std::any_cast<FleetView>(view)); });
 }
 
 ListIndex::ListIndex(ApiClient &client, std::function<Maker(Mirrors &)> setUp)

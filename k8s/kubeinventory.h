@@ -9,13 +9,14 @@ class ApiClient;
 class Worker;
 
 /// Lists that are made afresh, on the worker thread, whenever something that they come from changes.
-class KubeInventory final : public Inventory
+class KubeInventory final : public Inventory, public Capacity
 {
 public:
     KubeInventory(ApiClient &client, Worker &worker) : m_client(client), m_worker(worker) {}
 
     void watchBoards(const JobScope &scope, QObject *owner, std::function<void(const Listing<Board> &)> show) override;
     void watchClaims(const JobScope &scope, QObject *owner, std::function<void(const Listing<Claim> &)> show) override;
+    void watchFleet(const QString &nameSpace, QObject *owner, std::function<void(const FleetView &)> show) override;
 
 private:
     template <typename Source, typename Show>

@@ -18,7 +18,14 @@ add_library(gpuperch_models STATIC
     boards/comparison.cpp boards/comparison.h
     boards/forward.h
     boards/portsession.cpp boards/portsession.h
+    capacity/accounts.cpp capacity/accounts.h
+    capacity/advice.cpp capacity/advice.h
+    capacity/estimate.cpp capacity/estimate.h
+    capacity/fleetview.h
+    capacity/forecast.cpp capacity/forecast.h
     capacity/nodefit.cpp capacity/nodefit.h
+    capacity/occupancy.cpp capacity/occupancy.h
+    capacity/usagereport.cpp capacity/usagereport.h
     diagnosis/logrules.cpp diagnosis/logrules.h
     diagnosis/placementrules.cpp diagnosis/placementrules.h
     diagnosis/remedy.cpp diagnosis/remedy.h
@@ -50,6 +57,8 @@ add_library(gpuperch_models STATIC
     metrics/scalarreader.cpp metrics/scalarreader.h
     metrics/scalars.cpp metrics/scalars.h
     metrics/series.cpp metrics/series.h
+    queues/queue.cpp queues/queue.h
+    queues/waiters.cpp queues/waiters.h
     submit/clusterfacts.cpp submit/clusterfacts.h
     submit/copies.cpp submit/copies.h
     submit/draft.cpp submit/draft.h
@@ -65,6 +74,13 @@ add_library(gpuperch_models STATIC
     submit/validation.cpp submit/validation.h
     submit/volumeflags.cpp submit/volumeflags.h
     submit/volumerules.cpp submit/volumerules.h
+    utilisation/dcgm.cpp utilisation/dcgm.h
+    utilisation/gpucells.cpp utilisation/gpucells.h
+    utilisation/idlegpus.cpp utilisation/idlegpus.h
+    utilisation/prometheus.cpp utilisation/prometheus.h
+    utilisation/readingtext.cpp utilisation/readingtext.h
+    utilisation/uselog.cpp utilisation/uselog.h
+    utilisation/utilisation.h
     volumes/claim.cpp volumes/claim.h
     volumes/filesession.cpp volumes/filesession.h
 )

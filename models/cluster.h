@@ -13,6 +13,13 @@
 
 namespace gpuperch {
 
+struct FleetView;
+struct Priority;
+struct Queue;
+struct QueueView;
+struct Utilisation;
+struct Waiter;
+
 // The interfaces of a back end. They are called on the main thread, and follow Callback's rule about owners.
 // Whatever they start must be destroyed before their Cluster.
 
@@ -137,6 +144,44 @@ public:
     virtual void remove(const Claim &claim, QObject *owner, Callback<void> done) = 0;
 };
 
+/// Each `watch` covers the whole cluster or, where the user may not see that, `nameSpace`.
+class Capacity
+{
+public:
+    virtual ~Capacity() = default;
+
+    virtual void watchFleet(const QString &nameSpace, QObject *owner, std::function<void(const FleetView &)> show) = 0;
+};
+
+/// Likewise.
+class Queues
+{
+public:
+    virtual ~Queues() = default;
+
+    virtual void watchQueues(const QString &nameSpace, QObject *owner, std::function<void(const QueueView &)> show) = 0;
+};
+
+class QueueControl
+{
+public:
+    virtual ~QueueControl() = default;
+
+    /// A held queue admits nothing more; what runs goes on.
+    virtual void setHeld(const Queue &queue, bool isHeld, QObject *owner, Callback<void> done) = 0;
+    virtual void setPriority(const Waiter &waiter, const Priority &priority, QObject *owner, Callback<void> done) = 0;
+};
+
+class Telemetry
+{
+public:
+    virtual ~Telemetry() = default;
+
+    /// Reports at once what it finds, or that there is no source, and again at each new reading.
+    virtual void watchUtilisation(const QString &nameSpace, QObject *owner,
+                                  std::function<void(const Utilisation &)> show) = 0;
+};
+
 /// Each call waits for a pod, and says what for. What it gives is a child of `owner`.
 class PodAccess
 {
@@ -174,6 +219,10 @@ public:
     [[nodiscard]] virtual BoardControl *boardControl() { return nullptr; }
     [[nodiscard]] virtual ClaimControl *claimControl() { return nullptr; }
     [[nodiscard]] virtual PodAccess *podAccess() { return nullptr; }
+    [[nodiscard]] virtual Capacity *capacity() { return nullptr; }
+    [[nodiscard]] virtual Queues *queues() { return nullptr; }
+    [[nodiscard]] virtual QueueControl *queueControl() { return nullptr; }
+    [[nodiscard]] virtual Telemetry *telemetry() { return nullptr; }
 };
 
 } // namespace gpuperch

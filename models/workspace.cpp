@@ -1,5 +1,6 @@
 #include "models/workspace.h"
 
+#include "models/capacity/occupancy.h"
 #include "models/userdata.h"
 
 namespace gpuperch {
@@ -86,6 +87,18 @@ void Workspace::chooseNamespace(const QString &nameSpace)
 Result<std::shared_ptr<Cluster>> Workspace::clusterNamed(const QString &context)
 {
     return m_cluster && context == m_context ? m_cluster : m_catalog.open(context);
+}
+
+std::shared_ptr<Occupancy> Workspace::occupancy() const
+{
+    std::shared_ptr<Occupancy> shared = m_occupancy.lock();
+    if (!m_cluster || !m_cluster->capacity())
+        return nullptr;
+    // One namespace matters only to somebody who may not see them all.
+    if (!shared || shared->cluster() != m_cluster
+        || (shared->nameSpace() != homeNamespace() && !shared->fleet().seesAllLoads))
+        m_occupancy = shared = std::make_shared<Occupancy>(m_cluster, homeNamespace());
+    return shared;
 }
 
 QString Workspace::homeNamespace() const

@@ -9,6 +9,8 @@
 
 namespace gpuperch {
 
+class Occupancy;
+
 /// What the window is looking at: one cluster, one namespace or all, and their live jobs.
 class Workspace : public QObject
 {
@@ -51,6 +53,8 @@ public:
     /// As in Job::owner; empty until the cluster has said.
     [[nodiscard]] const QString &user() const { return m_user; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
+    /// Starts it if nobody holds it. Null if the cluster cannot tell its capacity.
+    [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
     [[nodiscard]] History &history() { return m_history; }
     [[nodiscard]] const JobDiary &diary() const { return m_diary; }
     [[nodiscard]] Preferences &preferences() const { return m_preferences; }
@@ -83,6 +87,7 @@ private:
     JobStore m_jobs;
     History m_history;
     JobDiary m_diary{m_jobs, m_history};
+    mutable std::weak_ptr<Occupancy> m_occupancy;
 };
 
 } // namespace gpuperch

@@ -27,10 +27,12 @@ function(gpuperch_add_suites target)
     add_dependencies(${target} programs)
 endfunction()
 
-add_executable(gpuperch-tests support/main.cpp)
+# The Kueue suite is not registered, since it needs Go: see kueue/run.
+add_executable(gpuperch-tests support/main.cpp cluster/kueuetest.cpp)
 target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 gpuperch_add_suites(gpuperch-tests
     unit/amounts
+    unit/capacity
     unit/commandline
     unit/comparison
     unit/copies
@@ -47,20 +49,24 @@ gpuperch_add_suites(gpuperch-tests
     unit/metrics
     unit/planner
     unit/preferences
+    unit/queues
     unit/shellwords
     unit/submitflags
     unit/tarstream
+    unit/utilisation
     unit/validation
     cluster/access
     cluster/boards
     cluster/clone
     cluster/distributed
     cluster/files
+    cluster/forecast
     cluster/forward
     cluster/import
     cluster/jobstate
     cluster/kinds
     cluster/logs
+    cluster/quotas
     cluster/samples
     cluster/shell
     cluster/submit
@@ -72,6 +78,7 @@ target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> 
 gpuperch_add_suites(gpuperch-gui-tests
     gui/board
     gui/firstrun
+    gui/gpuspage
     gui/joblist
     gui/jobpane
     gui/pages

@@ -23,6 +23,14 @@ add_library(gpuperch_widgets STATIC
     console/terminalkeys.cpp console/terminalkeys.h
     console/terminalscreen.cpp console/terminalscreen.h
     console/terminalview.cpp console/terminalview.h
+    gpus/cellpainter.cpp gpus/cellpainter.h
+    gpus/fleetfigures.cpp gpus/fleetfigures.h
+    gpus/fleetmap.cpp gpus/fleetmap.h
+    gpus/gpuspage.cpp gpus/gpuspage.h
+    gpus/idlelist.cpp gpus/idlelist.h
+    gpus/sharebars.cpp gpus/sharebars.h
+    gpus/usagereportbutton.cpp gpus/usagereportbutton.h
+    gpus/usechart.cpp gpus/usechart.h
     history/desktopnotifications.h
     history/freedesktopnotifications.cpp
     history/historypage.cpp history/historypage.h
@@ -52,6 +60,9 @@ add_library(gpuperch_widgets STATIC
     metrics/metricstab.cpp metrics/metricstab.h
     metrics/scalarchart.cpp metrics/scalarchart.h
     metrics/sparkline.cpp metrics/sparkline.h
+    queues/allowancebar.cpp queues/allowancebar.h
+    queues/queuerows.cpp queues/queuerows.h
+    queues/queuespage.cpp queues/queuespage.h
     volumes/filesdialog.cpp volumes/filesdialog.h
     volumes/newclaimdialog.cpp volumes/newclaimdialog.h
     volumes/volumespage.cpp volumes/volumespage.h
@@ -63,6 +74,7 @@ add_library(gpuperch_widgets STATIC
     window/welcomepage.cpp window/welcomepage.h
     window/worktabs.cpp window/worktabs.h
     wizard/bindings.cpp wizard/bindings.h
+    wizard/capacityeditors.cpp wizard/capacityeditors.h
     wizard/formpage.cpp wizard/formpage.h
     wizard/listeditor.cpp wizard/listeditor.h
     wizard/newjobwizard.cpp wizard/newjobwizard.h

@@ -31,6 +31,9 @@ struct Command
 [[nodiscard]] Command execCommand();
 [[nodiscard]] Command bashCommand();
 [[nodiscard]] Command connectCommand();
+[[nodiscard]] Command gpusCommand();
+[[nodiscard]] Command queuesCommand();
+[[nodiscard]] Command usageCommand();
 [[nodiscard]] Command tensorboardCommand();
 [[nodiscard]] Command shareCommand();
 [[nodiscard]] Command portForwardCommand();

@@ -120,15 +120,15 @@ Result<void> runSuspension(Invocation &invocation, bool isSuspended)
     const auto act = [isSuspended](JobControl &control, const JobRef &job, QObject *owner, const Callback<void> &done) {
         control.setSuspended(job, isSuspended, owner, done);
     };
-    return forEachName(invocation, *names, isSuspended ? Tr::tr("suspended") : Tr::tr("resumed"),
-                       [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
-                           actOnJob(*connection, name, owner, done, act);
-                       })
-        .map([isSuspended] {
- if (isSuspended)
-                warn(Tr::tr("Its pods are deleted. On resuming, the program starts again from its beginning or its own "
-                            "checkpoint."));
-        });
+    const Result<void> outcome =
+        forEachName(invocation, *names, isSuspended ? Tr::tr("suspended") : Tr::tr("resumed"),
+                    [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
+                        actOnJob(*connection, name, owner, done, act);
+                    });
+    if (outcome && isSuspended)
+        warn(Tr::tr(
+            "Its pods are deleted. On resuming, the program starts again from its beginning or its own checkpoint."));
+    return outcome;
 }
 
 Result<void> runDelete(Invocation &invocation)

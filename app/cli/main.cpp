@@ -8,10 +8,11 @@ namespace {
 
 QList<Command> allCommands()
 {
-    return {demoCommand(),        listCommand(),    describeCommand(), submitCommand(),      cloneCommand(),
-            templateCommand(),    logsCommand(),    eventsCommand(),   manifestCommand(),    execCommand(),
-            bashCommand(),        suspendCommand(), resumeCommand(),   deleteCommand(),      historyCommand(),
-            tensorboardCommand(), shareCommand(),   connectCommand(),  portForwardCommand(), copyCommand()};
+    return {demoCommand(),     listCommand(),        describeCommand(), submitCommand(),      cloneCommand(),
+            templateCommand(), logsCommand(),        eventsCommand(),   manifestCommand(),    execCommand(),
+            bashCommand(),     suspendCommand(),     resumeCommand(),   deleteCommand(),      historyCommand(),
+            gpusCommand(),     queuesCommand(),      usageCommand(),    tensorboardCommand(), shareCommand(),
+            connectCommand(),  portForwardCommand(), copyCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)

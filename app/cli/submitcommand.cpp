@@ -1,9 +1,11 @@
 #include "app/cli/command.h"
 #include "app/cli/followup.h"
 #include "app/cli/joboutput.h"
+#include "app/cli/occupancyloading.h"
 #include "k8s/kubecluster.h"
 #include "k8s/submit/manifestimport.h"
 #include "k8s/submit/planner.h"
+#include "models/capacity/forecast.h"
 #include "models/import/submarine.h"
 #include "models/import/templates.h"
 #include "models/shellwords.h"
@@ -157,6 +159,17 @@ Result<void> completeOnCluster(Invocation &invocation, Order &order, const Conne
         .map([&](const QList<JobPtr> &jobs) { complete(order, *nameSpace, namesOf(jobs)); });
 }
 
+void noteForecast(Invocation &invocation, Connection connection, const Demand &demand, const ClusterFacts &facts)
+{
+    connection.nameSpace = demand.nameSpace;
+    if (const Result<std::shared_ptr<Occupancy>> loaded = loadOccupancy(invocation, connection)) {
+        const Occupancy &now = **loaded;
+        const Forecast forecast = forecastOf(
+            demand, {now.fleet(), now.queues(), now.jobs().jobsById(), facts, QDateTime::currentSecsSinceEpoch()});
+        note(forecast.title() + ". "_L1 + forecast.message);
+    }
+}
+
 Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
 {
     // A typing mistake should not have to wait for the cluster, or be hidden by its being unreachable.
@@ -175,13 +188,15 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
     const auto gather = [&](QObject *owner, const auto &done) {
         submitter->gatherFacts(order.line.spec.nameSpace, owner, done);
     };
+    ClusterFacts known;
     const Result<Plan> plan =
         completeOnCluster(invocation, order, *connection)
             .and_then([&] {
                 return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
             })
             .and_then([&] { return invocation.await<ClusterFacts>(gather); })
-            .and_then([&](const ClusterFacts &facts) { return acceptedPlan(invocation, order, submitter, facts); });
+            .and_then(
+                [&](const ClusterFacts &facts) { return acceptedPlan(invocation, order, submitter, known = facts); });
     if (!plan)
         return failure(plan.error());
 
@@ -199,6 +214,8 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
     else
         printPreview(invocation, *plan);
     std::ranges::for_each(receipt->notes, note);
+    if (!creates && plan->demand)
+        noteForecast(invocation, *connection, *plan->demand, known);
     // The ports of a copy are only what its original declared.
     return creates && (!order.line.spec.origin || order.line.attaches)
                ? followUp(invocation, cluster, order.line, receipt->job)

@@ -2,8 +2,10 @@
 
 #include "k8s/api/resource.h"
 #include "k8s/capacity/podrequest.h"
+#include "k8s/diagnosis/statusrules.h"
 #include "k8s/jobs/records.h"
 #include "k8s/labels.h"
+#include "k8s/submit/facts.h"
 
 namespace gpuperch::k8s {
 
@@ -15,69 +17,125 @@ constexpr auto fleetPause = 200ms;
 
 QString loadsIn(const QString &nameSpace)
 {
-    return resource::pods.selected(nameSpace, u"spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed"_s);
+    return resource::pods.selected(nameSpace, u"status.phase!=Succeeded,status.phase!=Failed"_s);
+}
+
+bool isRefused(const ListWatch *source)
+{
+    return source->status().state == FeedStatus::Unavailable && source->status().error->kind == Error::Forbidden;
+}
+
+void addLoads(FleetView &view, const std::vector<const LoadRecord *> &records)
+{
+    for (const LoadRecord *load : records)
+        (load->node.isEmpty() ? view.waiting : view.loads).append(*load);
+    std::ranges::sort(view.loads, {}, [](const Load &load) { return std::tie(load.createdAt, load.name, load.uid); });
+    std::ranges::sort(view.waiting, [](const Load &left, const Load &right) {
+        return std::tie(right.priority, left.createdAt, left.name)
+               < std::tie(left.priority, right.createdAt, right.name);
+    });
+}
+
+void addNodes(FleetView &view, const std::vector<const NodeRecord *> &records, const QStringList &reservedTaints)
+{
+    QHash<QString, Amounts> usedByNode;
+    for (const Load &load : std::as_const(view.loads))
+        addTo(usedByNode[load.node], load.requests);
+    QList<Node> &nodes = view.nodes.emplace();
+    for (const NodeRecord *record : records) {
+        Node &node = nodes.emplace_back(record->node);
+        node.used = view.seesAllLoads ? std::optional(usedByNode[node.name]) : std::nullopt;
+        node.isReserved = std::ranges::any_of(std::as_const(node.taints),
+                                              [&](const Taint &taint) { return reservedTaints.contains(taint.key); });
+    }
+    std::ranges::sort(nodes, {}, &Node::name);
 }
 
 } // namespace
 
 NodeRecord NodeRecord::decode(const JsonView &node)
 {
-    NodeRecord record{
-        node["metadata"]["uid"].string(),
-        {.name = node["metadata"]["name"].string(), .allocatable = amountsOf(node["status"]["allocatable"])}};
+    NodeRecord record{node["metadata"]["uid"].string(),
+                      {.name = node["metadata"]["name"].string(),
+                       .allocatable = amountsOf(node["status"]["allocatable"]),
+                       .capacity = amountsOf(node["status"]["capacity"]),
+                       .isCordoned = node["spec"]["unschedulable"].boolean(),
+                       .isReady = conditionOf(node, "Ready").exists()}};
     for (const auto &[key, value] : node["metadata"]["labels"].fields())
         record.node.labels.insert(QString::fromUtf8(QByteArrayView(key)), value.string());
     for (const JsonView &taint : node["spec"]["taints"].items())
         record.node.taints.append({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
+    // The scheduler goes by the field at once, and a controller adds the taint a moment later.
+    if (const Taint cordon{u"node.kubernetes.io/unschedulable"_s, {}, u"NoSchedule"_s};
+        record.node.isCordoned && !record.node.taints.contains(cordon))
+        record.node.taints.append(cordon);
     return record;
 }
 
 LoadRecord LoadRecord::decode(const JsonView &pod)
 {
     const JsonView metadata = pod["metadata"];
-    return {.uid = metadata["uid"].string(),
-            .nameSpace = metadata["namespace"].string(),
-            .name = metadata["name"].string(),
-            .node = pod["spec"]["nodeName"].string(),
-            .viewerOf = metadata["labels"].at(label::viewerOf).string(),
-            .claims = claimsOf(pod["spec"]),
-            .requests = requestsOf(pod["spec"])};
+    const JsonView spec = pod["spec"];
+    const PodNeeds needs = needsOf(spec);
+    const bool waits = spec["nodeName"].utf8().empty() && spec["schedulingGates"].items().empty()
+                       && !metadata["deletionTimestamp"].exists();
+    return {{.uid = metadata["uid"].string(),
+             .nameSpace = metadata["namespace"].string(),
+             .name = metadata["name"].string(),
+             .node = spec["nodeName"].string(),
+             .nominatedNode = pod["status"]["nominatedNodeName"].string(),
+             .viewerOf = metadata["labels"].at(label::viewerOf).string(),
+             .claims = claimsOf(spec),
+             .requests = needs.requests,
+             .gpuFraction = metadata["annotations"]["gpu-fraction"].string().toDouble(),
+             .holdsShares = metadata["namespace"].utf8() == "kai-resource-reservation"
+                            || metadata["namespace"].utf8() == "runai-reservation",
+             .usesDra = !spec["resourceClaims"].items().empty(),
+             .createdAt = metadata["creationTimestamp"].time(),
+             .priority = spec["priority"].integer(),
+             .needs = waits ? std::optional(needs) : std::nullopt}};
 }
 
-Fleet::Fleet(ApiClient &client, QString nameSpace, std::function<void()> onChange)
-    : m_namespace(std::move(nameSpace)),
-      m_onChange(std::move(onChange)),
-      m_mirrors(client, fleetPause, [this] { rebuild(); }),
-      m_nodes(m_mirrors.add<NodeRecord>(resource::nodes.path())),
-      m_allLoads(m_mirrors.add<LoadRecord>(loadsIn({})))
+FleetSource::FleetSource(Mirrors &mirrors, QString nameSpace)
+    : m_mirrors(mirrors),
+      m_namespace(std::move(nameSpace)),
+      m_nodes(mirrors.add<NodeRecord>(resource::nodes.path())),
+      m_allLoads(mirrors.add<LoadRecord>(loadsIn({})))
 {
+    fetchSiteDefaults(mirrors.client(), m_namespace, &m_requests, [this](const Result<SiteDefaults> &site) {
+        m_reservedTaints = site.value_or(SiteDefaults()).reservedTaints;
+        m_mirrors.touch();
+    });
 }
 
-void Fleet::rebuild()
+FleetView FleetSource::view()
 {
-    const bool seesAll = m_allLoads->status().isComplete();
-    if (m_allLoads->status().state == FeedStatus::Unavailable && !m_ownLoads && !m_namespace.isEmpty())
+    if (isRefused(m_allLoads) && !m_ownLoads && !m_namespace.isEmpty())
         m_ownLoads = m_mirrors.add<LoadRecord>(loadsIn(m_namespace));
-    const Mirror<LoadRecord> *loads = seesAll || !m_ownLoads ? m_allLoads : m_ownLoads;
-    if (m_nodes->status().state == FeedStatus::Loading || loads->status().state == FeedStatus::Loading)
-        return;
+    FleetView view{.seesAllLoads = m_allLoads->status().isComplete()};
+    const Mirror<LoadRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
+    if (!m_reservedTaints)
+        return view;
+    view.status = isRefused(m_nodes) && isRefused(loads) ? FeedStatus{FeedStatus::Live}
+                  : isRefused(m_nodes)                   ? loads->status()
+                  : isRefused(loads)                     ? m_nodes->status()
+                                                         : combinedStatus({m_nodes, loads});
+    if (!view.status.isComplete())
+        return view;
+    addLoads(view, loads->records());
+    if (m_nodes->status().isComplete())
+        addNodes(view, m_nodes->records(), *m_reservedTaints);
+    return view;
+}
 
-    m_view = {};
-    QHash<QString, Amounts> usedByNode;
-    for (const LoadRecord *load : loads->records()) {
-        m_view.loads.append(*load);
-        Amounts &used = usedByNode[load->node];
-        for (const auto [resource, amount] : load->requests.asKeyValueRange())
-            used[resource] += amount;
-    }
-    if (m_nodes->status().isComplete()) {
-        QList<Node> &nodes = m_view.nodes.emplace();
-        for (const NodeRecord *record : m_nodes->records())
-            nodes.emplace_back(record->node).used =
-                seesAll ? std::optional(usedByNode[record->node.name]) : std::nullopt;
-    }
-    m_isLoading = false;
-    m_onChange();
+Fleet::Fleet(ApiClient &client, const QString &nameSpace, std::function<void()> onChange)
+    : m_mirrors(client, fleetPause,
+                [this, onChange = std::move(onChange)] {
+                    m_view = m_source.view();
+                    onChange();
+                }),
+      m_source(m_mirrors, nameSpace)
+{
 }
 
 } // namespace gpuperch::k8s

@@ -7,12 +7,6 @@ namespace gpuperch::k8s {
 
 namespace {
 
-void addTo(Amounts &sum, const Amounts &more)
-{
-    for (const auto [resource, amount] : more.asKeyValueRange())
-        sum[resource] += amount;
-}
-
 void raiseTo(Amounts &peak, const Amounts &other)
 {
     for (const auto [resource, amount] : other.asKeyValueRange())
@@ -87,6 +81,7 @@ double gpusOf(const JsonView &podSpec)
 PodNeeds needsOf(const JsonView &podSpec)
 {
     PodNeeds needs{requestsOf(podSpec)};
+    needs.requests[u"pods"_s] = 1000;
     for (const auto &[key, value] : podSpec["nodeSelector"].fields())
         needs.selector.append({QString::fromUtf8(QByteArrayView(key)), u"In"_s, {value.string()}});
     const JsonView required = podSpec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];

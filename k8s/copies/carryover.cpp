@@ -100,10 +100,12 @@ QJsonObject mergedContainer(const QJsonObject &original, QJsonObject before, QJs
             container.insert(key, newWords[key]);
     }
     // A device's request must equal its limit.
-    constexpr auto gpu = "nvidia.com/gpu"_L1;
-    if (QJsonObject requests = objectAt(container, "resources.requests"); requests.contains(gpu)) {
-        requests.insert(gpu, valueAt(container, "resources.limits")[gpu]);
-        setAt(container, "resources.requests", requests);
+    QJsonObject requests = objectAt(container, "resources.requests");
+    for (const QString &name : requests.keys()) {
+        if (isAcceleratorResource(name)) {
+            requests.insert(name, valueAt(container, "resources.limits")[name]);
+            setAt(container, "resources.requests", requests);
+        }
     }
     return container;
 }

@@ -7,6 +7,7 @@
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/roles.h"
 #include "models/boards/boardcommand.h"
+#include "models/capacity/nodefit.h"
 #include "models/duration.h"
 
 #include <QDir>
@@ -46,7 +47,13 @@ void readContainer(const QJsonObject &container, JobSpec &spec)
         spec.ports.append({.container = scalarAt(port, "containerPort")});
     spec.serviceType = spec.ports.isEmpty() ? ServiceType::None : ServiceType::PortForward;
 
-    spec.gpus = objectAt(container, "resources.limits").value("nvidia.com/gpu"_L1).toVariant().toString();
+    const QJsonObject limits = objectAt(container, "resources.limits");
+    const QStringList names = limits.keys();
+    const auto accelerator =
+        std::ranges::find_if(names, [](const QString &name) { return isAcceleratorResource(name); });
+    if (accelerator != names.end() && !limits.contains(spec.gpuResourceName()))
+        spec.extras.gpuResource = *accelerator;
+    spec.gpus = limits[spec.gpuResourceName()].toVariant().toString();
     spec.cpu = scalarAt(container, "resources.requests.cpu");
     spec.cpuLimit = scalarAt(container, "resources.limits.cpu");
     spec.memory = scalarAt(container, "resources.requests.memory");

@@ -1,8 +1,8 @@
 #include "k8s/diagnosis/cluerules.h"
 
-#include "k8s/capacity/fleet.h"
 #include "k8s/diagnosis/messagerules.h"
 #include "k8s/diagnosis/statusrules.h"
+#include "models/capacity/fleetview.h"
 #include "models/diagnosis/placementrules.h"
 #include "models/diagnosis/rules.h"
 #include "models/text.h"
@@ -14,11 +14,10 @@ namespace gpuperch::k8s {
 namespace {
 
 // Of several, always the same one.
-const LoadRecord *firstLoad(const FleetView &fleet, const QString &nameSpace,
-                            const std::function<bool(const LoadRecord &)> &wanted)
+const Load *firstLoad(const FleetView &fleet, const QString &nameSpace, const std::function<bool(const Load &)> &wanted)
 {
-    const LoadRecord *first = nullptr;
-    for (const LoadRecord &load : fleet.loads) {
+    const Load *first = nullptr;
+    for (const Load &load : fleet.loads) {
         if (load.nameSpace == nameSpace && wanted(load) && (!first || load.name < first->name))
             first = &load;
     }
@@ -86,12 +85,12 @@ constexpr std::array clueRules{byWarnings, byClaimWarnings, byNodes, byLog};
 
 Progress namingHolder(Progress busy, const PodRecord &pod, const FleetView &fleet)
 {
-    const auto sharedClaim = [&pod](const LoadRecord &load) {
+    const auto sharedClaim = [&pod](const Load &load) {
         const auto claim = std::ranges::find_first_of(load.claims, pod.claims);
         return claim == load.claims.end() || load.uid == pod.uid || load.node == pod.node ? QString() : *claim;
     };
-    const LoadRecord *holder =
-        firstLoad(fleet, pod.nameSpace, [&](const LoadRecord &load) { return !sharedClaim(load).isEmpty(); });
+    const Load *holder =
+        firstLoad(fleet, pod.nameSpace, [&](const Load &load) { return !sharedClaim(load).isEmpty(); });
     if (!holder || busy.remedy != Remedy())
         return busy;
     const bool isViewer = !holder->viewerOf.isEmpty();
@@ -136,10 +135,10 @@ Progress blamingViewer(Progress refusal, const Job &job, const Clues &clues)
     // A viewer holds no GPU.
     if (refusal.reason != Reason::QuotaExceeded || refusal.evidence.contains("/gpu"_L1) || !clues.fleet)
         return refusal;
-    const auto isOthersViewer = [&job](const LoadRecord &load) {
+    const auto isOthersViewer = [&job](const Load &load) {
         return !load.viewerOf.isEmpty() && load.viewerOf != job.name;
     };
-    if (const LoadRecord *viewer = firstLoad(clues.fleet(), job.nameSpace, isOthersViewer)) {
+    if (const Load *viewer = firstLoad(clues.fleet(), job.nameSpace, isOthersViewer)) {
         refusal.message += u' ' + Tr::tr("The TensorBoard of %1 counts toward it.").arg(viewer->viewerOf);
         refusal.remedy = {Remedy::StopBoard, viewer->viewerOf};
     }

@@ -1,11 +1,10 @@
 #pragma once
 
 #include "k8s/jobs/records.h"
+#include "models/capacity/fleetview.h"
 #include "models/diagnosis/logrules.h"
 
 namespace gpuperch::k8s {
-
-struct FleetView;
 
 using Pods = std::vector<const PodRecord *>;
 using Events = std::vector<const EventRecord *>;

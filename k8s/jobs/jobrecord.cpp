@@ -152,6 +152,12 @@ JobRecord JobRecord::decode(const JsonView &job)
     readPods(job, record);
     readOutcome(job, kind, row);
 
+    const qint64 timeLimit =
+        std::max(spec["activeDeadlineSeconds"].integer(), spec["runPolicy"]["activeDeadlineSeconds"].integer());
+    if (const qint64 start = job["status"]["startTime"].time();
+        start > 0 && timeLimit > 0 && row.progress.state == JobState::Pending)
+        row.deadlineAt = start + std::min<qint64>(timeLimit, INT_MAX);
+
     row.hasBoard = record.hasViewer || record.boardInPod;
     row.logDir = record.hasViewer ? annotations.at(annotation::logDir).string()
                                   : record.boardInPod.value_or(BoardCommand()).logDir;

@@ -92,7 +92,8 @@ QList<Replica> replicasOf(Pods pods, const Clues &clues)
         Progress progress = progressOf(*pod, clues);
         progress.state = pod->isDeleting && !hasEnded(progress.state) ? JobState::Deleting : progress.state;
         replicas.append({pod->name, pod->title.isEmpty() ? pod->name : pod->title, pod->node, progress, pod->containers,
-                         isSuperseded(*pod, pods)});
+                         isSuperseded(*pod, pods), pod->gpus, pod->startedAt,
+                         hasEnded(progress.state) ? std::max(pod->endedAt, pod->startedAt) : 0});
     }
     sortReplicas(replicas);
     return replicas;

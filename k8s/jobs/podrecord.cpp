@@ -88,6 +88,8 @@ PodRecord PodRecord::decode(const JsonView &pod)
                      .ownerKind = ownerKind,
                      .node = spec["nodeName"].string(),
                      .createdAt = metadata["creationTimestamp"].time(),
+                     .startedAt = std::max(pod["status"]["startTime"].time(),
+                                           conditionOf(pod, "PodScheduled")["lastTransitionTime"].time()),
                      .isDeleting = metadata["deletionTimestamp"].exists(),
                      .progress = podProgress(pod),
                      .gpus = gpusOf(spec) + metadata["annotations"]["gpu-fraction"].string().toDouble()};

@@ -52,6 +52,7 @@ struct PodRecord
     const WorkloadKind *ownerKind = nullptr;
     QString node;
     qint64 createdAt = 0;
+    qint64 startedAt = 0;
     qint64 endedAt = 0; ///< When a container last did.
     bool isDeleting = false;
     Progress progress;

@@ -24,6 +24,8 @@ SiteDefaults siteDefaultsFrom(const QJsonObject &configMap)
     const auto text = [&configMap](QLatin1StringView key) { return configMap["data"_L1][key].toString().trimmed(); };
     SiteDefaults site{.notice = text("notice"_L1),
                       .images = text("images"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
+                      .reservedTaints = text("reservedTaints"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
+                      .prometheus = text("prometheus"_L1),
                       .newJobFlags = text("newJob"_L1)};
     for (const auto &[key, image] : {std::pair{"tensorboardImage"_L1, &site.boardImage},
                                      {"filesImage"_L1, &site.filesImage},
@@ -161,6 +163,14 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
             std::any_cast<Particulars &>(into.facts.particulars).workloadKinds.append(shownNameOf(*served.kind));
     };
 
+    const auto readPriorities = [](ClusterFacts &facts, const QJsonObject &list) {
+        std::ranges::transform(
+            objectsAt(list, "items"),
+            std::back_inserter(std::any_cast<Particulars &>(facts.particulars).podPriorities.emplace()), nameIn);
+    };
+
+    client.get(Resource{"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"}.path(), owner,
+               whenReadable(readPriorities));
     discoverKinds(client, owner, part<QList<ServedKind>>(gathering, readKinds));
     client.get(u"/apis"_s, owner, whenReadable(readGroups));
     client.get(resource::storageDrivers.path(), owner, whenReadable(readDrivers));

@@ -13,6 +13,7 @@ struct Particulars
     QStringList apiGroups;
     QStringList workloadKinds; ///< Those of the operators that are installed.
     QString project;           ///< Run:ai's or KAI's, if the namespace is one's.
+    std::optional<QStringList> podPriorities;
 };
 
 [[nodiscard]] Particulars particularsOf(const ClusterFacts &facts);

@@ -60,7 +60,7 @@ QJsonObject resourcesOf(const JobSpec &spec)
         {u"requests"_s, compact({{u"cpu"_s, spec.cpu}, {u"memory"_s, spec.memory}})},
         {u"limits"_s, compact({{u"cpu"_s, spec.cpuLimit},
                                {u"memory"_s, spec.memoryLimit},
-                               {u"nvidia.com/gpu"_s, onlyIf(spec.gpuCount() > 0, QString::number(spec.gpuCount()))},
+                               {spec.gpuResourceName(), onlyIf(spec.gpuCount() > 0, QString::number(spec.gpuCount()))},
                                {"nvidia.com/mig-"_L1 + slice, onlyIf(!slice.isEmpty(), u"1"_s)}})},
     });
     mergeAt(resources, "limits", pairsIn(spec.extras.resources));
@@ -138,6 +138,7 @@ QJsonObject podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
 {
     QJsonObject pod = compact({
         {u"restartPolicy"_s, u"Never"_s},
+        {u"nodeSelector"_s, pairsIn(spec.extras.nodeSelector)},
         {u"containers"_s, QJsonArray{containerOf(spec, facts)}},
         {u"volumes"_s, volumesOf(spec)},
         {u"imagePullSecrets"_s,

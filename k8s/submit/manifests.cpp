@@ -4,6 +4,7 @@
 #include "k8s/api/yamlwriter.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
+#include "k8s/submit/demand.h"
 #include "models/text.h"
 
 #include <QJsonDocument>
@@ -47,12 +48,14 @@ QList<QJsonObject> Manifests::all() const
 
 void completePlan(Plan &plan, const Manifests &manifests)
 {
+    const QList<QJsonObject> objects = manifests.all();
     QJsonArray items;
-    std::ranges::transform(manifests.all(), std::back_inserter(items), redacted);
+    std::ranges::transform(objects, std::back_inserter(items), redacted);
     const QJsonObject list{{u"apiVersion"_s, u"v1"_s}, {u"kind"_s, u"List"_s}, {u"items"_s, items}};
     plan.preview = toYaml(list);
     plan.previewJson = QString::fromUtf8(QJsonDocument(list).toJson());
     plan.payload = manifests;
+    plan.demand = demandOf(objects);
 }
 
 } // namespace gpuperch::k8s

@@ -134,6 +134,14 @@ Problems checkScheduling(const JobSpec &spec, const ClusterFacts &facts)
                 problems.last().fixes = {{Tr::tr("Use 1 GPU"), [](JobSpec &fixed) { fixed.gpus = u"1"_s; }}};
         }
     }
+    const std::optional<QStringList> priorities = particularsOf(facts).podPriorities;
+    if (!spec.extras.priority.isEmpty() && spec.extras.queue.isEmpty() && priorities
+        && !priorities->contains(spec.extras.priority))
+        problems.append(
+            {Field::Extras,
+             Tr::tr("--priority: this cluster has no PriorityClass %1. “gpuperch queues” lists the priorities.")
+                 .arg(spec.extras.priority),
+             Problem::Refused});
     if (!spec.extras.queue.isEmpty() && !facts.consulted)
         problems.append({Field::Extras, Tr::tr("Assumed Kueue, for --queue."), Problem::Warning});
     else if (!spec.extras.queue.isEmpty() && !goesToKueue(spec, facts) && scheduler != Scheduler::Kai)
@@ -159,6 +167,13 @@ void addScheduling(QJsonObject &job, const JobSpec &spec, const ClusterFacts &fa
         for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})
             mergeAt(job, labels, schedulerLabels(spec, facts, scheduler));
     }
+    // Kueue honours a pod's priority too, and has classes of its own besides.
+    const QString &priority = spec.extras.priority;
+    const bool isKueuesPriority =
+        goesToKueue(spec, facts) && !particularsOf(facts).podPriorities.value_or(QStringList()).contains(priority);
+    mergeAt(job, "metadata.labels",
+            compact({{u"kueue.x-k8s.io/priority-class"_s, onlyIf(isKueuesPriority, priority)}}));
+    overlay(pod, compact({{u"priorityClassName"_s, onlyIf(!isKueuesPriority, priority)}}));
     if (goesToKueue(spec, facts)) {
         mergeAt(job, "metadata.labels", {{u"kueue.x-k8s.io/queue-name"_s, spec.extras.queue}});
         setAt(job, "spec.suspend", true);

@@ -31,7 +31,19 @@ bool covers(const Toleration &toleration, const Taint &taint)
 
 bool isGpuResource(QStringView name)
 {
-    return name.endsWith(u".com/gpu") || name == u"gpu.intel.com/i915" || name == u"gpu.intel.com/xe";
+    return name.endsWith(u".com/gpu") || name == u"gpu.intel.com/i915" || name == u"gpu.intel.com/xe"
+           || name == u"habana.ai/gaudi" || name == u"google.com/tpu";
+}
+
+bool isAcceleratorResource(QStringView name)
+{
+    return isGpuResource(name) || name.startsWith(u"nvidia.com/mig-") || name == u"nvidia.com/gpu.shared";
+}
+
+void addTo(Amounts &sum, const Amounts &more)
+{
+    for (const auto [resource, amount] : more.asKeyValueRange())
+        sum[resource] += amount;
 }
 
 bool Taint::marksOutage() const

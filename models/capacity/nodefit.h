@@ -13,6 +13,9 @@ using Amounts = QMap<QString, qint64>;
 
 /// Whether a resource name counts whole accelerators, such as "nvidia.com/gpu".
 [[nodiscard]] bool isGpuResource(QStringView name);
+/// Also slices and shares of one.
+[[nodiscard]] bool isAcceleratorResource(QStringView name);
+void addTo(Amounts &sum, const Amounts &more);
 
 struct Taint
 {
@@ -53,6 +56,10 @@ struct Node
     QList<Taint> taints;
     Amounts allocatable;
     std::optional<Amounts> used; ///< Unknown without the right to see every pod.
+    Amounts capacity;            ///< What it has beyond `allocatable` of a device is unhealthy.
+    bool isCordoned = false;
+    bool isReady = true;
+    bool isReserved = false; ///< The site's defaults say not to suggest it.
 
     /// As if nothing were used, where that is unknown.
     [[nodiscard]] qint64 freeOf(const QString &resource) const;
@@ -65,6 +72,10 @@ struct Fit
     QList<Taint> taints;     ///< Those that keep the pod off.
     QStringList tooSmallFor; ///< The resources of which even the empty node has too little.
     QStringList lacks;       ///< Those of which it has too little free.
+
+    /// Once enough is free.
+    [[nodiscard]] bool couldServe() const { return isSelected && taints.isEmpty() && tooSmallFor.isEmpty(); }
+    [[nodiscard]] bool servesNow() const { return couldServe() && lacks.isEmpty(); }
 };
 
 [[nodiscard]] Fit fitOn(const Node &node, const PodNeeds &needs);

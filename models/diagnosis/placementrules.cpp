@@ -18,7 +18,7 @@ struct Candidate
 
     [[nodiscard]] bool isLargeEnough() const { return fit.tooSmallFor.isEmpty(); }
     [[nodiscard]] bool isOpen() const { return fit.taints.isEmpty(); }
-    [[nodiscard]] bool couldServe() const { return isLargeEnough() && isOpen(); }
+    [[nodiscard]] bool couldServe() const { return fit.couldServe(); }
 };
 
 struct Placement
@@ -38,6 +38,8 @@ QString amountWords(const QString &resource, qint64 thousandths)
     const double amount = static_cast<double>(thousandths) / 1000;
     if (isGpuResource(resource))
         return gpuCountText(amount);
+    if (resource == u"pods")
+        return amount == 1 ? Tr::tr("room for a pod") : Tr::tr("room for %1 pods").arg(amount);
     if (resource == u"memory")
         return Tr::tr("%1 of memory").arg(QLocale::c().formattedDataSize(thousandths / 1000, 1));
     return resource == u"cpu" ? Tr::tr("%1 CPU cores").arg(amount) : Tr::tr("%1 of %2").arg(amount).arg(resource);
@@ -162,11 +164,11 @@ std::optional<Progress> explainPlacement(const PodNeeds &needs, const QList<Node
         return unplaced(Reason::NeverFits, Tr::tr("The cluster has no nodes at the moment."));
     Placement placement{needs};
     for (const Node &node : nodes) {
-        if (const Fit fit = fitOn(node, needs); fit.isSelected)
+        if (const Fit fit = fitOn(node, needs); fit.isSelected && (!node.isReserved || fit.taints.isEmpty()))
             placement.selected.push_back({&node, fit});
     }
     for (const auto [resource, amount] : needs.requests.asKeyValueRange())
-        placement.gpu = isGpuResource(resource) && amount > 0 ? resource : placement.gpu;
+        placement.gpu = isAcceleratorResource(resource) && amount > 0 ? resource : placement.gpu;
     return firstFinding(placementRules, placement);
 }
 

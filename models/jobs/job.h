@@ -108,6 +108,9 @@ struct Replica
     Progress progress;
     QList<Container> containers; ///< The main one first.
     bool isSuperseded = false;   ///< It failed, and a newer pod has taken over.
+    double gpus = 0;
+    qint64 startedAt = 0; ///< When its node took it.
+    qint64 endedAt = 0;
 
     bool operator==(const Replica &) const = default;
 };
@@ -137,6 +140,7 @@ struct Job
     QList<Replica> replicas; ///< By title, then oldest first.
     qint64 createdAt = 0;    ///< Seconds since the epoch, as is the next; 0 if it has not happened.
     qint64 finishedAt = 0;
+    qint64 deadlineAt = 0; ///< When its time limit is up, if it has one that is running.
     bool hasBoard = false;
     QString logDir;
     BoardState board;

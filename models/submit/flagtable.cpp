@@ -343,6 +343,9 @@ const QList<Flag> &submitFlags()
 
         {{u"gpu-memory"_s}, u"SIZE"_s, Tr::tr("A share of one GPU, by its memory. Needs Run:ai's or KAI's scheduler."), rare, keeps(&E::gpuMemory)},
         {{u"mig-profile"_s, u"mig"_s}, u"PROFILE"_s, Tr::tr("A slice of a GPU, such as 1g.5gb."), rare, keeps(&E::migProfile)},
+        {{u"gpu-resource"_s}, u"NAME"_s, Tr::tr("What -g counts, if not nvidia.com/gpu; “gpuperch gpus” lists them."), rare, keeps(&E::gpuResource)},
+        {{u"node-selector"_s}, u"KEY=VALUE"_s, Tr::tr("Only nodes with this label, such as that of a GPU model. Repeats."), rare, keeps(&E::nodeSelector)},
+        {{u"priority"_s}, u"CLASS"_s, Tr::tr("A PriorityClass or, with --queue, one of Kueue's priorities."), rare, keeps(&E::priority)},
         {{u"extended-resource"_s}, u"NAME=N"_s, Tr::tr("Another resource, such as amd.com/gpu=1. Repeats."), rare, keeps(&E::resources)},
         {{u"queue"_s}, u"QUEUE"_s, Tr::tr("A queue of Kueue or KAI."), rare, keeps(&E::queue)},
         {{u"preemptible"_s}, {}, Tr::tr("An interactive job that may be preempted. Needs Run:ai's or KAI's scheduler."), rare, keeps(&E::isPreemptible)},

@@ -10,6 +10,11 @@ qint64 JobSpec::gpuCount() const
     return Quantity::parse(gpus).value_or(Quantity()).thousandths / 1000;
 }
 
+QString JobSpec::gpuResourceName() const
+{
+    return extras.gpuResource.isEmpty() ? u"nvidia.com/gpu"_s : extras.gpuResource;
+}
+
 double JobSpec::gpuFraction() const
 {
     const Quantity amount = Quantity::parse(gpus).value_or(Quantity());

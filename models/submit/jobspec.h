@@ -80,6 +80,9 @@ struct Extras
 {
     QString gpuMemory;
     QString migProfile;
+    QString gpuResource;      ///< What JobSpec::gpus counts, if not nvidia.com/gpu.
+    QStringList nodeSelector; ///< KEY=VALUE.
+    QString priority;
     QStringList resources; ///< NAME=VALUE, as are the next two.
     QStringList labels;
     QStringList annotations;
@@ -195,6 +198,7 @@ struct JobSpec
     [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }
     /// Whole ones.
     [[nodiscard]] qint64 gpuCount() const;
+    [[nodiscard]] QString gpuResourceName() const;
     /// The share of one GPU that it asks for, or 0.
     [[nodiscard]] double gpuFraction() const;
     /// How many of its pods run at once.

@@ -5,6 +5,7 @@
 
 #include <any>
 #include <functional>
+#include <memory>
 
 namespace gpuperch {
 
@@ -35,13 +36,16 @@ using Problems = QList<Problem>;
 /// Warning when there is no problem at all.
 [[nodiscard]] Problem::Severity worstOf(const Problems &problems);
 
+struct Demand;
+
 /// What submitting a spec would create.
 struct Plan
 {
     Problems problems;
     QString preview; ///< In the back end's usual notation. Empty unless acceptable, as are the next two.
     QString previewJson;
-    std::any payload; ///< For the back end that made it.
+    std::any payload;                     ///< For the back end that made it.
+    std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of one job.
     /// For a manifest whose only fault is values that need quotes: its text with them.
     QString mendedText;
 

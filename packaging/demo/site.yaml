@@ -29,6 +29,7 @@ data:
   notice: Demo cluster. Its pods are real and its GPUs are pretend.
   tensorboardImage: gpuperch.local/trainer:1
   filesImage: gpuperch.local/busybox:1
+  reservedTaints: gpuperch.local/pretend
   images: |
     gpuperch.local/trainer:1
     gpuperch.local/busybox:1

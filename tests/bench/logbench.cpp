@@ -49,9 +49,9 @@ private slots:
         ticks.callOnTimeout([&] { stalls.append(sinceTick.restart()); });
         sinceTick.start();
         ticks.start(1ms);
-        for (int seconds = 10; seconds <= 60; seconds += 10) {
+        for (int seconds = 20; seconds <= 180; seconds += 20) {
             QEventLoop loop;
-            QTimer::singleShot(10s, Qt::PreciseTimer, &loop, &QEventLoop::quit);
+            QTimer::singleShot(20s, Qt::PreciseTimer, &loop, &QEventLoop::quit);
             loop.exec();
             qInfo().noquote() << QString("%1 s: %2 MiB").arg(seconds).arg(residentMebibytes());
         }

@@ -86,6 +86,36 @@ private slots:
         VERIFY_SHOWS(wizard, "Ready to submit");
     }
 
+    void saysWhetherTheJobWouldStartAndOffersTheClustersModels()
+    {
+        const TestNamespace space;
+        const auto cleanUp = qScopeGuard([&] { space.kubectl("delete node/spare priorityclass/urgent"); });
+        space.kubectl("create priorityclass urgent --value 5");
+        space.kubectl("create -f -",
+                      "---\n{apiVersion: v1, kind: Node, metadata: {name: spare, labels: {nvidia.com/gpu.product: "
+                      "NVIDIA-L4}}, spec: {taints: [{key: pool, effect: NoSchedule}]}, "
+                      "status: {conditions: [{type: Ready, status: 'True'}], capacity: {pods: 9, cpu: 9, memory: 9Gi, "
+                      "nvidia.com/gpu: 4}}}");
+        VERIFY_STATUS(runGpuperch(QString("submit holder -g 6 --time-limit 2h") + sleeper), 0);
+        const Desktop desktop;
+        QVERIFY(desktop.waitForState("holder", "Running"));
+        QWidget *wizard = desktop.openWizard();
+        VERIFY_SHOWS(wizard, "Starts now\nIt fits on gpu-node-1.");
+        click(wizard, "GPUs and memory");
+        click(wizard, "4");
+        VERIFY_SHOWS(wizard, "In use by holder. It may start within ");
+        click(wizard, "Use 2 GPUs");
+        VERIFY_SHOWS(wizard, "Starts now");
+
+        choose(wizard, "GPU model", "L4");
+        VERIFY_SHOWS(wizard, "Fits no current node");
+        VERIFY_SHOWS(wizard, "Ready to submit");
+        click(wizard, "Tolerate pool:NoSchedule");
+        VERIFY_SHOWS(wizard, "It fits on spare.");
+        choose(wizard, "Priority", "urgent (5)");
+        VERIFY_SHOWS(wizard, "--priority urgent");
+    }
+
     void aRefusalKeepsWhatWasTyped()
     {
         const TestNamespace space;

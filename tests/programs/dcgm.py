@@ -16,7 +16,7 @@ gpus = [
 
 
 class Metrics(BaseHTTPRequestHandler):
-    def do_GET(self):
+    def do_GET(self) -> None:
         lines = ["# HELP DCGM_FI_DEV_GPU_UTIL GPU utilization (in %).", "# TYPE DCGM_FI_DEV_GPU_UTIL gauge"]
         for index, (labels, figures) in enumerate(gpus):
             for name, value in figures.items():

@@ -28,6 +28,7 @@ JobSpec plannableSpec(Random &random)
     });
     spec.extras.seesNewMounts = spec.extras.hasHomeDir = false;
     spec.extras.completions.clear();
+    spec.extras.resources.clear();
     return spec;
 }
 

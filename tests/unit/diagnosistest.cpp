@@ -87,7 +87,7 @@ private slots:
                  "{'requiredDuringSchedulingIgnoredDuringExecution': {'nodeSelectorTerms': ["
                  "{'matchExpressions': [{'key': 'memory', 'operator': 'Gt', 'values': ['40']}]}, {'matchFields': "
                  "[{'key': 'metadata.name', 'operator': 'In', 'values': ['n']}]}, {}]}}}}")));
-        QCOMPARE(needs.requests, (Amounts{{"cpu", 1100}, {"memory", 1'024'000}}));
+        QCOMPARE(needs.requests, (Amounts{{"cpu", 1100}, {"memory", 1'024'000}, {"pods", 1000}}));
         QVERIFY(fitOn({"m", {{"zone", "a"}, {"memory", "80"}}}, needs).isSelected);
         QVERIFY(fitOn({"n", {{"zone", "a"}}}, needs).isSelected);
         QVERIFY(!fitOn({"m", {{"zone", "a"}, {"memory", "40"}}}, needs).isSelected);

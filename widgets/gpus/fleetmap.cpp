@@ -64,7 +64,7 @@ QString jobIdOf(const std::optional<GpuCell> &cell)
     return cell && cell->holding && cell->holding->job ? cell->holding->job->id : QString();
 }
 
-// The note keeps its room, since a long name is still known by its ends.
+// The note keeps some room, since a long name is still known by its ends.
 void paintTitled(QPainter *painter, const QRect &line, const QFont &titleFont, const QString &title,
                  const QString &note)
 {
@@ -72,7 +72,7 @@ void paintTitled(QPainter *painter, const QRect &line, const QFont &titleFont, c
     const int noteWidth = note.isEmpty() ? 0 : painter->fontMetrics().horizontalAdvance(note) + 8;
     const QFontMetrics metrics(titleFont);
     const QString shown =
-        metrics.elidedText(title, Qt::ElideMiddle, std::max(line.width() - noteWidth, line.width() / 2));
+        metrics.elidedText(title, Qt::ElideMiddle, std::max(line.width() - noteWidth, line.width() * 2 / 3));
     const int baseline = line.center().y() + metrics.capHeight() / 2 + 1;
     painter->setFont(titleFont);
     painter->setPen(Theme::current().text);

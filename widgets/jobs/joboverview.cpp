@@ -1,5 +1,6 @@
 #include "widgets/jobs/joboverview.h"
 
+#include "models/capacity/occupancy.h"
 #include "models/diagnosis/remedy.h"
 #include "models/duration.h"
 #include "models/shellwords.h"
@@ -132,11 +133,25 @@ void JobOverview::setJob(const JobPtr &job)
         m_diagnosing.reset();
         m_fetchDelay.start(fetchDelay);
     }
+    followOccupancy();
     if (job) {
         showStanding();
         showFacts();
         m_replicas->setReplicas(job->replicas);
     }
+}
+
+void JobOverview::followOccupancy()
+{
+    const Reason reason = m_job ? m_job->progress.reason : Reason::None;
+    const bool awaitsRoom =
+        reason == Reason::InsufficientGPUs || reason == Reason::Fragmented || reason == Reason::Unschedulable;
+    const std::shared_ptr<Occupancy> before =
+        std::exchange(m_occupancy, awaitsRoom ? m_workspace.occupancy() : nullptr);
+    if (before && before != m_occupancy)
+        before->disconnect(this);
+    if (m_occupancy && before != m_occupancy)
+        connect(m_occupancy.get(), &Occupancy::changed, this, &JobOverview::showStanding);
 }
 
 void JobOverview::fetchDetails()
@@ -194,6 +209,8 @@ void JobOverview::showStanding()
 {
     Job job = *m_job;
     job.progress = m_diagnosis.value_or(job.progress);
+    if (const std::optional<StartEstimate> estimate = m_occupancy ? m_occupancy->estimateFor(job.id) : std::nullopt)
+        job.progress.message += u' ' + Tr::tr("It may start %1, %2.").arg(estimate->text(), estimate->basis);
     m_standing->present({toneOf(job.progress), messageOf(job), job.progress.evidence, titleOf(job),
                          offersFor(job.progress), evidenceTitleOf(job.progress)});
     m_boardTrouble->present({Tone::Waiting, job.board.trouble.isEmpty()

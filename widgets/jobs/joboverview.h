@@ -9,6 +9,7 @@ class QGridLayout;
 namespace gpuperch {
 
 class JobActions;
+class Occupancy;
 class ReplicaList;
 class Workspace;
 
@@ -23,6 +24,7 @@ public:
     void setJob(const JobPtr &job);
 
 private:
+    void followOccupancy();
     void fetchDetails();
     [[nodiscard]] QList<Offer> offersFor(const Progress &progress) const;
     void showStanding();
@@ -33,6 +35,7 @@ private:
     JobPtr m_job;
     JobDetails m_details;
     std::optional<Progress> m_diagnosis;
+    std::shared_ptr<Occupancy> m_occupancy;
     Notice *m_standing;
     Notice *m_boardTrouble;
     QLabel *m_name;

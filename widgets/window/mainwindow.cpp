@@ -3,12 +3,14 @@
 #include "models/workspace.h"
 #include "widgets/board/boardspage.h"
 #include "widgets/board/pipelinedialog.h"
+#include "widgets/gpus/gpuspage.h"
 #include "widgets/history/historypage.h"
 #include "widgets/history/notifier.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
+#include "widgets/queues/queuespage.h"
 #include "widgets/volumes/filesdialog.h"
 #include "widgets/volumes/volumespage.h"
 #include "widgets/window/importdialog.h"
@@ -30,11 +32,13 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
         resize(1280, 780);
 
     m_jobs = new JobsPage(workspace);
+    auto *gpus = new GpusPage(workspace);
+    auto *queues = new QueuesPage(workspace);
     auto *boards = new BoardsPage(workspace);
     auto *volumes = new VolumesPage(workspace);
     m_history = new HistoryPage(workspace.history());
     m_pages = new QStackedWidget;
-    for (QWidget *page : QWidgetList{m_jobs, boards, volumes, m_history, new WelcomePage(workspace)})
+    for (QWidget *page : QWidgetList{m_jobs, gpus, queues, boards, volumes, m_history, new WelcomePage(workspace)})
         m_pages->addWidget(page);
     m_tabs = new WorkTabs(workspace, m_pages);
     m_sidebar = new Sidebar(workspace);
@@ -57,6 +61,8 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
                     m_wizard->fillFromCopy(copy, field, replaced);
             });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
+    connect(gpus, &GpusPage::jobRequested, this, &MainWindow::showJob);
+    connect(queues, &QueuesPage::jobRequested, this, &MainWindow::showJob);
     connect(boards, &BoardsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
     connect(boards, &BoardsPage::linkRequested, m_tabs, &WorkTabs::openLink);
     connect(volumes, &VolumesPage::boardRequested, m_tabs, &WorkTabs::openBoard);
@@ -113,6 +119,12 @@ void MainWindow::announceJobs()
     });
 }
 
+void MainWindow::showJob(const JobRef &job)
+{
+    showPage(Sidebar::Jobs);
+    m_jobs->reveal({job});
+}
+
 void MainWindow::showPage(Sidebar::Page page)
 {
     m_page = page;
@@ -125,7 +137,7 @@ void MainWindow::refresh()
 {
     const QString context = m_workspace.context();
     Cluster *cluster = m_workspace.cluster().get();
-    if (!cluster || (!cluster->inventory() && m_page != Sidebar::History))
+    if (!Sidebar::isOffered(m_page, cluster))
         m_page = Sidebar::Jobs;
     m_history->setContext(context);
     setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));

@@ -36,6 +36,7 @@ protected:
 
 private:
     void announceJobs();
+    void showJob(const JobRef &job);
     void showPage(Sidebar::Page page);
     void refresh();
     void openWizard();

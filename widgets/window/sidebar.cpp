@@ -34,7 +34,18 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 
 QString Sidebar::titleOf(Page page)
 {
-    return QStringList{Tr::tr("Jobs"), Tr::tr("TensorBoards"), Tr::tr("Volumes"), Tr::tr("History")}.at(page);
+    return QStringList{Tr::tr("Jobs"),         Tr::tr("GPUs"),    Tr::tr("Queues"),
+                       Tr::tr("TensorBoards"), Tr::tr("Volumes"), Tr::tr("History")}
+        .at(page);
+}
+
+bool Sidebar::isOffered(Page page, Cluster *cluster)
+{
+    if (!cluster)
+        return page == Jobs;
+    if (page == Gpus || page == Queues)
+        return cluster->capacity() && (page == Gpus || cluster->queues());
+    return (page != Boards && page != Volumes) || cluster->inventory();
 }
 
 Sidebar::Sidebar(Workspace &workspace)
@@ -49,7 +60,7 @@ Sidebar::Sidebar(Workspace &workspace)
     setFixedWidth(200);
     m_status->setObjectName("feedStatus");
     QVBoxLayout *pages = column({}, 4);
-    for (const Page page : {Jobs, Boards, Volumes, History}) {
+    for (const Page page : {Jobs, Gpus, Queues, Boards, Volumes, History}) {
         QPushButton *button = m_pages.emplace_back(makeButton(titleOf(page), role::nav));
         button->setCheckable(true);
         button->setShortcut(QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page})));
@@ -117,9 +128,8 @@ void Sidebar::refresh()
 {
     Cluster *cluster = m_workspace.cluster().get();
     m_import->setVisible(cluster && cluster->submitter());
-    m_pages[History]->setEnabled(m_workspace.cluster() != nullptr);
-    for (const Page page : {Boards, Volumes})
-        m_pages[page]->setVisible(cluster && cluster->inventory());
+    for (const Page page : {Gpus, Queues, Boards, Volumes, History})
+        m_pages[page]->setVisible(isOffered(page, cluster));
     const JobStore &jobs = m_workspace.jobs();
     const bool isCounted = jobs.status().isComplete();
     m_jobCount->setText(isCounted ? QLocale().toString(jobs.count(StateGroup::All)) : QString());

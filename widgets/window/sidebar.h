@@ -20,9 +20,10 @@ class Sidebar : public QFrame
     Q_OBJECT
 
 public:
-    enum Page { Jobs, Boards, Volumes, History };
+    enum Page { Jobs, Gpus, Queues, Boards, Volumes, History };
 
     [[nodiscard]] static QString titleOf(Page page);
+    [[nodiscard]] static bool isOffered(Page page, Cluster *cluster);
 
     explicit Sidebar(Workspace &workspace);
 

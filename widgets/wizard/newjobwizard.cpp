@@ -24,7 +24,7 @@ namespace gpuperch {
 NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     : QDialog(parent),
       m_draft(workspace.cluster(), workspace.homeNamespace(), workspace.site()),
-      m_pages(makeWizardPages(m_draft, workspace.namespaces())),
+      m_pages(makeWizardPages(m_draft, workspace.namespaces(), workspace.occupancy())),
       m_stack(new QStackedWidget),
       m_cancel(makeButton(Tr::tr("Cancel"))),
       m_back(makeButton(Tr::tr("Back"))),
@@ -44,7 +44,9 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
         return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString())
                + commandFor(m_draft.spec());
     });
-    QVBoxLayout *summary = column({makeVerdict(m_draft, [this](Field field) { goToField(field); })}, 12);
+    QVBoxLayout *summary = column(
+        {makeVerdict(m_draft, [this](Field field) { goToField(field); }), makeForecast(m_draft, workspace.occupancy())},
+        12);
     summary->addWidget(fill(makeCard(), row({command}), 14, 8), 1);
     QWidget *aside = fill(new QWidget, summary);
     aside->setFixedWidth(380);

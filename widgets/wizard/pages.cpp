@@ -6,6 +6,7 @@
 #include "widgets/look/controls.h"
 #include "widgets/look/toggle.h"
 #include "widgets/wizard/bindings.h"
+#include "widgets/wizard/capacityeditors.h"
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/listeditor.h"
 #include "widgets/wizard/summary.h"
@@ -84,12 +85,13 @@ QWidget *gpuEditor(Draft &draft)
     return fill(new QWidget, line);
 }
 
-FormPage *resourcesPage(Draft &draft)
+FormPage *resourcesPage(Draft &draft, const std::shared_ptr<Occupancy> &occupancy)
 {
     auto *page =
         new FormPage(draft, Tr::tr("GPUs and memory"), Tr::tr("The job waits until one node has all of this free."));
     const QString unset = Tr::tr("None");
     page->add({{Field::Gpus, Tr::tr("GPUs"), gpuEditor(draft)}});
+    addCapacityEditors(page, draft, occupancy);
     page->add({{Field::Cpu, Tr::tr("CPU cores"), lineEditor(draft, bind(&JobSpec::cpu), Tr::tr("Such as 4"))},
                {Field::CpuLimit, Tr::tr("CPU limit"), lineEditor(draft, bind(&JobSpec::cpuLimit), unset)}});
     page->add({{Field::Memory, Tr::tr("Memory"), lineEditor(draft, bind(&JobSpec::memory), Tr::tr("Such as 16Gi"))},
@@ -292,10 +294,11 @@ FormPage *reviewPage(Draft &draft)
 
 } // namespace
 
-QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces)
+QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces,
+                                  const std::shared_ptr<Occupancy> &occupancy)
 {
     return {imagePage(draft, namespaces),
-            resourcesPage(draft),
+            resourcesPage(draft, occupancy),
             makeWorkersPage(draft),
             volumesPage(draft),
             boardPage(draft),

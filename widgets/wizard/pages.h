@@ -1,5 +1,7 @@
 #pragma once
 
+#include "widgets/wizard/capacityeditors.h"
+
 #include <QStringList>
 
 namespace gpuperch {
@@ -8,6 +10,7 @@ class Draft;
 class FormPage;
 
 /// The wizard's steps, in order. The last is the review.
-[[nodiscard]] QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces);
+[[nodiscard]] QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces,
+                                                const std::shared_ptr<Occupancy> &occupancy);
 
 } // namespace gpuperch

@@ -106,4 +106,5 @@ seed_example_jobs() {
   # The last one must find the GPUs taken.
   add_example_jobs "${EXAMPLE_JOBS[@]:0:${#EXAMPLE_JOBS[@]}-1}"
   add_example_jobs "${EXAMPLE_JOBS[-1]}"
+  seed_pretend_fleet
 }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/cli/invocation.h"
+#include "models/capacity/occupancy.h"
+
+namespace gpuperch::cli {
+
+/// Waits until it is complete.
+[[nodiscard]] Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection);
+
+} // namespace gpuperch::cli

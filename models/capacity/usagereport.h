@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/jobs/job.h"
+
+namespace gpuperch {
+
+struct UsageLine
+{
+    QString team;
+    QString owner;
+    int jobs = 0;
+    double gpuHours = 0;
+    double estimatedHours = 0; ///< The part of it for jobs whose pods are gone, which counts their waiting too.
+};
+
+/// The GPU-hours between `since` and `now` of the jobs that the cluster still has, by team and owner.
+[[nodiscard]] QList<UsageLine> usageOf(const QList<JobPtr> &jobs, qint64 since, qint64 now);
+
+/// UTF-8, with no cell that a spreadsheet would take for a formula.
+[[nodiscard]] QByteArray usageCsv(const QList<UsageLine> &lines);
+
+} // namespace gpuperch

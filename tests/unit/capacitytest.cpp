@@ -1,0 +1,146 @@
+#include "k8s/submit/planner.h"
+#include "models/capacity/accounts.h"
+#include "models/capacity/advice.h"
+#include "models/capacity/usagereport.h"
+#include "models/duration.h"
+#include "models/submit/submitflags.h"
+#include "tests/support/random.h"
+#include "tests/support/suite.h"
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+Node fleetNode(const QString &name, qint64 gpus, qint64 used)
+{
+    return {.name = name,
+            .allocatable = {{"nvidia.com/gpu", gpus * 1000}, {"pods", 110'000}},
+            .used = Amounts{{"nvidia.com/gpu", used * 1000}}};
+}
+
+} // namespace
+
+class CapacityTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void eachUnitIsCountedApart()
+    {
+        Node mixed = fleetNode("mixed", 3, 1);
+        mixed.labels = {{"nvidia.com/gpu.count", "4"}, {"nvidia.com/gpu.product", "NVIDIA-A100-SXM4-80GB"}};
+        mixed.allocatable["nvidia.com/mig-1g.10gb"] = 7000;
+        Node sliced = fleetNode("sliced", 8, 0);
+        sliced.labels = {{"nvidia.com/gpu.replicas", "4"}};
+        Node amd{.name = "amd",
+                 .allocatable = {{"amd.com/gpu", 2000}, {"gpu.intel.com/i915_monitoring", 1000}},
+                 .used = Amounts()};
+        const Accounts accounts = accountsOf(
+            {QList{mixed, sliced, amd}, {{.node = "amd", .usesDra = true}}, {}, true, {FeedStatus::Live}}, {});
+
+        QStringList totals;
+        for (const PoolAccount &pool : accounts.resources)
+            totals.append(QString::number(pool.tally.total.value_or(-1)) + ' ' + pool.unit.title());
+        QCOMPARE(totals,
+                 (QStringList{"3 GPUs", "2 AMD GPUs", "7 1g.10gb slices", "8 time-sliced shares", "-1 DRA devices"}));
+        QCOMPARE(accounts.models.first().model, "A100 80 GB");
+    }
+
+    void everyGpuIsUsedFreeOrUnavailable()
+    {
+        forSeeds(300, [](Random &random) {
+            QList<Node> nodes;
+            qint64 free = 0;
+            for (int count = 1 + random.below(5); count > 0; --count) {
+                const int healthy = 1 + random.below(8);
+                const int used = random.below(healthy + 1);
+                Node &node = nodes.emplace_back(fleetNode(QString::number(count), healthy, used));
+                node.capacity["nvidia.com/gpu"] = qint64{healthy + random.below(2)} * 1000;
+                node.isCordoned = random.below(4) == 0;
+                node.isReady = random.below(4) != 0;
+                free += node.isReady && !node.isCordoned ? healthy - used : 0;
+            }
+            const Tally tally = accountsOf({nodes}, {}).resources.first().tally;
+            QCOMPARE(*tally.free, free);
+            QCOMPARE(*tally.used + *tally.free + *tally.unavailable, *tally.total);
+        });
+    }
+
+    void aStartIsEstimatedOnlyFromEvidence()
+    {
+        const FleetView fleet{QList{fleetNode("n", 4, 4)},
+                              {{.nameSpace = "a", .name = "pod", .node = "n", .requests = {{"nvidia.com/gpu", 4000}}}},
+                              {},
+                              true};
+        const PodNeeds needs{{{"nvidia.com/gpu", 2000}}};
+        Job running{.nameSpace = "a",
+                    .progress = {JobState::Running},
+                    .gpus = 4,
+                    .replicas = {{.name = "pod", .startedAt = 9400}}};
+        QHash<QString, JobPtr> jobs{{"running", std::make_shared<Job>(running)}};
+        QVERIFY(!estimateStart(needs, {}, fleet, jobs, 10'000));
+
+        running.deadlineAt = 13'600;
+        jobs["running"] = std::make_shared<Job>(running);
+        QCOMPARE(estimateStart(needs, {}, fleet, jobs, 10'000)->text(),
+                 "within " + durationText(std::chrono::hours(1)));
+
+        for (const qint64 duration : {300, 1200, 2400})
+            jobs[QString::number(duration)] = std::make_shared<Job>(Job{.nameSpace = "a",
+                                                                        .progress = {JobState::Succeeded},
+                                                                        .gpus = 4,
+                                                                        .replicas = {{.startedAt = 1}},
+                                                                        .finishedAt = 1 + duration});
+        QCOMPARE(estimateStart(needs, {}, fleet, jobs, 10'000)->text(), "in 10 m to 30 m");
+        const PodNeeds large{{{"nvidia.com/gpu", 3000}}};
+        QVERIFY(!estimateStart(needs, {{.requests = large.requests, .needs = large}}, fleet, jobs, 10'000));
+    }
+
+    void theForecastOffersTheSmallestChangeAndAdmitsDoubt()
+    {
+        Node tainted = fleetNode("tainted", 4, 0);
+        tainted.taints = {{"pool", "vision", "NoSchedule"}};
+        Node reserved = fleetNode("reserved", 8, 0);
+        reserved.taints = {{"pretend", {}, "NoSchedule"}};
+        reserved.labels = {{"nvidia.com/gpu.product", "H100"}};
+        reserved.isReserved = true;
+        const FleetView fleet{QList{fleetNode("busy", 4, 2), reserved, tainted}, {}, {}, true};
+        const QueueView queues{
+            .queues = {{.name = "team", .nameSpace = "small", .allowances = {{"nvidia.com/gpu", {}, 0, 1000}}}},
+            .knowsQuotas = true};
+        const QHash<QString, JobPtr> jobs;
+        const ClusterFacts facts;
+        const Situation situation{fleet, queues, jobs, facts};
+        const auto plan = [&facts](const JobSpec &spec) { return k8s::planJob(spec, facts); };
+        const auto outlook = [&](const QString &flags) {
+            const JobSpec spec = specFromText("a -n n -i i " + flags).value();
+            QStringList parts{forecastOf(*plan(spec).demand, situation).title()};
+            std::ranges::transform(changesThatHelp(spec, plan, situation), std::back_inserter(parts), &Fix::label);
+            return parts.join("; ");
+        };
+        QCOMPARE(outlook("-g 2"), "Starts now");
+        QCOMPARE(outlook("-g 3"), "Would wait; Tolerate pool=vision:NoSchedule; Use 2 GPUs");
+        QCOMPARE(outlook("-g 1 --workers 3"), "Would wait; Tolerate pool=vision:NoSchedule; Use 2 workers");
+        QCOMPARE(outlook("-g 8"), "Fits no current node; Use 2 GPUs");
+        QCOMPARE(outlook("-g 2 -n small"), "Would wait");
+        QCOMPARE(outlook("-g 1 --required-pod-topology-key zone"), "Cannot tell when it starts");
+        QCOMPARE(outlook("-g 1 --pvc data:/data"), "Cannot tell when it starts");
+        QCOMPARE(gpuOffersOf(fleet).size(), 1);
+    }
+
+    void theUsageReportIsSafeInASpreadsheet()
+    {
+        const Job ran{.nameSpace = "a",
+                      .owner = "=cmd|\"x\"",
+                      .replicas = {{.gpus = 2, .startedAt = 1000, .endedAt = 7200}, {.gpus = 2}}};
+        const Job gone{.nameSpace = "b", .gpus = 4, .createdAt = 3600, .finishedAt = 5400};
+        QCOMPARE(
+            usageCsv(usageOf({std::make_shared<Job>(ran), std::make_shared<Job>(gone)}, 3600, 9000)).split('\n').mid(1),
+            (QByteArrayList{"\"a\",\"'=cmd|\"\"x\"\"\",1,2.00,0.00\r", "\"b\",\"\",1,2.00,2.00\r", ""}));
+    }
+};
+
+REGISTER_SUITE(CapacityTest);
+
+#include "capacitytest.moc"

@@ -1,0 +1,142 @@
+#include "widgets/wizard/capacityeditors.h"
+
+#include "models/capacity/advice.h"
+#include "models/capacity/occupancy.h"
+#include "models/submit/draft.h"
+#include "models/text.h"
+#include "widgets/look/controls.h"
+#include "widgets/look/notice.h"
+#include "widgets/wizard/bindings.h"
+#include "widgets/wizard/formpage.h"
+
+#include <QComboBox>
+
+namespace gpuperch {
+
+namespace {
+
+struct LiveChoice
+{
+    QString title;
+    bool isChosen = false;
+    std::function<void(JobSpec &)> apply;
+};
+
+/// The first choice is the default; a later one that is chosen too is more exact.
+void addLiveChoice(FormPage *page, const QString &label, Draft &draft, const Occupancy &occupancy,
+                   const std::function<QList<LiveChoice>()> &choices)
+{
+    QComboBox *box = makeComboBox();
+    box->setAccessibleName(label);
+    QWidget *line = fill(new QWidget, column({makeLabel(label), box}, 5));
+    page->addWidget(line);
+    const auto refresh = [=] {
+        const QList<LiveChoice> current = choices();
+        for (int index = 0; index < current.size(); ++index)
+            index < box->count() ? box->setItemText(index, current[index].title) : box->addItem(current[index].title);
+        while (box->count() > current.size())
+            box->removeItem(box->count() - 1);
+        const auto chosen = std::find_if(current.crbegin(), current.crend(), std::mem_fn(&LiveChoice::isChosen));
+        box->setCurrentIndex(static_cast<int>(current.crend() - chosen) - 1);
+        line->setVisible(current.size() > 1);
+    };
+    QObject::connect(&occupancy, &Occupancy::changed, box, refresh);
+    follow(draft, box, refresh);
+    QObject::connect(box, &QComboBox::activated, &draft, [&draft, choices](int index) {
+        if (const QList<LiveChoice> current = choices(); index < current.size())
+            draft.edit(current[index].apply);
+    });
+}
+
+LiveChoice choiceOf(const QString &title, QString Extras::*member, const QString &value, const JobSpec &spec)
+{
+    return {title, spec.extras.*member == value, [=](JobSpec &edited) { edited.extras.*member = value; }};
+}
+
+QList<LiveChoice> modelChoices(const QList<GpuOffer> &offers, const JobSpec &spec)
+{
+    QList<LiveChoice> choices;
+    for (const GpuOffer &offer : offers)
+        choices.append({offer.title, offer.isChosenIn(spec), [=](JobSpec &edited) { choose(offer, offers, edited); }});
+    return choices;
+}
+
+QList<LiveChoice> queueChoices(const QueueView &view, const JobSpec &spec)
+{
+    QList<LiveChoice> choices{choiceOf(Tr::tr("None"), &Extras::queue, {}, spec)};
+    for (const Queue &queue : view.queues) {
+        const auto isChild = [&queue](const Queue &other) {
+            return other.kind == Queue::Kai && other.parent == queue.name;
+        };
+        if ((queue.kind == Queue::KueueLocal && queue.nameSpace == spec.nameSpace)
+            || (queue.kind == Queue::Kai && std::ranges::none_of(view.queues, isChild)))
+            choices.append(choiceOf(queue.isHeld ? Tr::tr("%1 (held)").arg(queue.name) : queue.name, &Extras::queue,
+                                    queue.name, spec));
+    }
+    return choices;
+}
+
+QList<LiveChoice> priorityChoices(const QueueView &view, const JobSpec &spec)
+{
+    QList<LiveChoice> choices{choiceOf(Tr::tr("The default"), &Extras::priority, {}, spec)};
+    for (const Priority &priority : view.priorities) {
+        if (!priority.isOfQueues || !spec.extras.queue.isEmpty())
+            choices.append(
+                choiceOf(u"%1 (%2)"_s.arg(priority.name).arg(priority.value), &Extras::priority, priority.name, spec));
+    }
+    return choices;
+}
+
+Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
+{
+    if (!draft.plan().demand || draft.isSubmitting() || occupancy.status().state == FeedStatus::Loading)
+        return {};
+    if (occupancy.status().state != FeedStatus::Live)
+        return {.message = Tr::tr("The cluster's state is not getting through."), .title = Forecast().title()};
+    const Situation situation{occupancy.fleet(), occupancy.queues(), occupancy.jobs().jobsById(), draft.facts(),
+                              QDateTime::currentSecsSinceEpoch()};
+    const Forecast forecast = forecastOf(*draft.plan().demand, situation);
+    Notice::Content content{.tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
+                            .message = forecast.message,
+                            .title = forecast.title()};
+    const auto plan = [&](const JobSpec &spec) { return occupancy.cluster()->submitter()->plan(spec, draft.facts()); };
+    // No more fit side by side.
+    for (const Fix &fix : changesThatHelp(draft.spec(), plan, situation).mid(0, 2))
+        content.offers.append({fix.label, [&draft, fix] { draft.edit(fix.apply); }});
+    return content;
+}
+
+} // namespace
+
+void addCapacityEditors(FormPage *page, Draft &draft, const std::shared_ptr<Occupancy> &occupancy)
+{
+    if (!occupancy)
+        return;
+    // Made anew only when the fleet changes, since that goes through every node.
+    const auto offers = std::make_shared<QList<GpuOffer>>(gpuOffersOf(occupancy->fleet()));
+    QObject::connect(occupancy.get(), &Occupancy::changed, page, [=] { *offers = gpuOffersOf(occupancy->fleet()); });
+    addLiveChoice(page, Tr::tr("GPU model"), draft, *occupancy,
+                  [offers, &draft] { return modelChoices(*offers, draft.spec()); });
+    addLiveChoice(page, Tr::tr("Queue"), draft, *occupancy,
+                  [occupancy, &draft] { return queueChoices(occupancy->queues(), draft.spec()); });
+    addLiveChoice(page, Tr::tr("Priority"), draft, *occupancy,
+                  [occupancy, &draft] { return priorityChoices(occupancy->queues(), draft.spec()); });
+}
+
+QWidget *makeForecast(Draft &draft, const std::shared_ptr<Occupancy> &occupancy)
+{
+    auto *notice = new Notice;
+    notice->setObjectName("forecast");
+    if (!occupancy)
+        return notice;
+    auto *pause = new QTimer(notice);
+    pause->setSingleShot(true);
+    pause->setInterval(150);
+    pause->callOnTimeout([notice, &draft, occupancy] { notice->present(forecastNotice(draft, *occupancy)); });
+    QObject::connect(&draft, &Draft::changed, pause, qOverload<>(&QTimer::start));
+    QObject::connect(occupancy.get(), &Occupancy::changed, pause, qOverload<>(&QTimer::start));
+    pause->start();
+    return notice;
+}
+
+} // namespace gpuperch
