@@ -129,6 +129,27 @@ private slots:
         QCOMPARE(gpuOffersOf(fleet).size(), 1);
     }
 
+    void aKueueQueueComesBeforeTheNodes()
+    {
+        const FleetView fleet{QList{fleetNode("empty", 8, 0)}, {}, {}, true};
+        QueueView view{.queues = {{.kind = Queue::KueueLocal, .name = "train", .nameSpace = "n", .parent = "lab"},
+                                  {.kind = Queue::KueueCluster,
+                                   .name = "lab",
+                                   .allowances = {{"nvidia.com/gpu", {}, 2000, 4000}}}},
+                       .knowsQuotas = true};
+        const auto verdict = [&](qint64 gpus, const QString &queue = "train") {
+            const Demand demand{.nameSpace = "n", .sets = {{{{{"nvidia.com/gpu", gpus * 1000}}}}}, .queue = queue};
+            return forecastOf(demand, {fleet, view, {}, {}}).kind;
+        };
+        QCOMPARE(verdict(2), Forecast::StartsNow);
+        QCOMPARE(verdict(3), Forecast::Waits);
+        QCOMPARE(verdict(2, "missing"), Forecast::CannotTell);
+        view.queues[1].parent = "cohort";
+        QCOMPARE(verdict(3), Forecast::CannotTell);
+        view.queues[1].isHeld = true;
+        QCOMPARE(verdict(2), Forecast::Waits);
+    }
+
     void theUsageReportIsSafeInASpreadsheet()
     {
         const Job ran{.nameSpace = "a",
