@@ -24,6 +24,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gpuperch" / "tidy"
 
+# Clang blames callers of stable_sort for a deprecated call inside libstdc++ 12. GCC still refuses our own such calls.
+CLANG_FLAGS = ("-Wno-unknown-warning-option", "-Wno-deprecated-declarations")
 DROPPED_FLAGS = {"-c", "-MD", "-MMD", "-Winvalid-pch", "-fpch-preprocess"}
 DROPPED_WITH_VALUE = {"-o", "-MF", "-MT"}
 TALLY = re.compile(r"^\d+ warnings? generated\.\n", re.MULTILINE)
@@ -98,9 +100,7 @@ def cache_entry(unit: Unit, tool: str) -> Path | None:
 
 def findings_in(source: Path, unit: Unit) -> str:
     command = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", str(source), "--", *unit.flags]
-    tidy = subprocess.run(
-        [*command, "-Wno-unknown-warning-option"], cwd=unit.directory, capture_output=True, text=True, check=False
-    )
+    tidy = subprocess.run([*command, *CLANG_FLAGS], cwd=unit.directory, capture_output=True, text=True, check=False)
     if tidy.returncode == 0 and not tidy.stdout.strip():
         return ""
     return tidy.stdout + TALLY.sub("", tidy.stderr) or f"{source}: {CLANG_TIDY} ended with status {tidy.returncode}\n"

@@ -88,6 +88,8 @@ Result<Order> orderFrom(const Invocation &invocation)
     order.line = *line;
     order.isExperiment = file->kind == ImportedFile::Experiment;
     if (parser.isSet(u"f"_s) && file->kind == ImportedFile::Manifest) {
+        if (text->trimmed().isEmpty())
+            return badInput(Tr::tr("%1 is empty. Check the file.").arg(order.file));
         if (line->spec != JobSpec() || !line->namePrefix.isEmpty())
             return badInput(Tr::tr(
                 "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));

@@ -54,7 +54,7 @@ private:
     {
         if (const std::optional<Destination> absent = m_watch.whileAbsent())
             return *absent;
-        Surroundings now = m_watch.surroundings();
+        const Surroundings now = m_watch.surroundings();
         if (m_replica.isEmpty() || now.jobPods.empty())
             return portDestination(now, 0);
         const Result<Pods> chosen = podsCalled(m_replica, m_watch.allPods());

@@ -5,6 +5,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace gpuperch {
 
 namespace {
@@ -52,12 +54,12 @@ LogFinding readFailureLog(const QByteArray &tail)
     QStringList lines = plainLog(tail).split(u'\n', Qt::SkipEmptyParts);
     for (QString &line : lines)
         line.truncate(400);
-    for (auto line = lines.crbegin(); line != lines.crend(); ++line) {
+    for (const QString &line : std::views::reverse(lines)) {
         for (const auto &[pattern, finding] : logRules()) {
-            if (pattern.match(*line).hasMatch())
-                return {finding.reason, finding.message, finding.remedy, *line};
+            if (pattern.match(line).hasMatch())
+                return {finding.reason, finding.message, finding.remedy, line};
         }
-        if (isErrorOfItsOwn(*line))
+        if (isErrorOfItsOwn(line))
             break;
     }
     return {.excerpt = lines.last(std::min(lines.size(), excerptLines)).join(u'\n')};

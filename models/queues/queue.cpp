@@ -15,7 +15,7 @@ QString Allowance::text() const
     QString unit = resource == u"nvidia.com/gpu" ? Tr::tr("GPUs") : resource == u"cpu" ? Tr::tr("CPUs") : resource;
     if (isInBytes)
         unit = Tr::tr("GiB of %1").arg(unit);
-    QString text =
+    const QString text =
         limit ? Tr::tr("%1 of %2 %3").arg(number(used), number(*limit), unit) : u"%1 %2"_s.arg(number(used), unit);
     return borrowed > 0 ? Tr::tr("%1, %2 borrowed").arg(text, number(borrowed)) : text;
 }

@@ -132,6 +132,7 @@ private slots:
             used.insert(node["name"].toString(), node["used"].toInt(-1));
         // Side by side, since kubectl limits its own rate.
         std::vector<std::unique_ptr<Process>> describers;
+        describers.reserve(forecastShards);
         for (int shard = 0; shard < forecastShards; ++shard)
             describers.push_back(std::make_unique<Process>(
                 "env", clusterCommandLine({"kubectl", "describe", "nodes", "--show-events=false", "-l",

@@ -43,7 +43,7 @@ private slots:
         QWidget *wizard = desktop.openWizard();
         VERIFY_SHOWS(wizard, "Ready to submit");
         const QString name = textIn(wizard, "Name");
-        for (int step = 0; step < 5; ++step)
+        for (int step = 0; step < 6; ++step)
             click(wizard, "Next");
         VERIFY_SHOWS(wizard, "kind: Deployment");
         click(wizard, "Submit");

@@ -33,9 +33,9 @@ private slots:
         mixed.allocatable["nvidia.com/mig-1g.10gb"] = 7000;
         Node sliced = fleetNode("sliced", 8, 0);
         sliced.labels = {{"nvidia.com/gpu.replicas", "4"}};
-        Node amd{.name = "amd",
-                 .allocatable = {{"amd.com/gpu", 2000}, {"gpu.intel.com/i915_monitoring", 1000}},
-                 .used = Amounts()};
+        const Node amd{.name = "amd",
+                       .allocatable = {{"amd.com/gpu", 2000}, {"gpu.intel.com/i915_monitoring", 1000}},
+                       .used = Amounts()};
         const Accounts accounts = accountsOf(
             {QList{mixed, sliced, amd}, {{.node = "amd", .usesDra = true}}, {}, true, {FeedStatus::Live}}, {});
 

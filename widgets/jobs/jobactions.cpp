@@ -220,7 +220,9 @@ void JobActions::askToSuspend()
     confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, cluster = m_workspace.cluster()] {
         doInTurn(
             cluster, jobs,
-            [](JobControl &control, const JobRef &job, auto... rest) { control.setSuspended(job, true, rest...); },
+            [](JobControl &control, const JobRef &job, const auto &...rest) {
+                control.setSuspended(job, true, rest...);
+            },
             Tr::tr("Could not suspend %1. %2"));
     });
 }
@@ -231,7 +233,7 @@ void JobActions::resume()
     jobs.removeIf(std::not_fn(canResume));
     doInTurn(
         m_workspace.cluster(), jobs,
-        [](JobControl &control, const JobRef &job, auto... rest) { control.setSuspended(job, false, rest...); },
+        [](JobControl &control, const JobRef &job, const auto &...rest) { control.setSuspended(job, false, rest...); },
         Tr::tr("Could not resume %1. %2"));
 }
 
