@@ -47,11 +47,14 @@ class Api:
 
     def watch(self, resource: str) -> Iterator[Object]:
         """Yield every object that exists, then each one that is added or changed."""
-        with urllib.request.urlopen(f"{CORE_API}/{resource}?watch=true", context=self._tls) as stream:
+        # With no version, the server waits for its cache to reach etcd's, of which Debian's etcd cannot tell it.
+        with urllib.request.urlopen(f"{CORE_API}/{resource}?watch=true&resourceVersion=0", context=self._tls) as stream:
             for line in stream:
                 event = json.loads(line)
                 if event["type"] in ("ADDED", "MODIFIED"):
                     yield event["object"]
+                elif event["type"] == "ERROR":
+                    log.warning("%s: %s", resource, event["object"]["message"])
 
 
 class Provisioner:
