@@ -109,14 +109,21 @@ void actOnJob(const Connection &connection, const QString &name, QObject *owner,
     });
 }
 
+Result<Connection> connectToControl(Invocation &invocation)
+{
+    Result<Connection> connection = invocation.connect();
+    if (connection && !connection->cluster->control())
+        return readOnlyRefusal();
+    return connection;
+}
+
 Result<void> runSuspension(Invocation &invocation, bool isSuspended)
 {
     const Result<QStringList> names = invocation.jobNames();
-    const Result<Connection> connection = names.and_then([&](const QStringList &) { return invocation.connect(); });
+    const Result<Connection> connection =
+        names.and_then([&](const QStringList &) { return connectToControl(invocation); });
     if (!connection)
         return failure(connection.error());
-    if (!connection->cluster->control())
-        return readOnlyRefusal();
     const auto act = [isSuspended](JobControl &control, const JobRef &job, QObject *owner, const Callback<void> &done) {
         control.setSuspended(job, isSuspended, owner, done);
     };
@@ -136,11 +143,10 @@ Result<void> runDelete(Invocation &invocation)
     if (invocation.parser.isSet(u"A"_s))
         return badInput(Tr::tr("delete does not take -A. Name each job to delete."));
     const Result<QStringList> names = invocation.jobNames();
-    const Result<Connection> connection = names.and_then([&](const QStringList &) { return invocation.connect(); });
+    const Result<Connection> connection =
+        names.and_then([&](const QStringList &) { return connectToControl(invocation); });
     if (!connection)
         return failure(connection.error());
-    if (!connection->cluster->control())
-        return readOnlyRefusal();
 
     return forEachName(invocation, *names, Tr::tr("deleted"),
                        [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {

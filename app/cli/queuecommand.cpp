@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/occupancyloading.h"
 #include "app/cli/queueoutput.h"
 
 namespace gpuperch::cli {
@@ -7,18 +8,13 @@ namespace {
 
 Result<void> listQueues(Invocation &invocation, const Connection &connection)
 {
-    const auto occupancy = std::make_unique<Occupancy>(connection.cluster, connection.nameSpace);
-    const auto start = [&occupancy](QObject *owner, const Callback<void> &done) {
-        QObject::connect(occupancy.get(), &Occupancy::changed, owner, [&occupancy, done] {
-            if (const FeedStatus status = occupancy->status(); status.state == FeedStatus::Unavailable)
-                done(failure(*status.error));
-            else if (const FeedStatus &queues = occupancy->queues().status; queues.state == FeedStatus::Unavailable)
-                done(failure(*queues.error));
-            else if (status.isComplete())
-                done({});
+    return loadOccupancy(invocation, connection)
+        .and_then([&](const std::shared_ptr<Occupancy> &occupancy) -> Result<void> {
+            if (const FeedStatus &queues = occupancy->queues().status; queues.state == FeedStatus::Unavailable)
+                return failure(*queues.error);
+            printQueues(invocation.format, *occupancy);
+            return {};
         });
-    };
-    return invocation.await<void>(start).map([&] { printQueues(invocation.format, *occupancy); });
 }
 
 Result<QueueView> loadQueues(Invocation &invocation, const Connection &connection)
