@@ -139,7 +139,7 @@ private:
     const QString m_defaultNamespace;
     const bool m_readOnly;
     Worker m_worker;
-    KubeJobs m_jobs{m_client, m_worker, !m_readOnly};
+    KubeJobs m_jobs{m_client, m_worker};
     KubeLogs m_logs{m_client};
     KubeSubmitter m_submitter{m_client};
     KubeInventory m_inventory{m_client, m_worker};

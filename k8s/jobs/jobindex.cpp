@@ -32,10 +32,9 @@ QString jobsAround(const JobRecord &focus)
 
 } // namespace
 
-JobIndex::JobIndex(ApiClient &client, JobScope scope, bool mayWrite, std::optional<JobRecord> focus)
+JobIndex::JobIndex(ApiClient &client, JobScope scope, std::optional<JobRecord> focus)
     : m_client(client),
       m_scope(std::move(scope)),
-      m_mayWrite(mayWrite),
       m_focus(std::move(focus)),
       m_set(client, {.rowChanged = std::bind_front(&JobIndex::touch, this),
                      .podGone = [this](const QString &uid) { m_logs->forget(uid); },
@@ -124,8 +123,7 @@ void JobIndex::publish()
         m_fleetReaders.remove(*uid);
         m_queuedRows.remove(*uid);
         if (job && isRow(*job))
-            removeIdleServers(*job, *batch.changed.emplace_back(
-                                        std::make_shared<const Job>(withPlaceInQueue(rowFor(*job, cluesFor(*uid))))));
+            batch.changed.push_back(std::make_shared<const Job>(withPlaceInQueue(rowFor(*job, cluesFor(*uid)))));
         else
             batch.removedIds.append(*uid);
         uid = m_touched.erase(uid);
@@ -182,9 +180,8 @@ FeedStatus JobIndex::status() const
     if (status.state != FeedStatus::Live)
         return status;
 
-    // The rest only adds to the list, which waits for its first answer but works without it. It waits for removals
-    // too, or a command that only lists would end before them.
-    const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds() || m_removalsUnderWay > 0
+    // The rest only adds to the list, which waits for its first answer but works without it.
+    const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds()
                             || (m_fleet && m_fleet->isLoading()) || (m_kueue && m_kueue->isLoading())
                             || m_logs->isWorthWaitingFor();
     if (awaitsMore && !m_status.isComplete())
@@ -236,22 +233,6 @@ Job JobIndex::withPlaceInQueue(Job row)
     }
     row.progress = m_kueue->progressOf(row.id, row.progress);
     return row;
-}
-
-// Once each: somebody who may only read would be refused for ever.
-void JobIndex::removeIdleServers(const JobRecord &job, const Job &row)
-{
-    for (const JobRecord *part : m_set.partsOf(job)) {
-        if (!m_mayWrite || !isIdleServer(*part, row) || m_removalsTried.contains(part->uid))
-            continue;
-        m_removalsTried.insert(part->uid);
-        ++m_removalsUnderWay;
-        m_client.remove(resource::jobs.path(row.nameSpace, part->row.name), part->uid, this,
-                        [this](const Result<Reply> &) {
-                            --m_removalsUnderWay;
-                            schedulePublishing();
-                        });
-    }
 }
 
 } // namespace gpuperch::k8s

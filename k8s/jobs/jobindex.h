@@ -15,8 +15,8 @@ class JobIndex : public QObject
     Q_OBJECT
 
 public:
-    /// If it `mayWrite`, it removes the idle parameter servers that it sees. With a `focus`, that is its only row.
-    JobIndex(ApiClient &client, JobScope scope, bool mayWrite, std::optional<JobRecord> focus = {});
+    /// With a `focus`, that is its only row.
+    JobIndex(ApiClient &client, JobScope scope, std::optional<JobRecord> focus = {});
 
     /// Call on the thread that it is to work on.
     void start();
@@ -38,11 +38,9 @@ private:
     [[nodiscard]] Clues cluesFor(const QString &row);
     [[nodiscard]] Job rowFor(const JobRecord &job, const Clues &clues) const;
     [[nodiscard]] Job withPlaceInQueue(Job row);
-    void removeIdleServers(const JobRecord &job, const Job &row);
 
     ApiClient &m_client;
     const JobScope m_scope;
-    const bool m_mayWrite;
     const std::optional<JobRecord> m_focus;
     WorkloadSet m_set;
     const ListWatch *m_jobs = nullptr;
@@ -59,8 +57,6 @@ private:
     QSet<QString> m_touched;
     QSet<QString> m_heldBack; ///< Touched, but waiting for the pods or the kinds; apart, so that no batch rescans them.
     std::pair<bool, bool> m_knewPodsAndKinds;
-    QSet<QString> m_removalsTried;
-    int m_removalsUnderWay = 0;
     bool m_couldReadPods = true;
     FeedStatus m_status; ///< As last published; it moves on only once the rows have caught up.
     QTimer m_publishing{this};

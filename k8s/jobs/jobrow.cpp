@@ -239,9 +239,4 @@ void absorb(Job &whole, const Job &part, const QString &role)
         whole.progress.message = role + ": "_L1 + part.progress.message;
 }
 
-bool isIdleServer(const JobRecord &part, const Job &whole)
-{
-    return part.role == u"ps" && hasEnded(whole.progress.state) && part.row.progress.state < JobState::Succeeded;
-}
-
 } // namespace gpuperch::k8s

@@ -22,7 +22,4 @@ namespace gpuperch::k8s {
 /// Takes the row of one more role's Job into that of a distributed job.
 void absorb(Job &whole, const Job &part, const QString &role);
 
-/// Parameter servers never exit, so somebody must remove them once the job is over.
-[[nodiscard]] bool isIdleServer(const JobRecord &part, const Job &whole);
-
 } // namespace gpuperch::k8s

@@ -47,10 +47,7 @@ Result<QJsonObject> suspensionPatch(const JobRecord &job, bool isSuspended)
 
 } // namespace
 
-KubeJobs::KubeJobs(ApiClient &client, Worker &worker, bool mayWrite)
-    : m_client(client), m_worker(worker), m_mayWrite(mayWrite)
-{
-}
+KubeJobs::KubeJobs(ApiClient &client, Worker &worker) : m_client(client), m_worker(worker) {}
 
 void KubeJobs::withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
                        const std::function<void(const Reply &)> &found)
@@ -60,7 +57,7 @@ void KubeJobs::withJob(const JobRef &job, QObject *owner, const std::function<vo
 
 void KubeJobs::watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch)
 {
-    m_worker.run(std::make_unique<JobIndex>(m_client, scope, m_mayWrite), owner, std::move(onBatch));
+    m_worker.run(std::make_unique<JobIndex>(m_client, scope), owner, std::move(onBatch));
 }
 
 void KubeJobs::describe(const JobRef &job, QObject *owner, Callback<JobDetails> done)
@@ -76,7 +73,7 @@ void KubeJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
         const auto record = decodeOne<JobRecord>(reply.body);
         auto *request = new QObject(owner);
         // Somebody who may get a job but not list it has only the object to go by.
-        m_worker.run(std::make_unique<JobIndex>(m_client, JobScope{job.nameSpace}, m_mayWrite, record), request,
+        m_worker.run(std::make_unique<JobIndex>(m_client, JobScope{job.nameSpace}, record), request,
                      [request, done, row = std::optional(jobRow(record, nullptr, {}))](const JobBatch &batch) mutable {
                          if (row && !batch.changed.empty())
                              row = *batch.changed.back();

@@ -10,7 +10,7 @@ class Worker;
 class KubeJobs final : public Jobs, public JobControl
 {
 public:
-    KubeJobs(ApiClient &client, Worker &worker, bool mayWrite);
+    KubeJobs(ApiClient &client, Worker &worker);
 
     void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) override;
     void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) override;
@@ -29,7 +29,6 @@ private:
 
     ApiClient &m_client;
     Worker &m_worker;
-    const bool m_mayWrite;
 };
 
 } // namespace gpuperch::k8s
