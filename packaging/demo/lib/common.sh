@@ -8,6 +8,7 @@ PORT=${GPUPERCH_DEMO_PORT:-16443}
 KUBECONFIG_FILE=$DEMO_DIR/kubeconfig
 LOG_DIR=$DEMO_DIR/logs
 RUN_DIR=$DEMO_DIR/run # lasts from one `up` to the next `down`
+DATA_DIR=$DEMO_DIR/data # the objects, claims, images and pod logs, which last until `reset`
 
 # A tool folder is never rebuilt: raise its revision when its contents should change.
 KUBERNETES_DIR=$TOOLS_DIR/kubernetes-r1

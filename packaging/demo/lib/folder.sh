@@ -39,9 +39,23 @@ delete_as_node_root() {
   "${USER_NAMESPACE[@]}" rm -rf -- "$@"
 }
 
-reset_folder() {
-  delete_as_node_root "$RUN_DIR" "$LOG_DIR"
-  mkdir -p "$RUN_DIR" "$LOG_DIR" "$DEMO_DIR/share"
+# Its first start came to an end, so that it may hold the user's work.
+has_data() { [[ -e $DATA_DIR/complete ]]; }
+
+delete_run_folder() {
+  # Earlier releases kept the claims' files here.
+  if [[ $(ls -A "$RUN_DIR/volumes" 2>/dev/null) ]]; then
+    mv --backup=numbered --no-target-directory "$RUN_DIR/volumes" "$DEMO_DIR/share/old-claims"
+    say "The files of the earlier release's claims are now in $DEMO_DIR/share/old-claims."
+  fi
+  delete_as_node_root "$RUN_DIR"
+}
+
+prepare_folder() {
+  delete_run_folder
+  delete_as_node_root "$LOG_DIR"
+  has_data || delete_as_node_root "$DATA_DIR"
+  mkdir -p "$RUN_DIR" "$DATA_DIR" "$LOG_DIR" "$DEMO_DIR/share"
   # Examples run as root, and would otherwise create logs/ and lock other users' pods out of it.
   [[ -e $DEMO_DIR/share/logs ]] || mkdir -m 777 "$DEMO_DIR/share/logs"
   chmod 777 "$DEMO_DIR/share"

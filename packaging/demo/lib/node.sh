@@ -84,7 +84,7 @@ start_node() {
   launch_node
   wait_until "the API server" test -e "$RUN_DIR/api-started"
   wait_until "the API server on port $PORT" api_answers
-  kube create --validate=false --filename "$DEMO_SOURCE/site.yaml" >/dev/null
+  has_data || kube create --validate=false --filename "$DEMO_SOURCE/site.yaml" >/dev/null
   say "Starting the node and its 8 pretend GPUs"
   wait_until "the node" node_is_ready
   kube patch node gpu-node-1 --subresource status \

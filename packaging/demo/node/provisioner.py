@@ -4,57 +4,19 @@ import argparse
 import json
 import logging
 import shutil
-import ssl
 import time
-import urllib.error
-import urllib.request
-from collections.abc import Callable, Iterator
-from http import HTTPStatus
+from collections.abc import Callable
 from http.client import HTTPException
 from pathlib import Path
 from threading import Thread
-from typing import Any
 
-Object = dict[str, Any]
+from kubeapi import Api, Object
 
 PROVISIONER = "gpuperch.local/folder"
 PROVISIONED_BY = "pv.kubernetes.io/provisioned-by"
 HOSTNAME_LABEL = "kubernetes.io/hostname"
-CORE_API = "https://127.0.0.1:6443/api/v1"
 
 log = logging.getLogger("provisioner")
-
-
-class Api:
-    def __init__(self, pki: Path) -> None:
-        self._tls = ssl.create_default_context(cafile=pki / "ca.crt")
-        self._tls.load_cert_chain(pki / "node.crt", pki / "node.key")
-
-    def call(self, method: str, path: str, body: Object | None = None) -> Object | None:
-        """Return the answer, or None if the object is gone or was there already."""
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(
-            f"{CORE_API}/{path}", data, {"Content-Type": "application/json"}, method=method
-        )
-        try:
-            with urllib.request.urlopen(request, context=self._tls, timeout=30) as reply:
-                answer: Object = json.load(reply)
-                return answer
-        except urllib.error.HTTPError as error:
-            if error.code in (HTTPStatus.NOT_FOUND, HTTPStatus.CONFLICT):
-                return None
-            raise
-
-    def watch(self, resource: str) -> Iterator[Object]:
-        """Yield every object that exists, then each one that is added or changed."""
-        # With no version, the server waits for its cache to reach etcd's, of which Debian's etcd cannot tell it.
-        with urllib.request.urlopen(f"{CORE_API}/{resource}?watch=true&resourceVersion=0", context=self._tls) as stream:
-            for line in stream:
-                event = json.loads(line)
-                if event["type"] in ("ADDED", "MODIFIED"):
-                    yield event["object"]
-                elif event["type"] == "ERROR":
-                    log.warning("%s: %s", resource, event["object"]["message"])
 
 
 class Provisioner:
