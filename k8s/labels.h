@@ -24,5 +24,10 @@ inline constexpr auto bucketSecret = "gpuperch/bucket-secret"_L1;
 inline constexpr auto bucketEndpoint = "gpuperch/bucket-endpoint"_L1;
 inline constexpr auto sources = "gpuperch/sources"_L1;
 inline constexpr auto sharedUrl = "gpuperch/shared-url"_L1;
+inline constexpr auto stamp = "gpuperch/stamp"_L1;
+inline constexpr auto sweepMark = "gpuperch/sweep-mark"_L1;
+inline constexpr auto numbered = "gpuperch/numbered"_L1;
+inline constexpr auto reads = "gpuperch/reads"_L1;
+inline constexpr auto writes = "gpuperch/writes"_L1;
 inline constexpr auto submission = "gpuperch/submission"_L1;
 } // namespace gpuperch::k8s::annotation

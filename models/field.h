@@ -42,6 +42,7 @@ enum class Field {
     Keytab,
     RemoteConf,
     Sweep,
+    Output, ///< Which paths a copy or a sweep's run writes. Its messages name their flags themselves.
     Extras, ///< Its messages name their flag themselves.
 };
 

@@ -10,6 +10,7 @@
 #include "models/import/templates.h"
 #include "models/shellwords.h"
 #include "models/submit/copies.h"
+#include "models/submit/logdir.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweep.h"
 #include "models/submit/volumeflags.h"
@@ -35,7 +36,10 @@ void reportProblem(const JobSpec &spec, const Problem &problem)
     for (const Fix &fix : problem.fixes) {
         JobSpec fixed = spec;
         fix.apply(fixed);
-        if (fixed.logDir != spec.logDir)
+        if (fixed.logDir.isEmpty() && !spec.logDir.isEmpty())
+            note(Tr::tr("  Try: --tensorboard in place of --logdir, for a new folder in %1")
+                     .arg(effectiveLogDir(fixed).section(u'/', 0, -2)));
+        else if (fixed.logDir != spec.logDir)
             note(Tr::tr("  Try: %1").arg(joinShellWords({flagFor(Field::LogDir), fixed.logDir})));
         else if (fixed.volumes != spec.volumes)
             note(Tr::tr("  Try: %1")
@@ -127,6 +131,7 @@ void complete(Order &order, const QString &nameSpace, const QStringList &takenNa
         spec.nameSpace = nameSpace;
     if (spec.name.isEmpty())
         spec.name = numberedName(order.line.namePrefix, takenNames);
+    spec.stamp = newStamp();
     if (order.line.wantsFreshLogs)
         spec = withFreshLogDir(spec);
 }

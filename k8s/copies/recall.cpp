@@ -36,7 +36,7 @@ void removeNamed(QJsonObject &object, const char *path, const std::function<bool
 bool isMarkOfARun(const QString &key)
 {
     static const QRegularExpression marks(
-        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/submission|pipeline/runid|pipeline/persistedFinalState)"
+        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(submission|stamp)|pipeline/runid|pipeline/persistedFinalState)"
         uR"(|kubectl\.kubernetes\.io/last-applied-configuration|batch\.kubernetes\.io/.*|cni\.projectcalico\.org/.*|pod-group-name)"
         uR"(|workflows\.argoproj\.io/(completed|phase|workflow-archiving-status)|runai-(calculated|current|running|pending|used|total).*)\z)"_s);
     return marks.match(key).hasMatch();

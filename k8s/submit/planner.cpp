@@ -247,6 +247,7 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
         return plan;
 
     QJsonObject job = workloadOf(spec, facts);
+    mergeAt(job, "metadata.annotations", compact({{annotation::stamp, spec.stamp}}));
     if (!spec.sweepName.isEmpty())
         mergeAt(job, "metadata.labels", {{label::sweep, spec.sweepName}});
     const ViewerMaker makeViewer = spec.hasBoard ? planBoard(spec, facts, job, plan.problems) : nullptr;

@@ -146,8 +146,9 @@ struct Job
     BoardState board;
     QList<quint16> ports; ///< Those that it declares, but for its TensorBoard's.
     bool canBeSuspended = false;
-    QString queue; ///< On a cluster without namespaces.
-    QString sweep; ///< The name of the one that it is a run of.
+    QString queue;           ///< On a cluster without namespaces.
+    QString sweep;           ///< The name of the one that it is a run of.
+    bool isNumbered = false; ///< It is a copy, and the number at the end of its name is ours.
 
     /// Whom its GPUs are counted against.
     [[nodiscard]] const QString &team() const { return nameSpace.isEmpty() ? queue : nameSpace; }

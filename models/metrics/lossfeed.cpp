@@ -11,6 +11,16 @@ constexpr qsizetype maxKnownJobs = 1000;
 // Each attempt of a job may write a run of its own, and only their points tell which is the current one.
 constexpr qsizetype maxRivalRuns = 4;
 
+// A logs directory that was given by hand may hold the points of earlier jobs.
+QList<ScalarSeries> writtenSince(qint64 start, QList<ScalarSeries> all)
+{
+    for (ScalarSeries &series : all)
+        series.points.removeIf(
+            [start](const ScalarPoint &point) { return point.wallTime < static_cast<double>(start); });
+    all.removeIf([](const ScalarSeries &series) { return series.points.isEmpty(); });
+    return all;
+}
+
 } // namespace
 
 LossFeed::LossFeed(QObject *parent, PollingPace pace)
@@ -60,10 +70,10 @@ void LossFeed::take(const JobPtr &job, const ScalarReading &reading, bool isFina
     const LossCurve *shown = curveOf(job->id);
     const std::optional<LossCurve> before = shown ? std::optional(*shown) : std::nullopt;
     std::optional<LossCurve> curve;
-    if (!reading.series.isEmpty()) {
+    if (const QList<ScalarSeries> own = writtenSince(job->createdAt, reading.series); !own.isEmpty()) {
         const auto lastWritten = [](const ScalarSeries &series) { return series.points.last().wallTime; };
-        curve = LossCurve::of(*job, *std::ranges::max_element(reading.series, {}, lastWritten),
-                              QDateTime::currentSecsSinceEpoch());
+        curve =
+            LossCurve::of(*job, *std::ranges::max_element(own, {}, lastWritten), QDateTime::currentSecsSinceEpoch());
     } else if (reading.keys.isEmpty()) {
         // A TensorBoard that has restarted has nothing at first.
         curve = before;

@@ -32,6 +32,9 @@ struct ClaimFacts
     AccessMode access = AccessMode::OneNode;
     bool isBound = false;
     bool isBeingDeleted = false;
+    bool wasMadeWithJob = false;
+    QString size;
+    QString storageClass;
 };
 
 struct StorageClassFacts
@@ -49,6 +52,7 @@ struct ClusterFacts
     bool demandsRestrictedPods = false;
     std::optional<QList<ClaimFacts>> claims;
     std::optional<QList<StorageClassFacts>> storageClasses;
+    QMap<QString, QString> sweepRuns; ///< The JobSpec::sweepMark of each run that is there whole, by its name.
 
     std::optional<bool> canMountSmb;
     std::any particulars; ///< For the back end that gathered them.

@@ -13,13 +13,15 @@ namespace {
 
 QString freshLogDirOf(const JobSpec &spec)
 {
-    const QString &old = spec.origin->logDir;
+    const QString &given = spec.origin->logDir;
+    const QString old = isStamp(given.section(u'/', -1)) ? given.section(u'/', 0, -2) : given;
+    const QString stamp = spec.stamp.isEmpty() ? QString() : u'/' + spec.stamp;
     const QString folder = old.section(u'/', -1);
     const bool isWholeVolume = std::ranges::find(spec.volumes, old, &Volume::mountPath) != spec.volumes.end()
                                || (isBucketUrl(old) && old.count(u'/') < 3);
     if (isWholeVolume || folder.isEmpty())
-        return (folder.isEmpty() ? old : old + u'/') + spec.name;
-    return old.chopped(folder.size()) + (folder == spec.origin->name ? spec.name : folder + u'-' + spec.name);
+        return (folder.isEmpty() ? old : old + u'/') + spec.name + stamp;
+    return old.chopped(folder.size()) + (folder == spec.origin->name ? spec.name : folder + u'-' + spec.name) + stamp;
 }
 
 } // namespace

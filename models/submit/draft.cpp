@@ -4,6 +4,7 @@
 #include "models/shellwords.h"
 #include "models/submit/copies.h"
 #include "models/submit/inputrules.h"
+#include "models/submit/logdir.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweep.h"
 
@@ -16,7 +17,7 @@ namespace {
 
 constexpr auto typingPause = 500ms;
 
-// Random, because the logs directory follows the name, and a reused one would mix two runs.
+// Random, so that it is free without asking the cluster.
 QString freshName(const QString &prefix = {})
 {
     return (prefix.isEmpty() ? u"job"_s : prefix) + u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5);
@@ -61,6 +62,7 @@ Draft::Draft(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const S
       m_cluster(std::move(cluster)),
       m_repertoire(m_cluster->submitter()->repertoire()),
       m_spec{.name = freshName(), .nameSpace = nameSpace},
+      m_stamp(newStamp()),
       m_facts{.site = site}
 {
     m_settling.setSingleShot(true);
@@ -178,6 +180,7 @@ void Draft::adopt(const SubmitLine &line)
         const QString current = std::exchange(spec, line.spec).nameSpace;
         if (spec.name.isEmpty())
             spec.name = freshName(line.namePrefix);
+        spec.stamp = m_stamp;
         if (line.wantsFreshLogs)
             spec = withFreshLogDir(spec);
         // With a project it stays empty, and so cannot be submitted, until the cluster has named its namespace.
@@ -277,6 +280,7 @@ void Draft::refreshFacts(const std::function<void()> &then)
 
 void Draft::replan()
 {
+    m_spec.stamp = m_stamp;
     m_plan = planRuns(m_spec, [this](const JobSpec &run) { return m_cluster->submitter()->plan(run, m_facts); });
     emit changed();
 }
@@ -292,6 +296,9 @@ void Draft::settle()
 void Draft::finishSubmission(const Result<Receipt> &receipt)
 {
     m_isSubmitting = false;
+    // Even an attempt that was taken back may have written something.
+    m_stamp = newStamp();
+    replan();
     if (receipt) {
         Receipt told = *receipt;
         if (m_spec.serviceType == ServiceType::PortForward && !m_spec.isBoardItself()

@@ -71,6 +71,7 @@ private:
     const Repertoire m_repertoire;
     JobSpec m_spec;
     JobSpec m_initialSpec;
+    QString m_stamp; ///< Of the next submission.
     ClusterFacts m_facts;
     std::optional<QString> m_factsNamespace;
     Plan m_plan;

@@ -145,6 +145,18 @@ struct Origin
     bool operator==(const Origin &) const = default;
 };
 
+/// What a copy must not write over: see withOwnOutput(). Unlike an Origin, every template gives one.
+struct CopySource
+{
+    QString name; ///< Empty unless the job is a copy.
+    QString logDir;
+    QStringList paths;         ///< All that its settings named before the copy was edited.
+    QString numberedName;      ///< The name that was made for the copy, if that ends in a number of ours.
+    bool sharesOutput = false; ///< The user wants the copy to write where its source does.
+
+    bool operator==(const CopySource &) const = default;
+};
+
 /// Replicas that do one part of a distributed job. What is empty comes from the job.
 struct Role
 {
@@ -209,7 +221,15 @@ struct JobSpec
     std::optional<Origin> origin;
     HadoopOptions hadoop;
     QList<Variable> sweep; ///< Each with its values, separated by commas: see runsOf().
-    QString sweepName;     ///< Of the sweep that this is one run of. Only runsOf() sets it.
+    QString sweepName;     ///< Of the sweep that this is one run of. Only runsOf() sets it, and the next two.
+    QString sweepMark;     ///< The same for all runs of sweeps that were described alike.
+    QStringList ownPaths;  ///< Those that the sweep's values already make differ from run to run.
+
+    CopySource copied;
+    QStringList reads; ///< Paths that the user says hold input or code, and with the next output.
+    QStringList writes;
+    QStringList newFolders; ///< To be made before the program starts. Only withOwnOutput() sets it.
+    QString stamp;          ///< Unique to one submission, and never saved or exported: see newStamp().
 
     /// The job has nothing to run but TensorBoard, so it needs no viewer beside it.
     [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }

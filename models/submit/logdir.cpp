@@ -2,7 +2,10 @@
 
 #include "models/text.h"
 
+#include <QDateTime>
 #include <QDir>
+#include <QRegularExpression>
+#include <QUuid>
 
 namespace gpuperch {
 namespace {
@@ -19,7 +22,7 @@ QString suggestedLogDir(const JobSpec &spec)
         if (!canHoldLogs(spec, volume))
             continue;
         // A board by itself shows the logs of every job there, side by side.
-        const QString run = spec.isBoardItself() ? QString() : spec.name;
+        const QString run = spec.isBoardItself() ? QString() : spec.name + u'/' + spec.stamp;
         if (QDir::cleanPath(volume.mountPath).endsWith("logs"_L1))
             return QDir::cleanPath(volume.mountPath + u'/' + run);
         if (suggestion.isEmpty())
@@ -31,8 +34,11 @@ QString suggestedLogDir(const JobSpec &spec)
 QList<Fix> fixesFor(const JobSpec &spec, const QString &logDir)
 {
     QList<Fix> fixes;
-    if (const QString suggestion = suggestedLogDir(spec); !suggestion.isEmpty())
-        fixes.append({Tr::tr("Use %1").arg(suggestion), [suggestion](JobSpec &fixed) { fixed.logDir = suggestion; }});
+    // Spelt out, the default would be the same for the next submission.
+    JobSpec unstamped = spec;
+    unstamped.stamp.clear();
+    if (const QString suggestion = suggestedLogDir(unstamped); !suggestion.isEmpty())
+        fixes.append({Tr::tr("Use %1").arg(suggestion), [](JobSpec &fixed) { fixed.logDir.clear(); }});
 
     const QString mountPath = logDir.isEmpty() ? u"/logs"_s : logDir;
     const bool hidesNothing =
@@ -75,6 +81,18 @@ bool isWithin(const QString &path, const QString &folder)
     const QString cleanFolder = QDir::cleanPath(folder);
     return !folder.isEmpty() && !path.isEmpty()
            && (QDir::cleanPath(path) + u'/').startsWith(cleanFolder == u"/" ? cleanFolder : cleanFolder + u'/');
+}
+
+QString newStamp()
+{
+    return QDateTime::currentDateTimeUtc().toString(u"yyyyMMdd-HHmmss-")
+           + QUuid::createUuid().toString(QUuid::Id128).first(6);
+}
+
+bool isStamp(const QString &text)
+{
+    static const QRegularExpression stamp(uR"(\A\d{8}-\d{6}-[0-9a-f]{6}\z)"_s);
+    return stamp.match(text).hasMatch();
 }
 
 QString effectiveLogDir(const JobSpec &spec)

@@ -1,6 +1,7 @@
 #include "models/submit/rerun.h"
 
 #include "models/submit/copies.h"
+#include "models/submit/logdir.h"
 
 namespace gpuperch {
 
@@ -33,6 +34,7 @@ void runAgain(Submitter &submitter, const Rerun &rerun, QObject *owner, const Ca
             return;
         }
         spec->name = rerun.name;
+        spec->stamp = newStamp();
         submitCopy(submitter, rerun.hasFreshLogs ? withFreshLogDir(*spec) : *spec, owner, done);
     });
 }

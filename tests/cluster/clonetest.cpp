@@ -41,11 +41,30 @@ private slots:
                                   + "'echo /data/runs/a/train /data/runs/ab $TENSORBOARD_LOG_DIR'"),
                       0);
         VERIFY_STATUS(runGpuperch("clone run"), 0);
-        QCOMPARE(runGpuperch("logs -f run-2").out, "/data/runs/a-run-2/train /data/runs/ab /data/runs/a-run-2\n");
-        QCOMPARE(space.get("deployment run-2-tensorboard")["metadata"]["annotations"]["gpuperch/logdir"],
-                 "/data/runs/a-run-2");
+        const QString fresh = listed("jobs", "run-2")["logdir"].toString();
+        QCOMPARE(fresh.section('/', 0, -2), "/data/runs/a-run-2");
+        QCOMPARE(runGpuperch("logs -f run-2").out, QString("%1/train /data/runs/ab %1\n").arg(fresh));
+        QCOMPARE(space.get("deployment run-2-tensorboard")["metadata"]["annotations"]["gpuperch/logdir"], fresh);
         VERIFY_CONTAINS(runGpuperch("clone run --same-logdir").err, "their curves will join");
         QCOMPARE(listed("jobs", "run-3")["logdir"], "/data/runs/a");
+    }
+
+    void noTwoSubmissionsShareTheDefaultLogsDirectory()
+    {
+        const TestNamespace space;
+        const QString submit = QString("submit a -v /mnt/nfs_share:/data --tensorboard") + shellScript + "true";
+        QSet<QString> logDirs;
+        for (const QString &line : {submit, submit, QString("submit a -f t"), QString("submit a -f t")}) {
+            VERIFY_STATUS(runGpuperch(line), 0);
+            const QString logDir = listed("jobs", "a")["logdir"].toString();
+            QVERIFY2(logDir.startsWith("/data/logs/a/"), qUtf8Printable(logDir));
+            logDirs.insert(logDir);
+            VERIFY_STATUS(runGpuperch("template save a t --replace"), 0);
+            VERIFY_STATUS(runGpuperch("delete a"), 0);
+            QVERIFY(eventually([&] { return space.names("jobs,deployments").isEmpty(); }));
+        }
+        QCOMPARE(logDirs.size(), 4);
+        VERIFY_STATUS(runGpuperch("template delete t"), 0);
     }
 
     void aTemplateOutlivesItsJob()

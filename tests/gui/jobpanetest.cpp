@@ -190,7 +190,7 @@ private slots:
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState(name, "Running"));
         QCOMPARE(describeWhen(name, "state", "Running")["pods"].toArray().size(), 3);
-        QCOMPARE(listed("jobs", name)["logdir"], "/data/logs/" + name);
+        QCOMPARE(listed("jobs", name)["logdir"].toString().section('/', 0, -2), "/data/logs/" + name);
     }
 
     void connectOpensJupyterLoggedIn()

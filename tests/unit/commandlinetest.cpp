@@ -41,7 +41,7 @@ private slots:
             {"submit My_Run -i python", "cannot name a job"},
             {"submit a", "--image: "},
             {"submit a -i python --memory 16GB", "--memory: “16GB” is not a size. Did you mean 16Gi?"},
-            {"submit a -i python -v /a:/data --logdir /tmp/tb", "Try: --logdir /data/logs/a"},
+            {"submit a -i python -v /a:/data --logdir /tmp/tb", "for a new folder in /data/logs/a"},
             {"submit a -i python --dry-run=maybe", "--dry-run"},
             {"submit a -f /dev/null", "/dev/null is empty"},
             {"tensorboard a --port 70000", "--port"},

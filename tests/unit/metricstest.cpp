@@ -302,6 +302,24 @@ private slots:
         QVERIFY(!feed.curveOf("a"));
     }
 
+    void feedShowsNoPointThatIsOlderThanItsJob()
+    {
+        const auto cluster = std::make_shared<ClusterOfBoards>();
+        LossFeed feed(nullptr, briskPace);
+        Job job = *jobWithBoard("a");
+        job.createdAt = 100;
+        feed.follow(cluster, {std::make_shared<const Job>(job)});
+        cluster->answerRound(onlyLoss, {"[[98, 1, NaN], [99, 2, 7]]"});
+        const auto secondRound = cluster->server.next();
+        QVERIFY(!feed.curveOf("a"));
+
+        secondRound.answer(200, json(onlyLoss));
+        cluster->server.next().answer(200, "[[98, 1, NaN], [99, 2, 7], [101, 1, 3]]");
+        QVERIFY(eventually([&feed] { return feed.curveOf("a") != nullptr; }));
+        QCOMPARE(feed.curveOf("a")->points.size(), 1);
+        QVERIFY(!feed.curveOf("a")->hasNan);
+    }
+
     void feedHoldsForwardsOnlyForRowsThatStayOnScreen()
     {
         const auto cluster = std::make_shared<ClusterOfBoards>();

@@ -34,7 +34,7 @@ QWidget *logsClaimEditor(Draft &draft)
                  .mountPath = u"/logs"_s,
                  .size = u"10Gi"_s,
                  .storageClass = storageClass->currentIndex() > 0 ? storageClass->currentText() : QString()});
-            spec.logDir = u"/logs"_s;
+            spec.logDir.clear();
         });
         draft.conclude({});
     });
