@@ -12,6 +12,8 @@ inline constexpr auto viewerOf = "gpuperch/viewer-of"_L1;
 inline constexpr auto group = "gpuperch/group"_L1;
 inline constexpr auto role = "gpuperch/role"_L1;
 inline constexpr auto sweep = "gpuperch/sweep"_L1;
+inline constexpr auto trainerOf = "gpuperch/trainer-of"_L1;
+inline constexpr auto incomplete = "gpuperch/incomplete"_L1;
 } // namespace gpuperch::k8s::label
 
 namespace gpuperch::k8s::annotation {
@@ -24,6 +26,7 @@ inline constexpr auto bucketSecret = "gpuperch/bucket-secret"_L1;
 inline constexpr auto bucketEndpoint = "gpuperch/bucket-endpoint"_L1;
 inline constexpr auto sources = "gpuperch/sources"_L1;
 inline constexpr auto sharedUrl = "gpuperch/shared-url"_L1;
+inline constexpr auto trainingService = "gpuperch/training-service"_L1;
 inline constexpr auto stamp = "gpuperch/stamp"_L1;
 inline constexpr auto sweepMark = "gpuperch/sweep-mark"_L1;
 inline constexpr auto numbered = "gpuperch/numbered"_L1;

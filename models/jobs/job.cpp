@@ -96,6 +96,8 @@ QString nameOf(Reason reason)
         return u"PolicyRefused"_s;
     case Reason::WaitingInQueue:
         return u"WaitingInQueue"_s;
+    case Reason::Incomplete:
+        return u"Incomplete"_s;
     case Reason::VolumeMissing:
         return u"VolumeMissing"_s;
     case Reason::VolumeBusy:

@@ -23,6 +23,7 @@ enum class Reason {
     QuotaExceeded,
     PolicyRefused,
     WaitingInQueue,
+    Incomplete,
     VolumeMissing,
     VolumeBusy,
     ImagePull,

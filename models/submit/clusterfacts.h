@@ -19,6 +19,7 @@ struct SiteDefaults
     QString filesImage = QStringLiteral("busybox:1.37");
     QString gitImage = QStringLiteral("alpine/git:2.47.2");
     QString bucketImage = QStringLiteral("rclone/rclone:1.69");
+    QString viewerIdle = QStringLiteral("10m"); ///< How long a TensorBoard stays when nobody needs it.
     QStringList images;
     QStringList reservedTaints;       ///< Nodes with one of these keys are not for users' jobs.
     QString prometheus;               ///< NAMESPACE/SERVICE:PORT, with any path after it.
