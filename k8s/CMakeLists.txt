@@ -37,6 +37,7 @@ add_library(gpuperch_k8s STATIC
     config/tokenstore.cpp config/tokenstore.h
     config/userentry.cpp config/userentry.h
     copies/carryover.cpp copies/carryover.h
+    copies/copyplan.cpp copies/copyplan.h
     copies/copyrules.cpp copies/copyrules.h
     copies/original.cpp copies/original.h
     copies/recall.cpp copies/recall.h

@@ -83,10 +83,17 @@ add_library(gpuperch_models STATIC
     submit/jobspec.cpp submit/jobspec.h
     submit/logdir.cpp submit/logdir.h
     submit/optionlist.cpp submit/optionlist.h
+    submit/outputsurvey.cpp submit/outputsurvey.h
+    submit/ownoutput.cpp submit/ownoutput.h
+    submit/pathmentions.cpp submit/pathmentions.h
+    submit/pathuse.cpp submit/pathuse.h
     submit/plan.cpp submit/plan.h
     submit/rerun.cpp submit/rerun.h
+    submit/scriptwords.cpp submit/scriptwords.h
     submit/submitflags.cpp submit/submitflags.h
     submit/sweep.cpp submit/sweep.h
+    submit/sweepsubmission.cpp submit/sweepsubmission.h
+    submit/sweepvalues.cpp submit/sweepvalues.h
     submit/validation.cpp submit/validation.h
     submit/volumeflags.cpp submit/volumeflags.h
     submit/volumerules.cpp submit/volumerules.h

@@ -89,6 +89,7 @@ add_library(gpuperch_widgets STATIC
     wizard/formpage.cpp wizard/formpage.h
     wizard/listeditor.cpp wizard/listeditor.h
     wizard/newjobwizard.cpp wizard/newjobwizard.h
+    wizard/outputeditor.cpp wizard/outputeditor.h
     wizard/pages.cpp wizard/pages.h
     wizard/problemview.cpp wizard/problemview.h
     wizard/summary.cpp wizard/summary.h

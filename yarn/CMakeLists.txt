@@ -15,6 +15,7 @@ add_library(gpuperch_yarn STATIC
     submit/escaping.cpp submit/escaping.h
     submit/planner.cpp submit/planner.h
     submit/service.cpp submit/service.h
+    submit/serviceoutput.cpp submit/serviceoutput.h
     submit/servicerules.cpp submit/servicerules.h
     submit/wiring.cpp submit/wiring.h
     submit/yarnsubmitter.cpp submit/yarnsubmitter.h

@@ -23,6 +23,19 @@
 namespace gpuperch::cli {
 namespace {
 
+void noteAnswer(const QString &label, const JobSpec &spec, const JobSpec &answered)
+{
+    QStringList flag;
+    if (answered.writes.size() > spec.writes.size())
+        flag = {u"--writes"_s, answered.writes.last()};
+    else if (answered.reads.size() > spec.reads.size())
+        flag = {u"--reads"_s, answered.reads.last()};
+    else if (answered.copied.sharesOutput != spec.copied.sharesOutput)
+        flag = {u"--same-output"_s};
+    if (!flag.isEmpty())
+        note(u"  %1: %2"_s.arg(label, joinShellWords(flag)));
+}
+
 // Names the flag, and what each of the wizard's one-click fixes would come to as flags.
 void reportProblem(const JobSpec &spec, const Problem &problem)
 {
@@ -36,7 +49,9 @@ void reportProblem(const JobSpec &spec, const Problem &problem)
     for (const Fix &fix : problem.fixes) {
         JobSpec fixed = spec;
         fix.apply(fixed);
-        if (fixed.logDir.isEmpty() && !spec.logDir.isEmpty())
+        if (problem.field == Field::Output)
+            noteAnswer(fix.label, spec, fixed);
+        else if (fixed.logDir.isEmpty() && !spec.logDir.isEmpty())
             note(Tr::tr("  Try: --tensorboard in place of --logdir, for a new folder in %1")
                      .arg(effectiveLogDir(fixed).section(u'/', 0, -2)));
         else if (fixed.logDir != spec.logDir)
@@ -132,8 +147,6 @@ void complete(Order &order, const QString &nameSpace, const QStringList &takenNa
     if (spec.name.isEmpty())
         spec.name = numberedName(order.line.namePrefix, takenNames);
     spec.stamp = newStamp();
-    if (order.line.wantsFreshLogs)
-        spec = withFreshLogDir(spec);
 }
 
 /// With no `submitter`, it plans for the kind of cluster that was asked for. A trial is made before the namespace is
@@ -152,7 +165,7 @@ Result<Plan> acceptedPlan(const Invocation &invocation, const Order &order, cons
         plan = submitter ? submitter->planManifest(*order.manifest, spec.nameSpace, isDemanded, facts)
                          : k8s::planManifest(*order.manifest, spec.nameSpace, isDemanded, facts);
     } else {
-        plan = planRuns(spec, [&](const JobSpec &run) {
+        plan = planRuns(spec, facts, [&](const JobSpec &run) {
             return submitter ? submitter->plan(run, facts) : (isForYarn ? yarn::planService : k8s::planJob)(run, facts);
         });
     }
@@ -224,14 +237,20 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
         submitter->gatherFacts(order.line.spec.nameSpace, owner, done);
     };
     ClusterFacts known;
+    const bool isUnnamedSweep = order.line.spec.name.isEmpty() && !order.line.spec.sweep.isEmpty();
     const Result<Plan> plan =
         completeOnCluster(invocation, order, *connection)
             .and_then([&] {
                 return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
             })
             .and_then([&] { return invocation.await<ClusterFacts>(gather); })
-            .and_then(
-                [&](const ClusterFacts &facts) { return acceptedPlan(invocation, order, submitter, known = facts); });
+            .and_then([&](const ClusterFacts &facts) {
+                JobSpec &spec = order.line.spec;
+                const QString interrupted =
+                    isUnnamedSweep ? interruptedSweepLike(spec, order.line.namePrefix, facts) : QString();
+                spec.name = interrupted.isEmpty() ? spec.name : interrupted;
+                return acceptedPlan(invocation, order, submitter, known = facts);
+            });
     if (!plan)
         return failure(plan.error());
 
@@ -292,19 +311,19 @@ Result<Order> orderOfCopy(Invocation &invocation)
     return recalled
         .and_then([&](const JobSpec &) { return loadJobs(invocation, *connection->cluster, connection->nameSpace); })
         .and_then([&](const QList<JobPtr> &jobs) {
-            SubmitLine copy = copyOf(*recalled, namesOf(jobs));
-            copy.wantsFreshLogs = !invocation.parser.isSet(u"same-logdir"_s);
+            const auto row = std::ranges::find(jobs, recalled->name, &Job::name);
+            const SubmitLine copy = copyOf(*recalled, row == jobs.end() ? nullptr : row->get(), namesOf(jobs));
             return lineFromFlags(invocation.parser, names.mid(1), invocation.words, copy);
         })
         .map([](const SubmitLine &line) { return Order{line}; });
 }
 
-QList<QCommandLineOption> creationOptions(const QCommandLineOption &own)
+QList<QCommandLineOption> creationOptions(const QList<QCommandLineOption> &own)
 {
     const QCommandLineOption dryRun{
         u"dry-run"_s,
         Tr::tr("Alone: print the objects without connecting. --dry-run=server has the cluster check them."), u"MODE"_s};
-    return QList{own} + submitOptions() + QList{dryRun};
+    return own + submitOptions() + QList{dryRun};
 }
 
 } // namespace
@@ -319,7 +338,7 @@ Command submitCommand()
     return {u"submit"_s,
             u"[NAME] -i IMAGE [OPTIONS] [-- WORDS] | -f FILE"_s,
             Tr::tr("Submit a job. It takes the flags of runai submit."),
-            creationOptions(file),
+            creationOptions({file}),
             [](Invocation &invocation) { return carryOut(invocation, orderFrom(invocation)); },
             true,
             true};
@@ -327,12 +346,10 @@ Command submitCommand()
 
 Command cloneCommand()
 {
-    const QCommandLineOption sameLogs{u"same-logdir"_s,
-                                      Tr::tr("Write to the original's logs directory instead of a fresh one.")};
     return {u"clone"_s,
             u"JOB [NAME] [OPTIONS] [-- WORDS]"_s,
             Tr::tr("Run a job again as a new one, with whatever submit's flags change."),
-            creationOptions(sameLogs),
+            creationOptions({}),
             [](Invocation &invocation) { return carryOut(invocation, orderOfCopy(invocation)); },
             true,
             true};

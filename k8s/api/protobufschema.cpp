@@ -41,6 +41,7 @@ constexpr auto namedFields = std::to_array<ProtobufField>({{1, "name"}});
 constexpr auto resourcesFields =
     std::to_array<ProtobufField>({{1, "limits", Amount, Map}, {2, "requests", Amount, Map}});
 constexpr auto containerPortFields = std::to_array<ProtobufField>({{3, "containerPort", Integer}});
+constexpr auto variableFields = std::to_array<ProtobufField>({{1, "name"}, {2, "value"}});
 constexpr auto containerFields = std::to_array<ProtobufField>({
     {1, "name"},
     {2, "image"},
@@ -48,6 +49,7 @@ constexpr auto containerFields = std::to_array<ProtobufField>({
     {4, "args", Text, List},
     {5, "workingDir"},
     {6, "ports", Message, List, containerPortFields},
+    {7, "env", Message, List, variableFields},
     {8, "resources", Message, One, resourcesFields},
     {24, "restartPolicy"},
 });

@@ -4,10 +4,12 @@
 #include "k8s/copies/original.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
-#include "models/submit/copies.h"
 #include "models/submit/logdir.h"
+#include "models/submit/ownoutput.h"
 #include "models/submit/validation.h"
 #include "models/text.h"
+
+#include <QRegularExpression>
 
 namespace gpuperch::k8s {
 
@@ -35,7 +37,15 @@ Problems changesBeyondTheKind(const JobSpec &spec, const JobSpec &asRead, const 
             const JobSpec edited = std::exchange(fixed, asRead);
             fixed.name = edited.name;
             fixed.nameSpace = edited.nameSpace;
+            fixed.stamp = edited.stamp;
+            fixed.copied = edited.copied;
         });
+        static const QRegularExpression volume(uR"re("(claimName|hostPath|nfs)":)re"_s);
+        if (!spec.copied.name.isEmpty() && !spec.copied.sharesOutput && spec.origin->text.contains(volume))
+            problems.append(questionOfSharing(
+                Tr::tr("A copy of a %1 would write to the same places on its volumes as the original. To change "
+                       "them, edit its YAML and import it.")
+                    .arg(shownNameOf(*kind))));
         return problems;
     }
     const int fewestWorkers =
@@ -85,27 +95,15 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
     });
     problems += changesBeyondTheKind(spec, asRead, original.workload());
 
-    if (sharesLogDirWithOriginal(spec))
+    if (spec.hasBoard && !spec.copied.sharesOutput && effectiveLogDir(spec) == spec.origin->logDir
+        && spec.volumes.value(logVolumeIndex(spec)).kind != Volume::NewClaim)
         problems.append({Field::LogDir,
                          Tr::tr("It writes to the logs directory of %1, so their curves will join.").arg(asRead.name),
                          Problem::Warning});
-    const auto namesItsPod = [host = asRead.name + "-0."_L1](const QString &text) { return text.contains(host); };
-    if (spec.name != asRead.name
-        && (std::ranges::any_of(spec.words, namesItsPod)
-            || std::ranges::any_of(spec.environment, namesItsPod, &Variable::value)))
-        problems.append(
-            {Field::None,
-             Tr::tr("Its command or variables name the pod %1-0, which is the original's.").arg(asRead.name),
-             Problem::Warning});
     if (const QString secret = original.borrowedSecret(); !secret.isEmpty())
         problems.append({Field::None,
                          Tr::tr("It uses the Secret %1, which goes when the job %2 is deleted.")
                              .arg(secret, secret.section(u'-', 0, -2)),
-                         Problem::Warning});
-    if (withLogDirMentionsMoved(spec) != spec)
-        problems.append({Field::LogDir,
-                         Tr::tr("Where its command and variables name %1, the copy gets %2.")
-                             .arg(spec.origin->logDir, effectiveLogDir(spec)),
                          Problem::Warning});
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
         // The containers that fill such volumes are named by the volume's position.

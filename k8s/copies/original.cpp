@@ -5,12 +5,15 @@
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
+#include "k8s/submit/facts.h"
 #include "k8s/submit/roles.h"
+#include "k8s/submit/viewer.h"
 #include "models/boards/boardcommand.h"
 #include "models/capacity/nodefit.h"
 #include "models/duration.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace gpuperch::k8s {
 
@@ -175,12 +178,42 @@ JobSpec Original::spec() const
         if (const qint64 seconds = policy["activeDeadlineSeconds"_L1].toInteger(); seconds > 0)
             spec.timeLimit = exactDurationText(std::chrono::seconds(seconds));
     }
+    spec.reads = annotationOf(job, annotation::reads).split(u'\n', Qt::SkipEmptyParts);
+    spec.writes = annotationOf(job, annotation::writes).split(u'\n', Qt::SkipEmptyParts);
     const QString movableLogDir = readBoard(job, spec);
     readRoles(m_objects, spec);
     if (const auto service = std::ranges::find(m_objects, u"Service"_s, kindIn); service != m_objects.end())
         readExposure(*service, spec);
     spec.origin = Origin{m_text, spec.name, movableLogDir, borrowedSecret() == spec.name + "-credentials"_L1};
     return spec;
+}
+
+Storage Original::storage() const
+{
+    Storage storage;
+    for (const QJsonObject &object : m_objects) {
+        if (kindIn(object) == u"PersistentVolumeClaim")
+            storage.ownClaims.append(
+                {.kind = Volume::NewClaim,
+                 .source = nameIn(object),
+                 .size = scalarAt(object, "spec.resources.requests.storage"),
+                 .storageClass = textAt(object, "spec.storageClassName"),
+                 .access = accessModeIn(valueAt(object, "spec.accessModes").toVariant().toStringList())});
+    }
+    const QJsonObject pod = mainTemplateOf(workload());
+    const QRegularExpression namedAfterIt(uR"(\Apvc-%1-\d+\z)"_s.arg(QRegularExpression::escape(nameIn(workload()))));
+    for (const QJsonObject &volume : objectsAt(pod, "spec.volumes")) {
+        if (const QString claim = textAt(volume, "persistentVolumeClaim.claimName"); claim.contains(namedAfterIt))
+            storage.ownClaims.append({.kind = Volume::NewClaim, .source = claim});
+        // A bucket is mounted into an empty folder by another container.
+        for (const QJsonObject &mount : objectsAt(mainContainerIn(pod), "volumeMounts")) {
+            const bool isBucket = volume.contains("emptyDir"_L1) && mount.contains("mountPropagation"_L1);
+            if (mount["name"_L1] == volume["name"_L1] && !mount["readOnly"_L1].toBool()
+                && (isBucket || outlivesPod(volume)))
+                storage.otherMounts.append(textAt(mount, "mountPath"));
+        }
+    }
+    return storage;
 }
 
 QString Original::borrowedSecret() const

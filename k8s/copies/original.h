@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/jobspec.h"
+#include "models/submit/ownoutput.h"
 
 #include <QJsonObject>
 
@@ -16,6 +16,7 @@ public:
     [[nodiscard]] const QList<QJsonObject> &objects() const { return m_objects; }
     [[nodiscard]] QJsonObject workload() const { return m_objects.value(0); }
     [[nodiscard]] JobSpec spec() const;
+    [[nodiscard]] Storage storage() const;
     /// The Secret with its volumes' passwords, which some job owns; empty if it needs none.
     [[nodiscard]] QString borrowedSecret() const;
 

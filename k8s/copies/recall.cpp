@@ -1,6 +1,7 @@
 #include "k8s/copies/recall.h"
 
 #include "k8s/api/objects.h"
+#include "k8s/copies/copyplan.h"
 #include "k8s/copies/original.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
@@ -36,7 +37,7 @@ void removeNamed(QJsonObject &object, const char *path, const std::function<bool
 bool isMarkOfARun(const QString &key)
 {
     static const QRegularExpression marks(
-        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(submission|stamp)|pipeline/runid|pipeline/persistedFinalState)"
+        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(submission|stamp|sweep|sweep-mark|numbered)|pipeline/runid|pipeline/persistedFinalState)"
         uR"(|kubectl\.kubernetes\.io/last-applied-configuration|batch\.kubernetes\.io/.*|cni\.projectcalico\.org/.*|pod-group-name)"
         uR"(|workflows\.argoproj\.io/(completed|phase|workflow-archiving-status)|runai-(calculated|current|running|pending|used|total).*)\z)"_s);
     return marks.match(key).hasMatch();
@@ -78,9 +79,10 @@ QJsonObject portable(QJsonObject object)
     editTemplates(object, [&](QJsonObject &pod) {
         unmark(pod);
         removeFrom(pod, "metadata", [](const QString &key) { return key == u"creationTimestamp"; });
-        // The plan adds the sidecar again.
-        removeNamed(pod, "spec.initContainers",
-                    [hasViewer](const QString &name) { return hasViewer && name == u"tensorboard"; });
+        // The plan adds these again, where they are needed.
+        removeNamed(pod, "spec.initContainers", [hasViewer](const QString &name) {
+            return name == folderMakerName || (hasViewer && name == u"tensorboard");
+        });
     });
     if (kind == &podKind())
         forgetTheNode(object);
@@ -90,6 +92,25 @@ QJsonObject portable(QJsonObject object)
     if (kind->suspendPath && valueAt(object, kind->suspendPath).isBool())
         setAt(object, kind->suspendPath, !labelOf(object, "kueue.x-k8s.io/queue-name"_L1).isEmpty());
     return object;
+}
+
+// A claim has no owner, since it outlives its job. The mark of their common submission ties the two.
+QList<QJsonObject> claimsMadeFor(const QJsonObject &workload, const QJsonObject &list)
+{
+    // An attempt that completes an interrupted one keeps its claims, and differs only in the last part of the mark.
+    const auto submissionOf = [](const QJsonObject &object) {
+        return annotationOf(object, annotation::submission).section(u'.', 0, 0);
+    };
+    QList<QJsonObject> claims;
+    for (const QJsonObject &claim : objectsAt(list, "items")) {
+        if (!submissionOf(claim).isEmpty() && submissionOf(claim) == submissionOf(workload)
+            && labelOf(claim, "app.kubernetes.io/managed-by"_L1) == u"gpuperch")
+            claims.append(resource::claims.object(
+                {{u"metadata"_s, picked(objectAt(claim, "metadata"), {"name"_L1})},
+                 {u"spec"_s,
+                  picked(objectAt(claim, "spec"), {"accessModes"_L1, "resources"_L1, "storageClassName"_L1})}}));
+    }
+    return claims;
 }
 
 } // namespace
@@ -110,7 +131,8 @@ void recallJob(ApiClient &client, const JobRef &job, QObject *owner, const Callb
             return;
         }
         const QStringList paths{resource::jobs.labelled(job.nameSpace, label::group + u'=' + job.name),
-                                resource::services.named(job.nameSpace, serviceName(job.name))};
+                                resource::services.named(job.nameSpace, serviceName(job.name)),
+                                resource::claims.path(job.nameSpace)};
         client.getAll(paths, owner, [=](const QList<Result<Reply>> &lists) {
             QList<QJsonObject> objects{workload};
             for (const auto &[list, resource] : {std::pair(lists[0], resource::jobs), {lists[1], resource::services}}) {
@@ -120,7 +142,10 @@ void recallJob(ApiClient &client, const JobRef &job, QObject *owner, const Callb
                         objects.append(resource.object(item));
                 }
             }
-            done(lists[0].map([&objects](const Reply &) { return recalledFrom(objects); }));
+            objects += claimsMadeFor(workload, objectIn(lists[2]));
+            // Without its claims, a copy could not tell the original's own from those that it shares.
+            const bool lacksClaims = !lists[2] && lists[2].error().kind != Error::Forbidden;
+            done(lists[lacksClaims ? 2 : 0].map([&objects](const Reply &) { return recalledFrom(objects); }));
         });
     });
 }

@@ -3,6 +3,7 @@
 #include "k8s/jobs/records.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "models/submit/sweepvalues.h"
 
 namespace gpuperch::k8s {
 
@@ -110,6 +111,19 @@ void readPods(const JsonView &job, JobRecord &record)
     }
 }
 
+// Copies once kept their original's label. Such a copy has no mark, and a name that its values do not give.
+QString sweepOf(const JsonView &job, const WorkloadKind &kind)
+{
+    const JsonView metadata = job["metadata"];
+    QString sweep = metadata["labels"].at(label::sweep).string();
+    if (sweep.isEmpty() || metadata["annotations"].at(annotation::sweepMark).exists())
+        return sweep;
+    QList<Variable> environment;
+    for (const JsonView &variable : mainContainerOf(mainPodOf(podSetsOf(job, kind))["spec"])["env"].items())
+        environment.append({variable["name"].string(), variable["value"].string()});
+    return isNameOfRun(metadata["name"].string(), sweep, environment) ? sweep : QString();
+}
+
 bool ignoresSomeExits(const JsonView &spec)
 {
     return std::ranges::any_of(spec["podFailurePolicy"]["rules"].items(), [](const JsonView &rule) {
@@ -147,7 +161,8 @@ JobRecord JobRecord::decode(const JsonView &job)
                        : kind.type,
            .owner = annotations.at(annotation::owner).string(),
            .createdAt = metadata["creationTimestamp"].time(),
-           .sweep = labels.at(label::sweep).string()};
+           .sweep = sweepOf(job, kind),
+           .isNumbered = annotations.at(annotation::numbered).exists()};
     for (const char *key : {"user", "notebooks.kubeflow.org/creator"})
         row.owner = row.owner.isEmpty() ? annotations[key].string() : row.owner;
     readPods(job, record);

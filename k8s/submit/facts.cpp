@@ -4,6 +4,7 @@
 #include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/kinds/discovery.h"
+#include "k8s/labels.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/podvolumes.h"
 
@@ -47,7 +48,10 @@ QList<ClaimFacts> claimsFrom(const QJsonObject &list)
         claims.append({.name = textAt(item, "metadata.name"),
                        .access = accessModeIn(valueAt(item, "spec.accessModes").toVariant().toStringList()),
                        .isBound = textAt(item, "status.phase") == u"Bound",
-                       .isBeingDeleted = valueAt(item, "metadata.deletionTimestamp").isString()});
+                       .isBeingDeleted = valueAt(item, "metadata.deletionTimestamp").isString(),
+                       .wasMadeWithJob = !annotationOf(item.toObject(), annotation::submission).isEmpty(),
+                       .size = textAt(item, "spec.resources.requests.storage"),
+                       .storageClass = textAt(item, "spec.storageClassName")});
     }
     return claims;
 }
@@ -71,6 +75,14 @@ struct Gathering
     ClusterFacts facts{.consulted = true, .particulars = Particulars()};
     std::optional<Error> error;
 };
+
+void readSweepRuns(Gathering &into, const Result<Reply> &reply)
+{
+    for (const QJsonObject &run : objectsAt(objectIn(reply), "items")) {
+        if (!valueAt(run, "metadata.deletionTimestamp").isString() && labelOf(run, label::incomplete).isEmpty())
+            into.facts.sweepRuns.insert(nameIn(run), annotationOf(run, annotation::sweepMark));
+    }
+}
 
 template <typename T>
 Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void(Gathering &, const Result<T> &)> take)
@@ -163,9 +175,13 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
         });
     };
 
-    const auto readKinds = [](Gathering &into, const Result<QList<ServedKind>> &kinds) {
-        for (const ServedKind &served : kinds.value_or(QList<ServedKind>()))
+    const auto readKinds = [=, &client](Gathering &into, const Result<QList<ServedKind>> &kinds) {
+        for (const ServedKind &served : kinds.value_or(QList<ServedKind>())) {
             std::any_cast<Particulars &>(into.facts.particulars).workloadKinds.append(shownNameOf(*served.kind));
+            if (served.kind->hasTemplates)
+                client.get(served.resource().labelled(nameSpace, label::sweep), owner,
+                           part<Reply>(gathering, readSweepRuns));
+        }
     };
 
     const auto readPriorities = [](ClusterFacts &facts, const QJsonObject &list) {
@@ -181,6 +197,7 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
     client.get(resource::storageDrivers.path(), owner, whenReadable(readDrivers));
     client.post(resource::selfReviews.path(), resource::selfReviews.object({}), owner, whenReadable(readUser));
     client.get(resource::claims.path(nameSpace), owner, whenReadable(readClaims));
+    client.get(resource::jobs.labelled(nameSpace, label::sweep), owner, part<Reply>(gathering, readSweepRuns));
     client.get(resource::storageClasses.path(), owner, whenReadable(readClasses));
     client.get(resource::namespaces.path({}, nameSpace), owner, part<Reply>(gathering, readNamespace));
     fetchSiteDefaults(client, nameSpace, owner, part<SiteDefaults>(gathering, readSite));

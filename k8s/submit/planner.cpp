@@ -2,6 +2,7 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/copies/carryover.h"
+#include "k8s/copies/copyplan.h"
 #include "k8s/copies/copyrules.h"
 #include "k8s/copies/original.h"
 #include "k8s/kinds/discovery.h"
@@ -17,7 +18,6 @@
 #include "k8s/submit/viewer.h"
 #include "models/boards/board.h"
 #include "models/import/servicespec.h"
-#include "models/submit/copies.h"
 #include "models/submit/flagtable.h"
 #include "models/submit/logdir.h"
 #include "models/submit/repertoire.h"
@@ -228,7 +228,11 @@ QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, 
 {
     // The Secret is first, since the job's pod is already on its way.
     QList<QJsonObject> objects{credentialsFor(job, spec)};
-    objects += otherRolesOf(job, spec, facts);
+    for (QJsonObject follower : otherRolesOf(job, spec, facts)) {
+        if (kindIn(follower) == u"Job")
+            addFolderMaker(follower, spec);
+        objects += follower;
+    }
     objects += exposureOf(job, spec, leadingPodLabels(spec, facts));
     if (makeViewer)
         objects += makeViewer(job);
@@ -238,7 +242,7 @@ QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, 
 
 Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts &facts)
 {
-    Plan plan{problems};
+    Plan plan{.problems = problems, .resolved = spec};
     if (facts.demandsRestrictedPods)
         plan.problems += restrictionProblems(spec);
     if (worstOf(plan.problems) != Problem::Invalid)
@@ -247,9 +251,8 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
         return plan;
 
     QJsonObject job = workloadOf(spec, facts);
-    mergeAt(job, "metadata.annotations", compact({{annotation::stamp, spec.stamp}}));
-    if (!spec.sweepName.isEmpty())
-        mergeAt(job, "metadata.labels", {{label::sweep, spec.sweepName}});
+    markSubmission(job, spec);
+    addFolderMaker(job, spec);
     const ViewerMaker makeViewer = spec.hasBoard ? planBoard(spec, facts, job, plan.problems) : nullptr;
     if (!plan.isAcceptable())
         return plan;
@@ -278,12 +281,13 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
                        : Tr::tr("This is for YARN. Leave it out, or choose a YARN cluster, as with --yarn URL.");
         })};
     }
+    const auto [own, questions] = separatedFromOthers(spec, facts);
     if (!spec.origin)
-        return planWith(validate(spec, facts), spec, facts);
+        return planWith(validate(own, facts) + questions, own, facts);
     // The original met the namespace's policy in its own way.
     ClusterFacts lenient = facts;
     lenient.demandsRestrictedPods = false;
-    return planWith(validateCopy(spec, facts), withLogDirMentionsMoved(spec), lenient);
+    return planWith(validateCopy(own, facts) + questions, own, lenient);
 }
 
 } // namespace gpuperch::k8s

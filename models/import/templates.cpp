@@ -3,6 +3,7 @@
 #include "models/import/importedfile.h"
 #include "models/shellwords.h"
 #include "models/storedfile.h"
+#include "models/submit/copies.h"
 #include "models/submit/inputrules.h"
 #include "models/text.h"
 
@@ -86,7 +87,8 @@ Result<SubmitLine> siteTemplate(const SiteDefaults &site, const QString &name)
             {Error::Refused,
              Tr::tr("Ask an admin to mend template.%1 in the ConfigMap gpuperch. %2").arg(name, line.error().message)});
     // A whole class starts from it, each in their own namespace.
-    line->namePrefix = toLabelName(name);
+    line->spec.name = line->namePrefix = toLabelName(name);
+    line->spec = asCopy(line->spec);
     line->spec.name = line->spec.nameSpace = line->project = QString();
     return line;
 }
@@ -101,11 +103,13 @@ Result<SubmitLine> readTemplate(const QJsonObject &file)
         return badInput(Tr::tr(
             "A template needs “command”, and “text” under any “original”, spelt so. Save it again from its job."));
     return parsePastedCommand(file["command"_L1].toString()).map([&original](SubmitLine line) {
-        line.namePrefix = std::exchange(line.spec.name, {});
-        line.wantsFreshLogs = true;
         if (original.isObject())
             line.spec.origin = Origin{original["text"_L1].toString(), original["name"_L1].toString(),
                                       original["logdir"_L1].toString()};
+        line.namePrefix = line.spec.name;
+        line.spec.name = line.spec.name.isEmpty() ? u"template"_s : line.spec.name;
+        line.spec = asCopy(line.spec);
+        line.spec.name.clear();
         return line;
     });
 }

@@ -1,92 +1,75 @@
 #include "models/submit/copies.h"
 
-#include "models/boards/bucket.h"
+#include "models/import/servicespec.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
+#include "models/submit/pathmentions.h"
 #include "models/text.h"
 
 #include <QRegularExpression>
 
 namespace gpuperch {
 
-namespace {
-
-QString freshLogDirOf(const JobSpec &spec)
+QString nameOfCopy(const QString &original, bool isNumbered, const QStringList &taken)
 {
-    const QString &given = spec.origin->logDir;
-    const QString old = isStamp(given.section(u'/', -1)) ? given.section(u'/', 0, -2) : given;
-    const QString stamp = spec.stamp.isEmpty() ? QString() : u'/' + spec.stamp;
-    const QString folder = old.section(u'/', -1);
-    const bool isWholeVolume = std::ranges::find(spec.volumes, old, &Volume::mountPath) != spec.volumes.end()
-                               || (isBucketUrl(old) && old.count(u'/') < 3);
-    if (isWholeVolume || folder.isEmpty())
-        return (folder.isEmpty() ? old : old + u'/') + spec.name + stamp;
-    return old.chopped(folder.size()) + (folder == spec.origin->name ? spec.name : folder + u'-' + spec.name) + stamp;
-}
-
-} // namespace
-
-QString nameOfCopy(const QString &original, const QStringList &taken)
-{
-    // A longer number is more likely a date or a seed.
-    static const QRegularExpression numbered(uR"(\A(.+)-([1-9]\d?)\z)"_s);
+    static const QRegularExpression numbered(uR"(\A(.+)-(\d{1,4})\z)"_s);
+    static const QRegularExpression endsInValue(uR"((\A|-)\d[^-]*\z)"_s);
     const QRegularExpressionMatch match = numbered.match(original);
-    const QString stem = toLabelName((match.hasMatch() ? match.captured(1) : original).left(58));
-    for (int number = std::max(match.captured(2).toInt(), 1) + 1;; ++number) {
+    const bool goesOn = match.hasMatch() && (isNumbered || match.captured(1).endsWith("-copy"_L1));
+    QString stem = toLabelName((goesOn ? match.captured(1) : original).left(58));
+    // Even a further number would misname it, since a sweep spells the value 1.2 as "1-2".
+    if (stem.contains(endsInValue)) {
+        stem = toLabelName(stem.left(53)) + "-copy"_L1;
+        if (!taken.contains(stem))
+            return stem;
+    }
+    for (int number = goesOn ? match.captured(2).toInt() + 1 : 2;; ++number) {
         if (const QString name = stem + u'-' + QString::number(number); !taken.contains(name))
             return name;
     }
 }
 
-JobSpec withLogDirMentionsMoved(const JobSpec &spec)
+JobSpec asCopy(JobSpec source)
 {
-    if (!spec.origin || spec.origin->logDir.isEmpty() || !spec.hasBoard)
-        return spec;
-    return withLogDirMentionsMoved(spec, spec.origin->logDir);
+    source.sweepMark.clear();
+    source.copied = {.name = source.origin && !source.origin->name.isEmpty() ? source.origin->name : source.name};
+    for (const PathMention &mention : pathMentionsIn(source))
+        (mention.isWritten() ? source.copied.paths : source.copied.otherPaths).append(mention.path);
+    std::ranges::transform(source.volumes, std::back_inserter(source.copied.otherPaths), &Volume::mountPath);
+
+    // A directory that was only noted on the original stays in view, since the program cannot be told of another.
+    const bool isUntold =
+        source.origin && source.origin->logDir.isEmpty() && source.origin->text.contains(source.logDir);
+    if (source.hasBoard && !source.isBoardItself() && !isUntold)
+        source.copied.logDir = std::exchange(source.logDir, {});
+    return source;
 }
 
-JobSpec withLogDirMentionsMoved(JobSpec spec, const QString &from)
+JobSpec withCopyRecognised(const JobSpec &saved)
 {
-    // Programs and their settings stay where they are. So does all that is below a whole volume, such as data.
-    const bool isWholeVolume = std::ranges::find(spec.volumes, from, &Volume::mountPath) != spec.volumes.end();
-    const QString unless = isWholeVolume ? uR"((?!/\w))"_s : uR"((?!/\S*\.(py|sh|ipynb|ya?ml|json|toml)\b))"_s;
-    const QRegularExpression mention(uR"((?<![\w./-])(?<!\bcd ))"_s + QRegularExpression::escape(from)
-                                     + uR"((?![\w.-]))"_s + unless);
-    // The new directory may be inside the old one, and a mention of it must not move again.
-    const auto move = [&mention, from, to = effectiveLogDir(spec)](QString &text) {
-        if (!isWithin(to, from) || !text.contains(to))
-            text = text.split(mention).join(to);
-    };
-    std::ranges::for_each(spec.words, move);
-    std::ranges::for_each(spec.environment, move, &Variable::value);
-    return spec;
+    const bool isCopy =
+        saved.origin && (!saved.origin->logDir.isEmpty() || !isServiceSpecification(saved.origin->text));
+    if (!isCopy || !saved.copied.name.isEmpty())
+        return saved;
+    JobSpec source = saved;
+    source.logDir = saved.origin->logDir.isEmpty() ? saved.logDir : saved.origin->logDir;
+    JobSpec copy = asCopy(source);
+    if (saved.logDir != source.logDir && !saved.logDir.endsWith(saved.name))
+        copy.logDir = saved.logDir;
+    copy.copied.sharesOutput = !saved.origin->logDir.isEmpty() && saved.logDir == saved.origin->logDir;
+    return copy;
 }
 
-JobSpec withFreshLogDir(JobSpec spec)
+SubmitLine copyOf(const JobSpec &recalled, const Job *row, const QStringList &takenNames)
 {
-    if (sharesLogDirWithOriginal(spec))
-        spec.logDir = freshLogDirOf(spec);
-    return spec;
+    JobSpec copy = asCopy(recalled);
+    copy.name = copy.copied.numberedName = nameOfCopy(recalled.name, row && row->isNumbered, takenNames);
+    return {copy};
 }
 
-JobSpec withLogDirFollowingName(const JobSpec &before, JobSpec after)
+bool hasNumberOfOurs(const JobSpec &spec)
 {
-    if (after.origin && after.origin == before.origin && after.logDir == before.logDir
-        && after.logDir == freshLogDirOf(before))
-        after.logDir = freshLogDirOf(after);
-    return after;
-}
-
-bool sharesLogDirWithOriginal(const JobSpec &spec)
-{
-    return spec.origin && spec.hasBoard && !spec.origin->logDir.isEmpty()
-           && effectiveLogDir(spec) == spec.origin->logDir;
-}
-
-SubmitLine copyOf(JobSpec recalled, const QStringList &takenNames)
-{
-    recalled.name = nameOfCopy(recalled.name, takenNames);
-    return {.spec = recalled, .wantsFreshLogs = true};
+    return spec.name == spec.copied.numberedName && !spec.name.isEmpty() && spec.name.back().isDigit();
 }
 
 } // namespace gpuperch

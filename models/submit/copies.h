@@ -4,21 +4,20 @@
 
 namespace gpuperch {
 
-/// "run-2" for "run", "run-3" for "run-2", and so on past those that are `taken`.
-[[nodiscard]] QString nameOfCopy(const QString &original, const QStringList &taken);
+/// The first that is not `taken` of "run-2", "run-3" and so on. A number that the name had before may be a value, so
+/// "lr-1" gives "lr-1-copy", unless the original `isNumbered` by an earlier copying.
+[[nodiscard]] QString nameOfCopy(const QString &original, bool isNumbered, const QStringList &taken);
 
-/// Gives a copy a logs directory of its own.
-[[nodiscard]] JobSpec withFreshLogDir(JobSpec spec);
+/// Notes what `source` names, so that withOwnOutput() can tell that from what is typed for the copy afterwards.
+[[nodiscard]] JobSpec asCopy(JobSpec source);
 
-[[nodiscard]] bool sharesLogDirWithOriginal(const JobSpec &spec);
-/// Keeps a fresh logs directory in step with an edit of the name.
-[[nodiscard]] JobSpec withLogDirFollowingName(const JobSpec &before, JobSpec after);
-/// Has a copy's command and variables name its logs directory where they name the original's.
-[[nodiscard]] JobSpec withLogDirMentionsMoved(const JobSpec &spec);
-/// Likewise where they name `from`.
-[[nodiscard]] JobSpec withLogDirMentionsMoved(JobSpec spec, const QString &from);
+/// For a saved draft. An earlier one of a copy has only its origin, and a logs directory that was made from its name.
+[[nodiscard]] JobSpec withCopyRecognised(const JobSpec &saved);
 
-/// A recalled job under the name of its copy, and about to get a fresh logs directory.
-[[nodiscard]] SubmitLine copyOf(JobSpec recalled, const QStringList &takenNames);
+/// A recalled job as a copy with a name of its own. `row` is its row in the list, if it has one.
+[[nodiscard]] SubmitLine copyOf(const JobSpec &recalled, const Job *row, const QStringList &takenNames);
+
+/// For Job::isNumbered.
+[[nodiscard]] bool hasNumberOfOurs(const JobSpec &spec);
 
 } // namespace gpuperch

@@ -93,9 +93,7 @@ void Draft::edit(const std::function<void(JobSpec &)> &change)
 {
     if (m_isSubmitting)
         return;
-    JobSpec edited = m_spec;
-    change(edited);
-    m_spec = withLogDirFollowingName(m_spec, edited);
+    change(m_spec);
     m_isEdited = true;
     m_refusal.reset();
     m_settling.start(typingPause);
@@ -153,8 +151,8 @@ void Draft::fillFrom(const SubmitLine &line)
 void Draft::restore(const SavedDraft &saved)
 {
     adopt({saved.spec});
-    // Exactly as it was: adopt() fills in what is blank, and moves the logs directory with the name.
-    m_spec = saved.spec;
+    // Exactly as it was: adopt() fills in what is blank.
+    m_spec = withCopyRecognised(saved.spec);
     m_isRestored = true;
     replan();
     // Words that can be read were refused only for being arguments.
@@ -180,9 +178,6 @@ void Draft::adopt(const SubmitLine &line)
         const QString current = std::exchange(spec, line.spec).nameSpace;
         if (spec.name.isEmpty())
             spec.name = freshName(line.namePrefix);
-        spec.stamp = m_stamp;
-        if (line.wantsFreshLogs)
-            spec = withFreshLogDir(spec);
         // With a project it stays empty, and so cannot be submitted, until the cluster has named its namespace.
         if (spec.nameSpace.isEmpty() && line.project.isEmpty())
             spec.nameSpace = current;
@@ -281,7 +276,8 @@ void Draft::refreshFacts(const std::function<void()> &then)
 void Draft::replan()
 {
     m_spec.stamp = m_stamp;
-    m_plan = planRuns(m_spec, [this](const JobSpec &run) { return m_cluster->submitter()->plan(run, m_facts); });
+    m_plan =
+        planRuns(m_spec, m_facts, [this](const JobSpec &run) { return m_cluster->submitter()->plan(run, m_facts); });
     emit changed();
 }
 

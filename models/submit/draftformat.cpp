@@ -107,6 +107,16 @@ void listFields(Origin &it, const auto &field)
     field("isNeeded"_L1, it.isNeeded);
 }
 
+void listFields(CopySource &it, const auto &field)
+{
+    field("name"_L1, it.name);
+    field("logDir"_L1, it.logDir);
+    field("paths"_L1, it.paths);
+    field("otherPaths"_L1, it.otherPaths);
+    field("numberedName"_L1, it.numberedName);
+    field("sharesOutput"_L1, it.sharesOutput);
+}
+
 void listFields(Role &it, const auto &field)
 {
     field("name"_L1, it.name);
@@ -159,6 +169,9 @@ void listFields(JobSpec &it, const auto &field)
     field("origin"_L1, it.origin);
     field("hadoop"_L1, it.hadoop);
     field("sweep"_L1, it.sweep);
+    field("copied"_L1, it.copied);
+    field("reads"_L1, it.reads);
+    field("writes"_L1, it.writes);
 }
 
 void listFields(SavedDraft &it, const auto &field)

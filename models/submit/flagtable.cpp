@@ -168,6 +168,30 @@ Result<void> readVariableList(SubmitLine &line, const QString &text)
     return outcome;
 }
 
+/// A later answer about a path takes the place of an earlier one.
+Action tellsUse(QStringList JobSpec::*list)
+{
+    Action action = keeps(list);
+    action.read = [list](SubmitLine &line, const QString &text) -> Result<void> {
+        if ((!text.startsWith(u'/') && !text.contains("://"_L1)) || oneLine(text, 4096) != text)
+            return badInput(Tr::tr("Give the full path as the job sees it, such as /data/runs/a."));
+        const QString path = text.size() > 1 && text.endsWith(u'/') ? text.chopped(1) : text;
+        line.spec.reads.removeAll(path);
+        line.spec.writes.removeAll(path);
+        (line.spec.*list).append(path);
+        return {};
+    };
+    return action;
+}
+
+Result<void> readSameOutput(SubmitLine &line, const QString &)
+{
+    if (line.spec.copied.name.isEmpty())
+        return badInput(Tr::tr("Only a clone or a template has an original. Leave it out."));
+    line.spec.copied.sharesOutput = true;
+    return {};
+}
+
 Result<void> readSweep(SubmitLine &line, const QString &text)
 {
     if (!text.contains(u'='))
@@ -331,6 +355,9 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
         {{u"working-dir"_s}, u"DIR"_s, Tr::tr("The directory that the command starts in."), Field::WorkingDir, keeps(&S::workingDir)},
         {{u"e"_s, u"environment"_s}, u"NAME=VALUE"_s, Tr::tr("A variable; NAME=SECRET:secret,key takes it from a Secret. Repeats."), Field::Environment, {readVariable, writeVariables}},
         {{u"sweep"_s}, u"NAME=A,B"_s, Tr::tr("One job for each value of a variable. Repeats, for every combination."), Field::Sweep, {readSweep, writeSweep}},
+        {{u"writes"_s}, u"PATH"_s, Tr::tr("The job writes here, so each copy or run of a sweep gets its own. Repeats."), Field::Output, tellsUse(&S::writes)},
+        {{u"reads"_s}, u"PATH"_s, Tr::tr("The job only reads this, so its copies and a sweep's runs share it. Repeats."), Field::Output, tellsUse(&S::reads)},
+        {{u"same-output"_s, u"same-logdir"_s}, {}, Tr::tr("Have a copy write where its original does, to continue that run."), Field::Output, {readSameOutput}},
 
         {{u"g"_s, u"gpu"_s}, u"N"_s, Tr::tr("GPUs. A fraction needs Run:ai's or KAI's scheduler."), Field::Gpus, keeps(&S::gpus)},
         {{u"workers"_s}, u"N"_s, Tr::tr("Train on N pods that can find each other. GPUs, CPU and memory are those of each."), Field::Workers, countsRole(u"worker"_s)},

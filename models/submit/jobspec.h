@@ -150,7 +150,8 @@ struct CopySource
 {
     QString name; ///< Empty unless the job is a copy.
     QString logDir;
-    QStringList paths;         ///< All that its settings named before the copy was edited.
+    QStringList paths;         ///< What its settings named as output, before the copy was edited.
+    QStringList otherPaths;    ///< And all else that they named.
     QString numberedName;      ///< The name that was made for the copy, if that ends in a number of ours.
     bool sharesOutput = false; ///< The user wants the copy to write where its source does.
 

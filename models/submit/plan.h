@@ -48,6 +48,7 @@ struct Plan
     std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of one job.
     /// For a manifest whose only fault is values that need quotes: its text with them.
     QString mendedText;
+    JobSpec resolved; ///< The job, or a sweep's first run, after withOwnOutput().
 
     [[nodiscard]] bool isAcceptable() const { return worstOf(problems) == Problem::Warning; }
 };

@@ -7,6 +7,12 @@ namespace gpuperch {
 
 namespace {
 
+Error refusalIn(const Plan &plan)
+{
+    const Problem worst = std::ranges::max(plan.problems, {}, &Problem::severity);
+    return {.kind = Error::Refused, .message = worst.message, .field = worst.field};
+}
+
 void submitCopy(Submitter &submitter, const JobSpec &spec, QObject *owner, const Callback<Receipt> &done)
 {
     submitter.gatherFacts(spec.nameSpace, owner, [=, &submitter](const Result<ClusterFacts> &facts) {
@@ -14,7 +20,7 @@ void submitCopy(Submitter &submitter, const JobSpec &spec, QObject *owner, const
         if (!facts)
             done(failure(facts.error()));
         else if (!plan.isAcceptable())
-            done(failure({Error::Refused, std::ranges::max(plan.problems, {}, &Problem::severity).message}));
+            done(failure(refusalIn(plan)));
         else
             submitter.submit(plan, Submitter::Mode::Create, owner, [plan, done](Result<Receipt> receipt) {
                 for (const Problem &warning : receipt ? plan.problems : Problems())
@@ -26,16 +32,24 @@ void submitCopy(Submitter &submitter, const JobSpec &spec, QObject *owner, const
 
 } // namespace
 
+JobSpec copyFor(const Rerun &rerun, const JobSpec &recalled)
+{
+    JobSpec copy = asCopy(recalled);
+    copy.name = rerun.name;
+    copy.stamp = newStamp();
+    copy.copied.numberedName = rerun.isNumbered ? rerun.name : QString();
+    copy.copied.sharesOutput = rerun.sharesOutput;
+    return copy;
+}
+
 void runAgain(Submitter &submitter, const Rerun &rerun, QObject *owner, const Callback<Receipt> &done)
 {
-    submitter.recall(rerun.job, owner, [=, &submitter](Result<JobSpec> spec) {
+    submitter.recall(rerun.job, owner, [=, &submitter](const Result<JobSpec> &spec) {
         if (!spec) {
             done(failure(spec.error()));
             return;
         }
-        spec->name = rerun.name;
-        spec->stamp = newStamp();
-        submitCopy(submitter, rerun.hasFreshLogs ? withFreshLogDir(*spec) : *spec, owner, done);
+        submitCopy(submitter, copyFor(rerun, *spec), owner, done);
     });
 }
 

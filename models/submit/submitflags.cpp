@@ -176,7 +176,6 @@ Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QString
             overrideRoles(base.spec, line.spec);
         if (line.spec.roles.isEmpty() && (parser.isSet(u"framework"_s) || parser.isSet(u"operator"_s)))
             line.warnings.append(Tr::tr("--framework and --operator have no effect without --workers."));
-        line.wantsFreshLogs &= !parser.isSet(u"logdir"_s);
 
         // In a copy, a variable that is given again takes the old one's place.
         for (const Variable &old : base.spec.origin ? base.spec.environment : QList<Variable>()) {
@@ -260,7 +259,7 @@ QString flagFor(Field field)
 {
     const Field own = field == Field::SecretEnvironment ? Field::Environment : field;
     const auto flag = std::ranges::find(submitFlags(), own, &Flag::field);
-    if (field == Field::None || field == Field::Extras || flag == submitFlags().end())
+    if (field == Field::None || field == Field::Extras || field == Field::Output || flag == submitFlags().end())
         return {};
     return "--"_L1 + std::ranges::max(flag->names, {}, &QString::size);
 }

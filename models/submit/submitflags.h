@@ -21,7 +21,6 @@ struct SubmitLine
     QString namePrefix; ///< For a spec with no name.
     QString project;
     bool attaches = false;
-    bool wantsFreshLogs = false; ///< Once it has a name: see withFreshLogDir().
     std::optional<std::chrono::seconds> startPatience;
     QStringList warnings;
 };

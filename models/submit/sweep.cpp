@@ -1,12 +1,15 @@
 #include "models/submit/sweep.h"
 
-#include "models/submit/copies.h"
+#include "models/submit/draftformat.h"
 #include "models/submit/inputrules.h"
-#include "models/submit/logdir.h"
+#include "models/submit/pathmentions.h"
+#include "models/submit/submitflags.h"
+#include "models/submit/sweepsubmission.h"
+#include "models/submit/sweepvalues.h"
 
+#include <QCryptographicHash>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QPointer>
 #include <QRegularExpression>
 
 namespace gpuperch {
@@ -17,11 +20,6 @@ namespace {
 constexpr qsizetype maxRunNameLength = 50;
 
 using Setting = QList<Variable>;
-
-QRegularExpression mentionOf(const QString &variable)
-{
-    return QRegularExpression(uR"(\$(?:%1\b|\{%1\}|\(%1\)))"_s.arg(variable));
-}
 
 Result<QStringList> valuesOf(const Variable &axis)
 {
@@ -58,55 +56,56 @@ Result<QList<Setting>> settingsOf(const QList<Variable> &axes)
     return settings;
 }
 
-// The values, as in "lr-0-01", where they tell the runs apart and fit; else numbers.
+// The values, as in "lr-0-01", where they tell the runs apart, fit and are no secrets; else numbers.
 QStringList suffixesOf(const QString &name, const QList<Setting> &settings)
 {
     QStringList suffixes;
-    for (const Setting &setting : settings) {
-        QStringList parts;
-        for (const auto &[variable, value] : setting)
-            parts << variable << value;
-        suffixes.append(toLabelName(parts.join(u'-')));
-    }
+    std::ranges::transform(settings, std::back_inserter(suffixes), suffixFor);
+    const bool hasSecret = withoutSecrets({.spec = {.sweep = settings.first()}}).spec.sweep != settings.first();
     const auto isUnfit = [&](const QString &suffix) {
         return suffix.isEmpty() || name.size() + 1 + suffix.size() > maxRunNameLength || suffixes.count(suffix) > 1;
     };
-    if (std::ranges::any_of(suffixes, isUnfit))
+    if (hasSecret || std::ranges::any_of(suffixes, isUnfit))
         std::ranges::generate(suffixes, [number = 0]() mutable { return u"run-%1"_s.arg(++number); });
     return suffixes;
 }
 
-// A shell expands the variable by itself, and would take a value in its script for code.
-void substitute(QStringList &words, const Variable &variable)
+// Anybody who sees a run can read this, so no secret goes into it.
+QString markOf(JobSpec sweep)
 {
-    static const QRegularExpression shell(uR"((\A|/)(ba|da|z|a)?sh\z)"_s);
-    const QRegularExpression mention = mentionOf(variable.name);
-    const auto end = std::ranges::find_if(words, [](const QString &word) { return word.contains(shell); });
-    std::for_each(words.begin(), end, [&](QString &word) { word = word.split(mention).join(variable.value); });
+    sweep.name = sweep.nameSpace = QString();
+    const QStringList parts{commandFor(withoutSecrets({.spec = sweep}).spec), sweep.copied.name, sweep.copied.logDir};
+    return QString::fromLatin1(
+        QCryptographicHash::hash(parts.join(u'\n').toUtf8(), QCryptographicHash::Sha256).toHex().first(16));
+}
+
+// Two runs cannot meet in a path that has all of their values. Two copies of the sweep could.
+QStringList pathsWithAllValues(const JobSpec &sweep, const Setting &setting)
+{
+    QStringList paths;
+    for (const PathMention &mention : pathMentionsIn(sweep)) {
+        const auto isInPath = [&mention](const Variable &each) { return mentionsVariable(mention.tail, each.name); };
+        const bool isCopied = (sweep.copied.paths + sweep.copied.otherPaths).contains(mention.path);
+        if (isCopied || !std::ranges::all_of(setting, isInPath))
+            continue;
+        JobSpec spelt{.workingDir =
+                          mention.path + (mention.tail.startsWith(u'/') ? mention.tail : u'/' + mention.tail)};
+        for (const Variable &variable : setting)
+            applySweptValue(spelt, variable);
+        paths << mention.path + mention.tail << pathMentionsIn(spelt).value(0).path;
+    }
+    return paths;
 }
 
 JobSpec runOf(const JobSpec &sweep, const Setting &setting, const QString &suffix)
 {
-    JobSpec run = withLogDirMentionsMoved(sweep);
+    JobSpec run = sweep;
     run.sweep.clear();
     run.sweepName = sweep.name;
     run.name = sweep.name + u'-' + suffix;
-    if (const QString shared = effectiveLogDir(sweep); run.hasBoard && !shared.isEmpty()) {
-        // A new claim is the run's own, and so is the directory that is chosen on it.
-        if (!run.logDir.isEmpty())
-            run.logDir = (shared.endsWith(u'/') ? shared : shared + u'/') + suffix;
-        run = withLogDirMentionsMoved(run, shared);
-    }
-    for (const Variable &variable : setting) {
-        const auto isReplaced = [&variable](const Variable &old) { return old.name == variable.name; };
-        run.environment.removeIf(isReplaced);
-        run.environment.append(variable);
-        substitute(run.words, variable);
-        for (Role &role : run.roles) {
-            role.environment.removeIf(isReplaced);
-            substitute(role.command, variable);
-        }
-    }
+    run.ownPaths = pathsWithAllValues(sweep, setting);
+    for (const Variable &variable : setting)
+        applySweptValue(run, variable);
     return run;
 }
 
@@ -127,7 +126,10 @@ Problems problemsOfSweep(const JobSpec &spec)
                              row});
     }
     for (const Variable &axis : spec.sweep) {
-        if (!spec.words.join(u' ').contains(mentionOf(axis.name)))
+        JobSpec all = spec;
+        const auto mentionsIt = [&axis](const QString *text) { return mentionsVariable(*text, axis.name); };
+        const bool isKnown = std::ranges::count(spec.environment, axis.name, &Variable::name) > 0;
+        if (!isKnown && std::ranges::none_of(textsOf(all), mentionsIt))
             problems.append({Field::Sweep,
                              Tr::tr("The command does not mention $%1, so the runs differ only if the program reads "
                                     "that variable itself.")
@@ -150,73 +152,6 @@ void writePreviews(Plan &sweep, const QList<Plan> &runs)
     sweep.preview = runs.first().preview == runs.first().previewJson ? sweep.previewJson : texts.join("---\n"_L1);
 }
 
-class SweepSubmission : public QObject
-{
-public:
-    SweepSubmission(Cluster &cluster, QList<Plan> runs, Submitter::Mode mode, QObject *owner, Callback<Receipt> done)
-        : QObject(owner), m_cluster(cluster), m_runs(std::move(runs)), m_mode(mode), m_done(std::move(done))
-    {
-        submit(0, Submitter::Mode::Check);
-    }
-
-    // The run under way is let finish, so that there is one way to clean up.
-    void cancel() { m_isCancelled = true; }
-
-private:
-    void submit(qsizetype index, Submitter::Mode mode)
-    {
-        m_cluster.submitter()->submit(m_runs[index], mode, this, [=, this](const Result<Receipt> &receipt) {
-            if (receipt && mode == m_mode)
-                add(*receipt);
-            if (!receipt || m_isCancelled)
-                undo(receipt ? Error{Error::Cancelled} : receipt.error());
-            else if (index + 1 < m_runs.size())
-                submit(index + 1, mode);
-            else if (mode != m_mode)
-                submit(0, m_mode);
-            else
-                finish(m_receipt);
-        });
-    }
-
-    void add(const Receipt &run)
-    {
-        if (m_mode == Submitter::Mode::Create)
-            m_receipt.runs.append(run.job);
-        m_receipt.job = m_receipt.runs.value(0);
-        m_receipt.objects += run.objects;
-        (m_receipt.warnings += run.warnings).removeDuplicates();
-        (m_receipt.notes += run.notes).removeDuplicates();
-    }
-
-    void undo(const Error &cause)
-    {
-        if (m_receipt.runs.isEmpty()) {
-            finish(failure(cause));
-            return;
-        }
-        const JobRef run = m_receipt.runs.takeLast();
-        m_cluster.control()->remove(run, this, [this, run, told = cause](const Result<void> &removal) mutable {
-            if (!removal)
-                told.message += u' ' + Tr::tr("The run %1 could not be deleted again.").arg(run.name);
-            undo(told);
-        });
-    }
-
-    void finish(const Result<Receipt> &outcome)
-    {
-        deleteLater();
-        std::exchange(m_done, nullptr)(outcome);
-    }
-
-    Cluster &m_cluster;
-    const QList<Plan> m_runs;
-    const Submitter::Mode m_mode;
-    Callback<Receipt> m_done;
-    Receipt m_receipt;
-    bool m_isCancelled = false;
-};
-
 } // namespace
 
 Result<QList<JobSpec>> runsOf(const JobSpec &spec)
@@ -225,11 +160,29 @@ Result<QList<JobSpec>> runsOf(const JobSpec &spec)
         QList<JobSpec> runs;
         std::ranges::transform(settings, suffixesOf(spec.name, settings), std::back_inserter(runs),
                                std::bind_front(runOf, spec));
+        for (const QString mark = markOf(spec); JobSpec & run : runs)
+            run.sweepMark = mark;
         return runs;
     });
 }
 
-Plan planRuns(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &planOne)
+QString interruptedSweepLike(JobSpec spec, const QString &prefix, const ClusterFacts &facts)
+{
+    const QRegularExpression numbered(
+        uR"(\A%1-\d+(?=-))"_s.arg(QRegularExpression::escape(prefix.isEmpty() ? u"job"_s : prefix)));
+    for (const QString &name : facts.sweepRuns.keys(markOf(spec))) {
+        spec.name = numbered.match(name).captured();
+        // Runs are created in order, so one that lacks others than its last was thinned out by hand.
+        const QList<JobSpec> runs = runsOf(spec).value_or(QList<JobSpec>());
+        const auto exists = [&facts](const JobSpec &run) { return facts.sweepRuns.contains(run.name); };
+        if (!runs.isEmpty() && runs.first().name == name && !exists(runs.last())
+            && std::ranges::is_partitioned(runs, exists))
+            return spec.name;
+    }
+    return {};
+}
+
+Plan planRuns(const JobSpec &spec, const ClusterFacts &facts, const std::function<Plan(const JobSpec &)> &planOne)
 {
     // A wrong name is better reported as it was typed.
     if (spec.sweep.isEmpty() || !isLabelName(spec.name))
@@ -239,16 +192,26 @@ Plan planRuns(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &p
         return {{{Field::Sweep, specs.error().message}}};
 
     Plan sweep{problemsOfSweep(spec)};
-    QList<Plan> runs;
+    SweepPlan runs{.mark = specs->first().sweepMark};
+    QList<Plan> plans;
     for (const JobSpec &run : *specs) {
-        const Plan &plan = runs.emplace_back(planOne(run));
+        if (facts.sweepRuns.value(run.name) == run.sweepMark) {
+            runs.existing.append(run.name);
+            continue;
+        }
+        const Plan &plan = plans.emplace_back(planOne(run));
+        runs.missing.append({{run.nameSpace, run.name}, plan});
+        sweep.resolved = plans.first().resolved;
         // The runs share their warnings, which differ only in the name.
-        if (runs.size() == 1 || !plan.isAcceptable())
+        if (plans.size() == 1 || !plan.isAcceptable())
             sweep.problems += plan.problems;
         if (!sweep.isAcceptable())
             return sweep;
     }
-    writePreviews(sweep, runs);
+    if (plans.isEmpty())
+        return {{{Field::Name, wholeSweepMessage(spec.name), Problem::Refused}}};
+    writePreviews(sweep, plans);
+    runs.name = spec.name;
     sweep.payload = runs;
     return sweep;
 }
@@ -256,13 +219,8 @@ Plan planRuns(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &p
 Submitter::Cancel submitRuns(Cluster &cluster, const Plan &plan, Submitter::Mode mode, QObject *owner,
                              const Callback<Receipt> &done)
 {
-    const auto *runs = std::any_cast<QList<Plan>>(&plan.payload);
-    if (!runs)
-        return cluster.submitter()->submit(plan, mode, owner, done);
-    return [submission = QPointer(new SweepSubmission(cluster, *runs, mode, owner, done))] {
-        if (submission)
-            submission->cancel();
-    };
+    const auto *runs = std::any_cast<SweepPlan>(&plan.payload);
+    return runs ? submitSweep(cluster, *runs, mode, owner, done) : cluster.submitter()->submit(plan, mode, owner, done);
 }
 
 } // namespace gpuperch

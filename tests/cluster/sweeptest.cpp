@@ -42,10 +42,49 @@ private slots:
         const TestNamespace space;
         VERIFY_STATUS(space.kubectl("create quota few --hard count/jobs.batch=2"), 0);
         QVERIFY(eventually([&] { return space.get("quota/few")["status"]["used"].isObject(); }));
-        const Outcome refused = runGpuperch(QString("submit s --sweep A=1,2,3") + sleeper);
+        const Outcome refused = runGpuperch(QString("submit s --sweep A=1,2,3 --new-pvc size=1Gi,path=/out") + sleeper);
         VERIFY_STATUS(refused, 1);
         VERIFY_CONTAINS(refused.err, "quota");
-        QVERIFY(eventually([&] { return space.names("jobs").isEmpty(); }));
+        QVERIFY(eventually([&] { return space.names("jobs,pvc").isEmpty(); }));
+    }
+
+    void deletingASweepSparesCopiesOfItsRuns()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit s --sweep LR=1,2") + shellScript + "true"), 0);
+        VERIFY_STATUS(runGpuperch("clone s-lr-1"), 0);
+        // A run and its copy as they were stored before runs had a mark.
+        for (const auto &[name, value] : {std::pair("s-lr-4", "4"), {"s-lr-5", "4"}})
+            VERIFY_STATUS(runGpuperch(QString("submit %1 -e LR=%2").arg(name, value) + shellScript + "true"), 0);
+        VERIFY_STATUS(space.kubectl("label job s-lr-4 s-lr-5 gpuperch/sweep=s"), 0);
+
+        VERIFY_STATUS(runGpuperch("delete sweep/s"), 0);
+        QVERIFY(eventually([&] { return space.names("jobs").size() <= 2; }));
+        QCOMPARE(space.names("jobs").join(' '), "job.batch/s-lr-1-copy job.batch/s-lr-5");
+    }
+
+    void theSameCommandCompletesASweep_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::newRow("named") << "job-0";
+        QTest::newRow("unnamed") << "";
+    }
+
+    void theSameCommandCompletesASweep()
+    {
+        QFETCH(const QString, name);
+        const TestNamespace space;
+        const QString line = "submit " + name + " --sweep A=1,2,3 --new-pvc size=1Gi,path=/out -g 64" + sleeper;
+        VERIFY_STATUS(runGpuperch(line), 0);
+        // What a client leaves that is killed after its first run.
+        VERIFY_STATUS(space.kubectl("delete job/job-0-a-2 job/job-0-a-3 pvc/pvc-job-0-a-2-0 pvc/pvc-job-0-a-3-0"), 0);
+        const QJsonValue first = space.get("job job-0-a-1")["metadata"]["uid"];
+
+        VERIFY_STATUS(runGpuperch(line), 0);
+        QCOMPARE(space.names("jobs").size(), 3);
+        QCOMPARE(space.names("pvc").size(), 3);
+        QCOMPARE(space.get("job job-0-a-1")["metadata"]["uid"], first);
+        VERIFY_CONTAINS(runGpuperch(QString(line).replace("submit " + name, "submit job-0")).err, "with all its runs");
     }
 
     void aTeachersTemplateIsOneCommand()

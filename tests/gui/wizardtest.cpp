@@ -100,6 +100,31 @@ private slots:
         VERIFY_SHOWS(wizard, "Ready to submit");
     }
 
+    void runningAgainAsksWhereTheProgramSaves()
+    {
+        const TestNamespace space;
+        const QString folder = "/data/" + space.name();
+        VERIFY_STATUS(runGpuperch("submit net-h-64 -i gpuperch.local/busybox:1 -v /mnt/nfs_share:/data --working-dir "
+                                  + folder + " --command -- uname"),
+                      0);
+        const Desktop desktop;
+        desktop.select("net-h-64");
+        click(desktop.window(), "Run Again…");
+        QWidget *question = dialogOf(desktop.window());
+        click(question, "Run again");
+        QWidget *wizard = dialogOf(desktop.window(), question);
+        VERIFY_SHOWS(wizard, "Does the program save its results in its working directory, " + folder);
+        click(wizard, "No, keep it");
+        click(wizard, "Ask again");
+        click(wizard, "Yes, start in a new one");
+        VERIFY_SHOWS(wizard, "The copy gets its own output");
+        VERIFY_SHOWS(wizard, "--working-dir " + folder + "-net-h-64-copy/");
+        click(wizard, "Submit");
+        QVERIFY(desktop.waitForState("net-h-64-copy", "Succeeded"));
+        const QJsonValue container = space.get("job net-h-64-copy")["spec"]["template"]["spec"]["containers"][0];
+        QCOMPARE(container["workingDir"].toString().section('/', 0, -2), folder + "-net-h-64-copy");
+    }
+
     void saysWhetherTheJobWouldStartAndOffersTheClustersModels()
     {
         const TestNamespace space;

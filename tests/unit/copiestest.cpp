@@ -103,29 +103,27 @@ private slots:
 
     void copiesAreNumbered()
     {
-        QCOMPARE(nameOfCopy("run", {"run-2"}), "run-3");
-        QCOMPARE(nameOfCopy("run-2", {}), "run-3");
-        QCOMPARE(nameOfCopy("seed-1234", {}), "seed-1234-2");
-        QCOMPARE(nameOfCopy(QString(63, 'a'), {}).size(), 60);
+        QCOMPARE(nameOfCopy("run", false, {"run-2"}), "run-3");
+        QCOMPARE(nameOfCopy("run-2", true, {}), "run-3");
+        QCOMPARE(nameOfCopy("resnet50", false, {}), "resnet50-2");
+        QCOMPARE(nameOfCopy(QString(63, 'a'), false, {}).size(), 60);
     }
 
-    void aFreshLogsDirectoryLeavesProgramsAndDataAlone()
+    void aCopysNameClaimsNoOtherValue()
     {
-        const auto moved = [](const QString &logDir, const QStringList &words) {
-            const JobSpec spec{.name = "b",
-                               .words = words,
-                               .volumes = {{Volume::Claim, "c", "/data"}},
-                               .hasBoard = true,
-                               .logDir = logDir,
-                               .origin = Origin{{}, "a", logDir}};
-            JobSpec renamed = withFreshLogDir(spec);
-            renamed.name = "c";
-            return withLogDirMentionsMoved(withLogDirFollowingName(withFreshLogDir(spec), renamed)).words.join(' ');
-        };
-        QCOMPARE(moved("/data", {"cd /data &&", "--out=/data", "--in=/data/sets"}),
-                 "cd /data && --out=/data/c --in=/data/sets");
-        QCOMPARE(moved("/data/a", {"/data/a/train.py", "/data/a/checkpoints", "/data/ab"}),
-                 "/data/a/train.py /data/c/checkpoints /data/ab");
+        QCOMPARE(nameOfCopy("net-h-64", false, {"net-h"}), "net-h-64-copy");
+        QCOMPARE(nameOfCopy("s-lr-1", false, {"s-lr-1-copy"}), "s-lr-1-copy-2");
+        QCOMPARE(nameOfCopy("s-lr-1e-3", false, {}), "s-lr-1e-3-copy");
+        QCOMPARE(nameOfCopy("s-lr-1-copy", false, {}), "s-lr-1-copy-2");
+        QCOMPARE(nameOfCopy("s-lr-1-copy-2", false, {}), "s-lr-1-copy-3");
+    }
+
+    void aCopysWorkersDoNotJoinTheOriginals()
+    {
+        const JobSpec original = specFromText("a -n n -i i --workers 2 -- --host a-0.a-peers --data a-0.csv").value();
+        const JobSpec copy = copyOf(recalledFrom({plannedJob(original)}), nullptr, {}).spec;
+        QCOMPARE(plannedJob(copy).value("spec")["template"]["spec"]["containers"][0]["args"],
+                 (QJsonArray{"--host", "a-2-0.a-2-peers", "--data", "a-0.csv"}));
     }
 
     void oneMountOfASharedVolumeChangesAlone()
@@ -196,7 +194,7 @@ private slots:
         QCOMPARE(line.namePrefix, "nightly");
         line.spec.name = "next";
         line.spec.nameSpace = "default";
-        const QJsonValue pod = plannedJob(withFreshLogDir(line.spec)).value("spec")["template"]["spec"];
+        const QJsonValue pod = plannedJob(line.spec).value("spec")["template"]["spec"];
         QCOMPARE(pod["priorityClassName"], "low");
         QCOMPARE(pod["containers"][0]["env"][0]["value"], "/data/logs/next");
         VERIFY_CONTAINS(errorOf(recogniseImport(QString(text).replace("Template\": 1", "Template\": 2"))),

@@ -1,6 +1,8 @@
 #include "models/submit/logdir.h"
+#include "models/submit/ownoutput.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweep.h"
+#include "models/submit/sweepvalues.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -37,11 +39,50 @@ private slots:
         QCOMPARE(run.environment.first().value, "x;reboot");
     }
 
+    void aValueReachesWhatNoShellExpands_data()
+    {
+        QTest::addColumn<QString>("flags");
+        QTest::addColumn<QStringList>("words");
+        QTest::newRow("file") << "bash train.sh --lr '$LR'" << QStringList{"bash", "train.sh", "--lr", "2"};
+        QTest::newRow("its option") << "sh a.sh -c '$LR'" << QStringList{"sh", "a.sh", "-c", "2"};
+        QTest::newRow("argument") << "bash -o pipefail -ec 'x $1 $LR' sh '$LR'"
+                                  << QStringList{"bash", "-o", "pipefail", "-ec", "x $1 $LR", "sh", "2"};
+        QTest::newRow("no shell") << "x --shell bash '${LR}'" << QStringList{"x", "--shell", "bash", "2"};
+        QTest::newRow("parentheses") << "sh -c 'x $(LR)'" << QStringList{"sh", "-c", "x ${LR}"};
+        QTest::newRow("quoted") << R"(sh -c "x '\$LR' && sh -c 'y \$LR'")"
+                                << QStringList{"sh", "-c", R"(x ''"${LR}"'' && sh -c 'y $LR')"};
+    }
+
+    void aValueReachesWhatNoShellExpands()
+    {
+        QFETCH(const QString, flags);
+        QFETCH(const QStringList, words);
+        const JobSpec run = runs("-e 'TAG=lr$LR' --sweep LR=1,2 --command -- " + flags).value().last();
+        QCOMPARE(run.words, words);
+        QCOMPARE(run.environment.first().value, "lr2");
+    }
+
+    void aCopyOfARunGetsAChangedValueInItsCommandToo()
+    {
+        const auto changed = [](const QString &words) {
+            const JobSpec run = runs("--sweep LR=1,2 -- " + words).value().first();
+            JobSpec copy = run;
+            copy.environment.first().value = "5";
+            return worstOf(followChangedValues(copy, run)) == Problem::Warning ? copy.words.join(' ') : "refused";
+        };
+        QCOMPARE(changed("--epochs 1 --lr '$LR'"), "--epochs 1 --lr 5");
+        QCOMPARE(changed("x 'rate=$LR'"), "x rate=5");
+        QCOMPARE(changed("--epochs 1 --rate '$LR'"), "refused");
+    }
+
+    void aSecretValueIsInNoName() { QCOMPARE(runs("--sweep API_KEY=abc,def").value().first().name, "s-run-1"); }
+
     void eachRunHasItsOwnLogs()
     {
         const QString flags = "-v /mnt:/data --tensorboard --sweep A=1,2 ";
         QCOMPARE(effectiveLogDir(runs(flags + "-- x").value().last()), "/data/logs/s-a-2");
-        const JobSpec run = runs(flags + "--logdir /data/out -- --to /data/out").value().last();
+        const JobSpec run =
+            withOwnOutput(runs(flags + "--logdir /data/out -- --to /data/out").value().last(), {}, {}).spec;
         QCOMPARE(run.logDir, "/data/out/a-2");
         QCOMPARE(run.words.last(), "/data/out/a-2");
     }
@@ -67,6 +108,7 @@ private slots:
                  runsOf({.name = "s", .sweep = {{"A", values.join(',')}}}).value_or(QList<JobSpec>())) {
                 QVERIFY2(run.name.contains(QRegularExpression("\\As-[a-z0-9-]{0,47}[a-z0-9]\\z")),
                          qUtf8Printable(run.name));
+                QVERIFY(isNameOfRun(run.name, "s", run.environment));
                 names.insert(run.name);
             }
             QCOMPARE(names.size(), values.size());

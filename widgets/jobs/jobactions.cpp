@@ -67,8 +67,9 @@ JobActions::JobActions(Workspace &workspace, JobTable &table) : QObject(&table),
     add(Tr::tr("Suspend…"), [this] { askToSuspend(); });
     add(Tr::tr("Resume"), [this] { resume(); });
     add(Tr::tr("Run Again…"), [this] {
-        askToRunAgain(m_workspace, m_table.selectedJobs(), &m_table,
-                      [this](const Receipt &receipt) { emit submitted(receipt); });
+        askToRunAgain(
+            m_workspace, m_table.selectedJobs(), &m_table, [this](const Receipt &receipt) { emit submitted(receipt); },
+            [this](const SubmitLine &copy) { emit copyRequested(copy, Field::Output, {}); });
     });
     add(Tr::tr("Clone…"), [this] { clone(m_table.soleSelection(), {}); }, Qt::CTRL | Qt::Key_D);
     add(Tr::tr("Save as a Template…"),
@@ -235,7 +236,7 @@ void JobActions::clone(const JobPtr &job, const Remedy &remedy)
         if (!spec)
             emit failed(spec.error());
         else if (cluster == m_workspace.cluster())
-            emit copyRequested(copyOf(remedied(*spec, remedy), m_workspace.jobs().namesIn(job->nameSpace)),
+            emit copyRequested(copyOf(remedied(*spec, remedy), job.get(), m_workspace.jobs().namesIn(job->nameSpace)),
                                fieldOf(remedy), isReplaced ? job->ref() : JobRef());
     });
 }

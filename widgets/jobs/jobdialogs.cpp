@@ -22,8 +22,11 @@ void runInTurn(Submitter &submitter, const std::shared_ptr<QList<Rerun>> &reruns
 {
     runAgain(submitter, reruns->first(), owner, [=, &submitter](const Result<Receipt> &receipt) {
         if (!receipt) {
-            done(failure({receipt.error().kind, reruns->first().name + ": "_L1 + receipt.error().message,
-                          receipt.error().detail}));
+            Error error = receipt.error();
+            error.message.prepend(reruns->first().name + ": "_L1);
+            if (error.field == Field::Output)
+                error.message += u' ' + Tr::tr("Clone %1 to answer that.").arg(reruns->first().job.name);
+            done(failure(error));
             return;
         }
         reruns->removeFirst();
@@ -35,32 +38,43 @@ void runInTurn(Submitter &submitter, const std::shared_ptr<QList<Rerun>> &reruns
 } // namespace
 
 void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
-                   const std::function<void(const Receipt &)> &onSubmitted)
+                   const std::function<void(const Receipt &)> &onSubmitted,
+                   const std::function<void(const SubmitLine &)> &onQuestion)
 {
     const auto reruns = std::make_shared<QList<Rerun>>();
     QHash<QString, QStringList> taken;
     for (const JobPtr &job : jobs) {
         QStringList &names = taken[job->nameSpace];
         names = names.isEmpty() ? workspace.jobs().namesIn(job->nameSpace) : names;
-        reruns->append({job->ref(), names.emplace_back(nameOfCopy(job->name, names))});
+        reruns->append({job->ref(), names.emplace_back(nameOfCopy(job->name, job->isNumbered, names)), true});
     }
 
     const bool isOne = jobs.size() == 1;
     auto *dialog = new FormDialog(
         isOne ? Tr::tr("Run %1 again").arg(jobs.first()->name) : Tr::tr("Run %1 jobs again").arg(jobs.size()),
         isOne ? Tr::tr("Submits a copy under a new name. The original stays. To change anything, use Clone.")
-              : Tr::tr("Submits a copy of each, under its name with the next number. The originals stay."),
+              : Tr::tr("Submits a copy of each, under a name of its own. The originals stay."),
         Tr::tr("Run again"), parent);
     const QLineEdit *name = isOne ? dialog->addText(Tr::tr("Name of the copy"), reruns->first().name) : nullptr;
-    QComboBox *logs = dialog->addChoice(Tr::tr("Logs directory"), {Tr::tr("A fresh one, for curves of its own"),
-                                                                   Tr::tr("The same one, to continue the curves")});
-    FormDialog::setShown(logs, std::ranges::any_of(jobs, &Job::hasBoard));
+    const QComboBox *output =
+        dialog->addChoice(Tr::tr("Logs and checkpoints"), {Tr::tr("Its own, so that the original's stay as they are"),
+                                                           Tr::tr("The original's, to continue its run")});
+    const QString suggested = reruns->first().name;
     dialog->setAction([=, cluster = workspace.cluster()](QObject *owner, const Callback<void> &done) {
         for (Rerun &rerun : *reruns) {
             rerun.name = name ? name->text().trimmed() : rerun.name;
-            rerun.hasFreshLogs = logs->currentIndex() == 0;
+            rerun.isNumbered = !name || rerun.name == suggested;
+            rerun.sharesOutput = output->currentIndex() == 1;
         }
-        runInTurn(*cluster->submitter(), reruns, onSubmitted, owner, done);
+        runInTurn(*cluster->submitter(), reruns, onSubmitted, owner, [=](const Result<void> &outcome) {
+            if (outcome || !isOne || outcome.error().field != Field::Output) {
+                done(outcome);
+                return;
+            }
+            cluster->submitter()->recall(reruns->first().job, owner, [=](const Result<JobSpec> &recalled) {
+                done(recalled.map([&](const JobSpec &spec) { onQuestion({copyFor(reruns->first(), spec)}); }));
+            });
+        });
     });
     dialog->open();
 }

@@ -1,13 +1,11 @@
 #include "widgets/wizard/boardpage.h"
 
-#include "models/submit/copies.h"
 #include "models/submit/logdir.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/toggle.h"
 #include "widgets/wizard/bindings.h"
 #include "widgets/wizard/formpage.h"
 
-#include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
 
@@ -34,7 +32,7 @@ QWidget *logsClaimEditor(Draft &draft)
                  .mountPath = u"/logs"_s,
                  .size = u"10Gi"_s,
                  .storageClass = storageClass->currentIndex() > 0 ? storageClass->currentText() : QString()});
-            spec.logDir.clear();
+            spec.logDir = spec.copied.logDir.isEmpty() ? QString() : u"/logs"_s;
         });
         draft.conclude({});
     });
@@ -61,12 +59,6 @@ FormPage *makeBoardPage(Draft &draft)
     QWidget *logDirLine = page->add({{Field::LogDir, Tr::tr("Logs directory"), logDir,
                                       hasViewers ? Tr::tr("A path on one of the volumes, or an s3:// or gs:// URL.")
                                                  : Tr::tr("An hdfs:// URL, or a path that every node shares.")}});
-    const Binding<bool> sharesLogDir{sharesLogDirWithOriginal, [](JobSpec &spec, bool isOn) {
-                                         spec.logDir = isOn ? spec.origin->logDir : withFreshLogDir(spec).logDir;
-                                     }};
-    QAbstractButton *sameLogDir =
-        checkEditor(draft, sharesLogDir, new QCheckBox(Tr::tr("The same as the original's, to continue its curves")));
-    logDirLine->layout()->addWidget(sameLogDir);
     const auto bucket = [&draft](QString BucketAccess::*member, const QString &placeholder) {
         return lineEditor(draft,
                           {[member](const JobSpec &spec) { return spec.bucket.*member; },
@@ -94,13 +86,14 @@ FormPage *makeBoardPage(Draft &draft)
         else
             explanation->setText(Tr::tr("It runs beside the job, holds no GPU, and stays after training ends. The job "
                                         "finds the directory in TENSORBOARD_LOG_DIR."));
+        const QString planned = effectiveLogDir(draft.plan().resolved);
+        const bool isInBucket = isBucketUrl(spec.logDir) || isBucketUrl(planned);
         logDirLine->setVisible(spec.hasBoard);
-        sameLogDir->setVisible(spec.origin && !spec.origin->logDir.isEmpty());
         imageLine->setVisible(spec.hasBoard);
-        bucketLine->setVisible(spec.hasBoard && (isBucketUrl(spec.logDir) || spec.bucket != BucketAccess()));
-        claimLine->setVisible(hasViewers && spec.hasBoard && !spec.isBoardItself() && !isBucketUrl(spec.logDir)
+        bucketLine->setVisible(spec.hasBoard && (isInBucket || spec.bucket != BucketAccess()));
+        claimLine->setVisible(hasViewers && spec.hasBoard && !spec.isBoardItself() && !isInBucket
                               && std::ranges::find(spec.volumes, u"/logs"_s, &Volume::mountPath) == spec.volumes.end());
-        logDir->setPlaceholderText(effectiveLogDir(spec));
+        logDir->setPlaceholderText(planned);
         image->setPlaceholderText(hasViewers ? boardImageOf(spec, draft.facts()) : Tr::tr("The job's own"));
     });
     return page;

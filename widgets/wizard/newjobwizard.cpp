@@ -43,8 +43,11 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
 
     QWidget *command = makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] {
         const std::optional<Origin> &origin = m_draft.spec().origin;
+        // The command makes a new job, so it has to name the places that the copy would get.
+        const JobSpec &resolved = m_draft.plan().resolved;
+        const bool isPlainCopy = !resolved.copied.name.isEmpty() && m_draft.spec().sweep.isEmpty();
         return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString())
-               + commandFor(m_draft.spec());
+               + commandFor(isPlainCopy ? resolved : m_draft.spec());
     });
     QVBoxLayout *summary = column(
         {makeVerdict(m_draft, [this](Field field) { goToField(field); }), makeForecast(m_draft, workspace.occupancy())},

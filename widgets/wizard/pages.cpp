@@ -8,6 +8,7 @@
 #include "widgets/wizard/capacityeditors.h"
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/listeditor.h"
+#include "widgets/wizard/outputeditor.h"
 #include "widgets/wizard/summary.h"
 #include "widgets/wizard/volumeeditor.h"
 #include "widgets/wizard/workerspage.h"
@@ -63,6 +64,7 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
     addCommand(page, draft);
     page->add({{Field::WorkingDir, Tr::tr("Working directory"),
                 lineEditor(draft, bind(&JobSpec::workingDir), Tr::tr("The image's own"))}});
+    addOutputEditor(page, draft);
 
     const auto variableRow = [&draft](qsizetype index) {
         return row(

@@ -118,7 +118,8 @@ Job rowOf(const Application &application)
             .logDir = service.logDir(),
             .canBeSuspended = application.isOwnService(),
             .queue = application.queue,
-            .sweep = service.sweep()};
+            .sweep = service.property(sweepProperty),
+            .isNumbered = !service.property(numberedProperty).isEmpty()};
     for (const Instance &instance : application.instances) {
         if (instance.isBoard() && instance.isRunning && !isOver && !instance.ip.isEmpty())
             job.board.address = instance.ip + u':' + QString::number(service.boardPort());

@@ -9,6 +9,7 @@
 #include "yarn/api/replies.h"
 #include "yarn/submit/escaping.h"
 #include "yarn/submit/service.h"
+#include "yarn/submit/serviceoutput.h"
 #include "yarn/submit/servicerules.h"
 #include "yarn/submit/wiring.h"
 
@@ -145,6 +146,26 @@ void addRemoteConfiguration(Service &service, const JobSpec &spec)
     }
 }
 
+/// The properties that belong to one submission.
+QList<std::pair<QString, QString>> marksOf(const JobSpec &spec)
+{
+    return {{sweepProperty, spec.sweepName},
+            {sweepMarkProperty, spec.sweepMark},
+            {numberedProperty, hasNumberOfOurs(spec) ? u"true"_s : QString()},
+            {readsProperty, spec.reads.join(u'\n')},
+            {writesProperty, spec.writes.join(u'\n')}};
+}
+
+void makeFoldersFirst(Service &service, const QStringList &folders)
+{
+    const QString mkdir = forLaunchScript(joinShellWords(QStringList{u"mkdir"_s, u"-p"_s} + folders));
+    for (const QString &name : service.componentNames()) {
+        const QString command = service.component(name)["launch_command"_L1].toString();
+        if (!folders.isEmpty() && name != boardComponent && !command.isEmpty())
+            service.setIn(name, {u"launch_command"_s}, precededBy(mkdir, command));
+    }
+}
+
 void addOptions(Service &service, const JobSpec &spec)
 {
     const QString &queue = spec.extras.queue;
@@ -159,8 +180,10 @@ void addOptions(Service &service, const JobSpec &spec)
         service.set({u"kerberos_principal"_s, u"principal_name"_s}, spec.hadoop.principal);
     if (!keytab.isEmpty())
         service.set({u"kerberos_principal"_s, u"keytab"_s}, keytab.startsWith(u'/') ? "file://"_L1 + keytab : keytab);
-    if (!spec.sweepName.isEmpty())
-        service.set({u"configuration"_s, u"properties"_s, sweepProperty}, spec.sweepName);
+    for (const auto &[name, value] : marksOf(spec)) {
+        if (!value.isEmpty())
+            service.set({u"configuration"_s, u"properties"_s, name}, value);
+    }
     for (const Volume &volume : spec.volumes)
         addMount(service, u"%1:%2:%3"_s.arg(volume.source, volume.mountPath, volume.readOnly ? u"ro"_s : u"rw"_s));
     if (!spec.hadoop.remoteConf.isEmpty())
@@ -204,6 +227,7 @@ Service serviceFor(const JobSpec &spec)
     for (const auto &[name, value] : spec.environment)
         service.setVariable(name, forLaunchScript(value));
     addComponents(service, spec);
+    makeFoldersFirst(service, spec.newFolders);
     if (spec.hasBoard)
         addBoard(service, spec);
     else if (spec.origin && !spec.origin->logDir.isEmpty())
@@ -226,8 +250,9 @@ Service serviceFor(const JobSpec &spec)
 
 Plan planService(const JobSpec &given, const ClusterFacts &facts)
 {
-    JobSpec spec = withLogDirMentionsMoved(given);
-    Plan plan{checkSpec(spec)};
+    OwnOutput own = withOwnServiceOutput(given);
+    JobSpec &spec = own.spec;
+    Plan plan{.problems = checkSpec(spec) + own.problems, .resolved = spec};
     if (spec.origin && !isServiceSpecification(spec.origin->text)) {
         plan.problems.append(
             {Field::None,
@@ -262,11 +287,14 @@ JobSpec specOfService(const QJsonObject &running)
     // These tell of that one run; its lifetime is what was left of it.
     for (const QString &key : {u"id"_s, u"state"_s, u"lifetime"_s, u"launch_time"_s})
         service.set({key}, QJsonValue::Undefined);
-    service.set({u"configuration"_s, u"properties"_s, sweepProperty}, QJsonValue::Undefined);
+    for (const auto &[mark, value] : marksOf({})) {
+        service.set({u"configuration"_s, u"properties"_s, mark}, QJsonValue::Undefined);
+        for (const QString &name : service.componentNames())
+            service.setIn(name, {u"configuration"_s, u"properties"_s, mark}, QJsonValue::Undefined);
+    }
     for (const QString &name : service.componentNames()) {
         for (const QString &key : {u"state"_s, u"containers"_s, u"decommissioned_instances"_s})
             service.setIn(name, {key}, QJsonValue::Undefined);
-        service.setIn(name, {u"configuration"_s, u"properties"_s, sweepProperty}, QJsonValue::Undefined);
     }
     // The copy's containers must find each other, and not the original's.
     for (const QString &name : {u"TF_CONFIG"_s, u"MASTER_ADDR"_s}) {
@@ -277,6 +305,10 @@ JobSpec specOfService(const QJsonObject &running)
     }
 
     JobSpec spec = readServiceSpecification(service.json()).line.spec;
+    const Service marked(running);
+    spec.sweepMark = marked.property(sweepMarkProperty);
+    spec.reads = marked.property(readsProperty).split(u'\n', Qt::SkipEmptyParts);
+    spec.writes = marked.property(writesProperty).split(u'\n', Qt::SkipEmptyParts);
     spec.hasBoard = service.has(boardComponent) && !service.variable(logDirVariable).isEmpty();
     spec.origin->logDir = spec.logDir = spec.hasBoard ? service.logDir() : QString();
     // What the components do not agree on stays in the origin.

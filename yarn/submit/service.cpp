@@ -133,9 +133,9 @@ quint16 Service::boardPort() const
     return port > 0 ? port : usualBoardPort;
 }
 
-QString Service::sweep() const
+QString Service::property(QLatin1StringView name) const
 {
-    return at("configuration"_L1)["properties"_L1][sweepProperty].toString();
+    return at("configuration"_L1)["properties"_L1][name].toString();
 }
 
 } // namespace gpuperch::yarn

@@ -10,6 +10,10 @@ inline constexpr QLatin1StringView mountsVariable("YARN_CONTAINER_RUNTIME_DOCKER
 inline constexpr QLatin1StringView logDirVariable("TENSORBOARD_LOG_DIR");
 /// Ours, as docs/formats.md lists them.
 inline constexpr QLatin1StringView sweepProperty("gpuperch.sweep");
+inline constexpr QLatin1StringView sweepMarkProperty("gpuperch.sweep-mark");
+inline constexpr QLatin1StringView numberedProperty("gpuperch.numbered");
+inline constexpr QLatin1StringView readsProperty("gpuperch.reads");
+inline constexpr QLatin1StringView writesProperty("gpuperch.writes");
 
 /// A service specification that can be read and edited. What it is not asked to change stays as it is.
 /// Commands and variables are in YARN's notation: see forLaunchScript().
@@ -41,7 +45,7 @@ public:
     [[nodiscard]] double gpuCount() const;
     [[nodiscard]] QString logDir() const;
     [[nodiscard]] quint16 boardPort() const;
-    [[nodiscard]] QString sweep() const;
+    [[nodiscard]] QString property(QLatin1StringView name) const;
 
 private:
     QJsonObject m_json;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QStringList>
+
+namespace gpuperch {
+
+/// A word of a shell script as it is written, with its quotes, so that it can be changed in place.
+struct ScriptWord
+{
+    QString text;
+    qsizetype start = 0;
+    QChar redirection; ///< '<' or '>' if the word is the file of one.
+};
+
+/// The simple commands of a script in the order of their ends, which puts a $(substitution) before its user. Unlike
+/// splitShellWords(), it takes any text.
+[[nodiscard]] QList<QList<ScriptWord>> commandsInScript(const QString &script);
+
+[[nodiscard]] bool isShell(const QString &program);
+/// The position of the script in a command such as "env A=1 bash -o pipefail -ec SCRIPT", or -1.
+[[nodiscard]] qsizetype scriptIndexIn(const QStringList &words);
+
+} // namespace gpuperch

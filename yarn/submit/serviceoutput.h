@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/submit/ownoutput.h"
+
+namespace gpuperch::yarn {
+
+/// withOwnOutput(), also for the commands and variables that only the original's service specification has.
+[[nodiscard]] OwnOutput withOwnServiceOutput(const JobSpec &spec);
+
+} // namespace gpuperch::yarn
