@@ -2,6 +2,7 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/copies/original.h"
+#include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/services.h"
@@ -10,6 +11,7 @@
 #include "models/submit/pathmentions.h"
 #include "models/submit/sweepvalues.h"
 
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace gpuperch::k8s {
@@ -30,6 +32,93 @@ void renameOwnPods(JobSpec &spec, const QString &original)
     }
 }
 
+QStringList wordsOfContainer(const QJsonObject &container)
+{
+    return container["command"_L1].toVariant().toStringList() + container["args"_L1].toVariant().toStringList();
+}
+
+// Even through a wrapper. The copy's own changes reach such a container.
+bool runsTheSame(const QJsonObject &container, const QJsonObject &main)
+{
+    const QStringList words = wordsOfContainer(container);
+    const QStringList mainWords = wordsOfContainer(main);
+    const qsizetype common = std::min(words.size(), mainWords.size());
+    return container["image"_L1] == main["image"_L1] && (common > 0 || words == mainWords)
+           && words.last(common) == mainWords.last(common);
+}
+
+QJsonObject editedAsRole(QJsonObject container, const std::function<void(Role &)> &edit)
+{
+    Role before{.command = wordsOfContainer(container)};
+    const QList<QJsonObject> variables = objectsAt(container, "env");
+    for (const QJsonObject &variable : variables)
+        before.environment.append({textAt(variable, "name"), textAt(variable, "value")});
+    Role role = before;
+    edit(role);
+    if (role == before)
+        return container;
+    QJsonArray environment;
+    for (qsizetype index = 0; index < variables.size(); ++index) {
+        QJsonObject variable = variables[index];
+        if (role.environment[index] != before.environment[index])
+            variable["value"_L1] = role.environment[index].value;
+        environment.append(variable);
+    }
+    const qsizetype split = container.value("command"_L1).toArray().size();
+    overlay(container, compact({{u"command"_s, QJsonArray::fromStringList(role.command.first(split))},
+                                {u"args"_s, QJsonArray::fromStringList(role.command.sliced(split))},
+                                {u"env"_s, environment}}));
+    return container;
+}
+
+/// Offers `edit` each container with a command of its own, such as an MPIJob's launcher, as a role.
+void editOtherContainers(QList<QJsonObject> &objects, const std::function<void(Role &)> &edit)
+{
+    const QJsonObject main = mainContainerIn(mainTemplateOf(objects.value(0)));
+    const auto visit = [&](const QJsonObject &container) {
+        const bool fillsVolume = textAt(container, "name").startsWith("volume-"_L1);
+        return fillsVolume || runsTheSame(container, main) ? container : editedAsRole(container, edit);
+    };
+    for (QJsonObject &object : objects) {
+        if (!servedKindOf(object).kind)
+            continue;
+        editTemplates(object, [&visit](QJsonObject &pod) {
+            for (const char *list : {"spec.initContainers", "spec.containers"}) {
+                QJsonArray containers;
+                std::ranges::transform(objectsAt(pod, list), std::back_inserter(containers), visit);
+                if (!containers.isEmpty())
+                    setAt(pod, list, containers);
+            }
+        });
+    }
+}
+
+// For the time of the survey, each of the original's other containers is one more role.
+OwnOutput withAllContainersSeparated(JobSpec spec, const Original &original, const ClusterFacts &facts)
+{
+    QList<QJsonObject> objects = original.objects();
+    if (objects.isEmpty())
+        return {spec};
+    JobSpec others{.name = spec.name, .workingDir = original.spec().workingDir};
+    editOtherContainers(objects, [&others](const Role &role) { others.roles.append(role); });
+    const qsizetype firstOther = spec.roles.size();
+    spec.roles += others.roles;
+    if (!spec.copied.name.isEmpty()) {
+        const CopySource inherited = asCopy(others).copied;
+        spec.copied.paths += inherited.paths;
+        spec.copied.otherPaths += inherited.otherPaths;
+    }
+
+    OwnOutput result = withOwnOutput(spec, original.storage(), facts);
+    editOtherContainers(objects, [&](Role &role) { role = result.spec.roles.takeAt(firstOther); });
+    if (objects != original.objects()) {
+        QJsonArray changed;
+        std::ranges::copy(objects, std::back_inserter(changed));
+        result.spec.origin->text = QString::fromUtf8(QJsonDocument(changed).toJson(QJsonDocument::Compact));
+    }
+    return result;
+}
+
 QJsonObject withoutDevices(QJsonObject amounts)
 {
     for (const QString &name : amounts.keys()) {
@@ -47,7 +136,7 @@ OwnOutput separatedFromOthers(const JobSpec &spec, const ClusterFacts &facts)
         return withOwnOutput(spec, {}, facts);
     const Original original(*spec.origin);
     const JobSpec asRead = original.spec();
-    OwnOutput result = withOwnOutput(spec, original.storage(), facts);
+    OwnOutput result = withAllContainersSeparated(spec, original, facts);
     if (!asRead.name.isEmpty())
         renameOwnPods(result.spec, asRead.name);
     result.problems += followChangedValues(result.spec, asRead);

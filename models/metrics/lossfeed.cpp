@@ -1,6 +1,7 @@
 #include "models/metrics/lossfeed.h"
 
 #include "models/metrics/losschoice.h"
+#include "models/submit/logdir.h"
 
 #include <QDateTime>
 
@@ -10,13 +11,25 @@ namespace {
 constexpr qsizetype maxKnownJobs = 1000;
 // Each attempt of a job may write a run of its own, and only their points tell which is the current one.
 constexpr qsizetype maxRivalRuns = 4;
+// In seconds. A node's clock that runs ahead of the cluster's must not cost a job its last points.
+constexpr qint64 clockTolerance = 60;
 
-// A logs directory that was given by hand may hold the points of earlier jobs.
-QList<ScalarSeries> writtenSince(qint64 start, QList<ScalarSeries> all)
+// A folder with a stamp belongs to another submission, such as a copy that had to go inside this job's directory.
+QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys)
 {
+    keys.removeIf([](const ScalarKey &key) { return std::ranges::any_of(key.run.split(u'/'), isStamp); });
+    return chooseLoss(keys).mid(0, maxRivalRuns);
+}
+
+// A logs directory that was given by hand may hold the points of earlier and later jobs.
+QList<ScalarSeries> writtenDuring(const Job &job, QList<ScalarSeries> all)
+{
+    const auto isOfAnother = [&job](const ScalarPoint &point) {
+        return point.wallTime < static_cast<double>(job.createdAt)
+               || (job.finishedAt > 0 && point.wallTime > static_cast<double>(job.finishedAt + clockTolerance));
+    };
     for (ScalarSeries &series : all)
-        series.points.removeIf(
-            [start](const ScalarPoint &point) { return point.wallTime < static_cast<double>(start); });
+        series.points.removeIf(isOfAnother);
     all.removeIf([](const ScalarSeries &series) { return series.points.isEmpty(); });
     return all;
 }
@@ -24,9 +37,7 @@ QList<ScalarSeries> writtenSince(qint64 start, QList<ScalarSeries> all)
 } // namespace
 
 LossFeed::LossFeed(QObject *parent, PollingPace pace)
-    : QObject(parent),
-      m_poller([](const QList<ScalarKey> &keys) { return chooseLoss(keys).mid(0, maxRivalRuns); }, pace),
-      m_known(maxKnownJobs)
+    : QObject(parent), m_poller(chooseOwnLoss, pace), m_known(maxKnownJobs)
 {
     connect(&m_poller, &ScalarPoller::read, this, &LossFeed::take);
 }
@@ -70,7 +81,7 @@ void LossFeed::take(const JobPtr &job, const ScalarReading &reading, bool isFina
     const LossCurve *shown = curveOf(job->id);
     const std::optional<LossCurve> before = shown ? std::optional(*shown) : std::nullopt;
     std::optional<LossCurve> curve;
-    if (const QList<ScalarSeries> own = writtenSince(job->createdAt, reading.series); !own.isEmpty()) {
+    if (const QList<ScalarSeries> own = writtenDuring(*job, reading.series); !own.isEmpty()) {
         const auto lastWritten = [](const ScalarSeries &series) { return series.points.last().wallTime; };
         curve =
             LossCurve::of(*job, *std::ranges::max_element(own, {}, lastWritten), QDateTime::currentSecsSinceEpoch());

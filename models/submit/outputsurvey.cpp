@@ -212,7 +212,8 @@ OutputSurvey::Verdict OutputSurvey::judgePath(const PathMention &mention) const
     if (mention.use == PathUse::Neutral)
         return isInRun ? Moves : Stays;
     const QString name = mention.path.section(u'/', -1);
-    if (isInRun && (isOutputFolderName(name) || !stampedPartOf(mention.path).isEmpty()))
+    if (isInRun
+        && (isOutputFolderName(name) || (!stampedPartOf(mention.path).isEmpty() && isNamedAsItsRun(mention.path))))
         return Moves;
     if (mention.use == PathUse::Resume)
         return isInRun ? unclear() : Stays;
@@ -336,7 +337,11 @@ bool OutputSurvey::isAroundLogs(const QString &folder) const
 
 bool OutputSurvey::isToldWhereToSave() const
 {
-    return std::ranges::any_of(m_mentions, tellsWhereToSave);
+    // A download to /tmp, or a file for a report, is no place for checkpoints.
+    return std::ranges::any_of(m_mentions, [this](const PathMention &mention) {
+        return tellsWhereToSave(mention) && (!mention.isFile || isModelFile(mention.path))
+               && (volumeRowOf(mention.path) >= 0 || isShared(mention.path));
+    });
 }
 
 } // namespace gpuperch

@@ -170,6 +170,21 @@ bool hasUntoldLogDir(const JobSpec &spec)
            && spec.copied.paths.contains(effectiveLogDir(spec));
 }
 
+QStringList outermostMoves(const QList<PathMention> &mentions, const QStringList &targets)
+{
+    QStringList moves;
+    QStringList told;
+    for (qsizetype index = 0; index < mentions.size(); ++index) {
+        const PathMention &mention = mentions[index];
+        const auto holdsIt = [&mention](const QString &folder) { return isWithin(mention.path, folder); };
+        if (targets[index] == mention.path || mention.text == logDirText || std::ranges::any_of(told, holdsIt))
+            continue;
+        told.append(mention.path);
+        moves.append(Tr::tr("%1 in place of %2").arg(targets[index], mention.path));
+    }
+    return moves;
+}
+
 void moveFolders(OwnOutput &result, const JobSpec &given, const OutputSurvey &survey, QStringList &moves)
 {
     const QList<PathMention> &mentions = survey.mentions();
@@ -209,9 +224,8 @@ void moveFolders(OwnOutput &result, const JobSpec &given, const OutputSurvey &su
             result.problems.append(questionAbout(mention, given));
         if (verdict == OutputSurvey::Unclear)
             asked.append(mention.path);
-        if (target != mention.path && mention.text != logDirText && mention.use != PathUse::Neutral)
-            moves.append(Tr::tr("%1 in place of %2").arg(target, mention.path));
     }
+    moves += outermostMoves(mentions, targets);
 
     bool tellsLogs = !hasUntoldLogDir(given) || !survey.isShared(oldLogs);
     for (qsizetype index = 0; index < mentions.size(); ++index)
@@ -240,11 +254,16 @@ Problems strayAnswers(const JobSpec &spec, const OutputSurvey &survey)
     Problems problems;
     for (const QString &path : spec.writes) {
         const auto isCovered = [&path](const QString &other) { return isWithin(other, path); };
-        if (!spec.origin && std::ranges::none_of(survey.mentions(), isCovered, &PathMention::path)
-            && std::ranges::none_of(spec.volumes, isCovered, &Volume::mountPath))
+        bool isNamed = std::ranges::any_of(spec.volumes, isCovered, &Volume::mountPath) || !survey.isShared(path);
+        for (qsizetype index = 0; index < survey.mentions().size(); ++index) {
+            const QString &named = survey.mentions()[index].path;
+            isNamed |= isCovered(named) || (isWithin(path, named) && survey.verdictOn(index) == OutputSurvey::Moves);
+        }
+        if (!isNamed)
             problems.append({Field::Output,
                              Tr::tr("--writes: nothing in the job's command, variables or directories names %1, so the "
-                                    "program cannot be given another place. Pass it the path as an option.")
+                                    "program cannot be given another place. Pass it the path as an option, or take "
+                                    "that back with --reads.")
                                  .arg(path),
                              Problem::Invalid,
                              {{Tr::tr("Leave it out"), [path](JobSpec &fixed) { fixed.writes.removeAll(path); }}}});

@@ -55,6 +55,10 @@ public:
     explicit MentionScanner(const JobSpec &spec) : m_logDir(effectiveLogDir(spec))
     {
         m_workingDir = add({spec.workingDir, workingDirText}, PathUse::WorkingDir, true);
+        // PyTorch's images start there, which is why volumes are mounted there.
+        if (const QString usual = u"/workspace"_s;
+            spec.workingDir.isEmpty() && std::ranges::count(spec.volumes, usual, &Volume::mountPath) > 0)
+            m_workingDir = append({.use = PathUse::WorkingDir, .rest = usual, .text = workingDirText});
         if (spec.hasBoard)
             m_variables[u"TENSORBOARD_LOG_DIR"_s] = add({spec.logDir, logDirText}, PathUse::Logs, true);
         scanProcess(spec.environment, spec.words, spec.replacesEntrypoint);
@@ -348,7 +352,7 @@ void redirectMentions(JobSpec &spec, const QList<PathMention> &mentions, const Q
         if (meant == targets[index])
             continue;
         const QString path = mention.needsQuotes ? joinShellWords({targets[index]}) : targets[index];
-        changes.append({mention, mention.length == 0 ? path + u'/' : path});
+        changes.append({mention, mention.rest.isEmpty() && mention.length == 0 ? path + u'/' : path});
     }
     // From the end, so that no change shifts another.
     std::ranges::sort(changes, std::greater(), [](const auto &change) { return change.first.start; });

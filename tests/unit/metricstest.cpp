@@ -302,21 +302,23 @@ private slots:
         QVERIFY(!feed.curveOf("a"));
     }
 
-    void feedShowsNoPointThatIsOlderThanItsJob()
+    void feedShowsNoPointOfAnotherJob()
     {
         const auto cluster = std::make_shared<ClusterOfBoards>();
         LossFeed feed(nullptr, briskPace);
         Job job = *jobWithBoard("a");
         job.createdAt = 100;
+        job.finishedAt = 200;
         feed.follow(cluster, {std::make_shared<const Job>(job)});
         cluster->answerRound(onlyLoss, {"[[98, 1, NaN], [99, 2, 7]]"});
         const auto secondRound = cluster->server.next();
         QVERIFY(!feed.curveOf("a"));
 
-        secondRound.answer(200, json(onlyLoss));
-        cluster->server.next().answer(200, "[[98, 1, NaN], [99, 2, 7], [101, 1, 3]]");
+        secondRound.answer(200, json("{'.': {'loss': {}}, 'copy/20260101-000000-abcdef/train': {'loss': {}}}"));
+        cluster->server.next().answer(200, "[[98, 1, NaN], [99, 2, 7], [101, 1, 3], [300, 2, 1]]");
         QVERIFY(eventually([&feed] { return feed.curveOf("a") != nullptr; }));
         QCOMPARE(feed.curveOf("a")->points.size(), 1);
+        QCOMPARE(feed.curveOf("a")->key.run, ".");
         QVERIFY(!feed.curveOf("a")->hasNan);
     }
 

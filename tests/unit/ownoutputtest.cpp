@@ -1,5 +1,7 @@
 #include "models/submit/ownoutput.h"
 
+#include "k8s/copies/recall.h"
+#include "k8s/submit/planner.h"
 #include "models/shellwords.h"
 #include "models/submit/copies.h"
 #include "models/submit/draftformat.h"
@@ -10,6 +12,8 @@
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include "yarn/submit/planner.h"
+
+#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -40,7 +44,7 @@ QString outcomeOf(const JobSpec &spec, const Storage &storage = {}, const Cluste
     auto [own, problems] = withOwnOutput(spec, storage, facts);
     if (const auto asked = std::ranges::find(problems, Problem::Invalid, &Problem::severity); asked != problems.end()) {
         asked->fixes.first().apply(own);
-        return "asks about " + own.writes.value(own.writes.size() - 1);
+        return "asks about " + own.writes.value(own.writes.size() - 1).replace(oldStamp, "OLD");
     }
     QStringList parts{own.workingDir.isEmpty() ? QString() : "in " + own.workingDir,
                       own.hasBoard ? "logs " + effectiveLogDir(own) : QString(), own.words.join(' ')};
@@ -117,6 +121,10 @@ private slots:
             {"--interactive -- tensorboard --logdir /data/logs", "tensorboard --logdir /data/logs"},
             {"--working-dir /data/w -- python t.py", "asks about /data/w"},
             {"--working-dir /data/w --logdir /data/w -- sh t.sh", "asks about /data/w"},
+            {"--pvc home:/workspace -- python t.py --out o", "python t.py --out /workspace/o-b/S"},
+            {"--pvc home:/workspace -- python t.py", "asks about /workspace"},
+            {"--working-dir /data/w -- sh -c 'wget -O /tmp/d u && python t.py'", "asks about /data/w"},
+            {"-- e.py /data/t/OLD/best.pt --out /data/t/OLD/scores", "asks about /data/t/OLD/best.pt"},
             {"-- t.py /data/a", "asks about /data/a"},
             {"-- eval.py --checkpoint-dir /data/c", "asks about /data/c"},
             {"-- t.py --out /data/o --resume /data/o/last.pt", "asks about /data/o/last.pt"},
@@ -159,6 +167,31 @@ private slots:
         copy.logDir = "/data/new";
         QCOMPARE(outcomeOf(copy),
                  "logs /data/new | t.py --save /data/new/best.pt --resume /data/o/best.pt --results /data/mine");
+    }
+
+    void anOutputThatCannotBeRedirectedIsRefused()
+    {
+        const Problems problems = withOwnOutput(copyNamed("b", jobWith("--writes /data/fixed -- x")), {}, {}).problems;
+        QCOMPARE(worstOf(problems), Problem::Invalid);
+        VERIFY_CONTAINS(problems.first().message, "names /data/fixed");
+    }
+
+    void aLaunchersOutputMovesToo()
+    {
+        const QByteArray job =
+            "{'apiVersion': 'kubeflow.org/v2beta1', 'kind': 'MPIJob', 'metadata': {'name': 'a', 'namespace': 'n'}, "
+            "'spec': {'mpiReplicaSpecs': {'Launcher': {'template': {'spec': {'containers': [{'name': 'l', 'image': "
+            "'i', 'command': ['mpirun'], 'args': ['t.py', '--data', '/data/d', '--out', '/data/o']}]}}}, "
+            "'Worker': {'template': {'spec': {'volumes': [{'name': 'v', 'nfs': {'server': 's', 'path': '/'}}], "
+            "'containers': [{'name': 'w', 'image': 'i', 'volumeMounts': [{'name': 'v', 'mountPath': '/data'}]}]}}}}}}";
+        const Plan plan =
+            k8s::planJob(copyNamed("b", k8s::recalledFrom({QJsonDocument::fromJson(json(job)).object()})), {});
+        const QJsonValue roles =
+            QJsonDocument::fromJson(plan.previewJson.toUtf8())["items"][0]["spec"]["mpiReplicaSpecs"];
+        QCOMPARE(roles["Launcher"]["template"]["spec"]["containers"][0]["args"],
+                 (QJsonArray{"t.py", "--data", "/data/d", "--out", "/data/o-b"}));
+        QCOMPARE(roles["Worker"]["template"]["spec"]["initContainers"][0]["command"],
+                 (QJsonArray{"mkdir", "-p", "/data/o-b"}));
     }
 
     void aClaimThatWasMadeForTheOriginalIsNotShared()
