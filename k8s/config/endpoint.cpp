@@ -3,9 +3,33 @@
 #include "k8s/config/userentry.h"
 #include "net/proxy.h"
 
+#include <QHostAddress>
+
 namespace gpuperch::k8s {
 
 namespace {
+
+// As kubectl reads it: the path is decoded and cleaned, and a query or a login is dropped.
+QUrl serverUrlOf(const QString &text)
+{
+    QUrl url = QUrl(text.contains("://"_L1) ? text : "http://"_L1 + text)
+                   .adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    if (!url.isValid())
+        return {};
+    QStringList steps;
+    for (const QString &step : url.path().split(u'/', Qt::SkipEmptyParts)) {
+        if (step == u"..")
+            steps = steps.mid(0, std::max<qsizetype>(steps.size() - 1, 0));
+        else if (step != u".")
+            steps.append(u'/' + step);
+    }
+    url.setPath(steps.join(QString()));
+    // A certificate names an IPv4 address in its own form, however the kubeconfig writes it.
+    const QHostAddress address(url.host());
+    if (const QHostAddress plain(address.toIPv4Address()); address.isEqual(plain, QHostAddress::ConvertV4MappedToIPv4))
+        url.setHost(plain.toString());
+    return url;
+}
 
 Result<void> readCluster(const Kubeconfig::Entry &cluster, Endpoint &endpoint)
 {
@@ -27,9 +51,7 @@ Result<void> readCluster(const Kubeconfig::Entry &cluster, Endpoint &endpoint)
         !proxy.isEmpty() && !isUrlOf(QUrl(proxy), {u"http"_s, u"https"_s, u"socks5"_s}))
         return badInput(Tr::tr("Its proxy-url must be a URL that starts with http://, https:// or socks5://."));
 
-    const QString server = cluster.text(u"server"_s);
-    endpoint.server = QUrl(server.contains("://"_L1) ? server : "http://"_L1 + server, QUrl::StrictMode)
-                          .adjusted(QUrl::StripTrailingSlash | QUrl::RemoveUserInfo);
+    endpoint.server = serverUrlOf(cluster.text(u"server"_s));
     if (!isUrlOf(endpoint.server, {u"https"_s, u"http"_s}))
         return badInput(Tr::tr("Its server must be a URL such as https://cluster.example:6443."));
     return {};

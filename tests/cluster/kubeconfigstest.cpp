@@ -142,9 +142,27 @@ QList<Case> routeCases()
     };
 }
 
+QList<Case> addressCases()
+{
+    const auto at = [](const QString &server) { return "server: '" + server + "', certificate-authority: ca.crt"; };
+    return {
+        {"a slash at the end", at("https://127.0.0.1:@api/"), token, robot},
+        {"two slashes at the end", at("https://127.0.0.1:@api//"), token, robot},
+        {"an encoded slash", at("https://127.0.0.1:@api/%2F"), token, robot},
+        {"capitals and a zero before the port", at("HTTPS://LOCALHOST:0@api"), token, robot},
+        {"a query", at("https://127.0.0.1:@api/?a=b"), token, robot},
+        {"dots and a space in the path", at("https://127.0.0.1:@api/../a b/.././"), token, robot},
+        {"IPv4 written as IPv6", at("https://[::ffff:127.0.0.1]:@api"), token, robot},
+        {"a login in the address", at("https://me:hush@127.0.0.1:@api"), pair("sec1"), "sec1"},
+        {"doubled slashes in a path", at("https://127.0.0.1:@rancher//k8s//clusters/c-x//"), token, "demo-user"},
+        {"a path and no scheme", "server: '127.0.0.1:@plain/k8s/clusters/c-x/'", token, "demo-user"},
+        {"a space after the port", at("https://127.0.0.1:@api "), token, "!must be a URL"},
+    };
+}
+
 QList<Case> allCases()
 {
-    return keyCases() + loginCases() + routeCases();
+    return keyCases() + loginCases() + routeCases() + addressCases();
 }
 
 QString keyFile(const QString &name)
