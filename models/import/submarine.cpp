@@ -175,7 +175,9 @@ Result<ImportedFile> readExperiment(const QJsonObject &experiment)
     SubmitLine line;
     JobSpec &spec = line.spec;
     spec.name = word(u"meta"_s, u"name"_s).toLower();
-    spec.nameSpace = word(u"meta"_s, u"namespace"_s);
+    // Submarine writes "default" whether or not anybody chose it, so that leaves the choice to the user's context.
+    if (const QString nameSpace = word(u"meta"_s, u"namespace"_s); nameSpace != u"default")
+        spec.nameSpace = nameSpace;
     spec.words = commandAt(reader, meta, line.warnings);
     spec.replacesEntrypoint = !spec.words.isEmpty();
     spec.hasBoard = spec.hasSharedMemory = true;

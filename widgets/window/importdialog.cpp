@@ -29,8 +29,7 @@ ImportDialog::ImportDialog(const Workspace &workspace, const QString &path, QStr
 {
     const JobSpec &spec = m_file.line.spec;
     m_namespace->setCurrentText(workspace.homeNamespace());
-    // Submarine writes "default" whether or not anybody chose it.
-    if (!spec.nameSpace.isEmpty() && spec.nameSpace != u"default") {
+    if (!spec.nameSpace.isEmpty()) {
         if (m_namespace->findText(spec.nameSpace) < 0)
             m_namespace->addItem(spec.nameSpace);
         m_namespace->setCurrentText(spec.nameSpace);
