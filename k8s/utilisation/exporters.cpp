@@ -3,6 +3,7 @@
 #include "k8s/api/apiclient.h"
 #include "k8s/api/jsonview.h"
 #include "k8s/api/resource.h"
+#include "k8s/jobs/records.h"
 #include "k8s/utilisation/proxyfetch.h"
 #include "models/utilisation/dcgm.h"
 
@@ -23,6 +24,13 @@ int metricsPortOf(const JsonView &pod)
         }
     }
     return usualPort;
+}
+
+bool isAdministratorsNamespace(const QString &name)
+{
+    static const QStringList names{u"kube-system"_s, u"gpu-operator"_s, u"nvidia-gpu-operator"_s,
+                                   u"gke-managed-system"_s, u"monitoring"_s};
+    return names.contains(name);
 }
 
 } // namespace
@@ -50,6 +58,7 @@ void Exporters::find(const QString &nameSpace)
         paths.append(withQuery(resource::pods.labelled(nameSpace, selector), "resourceVersion", u"0"_s));
     m_client.getAll(paths, this, [this, nameSpace](const QList<Result<Reply>> &lists) {
         m_targets.clear();
+        m_doubt.reset();
         m_seesAllPods = nameSpace.isEmpty();
         for (const Result<Reply> &list : lists) {
             if (list) {
@@ -65,6 +74,7 @@ void Exporters::find(const QString &nameSpace)
                 m_seesAllPods = false;
             }
         }
+        dropDisputedTargets();
         m_targetsExpiry.setRemainingTime(exporterListLifetime);
         beginRound();
     });
@@ -74,15 +84,46 @@ void Exporters::addTargetsIn(const QByteArray &podList)
 {
     JsonParser parser;
     for (const JsonView &pod : parser.parse(podList)["items"].items()) {
-        if (pod["status"]["phase"].utf8() == "Running") {
-            m_targets.append({pod["metadata"]["namespace"].string(), pod["metadata"]["name"].string(),
-                              pod["spec"]["nodeName"].string(), metricsPortOf(pod)});
-        }
+        if (pod["status"]["phase"].utf8() != "Running")
+            continue;
+        const QString nameSpace = pod["metadata"]["namespace"].string();
+        const Target target{nameSpace, pod["metadata"]["name"].string(), pod["spec"]["nodeName"].string(),
+                            metricsPortOf(pod), isAdministratorsNamespace(nameSpace)};
+        if (target.isAdministrators || controllerOf(pod)["kind"].utf8() == "DaemonSet")
+            m_targets.append(target);
+        else
+            m_doubt = {Error::Refused, Tr::tr("The pod %1/%2 has a DCGM exporter's label, but is not believed, because "
+                                              "no DaemonSet runs it.")
+                                           .arg(nameSpace, target.pod)};
     }
+}
+
+void Exporters::dropDisputedTargets()
+{
+    QSet<QString> settledNodes;
+    QHash<QString, QSet<QString>> namespacesByNode;
+    for (const Target &target : std::as_const(m_targets)) {
+        namespacesByNode[target.node].insert(target.nameSpace);
+        if (target.isAdministrators)
+            settledNodes.insert(target.node);
+    }
+    m_targets.removeIf([&](const Target &target) {
+        const bool isDisputed = !target.isAdministrators && namespacesByNode[target.node].size() > 1;
+        if (isDisputed && !settledNodes.contains(target.node))
+            m_doubt = {Error::Refused,
+                       Tr::tr("DCGM exporters of several namespaces speak for the node %1, so none is "
+                              "believed. Remove the wrong one, or name a Prometheus in the site defaults.")
+                           .arg(target.node)};
+        return isDisputed;
+    });
 }
 
 void Exporters::beginRound()
 {
+    if (m_targets.isEmpty() && m_doubt) {
+        m_done(failure(*m_doubt));
+        return;
+    }
     if (m_targets.isEmpty()) {
         m_done(failure(m_seesAllPods ? Error{Error::NotFound, Tr::tr("No DCGM exporter runs in this cluster.")}
                                      : Error{Error::Forbidden,
@@ -145,6 +186,7 @@ void Exporters::endRound()
             Tr::tr("Only %1 of %2 exporters answered. %3")
                 .arg(QString::number(round.answered), QString::number(m_targets.size()), round.trouble->message);
     }
+    round.trouble = round.trouble ? round.trouble : m_doubt;
     m_done(round);
 }
 

@@ -9,7 +9,8 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
-/// Finds DCGM exporter pods by their usual labels, and reads them a few at a time.
+/// Finds DCGM exporter pods by their usual labels, and reads them a few at a time. Anybody can give a pod a label, so
+/// it believes only those that an administrator must have put there.
 class Exporters : public QObject
 {
 public:
@@ -33,10 +34,12 @@ private:
         QString pod;
         QString node;
         int port = 0;
+        bool isAdministrators = false; ///< It runs in a namespace that is closed to users.
     };
 
     void find(const QString &nameSpace);
     void addTargetsIn(const QByteArray &podList);
+    void dropDisputedTargets();
     void beginRound();
     void readNext();
     void take(const Target &target, const Result<QByteArray> &text);
@@ -47,6 +50,7 @@ private:
     QList<Target> m_targets;
     QDeadlineTimer m_targetsExpiry;
     bool m_seesAllPods = true;
+    std::optional<Error> m_doubt; ///< Why a pod with the label is not believed.
     QList<Target> m_unread;
     int m_underWay = 0;
     Round m_round;

@@ -200,6 +200,12 @@ QString doubtAbout(const Demand &demand, const Situation &situation)
         if (isFromOneNode && (!claim || claim->isBound))
             return Tr::tr("But the claim %1 may be tied to another node, or in use.").arg(name);
     }
+    for (const Queue &queue : situation.queues.queues) {
+        const auto isOfLimits = [](const Allowance &each) { return each.resource.startsWith("limits."_L1); };
+        const bool isUnjudged = !queue.note.isEmpty() || std::ranges::any_of(queue.allowances, isOfLimits);
+        if (queue.kind == Queue::Quota && queue.nameSpace == demand.nameSpace && isUnjudged)
+            return Tr::tr("But the quota %1 has rules that gpuperch does not judge.").arg(queue.name);
+    }
     return situation.queues.knowsQuotas ? QString() : Tr::tr("But there may be a quota, and you may not read quotas.");
 }
 

@@ -1,4 +1,5 @@
 #include "tests/support/await.h"
+#include "tests/support/exporter.h"
 #include "tests/support/queueprobe.h"
 #include "tests/support/roles.h"
 #include "tests/support/suite.h"
@@ -13,6 +14,13 @@ using namespace gpuperch::test;
 class AccessTest : public QObject
 {
     Q_OBJECT
+
+    static QString reporting(int use)
+    {
+        return QString("cd /tmp; echo \"DCGM_FI_DEV_GPU_UTIL{gpu=\\\"0\\\",UUID=\\\"GPU-0\\\"} %1\" > metrics; httpd "
+                       "-f -p 9400")
+            .arg(use);
+    }
 
 private slots:
     void theDocumentedRoleIsEnoughInOneNamespace()
@@ -40,11 +48,7 @@ private slots:
     {
         TestNamespace space;
         const TestQueue queue(space);
-        const QString readings = "DCGM_FI_DEV_GPU_UTIL{gpu=\\\"0\\\",UUID=\\\"GPU-0\\\"} 55";
-        VERIFY_STATUS(runGpuperch(QString("submit exporter -l app=nvidia-dcgm-exporter") + shellScript
-                                  + "'cd /tmp; echo \"" + readings + "\" > metrics; httpd -f -p 9400'"),
-                      0);
-        QCOMPARE(describeWhen("exporter", "state", "Running")["state"], "Running");
+        const TestExporter exporter(space, {"sh", "-c", reporting(55)});
         space.becomeUserWith(documentedRulesOf("gpuperch-utilisation"));
         const ClusterGrant admin(space, documentedRulesOf("gpuperch-admin"));
 
@@ -60,6 +64,27 @@ private slots:
         QCOMPARE(space.get("job waiter")["metadata"]["labels"]["kueue.x-k8s.io/priority-class"], "high");
         QVERIFY(eventually([] { return runGpuperch("gpus --utilisation").out.contains("55"); }, 200));
         VERIFY_STATUS(runGpuperch("delete waiter"), 1);
+    }
+
+    void aLabelDoesNotMakeAnExporter()
+    {
+        const auto reading = [] { return runGpuperch("gpus --utilisation -o json").json(); };
+        const auto comesToSay = [&](const QString &text) {
+            return eventually([&] { return reading()["message"].toString().contains(text); }, 200);
+        };
+        const TestNamespace users;
+        VERIFY_STATUS(
+            runGpuperch(QString("submit mine -l app=nvidia-dcgm-exporter") + shellScript + '\'' + reporting(99) + '\''),
+            0);
+        QVERIFY(comesToSay("is not believed"));
+        QCOMPARE(reading()["gpus"], QJsonArray());
+
+        const TestNamespace admins;
+        const TestExporter exporter(admins, {"sh", "-c", reporting(5)});
+        QVERIFY(eventually([&] { return reading()["gpus"][0]["usePercent"] == 5; }, 200));
+        const TestExporter rival(users, {"sh", "-c", reporting(99)});
+        QVERIFY(comesToSay("so none is believed"));
+        QCOMPARE(reading()["gpus"], QJsonArray());
     }
 
     void oneRefusedNamespaceDoesNotHideTheRest()

@@ -1,6 +1,7 @@
 #include "widgets/gpus/gpuspage.h"
 
 #include "tests/gui/desktop.h"
+#include "tests/support/exporter.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 #include "widgets/gpus/fleetmap.h"
@@ -58,12 +59,8 @@ private slots:
         };
         QCOMPARE(cellOf("lazy").state, GpuCell::InUse);
 
-        VERIFY_STATUS(
-            Process(gpuperchPath(), wordsIn("submit exporter -l app=nvidia-dcgm-exporter -i gpuperch.local/trainer:1 "
-                                            "--command -- python -c")
-                                        << readFile(sourcePath("tests/programs/dcgm.py")) << space.name() << pods)
-                .finish(),
-            0);
+        const TestExporter exporter(
+            space, QStringList{"python", "-c", readFile(sourcePath("tests/programs/dcgm.py")), space.name()} + pods);
         VERIFY_SHOWS(page, "from 1 DCGM exporter");
         QCOMPARE(cellOf("busy").state, GpuCell::Busy);
         VERIFY_CONTAINS(descriptionOf(cellOf("busy"), {}), "GPU 0: 93 % · 60.0 of 80.0 GiB · 71 °C");
@@ -101,6 +98,10 @@ private slots:
         QVERIFY(page);
         VERIFY_SHOWS(page, "Free\nunknown");
         VERIFY_SHOWS(page, "You may not look for DCGM exporters in other namespaces.");
+        QStringList descriptions;
+        for (const QWidget *widget : page->findChildren<QWidget *>())
+            descriptions.append(widget->accessibleDescription());
+        QCOMPARE(descriptions.count("No job that you may see holds a GPU."), 2);
     }
 
     void scrollsThroughAThousandNodes()

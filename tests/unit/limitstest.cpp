@@ -157,6 +157,8 @@ private:
             "'1'}}}]},"
             "'status': {'phase': 'Running', 'containerStatuses': [{'name': 'c', 'ready': true, 'state': {'running': "
             "{}}}]}}";
+        if (target.contains("dcgm-exporter"))
+            return "{'items': [" + QByteArray(pod).replace("'team'", "'gpu-operator'") + "]}";
         if (target.endsWith("/pods/a"))
             return pod;
         if (target.endsWith("/configmaps/gpuperch") && m_victim.pattern() == "/proxy/api")

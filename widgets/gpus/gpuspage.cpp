@@ -149,8 +149,9 @@ void GpusPage::refresh()
         m_sections->insertWidget(mapPosition, m_mapSection);
     }
     presentLegend(accounts);
-    m_teams->present(accounts.teams, accounts.resources, m_occupancy->queues().queues);
-    m_owners->present(accounts.owners, accounts.resources, {});
+    const bool everybody = m_occupancy->fleet().seesAllLoads;
+    m_teams->present(accounts.teams, accounts.resources, m_occupancy->queues().queues, everybody);
+    m_owners->present(accounts.owners, accounts.resources, {}, everybody);
     m_report->setEnabled(m_occupancy->jobs().status().isComplete());
     presentUtilisation(idle);
     m_views->setCurrentIndex(1);

@@ -36,7 +36,7 @@ ShareBars::ShareBars(const QString &title)
 }
 
 void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources,
-                        const QList<Queue> &queues)
+                        const QList<Queue> &queues, bool everybody)
 {
     const Unit mainUnit = resources.value(0, {shares.value(0).unit}).unit;
     QList<ShareAccount> ranked = shares;
@@ -59,10 +59,11 @@ void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccou
         m_bars.append(bar);
         description.append(u"%1: %2 %3"_s.arg(bar.name, bar.amount, bar.waiting).trimmed());
     }
-    m_footnote = shares.isEmpty()           ? Tr::tr("Nobody holds a GPU.")
+    const QString absence = everybody ? Tr::tr("Nobody holds a GPU.") : Tr::tr("No job that you may see holds a GPU.");
+    m_footnote = shares.isEmpty()           ? absence
                  : shares.size() > mostBars ? Tr::tr("and %1 more").arg(shares.size() - mostBars)
                                             : QString();
-    setAccessibleDescription(description.join(u'\n'));
+    setAccessibleDescription(shares.isEmpty() ? absence : description.join(u'\n'));
     setFixedHeight(static_cast<int>(m_bars.size() + (m_footnote.isEmpty() ? 0 : 1)) * barRowHeight);
     update();
 }

@@ -14,8 +14,9 @@ public:
     explicit ShareBars(const QString &title);
 
     /// A bar is drawn against the quota in `queues` of the namespace of its name, else against all there is of its
-    /// unit.
-    void present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources, const QList<Queue> &queues);
+    /// unit. Unless the `shares` are those of `everybody`, the lack of any says nothing of the cluster.
+    void present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources, const QList<Queue> &queues,
+                 bool everybody);
 
 protected:
     void paintEvent(QPaintEvent *event) override;

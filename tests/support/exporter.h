@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tests/support/testcluster.h"
+
+#include <QJsonArray>
+
+namespace gpuperch::test {
+
+/// A DaemonSet with a DCGM exporter's label, which runs `command` in the demo's training image for as long as this
+/// lives.
+class TestExporter
+{
+public:
+    TestExporter(const TestNamespace &space, const QStringList &command) : m_space(space)
+    {
+        space.kubectl(
+            "create -f -",
+            "---\n{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: exporter}, spec: {selector: {matchLabels: "
+            "{app: nvidia-dcgm-exporter}}, template: {metadata: {labels: {app: nvidia-dcgm-exporter}}, spec: "
+            "{terminationGracePeriodSeconds: 0, containers: [{name: main, image: 'gpuperch.local/trainer:1', command: "
+                + QJsonDocument(QJsonArray::fromStringList(command)).toJson(QJsonDocument::Compact) + "}]}}}}");
+    }
+    ~TestExporter() { m_space.kubectl("delete daemonset exporter --cascade=foreground"); }
+    Q_DISABLE_COPY_MOVE(TestExporter)
+
+private:
+    const TestNamespace &m_space;
+};
+
+} // namespace gpuperch::test
