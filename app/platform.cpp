@@ -6,6 +6,7 @@
 #include <Qt>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <termios.h>
 #include <unistd.h>
@@ -84,6 +85,33 @@ QSize Keyboard::terminalSize()
 {
     winsize size{};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? QSize(size.ws_col, size.ws_row) : QSize();
+}
+
+void guardStandardStreams()
+{
+    for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(descriptor, F_GETFD) < 0)
+            std::ignore = open("/dev/null", O_RDONLY);
+    }
+}
+
+std::optional<QString> writeToStandardOutput(const QByteArray &bytes)
+{
+    for (QByteArrayView rest = bytes; !rest.isEmpty();) {
+        const ssize_t written = write(STDOUT_FILENO, rest.data(), static_cast<size_t>(rest.size()));
+        if (written >= 0)
+            rest = rest.sliced(written);
+        else if (pollfd output{STDOUT_FILENO, POLLOUT, 0}; errno == EAGAIN)
+            poll(&output, 1, -1);
+        else if (errno != EINTR)
+            return qt_error_string();
+    }
+    return std::nullopt;
+}
+
+std::optional<QString> closeStandardOutput()
+{
+    return close(STDOUT_FILENO) == 0 ? std::nullopt : std::optional(qt_error_string());
 }
 
 bool inputIsTerminal()

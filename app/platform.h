@@ -48,6 +48,13 @@ private:
     bool m_hasEnded = false;
 };
 
+/// Call first. A standard stream that was closed then refuses every write, and no socket or file gets its number.
+void guardStandardStreams();
+/// Writes all of it, however slow the reader is. Gives the system's reason if it cannot.
+[[nodiscard]] std::optional<QString> writeToStandardOutput(const QByteArray &bytes);
+/// A network file system may report a failed write only now.
+[[nodiscard]] std::optional<QString> closeStandardOutput();
+
 [[nodiscard]] bool inputIsTerminal();
 [[nodiscard]] bool outputGoesToTerminal();
 [[nodiscard]] bool errorsGoToTerminal();

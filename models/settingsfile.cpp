@@ -2,16 +2,25 @@
 
 #include "models/storedfile.h"
 
+#include <QDir>
+#include <QEvent>
 #include <QFile>
+#include <QPointer>
 #include <QRegularExpression>
 #include <QStandardPaths>
 #include <QStringDecoder>
+#include <QTemporaryFile>
+#include <QTimer>
+
+#include <filesystem>
 
 namespace gpuperch {
 
 namespace {
 
 constexpr qint64 maxSettingsBytes = 1024 * 1024;
+constexpr qint64 roomForChanges = 64 * 1024;
+constexpr std::chrono::seconds pauseBeforeSavingAgain(10);
 
 bool wouldBeMisread(const QString &key, const QVariant &value)
 {
@@ -66,6 +75,49 @@ Result<QString> makeWritable(const QString &path)
 
 } // namespace
 
+/// QSettings overlooks a disk that fills while it writes, and then leaves a short file. So it writes only if there is
+/// room.
+class SettingsFile::Settings : public QSettings
+{
+public:
+    explicit Settings(const QString &path) : QSettings(path, IniFormat) {}
+
+    [[nodiscard]] bool hasRoom() const
+    {
+        QDir().mkpath(QFileInfo(fileName()).path());
+        QTemporaryFile probe(fileName());
+        const QByteArray filler(QFileInfo(fileName()).size() + roomForChanges, ' ');
+        return probe.open() && probe.write(filler) == filler.size() && probe.flush();
+    }
+
+    void save()
+    {
+        if (hasRoom() && isWritable()) {
+            sync();
+            m_hasReported = false;
+            return;
+        }
+        if (listener && !std::exchange(m_hasReported, true))
+            report(Tr::tr("Cannot save the settings in %1. Check its permissions and the free space.").arg(fileName()));
+        QTimer::singleShot(pauseBeforeSavingAgain, this, &Settings::save);
+    }
+
+    QPointer<QObject> listener;
+    std::function<void(const QString &)> report;
+
+protected:
+    bool event(QEvent *event) override
+    {
+        if (event->type() != QEvent::UpdateRequest)
+            return QSettings::event(event);
+        save();
+        return true;
+    }
+
+private:
+    bool m_hasReported = false;
+};
+
 SettingsFile::SettingsFile(const QString &path)
 {
     const Result<QString> done = makeWritable(path);
@@ -75,8 +127,38 @@ SettingsFile::SettingsFile(const QString &path)
     } else if (!done->isEmpty()) {
         m_complaint = Tr::tr("The settings could not be read, so they start afresh.") + u' ' + *done;
     }
-    m_settings =
-        std::make_unique<QSettings>(m_scratch ? m_scratch->filePath(u"settings"_s) : path, QSettings::IniFormat);
+    m_settings = std::make_unique<Settings>(m_scratch ? m_scratch->filePath(u"settings"_s) : path);
+}
+
+SettingsFile::~SettingsFile()
+{
+    if (m_settings->hasRoom())
+        return;
+    // Nothing keeps QSettings from writing as it ends, so the good file waits under a second name, which takes no room.
+    const std::filesystem::path path = QFileInfo(m_settings->fileName()).filesystemCanonicalFilePath();
+    const std::filesystem::path spare = path.native() + ".spare";
+    std::error_code error;
+    std::filesystem::create_hard_link(path, spare, error);
+    m_settings.reset();
+    if (!error)
+        std::filesystem::rename(spare, path, error);
+    std::filesystem::remove(spare, error);
+}
+
+QSettings &SettingsFile::settings() const
+{
+    return *m_settings;
+}
+
+void SettingsFile::save()
+{
+    m_settings->save();
+}
+
+void SettingsFile::whenSavingFails(QObject *owner, std::function<void(const QString &)> report)
+{
+    m_settings->listener = owner;
+    m_settings->report = std::move(report);
 }
 
 QString SettingsFile::usualPath()

@@ -3,6 +3,7 @@
 #include <QSettings>
 #include <QTemporaryDir>
 
+#include <functional>
 #include <memory>
 
 namespace gpuperch {
@@ -12,18 +13,26 @@ class SettingsFile
 {
 public:
     explicit SettingsFile(const QString &path = usualPath());
+    ~SettingsFile();
+    Q_DISABLE_COPY_MOVE(SettingsFile)
 
     [[nodiscard]] static QString usualPath();
 
-    /// A change reaches the disk on the event loop's next turn, atomically.
-    [[nodiscard]] QSettings &settings() const { return *m_settings; }
+    /// A change reaches the disk on the event loop's next turn, atomically. If that fails, it is tried again later.
+    [[nodiscard]] QSettings &settings() const;
+    /// Saves the changes now.
+    void save();
+    /// `report` is told when saving begins to fail, for as long as `owner` lives.
+    void whenSavingFails(QObject *owner, std::function<void(const QString &)> report);
     /// What the user must be told of the file, if anything.
     [[nodiscard]] const QString &complaint() const { return m_complaint; }
 
 private:
+    class Settings;
+
     // In this order, so that the settings end before their folder.
     std::unique_ptr<QTemporaryDir> m_scratch;
-    std::unique_ptr<QSettings> m_settings;
+    std::unique_ptr<Settings> m_settings;
     QString m_complaint;
 };
 

@@ -4,6 +4,8 @@
 
 #include <QJsonObject>
 
+class QSaveFile;
+
 namespace gpuperch {
 
 /// A JSON file of the user's data, as it was found (docs/formats.md).
@@ -21,6 +23,18 @@ struct StoredFile
 };
 
 [[nodiscard]] StoredFile readStoredFile(const QString &path, int version, QLatin1StringView versionKey = "version"_L1);
+
+/// Use this in place of write(), which takes a short write for no error. A failure shows in the file's error().
+void writeWhole(QSaveFile &file, QByteArrayView bytes);
+/// Use this in place of QSaveFile::commit(), which in Qt 6.4 overlooks a failure to write the last bytes, and then puts
+/// a short file in the good one's place. The error's detail is the system's reason.
+[[nodiscard]] Result<void> commitWhole(QSaveFile &file);
+/// Opens it for writing, unless a device or a pipe is at its path, which committing would replace.
+[[nodiscard]] Result<void> openReplacement(QSaveFile &file);
+/// All or nothing. The file keeps its permissions.
+[[nodiscard]] Result<void> replaceFile(const QString &path, const QByteArray &bytes);
+/// Likewise, but readable by its owner alone, in a folder that is made if need be.
+[[nodiscard]] Result<void> writePrivateFile(const QString &path, const QByteArray &bytes);
 
 /// All or nothing, and readable by its owner alone. The error's detail is the system's reason.
 [[nodiscard]] Result<void> writeStoredFile(const QString &path, const QJsonObject &object);

@@ -130,6 +130,7 @@ Result<void> openWindow(const GlobalOptions &options)
 int main(int argc, char *argv[])
 {
     using namespace gpuperch;
+    guardStandardStreams();
     nameApplication();
     // Copied first, because Qt takes arguments such as -qmljsdebugger for itself, even after "--".
     QStringList commandLine;
@@ -141,8 +142,12 @@ int main(int argc, char *argv[])
 
     int exitStatus = 0;
     const Result<void> result = cli::run(commandLine, exitStatus);
-    if (result)
-        return exitStatus;
-    cli::report(result.error());
-    return cli::exitStatusOf(result.error());
+    const Result<void> written = cli::finishOutput();
+    if (!result)
+        cli::report(result.error());
+    if (!written && (result || result.error() != written.error()))
+        cli::report(written.error());
+    if (!result)
+        return cli::exitStatusOf(result.error());
+    return written ? exitStatus : cli::exitStatusOf(written.error());
 }

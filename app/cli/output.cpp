@@ -18,6 +18,14 @@ namespace {
 constexpr qsizetype columnGap = 3;
 constexpr qsizetype maxLineLength = 4000;
 
+std::optional<QString> outputFault;
+
+void writeResult(const QByteArray &bytes)
+{
+    if (!outputFault)
+        outputFault = writeToStandardOutput(bytes);
+}
+
 void write(std::FILE *stream, const QByteArray &bytes)
 {
     std::fwrite(bytes.constData(), 1, static_cast<size_t>(bytes.size()), stream);
@@ -36,12 +44,12 @@ void printText(const QString &text)
         else
             safe += u"\\u%1"_s.arg(int{character.unicode()}, 4, 16, QChar(u'0'));
     }
-    write(stdout, safe.toUtf8());
+    writeResult(safe.toUtf8());
 }
 
 void printRaw(const QByteArray &bytes)
 {
-    write(stdout, bytes);
+    writeResult(bytes);
 }
 
 void printRawError(const QByteArray &bytes)
@@ -79,6 +87,20 @@ void printData(Format format, const QJsonValue &data)
     else
         printText(QString::fromUtf8(
             (data.isArray() ? QJsonDocument(data.toArray()) : QJsonDocument(data.toObject())).toJson()));
+}
+
+Result<void> outputOutcome()
+{
+    if (!outputFault)
+        return {};
+    return failure({Error::Refused, Tr::tr("Cannot write the results to standard output: %1.").arg(*outputFault)});
+}
+
+Result<void> finishOutput()
+{
+    if (!outputFault)
+        outputFault = closeStandardOutput();
+    return outputOutcome();
 }
 
 QJsonValue timeValue(qint64 seconds)

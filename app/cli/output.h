@@ -20,6 +20,10 @@ void printRawError(const QByteArray &bytes);
 void printLine(const QString &line);
 void printTable(const QList<QStringList> &rows);
 void printData(Format format, const QJsonValue &data);
+/// Fails once any result could not be written. Nothing more is written after that, so what did arrive has no gap.
+[[nodiscard]] Result<void> outputOutcome();
+/// Ends the output, and gives its outcome.
+[[nodiscard]] Result<void> finishOutput();
 [[nodiscard]] QJsonValue timeValue(qint64 seconds);
 [[nodiscard]] QString orDash(const QString &text);
 

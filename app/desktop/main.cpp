@@ -17,15 +17,17 @@ namespace {
 constexpr auto scaleVariable = "QT_SCALE_FACTOR";
 
 /// Gives the exit status, or nothing if the program is to start again.
-std::optional<int> runWindow(const GlobalOptions &options, Preferences &preferences, const QString &complaint)
+std::optional<int> runWindow(const GlobalOptions &options, Preferences &preferences, SettingsFile &settings)
 {
     Catalog catalog(options.kubeconfig, options.readOnly, Catalog::DemoListing::Always);
     Workspace workspace(catalog, preferences);
     workspace.start({options.kubeconfig, options.context, options.nameSpace, options.project});
     MainWindow window(workspace);
     window.show();
-    if (!complaint.isEmpty())
-        inform(&window, Tr::tr("Settings"), complaint);
+    const auto complain = [&window](const QString &message) { inform(&window, Tr::tr("Settings"), message); };
+    if (!settings.complaint().isEmpty())
+        complain(settings.complaint());
+    settings.whenSavingFails(&window, complain);
 
     bool restarts = false;
     QObject::connect(&window, &MainWindow::restartRequested, &window, [&restarts] { restarts = true; });
@@ -41,7 +43,7 @@ int main(int argc, char *argv[])
 {
     prepareForWebEngine();
     nameApplication();
-    const SettingsFile settings;
+    SettingsFile settings;
     Preferences preferences(settings.settings());
     // Qt takes its scale once, at the start; but then it holds for everything, sharply, web pages too.
     const QByteArray ownScale = qEnvironmentVariableIsEmpty(scaleVariable) ? "1" : qgetenv(scaleVariable);
@@ -62,9 +64,9 @@ int main(int argc, char *argv[])
         return 2;
     }
 
-    if (const std::optional<int> status = runWindow(*options, preferences, settings.complaint()))
+    if (const std::optional<int> status = runWindow(*options, preferences, settings))
         return *status;
-    settings.settings().sync();
+    settings.save();
     qCritical().noquote()
         << replaceProcess(QApplication::applicationFilePath(), QApplication::arguments().mid(1)).message;
     return 1;

@@ -4,9 +4,9 @@
 #include "k8s/api/yamlreader.h"
 #include "k8s/api/yamlwriter.h"
 #include "k8s/config/kubeconfig.h"
+#include "models/storedfile.h"
 
 #include <QFile>
-#include <QSaveFile>
 #include <QScopeGuard>
 #include <QThread>
 
@@ -34,16 +34,25 @@ QJsonObject withTokens(QJsonObject root, const QString &user, const QJsonObject 
     return root;
 }
 
-// Swapping the tokens in the text keeps comments and layout. Where that does not give the right document, as when
-// there was no id-token, the file is written out afresh, as kubectl always does.
-QByteArray edited(const QByteArray &bytes, const QJsonObject &wanted, const QList<std::pair<QString, QString>> &swaps)
+// Swapping the tokens in the text keeps comments and layout. A missing id-token goes before the refresh token, in
+// whichever style gives the right document. If none does, the file is written out afresh, as kubectl always does.
+QByteArray edited(QByteArray bytes, const QJsonObject &wanted, const OidcProvider &old, const QString &idToken,
+                  const QString &refreshToken)
 {
-    QByteArray swapped = bytes;
-    for (const auto &[before, after] : swaps) {
-        if (!before.isEmpty())
-            swapped.replace(before.toUtf8(), after.toUtf8());
+    if (!old.idToken.isEmpty())
+        bytes.replace(old.idToken.toUtf8(), idToken.toUtf8());
+    const qsizetype token = bytes.indexOf(old.refreshToken.toUtf8());
+    qsizetype key = std::max<qsizetype>(bytes.lastIndexOf("refresh-token", token), 1);
+    key -= bytes.at(key - 1) == '"' || bytes.at(key - 1) == '\'' ? 1 : 0;
+    const QByteArray newLine = '\n' + QByteArray(key - bytes.lastIndexOf('\n', key) - 1, ' ');
+    const QByteArray entry = R"("id-token": ")" + idToken.toUtf8() + '"';
+    for (const QByteArray &insertion : QByteArrayList{{}, entry + newLine, entry + ", "}) {
+        QByteArray text = bytes;
+        text.insert(key, insertion).replace(old.refreshToken.toUtf8(), refreshToken.toUtf8());
+        if (documentIn(text) == QJsonValue(wanted))
+            return text;
     }
-    return documentIn(swapped) == QJsonValue(wanted) ? swapped : toYaml(wanted).toUtf8();
+    return toYaml(wanted).toUtf8();
 }
 
 } // namespace
@@ -66,12 +75,8 @@ Result<void> storeTokens(const OidcProvider &provider, const QString &idToken, c
         // Another program is in the middle of writing it, or has signed in afresh.
         if (!bytes->contains(provider.refreshToken.toUtf8()))
             return badInput(Tr::tr("It has changed meanwhile."));
-        QSaveFile file(provider.file);
-        if (file.open(QIODevice::WriteOnly))
-            file.write(edited(*bytes, wanted, {{provider.idToken, idToken}, {provider.refreshToken, refreshToken}}));
-        if (!file.isOpen() || !file.commit())
-            return badInput(file.errorString());
-        return {};
+        return replaceFile(provider.file, edited(*bytes, wanted, provider, idToken, refreshToken))
+            .map_error([](const Error &error) { return Error{Error::BadInput, error.detail}; });
     });
 }
 

@@ -1,4 +1,5 @@
 #include "tests/gui/desktop.h"
+#include "tests/support/fulldisk.h"
 #include "tests/support/suite.h"
 #include "widgets/board/boardview.h"
 #include "widgets/board/pageproxy.h"
@@ -6,6 +7,7 @@
 #include <QApplication>
 #include <QDesktopServices>
 #include <QDialog>
+#include <QFileDialog>
 #include <QTcpServer>
 #include <QTcpSocket>
 #include <QTest>
@@ -368,6 +370,34 @@ private slots:
         tab.clickToRun("add('a', {href: URL.createObjectURL(new Blob(['a'])), download: 'a.csv'}).click()");
         QVERIFY(eventually([&] { return dialogs.contains("QFileDialog"); }));
         QCOMPARE(dialogs, (QStringList{"QMessageBox", "QFileDialog"}));
+    }
+
+    void aDownloadReplacesAFileOnlyWhenItIsWhole()
+    {
+        PodSite site;
+        const QString path = writeFile("saved/a.csv", "good");
+        QTimer picking;
+        picking.callOnTimeout([&path] {
+            if (auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget())) {
+                dialog->setOption(QFileDialog::DontConfirmOverwrite);
+                dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
+                static_cast<QDialog *>(dialog)->accept();
+            }
+        });
+        picking.start(10);
+        const Tab tab(site.page());
+        QVERIFY(tab.comesToHold("typeof add == 'function'"));
+        const QString download =
+            "add('a', {href: URL.createObjectURL(new Blob(['a'.repeat(9e6)])), download: 'a.csv'}).click()";
+        {
+            const FullDisk full(8'000'000);
+            tab.clickToRun(download);
+            VERIFY_SHOWS(&tab, "a.csv was not saved");
+        }
+        QCOMPARE(readFile(path), "good");
+        tab.clickToRun(download);
+        QVERIFY(eventually([&] { return QFileInfo(path).size() == 9'000'000; }));
+        QCOMPARE(QFileInfo(path).dir().entryList(QDir::Files | QDir::Hidden), QStringList{"a.csv"});
     }
 
     void aCrashedPageComesBackButNotForEver()

@@ -8,11 +8,14 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QShowEvent>
+#include <QUuid>
 #include <QWebEngineDownloadRequest>
 #include <QWebEngineProfile>
 #include <QWebEngineScript>
 #include <QWebEngineScriptCollection>
 #include <QWebEngineView>
+
+#include <filesystem>
 
 using namespace std::chrono_literals;
 
@@ -39,14 +42,30 @@ constexpr auto pressReload = R"(
         document.querySelector('app-header-reload button, #reload-button')?.click();
 )"_L1;
 
-void askWhereToSave(QWidget *parent, QWebEngineDownloadRequest *download)
+// It goes to another name first, so that one which fails leaves the file that was there.
+void askWhereToSave(QWidget *parent, QWebEngineDownloadRequest *download, Notice *notice)
 {
     const QString suggestion = QDir(download->downloadDirectory()).filePath(download->downloadFileName());
     const QFileInfo target(QFileDialog::getSaveFileName(parent, Tr::tr("Save from TensorBoard"), suggestion));
     if (target.fileName().isEmpty())
         return;
     download->setDownloadDirectory(target.absolutePath());
-    download->setDownloadFileName(target.fileName());
+    download->setDownloadFileName(".gpuperch-"_L1 + QUuid::createUuid().toString(QUuid::Id128));
+    QObject::connect(download, &QWebEngineDownloadRequest::stateChanged, notice, [download, target, notice] {
+        if (download->state() <= QWebEngineDownloadRequest::DownloadInProgress)
+            return;
+        QFile arrived(target.dir().filePath(download->downloadFileName()));
+        QString fault = download->interruptReasonString();
+        if (download->state() == QWebEngineDownloadRequest::DownloadCompleted) {
+            std::error_code error;
+            std::filesystem::rename(arrived.filesystemFileName(), target.filesystemAbsoluteFilePath(), error);
+            if (!error)
+                return;
+            fault = QString::fromLocal8Bit(error.message().c_str());
+        }
+        arrived.remove();
+        notice->presentDismissible({Tone::Bad, Tr::tr("%1 was not saved: %2.").arg(target.filePath(), fault)});
+    });
     download->accept();
 }
 
@@ -73,7 +92,7 @@ BoardView::BoardView(const QUrl &url, const QColor &backdrop)
     connect(m_profile.get(), &QWebEngineProfile::downloadRequested, this,
             [this, page](QWebEngineDownloadRequest *download) {
                 if (download->isSavePageDownload() || page->takeGesture())
-                    askWhereToSave(this, download);
+                    askWhereToSave(this, download, m_notice);
             });
     m_view->setPage(page);
     QVBoxLayout *layout = column({m_notice}, 0);

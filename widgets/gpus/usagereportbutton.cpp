@@ -1,12 +1,12 @@
 #include "widgets/gpus/usagereportbutton.h"
 
 #include "models/capacity/usagereport.h"
+#include "models/storedfile.h"
 #include "models/text.h"
 
 #include <QDateTime>
 #include <QFileDialog>
 #include <QMenu>
-#include <QSaveFile>
 
 namespace gpuperch {
 
@@ -37,13 +37,12 @@ void UsageReportButton::askForFile(int days)
 
 void UsageReportButton::save(const QString &path, const QByteArray &csv)
 {
-    QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(csv) == csv.size() && file.commit())
+    if (const Result<void> saved = replaceFile(path, csv))
         emit reported(
             Tone::Good,
             Tr::tr("Saved %1. It counts only the jobs that the cluster still has and that you may see.").arg(path));
     else
-        emit reported(Tone::Bad, Tr::tr("The report was not saved. %1").arg(file.errorString()));
+        emit reported(Tone::Bad, Tr::tr("The report was not saved. %1").arg(saved.error().detail));
 }
 
 } // namespace gpuperch
