@@ -86,6 +86,11 @@ bool ShellTab::canOpen() const
     return m_job && m_job->progress.state == JobState::Running && m_cluster && m_cluster->podAccess();
 }
 
+bool ShellTab::hasOpenShell() const
+{
+    return std::ranges::any_of(m_sessions, [](const auto &each) { return !each->outcome(); });
+}
+
 ShellSession *ShellTab::nextToClose() const
 {
     if (m_sessions.size() < maxShells)

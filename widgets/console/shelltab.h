@@ -28,6 +28,7 @@ public:
 
     /// For every update of the row; null for none.
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
+    [[nodiscard]] bool hasOpenShell() const;
 
 protected:
     void showEvent(QShowEvent *event) override;

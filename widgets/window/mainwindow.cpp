@@ -4,6 +4,7 @@
 #include "models/workspace.h"
 #include "widgets/board/boardspage.h"
 #include "widgets/board/pipelinedialog.h"
+#include "widgets/console/shelltab.h"
 #include "widgets/gpus/gpuspage.h"
 #include "widgets/history/historypage.h"
 #include "widgets/history/notifier.h"
@@ -176,10 +177,18 @@ void MainWindow::openPalette()
 
 void MainWindow::zoomTo(int percent)
 {
-    if (close()) {
-        m_workspace.preferences().setZoomPercent(percent);
-        emit restartRequested();
+    const auto zoom = [this, percent] {
+        if (close()) {
+            m_workspace.preferences().setZoomPercent(percent);
+            emit restartRequested();
+        }
+    };
+    if (!findChild<ShellTab *>()->hasOpenShell()) {
+        zoom();
+        return;
     }
+    confirm(this, Tr::tr("Zooming reopens the window. That ends your shells, and whatever runs in them."),
+            Tr::tr("Zoom"), [this, zoom] { QTimer::singleShot(0, this, zoom); });
 }
 
 void MainWindow::showJob(const JobRef &job)
