@@ -154,15 +154,18 @@ Result<void> runGpus(Invocation &invocation)
 void printUsage(const Invocation &invocation, const QList<UsageLine> &lines)
 {
     QJsonArray array;
-    QList<QStringList> rows{u"TEAM OWNER JOBS GPU-HOURS OF-WHICH-ESTIMATED"_s.split(u' ')};
-    for (const auto &[team, owner, jobs, hours, estimated] : lines) {
+    QList<QStringList> rows{u"TEAM OWNER JOBS GPU-HOURS OF-WHICH-ESTIMATED UNKNOWN"_s.split(u' ')};
+    for (const auto &[team, owner, jobs, hours, estimated, unknownJobs, unknownHours] : lines) {
         array.append(QJsonObject{{u"team"_s, team},
                                  {u"owner"_s, owner},
                                  {u"jobs"_s, jobs},
                                  {u"gpuHours"_s, hours},
-                                 {u"estimatedHours"_s, estimated}});
+                                 {u"estimatedHours"_s, estimated},
+                                 {u"unknownJobs"_s, unknownJobs},
+                                 {u"unknownHoursAtMost"_s, unknownHours}});
         rows.append({team, orDash(owner), QString::number(jobs), QString::number(hours, 'f', 2),
-                     QString::number(estimated, 'f', 2)});
+                     QString::number(estimated, 'f', 2),
+                     unknownJobs == 0 ? u"-"_s : Tr::tr("up to %1 more").arg(unknownHours, 0, 'f', 2)});
     }
     if (invocation.parser.isSet(u"csv"_s))
         printRaw(usageCsv(lines));

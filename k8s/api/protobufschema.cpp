@@ -23,6 +23,7 @@ constexpr auto objectMetaFields = std::to_array<ProtobufField>({
     {1, "name"},
     {3, "namespace"},
     {5, "uid"},
+    {7, "generation", Integer},
     {8, "creationTimestamp", Time},
     {9, "deletionTimestamp", Time},
     {11, "labels", Text, Map},

@@ -51,6 +51,7 @@ void JobIndex::start()
 {
     const QString &nameSpace = m_scope.nameSpace;
     m_logs.emplace(m_client, [this](const QString &pod) { touch(m_focus ? m_focus->uid : m_set.rowOf(pod)); });
+    m_deadlines.emplace(m_client, std::bind_front(&JobIndex::touch, this));
     m_jobs = m_set.addWorkloads(m_focus ? jobsAround(*m_focus) : usersJobsIn(nameSpace));
     QStringList podPaths = m_focus ? m_focus->podCollections() : QStringList{resource::pods.path(nameSpace)};
     if (m_focus && m_focus->hasViewer)
@@ -122,10 +123,13 @@ void JobIndex::publish()
         m_heldBack.remove(*uid);
         m_fleetReaders.remove(*uid);
         m_queuedRows.remove(*uid);
-        if (job && isRow(*job))
-            batch.changed.push_back(std::make_shared<const Job>(withPlaceInQueue(rowFor(*job, cluesFor(*uid)))));
-        else
+        if (job && isRow(*job)) {
+            batch.changed.push_back(
+                std::make_shared<const Job>(m_deadlines->explained(withPlaceInQueue(rowFor(*job, cluesFor(*uid))))));
+        } else {
+            m_deadlines->forget(*uid);
             batch.removedIds.append(*uid);
+        }
         uid = m_touched.erase(uid);
     }
 
@@ -183,7 +187,7 @@ FeedStatus JobIndex::status() const
     // The rest only adds to the list, which waits for its first answer but works without it.
     const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds()
                             || (m_fleet && m_fleet->isLoading()) || (m_kueue && m_kueue->isLoading())
-                            || m_logs->isWorthWaitingFor();
+                            || m_logs->isWorthWaitingFor() || m_deadlines->isReading();
     if (awaitsMore && !m_status.isComplete())
         return {FeedStatus::Loading};
     if (!mayReadPods()) {

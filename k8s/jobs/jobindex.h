@@ -1,6 +1,7 @@
 #pragma once
 
 #include "k8s/capacity/fleet.h"
+#include "k8s/diagnosis/deadlineevents.h"
 #include "k8s/diagnosis/failurelogs.h"
 #include "k8s/jobs/workloadset.h"
 #include "k8s/queues/kueuewatch.h"
@@ -50,6 +51,7 @@ private:
     bool m_hasDiscovered = false;
     QTimer m_rediscovery{this};
     std::optional<FailureLogs> m_logs;
+    std::optional<DeadlineEvents> m_deadlines;
     std::optional<Fleet> m_fleet;
     QSet<QString> m_fleetReaders; ///< The rows that the fleet's next change may affect.
     std::optional<KueueWatch> m_kueue;

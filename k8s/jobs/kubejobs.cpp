@@ -2,6 +2,7 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/api/worker.h"
+#include "k8s/jobs/gputime.h"
 #include "k8s/jobs/jobdetails.h"
 #include "k8s/jobs/jobindex.h"
 #include "k8s/jobs/timeline.h"
@@ -80,7 +81,11 @@ void KubeJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
                          if (!row || batch.status.state == FeedStatus::Loading)
                              return;
                          request->deleteLater();
-                         done(*std::exchange(row, std::nullopt));
+                         const Job found = *std::exchange(row, std::nullopt);
+                         // Without an answer about its pods, the job would pass for one that has none.
+                         const bool isCutOff = batch.status.state == FeedStatus::Unavailable
+                                               && batch.status.error->kind == Error::Unreachable;
+                         done(isCutOff ? Result<Job>(failure(*batch.status.error)) : found);
                      });
     });
 }
@@ -102,22 +107,54 @@ void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
     withJob(job, owner, failing(done), [=, this](const Reply &reply) {
         const auto record = decodeOne<JobRecord>(reply.body);
         const Result<QJsonObject> patch = suspensionPatch(record, isSuspended);
-        if (!patch || record.role.isEmpty()) {
-            patch ? patchInTurn({workloadPath(reply.json())}, *patch, owner, outcomeFor(job, done))
-                  : done(failure(patch.error()));
+        if (!patch) {
+            done(failure(patch.error()));
             return;
         }
-        m_client.get(resource::jobs.labelled(job.nameSpace, label::group + u'=' + job.name), owner,
-                     [=, this](const Result<Reply> &group) {
-                         QStringList paths{workloadPath(reply.json())};
-                         for (const JobRecord &part : decodeList<JobRecord>(group.value_or(Reply()).body)) {
-                             if (part.leadUid == record.uid)
-                                 paths.append(resource::jobs.path(job.nameSpace, part.row.name));
-                         }
-                         group ? patchInTurn(paths, *patch, owner, outcomeFor(job, done))
-                               : done(failure(group.error()));
-                     });
+        if (!isSuspended || record.row.progress.state == JobState::Suspended) {
+            patchWithRoles(job, reply, *patch, {}, owner, done);
+            return;
+        }
+        diagnose(record.row.ref(), owner, [=, this](const Result<Job> &row) {
+            if (!row) {
+                done(failure(row.error()));
+                return;
+            }
+            // Somebody who may not read the pods writes no record, so that the time is known to be unknown.
+            QJsonObject annotations;
+            if (!row->replicas.isEmpty() || row->progress.state != JobState::Running)
+                annotations[annotation::gpuTime] =
+                    gpuTimeRecord(reply.json(), *row, QDateTime::currentSecsSinceEpoch());
+            patchWithRoles(job, reply, *patch, annotations, owner, done);
+        });
     });
+}
+
+void KubeJobs::patchWithRoles(const JobRef &job, const Reply &object, const QJsonObject &patch,
+                              const QJsonObject &annotations, QObject *owner, const Callback<void> &done)
+{
+    const auto record = decodeOne<JobRecord>(object.body);
+    const auto patchAll = [=, this](const QStringList &roles) {
+        QJsonObject own = patch;
+        mergeAt(own, "metadata.annotations", annotations);
+        m_client.mergePatch(workloadPath(object.json()), own, owner, [=, this](const Result<Reply> &reply) {
+            !reply || roles.isEmpty() ? outcomeFor(job, done)(reply)
+                                      : patchInTurn(roles, patch, owner, outcomeFor(job, done));
+        });
+    };
+    if (record.role.isEmpty()) {
+        patchAll({});
+        return;
+    }
+    m_client.get(resource::jobs.labelled(job.nameSpace, label::group + u'=' + job.name), owner,
+                 [=](const Result<Reply> &group) {
+                     QStringList roles;
+                     for (const JobRecord &part : decodeList<JobRecord>(group.value_or(Reply()).body)) {
+                         if (part.leadUid == record.uid)
+                             roles.append(resource::jobs.path(job.nameSpace, part.row.name));
+                     }
+                     group ? patchAll(roles) : done(failure(group.error()));
+                 });
 }
 
 void KubeJobs::patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done)

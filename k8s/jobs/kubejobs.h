@@ -25,6 +25,9 @@ private:
     /// Calls `found` with the job's object, or else `fail`.
     void withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
                  const std::function<void(const Reply &)> &found);
+    /// `annotations` go on the job itself, in the same step as the `patch` that all its roles get.
+    void patchWithRoles(const JobRef &job, const Reply &object, const QJsonObject &patch,
+                        const QJsonObject &annotations, QObject *owner, const Callback<void> &done);
     void patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done);
 
     ApiClient &m_client;

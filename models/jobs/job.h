@@ -125,6 +125,29 @@ struct BoardState
     bool operator==(const BoardState &) const = default;
 };
 
+/// A time for which a job held GPUs on a node, in seconds since the epoch.
+struct GpuSpell
+{
+    qint64 from = 0;
+    qint64 to = 0;
+    double gpus = 0;
+
+    bool operator==(const GpuSpell &) const = default;
+};
+
+/// What is known of the time that a job's vanished replicas had on a node.
+struct PastUse
+{
+    enum class Placement : quint8 { Unknown, HadNode, NeverHadNode };
+
+    QList<GpuSpell> spells;   ///< As recorded when it was suspended.
+    qint64 startedAt = 0;     ///< Its last attempt had no node before this; 0 if nothing is known.
+    qint64 unrecordedTo = 0;  ///< If set, it may have run before this without a record.
+    Placement placement = {}; ///< Of its last attempt.
+
+    bool operator==(const PastUse &) const = default;
+};
+
 /// One row of the job list. Immutable once published, so threads share it freely.
 struct Job
 {
@@ -150,6 +173,7 @@ struct Job
     QString queue;           ///< On a cluster without namespaces.
     QString sweep;           ///< The name of the one that it is a run of.
     bool isNumbered = false; ///< It is a copy, and the number at the end of its name is ours.
+    PastUse past;
 
     /// Whom its GPUs are counted against.
     [[nodiscard]] const QString &team() const { return nameSpace.isEmpty() ? queue : nameSpace; }
