@@ -49,6 +49,11 @@ public:
     /// The end of one replica's log, of at most 64 KiB. It asks at once, and so may catch a pod that is on its way out.
     virtual void tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
                       Callback<QByteArray> done) = 0;
+    /// For the replica and the container that `query` names. Null where stopping a job does not remove its logs.
+    [[nodiscard]] virtual std::unique_ptr<LogReader> reader(const QString & /*nameSpace*/, const LogQuery & /*query*/)
+    {
+        return nullptr;
+    }
 };
 
 class JobControl

@@ -3,11 +3,22 @@
 #include "app/cli/joboutput.h"
 #include "models/access/widewatch.h"
 #include "models/history/history.h"
+#include "models/history/jobstopper.h"
 #include "models/jobs/jobstore.h"
 #include "models/userdata.h"
 
+#include <QTimer>
+
 namespace gpuperch::cli {
 namespace {
+
+// A program that ignores the request to end would otherwise hold up the command for its whole grace period.
+constexpr std::chrono::seconds patienceForLastLines(5);
+
+QCommandLineOption discardLogOption()
+{
+    return {u"discard-log"_s, Tr::tr("Do not save the log on this computer first.")};
+}
 
 QCommandLineOption allOption(const QString &help)
 {
@@ -168,34 +179,75 @@ Result<void> controlEach(
     });
 }
 
-Result<void> runSuspension(Invocation &invocation, bool isSuspended)
+Result<void> runResume(Invocation &invocation)
 {
-    const auto act = [isSuspended](JobControl &control, const JobRef &job, QObject *owner, const Callback<void> &done) {
-        control.setSuspended(job, isSuspended, owner, done);
+    const auto act = [](JobControl &control, const JobRef &job, QObject *owner, const Callback<void> &done) {
+        control.setSuspended(job, false, owner, done);
     };
-    const Result<void> outcome = controlEach(invocation, isSuspended ? Tr::tr("suspended") : Tr::tr("resumed"),
-                                             [&act](const auto &...arguments) { actOnJob(arguments..., act); });
-    if (outcome && isSuspended)
-        warn(Tr::tr("Its processes are ended. On resuming, the program starts again from its beginning or its own "
-                    "checkpoint."));
+    return controlEach(invocation, Tr::tr("resumed"),
+                       [&act](const auto &...arguments) { actOnJob(arguments..., act); });
+}
+
+void awaitLastLines(Invocation &invocation, const JobStopper &stopper)
+{
+    if (stopper.endingJobs().isEmpty())
+        return;
+    std::ignore = invocation.await<void>([&stopper](QObject *owner, const Callback<void> &done) {
+        QObject::connect(&stopper, &JobStopper::settled, owner, [done] { done({}); });
+        QTimer::singleShot(patienceForLastLines, owner, [done] { done({}); });
+    });
+    if (const QStringList names = stopper.endingJobs(); !names.isEmpty())
+        note(Tr::tr("Still ending: %1. The log is saved up to this moment.").arg(names.join(u", ")));
+}
+
+Error withWayOut(Error error)
+{
+    if (error.kind == Error::Incompatible)
+        error.message += u' ' + Tr::tr("To go ahead without the log, add --discard-log.");
+    return error;
+}
+
+Result<void> stopEach(Invocation &invocation, JobStopper::Action action)
+{
+    const bool deletes = action == JobStopper::Action::Delete;
+    History history(historyFolder());
+    JobStopper stopper(history);
+    QObject::connect(&stopper, &JobStopper::warned, warn);
+    const auto act = [&](const Connection &connection, const QString &name, QObject *owner,
+                         const Callback<CreatedObject> &done) {
+        ClaimControl *claims = connection.cluster->claimControl();
+        if (const QString claim = name.mid(4); deletes && claims && name.startsWith("pvc/"_L1) && !claim.isEmpty()) {
+            claims->remove({.name = claim, .nameSpace = connection.nameSpace}, owner,
+                           giving({u"PersistentVolumeClaim"_s, claim, connection.nameSpace}, done));
+            return;
+        }
+        const JobStopper::Request request{connection.cluster, connection.context, action,
+                                          !invocation.parser.isSet(discardLogOption())};
+        actOnJob(connection, name, owner, done,
+                 [&stopper, request](JobControl &, const JobRef &job, QObject *caller, const Callback<void> &stopped) {
+                     stopper.stop(request, job, caller,
+                                  [stopped](const Result<void> &outcome) { stopped(outcome.map_error(withWayOut)); });
+                 });
+    };
+    Result<void> outcome = controlEach(invocation, deletes ? Tr::tr("deleted") : Tr::tr("suspended"), act);
+    if (outcome || outcome.error().kind != Error::Cancelled)
+        awaitLastLines(invocation, stopper);
     return outcome;
 }
 
-void deleteNamed(const Connection &connection, const QString &name, QObject *owner, const Callback<CreatedObject> &done)
+Result<void> runSuspend(Invocation &invocation)
 {
-    ClaimControl *claims = connection.cluster->claimControl();
-    if (const QString claim = name.mid(4); claims && name.startsWith("pvc/"_L1) && !claim.isEmpty())
-        claims->remove({.name = claim, .nameSpace = connection.nameSpace}, owner,
-                       giving({u"PersistentVolumeClaim"_s, claim, connection.nameSpace}, done));
-    else
-        actOnJob(connection, name, owner, done, &JobControl::remove);
+    return stopEach(invocation, JobStopper::Action::Suspend).map([] {
+        warn(Tr::tr("Its processes are ended. On resuming, the program starts again from its beginning or its own "
+                    "checkpoint."));
+    });
 }
 
 Result<void> runDelete(Invocation &invocation)
 {
     if (invocation.parser.isSet(u"A"_s))
         return badInput(Tr::tr("delete does not take -A. Name each job to delete."));
-    return controlEach(invocation, Tr::tr("deleted"), deleteNamed);
+    return stopEach(invocation, JobStopper::Action::Delete);
 }
 
 } // namespace
@@ -297,8 +349,8 @@ Command suspendCommand()
     return {u"suspend"_s,
             u"[job] NAME..."_s,
             Tr::tr("Stop jobs' pods and free their GPUs, until they are resumed."),
-            {},
-            [](Invocation &invocation) { return runSuspension(invocation, true); }};
+            {discardLogOption()},
+            runSuspend};
 }
 
 Command stopCommand()
@@ -311,10 +363,7 @@ Command stopCommand()
 
 Command resumeCommand()
 {
-    return {
-        u"resume"_s, u"[job] NAME..."_s, Tr::tr("Start new pods for suspended jobs."), {}, [](Invocation &invocation) {
-            return runSuspension(invocation, false);
-        }};
+    return {u"resume"_s, u"[job] NAME..."_s, Tr::tr("Start new pods for suspended jobs."), {}, runResume};
 }
 
 Command deleteCommand()
@@ -324,7 +373,7 @@ Command deleteCommand()
     return {u"delete"_s,
             u"[job] NAME..."_s,
             Tr::tr("Delete jobs with their pods and TensorBoards. A claim goes only if it is named, as pvc/CLAIM."),
-            {refused},
+            {refused, discardLogOption()},
             runDelete};
 }
 

@@ -2,6 +2,9 @@
 #include "app/platform.h"
 #include "models/duration.h"
 #include "models/history/history.h"
+#include "models/history/keptlog.h"
+#include "models/history/plainlog.h"
+#include "models/history/wholelog.h"
 #include "models/submit/inputrules.h"
 #include "models/userdata.h"
 
@@ -109,18 +112,15 @@ void printSavedLog(const HistoryEntry &entry)
 }
 
 // Only while the name still means the job that was saved, or means none.
-bool printSavedInstead(Invocation &invocation, const Connection &connection, const JobRef &job)
+std::optional<HistoryEntry> savedEntryOfPresentJob(Invocation &invocation, const Connection &connection,
+                                                   const JobRef &job)
 {
-    const std::optional<HistoryEntry> entry = savedEntry(connection, job);
-    if (!entry || entry->log.text.isEmpty())
-        return false;
+    std::optional<HistoryEntry> newest = savedEntry(connection, job);
+    if (!newest)
+        return std::nullopt;
     const auto current = invocation.await<JobDetails>(
         [&](QObject *owner, const auto &done) { connection.cluster->jobs().describe(job, owner, done); });
-    if (current && current->job.id != entry->job.id)
-        return false;
-    note(Tr::tr("Its pods are gone. These are the last lines that were saved on this computer."));
-    printSavedLog(*entry);
-    return true;
+    return current ? History(historyFolder()).find(connection.context, current->job.id) : newest;
 }
 
 Result<void> runLogs(Invocation &invocation)
@@ -131,10 +131,19 @@ Result<void> runLogs(Invocation &invocation)
     return invocation.withJob([&](const Connection &connection, const JobRef &job) -> Result<void> {
         if (!connection.cluster->logs())
             return failure({Error::Refused, Tr::tr("This kind of cluster gives no logs.")});
+        const History history(historyFolder());
+        const std::optional<HistoryEntry> saved = savedEntryOfPresentJob(invocation, connection, job);
+        const QString keptFolder = saved ? history.keptLogFolder(saved->context, saved->job.id) : QString();
+        if (saved && history.hasKeptLog(*saved) && !query->isPrevious)
+            note(Tr::tr("This includes the log that was saved on this computer when the job was stopped."));
         LogPrinter printer(invocation.parser.isSet(u"timestamps"_s));
         const Result<void> outcome = invocation.await<void>([&](QObject *owner, const Callback<void> &done) {
-            const LogStream *stream = connection.cluster->logs()->open(job, *query, owner);
-            QObject::connect(stream, &LogStream::received, owner, std::bind_front(&LogPrinter::print, &printer));
+            const LogStream *stream = openWholeLog(connection.cluster->logs(), job, *query, keptFolder, owner);
+            QObject::connect(stream, &LogStream::received, owner, [&printer, done](const QList<LogPiece> &pieces) {
+                printer.print(pieces);
+                if (const Result<void> written = outputOutcome(); !written)
+                    done(written);
+            });
             QObject::connect(stream, &LogStream::waiting, owner, [](const QString &reason) {
                 if (!reason.isEmpty())
                     note(reason);
@@ -143,7 +152,12 @@ Result<void> runLogs(Invocation &invocation)
         });
         const bool isGone = !outcome && outcome.error().kind == Error::NotFound && query->replica.isEmpty()
                             && query->container.isEmpty() && !query->isPrevious;
-        return isGone && printSavedInstead(invocation, connection, job) ? Result<void>() : outcome;
+        if (!isGone || !saved || saved->log.text.isEmpty()
+            || (history.hasKeptLog(*saved) && (query->since > 0 || query->tailLines == 0)))
+            return outcome;
+        note(Tr::tr("Its pods are gone. These are the last lines that were saved on this computer."));
+        printSavedLog(*saved);
+        return {};
     });
 }
 
@@ -161,11 +175,17 @@ QJsonObject historyJson(const HistoryEntry &entry)
 
 Result<void> showSavedJob(Invocation &invocation, const Connection &connection, const JobRef &job)
 {
-    const std::optional<HistoryEntry> entry = savedEntry(connection, job);
+    std::optional<HistoryEntry> entry = savedEntry(connection, job);
     if (!entry)
         return failure(
             {Error::NotFound, Tr::tr("The history has no job %1 in %2. “gpuperch history” lists what it has.")
                                   .arg(job.name, job.nameSpace.isEmpty() ? connection.context : job.nameSpace)});
+    const Result<QList<LogPiece>> kept =
+        readKeptLog(History(historyFolder()).keptLogFolder(entry->context, entry->job.id), {});
+    if (!kept)
+        return failure(kept.error());
+    if (!kept->isEmpty())
+        entry->log.text = plainLog(logText(*kept), std::numeric_limits<qsizetype>::max());
     if (invocation.format == Format::Table) {
         printLine((entry->stateText() + ". "_L1 + entry->message).trimmed());
         printSavedLog(*entry);
@@ -197,7 +217,8 @@ Result<void> runHistory(Invocation &invocation)
         if (invocation.format != Format::Table)
             printData(invocation.format, array);
         else if (array.isEmpty())
-            note(Tr::tr("Nothing yet. While the window is open, it saves how your jobs end."));
+            note(Tr::tr("Nothing yet. A job is saved here when you suspend or delete it, or when it ends while the "
+                        "window is open."));
         else
             printTable(rows);
     });
@@ -227,7 +248,7 @@ Command historyCommand()
 {
     return {u"history"_s,
             u"[NAME]"_s,
-            Tr::tr("List how your jobs ended, or show the cause and last lines of one."),
+            Tr::tr("List how your jobs ended, or show the cause and saved log of one."),
             {},
             runHistory};
 }

@@ -6,20 +6,16 @@
 
 namespace gpuperch::k8s {
 
-/// One container's log, in as many readings as it takes. Each takes up where the last one ended.
-class ContainerLog
+class ContainerLog final : public LogReader
 {
 public:
-    using PieceHandler = std::function<void(const QList<LogPiece> &)>;
-
     /// Of `query`, only the attempt and the starting point count.
     ContainerLog(ApiClient &client, PodContainer place, LogQuery query)
         : m_client(client), m_place(std::move(place)), m_query(std::move(query))
     {
     }
 
-    /// A reading that `follows` may end without error while the container still runs.
-    void read(bool follows, const PieceHandler &onPieces, const Callback<void> &done);
+    void read(bool follows, const PieceHandler &onPieces, const Callback<void> &done) override;
 
 private:
     ApiClient &m_client;

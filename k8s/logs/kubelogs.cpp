@@ -14,8 +14,8 @@ using namespace std::chrono_literals;
 
 namespace {
 
-// Each takes a connection.
-constexpr size_t maxMergedPods = 64;
+// Each takes a connection. The other pods wait their turn.
+constexpr qsizetype maxPodsAtOnce = 64;
 constexpr auto pauseBeforeResuming = 500ms;
 
 struct Wanted
@@ -53,7 +53,6 @@ Result<std::vector<Wanted>> wantedBy(const LogQuery &query, const Pods &all)
     std::ranges::sort(wanted, {}, [](const Wanted &each) {
         return std::tuple(!each.pod->isActive(), -each.pod->createdAt, each.pod->name);
     });
-    wanted.resize(std::min(wanted.size(), maxMergedPods));
     return wanted;
 }
 
@@ -79,6 +78,7 @@ private:
         State state = Idle;
         int attempt = 0;
         int failures = 0;
+        qint64 turn = 0; ///< When it was last read, among all the readings.
         bool hasCaughtUp = false;
     };
 
@@ -104,9 +104,15 @@ private:
             finish(failure(wanted.error()));
             return;
         }
+        m_takesTurns = std::ssize(*wanted) > maxPodsAtOnce;
         m_isMerged |= wanted->size() > 1 || (m_query.replica.isEmpty() && now.job.podCount > 1);
         bool isAnyToCome = false;
-        for (const Wanted &each : *wanted) {
+        std::vector<Wanted> inTurn = *wanted;
+        std::ranges::stable_sort(inTurn, {}, [this](const Wanted &each) {
+            const auto source = m_sources.find(each.pod->uid);
+            return source == m_sources.end() ? 0 : source->second.turn;
+        });
+        for (const Wanted &each : inTurn) {
             if (each.container.hasStarted)
                 advance(each, now.job.row.nameSpace);
             isAnyToCome |=
@@ -160,15 +166,18 @@ private:
         const int attempt = 2 * wanted.container.restarts + (wanted.container.hasEnded ? 1 : 0);
         if (source.state == Source::Done && follows() && std::exchange(source.attempt, attempt) != attempt)
             source.state = Source::Idle;
-        if (source.state != Source::Idle || (m_isCatchingUp && source.hasCaughtUp))
+        if (source.state != Source::Idle || (m_isCatchingUp && source.hasCaughtUp) || m_readings >= maxPodsAtOnce)
             return;
+        ++m_readings;
         source.state = Source::Reading;
+        source.turn = ++m_turns;
         if (source.failures == 0)
             setWaiting({});
         source.attempt = attempt;
         // Only a reading that began after the container's end is sure to have all of it.
         const bool isLast = !follows() || wanted.container.hasEnded;
-        source.log->read(!isLast && !m_isCatchingUp, std::bind_front(&JobLog::take, this, std::cref(source)),
+        source.log->read(!isLast && !m_isCatchingUp && !m_takesTurns,
+                         std::bind_front(&JobLog::take, this, std::cref(source)),
                          std::bind_front(&JobLog::conclude, this, std::ref(source), isLast));
     }
 
@@ -208,15 +217,13 @@ private:
         source.hasCaughtUp = outcome || isGone || source.failures > 2;
         QTimer::singleShot(isAtOnce ? 0ms : pauseBeforeResuming * std::clamp(source.failures, 1, 6), this,
                            [this, &source, isDone] {
+                               --m_readings;
                                source.state = isDone ? Source::Done : Source::Idle;
                                reconsider();
                            });
     }
 
-    [[nodiscard]] bool isReading() const
-    {
-        return std::ranges::any_of(m_sources, [](const auto &entry) { return entry.second.state == Source::Reading; });
-    }
+    [[nodiscard]] bool isReading() const { return m_readings > 0; }
 
     void give(const QList<LogPiece> &pieces)
     {
@@ -247,6 +254,9 @@ private:
     std::optional<Error> m_loss;
     std::optional<Error> m_fault;
     QString m_waiting;
+    qsizetype m_readings = 0;
+    qint64 m_turns = 0;
+    bool m_takesTurns = false; ///< There are too many pods to follow at once, so each is asked again and again.
     bool m_isCatchingUp = true;
     bool m_isMerged = false;
     bool m_hasGiven = false;
@@ -258,6 +268,11 @@ private:
 LogStream *KubeLogs::open(const JobRef &job, const LogQuery &query, QObject *owner)
 {
     return new JobLog(m_client, job, query, owner);
+}
+
+std::unique_ptr<LogReader> KubeLogs::reader(const QString &nameSpace, const LogQuery &query)
+{
+    return std::make_unique<ContainerLog>(m_client, PodContainer{nameSpace, query.replica, query.container}, query);
 }
 
 void KubeLogs::tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,

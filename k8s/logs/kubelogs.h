@@ -14,6 +14,7 @@ public:
     [[nodiscard]] LogStream *open(const JobRef &job, const LogQuery &query, QObject *owner) override;
     void tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
               Callback<QByteArray> done) override;
+    [[nodiscard]] std::unique_ptr<LogReader> reader(const QString &nameSpace, const LogQuery &query) override;
 
 private:
     ApiClient &m_client;

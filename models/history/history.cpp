@@ -27,23 +27,50 @@ History::History(const QString &folder, qsizetype capacity)
 {
 }
 
-void History::record(const HistoryEntry &entry)
+Result<void> History::record(const HistoryEntry &entry)
 {
     const QString path = pathOf(entry.context, entry.job.id);
     const std::optional<HistoryEntry> known = readEntry(path);
     if (!known && QFileInfo::exists(path)) {
-        emit writeFailed({Error::Incompatible,
+        const Error error{Error::Incompatible,
                           Tr::tr("The history of %1 was not saved, because %2 is unreadable or from a later version.")
-                              .arg(entry.job.name, path)});
-        return;
+                              .arg(entry.job.name, path)};
+        emit writeFailed(error);
+        return failure(error);
     }
     const HistoryEntry updated = known ? known->updatedBy(cutToSize(entry)) : cutToSize(entry);
-    if (updated == known || !write(path, updated.toJson()))
-        return;
+    if (updated == known)
+        return {};
+    if (Result<void> written = write(path, updated.toJson()); !written)
+        return written;
     m_listed.remove(path);
     if (!known && QDir(m_folder).entryList(QDir::Files, QDir::Unsorted).size() > m_capacity)
-        remove(list().mid(m_capacity));
+        remove(droppable().mid(m_capacity));
     emit changed();
+    return {};
+}
+
+void History::forget(const QString &context, const QString &id)
+{
+    remove({{.context = context, .job = {.id = id}}});
+    emit changed();
+}
+
+QString History::keptLogFolder(const QString &context, const QString &id) const
+{
+    return pathOf(context, id).chopped(4) + "logs"_L1;
+}
+
+bool History::hasKeptLog(const HistoryEntry &entry) const
+{
+    return QFileInfo::exists(keptLogFolder(entry.context, entry.job.id));
+}
+
+QList<HistoryEntry> History::droppable() const
+{
+    QList<HistoryEntry> entries = list();
+    entries.removeIf(std::bind_front(&History::hasKeptLog, this));
+    return entries;
 }
 
 void History::clear()
@@ -91,7 +118,7 @@ bool History::isMissing(const HistoryEntry &entry) const
 {
     if (QFileInfo::exists(pathOf(entry.context, entry.job.id)) || entry.endedAt() <= clearedUntil())
         return false;
-    const QList<HistoryEntry> entries = list();
+    const QList<HistoryEntry> entries = droppable();
     return entries.size() < m_capacity || entry.endedAt() > entries.last().endedAt();
 }
 
@@ -127,19 +154,23 @@ void History::putAway(const QString &path) const
     emit foundDamage(told ? *told : told.error().message);
 }
 
-bool History::write(const QString &path, const QJsonObject &object)
+Result<void> History::write(const QString &path, const QJsonObject &object)
 {
-    const Result<void> written = writeStoredFile(path, object);
-    if (!written)
-        emit writeFailed(
-            {Error::Refused, Tr::tr("Cannot save the history in %1: %2.").arg(m_folder, written.error().detail)});
-    return written.has_value();
+    return writeStoredFile(path, object).map_error([this](const Error &cause) {
+        const Error error{Error::Refused, Tr::tr("Cannot save the history in %1: %2.").arg(m_folder, cause.detail)};
+        emit writeFailed(error);
+        return error;
+    });
 }
 
 void History::remove(const QList<HistoryEntry> &entries)
 {
     std::optional<Error> error;
     for (const HistoryEntry &entry : entries) {
+        if (QDir logs(keptLogFolder(entry.context, entry.job.id)); !logs.removeRecursively()) {
+            error = {Error::Refused, Tr::tr("Cannot remove %1. Check its permissions.").arg(logs.path())};
+            continue;
+        }
         QFile file(pathOf(entry.context, entry.job.id));
         // Another program may have been quicker.
         if (!file.remove() && file.exists())

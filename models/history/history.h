@@ -23,10 +23,16 @@ public:
     explicit History(const QString &folder, qsizetype capacity = defaultCapacity);
 
     /// Adds to what is known of the job, as HistoryEntry::updatedBy() does, and drops the oldest beyond the capacity.
-    void record(const HistoryEntry &entry);
+    /// Those with a kept log do not count, and are never dropped. A failure is signalled too.
+    Result<void> record(const HistoryEntry &entry);
+    /// With its kept log.
+    void forget(const QString &context, const QString &id);
     /// Of every context.
     void clear();
 
+    /// For models/history/keptlog.h. It exists only if a whole log was kept.
+    [[nodiscard]] QString keptLogFolder(const QString &context, const QString &id) const;
+    [[nodiscard]] bool hasKeptLog(const HistoryEntry &entry) const;
     /// Reads one file.
     [[nodiscard]] std::optional<HistoryEntry> find(const QString &context, const QString &id) const;
     /// Of every context, newest first, and without their logs. Reads the files that changed since the last call.
@@ -53,7 +59,8 @@ private:
 
     [[nodiscard]] QString pathOf(const QString &context, const QString &id) const;
     [[nodiscard]] std::optional<HistoryEntry> readEntry(const QString &path) const;
-    bool write(const QString &path, const QJsonObject &object);
+    [[nodiscard]] QList<HistoryEntry> droppable() const;
+    Result<void> write(const QString &path, const QJsonObject &object);
     [[nodiscard]] qint64 clearedUntil() const;
     void putAway(const QString &path) const;
     void remove(const QList<HistoryEntry> &entries);

@@ -22,13 +22,13 @@ QString lastRedrawOf(QStringView line)
     return redraw.isEmpty() ? shown : redraw;
 }
 
-QByteArray endThatFits(const QByteArray &text)
+QByteArray endThatFits(const QByteArray &text, qsizetype maxBytes)
 {
-    if (text.size() <= maxSavedLogBytes)
+    if (text.size() <= maxBytes)
         return text;
-    qsizetype start = text.size() - maxSavedLogBytes;
+    qsizetype start = text.size() - maxBytes;
     // From the start of a line, unless that would lose most of it; else from the start of a character.
-    if (const qsizetype lineEnd = text.indexOf('\n', start - 1); lineEnd >= 0 && lineEnd - start < maxSavedLogBytes / 2)
+    if (const qsizetype lineEnd = text.indexOf('\n', start - 1); lineEnd >= 0 && lineEnd - start < maxBytes / 2)
         return text.sliced(lineEnd + 1);
     while ((text[start] & 0xc0) == 0x80)
         ++start;
@@ -37,7 +37,7 @@ QByteArray endThatFits(const QByteArray &text)
 
 } // namespace
 
-QString plainLog(const QByteArray &output)
+QString plainLog(const QByteArray &output, qsizetype maxBytes)
 {
     // Control sequences, strings such as a window's title, and short escapes. Any may be cut off by the line's end.
     static const QRegularExpression escape(
@@ -48,7 +48,7 @@ QString plainLog(const QByteArray &output)
         lines.append(lastRedrawOf(line));
     while (!lines.isEmpty() && lines.last().trimmed().isEmpty())
         lines.removeLast();
-    return QString::fromUtf8(endThatFits(lines.join(u'\n').toUtf8()));
+    return QString::fromUtf8(endThatFits(lines.join(u'\n').toUtf8(), maxBytes));
 }
 
 } // namespace gpuperch

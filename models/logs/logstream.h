@@ -25,6 +25,19 @@ struct LogPiece
     qint64 nanoseconds = 0; ///< When its line began, since the epoch.
 };
 
+/// One container's log, in as many readings as it takes. Each takes up where the last one ended. Destroying it ends
+/// them.
+class LogReader
+{
+public:
+    using PieceHandler = std::function<void(const QList<LogPiece> &)>;
+
+    virtual ~LogReader() = default;
+
+    /// A reading that `follows` may end without error while the container still runs.
+    virtual void read(bool follows, const PieceHandler &onPieces, const Callback<void> &done) = 0;
+};
+
 /// A job's log. It resumes by itself after a drop, with no gap and no repeat. Destroying it closes its connections.
 class LogStream : public QObject
 {

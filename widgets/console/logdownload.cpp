@@ -1,5 +1,8 @@
 #include "widgets/console/logdownload.h"
 
+#include "models/history/wholelog.h"
+#include "models/storedfile.h"
+
 namespace gpuperch {
 namespace {
 
@@ -9,14 +12,14 @@ constexpr qsizetype maxOpenLineBytes = 1024 * 1024;
 } // namespace
 
 LogDownload::LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query,
-                         const QString &path, QString fallback)
+                         const QString &path, QString fallback, const QString &keptFolder)
     : m_cluster(std::move(cluster)), m_fallback(std::move(fallback)), m_file(path)
 {
-    if (!m_file.open(QIODevice::WriteOnly)) {
-        QMetaObject::invokeMethod(this, &LogDownload::failToWrite, Qt::QueuedConnection);
+    if (const Result<void> opened = openReplacement(m_file); !opened) {
+        QMetaObject::invokeMethod(this, [this, opened] { failToWrite(opened.error().detail); }, Qt::QueuedConnection);
         return;
     }
-    m_stream = m_cluster->logs()->open(job, query, &m_streamOwner);
+    m_stream = openWholeLog(m_cluster ? m_cluster->logs() : nullptr, job, query, keptFolder, &m_streamOwner);
     connect(m_stream, &LogStream::received, this, &LogDownload::write);
     connect(m_stream, &LogStream::finished, this, &LogDownload::finish);
 }
@@ -26,7 +29,7 @@ void LogDownload::write(const QList<LogPiece> &pieces)
     for (const LogPiece &piece : pieces) {
         m_hasReceived = true;
         if (piece.source.isEmpty()) {
-            m_file.write(piece.text);
+            writeWhole(m_file, piece.text);
             continue;
         }
         QByteArray &open = m_openLines[piece.source];
@@ -39,13 +42,13 @@ void LogDownload::write(const QList<LogPiece> &pieces)
     }
     if (m_file.error() != QFileDevice::NoError) {
         m_stream->disconnect(this);
-        failToWrite();
+        failToWrite(m_file.errorString());
     }
 }
 
 void LogDownload::writeLine(const QString &source, const QByteArray &line)
 {
-    m_file.write('[' + source.toUtf8() + "] " + line + '\n');
+    writeWhole(m_file, QByteArray('[' + source.toUtf8() + "] " + line + '\n'));
 }
 
 void LogDownload::finish(const Result<void> &outcome)
@@ -57,20 +60,20 @@ void LogDownload::finish(const Result<void> &outcome)
         return;
     }
     if (fallsBack)
-        m_file.write(m_fallback.toUtf8());
+        writeWhole(m_file, m_fallback.toUtf8());
     for (const auto &[source, line] : m_openLines.asKeyValueRange()) {
         if (!line.isEmpty())
             writeLine(source, line);
     }
-    if (m_file.commit())
+    if (const Result<void> saved = commitWhole(m_file))
         emit finished(fallsBack ? Content::Fallback : Content::WholeLog);
     else
-        failToWrite();
+        failToWrite(saved.error().detail);
 }
 
-void LogDownload::failToWrite()
+void LogDownload::failToWrite(const QString &reason)
 {
-    emit finished(badInput(Tr::tr("Cannot write %1: %2.").arg(m_file.fileName(), m_file.errorString())));
+    emit finished(badInput(Tr::tr("Cannot write %1: %2.").arg(m_file.fileName(), reason)));
 }
 
 } // namespace gpuperch

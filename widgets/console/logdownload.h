@@ -16,9 +16,10 @@ class LogDownload : public QObject
 public:
     enum class Content { WholeLog, Fallback };
 
-    /// `fallback`, unless empty, is written if the cluster no longer has the log.
+    /// `fallback`, unless empty, is written if the cluster no longer has the log. `keptFolder` is as for
+    /// openWholeLog(), and with a null `cluster` is all that is read.
     LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query, const QString &path,
-                QString fallback);
+                QString fallback, const QString &keptFolder);
 
 signals:
     /// Never before the event loop has run.
@@ -28,7 +29,7 @@ private:
     void write(const QList<LogPiece> &pieces);
     void writeLine(const QString &source, const QByteArray &line);
     void finish(const Result<void> &outcome);
-    void failToWrite();
+    void failToWrite(const QString &reason);
 
     const std::shared_ptr<Cluster> m_cluster;
     const QString m_fallback;

@@ -34,7 +34,8 @@ void LogSaveButton::askForFile()
 
 void LogSaveButton::save(const Subject &subject, const QString &path)
 {
-    m_download = std::make_unique<LogDownload>(subject.cluster, subject.job, subject.query, path, subject.fallback);
+    m_download = std::make_unique<LogDownload>(subject.cluster, subject.job, subject.query, path, subject.fallback,
+                                               subject.keptFolder);
     const auto report = [this, path, download = QPointer(m_download.get())](const Result<LogDownload::Content> &saved) {
         if (!download)
             return;

@@ -20,6 +20,7 @@ public:
         JobRef job;
         LogQuery query;
         QString fallback;
+        QString keptFolder;
     };
 
     /// `subject` is asked at the click.

@@ -1,5 +1,6 @@
 #include "widgets/console/logstab.h"
 
+#include "models/history/wholelog.h"
 #include "widgets/console/logsavebutton.h"
 #include "widgets/console/logsearchbox.h"
 #include "widgets/console/logview.h"
@@ -45,7 +46,7 @@ LogsTab::LogsTab()
       m_follow(makeButton(Tr::tr("Follow"))),
       m_save(new LogSaveButton([this] {
           return LogSaveButton::Subject{m_cluster, m_job->ref(), query(),
-                                        m_showsSavedLog ? m_savedLog : m_view->text() + u'\n'};
+                                        m_showsSavedLog ? m_savedLog : m_view->text() + u'\n', m_keptFolder};
       })),
       m_toolbar(makeToolbar()),
       m_failure(new StatusLine),
@@ -194,7 +195,7 @@ void LogsTab::open()
     recent.follows = true;
     recent.tailLines = initialLogLines;
     m_streamOwner = std::make_unique<QObject>();
-    const LogStream *stream = m_cluster->logs()->open(m_job->ref(), recent, m_streamOwner.get());
+    const LogStream *stream = openWholeLog(m_cluster->logs(), m_job->ref(), recent, m_keptFolder, m_streamOwner.get());
     connect(stream, &LogStream::received, this, &LogsTab::take);
     connect(stream, &LogStream::waiting, this, [this](const QString &reason) {
         m_waitReason = reason;

@@ -29,6 +29,8 @@ public:
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
     /// Shown if the cluster no longer has the log. Another job clears it.
     void setSavedLog(const QString &text);
+    /// Where the job's log is if it was saved before a suspension. It is read whenever the log is opened.
+    void setKeptFolder(const QString &folder) { m_keptFolder = folder; }
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -58,6 +60,7 @@ private:
     std::shared_ptr<Cluster> m_cluster;
     JobPtr m_job;
     QString m_savedLog;
+    QString m_keptFolder;
     std::unique_ptr<QObject> m_streamOwner;
     QString m_waitReason;
     std::optional<Result<void>> m_outcome;

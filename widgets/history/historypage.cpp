@@ -1,6 +1,7 @@
 #include "widgets/history/historypage.h"
 
 #include "models/duration.h"
+#include "widgets/console/logsavebutton.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
@@ -54,6 +55,11 @@ HistoryPage::HistoryPage(History &history)
       m_facts(makeParagraph({}, role::muted)),
       m_logTitle(makeParagraph({}, role::muted)),
       m_log(makeCodeView()),
+      m_save(new LogSaveButton([this] {
+          return LogSaveButton::Subject{.job = m_chosen.job,
+                                        .fallback = m_chosen.log.text + u'\n',
+                                        .keptFolder = m_history.keptLogFolder(m_chosen.context, m_chosen.job.id)};
+      })),
       m_details(makeDetails()),
       m_placeholder(new Placeholder),
       m_pages(new QStackedWidget)
@@ -91,6 +97,8 @@ HistoryPage::HistoryPage(History &history)
         showList();
     });
     connect(m_table, &RowTable::selectedRowsChanged, this, &HistoryPage::showChosen);
+    connect(m_save, &LogSaveButton::reported, this,
+            [this](Tone tone, const QString &message) { m_failure->presentDismissible({tone, message}); });
     connect(m_clear, &QPushButton::clicked, this, &HistoryPage::askToClear);
 }
 
@@ -106,7 +114,9 @@ QWidget *HistoryPage::makeDetails()
     m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
     QHBoxLayout *cards = row({}, 12);
     cards->addWidget(makeScrollable(fill(new QWidget, column({m_cause, m_facts, nullptr}, 10))), 2);
-    cards->addWidget(fill(makeCard(), column({m_logTitle, m_log}), 14, 11), 3);
+    QHBoxLayout *heading = row({m_logTitle, m_save});
+    heading->setStretchFactor(m_logTitle, 1);
+    cards->addWidget(fill(makeCard(), column({heading, m_log}), 14, 11), 3);
     return fill(new QWidget, cards, 16, 12);
 }
 
@@ -173,9 +183,12 @@ void HistoryPage::showChosen()
     m_cause->present({toneOf({entry.state}), entry.message, entry.evidence, outcomeOf(entry)});
     m_facts->setText(Tr::tr("%1 · %2\nSubmitted %3")
                          .arg(gpuCountText(entry.gpus), oneLine(entry.image, 200), momentText(entry.createdAt)));
-    m_logTitle->setText(entry.log.text.isEmpty()
-                            ? Tr::tr("No log was saved. The job wrote none, or its pods were already gone.")
-                            : Tr::tr("The end of the log of %1").arg(oneLine(entry.log.replica, 100)));
+    m_logTitle->setText(
+        entry.log.text.isEmpty()      ? Tr::tr("No log was saved. The job wrote none, or its pods were already gone.")
+        : m_history.hasKeptLog(entry) ? Tr::tr("The end of the log. Save it to get all of it.")
+                                      : Tr::tr("The end of the log of %1").arg(oneLine(entry.log.replica, 100)));
+    m_chosen = entry;
+    m_save->setHasLog(!entry.log.text.isEmpty());
     // A reload must not disturb somebody who is reading.
     if (m_log->toPlainText() != entry.log.text) {
         m_log->setPlainText(entry.log.text);

@@ -13,6 +13,7 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class LogSaveButton;
 class Notice;
 class Placeholder;
 class RowTable;
@@ -41,6 +42,7 @@ private:
     History &m_history;
     QString m_context;
     QList<HistoryEntry> m_entries;
+    HistoryEntry m_chosen;
     QTimer m_reloading;
     QLineEdit *m_filter;
     QPushButton *m_clear;
@@ -50,6 +52,7 @@ private:
     QLabel *m_facts;
     QLabel *m_logTitle;
     QPlainTextEdit *m_log;
+    LogSaveButton *m_save;
     QWidget *m_details;
     Placeholder *m_placeholder;
     QStackedWidget *m_pages;

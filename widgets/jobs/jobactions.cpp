@@ -58,7 +58,8 @@ QString freedBy(const QList<JobPtr> &jobs)
 
 } // namespace
 
-JobActions::JobActions(Workspace &workspace, JobTable &table) : QObject(&table), m_workspace(workspace), m_table(table)
+JobActions::JobActions(Workspace &workspace, JobTable &table)
+    : QObject(&table), m_workspace(workspace), m_table(table), m_stopper(workspace.history())
 {
     // In the order of Id.
     add(Tr::tr("Connect"), [this] { connectToSelection(); });
@@ -82,6 +83,8 @@ JobActions::JobActions(Workspace &workspace, JobTable &table) : QObject(&table),
     add(Tr::tr("Delete…"), [this] { askToDelete(); }, QKeySequence::Delete);
 
     showObstaclesInMenu(&table);
+    connect(&m_stopper, &JobStopper::warned, this,
+            [this](const QString &message) { emit failed({Error::Refused, message}); });
     connect(&table, &JobTable::activated, this, [this] {
         if (const QString obstacle = obstacleOf(action(Connect)); !obstacle.isEmpty())
             emit failed({Error::Forbidden, obstacle});
@@ -250,24 +253,15 @@ void JobActions::askToSuspend()
                              + Tr::tr("The processes are ended. On resuming, the program starts again, from its "
                                       "beginning or from a checkpoint of its own.")
                              + freedBy(jobs);
-    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, cluster = m_workspace.cluster()] {
-        doInTurn(
-            cluster, jobs,
-            [](JobControl &control, const JobRef &job, const auto &...rest) {
-                control.setSuspended(job, true, rest...);
-            },
-            Tr::tr("Could not suspend %1. %2"));
-    });
+    const JobStopper::Request request{m_workspace.cluster(), m_workspace.context(), JobStopper::Action::Suspend};
+    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, request] { stopInTurn(request, jobs); });
 }
 
 void JobActions::resume()
 {
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canResume));
-    doInTurn(
-        m_workspace.cluster(), jobs,
-        [](JobControl &control, const JobRef &job, const auto &...rest) { control.setSuspended(job, false, rest...); },
-        Tr::tr("Could not resume %1. %2"));
+    resumeInTurn(m_workspace.cluster(), jobs);
 }
 
 void JobActions::askToDelete()
@@ -277,24 +271,55 @@ void JobActions::askToDelete()
                              + (jobs.size() == 1 ? Tr::tr("Its pods and its TensorBoard go with it.")
                                                  : Tr::tr("Their pods and TensorBoards go with them."))
                              + freedBy(jobs) + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
-    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, cluster = m_workspace.cluster()] {
-        doInTurn(cluster, jobs, &JobControl::remove, Tr::tr("Could not delete %1. %2"));
-    });
+    const JobStopper::Request request{m_workspace.cluster(), m_workspace.context(), JobStopper::Action::Delete};
+    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, request] { stopInTurn(request, jobs); });
 }
 
-// One at a time, so that a large selection does not open a connection for every job.
-void JobActions::doInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs, const Chore &chore,
-                          const QString &complaint)
+// One at a time, as is the next, so that a large selection does not open a connection for every job.
+void JobActions::resumeInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs)
 {
     if (jobs.isEmpty())
         return;
-    const JobRef job = jobs.takeFirst()->ref();
-    chore(*cluster->control(), job, this, [=, this](const Result<void> &result) {
-        if (!result && result.error().kind != Error::NotFound)
-            emit failed({result.error().kind, complaint.arg(job.name, result.error().message), result.error().detail});
-        if (result || result.error().kind != Error::Unreachable)
-            doInTurn(cluster, jobs, chore, complaint);
+    const JobPtr job = jobs.takeFirst();
+    cluster->control()->setSuspended(job->ref(), false, this, [=, this](const Result<void> &result) {
+        if (goesOnAfter(result, *job, Tr::tr("Could not resume %1. %2")))
+            resumeInTurn(cluster, jobs);
     });
+}
+
+void JobActions::stopInTurn(const JobStopper::Request &request, QList<JobPtr> jobs, const QList<JobPtr> &spared,
+                            const QString &cause)
+{
+    if (jobs.isEmpty()) {
+        if (!spared.isEmpty())
+            askToDiscardLogs(request, spared, cause);
+        return;
+    }
+    const JobPtr job = jobs.takeFirst();
+    const QString complaint = request.action == JobStopper::Action::Delete ? Tr::tr("Could not delete %1. %2")
+                                                                           : Tr::tr("Could not suspend %1. %2");
+    m_stopper.stop(request, job->ref(), this, [=, this](const Result<void> &result) {
+        if (!result && result.error().kind == Error::Incompatible && request.keepsLog)
+            stopInTurn(request, jobs, spared + QList{job}, cause.isEmpty() ? result.error().message : cause);
+        else if (goesOnAfter(result, *job, complaint))
+            stopInTurn(request, jobs, spared, cause);
+    });
+}
+
+void JobActions::askToDiscardLogs(JobStopper::Request request, const QList<JobPtr> &jobs, const QString &cause)
+{
+    const bool deletes = request.action == JobStopper::Action::Delete;
+    request.keepsLog = false;
+    confirm(&m_table, askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs) + cause,
+            deletes ? Tr::tr("Delete Without the Log") : Tr::tr("Suspend Without the Log"),
+            [this, request, jobs] { stopInTurn(request, jobs); });
+}
+
+bool JobActions::goesOnAfter(const Result<void> &result, const Job &job, const QString &complaint)
+{
+    if (!result && result.error().kind != Error::NotFound)
+        emit failed({result.error().kind, complaint.arg(job.name, result.error().message), result.error().detail});
+    return result || result.error().kind != Error::Unreachable;
 }
 
 } // namespace gpuperch

@@ -2,6 +2,7 @@
 
 #include "models/access/rights.h"
 #include "models/cluster.h"
+#include "models/history/jobstopper.h"
 #include "models/submit/submitflags.h"
 
 #include <QKeySequence>
@@ -53,8 +54,6 @@ signals:
     void failed(const gpuperch::Error &error);
 
 private:
-    using Chore = std::function<void(JobControl &, const JobRef &, QObject *, const Callback<void> &)>;
-
     void add(const QString &title, const std::function<void()> &act, const QKeySequence &shortcut = {});
     void refresh();
     [[nodiscard]] QString obstacleTo(Deed deed, const QList<JobPtr> &jobs) const;
@@ -66,12 +65,17 @@ private:
     void askToSuspend();
     void resume();
     void askToDelete();
-    /// `complaint` has a place for the job's name and one for the cause.
-    void doInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs, const Chore &chore,
-                  const QString &complaint);
+    void resumeInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs);
+    /// `spared` are those so far whose log could not be saved, with the `cause` of the first.
+    void stopInTurn(const JobStopper::Request &request, QList<JobPtr> jobs, const QList<JobPtr> &spared = {},
+                    const QString &cause = {});
+    void askToDiscardLogs(JobStopper::Request request, const QList<JobPtr> &jobs, const QString &cause);
+    /// `complaint` has a place for the job's name and one for the cause. Says whether the next job is worth trying.
+    [[nodiscard]] bool goesOnAfter(const Result<void> &result, const Job &job, const QString &complaint);
 
     Workspace &m_workspace;
     JobTable &m_table;
+    JobStopper m_stopper;
     QList<QAction *> m_actions;
 };
 

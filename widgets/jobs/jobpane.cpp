@@ -118,6 +118,7 @@ void JobPane::showTabs(Cluster *cluster, bool isSeveral)
 
 void JobPane::offerSavedLog()
 {
+    m_logs->setKeptFolder(m_workspace.history().keptLogFolder(m_workspace.context(), m_jobId));
     if (const auto entry =
             m_jobId.isEmpty() ? std::nullopt : m_workspace.history().find(m_workspace.context(), m_jobId))
         m_logs->setSavedLog(entry->log.text);
