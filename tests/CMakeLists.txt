@@ -4,6 +4,8 @@ add_compile_options(-UQT_NO_CAST_FROM_ASCII -O0)
 add_library(gpuperch_testsupport STATIC
     support/await.h
     support/checkeddownloads.cpp support/checkeddownloads.h
+    support/exporter.h
+    support/fulldisk.h
     support/hostilejob.h
     support/logins.cpp support/logins.h
     support/process.cpp support/process.h
@@ -50,6 +52,7 @@ gpuperch_add_suites(gpuperch-tests
     unit/destination
     unit/diagnosis
     unit/drafts
+    unit/failedwrites
     unit/fuzzseeds
     unit/history
     unit/importers
@@ -93,6 +96,7 @@ gpuperch_add_suites(gpuperch-tests
     cluster/samples
     cluster/shell
     cluster/soak
+    cluster/stopping
     cluster/submit
     cluster/sweep
 )
@@ -110,10 +114,12 @@ gpuperch_add_suites(gpuperch-gui-tests
     gui/joblist
     gui/jobpane
     gui/keyboard
+    gui/looking
     gui/markup
     gui/pageguard
     gui/pages
     gui/permissions
+    gui/saving
     gui/setup
     gui/terminal
     gui/tour
