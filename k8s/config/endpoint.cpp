@@ -14,7 +14,7 @@ QUrl serverUrlOf(const QString &text)
 {
     QUrl url = QUrl(text.contains("://"_L1) ? text : "http://"_L1 + text)
                    .adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
-    if (!url.isValid())
+    if (!url.isValid() || (!text.contains("://"_L1) && url.path().size() > 1))
         return {};
     QStringList steps;
     for (const QString &step : url.path().split(u'/', Qt::SkipEmptyParts)) {

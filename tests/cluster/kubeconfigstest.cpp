@@ -155,7 +155,7 @@ QList<Case> addressCases()
         {"IPv4 written as IPv6", at("https://[::ffff:127.0.0.1]:@api"), token, robot},
         {"a login in the address", at("https://me:hush@127.0.0.1:@api"), pair("sec1"), "sec1"},
         {"doubled slashes in a path", at("https://127.0.0.1:@rancher//k8s//clusters/c-x//"), token, "demo-user"},
-        {"a path and no scheme", "server: '127.0.0.1:@plain/k8s/clusters/c-x/'", token, "demo-user"},
+        {"a path and no scheme", "server: '127.0.0.1:@plain/k8s/clusters/c-x/'", token, "!must be a URL"},
         {"a space after the port", at("https://127.0.0.1:@api "), token, "!must be a URL"},
     };
 }
