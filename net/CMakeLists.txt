@@ -9,6 +9,8 @@ add_library(gpuperch_net STATIC
     networkthread.cpp networkthread.h
     proxy.cpp proxy.h
     request.h
+    requestguard.cpp requestguard.h
+    spdy.cpp spdy.h
     tcprelay.cpp tcprelay.h
     websocket.cpp websocket.h
     websockethandshake.cpp websockethandshake.h

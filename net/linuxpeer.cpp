@@ -40,7 +40,8 @@ inet_diag_sockid idOfPeer(const SocketAddress &near, const SocketAddress &far)
     return id;
 }
 
-std::optional<uint> ownerOfPeer(int connection)
+/// Nothing if the system does not tell.
+std::optional<LocalPeer> askKernelAbout(int connection)
 {
     SocketAddress near{};
     SocketAddress far{};
@@ -73,8 +74,9 @@ std::optional<uint> ownerOfPeer(int connection)
         return std::nullopt;
     // A closed socket has no inode, and passes for root's. For one that is gone, a listener on its port may be given.
     if (answer.body.idiag_inode == 0 || answer.body.id.idiag_dport != question.body.id.idiag_dport)
-        return std::nullopt;
-    return answer.body.idiag_uid;
+        return LocalPeer{LocalPeer::Gone};
+    const uint owner = answer.body.idiag_uid;
+    return LocalPeer{owner == geteuid() ? LocalPeer::SameUser : LocalPeer::OtherUser, owner};
 }
 
 bool endedUnused(int connection)
@@ -89,9 +91,15 @@ bool endedUnused(int connection)
 LocalPeer peerOf(qintptr descriptor)
 {
     const int connection = static_cast<int>(descriptor);
-    if (const std::optional<uint> owner = ownerOfPeer(connection))
-        return {*owner == geteuid() ? LocalPeer::SameUser : LocalPeer::OtherUser, *owner};
+    if (const std::optional<LocalPeer> peer = askKernelAbout(connection); peer && peer->kind != LocalPeer::Gone)
+        return *peer;
     return {endedUnused(connection) ? LocalPeer::Gone : LocalPeer::Unknown};
+}
+
+bool peerHasLeft(qintptr descriptor)
+{
+    const std::optional<LocalPeer> peer = askKernelAbout(static_cast<int>(descriptor));
+    return peer && peer->kind == LocalPeer::Gone;
 }
 
 } // namespace gpuperch::net

@@ -20,5 +20,7 @@ struct LocalPeer
 
 /// `descriptor` is an accepted socket. Each platform has its own source file for this.
 [[nodiscard]] LocalPeer peerOf(qintptr descriptor);
+/// Whether the peer has closed its socket, as against having only finished sending. False where that is unknown.
+[[nodiscard]] bool peerHasLeft(qintptr descriptor);
 
 } // namespace gpuperch::net

@@ -1,5 +1,7 @@
 #include "net/localstream.h"
 
+#include "net/localpeer.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -50,10 +52,17 @@ void LocalStream::setPaused(bool paused)
 
 void LocalStream::write(QByteArrayView bytes)
 {
+    if (m_guard)
+        m_guard->observe(bytes);
     const bool wasCongested = isCongested();
     m_unsent.append(bytes);
     if (!wasCongested)
         flush();
+}
+
+void LocalStream::finishSending()
+{
+    shutdown(m_descriptor, SHUT_WR);
 }
 
 void LocalStream::resetOnClose()
@@ -62,17 +71,41 @@ void LocalStream::resetOnClose()
     setsockopt(m_descriptor, SOL_SOCKET, SO_LINGER, &immediately, sizeof immediately);
 }
 
+bool LocalStream::hasPeerLeft() const
+{
+    return peerHasLeft(m_descriptor);
+}
+
 void LocalStream::read()
 {
     std::array<char, 32 * 1024> buffer;
     const ssize_t size = recv(m_descriptor, buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (size > 0) {
-        emit received({buffer.data(), size});
+        pass({buffer.data(), size});
     } else if (size == 0 || !shouldRetry()) {
         m_peerFinished = true;
         m_readable.setEnabled(false);
         emit size == 0 ? peerFinishedSending() : broken();
     }
+}
+
+void LocalStream::pass(QByteArrayView bytes)
+{
+    if (!m_guard) {
+        emit received(bytes);
+        return;
+    }
+    if (const QByteArray admitted = m_guard->admit(bytes); !admitted.isEmpty())
+        emit received(admitted);
+    if (!m_guard->hasRefused())
+        return;
+    m_peerFinished = true;
+    m_readable.setEnabled(false);
+    if (const QByteArray reply = m_guard->refusal(); reply.isEmpty() || isCongested())
+        resetOnClose();
+    else
+        write(reply);
+    emit refused();
 }
 
 void LocalStream::flush()

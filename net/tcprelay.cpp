@@ -2,6 +2,8 @@
 
 #include <QNetworkProxy>
 
+#include <sys/socket.h>
+
 namespace gpuperch::net {
 namespace {
 
@@ -12,17 +14,20 @@ constexpr qint64 windowBytes = 256 * 1024;
 TcpRelay::TcpRelay(qintptr descriptor, const QString &host, quint16 port, QObject *parent)
     : QObject(parent), m_local(descriptor)
 {
-    const auto pace = [this] { m_local.setPaused(m_remote.bytesToWrite() > windowBytes); };
-    connect(&m_local, &LocalStream::received, this, [this, pace](QByteArrayView bytes) {
+    connect(&m_local, &LocalStream::received, this, [this](QByteArrayView bytes) {
         m_remote.write(bytes.data(), bytes.size());
         pace();
     });
     connect(&m_local, &LocalStream::drained, this, &TcpRelay::passReply);
-    connect(&m_local, &LocalStream::peerFinishedSending, &m_remote, &QTcpSocket::disconnectFromHost);
+    connect(&m_local, &LocalStream::peerFinishedSending, this, [this] {
+        m_localFinished = true;
+        pace();
+    });
+    connect(&m_local, &LocalStream::refused, this, &QObject::deleteLater);
     connect(&m_local, &LocalStream::broken, this, &QObject::deleteLater);
 
-    connect(&m_remote, &QTcpSocket::connected, this, pace);
-    connect(&m_remote, &QTcpSocket::bytesWritten, this, pace);
+    connect(&m_remote, &QTcpSocket::connected, this, &TcpRelay::pace);
+    connect(&m_remote, &QTcpSocket::bytesWritten, this, &TcpRelay::pace);
     connect(&m_remote, &QTcpSocket::readyRead, this, &TcpRelay::passReply);
     connect(&m_remote, &QTcpSocket::disconnected, this, &TcpRelay::passReply);
     connect(&m_remote, &QTcpSocket::errorOccurred, this, [this](QAbstractSocket::SocketError cause) {
@@ -42,6 +47,14 @@ TcpRelay::~TcpRelay()
 {
     // A socket signals while it is destroyed.
     m_remote.disconnect(this);
+}
+
+void TcpRelay::pace()
+{
+    m_local.setPaused(m_remote.bytesToWrite() > windowBytes);
+    // QTcpSocket can close only both directions, which would cut off the reply.
+    if (m_localFinished && m_remote.bytesToWrite() == 0)
+        shutdown(static_cast<int>(m_remote.socketDescriptor()), SHUT_WR);
 }
 
 void TcpRelay::passReply()

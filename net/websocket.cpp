@@ -23,7 +23,10 @@ constexpr int maxSilentPulses = 3;
 } // namespace
 
 WebSocket::WebSocket(MultiHandle &multi, const Request &request, QObject *parent)
-    : QObject(parent), m_easy(std::make_unique<EasyHandle>(multi, request)), m_output(m_handshake.requestBytes(request))
+    : QObject(parent),
+      m_easy(std::make_unique<EasyHandle>(multi, request)),
+      m_handshake(request.method == "POST"),
+      m_output(m_handshake.requestBytes(request))
 {
     connect(&m_readable, &QSocketNotifier::activated, this, &WebSocket::read);
     connect(&m_writable, &QSocketNotifier::activated, this, [this] {
@@ -48,19 +51,16 @@ WebSocket::~WebSocket()
     wslay_event_context_free(m_framing);
 }
 
-void WebSocket::setHeld(bool held)
-{
-    m_isHeld = held;
-    flush();
-}
-
 void WebSocket::send(QByteArrayView message)
 {
     if (m_state != State::Open)
         return;
     const wslay_event_msg frame{WSLAY_BINARY_FRAME, reinterpret_cast<const uint8_t *>(message.data()),
                                 static_cast<size_t>(message.size())};
-    wslay_event_queue_msg(m_framing, &frame);
+    if (m_framing)
+        wslay_event_queue_msg(m_framing, &frame);
+    else
+        m_output.append(message);
     flush();
 }
 
@@ -69,6 +69,7 @@ void WebSocket::setPaused(bool paused)
     if (std::exchange(m_paused, paused) == paused || m_state != State::Open)
         return;
     m_readable.setEnabled(!paused);
+    m_silentPulses = 0;
     // Bytes that TLS has already decrypted raise no notification.
     if (!paused)
         QMetaObject::invokeMethod(this, &WebSocket::read, Qt::QueuedConnection);
@@ -113,8 +114,6 @@ void WebSocket::beginFraming()
     };
     wslay_event_context_client_init(&m_framing, &callbacks, this);
     wslay_event_config_set_max_recv_msg_length(m_framing, maxMessageBytes);
-    m_state = State::Open;
-    emit opened();
 }
 
 void WebSocket::read()
@@ -129,13 +128,21 @@ void WebSocket::read()
                 if (!fillInput())
                     return;
             } else if (reply->status == 101 && !reply->failure) {
-                beginFraming();
+                if (!m_handshake.isForSpdy())
+                    beginFraming();
+                m_protocol = reply->headers.value("sec-websocket-protocol");
+                m_state = State::Open;
+                emit opened();
             } else {
                 close(*reply);
             }
             continue;
         }
 
+        if (!m_framing) {
+            emit received(QByteArrayView(m_input).sliced(std::exchange(m_inputTaken, m_input.size())));
+            continue;
+        }
         wslay_event_recv(m_framing);
         flush();
         if (wslay_event_get_close_received(m_framing))
@@ -177,7 +184,7 @@ qsizetype WebSocket::takeInput(uint8_t *buffer, size_t capacity)
 
 void WebSocket::flush()
 {
-    if (m_isHeld || m_state == State::Connecting || m_state == State::Closed)
+    if (m_state == State::Connecting || m_state == State::Closed)
         return;
     if (m_framing)
         wslay_event_send(m_framing);
@@ -203,12 +210,21 @@ void WebSocket::flush()
 void WebSocket::checkLife()
 {
     // Under back-pressure a pong waits behind data, so silence proves nothing.
-    if (!m_paused && !isCongested() && ++m_silentPulses > maxSilentPulses) {
+    if (isCongested() || (m_paused && !m_pingsWhilePaused))
+        return;
+    if (!m_paused && ++m_silentPulses > maxSilentPulses) {
         fail({Failure::Timeout, u"the server stopped answering"_s});
-    } else if (m_state == State::Open && !isCongested()) {
+        return;
+    }
+    // Only the second pulse ends a whole interval of silence.
+    if (m_state != State::Open || (!m_paused && m_silentPulses < 2))
+        return;
+    if (m_framing) {
         const wslay_event_msg ping{WSLAY_PING, nullptr, 0};
         wslay_event_queue_msg(m_framing, &ping);
         flush();
+    } else {
+        emit pingWanted();
     }
 }
 

@@ -18,6 +18,11 @@ class MultiHandle;
 
 /// A WebSocket client with back-pressure in both directions: libcurl connects, wslay frames.
 /// Lives on the network thread. Slots of its signals must use deleteLater() to get rid of it.
+///
+/// A POST request opens a SPDY connection instead. That has no messages here: its bytes pass as they are.
+///
+/// It pings only a server that has fallen silent. A server that has written its last byte closes its socket, and its
+/// system answers whatever comes after that with a reset, throwing away all that it had yet to deliver.
 class WebSocket : public QObject
 {
     Q_OBJECT
@@ -26,8 +31,10 @@ public:
     WebSocket(MultiHandle &multi, const Request &request, QObject *parent);
     ~WebSocket() override;
 
-    /// While held, it connects but does not ask for the upgrade, so nothing beyond the server knows of it.
-    void setHeld(bool held);
+    /// The subprotocol that the server chose. Only after opened().
+    [[nodiscard]] const QByteArray &protocol() const { return m_protocol; }
+    /// For a server that never hangs up first. Then pings keep the way open even while nothing is read.
+    void pingWhilePaused() { m_pingsWhilePaused = true; }
     /// Queues one unfragmented binary message. Only after opened().
     void send(QByteArrayView message);
     /// True from when the network falls behind until drained().
@@ -40,6 +47,8 @@ signals:
     /// `message` is valid only during the call.
     void received(QByteArrayView message);
     void drained();
+    /// On a SPDY connection, whose pings are the receiver's to send.
+    void pingWanted();
     /// The last signal. `ending` has a failure, or the status that refused the upgrade, or 101 for an orderly end.
     void closed(const gpuperch::net::Response &ending);
 
@@ -63,7 +72,8 @@ private:
     QSocketNotifier m_writable{QSocketNotifier::Write};
     QTimer m_pulse;
     State m_state = State::Connecting;
-    bool m_isHeld = false;
+    QByteArray m_protocol;
+    bool m_pingsWhilePaused = false;
     bool m_paused = false;
     int m_silentPulses = 0;
     QByteArray m_input;

@@ -19,18 +19,22 @@ QByteArray acceptanceOf(const QByteArray &key)
 
 } // namespace
 
-WebSocketHandshake::WebSocketHandshake() : m_key(QUuid::createUuid().toRfc4122().toBase64()) {}
+WebSocketHandshake::WebSocketHandshake(bool isForSpdy)
+    : m_key(isForSpdy ? QByteArray() : QUuid::createUuid().toRfc4122().toBase64())
+{
+}
 
 QByteArray WebSocketHandshake::requestBytes(const Request &request) const
 {
-    const QByteArrayList lines{
-        "GET " + request.url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority) + " HTTP/1.1",
+    QByteArrayList lines{
+        request.method + ' ' + request.url.toEncoded(QUrl::RemoveScheme | QUrl::RemoveAuthority) + " HTTP/1.1",
         "Host: " + hostHeaderValue(request.url),
         "Connection: Upgrade",
-        "Upgrade: websocket",
-        "Sec-WebSocket-Version: 13",
-        "Sec-WebSocket-Key: " + m_key,
     };
+    if (isForSpdy())
+        lines += {"Upgrade: SPDY/3.1", "Content-Length: 0"};
+    else
+        lines += {"Upgrade: websocket", "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: " + m_key};
     return (lines + request.headers).join("\r\n") + "\r\n\r\n";
 }
 
@@ -55,7 +59,7 @@ std::optional<Response> WebSocketHandshake::takeReply(QByteArray &received) cons
 
     reply.body = received.sliced(bodyStart, bodySize);
     received.remove(0, bodyStart + bodySize);
-    if (reply.status == 101 && reply.headers.value("sec-websocket-accept") != acceptanceOf(m_key))
+    if (reply.status == 101 && !isForSpdy() && reply.headers.value("sec-websocket-accept") != acceptanceOf(m_key))
         reply.failure = Failure{Failure::Dropped, u"the server's reply is not a WebSocket upgrade"_s};
     return reply;
 }

@@ -4,12 +4,13 @@
 
 namespace gpuperch::net {
 
-/// The HTTP exchange that opens a WebSocket (RFC 6455, section 4), without any I/O.
+/// The HTTP exchange that opens a WebSocket (RFC 6455, section 4) or a SPDY connection, without any I/O.
 class WebSocketHandshake
 {
 public:
-    WebSocketHandshake();
+    explicit WebSocketHandshake(bool isForSpdy = false);
 
+    [[nodiscard]] bool isForSpdy() const { return m_key.isEmpty(); }
     [[nodiscard]] QByteArray requestBytes(const Request &request) const;
 
     /// Takes the server's reply off the front of `received`, or nothing while it is incomplete.

@@ -111,8 +111,10 @@ void ServiceForward::relay(qintptr descriptor)
         net::LocalStream(descriptor).resetOnClose();
         return;
     }
-    const auto *relay =
+    auto *relay =
         new net::TcpRelay(descriptor, m_address.section(u':', 0, -2), m_address.section(u':', -1).toUShort(), this);
+    if (!m_isPlainPipe)
+        relay->refuseOtherSites();
     connect(relay, &net::TcpRelay::failed, this, [this](QAbstractSocket::SocketError cause, const QString &detail) {
         emit connectionFailed(
             cause == QAbstractSocket::ConnectionRefusedError

@@ -22,6 +22,7 @@ public:
     static Result<Forward *> toAddress(const QString &address, QObject *owner);
 
     [[nodiscard]] quint16 localPort() const override { return m_listener.port(); }
+    void makePlainPipe() override { m_isPlainPipe = true; }
     void findComplaint(QObject *, std::function<void(const Error &)>) override {}
     void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
@@ -32,6 +33,7 @@ private:
 
     net::LoopbackListener m_listener;
     QString m_address; ///< HOST:PORT, or empty while there is nothing to connect to.
+    bool m_isPlainPipe = false;
     bool m_wasOpen = false;
     QDeadlineTimer m_nextLookUp; ///< Before which a failed connection does not prompt one.
 };

@@ -116,6 +116,8 @@ Result<void> runPortForward(Invocation &invocation)
         .and_then([&](const Connection &connection) {
             return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
                 forwardPorts(*connection.cluster->forwards(), connection.job(*name), pairs, owner, stop);
+                for (Forward *forward : owner->findChildren<Forward *>())
+                    forward->makePlainPipe();
             });
         });
 }

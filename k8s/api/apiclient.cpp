@@ -162,13 +162,23 @@ void ApiClient::stream(const QString &path, std::chrono::seconds timeout, QObjec
 }
 
 void ApiClient::upgrade(const QString &path, const QByteArray &protocols, QObject *owner,
-                        Callback<net::WebSocket *> done, std::function<void(net::WebSocket *)> prepare)
+                        Callback<net::WebSocket *> done)
 {
-    const auto transmit = [this, owner, done, prepare = std::move(prepare)](
-                              const net::Request &request, const Pass &pass, const net::ResponseHandler &onRefusal) {
-        auto *socket = new net::WebSocket(m_network.multi(), request, owner);
-        if (prepare)
-            prepare(socket);
+    openSocket({.headers = {"Sec-WebSocket-Protocol: " + protocols}}, path, owner, std::move(done));
+}
+
+void ApiClient::upgradeToSpdy(const QString &path, const QByteArray &protocol, QObject *owner,
+                              Callback<net::WebSocket *> done)
+{
+    openSocket({.method = "POST", .headers = {"X-Stream-Protocol-Version: " + protocol}}, path, owner, std::move(done));
+}
+
+void ApiClient::openSocket(const net::Request &request, const QString &path, QObject *owner,
+                           Callback<net::WebSocket *> done)
+{
+    const auto transmit = [this, owner, done](const net::Request &whole, const Pass &pass,
+                                              const net::ResponseHandler &onRefusal) {
+        auto *socket = new net::WebSocket(m_network.multi(), whole, owner);
         const auto refusal =
             QObject::connect(socket, &net::WebSocket::closed, owner, [socket, onRefusal](const net::Response &ending) {
                 socket->deleteLater();
@@ -180,12 +190,9 @@ void ApiClient::upgrade(const QString &path, const QByteArray &protocols, QObjec
             done(socket);
         });
     };
-    attempt(
-        {{.headers = {"Sec-WebSocket-Protocol: " + protocols}},
-         path,
-         owner,
-         transmit,
-         [path, done = std::move(done)](const Error &error) { done(failure(explainUpgradeRefusal(path, error))); }});
+    attempt({request, path, owner, transmit, [path, done = std::move(done)](const Error &error) {
+                 done(failure(explainUpgradeRefusal(path, error)));
+             }});
 }
 
 void ApiClient::whenReplaced(QObject *owner, std::function<void()> onReplaced)

@@ -45,10 +45,11 @@ public:
     void stream(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
                 Callback<Reply> done);
     /// Opens a WebSocket to a pod's subresource, as a child of `owner`, which lives on the network thread. `done` runs
-    /// before the first message. A refusal names the right that is missing. `prepare` sees the socket of each attempt
-    /// as it is made.
-    void upgrade(const QString &path, const QByteArray &protocols, QObject *owner, Callback<net::WebSocket *> done,
-                 std::function<void(net::WebSocket *)> prepare = {});
+    /// before the first message. A refusal names the right that is missing.
+    void upgrade(const QString &path, const QByteArray &protocols, QObject *owner, Callback<net::WebSocket *> done);
+    /// Likewise for a SPDY connection, which takes the verb create and which some proxies do not pass.
+    void upgradeToSpdy(const QString &path, const QByteArray &protocol, QObject *owner,
+                       Callback<net::WebSocket *> done);
 
     /// Calls `onReplaced` whenever the kubeconfig makes this a client of another server, or of another user.
     void whenReplaced(QObject *owner, std::function<void()> onReplaced);
@@ -64,6 +65,7 @@ private:
                Callback<Reply> done);
     void send(const net::Request &request, const QString &path, QObject *owner, Callback<Reply> done,
               net::ChunkHandler onChunk = {});
+    void openSocket(const net::Request &request, const QString &path, QObject *owner, Callback<net::WebSocket *> done);
     void attempt(const Call &call);
     void recover(Call call, const Pass &pass, const net::Response &response);
 

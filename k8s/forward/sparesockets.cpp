@@ -10,55 +10,74 @@ namespace {
 
 // As many as a browser opens to one server.
 constexpr size_t sparesInABurst = 6;
+constexpr size_t maxSpares = 2 * sparesInABurst;
 constexpr std::chrono::milliseconds burstGap = 1s;
-constexpr std::chrono::milliseconds spareLife = 5s;
+constexpr std::chrono::milliseconds spareLife = 8s;
 // Lets the connection at hand go first.
 constexpr auto refillDelay = 10ms;
 
 } // namespace
 
-SpareSockets::SpareSockets(ApiClient &client, QString path, Readiness readiness)
-    : m_client(client), m_path(std::move(path)), m_readiness(readiness)
+SpareSockets::SpareSockets(ApiClient &client, QString path, quint16 port, Readiness readiness)
+    : m_client(client), m_path(std::move(path)), m_port(port), m_readiness(readiness)
 {
     m_refill.setSingleShot(true);
     m_refill.callOnTimeout(this, &SpareSockets::refill);
+    m_sweep.callOnTimeout(this, &SpareSockets::dropStale);
 }
 
 PodSocket *SpareSockets::take()
 {
-    const auto camePromptly = [this](std::chrono::milliseconds gap) {
-        return m_sinceTaken.isValid() && !m_sinceTaken.hasExpired(gap.count());
-    };
-    m_wanted = camePromptly(burstGap) ? sparesInABurst : camePromptly(spareLife) ? 1 : 0;
+    m_wanted = m_sinceTaken.isValid() && !m_sinceTaken.hasExpired(burstGap.count()) ? sparesInABurst : 0;
     m_sinceTaken.start();
-    if (m_readiness != Readiness::None && !m_refill.isActive())
+    if (m_readiness == Readiness::Spares && m_hasSpdy && !m_refill.isActive())
         m_refill.start(refillDelay);
 
-    while (!m_spares.empty() && m_spares.front().expiry < QDateTime::currentDateTimeUtc())
-        drop(m_spares.front().socket);
-    PodSocket *socket = m_spares.empty() ? new PodSocket(m_client, m_path, this) : m_spares.front().socket;
-    if (!m_spares.empty())
-        m_spares.pop_front();
-    socket->disconnect(this);
+    dropStale();
+    PodSocket *socket = nullptr;
+    if (m_spares.empty()) {
+        socket = new PodSocket(m_client, m_path, m_port, this);
+    } else {
+        const auto open = std::ranges::find_if(m_spares, &PodSocket::isReusable, &Spare::socket);
+        const auto chosen = open == m_spares.end() ? m_spares.begin() : open;
+        socket = chosen->socket;
+        m_spares.erase(chosen);
+        socket->disconnect(this);
+    }
+    connect(socket, &PodSocket::opened, this, [this, socket] { m_hasSpdy = socket->hasSpdy(); });
     socket->dial();
     return socket;
 }
 
+void SpareSockets::giveBack(PodSocket *socket)
+{
+    socket->setParent(this);
+    socket->disconnect(this);
+    keep(socket);
+    if (m_spares.size() > maxSpares)
+        drop(m_spares.front().socket);
+}
+
+void SpareSockets::keep(PodSocket *socket)
+{
+    m_spares.push_back({socket, QDateTime::currentDateTimeUtc().addMSecs(spareLife.count())});
+    connect(socket, &PodSocket::ended, this, [this, socket] { drop(socket); });
+    if (!m_sweep.isActive())
+        m_sweep.start(spareLife);
+}
+
 void SpareSockets::refill()
 {
-    while (m_spares.size() < m_wanted) {
-        auto *socket = new PodSocket(m_client, m_path, this);
-        m_spares.push_back({socket, QDateTime::currentDateTimeUtc().addMSecs(spareLife.count())});
-        const auto dropIt = [this, socket] { drop(socket); };
-        connect(socket, &PodSocket::received, this, dropIt);
-        connect(socket, &PodSocket::ended, this, dropIt);
-        auto *life = new QTimer(socket);
-        life->setSingleShot(true);
-        life->callOnTimeout(this, dropIt);
-        life->start(spareLife);
-        if (m_readiness == Readiness::Dialled)
-            socket->dial();
-    }
+    while (m_spares.size() < m_wanted)
+        keep(new PodSocket(m_client, m_path, m_port, this));
+}
+
+void SpareSockets::dropStale()
+{
+    while (!m_spares.empty() && m_spares.front().expiry < QDateTime::currentDateTimeUtc())
+        drop(m_spares.front().socket);
+    if (m_spares.empty())
+        m_sweep.stop();
 }
 
 // One that has been taken is no longer this object's to drop.

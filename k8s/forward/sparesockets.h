@@ -11,21 +11,19 @@ namespace gpuperch::k8s {
 class ApiClient;
 class PodSocket;
 
-/// How far ahead of a local connection its way to the pod may be made.
-enum class Readiness {
-    None,
-    Connected, ///< To the API server, which the pod cannot notice.
-    Dialled,   ///< To the pod. An idle connection holds up a server that takes one client at a time.
-};
+/// Whether ways to the pod are opened before a local connection needs them.
+enum class Readiness { None, Spares, Dialled = Spares };
 
-/// Gives sockets to one port of one pod, and keeps a few ready for as long as they are being asked for.
+/// Gives sockets to one port of one pod, and keeps those that are free for as long as they are being asked for.
 class SpareSockets : public QObject
 {
 public:
-    SpareSockets(ApiClient &client, QString path, Readiness readiness);
+    SpareSockets(ApiClient &client, QString path, quint16 port, Readiness readiness);
 
-    /// It has been dialled, and may be open already. The caller gives it a new parent.
+    /// It has been dialled. The caller gives it a new parent.
     [[nodiscard]] PodSocket *take();
+    /// Takes ownership of a reusable one.
+    void giveBack(PodSocket *socket);
 
 private:
     struct Spare
@@ -34,16 +32,21 @@ private:
         QDateTime expiry; ///< By the time of day, which goes on while the computer sleeps.
     };
 
+    void keep(PodSocket *socket);
     void refill();
+    void dropStale();
     void drop(PodSocket *socket);
 
     ApiClient &m_client;
     const QString m_path;
+    const quint16 m_port;
     const Readiness m_readiness;
-    std::deque<Spare> m_spares;
+    std::deque<Spare> m_spares; ///< The oldest first.
     size_t m_wanted = 0;
+    bool m_hasSpdy = false; ///< Without it, a spare would be a connection that the pod's server sees.
     QElapsedTimer m_sinceTaken;
     QTimer m_refill;
+    QTimer m_sweep;
 };
 
 } // namespace gpuperch::k8s

@@ -23,12 +23,13 @@ void Tunnel::setTarget(const PodPort &target)
 {
     if (std::exchange(m_target, target) == target)
         return;
-    m_sockets =
-        target == PodPort() ? nullptr : std::make_unique<SpareSockets>(m_client, targetPath(), target.readiness);
+    m_sockets = target == PodPort()
+                    ? nullptr
+                    : std::make_unique<SpareSockets>(m_client, targetPath(), target.port, target.readiness);
     for (TunnelConnection *connection : findChildren<TunnelConnection *>(Qt::FindDirectChildrenOnly)) {
         if (connection->isJoined())
             connection->abort();
-        else if (m_sockets)
+        else if (m_sockets && connection->isWaiting())
             connection->join(m_sockets->take());
     }
 }
@@ -36,6 +37,9 @@ void Tunnel::setTarget(const PodPort &target)
 void Tunnel::accept(qintptr descriptor)
 {
     auto *connection = new TunnelConnection(descriptor, this);
+    if (!m_isPlainPipe)
+        connection->refuseOtherSites();
+    connect(connection, &TunnelConnection::released, this, [this](PodSocket *socket) { m_sockets->giveBack(socket); });
     connect(connection, &TunnelConnection::failed, this, [this](const Error &error) {
         emit connectionFailed(error);
         if (error.kind == Error::NotFound || error.kind == Error::Unreachable)
@@ -65,8 +69,7 @@ void Tunnel::reportRefusal(const net::LocalPeer &peer)
 
 QString Tunnel::targetPath() const
 {
-    return withQuery(resource::pods.path(m_target.nameSpace, m_target.name) + "/portforward"_L1, "ports",
-                     QString::number(m_target.port));
+    return resource::pods.path(m_target.nameSpace, m_target.name) + "/portforward"_L1;
 }
 
 } // namespace gpuperch::k8s

@@ -15,7 +15,7 @@ struct PodPort
     QString name;
     QString uid;
     quint16 port = 0;
-    Readiness readiness = Readiness::Connected;
+    Readiness readiness = Readiness::Spares;
 
     bool operator==(const PodPort &) const = default;
 };
@@ -32,6 +32,8 @@ public:
     [[nodiscard]] Result<quint16> listen(quint16 port);
     /// Cuts the connections to the old pod. While there is none, new connections wait for the next.
     void setTarget(const PodPort &target);
+    /// As Forward's.
+    void makePlainPipe() { m_isPlainPipe = true; }
 
 signals:
     void connectionFailed(const gpuperch::Error &error);
@@ -47,6 +49,7 @@ private:
     net::LoopbackListener m_listener{this};
     PodPort m_target;
     std::unique_ptr<SpareSockets> m_sockets; ///< Null while the target is nowhere.
+    bool m_isPlainPipe = false;
     QSet<uint> m_refusedUsers;
 };
 

@@ -15,6 +15,11 @@ TunnelForward::~TunnelForward()
         m_client.network().destroyNow(std::move(m_tunnel));
 }
 
+void TunnelForward::makePlainPipe()
+{
+    QMetaObject::invokeMethod(m_tunnel.get(), &Tunnel::makePlainPipe);
+}
+
 void TunnelForward::findComplaint(QObject *owner, std::function<void(const Error &)> found)
 {
     if (m_target == PodPort() || !status().logDir.contains("://"_L1))

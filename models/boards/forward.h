@@ -37,6 +37,7 @@ struct ForwardStatus
 }
 
 /// A local port that leads to a job, whichever pod is serving it. Destroying it closes the port.
+/// It refuses HTTP requests that another site's page makes, and passes every other protocol.
 class Forward : public QObject
 {
     Q_OBJECT
@@ -45,6 +46,8 @@ public:
     using QObject::QObject;
 
     [[nodiscard]] virtual quint16 localPort() const = 0;
+    /// From now on, new connections are passed on unread, whatever their Host or Origin.
+    virtual void makePlainPipe() {}
     /// What the TensorBoard at the far end complains of in its log, such as a bucket that it cannot read. The callback
     /// runs only if there is something.
     virtual void findComplaint(QObject *owner, std::function<void(const Error &)> found) = 0;

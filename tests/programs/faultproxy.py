@@ -41,12 +41,15 @@ class Proxy:
         self.token = None
         self.revoked = set()
         self.loses_next_create = False
+        self.is_dated = False
 
     def obey(self, command):
         if command in self.until:
             self.until[command] = time.monotonic() + 0.7
         elif command == "expire":
             self.revoked.add(self.token)
+        elif command == "dated":
+            self.is_dated = True
         elif command == "lose":
             self.loses_next_create = True
         for link in self.links:
@@ -88,8 +91,11 @@ class Proxy:
                 if self.loses_next_create and re.match(rb"POST \S+/jobs\?", head) and b"dryRun" not in head:
                     self.loses_next_create = False
                     link.loses_reply = True
+            # Before 1.31, Kubernetes did not take up this offer.
+            if self.is_dated:
+                head = head.replace(b"SPDY/3.1+portforward.k8s.io, ", b"")
             server.write(head + body)
-            if b"Upgrade: websocket" in head:
+            if b"Upgrade: " in head:
                 return await self.pass_bytes(link, reader, server)
 
     async def pass_bytes(self, link, reader, writer):
