@@ -1,8 +1,9 @@
 #include "app/cli/command.h"
 
-#include <QFileInfo>
 #include <QJsonArray>
 #include <QRegularExpression>
+
+#include <filesystem>
 
 namespace gpuperch::cli {
 namespace {
@@ -16,7 +17,8 @@ struct RemotePath
 // As with scp, a local path that has a colon in its first part is written with "./" before it.
 std::optional<RemotePath> remotePathIn(const QString &text)
 {
-    static const QRegularExpression form(uR"(\A(pvc/)?([a-z0-9][a-z0-9.-]*):(.*)\z)"_s);
+    static const QRegularExpression form(uR"(\A(pvc/)?([a-z0-9][a-z0-9.-]*):(.*)\z)"_s,
+                                         QRegularExpression::DotMatchesEverythingOption);
     const QRegularExpressionMatch match = form.match(text);
     if (!match.hasMatch())
         return std::nullopt;
@@ -24,7 +26,7 @@ std::optional<RemotePath> remotePathIn(const QString &text)
                       match.captured(3)};
 }
 
-void printReport(Format format, const TransferReport &copied)
+Result<void> printReport(Format format, const TransferReport &copied)
 {
     if (format == Format::Table)
         note(copied.text());
@@ -32,6 +34,7 @@ void printReport(Format format, const TransferReport &copied)
         printData(format, QJsonObject{{u"files"_s, copied.files},
                                       {u"bytes"_s, copied.bytes},
                                       {u"skipped"_s, QJsonArray::fromStringList(copied.skipped)}});
+    return copied.skipped.isEmpty() ? Result<void>() : failure({Error::Refused, copied.omissionText()});
 }
 
 Result<void> runCopy(Invocation &invocation)
@@ -42,14 +45,16 @@ Result<void> runCopy(Invocation &invocation)
     if (paths.size() != 2 || paths.contains(QString()) || source.has_value() == target.has_value())
         return badInput(
             Tr::tr("Give a source and a target: one on this computer, the other as JOB:PATH or pvc/CLAIM:PATH."));
-    if (target && !QFileInfo::exists(paths[0]))
-        return badInput(Tr::tr("There is no %1 on this computer. Check the path.").arg(paths[0]));
+    if (std::error_code ignored; target && !std::filesystem::exists(bytesOfFileName(paths[0]).toStdString(), ignored))
+        return badInput(Tr::tr("There is no %1 on this computer. Check the path.").arg(shownFileName(paths[0])));
+    RemotePath remote = source ? *source : *target;
+    if (const Result<void> inside = checkClaimPath(remote.path); remote.place.kind == FilePlace::Claim && !inside)
+        return inside;
     const Result<Connection> connection = invocation.connectFor(&Cluster::podAccess);
     if (!connection)
         return failure(connection.error());
     PodAccess *access = connection->cluster->podAccess();
 
-    RemotePath remote = source ? *source : *target;
     remote.place.nameSpace = connection->nameSpace;
     const auto onProgress = [](const TransferProgress &progress) { showProgress(progress.text()); };
     const Result<TransferReport> copied =
@@ -64,7 +69,7 @@ Result<void> runCopy(Invocation &invocation)
             });
         });
     showProgress({});
-    return copied.map(std::bind_front(printReport, invocation.format));
+    return copied.and_then(std::bind_front(printReport, invocation.format));
 }
 
 } // namespace

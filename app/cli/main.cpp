@@ -135,7 +135,7 @@ int main(int argc, char *argv[])
     // Copied first, because Qt takes arguments such as -qmljsdebugger for itself, even after "--".
     QStringList commandLine;
     std::transform(argv, argv + argc, std::back_inserter(commandLine),
-                   [](const char *word) { return QString::fromLocal8Bit(word); });
+                   [](const char *word) { return fileNameFrom(word); });
     int programOnly = 1;
     const QCoreApplication application(programOnly, argv);
     installTranslations();

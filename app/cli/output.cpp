@@ -54,7 +54,10 @@ void printRaw(const QByteArray &bytes)
 
 void printRawError(const QByteArray &bytes)
 {
-    std::fwrite(bytes.constData(), 1, static_cast<size_t>(bytes.size()), stderr);
+    // This is a remote command's output too, so its loss is a failure.
+    const auto size = static_cast<size_t>(bytes.size());
+    if (std::fwrite(bytes.constData(), 1, size, stderr) != size && !outputFault)
+        outputFault = qt_error_string();
 }
 
 void printLine(const QString &line)

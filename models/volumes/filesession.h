@@ -37,13 +37,27 @@ struct TransferReport
 {
     int files = 0;
     qint64 bytes = 0;
-    QStringList skipped; ///< Links and devices, which could lead out of the target.
+    QStringList skipped;      ///< What was left out. Unless it is empty, the copy is no success.
+    QStringList reasons;      ///< For that, as sentences.
+    bool isOpenToAll = false; ///< Every user may write the files, since it is not known who the claim's jobs run as.
 
+    void add(const TransferReport &other);
     [[nodiscard]] QString text() const;
+    [[nodiscard]] QString omissionText() const;
 };
+
+/// File names are bytes. Those that are not UTF-8 become private characters, from which the bytes come back.
+[[nodiscard]] QString fileNameFrom(const QByteArray &bytes);
+[[nodiscard]] QByteArray bytesOfFileName(const QString &name);
+/// With such bytes written as \xe9.
+[[nodiscard]] QString shownFileName(const QString &name);
+
+/// Refuses a path that climbs above a claim's root.
+[[nodiscard]] Result<void> checkClaimPath(const QString &path);
 
 /// Open access to a FilePlace. On a claim, paths start at its root. Owners of its calls must not outlive it.
 /// A copy goes into `target` if that is a folder or ends in a slash, and otherwise becomes it, as with cp.
+/// It changes the target only once all of it has arrived and been checked, and writes nothing outside the target.
 class FileSession : public QObject
 {
     Q_OBJECT
@@ -55,7 +69,6 @@ public:
     virtual void list(const QString &folder, QObject *owner, Callback<QList<RemoteFile>> done) = 0;
     virtual void upload(const QString &source, const QString &target, QObject *owner, ProgressHandler onProgress,
                         Callback<TransferReport> done) = 0;
-    /// Writes nothing outside `target`, whatever the other side sends, and leaves no half-written file.
     virtual void download(const QString &source, const QString &target, QObject *owner, ProgressHandler onProgress,
                           Callback<TransferReport> done) = 0;
 };

@@ -10,6 +10,8 @@
 #include <QStackedWidget>
 #include <QUrl>
 
+#include <filesystem>
+
 namespace gpuperch {
 namespace {
 
@@ -130,9 +132,10 @@ void FilesDialog::showFiles(const Result<QList<RemoteFile>> &files)
     m_isListed = files.has_value();
     QList<RowTable::Row> rows;
     for (const auto &[name, isFolder, size, modifiedAt] : std::as_const(m_files)) {
-        rows.append({name,
-                     {isFolder ? name + u'/' : name, isFolder ? QString() : QLocale().formattedDataSize(size),
-                      QLocale().toString(QDateTime::fromSecsSinceEpoch(modifiedAt), QLocale::ShortFormat)}});
+        rows.append(
+            {name,
+             {shownFileName(isFolder ? name + u'/' : name), isFolder ? QString() : QLocale().formattedDataSize(size),
+              QLocale().toString(QDateTime::fromSecsSinceEpoch(modifiedAt), QLocale::ShortFormat)}});
     }
     m_table->setRows(rows);
     if (files)
@@ -175,8 +178,10 @@ void FilesDialog::download(const QString &localFolder)
     for (const qsizetype position : m_table->selectedPositions()) {
         const QString &name = m_files[position].name;
         copies.append({false, m_folder + name, localFolder + u'/'});
-        if (QDir(localFolder).exists(name))
-            clashes.append(name);
+        std::error_code ignored;
+        const std::string local = bytesOfFileName(localFolder + u'/' + name).toStdString();
+        if (std::filesystem::exists(std::filesystem::symlink_status(local, ignored)))
+            clashes.append(shownFileName(name));
     }
     confirmAndCopy(copies, clashes);
 }
@@ -203,7 +208,8 @@ void FilesDialog::copyInTurn(QList<Copy> copies, const TransferReport &soFar)
         return;
     }
     const Copy copy = copies.takeFirst();
-    const auto onProgress = [this, name = QDir(copy.source).dirName()](const TransferProgress &progress) {
+    const auto onProgress = [this,
+                             name = shownFileName(QDir(copy.source).dirName())](const TransferProgress &progress) {
         const Offer stop{Tr::tr("Stop"), [this] { stopCopying(); }};
         m_notice->present({.message = Tr::tr("Copying %1: %2").arg(name, progress.text()), .offers = {stop}});
         m_progress->setValue(static_cast<int>(progress.bytes * progressSteps
@@ -213,24 +219,29 @@ void FilesDialog::copyInTurn(QList<Copy> copies, const TransferReport &soFar)
     refresh();
     (m_session->*(copy.isUpload ? &FileSession::upload : &FileSession::download))(
         copy.source, copy.target, m_copying.get(), onProgress, [=, this](const Result<TransferReport> &report) {
-            if (report)
-                copyInTurn(copies,
-                           {soFar.files + report->files, soFar.bytes + report->bytes, soFar.skipped + report->skipped});
-            else
+            if (!report) {
                 finishCopying(report);
+                return;
+            }
+            TransferReport total = soFar;
+            total.add(*report);
+            copyInTurn(copies, total);
         });
 }
 
 void FilesDialog::stopCopying()
 {
-    finishCopying(failure({Error::Cancelled, Tr::tr("Stopped. What was copied so far stays.")}));
+    finishCopying(failure({Error::Cancelled, Tr::tr("Stopped. No file is left half written.")}));
 }
 
 void FilesDialog::finishCopying(const Result<TransferReport> &report)
 {
-    m_notice->presentDismissible(
-        report ? Notice::Content{report->skipped.isEmpty() ? Tone::Good : Tone::Waiting, report->text()}
-               : Notice::Content{Tone::Bad, report.error().message, report.error().detail});
+    if (!report)
+        m_notice->presentDismissible({Tone::Bad, report.error().message, report.error().detail});
+    else if (report->skipped.isEmpty())
+        m_notice->presentDismissible({Tone::Good, report->text()});
+    else
+        m_notice->presentDismissible({Tone::Bad, report->text() + u' ' + report->omissionText()});
     browse(m_folder);
     // Last, since it owns the callback that is running.
     const std::unique_ptr<QObject> ended = std::move(m_copying);
@@ -239,7 +250,7 @@ void FilesDialog::finishCopying(const Result<TransferReport> &report)
 
 void FilesDialog::refresh()
 {
-    m_path->setText(m_place.name + u':' + m_folder);
+    m_path->setText(m_place.name + u':' + shownFileName(m_folder));
     m_up->setEnabled(m_session && m_folder != u"/");
     m_reload->setEnabled(m_session);
     for (QPushButton *button : std::as_const(m_copyButtons))
