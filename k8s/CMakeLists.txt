@@ -22,6 +22,7 @@ add_library(gpuperch_k8s STATIC
     boards/boardrecord.cpp boards/boardrecord.h
     boards/foreignforward.cpp boards/foreignforward.h
     boards/kubeboards.cpp boards/kubeboards.h
+    boards/makeway.cpp boards/makeway.h
     boards/sharing.cpp boards/sharing.h
     boards/standaloneboard.cpp boards/standaloneboard.h
     capacity/fleet.cpp capacity/fleet.h
@@ -88,17 +89,26 @@ add_library(gpuperch_k8s STATIC
     submit/bucketlogs.cpp submit/bucketlogs.h
     submit/demand.cpp submit/demand.h
     submit/facts.cpp submit/facts.h
+    submit/failurepolicy.cpp submit/failurepolicy.h
+    submit/hold.cpp submit/hold.h
     submit/jobmanifest.cpp submit/jobmanifest.h
     submit/kubesubmitter.cpp submit/kubesubmitter.h
     submit/manifestimport.cpp submit/manifestimport.h
     submit/manifests.cpp submit/manifests.h
+    submit/objectpaths.cpp submit/objectpaths.h
     submit/operatorjob.cpp submit/operatorjob.h
+    submit/ownsecret.cpp submit/ownsecret.h
+    submit/parameterservers.cpp submit/parameterservers.h
     submit/planner.cpp submit/planner.h
+    submit/podscript.cpp submit/podscript.h
     submit/podvolumes.cpp submit/podvolumes.h
+    submit/preflight.cpp submit/preflight.h
     submit/refusal.cpp submit/refusal.h
     submit/roles.cpp submit/roles.h
+    submit/safeguards.cpp submit/safeguards.h
     submit/scheduling.cpp submit/scheduling.h
     submit/services.cpp submit/services.h
+    submit/steps.h
     submit/submission.cpp submit/submission.h
     submit/viewer.cpp submit/viewer.h
     utilisation/exporters.cpp utilisation/exporters.h
@@ -112,6 +122,8 @@ add_library(gpuperch_k8s STATIC
     volumes/podfiles.cpp volumes/podfiles.h
     volumes/tarstream.cpp volumes/tarstream.h
 )
+qt_add_resources(gpuperch_k8s pod_scripts PREFIX / BASE submit FILES
+    submit/scripts/addresses.sh submit/scripts/await-servers.sh submit/scripts/relay-stop.sh submit/scripts/viewer.sh)
 target_link_libraries(gpuperch_k8s
     PUBLIC gpuperch_models gpuperch_net PRIVATE LibArchive::LibArchive simdjson::simdjson yaml-cpp)
 target_precompile_headers(gpuperch_k8s PRIVATE ${GPUPERCH_CORE_HEADERS} <tl/expected.hpp>)

@@ -90,6 +90,7 @@ add_library(gpuperch_models STATIC
     submit/plan.cpp submit/plan.h
     submit/rerun.cpp submit/rerun.h
     submit/scriptwords.cpp submit/scriptwords.h
+    submit/secrets.cpp submit/secrets.h
     submit/submitflags.cpp submit/submitflags.h
     submit/sweep.cpp submit/sweep.h
     submit/sweepsubmission.cpp submit/sweepsubmission.h

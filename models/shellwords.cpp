@@ -80,14 +80,17 @@ QString joinShellWords(const QStringList &words)
 Result<QStringList> commandFromText(const QString &text)
 {
     return splitShellWords(text).map([&text](const ShellWords &split) {
-        return split.needsShell ? QStringList{u"sh"_s, u"-c"_s, text.trimmed()} : split.words;
+        // A script with a trap of its own has its own plan for signals.
+        const QLatin1StringView trap = split.words.contains(u"trap") ? QLatin1StringView() : stopTrap;
+        return split.needsShell ? QStringList{u"sh"_s, u"-c"_s, trap + text.trimmed()} : split.words;
     });
 }
 
 QString commandToText(const QStringList &words)
 {
-    if (words.size() == 3 && commandFromText(words.last()) == words)
-        return words.last();
+    const QString script = words.value(2).mid(words.value(2).startsWith(stopTrap) ? stopTrap.size() : 0);
+    if (words.size() == 3 && commandFromText(script) == words)
+        return script;
     const QString text = joinShellWords(words);
     // An empty pair of quotes keeps a shell from reading the first word as a variable.
     return startsWithAssignment(text) ? "''"_L1 + text : text;

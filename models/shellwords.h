@@ -21,7 +21,10 @@ struct ShellWords
 /// Quotes each word just enough for a shell to give it back unchanged.
 [[nodiscard]] QString joinShellWords(const QStringList &words);
 
-/// The words to run for a typed command: its own, or "sh -c TEXT" if it needs a shell.
+/// Once it is told to stop, a shell that starts so lets its programs end and starts no more.
+inline constexpr QLatin1StringView stopTrap("trap \"wait; exit 143\" TERM; ");
+
+/// The words to run for a typed command: its own or, if it needs a shell, "sh -c" with `stopTrap` and the text.
 [[nodiscard]] Result<QStringList> commandFromText(const QString &text);
 /// The inverse of commandFromText().
 [[nodiscard]] QString commandToText(const QStringList &words);

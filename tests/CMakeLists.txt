@@ -83,10 +83,12 @@ gpuperch_add_suites(gpuperch-tests
     cluster/containment
     cluster/distributed
     cluster/doctor
+    cluster/ending
     cluster/files
     cluster/forecast
     cluster/forward
     cluster/import
+    cluster/interruption
     cluster/jobstate
     cluster/kinds
     cluster/kubeconfigs
@@ -94,11 +96,13 @@ gpuperch_add_suites(gpuperch-tests
     cluster/protobuf
     cluster/quotas
     cluster/samples
+    cluster/secrets
     cluster/shell
     cluster/soak
     cluster/stopping
     cluster/submit
     cluster/sweep
+    cluster/viewerlife
 )
 
 add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h gui/screenshots.cpp yarn/realyarntest.cpp

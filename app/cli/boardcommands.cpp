@@ -149,7 +149,7 @@ Result<void> runTensorboard(Invocation &invocation)
     });
 }
 
-Result<Sharing> sharingFrom(const QCommandLineParser &parser, const QString &name)
+Result<Sharing> sharingFrom(const QCommandLineParser &parser)
 {
     const qsizetype way = QStringList{u"nodeport"_s, u"loadbalancer"_s, u"ingress"_s, u"traefik"_s}.indexOf(
         parser.value(u"via"_s).toLower());
@@ -157,7 +157,7 @@ Result<Sharing> sharingFrom(const QCommandLineParser &parser, const QString &nam
         return badInput(Tr::tr("Give --via with nodeport, loadbalancer, ingress or traefik; or --stop."));
     return Sharing{static_cast<Sharing::Way>(way), parser.value(u"prefix"_s), parser.value(u"host"_s),
                    parser.value(u"ingress-class"_s)}
-        .checkedFor(name);
+        .checked();
 }
 
 Result<void> runShare(Invocation &invocation)
@@ -165,8 +165,7 @@ Result<void> runShare(Invocation &invocation)
     if (invocation.parser.isSet(u"stop"_s))
         return doChore(invocation, &BoardControl::unshare, Tr::tr("no longer shared"));
     const Result<QString> name = invocation.jobName();
-    const Result<Sharing> sharing =
-        name.and_then([&](const QString &board) { return sharingFrom(invocation.parser, board); });
+    const Result<Sharing> sharing = name.and_then([&](const QString &) { return sharingFrom(invocation.parser); });
     const Result<Connection> connection =
         sharing.and_then([&](const Sharing &) { return invocation.connectFor(&Cluster::boardControl); });
     if (!connection)
@@ -176,7 +175,7 @@ Result<void> runShare(Invocation &invocation)
         control->share({connection->nameSpace, *name}, *sharing, owner, done);
     };
     return invocation.await<QString>(share).map([&](const QString &url) {
-        warn(noLoginWarning());
+        (sharing->prefix.isEmpty() ? note : warn)(sharing->audience());
         if (url.startsWith(u'/'))
             note(sharing->way == Sharing::LoadBalancer
                      ? Tr::tr("“gpuperch list tensorboards” shows the address once the load balancer has one.")
@@ -216,7 +215,8 @@ Command shareCommand()
             u"NAME --via WAY | NAME --stop"_s,
             Tr::tr("Let others reach a job's TensorBoard, and print its URL."),
             {{u"via"_s, Tr::tr("nodeport, loadbalancer, ingress or traefik."), u"WAY"_s},
-             {u"prefix"_s, Tr::tr("The URL's path; by default /tfboard-NAME."), u"PATH"_s},
+             {u"prefix"_s, Tr::tr("A fixed path, which anybody can open. By default it is /tfboard-NAME/SECRET."),
+              u"PATH"_s},
              {u"host"_s, Tr::tr("The host name, for ingress and traefik."), u"HOST"_s},
              {u"ingress-class"_s, Tr::tr("For ingress, if the cluster has no default."), u"CLASS"_s},
              {u"stop"_s, Tr::tr("End the sharing.")}},

@@ -23,6 +23,8 @@
 namespace gpuperch::cli {
 namespace {
 
+constexpr qsizetype maxLostNames = 200;
+
 void noteAnswer(const QString &label, const JobSpec &spec, const JobSpec &answered)
 {
     QStringList flag;
@@ -86,7 +88,14 @@ struct Order
     std::optional<QString> manifest;
     QString file;
     bool isExperiment = false;
+    /// Gives a job that the user did not name the first name that is not `taken`. Null for any other.
+    std::function<void(JobSpec &, const QStringList &taken)> chooseName;
 };
+
+auto numbering(const QString &prefix)
+{
+    return [prefix](JobSpec &spec, const QStringList &taken) { spec.name = numberedName(prefix, taken); };
+}
 
 /// `text` is set to that of the file, if there is one.
 Result<ImportedFile> fileNamed(Invocation &invocation, const QString &name, QString &text)
@@ -120,6 +129,8 @@ Result<Order> orderFrom(Invocation &invocation)
     if (!line)
         return failure(line.error());
     order.line = *line;
+    if (line->spec.name.isEmpty())
+        order.chooseName = numbering(line->namePrefix);
     order.isExperiment = file->kind == ImportedFile::Experiment;
     if (parser.isSet(u"f"_s) && file->kind == ImportedFile::Manifest) {
         if (text.trimmed().isEmpty())
@@ -128,6 +139,7 @@ Result<Order> orderFrom(Invocation &invocation)
             return badInput(Tr::tr(
                 "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));
         order.manifest = text;
+        order.chooseName = nullptr;
     }
     if (!line->spec.sweep.isEmpty() && (line->attaches || line->spec.serviceType == ServiceType::PortForward))
         return badInput(
@@ -144,8 +156,8 @@ void complete(Order &order, const QString &nameSpace, const QStringList &takenNa
     JobSpec &spec = order.line.spec;
     if (spec.nameSpace.isEmpty())
         spec.nameSpace = nameSpace;
-    if (spec.name.isEmpty())
-        spec.name = numberedName(order.line.namePrefix, takenNames);
+    if (order.chooseName)
+        order.chooseName(spec, takenNames);
     spec.stamp = newStamp();
 }
 
@@ -188,23 +200,41 @@ Result<void> previewOffline(Invocation &invocation, Order order)
     return acceptedPlan(invocation, order, nullptr, {}).map([&](const Plan &plan) { printPreview(invocation, plan); });
 }
 
-Result<void> completeOnCluster(Invocation &invocation, Order &order, const Connection &connection)
+Result<QString> namespaceOf(Invocation &invocation, const Order &order, const Connection &connection)
 {
-    Cluster &cluster = *connection.cluster;
-    Result<QString> nameSpace = order.line.spec.nameSpace.isEmpty() ? connection.nameSpace : order.line.spec.nameSpace;
-    if (!order.line.project.isEmpty() && cluster.namespaces())
-        nameSpace = invocation.await<QString>([&](QObject *owner, const auto &done) {
-            cluster.namespaces()->findProject(order.line.project, owner, done);
-        });
-    const bool needsName = order.line.spec.name.isEmpty() && !order.manifest;
-    return nameSpace
-        .and_then(
-            [&](const QString &found) { return needsName ? loadJobs(invocation, cluster, found) : QList<JobPtr>(); })
-        .map([&](const QList<JobPtr> &jobs) {
-            QStringList taken = namesOf(jobs);
-            std::ranges::transform(jobs, std::back_inserter(taken), &Job::sweep);
-            complete(order, *nameSpace, taken);
-        });
+    Namespaces *namespaces = connection.cluster->namespaces();
+    if (order.line.project.isEmpty() || !namespaces)
+        return order.line.spec.nameSpace.isEmpty() ? connection.nameSpace : order.line.spec.nameSpace;
+    return invocation.await<QString>(
+        [&](QObject *owner, const auto &done) { namespaces->findProject(order.line.project, owner, done); });
+}
+
+/// One try at an order, under one name.
+struct Attempt
+{
+    Order order;
+    ClusterFacts facts;
+    Plan plan;
+};
+
+/// `lostNames` went to other clients in earlier attempts, which have shown the warnings.
+Result<Attempt> prepare(Invocation &invocation, Cluster &cluster, Order order, const QStringList &lostNames)
+{
+    JobSpec &spec = order.line.spec;
+    const Result<ClusterFacts> facts = invocation.await<ClusterFacts>(
+        [&](QObject *owner, const auto &done) { cluster.submitter()->gatherFacts(spec.nameSpace, owner, done); });
+    const Result<QList<JobPtr>> jobs = facts.and_then([&](const ClusterFacts &) {
+        return order.chooseName ? loadJobs(invocation, cluster, spec.nameSpace) : QList<JobPtr>();
+    });
+    if (!jobs)
+        return failure(jobs.error());
+    const bool isUnnamedSweep = spec.name.isEmpty() && !spec.sweep.isEmpty() && lostNames.isEmpty();
+    complete(order, spec.nameSpace, namesInUse(*jobs, *facts) + lostNames);
+    if (const QString earlier = isUnnamedSweep ? interruptedSweepLike(spec, order.line.namePrefix, *facts) : QString();
+        !earlier.isEmpty())
+        spec.name = earlier;
+    return acceptedPlan(invocation, order, cluster.submitter(), *facts, !lostNames.isEmpty())
+        .map([&](const Plan &plan) { return Attempt{order, *facts, plan}; });
 }
 
 void noteForecast(Invocation &invocation, Connection connection, const Demand &demand, const ClusterFacts &facts)
@@ -216,6 +246,26 @@ void noteForecast(Invocation &invocation, Connection connection, const Demand &d
             demand, {now.fleet(), now.queues(), now.jobs().jobsById(), facts, QDateTime::currentSecsSinceEpoch()});
         note(forecast.title() + ". "_L1 + forecast.message);
     }
+}
+
+Result<void> conclude(Invocation &invocation, const Connection &connection, const Attempt &attempt,
+                      const Receipt &receipt, bool creates)
+{
+    const SubmitLine &line = attempt.order.line;
+    std::ranges::for_each(receipt.warnings, warn);
+    if (creates)
+        printObjects(invocation.format, receipt.objects, Tr::tr("created"));
+    else
+        printPreview(invocation, attempt.plan);
+    std::ranges::for_each(receipt.notes, note);
+    if (!receipt.runs.isEmpty() && line.spec.hasBoard)
+        note(Tr::tr("Compare the runs with: gpuperch tensorboard sweep/%1").arg(line.spec.name));
+    if (!creates && attempt.plan.demand)
+        noteForecast(invocation, connection, *attempt.plan.demand, attempt.facts);
+    // The ports of a copy are only what its original declared.
+    return creates && receipt.runs.isEmpty() && (!line.spec.origin || line.attaches)
+               ? followUp(invocation, *connection.cluster, line, receipt.job)
+               : Result<void>();
 }
 
 Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
@@ -230,54 +280,33 @@ Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
     if (!connection)
         return failure(connection.error());
     Cluster &cluster = *connection->cluster;
-    Submitter *submitter = cluster.submitter();
-
     const bool creates = mode == Submitter::Mode::Create;
-    const auto gather = [&](QObject *owner, const auto &done) {
-        submitter->gatherFacts(order.line.spec.nameSpace, owner, done);
-    };
-    ClusterFacts known;
-    const bool isUnnamedSweep = order.line.spec.name.isEmpty() && !order.line.spec.sweep.isEmpty();
-    const Result<Plan> plan =
-        completeOnCluster(invocation, order, *connection)
-            .and_then([&] {
-                return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
-            })
-            .and_then([&] { return invocation.await<ClusterFacts>(gather); })
-            .and_then([&](const ClusterFacts &facts) {
-                JobSpec &spec = order.line.spec;
-                const QString interrupted =
-                    isUnnamedSweep ? interruptedSweepLike(spec, order.line.namePrefix, facts) : QString();
-                spec.name = interrupted.isEmpty() ? spec.name : interrupted;
-                return acceptedPlan(invocation, order, submitter, known = facts);
-            });
-    if (!plan)
-        return failure(plan.error());
+    const Result<void> ready = namespaceOf(invocation, order, *connection).and_then([&](const QString &nameSpace) {
+        order.line.spec.nameSpace = nameSpace;
+        return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
+    });
+    if (!ready)
+        return ready;
 
-    Submitter::Cancel cancel;
-    const auto start = [&](QObject *owner, const auto &done) {
-        cancel = submitRuns(cluster, *plan, mode, owner, done);
-    };
-    Result<Receipt> receipt = invocation.await<Receipt>(start, [&cancel] { cancel(); });
-    if (!receipt) {
-        // A manifest has no flag to blame.
-        receipt.error().field = order.manifest ? Field::None : receipt.error().field;
-        return failure(receipt.error());
+    // Others may be choosing the same name at the same moment.
+    for (QStringList lostNames;;) {
+        const Result<Attempt> attempt = prepare(invocation, cluster, order, lostNames);
+        if (!attempt)
+            return failure(attempt.error());
+        Submitter::Cancel cancel;
+        const auto start = [&](QObject *owner, const auto &done) {
+            cancel = submitRuns(cluster, attempt->plan, mode, owner, done);
+        };
+        Result<Receipt> receipt = invocation.await<Receipt>(start, [&cancel] { cancel(); });
+        if (receipt)
+            return conclude(invocation, *connection, *attempt, *receipt, creates);
+        if (receipt.error().kind != Error::Taken || !order.chooseName || lostNames.size() == maxLostNames) {
+            // A manifest has no flag to blame.
+            receipt.error().field = order.manifest ? Field::None : receipt.error().field;
+            return failure(receipt.error());
+        }
+        lostNames.append(attempt->order.line.spec.name);
     }
-    std::ranges::for_each(receipt->warnings, warn);
-    if (creates)
-        printObjects(invocation.format, receipt->objects, Tr::tr("created"));
-    else
-        printPreview(invocation, *plan);
-    std::ranges::for_each(receipt->notes, note);
-    if (!receipt->runs.isEmpty() && order.line.spec.hasBoard)
-        note(Tr::tr("Compare the runs with: gpuperch tensorboard sweep/%1").arg(order.line.spec.name));
-    if (!creates && plan->demand)
-        noteForecast(invocation, *connection, *plan->demand, known);
-    // The ports of a copy are only what its original declared.
-    return creates && receipt->runs.isEmpty() && (!order.line.spec.origin || order.line.attaches)
-               ? followUp(invocation, cluster, order.line, receipt->job)
-               : Result<void>();
 }
 
 Result<void> carryOut(Invocation &invocation, const Result<Order> &order)
@@ -312,10 +341,23 @@ Result<Order> orderOfCopy(Invocation &invocation)
         .and_then([&](const JobSpec &) { return loadJobs(invocation, *connection->cluster, connection->nameSpace); })
         .and_then([&](const QList<JobPtr> &jobs) {
             const auto row = std::ranges::find(jobs, recalled->name, &Job::name);
+            const auto chooseName = [original = *recalled, job = row == jobs.end() ? JobPtr() : *row](
+                                        JobSpec &spec, const QStringList &taken) {
+                const JobSpec copy = copyOf(original, job.get(), taken).spec;
+                spec.name = copy.name;
+                spec.copied.numberedName = copy.copied.numberedName;
+            };
             const SubmitLine copy = copyOf(*recalled, row == jobs.end() ? nullptr : row->get(), namesOf(jobs));
-            return lineFromFlags(invocation.parser, names.mid(1), invocation.words, copy);
-        })
-        .map([](const SubmitLine &line) { return Order{line}; });
+            return lineFromFlags(invocation.parser, names.mid(1), invocation.words, copy)
+                .map([&](const SubmitLine &line) {
+                    Order order{line};
+                    if (line.spec.name.isEmpty())
+                        order.chooseName = numbering(line.namePrefix);
+                    else if (names.size() == 1 && !invocation.parser.isSet(u"name"_s))
+                        order.chooseName = chooseName;
+                    return order;
+                });
+        });
 }
 
 QList<QCommandLineOption> creationOptions(const QList<QCommandLineOption> &own)

@@ -75,13 +75,13 @@ QList<Need> needsOf(Deed deed, const QString &jobKind)
     case Deed::ListBoards:
         return onJob("list") + onViewers("list");
     case Deed::ChangeBoard:
-        return onViewers("get patch");
+        return onPlainJobs("create patch delete") + onViewers("get patch");
     case Deed::DeleteBoard:
-        return onViewers("get delete");
+        return onPlainJobs("delete") + onViewers("get delete");
     case Deed::ShareBoard:
-        return onViewers("get patch") + needsOn("create", "", "services");
+        return onViewers("get create patch") + needsOn("create", "", "services");
     case Deed::UnshareBoard:
-        return onViewers("get patch") + needsOn("get delete", "", "services");
+        return onPlainJobs("create") + onViewers("get delete") + needsOn("get delete", "", "services");
     case Deed::RestartLoneBoard:
         return onJob("get patch") + needsOn("delete", "", "pods");
     }

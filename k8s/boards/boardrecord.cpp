@@ -35,17 +35,33 @@ QString selectorIn(const JsonView &selector)
     return terms.join(u',');
 }
 
-void readDeployment(const JsonView &deployment, Board &row)
+/// Returns whether it is a job's viewer.
+bool readViewer(const JsonView &metadata, Board &row)
+{
+    const QString job = metadata["labels"].at(label::viewerOf).string();
+    if (job.isEmpty())
+        return false;
+    row.name = row.ref.name = job;
+    row.origin = Tr::tr("Job");
+    row.isOurs = row.canBeShared = true;
+    return true;
+}
+
+// The annotation leaves out the path's secret.
+QString sharedUrlOf(const JsonView &metadata, const BoardCommand &command)
+{
+    const QString noted = metadata["annotations"].at(annotation::sharedUrl).string();
+    return noted.isEmpty() ? noted : QUrl(noted).resolved(QUrl(command.pathPrefix + u'/')).toString();
+}
+
+void readDeployment(const JsonView &deployment, const BoardCommand &command, Board &row)
 {
     const JsonView metadata = deployment["metadata"];
     const bool isStopped = deployment["spec"]["replicas"].integer(1) == 0;
     const bool isReady = deployment["status"]["readyReplicas"].integer() > 0;
     row.progress = {isStopped ? JobState::Suspended : isReady ? JobState::Running : JobState::Starting};
-    if (const QString job = metadata["labels"].at(label::viewerOf).string(); !job.isEmpty()) {
-        row.name = row.ref.name = job;
-        row.origin = Tr::tr("Job");
-        row.sharedUrl = metadata["annotations"].at(annotation::sharedUrl).string();
-        row.isOurs = row.canBeShared = true;
+    if (readViewer(metadata, row)) {
+        row.sharedUrl = sharedUrlOf(metadata, command);
     } else {
         row.ref.name = deploymentPrefix + row.name;
         row.origin = originOfForeign(metadata);
@@ -59,6 +75,8 @@ bool readJob(const JsonView &job, Board &row)
     if (row.progress.state == JobState::Pending)
         row.progress.state = record.hasReadyPod ? JobState::Running : JobState::Starting;
     row.logDir = record.row.logDir;
+    if (readViewer(job["metadata"], row))
+        return true;
     row.isOurs = record.isStandaloneBoard;
     row.origin = record.isStandaloneBoard ? Tr::tr("On demand") : Tr::tr("Job");
     if (const qint64 start = job["status"]["startTime"].time();
@@ -96,7 +114,7 @@ BoardRecord BoardRecord::decode(const JsonView &object)
               .logDir = command->logDir,
               .createdAt = metadata["creationTimestamp"].time()};
     if (isDeployment)
-        readDeployment(object, row);
+        readDeployment(object, *command, row);
     if ((isDeployment || (isPod ? readPod(object, row) : readJob(object, row))) && !hasEnded(row.progress.state))
         record.row = row;
     record.command = *command;

@@ -119,21 +119,20 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
     });
 }
 
-// Another tool may have given the same name to a Deployment of its own.
+// Another tool may have given the same name to an object of its own.
 void KubeBoards::findViewer(const JobRecord &job, QObject *owner, const Callback<void> &refuse,
                             const std::function<void(const Server &)> &found)
 {
-    const QString name = viewerName(job.row.name);
-    const QString path = resource::deployments.path(job.row.nameSpace, name);
-    m_client.get(path, owner, [=](const Result<Reply> &reply) {
-        if (!reply && reply.error().kind != Error::NotFound)
-            refuse(failure(reply.error()));
-        else if (reply && decodeOne<ViewerRecord>(reply->body).ownerUid != job.uid)
-            refuse(failure(
-                {Error::Taken,
-                 Tr::tr("The Deployment %1 does not belong to this job, so gpuperch leaves it alone.").arg(name)}));
+    fetchViewers(m_client, job.row.ref(), owner, [=](const Result<std::vector<ViewerRecord>> &viewers) {
+        if (!viewers)
+            refuse(failure(viewers.error()));
+        else if (const ViewerRecord *own = viewerAmong(*viewers, job.uid))
+            found({viewerPath(job.row.ref(), *own), true, own->isJob});
+        else if (viewers->empty())
+            found({});
         else
-            found({reply ? path : QString()});
+            refuse(failure({Error::Taken, Tr::tr("%1 does not belong to this job, so gpuperch leaves it alone.")
+                                              .arg(viewerName(job.row.name))}));
     });
 }
 
@@ -143,9 +142,7 @@ void KubeBoards::stop(const JobRef &board, QObject *owner, Callback<void> done)
         if (server.path.isEmpty())
             done({});
         else
-            m_client.mergePatch(server.path,
-                                server.isViewer ? specPatch(u"replicas"_s, 0) : specPatch(u"suspend"_s, true), owner,
-                                unlessAbsent(done));
+            m_client.mergePatch(server.path, stopPatchFor(server.isJob), owner, unlessAbsent(done));
     });
 }
 
@@ -188,7 +185,7 @@ void KubeBoards::share(const JobRef &board, const Sharing &sharing, QObject *own
 {
     const auto refuse = [done](const Result<void> &refusal) { done(failure(refusal.error())); };
     findServer(board, owner, refuse, [=, this](const Server &server) {
-        const Result<Sharing> checked = sharing.checkedFor(board.name);
+        const Result<Sharing> checked = sharing.checked();
         if (!checked)
             done(failure(checked.error()));
         else if (!server.isViewer)

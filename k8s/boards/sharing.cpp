@@ -77,6 +77,7 @@ struct Sharer
     Sharing sharing;
     QObject *owner;
     Callback<QString> done;
+    QString secret; ///< What follows `sharing.prefix` in the path. Only the viewer's own command has it.
     Resource routeKind = resource::traefikRoutes;
 
     void chooseRouteKind(const QList<Result<Reply>> &served)
@@ -95,8 +96,8 @@ struct Sharer
     {
         removeExposure(*client, job, owner, [self = *this](const Result<void> &removed) {
             if (removed)
-                reviseViewer(*self.client, {.job = self.job, .sharedPrefix = self.sharing.prefix}, self.owner,
-                             std::bind_front(&Sharer::expose, self));
+                reviseViewer(*self.client, {.job = self.job, .sharedPrefix = self.sharing.prefix + self.secret},
+                             self.owner, std::bind_front(&Sharer::expose, self));
             else
                 self.done(failure(removed.error()));
         });
@@ -151,9 +152,9 @@ struct Sharer
 
     void note(const QString &origin) const
     {
-        const QString url = origin + sharing.prefix + u'/';
+        const QString url = origin + sharing.prefix + secret + u'/';
         QJsonObject patch;
-        mergeAt(patch, "metadata.annotations", {{annotation::sharedUrl, url}});
+        mergeAt(patch, "metadata.annotations", {{annotation::sharedUrl, QString(origin + sharing.prefix + u'/')}});
         client->mergePatch(
             resource::deployments.path(job.nameSpace, viewerName(job.name)), patch, owner,
             [done = done, url](const Result<Reply> &reply) { done(reply.map([&url](const Reply &) { return url; })); });
@@ -165,7 +166,11 @@ struct Sharer
 void shareViewer(ApiClient &client, const JobRef &job, const Sharing &sharing, QObject *owner,
                  const Callback<QString> &done)
 {
-    const Sharer sharer{&client, job, sharing, owner, done};
+    Sharer sharer{&client, job, sharing, owner, done};
+    if (sharing.prefix.isEmpty()) {
+        sharer.sharing.prefix = publicPrefixFor(job.name);
+        sharer.secret = u'/' + newPathSecret();
+    }
     if (sharing.way != Sharing::Traefik) {
         sharer.begin();
         return;

@@ -365,6 +365,7 @@ Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &fac
     mergeAt(job, "spec.template.metadata.annotations", objectAt(spec.podTemplate, "metadata.annotations"));
     mergeAt(job, "spec.template.metadata.labels", objectAt(spec.podTemplate, "metadata.labels"));
     mergeAt(job, "metadata.annotations", {{annotation::sources, sources.join(u", ")}});
+    endWhenIdle(job, viewerIdleTime(facts.cluster.site));
     return job;
 }
 

@@ -100,11 +100,6 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
         problems.append({Field::LogDir,
                          Tr::tr("It writes to the logs directory of %1, so their curves will join.").arg(asRead.name),
                          Problem::Warning});
-    if (const QString secret = original.borrowedSecret(); !secret.isEmpty())
-        problems.append({Field::None,
-                         Tr::tr("It uses the Secret %1, which goes when the job %2 is deleted.")
-                             .arg(secret, secret.section(u'-', 0, -2)),
-                         Problem::Warning});
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
         // The containers that fill such volumes are named by the volume's position.
         const bool isFilled = spec.volumes[row].kind == Volume::Git || spec.volumes[row].kind == Volume::Bucket;

@@ -6,6 +6,7 @@
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/facts.h"
+#include "k8s/submit/failurepolicy.h"
 #include "k8s/submit/roles.h"
 #include "k8s/submit/viewer.h"
 #include "models/boards/boardcommand.h"
@@ -174,7 +175,7 @@ JobSpec Original::spec() const
     readPodTemplate(mainTemplateOf(job), spec);
     if (const char *path = runPolicyPathOf(job)) {
         const QJsonObject policy = objectAt(job, path);
-        spec.retries = scalarAt(policy, "backoffLimit");
+        spec.retries = retriesOnlyEvictions(policy) ? u"0"_s : scalarAt(policy, "backoffLimit");
         if (const qint64 seconds = policy["activeDeadlineSeconds"_L1].toInteger(); seconds > 0)
             spec.timeLimit = exactDurationText(std::chrono::seconds(seconds));
     }
@@ -184,7 +185,7 @@ JobSpec Original::spec() const
     readRoles(m_objects, spec);
     if (const auto service = std::ranges::find(m_objects, u"Service"_s, kindIn); service != m_objects.end())
         readExposure(*service, spec);
-    spec.origin = Origin{m_text, spec.name, movableLogDir, borrowedSecret() == spec.name + "-credentials"_L1};
+    spec.origin = Origin{m_text, spec.name, movableLogDir};
     return spec;
 }
 
@@ -214,18 +215,6 @@ Storage Original::storage() const
         }
     }
     return storage;
-}
-
-QString Original::borrowedSecret() const
-{
-    for (const QJsonObject &container : objectsAt(mainTemplateOf(workload()), "spec.initContainers")) {
-        for (const QJsonObject &variable : objectsAt(container, "env")) {
-            const QJsonObject secret = objectAt(variable, "valueFrom.secretKeyRef");
-            if (textAt(secret, "name").endsWith("-credentials"_L1) && textAt(secret, "key").startsWith("volume-"_L1))
-                return textAt(secret, "name");
-        }
-    }
-    return {};
 }
 
 QJsonObject withRole(const QString &role, const QList<QJsonObject> &objects)

@@ -17,8 +17,6 @@ public:
     [[nodiscard]] QJsonObject workload() const { return m_objects.value(0); }
     [[nodiscard]] JobSpec spec() const;
     [[nodiscard]] Storage storage() const;
-    /// The Secret with its volumes' passwords, which some job owns; empty if it needs none.
-    [[nodiscard]] QString borrowedSecret() const;
 
 private:
     QString m_text;

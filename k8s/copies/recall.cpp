@@ -6,6 +6,7 @@
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "k8s/submit/parameterservers.h"
 #include "k8s/submit/services.h"
 
 namespace gpuperch::k8s {
@@ -37,7 +38,7 @@ void removeNamed(QJsonObject &object, const char *path, const std::function<bool
 bool isMarkOfARun(const QString &key)
 {
     static const QRegularExpression marks(
-        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(submission|stamp|sweep|sweep-mark|numbered)|pipeline/runid|pipeline/persistedFinalState)"
+        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(incomplete|submission|stamp|sweep|sweep-mark|numbered)|pipeline/runid|pipeline/persistedFinalState)"
         uR"(|kubectl\.kubernetes\.io/last-applied-configuration|batch\.kubernetes\.io/.*|cni\.projectcalico\.org/.*|pod-group-name)"
         uR"(|workflows\.argoproj\.io/(completed|phase|workflow-archiving-status)|runai-(calculated|current|running|pending|used|total).*)\z)"_s);
     return marks.match(key).hasMatch();
@@ -78,6 +79,7 @@ QJsonObject portable(QJsonObject object)
         return object;
     editTemplates(object, [&](QJsonObject &pod) {
         unmark(pod);
+        unwireParameterServers(pod);
         removeFrom(pod, "metadata", [](const QString &key) { return key == u"creationTimestamp"; });
         // The plan adds these again, where they are needed.
         removeNamed(pod, "spec.initContainers", [hasViewer](const QString &name) {

@@ -123,12 +123,26 @@ Progress readConfigFault(const QString &said)
     return readBy(rules, JobState::Starting, said);
 }
 
+Progress readEviction(const QString &said)
+{
+    // clang-format off
+    static const QList<MessageRule> rules{
+        {u"low on resource: memory"_s, Reason::Evicted, Tr::tr("Its pod was evicted because the node ran short of memory. Reserve as much as it uses."), {Remedy::EditResources}},
+        {u"low on resource: (ephemeral-storage|inodes)"_s, Reason::Evicted, Tr::tr("Its pod was evicted because the node ran short of disk. Write large files to a volume."), {Remedy::EditVolumes}},
+        {uR"(EmptyDir volume "shared-memory")"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more than the size of its /dev/shm."), {Remedy::EnlargeSharedMemory}},
+        {u"ephemeral (local )?storage|EmptyDir volume"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more disk than its limit. Write large files to a volume."), {Remedy::EditVolumes}},
+        {{}, Reason::Evicted, Tr::tr("The cluster evicted its pod."), {Remedy::RunAgain}},
+    };
+    // clang-format on
+    return readBy(rules, JobState::Failed, said);
+}
+
 Progress readWarning(const QString &reason, const QString &said)
 {
     // clang-format off
     static const QList<MessageRule> mountRules{
-        {uR"(Multi-Attach.*used by pod\(s\) ([\w.-]+))"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node, by the pod %1.")},
-        {u"Multi-Attach"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node.")},
+        {uR"((?:Multi-Attach|Waiting for detach).*used by pod\(s\) ([\w.-]+))"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node, by the pod %1.")},
+        {u"Multi-Attach|Waiting for detach"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node.")},
         {u"hostPath type check failed: (.+) is not a directory"_s, Reason::VolumeMissing, Tr::tr("The folder %1 does not exist on the node."), {Remedy::EditVolumes}},
         {{}, Reason::VolumeMissing, Tr::tr("A volume cannot be mounted."), {Remedy::EditVolumes}},
     };

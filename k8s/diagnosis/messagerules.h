@@ -11,6 +11,9 @@ namespace gpuperch::k8s {
 /// quota refuses. The message is empty for any other warning.
 [[nodiscard]] Progress readWarning(const QString &reason, const QString &said);
 
+/// From the kubelet's or a controller's words on a pod that it stopped.
+[[nodiscard]] Progress readEviction(const QString &said);
+
 /// Why a controller cannot create a pod.
 [[nodiscard]] Progress readPodRefusal(const QString &said);
 

@@ -42,7 +42,10 @@ std::optional<Progress> lackedItsProgram(const JsonView &container, const JsonVi
     const QString said = exit["message"].string();
     const QString program = container["command"].strings().value(0);
     QString message;
-    if (exit["exitCode"].integer() == 127)
+    // A viewer's own script starts TensorBoard.
+    if (exit["exitCode"].integer() == 127 && container["args"].strings().value(0) == u"tensorboard")
+        message = Tr::tr("The image has no program %1.").arg(u"tensorboard");
+    else if (exit["exitCode"].integer() == 127)
         message = Tr::tr("A command was not found (exit status 127).");
     else if (exit["exitCode"].integer() == 128 && said.contains("exec"_L1)
              && (said.contains("not found"_L1) || said.contains("no such file"_L1)))
@@ -139,13 +142,14 @@ std::optional<Progress> wasStoppedByTheCluster(const JsonView &pod)
                         {pod["metadata"]["ownerReferences"].exists() ? Remedy::None : Remedy::RaiseTimeLimit}};
     if (!disruption.exists() && status["reason"].utf8() != "Evicted")
         return std::nullopt;
-    const bool wasPreempted = disruption["reason"].utf8() == "PreemptionByScheduler";
-    return Progress{JobState::Failed,
-                    Reason::Evicted,
-                    wasPreempted ? Tr::tr("Its pod had to make way for one of higher priority.")
-                                 : Tr::tr("The cluster evicted its pod."),
-                    (disruption.exists() ? disruption : status)["message"].string(),
-                    {Remedy::RunAgain}};
+    const QString said = (disruption.exists() ? disruption : status)["message"].string();
+    if (disruption["reason"].utf8() == "PreemptionByScheduler")
+        return Progress{JobState::Failed,
+                        Reason::Evicted,
+                        Tr::tr("Its pod had to make way for one of higher priority."),
+                        said,
+                        {Remedy::RunAgain}};
+    return readEviction(said.isEmpty() ? status["message"].string() : said);
 }
 
 std::optional<Progress> hasTroubledContainer(const JsonView &pod)

@@ -6,6 +6,9 @@
 namespace gpuperch::k8s {
 namespace {
 
+// In seconds. Moving a viewer reloads its page, which would be a nuisance just as the last points arrive.
+constexpr qint64 timeBesideEndedTrainer = 600;
+
 Destination ended(const QString &message)
 {
     return endedBy({Error::Refused, message});
@@ -49,6 +52,31 @@ Progress jobProgress(const Surroundings &now)
     return jobRow(now.job, &now.jobPods, {lookupIn(now.events)}).progress;
 }
 
+/// The pod that cannot start because the viewer has its claim, if there is one.
+const PodRecord *blockedBy(const PodRecord &viewerPod, const Surroundings &now)
+{
+    const auto isBlocked = [&](const PodRecord *pod) {
+        if (pod->viewing || pod->node == viewerPod.node
+            || std::ranges::find_first_of(pod->claims, now.viewer->claims) == pod->claims.end())
+            return false;
+        const Progress progress = progressOf(*pod, {lookupIn(now.events)});
+        return progress.reason == Reason::VolumeBusy
+               && (!pod->node.isEmpty() || progress.evidence.contains("ReadWriteOncePod"_L1));
+    };
+    const auto isBeside = [&viewerPod](const PodRecord *pod) { return pod->isActive() && pod->node == viewerPod.node; };
+    const auto blocked = std::ranges::find_if(now.pendingPods, isBlocked);
+    return blocked == now.pendingPods.end() || std::ranges::any_of(now.jobPods, isBeside) ? nullptr : *blocked;
+}
+
+// An autoscaler cannot move a pod that must be beside another that has gone.
+bool keepsItsNode(const Surroundings &now)
+{
+    const Job &job = now.job.row;
+    const bool neverEnds = !now.viewer->isJob && now.viewer->sharedPrefix.isEmpty();
+    return (now.viewer->needsTrainer || neverEnds) && hasEnded(job.progress.state)
+           && now.time - job.finishedAt >= timeBesideEndedTrainer;
+}
+
 Destination viewerDestination(const Surroundings &now)
 {
     const ViewerRecord *viewer = now.viewer;
@@ -60,14 +88,26 @@ Destination viewerDestination(const Surroundings &now)
     const bool isUnplaced = !pod || pod->node.isEmpty();
     const bool isStranded =
         viewer && viewer->needsTrainer && isUnplaced && placement.kind != ViewerPlacement::BesideTrainer;
-    if (!viewer || viewer->isStopped || viewer->logDir != now.job.row.logDir || viewer->bucket != now.job.bucket
-        || isStranded)
+    const PodRecord *blocked = viewer && !isUnplaced ? blockedBy(*pod, now) : nullptr;
+    if (blocked && blocked->ownerKey != now.job.uid) {
+        Destination yielding = ended(
+            Tr::tr("TensorBoard was stopped, because the pod %1 needs its claim. Connect again once that pod runs.")
+                .arg(blocked->name));
+        yielding.stopsViewer = true;
+        return yielding;
+    }
+    if (!viewer || viewer->isStopped || viewer->hasEnded || viewer->logDir != now.job.row.logDir
+        || viewer->bucket != now.job.bucket || isStranded || blocked)
         return {{ForwardStatus::Scheduling, Tr::tr("Setting up TensorBoard.")}, {}, placement};
 
-    if (!pod && !viewer->refusal.isEmpty()) {
+    // A Deployment says so in its status, and a Job in an event.
+    const QString refusal = viewer->isJob
+                                ? latestObstacle(lookupIn(now.events)(viewer->uid)).value_or(Progress()).evidence
+                                : viewer->refusal;
+    if (!pod && !refusal.isEmpty()) {
         const QString message =
-            Tr::tr("The cluster refuses to create TensorBoard's pod. %1").arg(readPodRefusal(viewer->refusal).message);
-        return {{ForwardStatus::Scheduling, message, Error{Error::Refused, message, viewer->refusal}}};
+            Tr::tr("The cluster refuses to create TensorBoard's pod. %1").arg(readPodRefusal(refusal).message);
+        return {{ForwardStatus::Scheduling, message, Error{Error::Refused, message, refusal}}};
     }
     const PodRecord *trainer = bestOf(now.jobPods);
     if (isUnplaced && viewer->needsTrainer && (!trainer || trainer->node.isEmpty())) {
@@ -75,13 +115,18 @@ Destination viewerDestination(const Surroundings &now)
         waiting.status.message = Tr::tr("TensorBoard starts when the job does. %1").arg(waiting.status.message);
         return waiting;
     }
-    return podDestination(now.job.row.nameSpace, now.viewerPods, BoardCommand().port, now.events);
+    Destination destination = podDestination(now.job.row.nameSpace, now.viewerPods, BoardCommand().port, now.events);
+    if (destination.status.stage == ForwardStatus::Open && keepsItsNode(now))
+        destination.repair = placement;
+    return destination;
 }
 
 Destination standaloneDestination(const Surroundings &now, quint16 port)
 {
     const Progress &progress = now.job.row.progress;
-    if (progress.reason == Reason::DeadlineExceeded)
+    const PodRecord *last = newestOf(now.jobPods, [](const PodRecord &) { return true; });
+    const bool hasIdledOut = hasEnded(progress.state) && last && last->progress.state == JobState::Succeeded;
+    if (progress.reason == Reason::DeadlineExceeded || hasIdledOut)
         return ended(Tr::tr("This TensorBoard has expired. Open it again from its jobs or its volume."));
     if (progress.state != JobState::Suspended)
         return portDestination(now, port);

@@ -18,6 +18,8 @@ struct Surroundings
     const ViewerRecord *viewer = nullptr; ///< Only if this very job owns it.
     Pods viewerPods;
     bool mayWakeViewer = false; ///< One that is stopped or deleted while somebody watches stays so.
+    Pods pendingPods;           ///< Of the whole namespace.
+    qint64 time = 0;            ///< In seconds since the epoch.
 };
 
 struct Destination
@@ -26,6 +28,7 @@ struct Destination
     PodPort target;
     std::optional<ViewerPlacement> repair; ///< The viewer must be created, woken, moved or pointed elsewhere.
     bool resumesJob = false;               ///< The job is a TensorBoard that was stopped.
+    bool stopsViewer = false;              ///< It is in another pod's way.
 };
 
 [[nodiscard]] Destination portDestination(const Surroundings &now, quint16 port);

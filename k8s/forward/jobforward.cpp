@@ -13,6 +13,7 @@ namespace {
 // Long enough for the watch to show the effect of a repair, so that it is not made twice.
 constexpr auto pauseAfterRepair = 2s;
 constexpr auto pauseAfterRefusal = 15s;
+constexpr auto replacementTime = 5s;
 
 bool isLasting(const Error &error)
 {
@@ -26,6 +27,8 @@ JobForward::JobForward(ApiClient &client, Goal goal)
 {
     m_repairPause.setSingleShot(true);
     connect(&m_repairPause, &QTimer::timeout, this, [this] { mirrors().touch(); });
+    // Two of the decisions depend on the time.
+    connect(&m_clock, &QTimer::timeout, this, [this] { mirrors().touch(); });
 }
 
 Destination JobForward::decide()
@@ -38,13 +41,18 @@ Destination JobForward::decide()
     if (const auto unknown = now.job.usesViewer() ? addViewer(now) : std::nullopt)
         return *unknown;
 
-    if (now.job.isStandaloneBoard ? now.job.row.progress.state != JobState::Suspended
-                                  : now.viewer && !now.viewer->isStopped)
-        m_jobSeenAwake = now.job.uid;
-    now.mayWakeViewer = m_jobSeenAwake != now.job.uid;
+    noteWhetherAwake(now);
+    if (now.job.usesViewer() && !now.viewer && !now.mayWakeViewer && !m_replacementDue.hasExpired())
+        return {{ForwardStatus::Scheduling, Tr::tr("Looking for TensorBoard.")}};
     Destination destination = boardDestination(now);
-    if (!destination.repair && !destination.resumesJob) {
+    if (!destination.repair && !destination.resumesJob && !destination.stopsViewer) {
         m_repairError.reset();
+        return destination;
+    }
+    // A viewer that answers is only better off elsewhere, so nothing depends on that succeeding.
+    if (destination.status.stage == ForwardStatus::Open) {
+        if (m_goal.mayWrite && !m_repairError)
+            repair(now, destination);
         return destination;
     }
     if (!m_goal.mayWrite)
@@ -53,23 +61,55 @@ Destination JobForward::decide()
     repair(now, destination);
     if (m_repairError && isLasting(*m_repairError))
         return endedBy(*m_repairError);
+    // The forward's owner may end it as soon as it hears, which would cancel the request.
+    if (destination.stopsViewer) {
+        m_farewell = destination.status.error;
+        return {{ForwardStatus::Scheduling, Tr::tr("Making way for a job that needs the claim.")}};
+    }
     destination.status.error = m_repairError;
     return destination;
+}
+
+void JobForward::noteWhetherAwake(Surroundings &now)
+{
+    if (now.job.isStandaloneBoard ? now.job.row.progress.state != JobState::Suspended
+                                  : now.viewer && !now.viewer->isStopped)
+        m_jobSeenAwake = now.job.uid;
+    // A viewer that ended by itself was stopped by nobody. It may have done so while this computer slept.
+    const auto isLive = [](const ListWatch *source) { return source->status().state == FeedStatus::Live; };
+    if (now.viewer && !now.viewer->isStopped && (now.viewer->hasEnded || !std::ranges::all_of(m_viewerSources, isLive)))
+        m_jobSeenAwake.clear();
+    now.mayWakeViewer = m_jobSeenAwake != now.job.uid;
 }
 
 std::optional<Destination> JobForward::addViewer(Surroundings &now)
 {
     const JobRef &job = m_goal.job;
-    if (!m_viewers) {
-        m_viewers = mirrors().add<ViewerRecord>(resource::deployments.named(job.nameSpace, viewerName(job.name)));
+    if (m_viewerSources.isEmpty()) {
+        for (const QString &path : viewerCollections(job))
+            m_viewerSources.append(mirrors().add<ViewerRecord>(path));
         m_viewerPods =
             mirrors().add<PodRecord>(resource::pods.labelled(job.nameSpace, label::viewerOf + u'=' + job.name));
+        m_pendingPods = mirrors().add<PodRecord>(resource::pods.selected(job.nameSpace, u"status.phase=Pending"_s));
+        m_clock.start(replacementTime);
     }
-    const std::vector<const ViewerRecord *> viewers = m_viewers->records();
-    const auto owned = std::ranges::find(viewers, now.job.uid, &ViewerRecord::ownerUid);
-    now.viewer = owned == viewers.end() ? nullptr : *owned;
-    now.viewerPods = m_viewerPods->records();
-    return whileUnknown(combinedStatus({m_viewers, m_viewerPods}));
+    const bool hadViewer = viewerAmong(m_viewers, now.job.uid);
+    m_viewers.clear();
+    for (const Mirror<ViewerRecord> *source : std::as_const(m_viewerSources))
+        std::ranges::transform(source->records(), std::back_inserter(m_viewers),
+                               [](const auto *each) { return *each; });
+    now.viewer = viewerAmong(m_viewers, now.job.uid);
+    if (hadViewer && !now.viewer)
+        m_replacementDue.setRemainingTime(replacementTime);
+    // The pods of a viewer that has been replaced are not deleted at the same moment.
+    std::ranges::copy_if(m_viewerPods->records(), std::back_inserter(now.viewerPods), [&now](const PodRecord *pod) {
+        return now.viewer && pod->viewing->pathPrefix == now.viewer->sharedPrefix;
+    });
+    now.pendingPods = m_pendingPods->records();
+    now.time = QDateTime::currentSecsSinceEpoch();
+    if (m_farewell && now.viewer && now.viewer->isStopped)
+        return endedBy(*m_farewell);
+    return whileUnknown(combinedStatus({m_viewerSources.first(), m_viewerSources.last(), m_viewerPods}));
 }
 
 void JobForward::repair(const Surroundings &now, const Destination &destination)
@@ -83,7 +123,9 @@ void JobForward::repair(const Surroundings &now, const Destination &destination)
         mirrors().touch();
     };
     const JobRef job = now.job.row.ref();
-    if (destination.resumesJob)
+    if (destination.stopsViewer)
+        client().mergePatch(viewerPath(job, *now.viewer), stopPatchFor(now.viewer->isJob), this, finish);
+    else if (destination.resumesJob)
         client().mergePatch(resource::jobs.path(job.nameSpace, job.name),
                             {{u"spec"_s, QJsonObject{{u"suspend"_s, false}}}}, this, finish);
     else

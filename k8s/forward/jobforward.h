@@ -6,6 +6,8 @@
 #include "k8s/forward/jobwatch.h"
 #include "k8s/forward/tunnelforward.h"
 
+#include <QDeadlineTimer>
+
 namespace gpuperch::k8s {
 
 /// Leads to whichever pod serves a job, or its TensorBoard.
@@ -24,14 +26,20 @@ public:
 private:
     [[nodiscard]] Destination decide() override;
     [[nodiscard]] std::optional<Destination> addViewer(Surroundings &now);
+    void noteWhetherAwake(Surroundings &now);
     void repair(const Surroundings &now, const Destination &destination);
 
     const Goal m_goal;
     JobWatch m_watch;
-    const Mirror<ViewerRecord> *m_viewers = nullptr; ///< With the next, started when the job first needs a viewer.
+    QList<const Mirror<ViewerRecord> *> m_viewerSources; ///< With the next two, started when a viewer is first needed.
     const Mirror<PodRecord> *m_viewerPods = nullptr;
+    const Mirror<PodRecord> *m_pendingPods = nullptr;
+    std::vector<ViewerRecord> m_viewers;
+    QDeadlineTimer m_replacementDue; ///< A viewer that has just gone may be about to be replaced.
+    QTimer m_clock;
     QTimer m_repairPause;
     std::optional<Error> m_repairError;
+    std::optional<Error> m_farewell; ///< Why this forward has stopped its own viewer.
     bool m_isRepairing = false;
     QString m_jobSeenAwake; ///< The uid of the last job whose TensorBoard was.
 };

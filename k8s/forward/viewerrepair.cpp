@@ -9,7 +9,10 @@
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/refusal.h"
+#include "k8s/submit/submission.h"
+#include "k8s/volumes/claimusers.h"
 
+#include <QUuid>
 #include <Qt>
 
 namespace gpuperch::k8s {
@@ -25,6 +28,7 @@ QJsonObject patchToward(const QJsonObject &viewer, const ViewerRepair &repair)
     };
     take("metadata.annotations");
     take("spec.replicas");
+    take("spec.template.metadata.annotations");
     take("spec.template.spec.affinity.podAffinity");
     take("spec.template.spec.affinity.nodeAffinity");
     mergeAt(patch, "metadata.annotations", bucketAnnotations(bucketAccessOf(viewer)));
@@ -64,56 +68,142 @@ struct Repairer
             return;
         }
         logs = *mount;
-        if (repair.placement.kind != ViewerPlacement::Anywhere || logs.claimName().isEmpty())
-            chooseImage();
+        if (repair.placement.kind == ViewerPlacement::BesideTrainer || logs.claimName().isEmpty())
+            fetchSite();
         else
-            client->get(resource::claims.path(repair.job.nameSpace, logs.claimName()), owner,
-                        std::bind_front(&Repairer::takeClaim, *this));
+            client->getAll({resource::claims.path(repair.job.nameSpace, logs.claimName()),
+                            resource::pods.labelled(repair.job.nameSpace, u'!' + label::viewerOf)},
+                           owner, std::bind_front(&Repairer::takeClaim, *this));
     }
 
-    // As its first consumer, the viewer could tie the claim to a node where no job can use it.
-    void takeClaim(const Result<Reply> &reply) const
+    void takeClaim(const QList<Result<Reply>> &replies)
     {
-        if (!reply || reply->json().value("status"_L1)["phase"_L1] == "Bound"_L1)
-            chooseImage();
-        else
+        const QJsonObject claim = objectIn(replies[0]);
+        const Result<QString> holder =
+            nodeHolding({logs.claimName(), accessModeIn(valueAt(claim, "spec.accessModes").toVariant().toStringList())},
+                        objectsAt(objectIn(replies[1]), "items"));
+        // As its first consumer, the viewer could tie the claim to a node where no job can use it.
+        if (replies[0] && textAt(claim, "status.phase") != u"Bound") {
             done(failure({Error::Refused,
                           Tr::tr("The job has not run, so there are no logs in the claim %1.").arg(logs.claimName())}));
-    }
-
-    void chooseImage() const
-    {
-        if (const QString image = annotationOf(job, annotation::boardImage); !image.isEmpty()) {
-            apply(image);
             return;
         }
+        if (holder && !holder->isEmpty())
+            repair.placement = {ViewerPlacement::BesideHolder, *holder};
+        fetchSite();
+    }
+
+    void fetchSite() const
+    {
         fetchSiteDefaults(*client, repair.job.nameSpace, owner, [self = *this](const Result<SiteDefaults> &site) {
             if (site)
-                self.apply(site->boardImage);
+                self.apply(*site);
             else
                 self.done(failure(site.error()));
         });
     }
 
-    void apply(const QString &image) const
+    void apply(const SiteDefaults &site) const
     {
-        QJsonObject viewer = viewerFor(job, logs, image, repair.placement);
-        if (const QString prefix = repair.sharedPrefix.value_or(repair.existing.value_or(ViewerRecord()).sharedPrefix);
-            !prefix.isEmpty())
-            makePublic(viewer, prefix);
-        const auto report = [viewer, done = done](const Result<Reply> &reply) {
-            done(reply ? reply : failure(explainRefusal(viewer, reply.error())));
-        };
-        if (repair.existing) {
-            client->mergePatch(resource::deployments.path(repair.job.nameSpace, viewerName(repair.job.name)),
-                               patchToward(viewer, repair), owner, report);
-        } else {
-            client->post(resource::deployments.path(repair.job.nameSpace), viewer, owner, report);
+        const QString image = annotationOf(job, annotation::boardImage);
+        const ViewerSetup setup{image.isEmpty() ? site.boardImage : image, repair.placement, viewerIdleTime(site),
+                                u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5)};
+        const QString prefix = repair.sharedPrefix.value_or(repair.existing.value_or(ViewerRecord()).sharedPrefix);
+        if (!prefix.isEmpty()) {
+            share(sharedViewerFor(job, logs, setup, prefix));
+            return;
         }
+        const QJsonObject viewer = viewerFor(job, logs, setup);
+        // A Job's pod cannot be changed, so a new Job takes its name.
+        if (repair.existing && repair.existing->isJob)
+            removeOld([self = *this, viewer](const Result<Reply> &removed) {
+                removed ? self.create(viewer) : self.done(removed);
+            });
+        else
+            create(viewer);
+    }
+
+    void create(const QJsonObject &viewer) const
+    {
+        new Submission(*client, {{viewer}}, Submitter::Mode::Create, owner,
+                       [self = *this](const Result<Receipt> &receipt) {
+                           if (receipt && self.repair.existing && !self.repair.existing->isJob)
+                               self.removeOld(self.done);
+                           else
+                               self.done(receipt.map([](const Receipt &) { return Reply(); }));
+                       });
+    }
+
+    void share(const QJsonObject &viewer) const
+    {
+        const auto report = [viewer, self = *this](const Result<Reply> &reply) {
+            if (reply && self.repair.existing && self.repair.existing->isJob)
+                self.removeOld([done = self.done, reply](const Result<Reply> &) { done(reply); });
+            else
+                self.done(reply ? reply : failure(explainRefusal(viewer, reply.error())));
+        };
+        if (repair.existing && !repair.existing->isJob)
+            client->mergePatch(viewerPath(repair.job, *repair.existing), patchToward(viewer, repair), owner, report);
+        else
+            client->post(resource::deployments.path(repair.job.nameSpace), viewer, owner, report);
+    }
+
+    void removeOld(const Callback<Reply> &then) const
+    {
+        client->remove(viewerPath(repair.job, *repair.existing), repair.existing->uid, owner,
+                       [then](const Result<Reply> &reply) {
+                           then(reply || reply.error().kind == Error::NotFound ? Result<Reply>() : reply);
+                       });
     }
 };
 
 } // namespace
+
+QStringList viewerCollections(const JobRef &job)
+{
+    return {resource::deployments.named(job.nameSpace, viewerName(job.name)),
+            resource::jobs.named(job.nameSpace, viewerJobName(job.name))};
+}
+
+void fetchViewers(ApiClient &client, const JobRef &job, QObject *owner, const Callback<std::vector<ViewerRecord>> &done)
+{
+    client.getAll(viewerCollections(job), owner, [done](const QList<Result<Reply>> &replies) {
+        std::vector<ViewerRecord> viewers;
+        for (const Result<Reply> &reply : replies) {
+            // Somebody who may not read Deployments cannot have shared it.
+            if (!reply && reply.error().kind != Error::Forbidden) {
+                done(failure(reply.error()));
+                return;
+            }
+            std::ranges::copy(decodeList<ViewerRecord>(reply.value_or(Reply()).body), std::back_inserter(viewers));
+        }
+        done(viewers);
+    });
+}
+
+const ViewerRecord *viewerAmong(const std::vector<ViewerRecord> &viewers, const QString &jobUid)
+{
+    const auto rank = [](const ViewerRecord &viewer) {
+        return std::pair(!viewer.sharedPrefix.isEmpty(), viewer.isJob);
+    };
+    const ViewerRecord *best = nullptr;
+    for (const ViewerRecord &viewer : viewers) {
+        if (viewer.ownerUid == jobUid && (!best || rank(viewer) > rank(*best)))
+            best = &viewer;
+    }
+    return best;
+}
+
+QString viewerPath(const JobRef &job, const ViewerRecord &viewer)
+{
+    return viewer.isJob ? resource::jobs.path(job.nameSpace, viewerJobName(job.name))
+                        : resource::deployments.path(job.nameSpace, viewerName(job.name));
+}
+
+QJsonObject stopPatchFor(bool isJob)
+{
+    return {{u"spec"_s, isJob ? QJsonObject{{u"suspend"_s, true}} : QJsonObject{{u"replicas"_s, 0}}}};
+}
 
 void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)
 {
@@ -131,27 +221,24 @@ void reviseViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner,
             done(failure(object ? Error{Error::Refused, refusal.arg(job.row.name)} : object.error()));
             return;
         }
-        const QStringList paths{job.podCollections().last(),
-                                resource::deployments.named(job.row.nameSpace, viewerName(job.row.name))};
-        client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
-            if (const auto failed = std::ranges::find(replies, false, &Result<Reply>::has_value);
-                failed != replies.end()) {
-                done(*failed);
-                return;
-            }
-            const std::vector<PodRecord> pods = decodeList<PodRecord>(replies[0]->body);
-            Surroundings now{job};
-            for (const PodRecord &pod : pods) {
-                if (pod.belongsTo(job))
-                    now.jobPods.push_back(&pod);
-            }
-            ViewerRepair informed = repair;
-            informed.placement = placementFor(now);
-            for (const ViewerRecord &viewer : decodeList<ViewerRecord>(replies[1]->body)) {
-                if (viewer.ownerUid == job.uid)
-                    informed.existing = viewer;
-            }
-            Repairer{&client, informed, owner, done}.takeJob(object);
+        fetchViewers(client, repair.job, owner, [=, &client](const Result<std::vector<ViewerRecord>> &viewers) {
+            client.get(job.podCollections().last(), owner, [=, &client](const Result<Reply> &list) {
+                if (!viewers || !list) {
+                    done(failure(list ? viewers.error() : list.error()));
+                    return;
+                }
+                const std::vector<PodRecord> pods = decodeList<PodRecord>(list->body);
+                Surroundings now{job};
+                for (const PodRecord &pod : pods) {
+                    if (pod.belongsTo(job))
+                        now.jobPods.push_back(&pod);
+                }
+                ViewerRepair informed = repair;
+                informed.placement = placementFor(now);
+                if (const ViewerRecord *viewer = viewerAmong(*viewers, job.uid))
+                    informed.existing = *viewer;
+                Repairer{&client, informed, owner, done}.takeJob(object);
+            });
         });
     });
 }

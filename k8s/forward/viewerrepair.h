@@ -15,8 +15,18 @@ struct ViewerRepair
     bool restarts = false;
 };
 
-/// Creates the job's viewer, or wakes and places the existing one and points it at the job's logs directory.
-/// The reply is the viewer.
+/// The collections that may hold a job's viewer, and with the next what is in them now.
+[[nodiscard]] QStringList viewerCollections(const JobRef &job);
+void fetchViewers(ApiClient &client, const JobRef &job, QObject *owner,
+                  const Callback<std::vector<ViewerRecord>> &done);
+/// The one that serves the job with this uid, or null. There are two while one replaces the other.
+[[nodiscard]] const ViewerRecord *viewerAmong(const std::vector<ViewerRecord> &viewers, const QString &jobUid);
+[[nodiscard]] QString viewerPath(const JobRef &job, const ViewerRecord &viewer);
+/// Stops a Job, or else a Deployment.
+[[nodiscard]] QJsonObject stopPatchFor(bool isJob);
+
+/// Gives the job a viewer that is awake, placed and pointed at its logs directory. The reply is the viewer if that is
+/// shared.
 void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done);
 
 /// Likewise, having looked up `placement` and `existing`.

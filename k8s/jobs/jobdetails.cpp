@@ -4,6 +4,7 @@
 #include "k8s/api/yamlwriter.h"
 #include "k8s/jobs/jobrow.h"
 #include "k8s/kinds/podsets.h"
+#include "k8s/submit/parameterservers.h"
 #include "models/text.h"
 
 namespace gpuperch::k8s {
@@ -34,7 +35,7 @@ QString amountText(const JsonView &container, std::string_view resource)
 void readTemplate(const JsonView &podSpec, JobDetails &details)
 {
     const JsonView main = mainContainerOf(podSpec);
-    details.command = wordsOf(main);
+    details.command = withoutWaitForServers(wordsOf(main));
     details.workingDir = main["workingDir"].string();
     details.cpu = amountText(main, "cpu");
     details.memory = amountText(main, "memory");

@@ -78,9 +78,15 @@ void readOutcome(const JsonView &job, const WorkloadKind &kind, Job &row)
         row.progress = queue.isEmpty() ? Progress{JobState::Suspended}
                                        : Progress{JobState::Queued, Reason::WaitingInQueue,
                                                   Tr::tr("Waiting in the queue %1.").arg(queue)};
+    const bool isHeld =
+        row.progress.state == JobState::Suspended && job["metadata"]["labels"].at(label::incomplete).exists();
+    if (isHeld)
+        row.progress = {JobState::Suspended, Reason::Incomplete,
+                        Tr::tr("Only part of it has been submitted, so nothing runs. If that was interrupted, run the "
+                               "same command again, or delete it.")};
     if (job["metadata"]["deletionTimestamp"].exists())
         row.progress = {JobState::Deleting};
-    row.canBeSuspended = kind.suspendPath && queue.isEmpty() && row.progress.state < JobState::Succeeded;
+    row.canBeSuspended = kind.suspendPath && queue.isEmpty() && !isHeld && row.progress.state < JobState::Succeeded;
 }
 
 void readPods(const JsonView &job, JobRecord &record)
@@ -124,11 +130,16 @@ QString sweepOf(const JsonView &job, const WorkloadKind &kind)
     return isNameOfRun(metadata["name"].string(), sweep, environment) ? sweep : QString();
 }
 
-bool ignoresSomeExits(const JsonView &spec)
+bool triesOnlyOnce(const JsonView &spec)
 {
-    return std::ranges::any_of(spec["podFailurePolicy"]["rules"].items(), [](const JsonView &rule) {
-        return rule["action"].utf8() == "Ignore" && rule["onExitCodes"].exists();
-    });
+    const auto hasRule = [rules = spec["podFailurePolicy"]["rules"].items()](std::string_view action,
+                                                                             std::string_view test) {
+        return std::ranges::any_of(rules, [=](const JsonView &rule) {
+            return rule["action"].utf8() == action && rule["onExitCodes"]["operator"].utf8() == test;
+        });
+    };
+    return !hasRule("Ignore", "In") && !hasRule("Ignore", "NotIn")
+           && (spec["backoffLimit"].integer(1) == 0 || hasRule("FailJob", "NotIn"));
 }
 
 } // namespace
@@ -146,10 +157,11 @@ JobRecord JobRecord::decode(const JsonView &job)
                      .hasViewer = !annotations.at(annotation::logDir).utf8().empty(),
                      .bucket = bucketIn(annotations),
                      .role = &kind == &jobKind() ? labels.at(label::role).string() : QString(),
-                     .isStandaloneBoard = labels.at(label::type).string() == label::viewerType,
+                     .isStandaloneBoard =
+                         labels.at(label::type).string() == label::viewerType && !labels.at(label::viewerOf).exists(),
                      .hasReadyPod = job["status"]["ready"].integer() > 0,
                      .completions = spec["completions"].integer(1),
-                     .failsWithOnePod = spec["backoffLimit"].integer(1) == 0 && !ignoresSomeExits(spec),
+                     .failsWithOnePod = triesOnlyOnce(spec),
                      .isOverdue = conditionOf(job, "FailureTarget")["reason"].utf8() == "DeadlineExceeded"};
     Job &row = record.row;
     row = {.id = record.uid,

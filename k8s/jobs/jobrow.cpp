@@ -167,6 +167,9 @@ Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues)
 BoardState boardStateOf(const JobRecord &job, const Pods &jobPods, const Pods &viewerPods, const Clues &clues)
 {
     const PodRecord *pod = job.row.hasBoard ? bestOf(job.usesViewer() ? viewerPods : jobPods) : nullptr;
+    // A viewer that cannot start has no pod between its attempts.
+    if (!pod && job.usesViewer())
+        pod = newestOf(viewerPods, [](const PodRecord &each) { return !each.isDeleting; });
     if (!pod)
         return {};
     const BoardCommand command = pod->viewing ? *pod->viewing : job.boardInPod.value_or(BoardCommand());
@@ -223,7 +226,13 @@ void absorb(Job &whole, const Job &part, const QString &role)
     whole.nodes += part.nodes;
     whole.nodes.sort();
     whole.nodes.removeDuplicates();
-    whole.replicas += part.replicas;
+    for (Replica replica : part.replicas) {
+        // A probe stops a parameter server once training is over, which Kubernetes takes for a failure.
+        if (role == u"ps" && replica.progress.state == JobState::Failed && hasEnded(whole.progress.state)
+            && replica.endedAt > whole.finishedAt)
+            replica.progress = {JobState::Succeeded, Reason::None, Tr::tr("Stopped, since training had ended.")};
+        whole.replicas.append(replica);
+    }
     sortReplicas(whole.replicas);
 
     const JobState state = whole.progress.state;

@@ -2,6 +2,7 @@
 
 #include "k8s/api/objects.h"
 #include "k8s/api/worker.h"
+#include "k8s/forward/viewerrepair.h"
 #include "k8s/jobs/gputime.h"
 #include "k8s/jobs/jobdetails.h"
 #include "k8s/jobs/jobindex.h"
@@ -37,6 +38,8 @@ Result<QJsonObject> suspensionPatch(const JobRecord &job, bool isSuspended)
         return refusal(Tr::tr("%1 has ended. To start it afresh, run it again."));
     if (!job.kind->suspendPath)
         return refusal(Tr::tr("%1 is of a kind that cannot be suspended."));
+    if (job.row.progress.reason == Reason::Incomplete)
+        return failure({Error::Refused, job.row.name + ": "_L1 + job.row.progress.message});
     if (!job.row.canBeSuspended)
         return refusal(Tr::tr("%1 is in a Kueue queue, which alone decides when it runs."));
     const bool isTime = std::string_view(job.kind->suspendPath).starts_with("metadata.");
@@ -109,6 +112,16 @@ void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
         const Result<QJsonObject> patch = suspensionPatch(record, isSuspended);
         if (!patch) {
             done(failure(patch.error()));
+            return;
+        }
+        if (!isSuspended && record.row.progress.state == JobState::Suspended && record.usesViewer()) {
+            // Its viewer has ended meanwhile, or has its claim on a node that the job may not get again. The job
+            // runs whatever comes of that, and Connect tries again.
+            patchWithRoles(job, reply, *patch, {}, owner, [=, this](const Result<void> &resumed) {
+                resumed ? reviseViewer(m_client, {.job = record.row.ref(), .restarts = true}, owner,
+                                       [done](const Result<Reply> &) { done({}); })
+                        : done(resumed);
+            });
             return;
         }
         if (!isSuspended || record.row.progress.state == JobState::Suspended) {

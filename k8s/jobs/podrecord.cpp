@@ -2,6 +2,7 @@
 #include "k8s/diagnosis/statusrules.h"
 #include "k8s/jobs/records.h"
 #include "k8s/labels.h"
+#include "k8s/submit/viewer.h"
 
 namespace gpuperch::k8s {
 
@@ -70,6 +71,13 @@ void readContainers(const JsonView &pod, PodRecord &record)
     }
 }
 
+bool hasIdledOut(const JsonView &viewer)
+{
+    return std::ranges::any_of(viewer["status"]["containerStatuses"].items(), [](const JsonView &status) {
+        return status["state"]["terminated"]["exitCode"].integer() == idleStatus;
+    });
+}
+
 } // namespace
 
 PodRecord PodRecord::decode(const JsonView &pod)
@@ -78,7 +86,9 @@ PodRecord PodRecord::decode(const JsonView &pod)
     const JsonView spec = pod["spec"];
     const JsonView owner = controllerOf(pod);
     const WorkloadKind *ownerKind = workloadKindOf(owner["apiVersion"].string(), owner["kind"].string());
-    ownerKind = ownerKind == &podKind() ? nullptr : ownerKind;
+    // A viewer's pod belongs to the job that it serves.
+    const bool isViewer = metadata["labels"].at(label::viewerOf).exists();
+    ownerKind = ownerKind == &podKind() || isViewer ? nullptr : ownerKind;
 
     PodRecord record{.uid = metadata["uid"].string(),
                      .name = metadata["name"].string(),
@@ -94,11 +104,13 @@ PodRecord PodRecord::decode(const JsonView &pod)
                      .progress = podProgress(pod),
                      .gpus = gpusOf(spec) + metadata["annotations"]["gpu-fraction"].string().toDouble()};
     readContainers(pod, record);
+    if ((isViewer || metadata["labels"].at(label::type).string() == label::viewerType) && hasIdledOut(pod))
+        record.progress = {JobState::Succeeded};
     if (record.progress.state < JobState::Running)
         record.claims = claimsOf(spec);
     if (record.node.isEmpty())
         record.needs = std::make_shared<const PodNeeds>(needsOf(spec));
-    if (metadata["labels"].at(label::viewerOf).exists())
+    if (isViewer)
         record.viewing = std::make_shared<const BoardCommand>(boardIn(spec).value_or(BoardCommand()));
     if (ownerKind != &jobKind() || metadata["labels"]["jobset.sigs.k8s.io/jobset-name"].exists())
         record.image = mainContainerOf(spec)["image"].string();

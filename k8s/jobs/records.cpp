@@ -62,16 +62,23 @@ EventRecord EventRecord::decode(const JsonView &event)
             .obstacle = readWarning(event["reason"].string(), event["message"].string())};
 }
 
-ViewerRecord ViewerRecord::decode(const JsonView &deployment)
+ViewerRecord ViewerRecord::decode(const JsonView &viewer)
 {
-    return {.uid = deployment["metadata"]["uid"].string(),
-            .ownerUid = controllerOf(deployment)["uid"].string(),
-            .logDir = deployment["metadata"]["annotations"].at(annotation::logDir).string(),
-            .bucket = bucketIn(deployment["metadata"]["annotations"]),
-            .sharedPrefix = boardIn(deployment["spec"]["template"]["spec"]).value_or(BoardCommand()).pathPrefix,
-            .isStopped = deployment["spec"]["replicas"].integer(1) == 0,
-            .needsTrainer = deployment["spec"]["template"]["spec"]["affinity"]["podAffinity"].exists(),
-            .refusal = conditionOf(deployment, "ReplicaFailure")["message"].string()};
+    const JsonView annotations = viewer["metadata"]["annotations"];
+    const JsonView spec = viewer["spec"];
+    const JsonView podSpec = spec["template"]["spec"];
+    return {.uid = viewer["metadata"]["uid"].string(),
+            .ownerUid = controllerOf(viewer)["uid"].string(),
+            .logDir = annotations.at(annotation::logDir).string(),
+            .bucket = bucketIn(annotations),
+            .sharedPrefix = boardIn(podSpec).value_or(BoardCommand()).pathPrefix,
+            .isStopped = spec["replicas"].integer(1) == 0 || spec["suspend"].boolean(),
+            .needsTrainer = podSpec["affinity"]["podAffinity"].exists(),
+            .refusal = conditionOf(viewer, "ReplicaFailure")["message"].string(),
+            // The items of a list do not say their kind.
+            .isJob = !spec["strategy"].exists(),
+            .hasEnded = conditionOf(viewer, "FailureTarget").exists() || conditionOf(viewer, "Failed").exists(),
+            .claims = claimsOf(podSpec)};
 }
 
 QStringList wordsOf(const JsonView &container)

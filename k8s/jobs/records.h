@@ -97,8 +97,11 @@ struct ViewerRecord
     bool isStopped = false;
     bool needsTrainer = false; ///< It can be scheduled only beside a trainer's pod.
     QString refusal;           ///< Why its pod cannot be created, if so.
+    bool isJob = true;         ///< Otherwise it is a Deployment, and never ends.
+    bool hasEnded = false;
+    QStringList claims;
 
-    [[nodiscard]] static ViewerRecord decode(const JsonView &deployment);
+    [[nodiscard]] static ViewerRecord decode(const JsonView &viewer);
     bool operator==(const ViewerRecord &) const = default;
 };
 

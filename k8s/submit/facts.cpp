@@ -5,6 +5,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/labels.h"
+#include "k8s/submit/hold.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/podvolumes.h"
 
@@ -28,11 +29,12 @@ SiteDefaults siteDefaultsFrom(const QJsonObject &configMap)
                       .reservedTaints = text("reservedTaints"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
                       .prometheus = text("prometheus"_L1),
                       .newJobFlags = text("newJob"_L1)};
-    for (const auto &[key, image] : {std::pair{"tensorboardImage"_L1, &site.boardImage},
+    for (const auto &[key, value] : {std::pair{"tensorboardImage"_L1, &site.boardImage},
+                                     {"viewerIdle"_L1, &site.viewerIdle},
                                      {"filesImage"_L1, &site.filesImage},
                                      {"gitImage"_L1, &site.gitImage},
                                      {"bucketImage"_L1, &site.bucketImage}})
-        *image = text(key).isEmpty() ? *image : text(key);
+        *value = text(key).isEmpty() ? *value : text(key);
     const QJsonObject data = configMap["data"_L1].toObject();
     for (const QString &key : data.keys()) {
         if (key.startsWith("template."_L1))
@@ -84,6 +86,19 @@ void readSweepRuns(Gathering &into, const Result<Reply> &reply)
     }
 }
 
+void readUnfinished(Gathering &into, const Result<Reply> &reply)
+{
+    for (const QJsonObject &job : objectsAt(objectIn(reply), "items"))
+        std::any_cast<Particulars &>(into.facts.particulars).unfinishedRequests.append(requestOf(job));
+}
+
+void readClaims(ClusterFacts &facts, const QJsonObject &list)
+{
+    facts.claims = claimsFrom(list);
+    for (const QJsonObject &claim : objectsAt(list, "items"))
+        std::any_cast<Particulars &>(facts.particulars).claimRequests.insert(nameIn(claim), requestOf(claim));
+}
+
 template <typename T>
 Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void(Gathering &, const Result<T> &)> take)
 {
@@ -103,6 +118,18 @@ Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void
 Particulars particularsOf(const ClusterFacts &facts)
 {
     return facts.particulars.has_value() ? std::any_cast<Particulars>(facts.particulars) : Particulars();
+}
+
+ClusterFacts withoutLeftovers(ClusterFacts facts, const JobSpec &spec)
+{
+    const Particulars known = particularsOf(facts);
+    for (qsizetype index = 0; facts.claims && index < spec.volumes.size(); ++index) {
+        const QString name = spec.claimName(index);
+        if (spec.volumes[index].kind == Volume::NewClaim
+            && known.unfinishedRequests.contains(known.claimRequests.value(name)))
+            facts.claims->removeIf([&name](const ClaimFacts &claim) { return claim.name == name; });
+    }
+    return facts;
 }
 
 AccessMode accessModeIn(const QStringList &modeNames)
@@ -143,7 +170,6 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
     const auto readUser = [](ClusterFacts &facts, const QJsonObject &review) {
         facts.user = review["status"_L1]["userInfo"_L1]["username"_L1].toString();
     };
-    const auto readClaims = [](ClusterFacts &facts, const QJsonObject &list) { facts.claims = claimsFrom(list); };
     const auto readClasses = [](ClusterFacts &facts, const QJsonObject &list) {
         facts.storageClasses = storageClassesFrom(list);
     };
@@ -175,12 +201,15 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
         });
     };
 
-    const auto readKinds = [=, &client](Gathering &into, const Result<QList<ServedKind>> &kinds) {
+    const auto lookAtJobs = [=, &client](const Resource &kind) {
+        client.get(kind.labelled(nameSpace, label::sweep), owner, part<Reply>(gathering, readSweepRuns));
+        client.get(kind.labelled(nameSpace, label::incomplete), owner, part<Reply>(gathering, readUnfinished));
+    };
+    const auto readKinds = [=](Gathering &into, const Result<QList<ServedKind>> &kinds) {
         for (const ServedKind &served : kinds.value_or(QList<ServedKind>())) {
             std::any_cast<Particulars &>(into.facts.particulars).workloadKinds.append(shownNameOf(*served.kind));
             if (served.kind->hasTemplates)
-                client.get(served.resource().labelled(nameSpace, label::sweep), owner,
-                           part<Reply>(gathering, readSweepRuns));
+                lookAtJobs(served.resource());
         }
     };
 
@@ -197,7 +226,7 @@ void gatherFacts(ApiClient &client, const QString &nameSpace, QObject *owner, co
     client.get(resource::storageDrivers.path(), owner, whenReadable(readDrivers));
     client.post(resource::selfReviews.path(), resource::selfReviews.object({}), owner, whenReadable(readUser));
     client.get(resource::claims.path(nameSpace), owner, whenReadable(readClaims));
-    client.get(resource::jobs.labelled(nameSpace, label::sweep), owner, part<Reply>(gathering, readSweepRuns));
+    lookAtJobs(resource::jobs);
     client.get(resource::storageClasses.path(), owner, whenReadable(readClasses));
     client.get(resource::namespaces.path({}, nameSpace), owner, part<Reply>(gathering, readNamespace));
     fetchSiteDefaults(client, nameSpace, owner, part<SiteDefaults>(gathering, readSite));

@@ -4,6 +4,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
+#include "k8s/submit/failurepolicy.h"
 #include "k8s/submit/podvolumes.h"
 #include "k8s/submit/scheduling.h"
 #include "k8s/submit/services.h"
@@ -15,9 +16,6 @@
 
 namespace gpuperch::k8s {
 namespace {
-
-constexpr int serverCompletions = 1'000'000;
-constexpr int serverRetries = 3;
 
 QJsonValue number(const QString &text)
 {
@@ -85,15 +83,15 @@ QJsonObject privilegesOf(const Extras &extras, const ClusterFacts &facts)
     return security;
 }
 
-QStringList commandOf(const JobSpec &spec)
+QStringList commandOf(const JobSpec &spec, const ClusterFacts &facts)
 {
     if (!spec.isBoardItself())
         return spec.words;
     BoardCommand board{.logDir = effectiveLogDir(spec), .isPublic = isExposed(spec)};
     if (!spec.ports.isEmpty())
         board.port = spec.ports.first().container.toUShort();
-    if (spec.serviceType == ServiceType::Ingress)
-        board.pathPrefix = u'/' + spec.name;
+    if (board.isPublic)
+        board.pathPrefix = u'/' + spec.name + u'/' + facts.pathSecret;
     return board.words();
 }
 
@@ -106,7 +104,8 @@ QJsonObject containerOf(const JobSpec &spec, const ClusterFacts &facts)
         {u"name"_s, u"main"_s},
         {u"image"_s, spec.isBoardItself() ? boardImageOf(spec, facts) : spec.image},
         {u"imagePullPolicy"_s, spec.pullPolicy},
-        {spec.replacesEntrypoint || spec.isBoardItself() ? u"command"_s : u"args"_s, containerWords(commandOf(spec))},
+        {spec.replacesEntrypoint || spec.isBoardItself() ? u"command"_s : u"args"_s,
+         containerWords(commandOf(spec, facts))},
         {u"workingDir"_s, spec.workingDir},
         {u"env"_s, environmentOf(spec)},
         {u"ports"_s, ports},
@@ -164,24 +163,6 @@ QJsonObject podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
     return pod;
 }
 
-// An eviction is not the job's fault. Nor, for an interactive job, is being stopped by a signal.
-QJsonObject failurePolicyOf(const JobSpec &spec)
-{
-    const QJsonObject disruption{{u"type"_s, u"DisruptionTarget"_s}, {u"status"_s, u"True"_s}};
-    QJsonArray rules{QJsonObject{{u"action"_s, u"Ignore"_s}, {u"onPodConditions"_s, QJsonArray{disruption}}}};
-    if (spec.type == JobType::Interactive) {
-        const QJsonObject signalled{
-            {u"containerName"_s, u"main"_s}, {u"operator"_s, u"In"_s}, {u"values"_s, QJsonArray{137, 143}}};
-        rules.append(QJsonObject{{u"action"_s, u"Ignore"_s}, {u"onExitCodes"_s, signalled}});
-    }
-    return {{u"rules"_s, rules}};
-}
-
-bool isServer(const JobSpec &spec)
-{
-    return spec.isBoardItself() || (spec.type == JobType::Interactive && BoardCommand::recognise(spec.words));
-}
-
 } // namespace
 
 QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts)
@@ -202,17 +183,15 @@ QJsonObject jobManifest(const JobSpec &spec, const ClusterFacts &facts)
 
     const QJsonObject podMetadata =
         compact({{u"labels"_s, valueAt(job, "metadata.labels")}, {u"annotations"_s, pairsIn(extras.annotations)}});
-    job["spec"_L1] = compact({
-        {u"backoffLimit"_s, spec.retries.isEmpty() && isServer(spec) ? serverRetries : spec.retries.toInt()},
-        // TensorBoard exits with 0 when its pod is stopped. That would end an ordinary Job; here the next pod follows.
-        {u"completions"_s,
-         extras.completions.isEmpty() ? onlyIf(isServer(spec), serverCompletions) : number(extras.completions)},
-        {u"parallelism"_s, number(extras.parallelism)},
-        {u"activeDeadlineSeconds"_s, secondsIn(spec.timeLimit)},
-        {u"ttlSecondsAfterFinished"_s, secondsIn(extras.timeToLive)},
-        {u"podFailurePolicy"_s, failurePolicyOf(spec)},
-        {u"template"_s, QJsonObject{{u"metadata"_s, podMetadata}, {u"spec"_s, podSpecOf(spec, facts)}}},
-    });
+    job["spec"_L1] = failurePolicyOf(spec);
+    mergeAt(job, "spec",
+            compact({
+                {u"completions"_s, number(extras.completions)},
+                {u"parallelism"_s, number(extras.parallelism)},
+                {u"activeDeadlineSeconds"_s, secondsIn(spec.timeLimit)},
+                {u"ttlSecondsAfterFinished"_s, secondsIn(extras.timeToLive)},
+                {u"template"_s, QJsonObject{{u"metadata"_s, podMetadata}, {u"spec"_s, podSpecOf(spec, facts)}}},
+            }));
     addScheduling(job, spec, facts);
     return job;
 }

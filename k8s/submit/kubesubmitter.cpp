@@ -1,5 +1,6 @@
 #include "k8s/submit/kubesubmitter.h"
 
+#include "k8s/boards/makeway.h"
 #include "k8s/copies/recall.h"
 #include "k8s/submit/facts.h"
 #include "k8s/submit/manifestimport.h"
@@ -43,8 +44,18 @@ Plan KubeSubmitter::planManifest(const QString &text, const QString &nameSpace, 
 
 Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done)
 {
-    const QPointer submission =
-        new Submission(m_client, std::any_cast<Manifests>(plan.payload), mode, owner, std::move(done));
+    const auto manifests = std::any_cast<Manifests>(plan.payload);
+    const auto conclude = [=, this, job = manifests.firstJob()](const Result<Receipt> &receipt) {
+        if (!receipt || mode != Mode::Create) {
+            done(receipt);
+            return;
+        }
+        makeWayFor(m_client, job, owner, [done, told = *receipt](const QStringList &notes) mutable {
+            told.notes += notes;
+            done(told);
+        });
+    };
+    const QPointer submission = new Submission(m_client, manifests, mode, owner, conclude);
     return [submission] {
         if (submission)
             submission->cancel();

@@ -115,7 +115,7 @@ Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded
     if (values.size() > maxObjects)
         return invalid(Tr::tr("It holds more than %1 objects. Split it.").arg(maxObjects));
 
-    Manifests manifests{.reusesClaims = true};
+    Manifests manifests{.isImported = true};
     QSet<QString> identities;
     for (const QJsonValue &value : std::as_const(values)) {
         Result<QJsonObject> object = placed(value.toObject(), nameSpace, isDemanded);

@@ -4,9 +4,12 @@
 #include "k8s/api/yamlwriter.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
+#include "k8s/labels.h"
 #include "k8s/submit/demand.h"
+#include "k8s/submit/viewer.h"
 #include "models/text.h"
 
+#include <QCryptographicHash>
 #include <QJsonDocument>
 
 namespace gpuperch::k8s {
@@ -27,12 +30,47 @@ QJsonObject redacted(QJsonObject object)
     return object;
 }
 
+// A job of ours is described by more than the user says, such as its stamp, so only its outline counts. Whatever
+// else differs in a second attempt is made anew by that.
+QString requestFor(const Manifests &manifests, const QString &preview)
+{
+    const QJsonObject job = manifests.firstJob();
+    QStringList outline{annotationOf(job, annotation::owner), kindIn(job)};
+    std::ranges::transform(manifests.objects, std::back_inserter(outline), nameIn);
+    for (const QJsonObject &container : objectsAt(mainTemplateOf(job), "spec.containers"))
+        outline.append(textAt(container, "image"));
+    const QString text = manifests.isImported ? preview : outline.join(u'\n');
+    return QString::fromLatin1(QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().first(16));
+}
+
 } // namespace
 
 bool isJobRow(const QJsonObject &object)
 {
     const WorkloadKind *kind = servedKindOf(object).kind;
-    return kind && (kind != &podKind() || asksForGpus(object));
+    return kind && (kind != &podKind() || asksForGpus(object)) && labelOf(object, label::viewerOf).isEmpty();
+}
+
+bool runsPods(const QJsonObject &object)
+{
+    return servedKindOf(object).kind || !podTemplatesOf(object).isEmpty();
+}
+
+QList<QJsonObject> partsOf(const QJsonObject &object)
+{
+    const QJsonObject service = trainingServiceOf(object);
+    return service.isEmpty() ? QList<QJsonObject>() : QList{service};
+}
+
+bool isOptional(const QJsonObject &object)
+{
+    return kindIn(object) == u"Service" && labelOf(object, label::type) == label::viewerType;
+}
+
+QString lackOf(const QJsonObject &optional)
+{
+    return Tr::tr("Without the Service %1, TensorBoard stops whenever nobody reads it, and Connect starts it again.")
+        .arg(nameIn(optional));
 }
 
 QJsonObject Manifests::firstJob() const
@@ -43,10 +81,13 @@ QJsonObject Manifests::firstJob() const
 
 QList<QJsonObject> Manifests::all() const
 {
-    return dependentsOf ? objects + dependentsOf(firstJob()) : objects;
+    QList<QJsonObject> all = dependentsOf ? objects + dependentsOf(firstJob()) : objects;
+    for (const QJsonObject &object : QList(all))
+        all += partsOf(object);
+    return all;
 }
 
-void completePlan(Plan &plan, const Manifests &manifests)
+void completePlan(Plan &plan, Manifests manifests)
 {
     const QList<QJsonObject> objects = manifests.all();
     QJsonArray items;
@@ -54,6 +95,7 @@ void completePlan(Plan &plan, const Manifests &manifests)
     const QJsonObject list{{u"apiVersion"_s, u"v1"_s}, {u"kind"_s, u"List"_s}, {u"items"_s, items}};
     plan.preview = toYaml(list);
     plan.previewJson = QString::fromUtf8(QJsonDocument(list).toJson());
+    manifests.request = requestFor(manifests, plan.previewJson);
     plan.payload = manifests;
     plan.demand = demandOf(objects);
 }

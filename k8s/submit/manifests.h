@@ -1,5 +1,6 @@
 #pragma once
 
+#include "k8s/submit/ownsecret.h"
 #include "models/submit/plan.h"
 
 #include <QJsonObject>
@@ -12,7 +13,9 @@ struct Manifests
     QList<QJsonObject> objects; ///< In the order of creation. Each names its namespace, if it has one.
     /// What the first job among them is to own, made from that job as planned or as created. May be null.
     std::function<QList<QJsonObject>(const QJsonObject &job)> dependentsOf;
-    bool reusesClaims = false; ///< A claim that exists and matches is no clash.
+    QList<BorrowedValue> borrowed; ///< For the Secret among those.
+    bool isImported = false;       ///< Then a claim that exists and matches is no clash.
+    QString request;               ///< The same for each attempt at one submission, and fit for a label.
 
     [[nodiscard]] QJsonObject firstJob() const;
     [[nodiscard]] QList<QJsonObject> all() const;
@@ -21,7 +24,14 @@ struct Manifests
 /// Whether the list will show it.
 [[nodiscard]] bool isJobRow(const QJsonObject &object);
 
+[[nodiscard]] bool runsPods(const QJsonObject &object);
+/// What is to be created for `object`, as planned or as created, and to go with it.
+[[nodiscard]] QList<QJsonObject> partsOf(const QJsonObject &object);
+/// Whether a submission goes on without it. The next tells the user what follows from that.
+[[nodiscard]] bool isOptional(const QJsonObject &object);
+[[nodiscard]] QString lackOf(const QJsonObject &optional);
+
 /// Gives `plan` its payload and previews, in which Secrets' values are redacted.
-void completePlan(Plan &plan, const Manifests &manifests);
+void completePlan(Plan &plan, Manifests manifests);
 
 } // namespace gpuperch::k8s

@@ -8,15 +8,18 @@
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "k8s/submit/facts.h"
 #include "k8s/submit/jobmanifest.h"
 #include "k8s/submit/manifests.h"
 #include "k8s/submit/operatorjob.h"
+#include "k8s/submit/parameterservers.h"
 #include "k8s/submit/podvolumes.h"
 #include "k8s/submit/roles.h"
+#include "k8s/submit/safeguards.h"
 #include "k8s/submit/scheduling.h"
 #include "k8s/submit/services.h"
 #include "k8s/submit/viewer.h"
-#include "models/boards/board.h"
+#include "models/duration.h"
 #include "models/import/servicespec.h"
 #include "models/submit/flagtable.h"
 #include "models/submit/logdir.h"
@@ -98,8 +101,6 @@ Problems clusterProblems(const JobSpec &spec, const ClusterFacts &facts)
     if (std::ranges::find(spec.volumes, Volume::Bucket, &Volume::kind) != spec.volumes.end())
         problems.append(warning(
             Field::Volumes, Tr::tr("A bucket is mounted by a privileged container, which the cluster must allow.")));
-    if (spec.isBoardItself() && isExposed(spec))
-        problems.append(warning(Field::ServiceType, noLoginWarning()));
     return problems;
 }
 
@@ -147,9 +148,14 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, QJsonObjec
         return {};
     }
     const bool isShared = claim && claim->isBound && claim->access != AccessMode::OneNode;
-    const ViewerPlacement placement{isShared ? ViewerPlacement::Anywhere : ViewerPlacement::BesideTrainer};
-    return
-        [logs = *logs, image, placement](const QJsonObject &owner) { return viewerFor(owner, logs, image, placement); };
+    const ViewerSetup setup{
+        image, {isShared ? ViewerPlacement::AfterTrainer : ViewerPlacement::BesideTrainer}, viewerIdleTime(facts.site)};
+    if (!parseDuration(facts.site.viewerIdle))
+        problems.append(
+            warning(Field::None, Tr::tr("The cluster's viewerIdle, “%1”, is not a length of time, so %2 is "
+                                        "used. Ask an admin to write it like 10m in the ConfigMap gpuperch.")
+                                     .arg(oneLine(facts.site.viewerIdle, 40), SiteDefaults().viewerIdle)));
+    return [logs = *logs, setup](const QJsonObject &owner) { return viewerFor(owner, logs, setup); };
 }
 
 // Every pod follows the leading Job's, so that one without GPUs cannot choose the node for those with them.
@@ -223,16 +229,31 @@ QList<QJsonObject> otherRolesOf(const QJsonObject &lead, const JobSpec &spec, co
     return followers;
 }
 
-QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, const ViewerMaker &makeViewer,
-                                const QJsonObject &job)
+/// The last steps for the workload of any role.
+void finishWorkload(QJsonObject &workload, const JobSpec &spec, OwnSecret &secret)
 {
-    // The Secret is first, since the job's pod is already on its way.
-    QList<QJsonObject> objects{credentialsFor(job, spec)};
-    for (QJsonObject follower : otherRolesOf(job, spec, facts)) {
+    addFolderMaker(workload, spec);
+    addSafeguards(workload, spec);
+    secret.seal(workload);
+}
+
+QList<QJsonObject> finishedRolesOf(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts,
+                                   OwnSecret &secret)
+{
+    QList<QJsonObject> objects = otherRolesOf(lead, spec, facts);
+    for (QJsonObject &follower : objects) {
         if (kindIn(follower) == u"Job")
-            addFolderMaker(follower, spec);
-        objects += follower;
+            finishWorkload(follower, spec, secret);
     }
+    return hasJobForEachRole(spec, facts) ? parameterServerServices(lead, spec) + objects : objects;
+}
+
+QList<QJsonObject> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, const ViewerMaker &makeViewer,
+                                OwnSecret secret, const QJsonObject &job)
+{
+    // The Secret is first, for a job that cannot be held back.
+    QList<QJsonObject> objects{secret.objectFor(job)};
+    objects += finishedRolesOf(job, spec, facts, secret);
     objects += exposureOf(job, spec, leadingPodLabels(spec, facts));
     if (makeViewer)
         objects += makeViewer(job);
@@ -252,12 +273,17 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
 
     QJsonObject job = workloadOf(spec, facts);
     markSubmission(job, spec);
-    addFolderMaker(job, spec);
+    OwnSecret secret(spec);
+    finishWorkload(job, spec, secret);
+    // The other roles may have secrets of their own.
+    std::ignore = finishedRolesOf(job, spec, facts, secret);
+    plan.problems += secret.problems();
     const ViewerMaker makeViewer = spec.hasBoard ? planBoard(spec, facts, job, plan.problems) : nullptr;
     if (!plan.isAcceptable())
         return plan;
 
-    Manifests manifests{.dependentsOf = std::bind_front(dependentsOf, spec, facts, makeViewer)};
+    Manifests manifests{.dependentsOf = std::bind_front(dependentsOf, spec, facts, makeViewer, secret),
+                        .borrowed = secret.borrowed()};
     for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
         if (const Volume &volume = spec.volumes[index]; volume.kind == Volume::NewClaim && volume.isClaim())
             manifests.objects.append(claimManifest(spec.nameSpace, spec.claimName(index), volume));
@@ -282,12 +308,11 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
         })};
     }
     const auto [own, questions] = separatedFromOthers(spec, facts);
-    if (!spec.origin)
-        return planWith(validate(own, facts) + questions, own, facts);
+    ClusterFacts known = withoutLeftovers(facts, own);
+    const Problems problems = (spec.origin ? validateCopy : validate)(own, known) + questions;
     // The original met the namespace's policy in its own way.
-    ClusterFacts lenient = facts;
-    lenient.demandsRestrictedPods = false;
-    return planWith(validateCopy(own, facts) + questions, own, lenient);
+    known.demandsRestrictedPods &= !spec.origin;
+    return planWith(problems, own, known);
 }
 
 } // namespace gpuperch::k8s

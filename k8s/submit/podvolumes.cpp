@@ -23,11 +23,6 @@ QString volumeName(qsizetype index)
     return u"volume-%1"_s.arg(index);
 }
 
-QString credentialsName(const JobSpec &spec)
-{
-    return spec.name + "-credentials"_L1;
-}
-
 QJsonObject claimSpecOf(const Volume &volume)
 {
     QJsonObject claim = compact(
@@ -73,8 +68,8 @@ QJsonArray loginVariables(const JobSpec &spec, qsizetype index, const QString &u
 {
     if (spec.volumes[index].password.isEmpty())
         return {};
-    return {secretVariable(userName, credentialsName(spec), volumeName(index) + "-user"_L1),
-            secretVariable(passwordName, credentialsName(spec), volumeName(index) + "-password"_L1)};
+    return {secretVariable(userName, credentialsName(spec.name), volumeName(index) + "-user"_L1),
+            secretVariable(passwordName, credentialsName(spec.name), volumeName(index) + "-password"_L1)};
 }
 
 QJsonObject checkoutContainer(const JobSpec &spec, qsizetype index, const SiteDefaults &site)
@@ -173,7 +168,7 @@ QList<QJsonObject> volumeContainersOf(const JobSpec &spec, const SiteDefaults &s
     return containers;
 }
 
-QJsonObject credentialsFor(const QJsonObject &job, const JobSpec &spec)
+QJsonObject loginsOf(const JobSpec &spec)
 {
     QJsonObject logins;
     for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
@@ -182,10 +177,12 @@ QJsonObject credentialsFor(const QJsonObject &job, const JobSpec &spec)
             logins[volumeName(index) + "-password"_L1] = volume.password;
         }
     }
-    if (logins.isEmpty())
-        return {};
-    return resource::secrets.object(
-        {{u"metadata"_s, dependentMetadata(job, credentialsName(spec))}, {u"stringData"_s, logins}});
+    return logins;
+}
+
+QString credentialsName(const QString &jobName)
+{
+    return jobName + "-credentials"_L1;
 }
 
 QJsonObject claimManifest(const QString &nameSpace, const QString &name, const Volume &volume)

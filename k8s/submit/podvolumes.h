@@ -16,8 +16,9 @@ inline constexpr auto smbDriver = "smb.csi.k8s.io"_L1;
 [[nodiscard]] QJsonArray mountsOf(const JobSpec &spec);
 /// Those that check out repositories and mount buckets.
 [[nodiscard]] QList<QJsonObject> volumeContainersOf(const JobSpec &spec, const SiteDefaults &site);
-/// The Secret with the passwords of those containers; empty if they need none.
-[[nodiscard]] QJsonObject credentialsFor(const QJsonObject &job, const JobSpec &spec);
+/// What those containers need of the job's own Secret, by key.
+[[nodiscard]] QJsonObject loginsOf(const JobSpec &spec);
+[[nodiscard]] QString credentialsName(const QString &jobName);
 
 /// It has no owner, so that the data outlives any job.
 [[nodiscard]] QJsonObject claimManifest(const QString &nameSpace, const QString &name, const Volume &volume);

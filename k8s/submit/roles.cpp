@@ -26,11 +26,6 @@ QString jobNameOf(const JobSpec &spec, const Role &role)
     return role == leaderOf(spec) ? spec.name : spec.name + u'-' + role.name;
 }
 
-QString peersName(const JobSpec &spec)
-{
-    return serviceName(spec.name + "-peers"_L1);
-}
-
 QString hostOf(const JobSpec &spec, const Role &role, int index)
 {
     return u"%1-%2.%3"_s.arg(jobNameOf(spec, role), QString::number(index), peersName(spec));
@@ -96,6 +91,7 @@ QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &f
         replica.words = rankShift() + replica.words;
     }
 
+    replica.extras.parallelism = QString::number(role.replicas);
     QJsonObject job = jobManifest(replica, facts);
     for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})
         mergeAt(job, labels, {{label::group, spec.name}, {label::role, role.name}});
@@ -115,6 +111,11 @@ QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &f
 }
 
 } // namespace
+
+QString peersName(const JobSpec &spec)
+{
+    return serviceName(spec.name + "-peers"_L1);
+}
 
 const Role &leaderOf(const JobSpec &spec)
 {
@@ -158,9 +159,7 @@ QJsonObject leadingJobOf(const JobSpec &spec, const ClusterFacts &facts)
 
 QList<QJsonObject> followersOf(const QJsonObject &lead, const JobSpec &spec, const ClusterFacts &facts)
 {
-    QJsonObject peers = serviceFor(lead, peersName(spec), {}, {{label::group, spec.name}}, {});
-    mergeAt(peers, "spec", {{u"clusterIP"_s, u"None"_s}, {u"publishNotReadyAddresses"_s, true}});
-    QList<QJsonObject> objects{peers};
+    QList<QJsonObject> objects{headlessServiceFor(lead, peersName(spec), {{label::group, spec.name}}, Members::All)};
     for (const Role &role : spec.roles) {
         if (role == leaderOf(spec))
             continue;

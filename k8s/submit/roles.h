@@ -9,6 +9,8 @@
 namespace gpuperch::k8s {
 
 [[nodiscard]] Problems checkRoles(const JobSpec &spec);
+/// Of the Service that holds all the job's pods.
+[[nodiscard]] QString peersName(const JobSpec &spec);
 [[nodiscard]] const Role &leaderOf(const JobSpec &spec);
 
 [[nodiscard]] QJsonObject leadingJobOf(const JobSpec &spec, const ClusterFacts &facts);

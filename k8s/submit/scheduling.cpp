@@ -186,6 +186,13 @@ void requireNeighbour(QJsonObject &podSpec, const QJsonObject &labels)
     appendAt(podSpec, requiredPods, {podTerm(labels, u"kubernetes.io/hostname"_s)});
 }
 
+void requirePredecessor(QJsonObject &podSpec, const QJsonObject &labels)
+{
+    const QJsonObject term = podTerm(labels, u"kubernetes.io/os"_s);
+    if (!objectsAt(podSpec, requiredPods).contains(term))
+        appendAt(podSpec, requiredPods, {term});
+}
+
 void requireNode(QJsonObject &podSpec, const QString &node)
 {
     setAt(podSpec, requiredNodes, QJsonArray{nodeTerm(node)});

@@ -15,6 +15,8 @@ void addScheduling(QJsonObject &job, const JobSpec &spec, const ClusterFacts &fa
 
 /// Has the pod wait for a node that runs a pod with `labels`. The first of the pods that have them goes anywhere.
 void requireNeighbour(QJsonObject &podSpec, const QJsonObject &labels);
+/// Has the pod wait until a pod with `labels` has a node, and then go to any.
+void requirePredecessor(QJsonObject &podSpec, const QJsonObject &labels);
 void requireNode(QJsonObject &podSpec, const QString &node);
 void preferNode(QJsonObject &podSpec, const QString &node);
 

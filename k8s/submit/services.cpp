@@ -26,6 +26,15 @@ QJsonObject serviceFor(const QJsonObject &owner, const QString &name, const QStr
          {u"spec"_s, compact({{u"type"_s, type}, {u"selector"_s, selector}, {u"ports"_s, ports}})}});
 }
 
+QJsonObject headlessServiceFor(const QJsonObject &owner, const QString &name, const QJsonObject &selector,
+                               Members members)
+{
+    QJsonObject service = serviceFor(owner, name, {}, selector, {});
+    mergeAt(service, "spec",
+            compact({{u"clusterIP"_s, u"None"_s}, {u"publishNotReadyAddresses"_s, onlyIf(members == Members::All)}}));
+    return service;
+}
+
 QJsonObject ingressFor(const QJsonObject &owner, const QString &service, const QList<WebRoute> &routes,
                        const QString &host, const QString &ingressClass)
 {

@@ -14,6 +14,14 @@ namespace gpuperch::k8s {
 [[nodiscard]] QJsonObject serviceFor(const QJsonObject &owner, const QString &name, const QString &type,
                                      const QJsonObject &selector, const QJsonArray &ports);
 
+enum class Members {
+    Ready,
+    All, ///< Kubernetes may leave a pod among these after it has ended.
+};
+/// Its name resolves to the addresses of its pods.
+[[nodiscard]] QJsonObject headlessServiceFor(const QJsonObject &owner, const QString &name, const QJsonObject &selector,
+                                             Members members);
+
 /// Requests below `prefix` go to a Service's port, with the prefix left on.
 struct WebRoute
 {

@@ -6,15 +6,27 @@
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
+#include "k8s/submit/failurepolicy.h"
+#include "k8s/submit/podscript.h"
 #include "k8s/submit/scheduling.h"
+#include "k8s/submit/services.h"
 #include "models/boards/boardcommand.h"
+#include "models/duration.h"
+#include "models/submit/clusterfacts.h"
+#include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
 
 #include <QDir>
 #include <QJsonArray>
 
 namespace gpuperch::k8s {
+
+using namespace std::chrono_literals;
+
 namespace {
+
+// A tab asks every 3 s, and the Loss column every 5.
+constexpr auto shortestIdleTime = 8s;
 
 QJsonObject podSpecOf(const QJsonObject &job)
 {
@@ -30,40 +42,69 @@ QJsonObject volumeNamed(const QJsonObject &podSpec, const QJsonValue &name)
     return {};
 }
 
-// By uid once there is one: a deleted job of the same name may still have a pod.
-QJsonObject trainerLabels(const QJsonObject &job)
+void placeViewer(QJsonObject &spec, const QJsonObject &job, const LogMount &logs, const ViewerPlacement &placement)
 {
-    const QString uid = textAt(job, "metadata.uid");
-    const WorkloadKind *kind = servedKindOf(job).kind;
-    if (kind == &podKind())
-        return objectAt(job, "metadata.labels");
-    if (kind && kind != &jobKind())
-        return {{QLatin1StringView(kind->podLabel), nameIn(job)}};
-    return uid.isEmpty() ? QJsonObject{{u"job-name"_s, nameIn(job)}} : QJsonObject{{u"controller-uid"_s, uid}};
+    const bool isOnAnyNode = logs.volume.isEmpty() || logs.volume.contains("nfs"_L1);
+    const bool followsTrainer =
+        placement.kind == ViewerPlacement::BesideTrainer || placement.kind == ViewerPlacement::AfterTrainer;
+    // A bare pod may have no labels to follow.
+    if (const QString node = textAt(job, "spec.nodeName"); !node.isEmpty() && !isOnAnyNode)
+        requireNode(spec, node);
+    else if (followsTrainer && trainerLabels(job).isEmpty())
+        return;
+    else if (followsTrainer && (isOnAnyNode || placement.kind == ViewerPlacement::AfterTrainer))
+        requirePredecessor(spec, trainerLabels(job));
+    else if (followsTrainer)
+        requireNeighbour(spec, trainerLabels(job));
+    else if (isOnAnyNode || placement.kind == ViewerPlacement::Anywhere)
+        return;
+    else if (placement.kind == ViewerPlacement::BesideHolder || logs.volume.contains("hostPath"_L1))
+        requireNode(spec, placement.node);
+    else // A bound claim has its own constraints, and may outlast the node.
+        preferNode(spec, placement.node);
 }
 
-QJsonObject viewerPodSpec(const QJsonObject &job, const LogMount &logs, const QString &image,
-                          const ViewerPlacement &placement)
+// The first is cluster-autoscaler's. With the second, Karpenter counts a node as empty.
+QJsonObject evictability()
 {
+    return {{u"cluster-autoscaler.kubernetes.io/safe-to-evict"_s, u"true"_s},
+            {u"controller.kubernetes.io/pod-deletion-cost"_s, u"-2147483647"_s}};
+}
+
+/// What both kinds of viewer have: their metadata and their pod.
+QJsonObject viewerOutline(const QJsonObject &job, const LogMount &logs, const ViewerSetup &setup)
+{
+    const QString jobName = nameIn(job);
+    QJsonObject metadata = dependentMetadata(job, viewerName(jobName));
+    mergeAt(metadata, "labels",
+            {{u"app.kubernetes.io/name"_s, u"tensorboard"_s},
+             {u"app.kubernetes.io/part-of"_s, jobName},
+             {label::viewerOf, jobName}});
+    mergeAt(metadata, "annotations",
+            picked(objectAt(job, "metadata.annotations"), {annotation::bucketSecret, annotation::bucketEndpoint}));
+    mergeAt(metadata, "annotations", {{annotation::logDir, logs.logDir}});
+
     QJsonObject spec = inheritedFrom(podSpecOf(job));
-    spec["containers"_L1] = QJsonArray{viewerContainer(logs, image)};
+    spec["containers"_L1] = QJsonArray{viewerContainer(logs, setup.image)};
     spec["automountServiceAccountToken"_L1] = false;
     spec["terminationGracePeriodSeconds"_L1] = 1;
-    if (logs.volume.isEmpty()) {
+    if (logs.volume.isEmpty())
         addBucketAccess(spec, logs.logDir, bucketAccessOf(job));
-        return spec;
-    }
-    spec["volumes"_L1] = QJsonArray{logs.volume};
-    if (const QString node = textAt(job, "spec.nodeName"); !node.isEmpty()) // A bare pod may have no labels to follow.
-        requireNode(spec, node);
-    else if (placement.kind == ViewerPlacement::BesideTrainer && !logs.volume.contains("nfs"_L1))
-        requireNeighbour(spec, trainerLabels(job));
-    else if (placement.kind == ViewerPlacement::OnNode && logs.volume.contains("hostPath"_L1))
-        requireNode(spec, placement.node);
-    else if (placement.kind
-             == ViewerPlacement::OnNode) // A bound claim has its own constraints, and may outlast the node.
-        preferNode(spec, placement.node);
-    return spec;
+    else
+        spec["volumes"_L1] = QJsonArray{logs.volume};
+    placeViewer(spec, job, logs, setup.placement);
+
+    QJsonObject viewer{{u"metadata"_s, metadata}};
+    mergeAt(viewer, "spec.template.metadata",
+            {{u"labels"_s, objectAt(metadata, "labels")}, {u"annotations"_s, evictability()}});
+    setAt(viewer, "spec.template.spec", spec);
+    return viewer;
+}
+
+QJsonObject followedLabelsOf(const QJsonObject &viewer)
+{
+    constexpr auto terms = "spec.template.spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution";
+    return objectAt(objectsAt(viewer, terms).value(0), "labelSelector.matchLabels");
 }
 
 } // namespace
@@ -111,9 +152,27 @@ Result<LogMount> logMountOf(const QJsonObject &job, const QString &logDir)
                         .arg(logDir, lastingPaths.join(Tr::tr(" or "))));
 }
 
+// By uid once there is one: a deleted job of the same name may still have a pod.
+QJsonObject trainerLabels(const QJsonObject &job)
+{
+    const QString uid = textAt(job, "metadata.uid");
+    const WorkloadKind *kind = servedKindOf(job).kind;
+    if (kind == &podKind())
+        return objectAt(job, "metadata.labels");
+    if (kind && kind != &jobKind())
+        return {{QLatin1StringView(kind->podLabel), nameIn(job)}};
+    return uid.isEmpty() ? QJsonObject{{u"job-name"_s, nameIn(job)}} : QJsonObject{{u"controller-uid"_s, uid}};
+}
+
 QString viewerName(const QString &jobName)
 {
     return jobName + "-tensorboard"_L1;
+}
+
+QString viewerJobName(const QString &jobName)
+{
+    // A Job's name becomes a label, and so must be shorter than a Deployment's.
+    return isLabelName(viewerName(jobName)) ? viewerName(jobName) : serviceName(viewerName(jobName));
 }
 
 QJsonObject viewerContainer(const LogMount &logs, const QString &image)
@@ -148,38 +207,77 @@ QJsonObject viewerContainer(const LogMount &logs, const QString &image)
     return container;
 }
 
-QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const QString &image,
-                      const ViewerPlacement &placement)
+QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const ViewerSetup &setup)
 {
-    const QString jobName = nameIn(job);
-    QJsonObject metadata = dependentMetadata(job, viewerName(jobName));
-    mergeAt(metadata, "labels",
-            {{u"app.kubernetes.io/name"_s, u"tensorboard"_s},
-             {u"app.kubernetes.io/part-of"_s, jobName},
-             {label::viewerOf, jobName}});
-    mergeAt(metadata, "annotations",
-            picked(objectAt(job, "metadata.annotations"), {annotation::bucketSecret, annotation::bucketEndpoint}));
-    mergeAt(metadata, "annotations", {{annotation::logDir, logs.logDir}});
-    const QJsonObject labels = objectAt(metadata, "labels");
-    const QJsonObject spec{
-        {u"replicas"_s, 1},
-        {u"revisionHistoryLimit"_s, 0},
-        // A second pod beside the old one might not fit a quota, or get the volume.
-        {u"strategy"_s, QJsonObject{{u"type"_s, u"Recreate"_s}}},
-        {u"selector"_s, QJsonObject{{u"matchLabels"_s, QJsonObject{{label::viewerOf, jobName}}}}},
-        {u"template"_s, QJsonObject{{u"metadata"_s, QJsonObject{{u"labels"_s, labels}}},
-                                    {u"spec"_s, viewerPodSpec(job, logs, image, placement)}}},
-    };
-    return resource::deployments.object({{u"metadata"_s, metadata}, {u"spec"_s, spec}});
+    QJsonObject viewer = resource::jobs.object(viewerOutline(job, logs, setup));
+    setAt(viewer, "metadata.name", viewerJobName(nameIn(job)));
+    mergeAt(viewer, "metadata.labels", {{label::type, label::viewerType}});
+    setAt(viewer, "spec.template.spec.restartPolicy", u"Never"_s);
+    mergeAt(viewer, "spec", serverPolicy(u"tensorboard"_s));
+    // Long enough for a client that is connected to see that it ended, and was not deleted.
+    setAt(viewer, "spec.ttlSecondsAfterFinished", 5);
+
+    QString service;
+    if (!followedLabelsOf(viewer).isEmpty()) {
+        service = serviceName(nameIn(job) + "-training"_L1 + setup.tag);
+        mergeAt(viewer, "metadata.annotations", {{annotation::trainingService, service}});
+        // A job may reach its time limit without ever having a pod for the viewer to follow.
+        if (const qint64 limit = valueAt(job, "spec.activeDeadlineSeconds").toInteger(); limit > 0)
+            setAt(viewer, "spec.activeDeadlineSeconds", qint64{limit + setup.idleTime.count()});
+    }
+    endWhenIdle(viewer, setup.idleTime, service);
+    return viewer;
 }
 
-void makePublic(QJsonObject &viewer, const QString &prefix)
+QJsonObject sharedViewerFor(const QJsonObject &job, const LogMount &logs, const ViewerSetup &setup,
+                            const QString &prefix)
 {
+    QJsonObject viewer = resource::deployments.object(viewerOutline(job, logs, setup));
+    mergeAt(viewer, "spec",
+            {{u"replicas"_s, 1},
+             {u"revisionHistoryLimit"_s, 0},
+             // A second pod beside the old one might not fit a quota, or get the volume.
+             {u"strategy"_s, QJsonObject{{u"type"_s, u"Recreate"_s}}},
+             {u"selector"_s, QJsonObject{{u"matchLabels"_s, QJsonObject{{label::viewerOf, nameIn(job)}}}}}});
     QJsonObject container = objectsAt(viewer, "spec.template.spec.containers").first();
-    const BoardCommand command{
-        .logDir = annotationOf(viewer, annotation::logDir), .pathPrefix = prefix, .isPublic = true};
+    const BoardCommand command{.logDir = logs.logDir, .pathPrefix = prefix, .isPublic = true};
     container["command"_L1] = containerWords(command.words());
     setAt(viewer, "spec.template.spec.containers", QJsonArray{container});
+    return viewer;
+}
+
+QJsonObject trainingServiceOf(const QJsonObject &viewer)
+{
+    const QString name = annotationOf(viewer, annotation::trainingService);
+    if (name.isEmpty())
+        return {};
+    QJsonObject service = headlessServiceFor(viewer, name, followedLabelsOf(viewer), Members::Ready);
+    mergeAt(service, "metadata.labels", {{label::type, label::viewerType}});
+    return service;
+}
+
+void endWhenIdle(QJsonObject &server, std::chrono::seconds idleTime, const QString &trainingService)
+{
+    QJsonArray containers = valueAt(server, "spec.template.spec.containers").toArray();
+    QJsonObject container = containers.first().toObject();
+    const QJsonArray board = container.take("command"_L1).toArray();
+    container["command"_L1] = containerWords(podScript({"addresses"_L1, "viewer"_L1})
+                                             << QString::number(idleTime.count()) << trainingService);
+    container["args"_L1] = board;
+    containers[0] = container;
+    setAt(server, "spec.template.spec.containers", containers);
+    appendAt(server, "spec.podFailurePolicy.rules", {exitRule(u"FailJob"_s, textAt(container, "name"), {idleStatus})});
+
+    // A mesh's proxy would outlive TensorBoard, which needs none on its loopback interface.
+    mergeAt(server, "spec.template.metadata.labels", {{u"sidecar.istio.io/inject"_s, u"false"_s}});
+    mergeAt(server, "spec.template.metadata.annotations", {{u"linkerd.io/inject"_s, u"disabled"_s}});
+    mergeAt(server, "spec.template.metadata.annotations", evictability());
+}
+
+std::chrono::seconds viewerIdleTime(const SiteDefaults &site)
+{
+    return std::max(parseDuration(site.viewerIdle).value_or(*parseDuration(SiteDefaults().viewerIdle)),
+                    shortestIdleTime);
 }
 
 QJsonObject inheritedFrom(const QJsonObject &podSpec)

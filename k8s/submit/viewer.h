@@ -4,8 +4,15 @@
 
 #include <QJsonObject>
 
-// The viewer is the small Deployment that serves a job's TensorBoard (docs/tensorboard.md gives each rule's reason).
-// It is made from the Job object alone, so any computer can recreate or move it later.
+#include <chrono>
+
+// The viewer serves a job's TensorBoard (docs/tensorboard.md gives each rule's reason). It is a Job, which can end by
+// itself, unless it is shared; then it is a Deployment. Either is made from the job's object alone, so any computer
+// can recreate or move it later.
+
+namespace gpuperch {
+struct SiteDefaults;
+}
 
 namespace gpuperch::k8s {
 
@@ -24,27 +31,50 @@ struct ViewerPlacement
 {
     enum Kind {
         BesideTrainer, ///< Waits for the trainer's pod, and so is never a claim's first consumer.
+        AfterTrainer,  ///< Likewise, but on any node.
         Anywhere,
-        OnNode,
+        OnNode,       ///< That of a trainer that has gone.
+        BesideHolder, ///< On the node where another pod has the claim.
     };
 
     Kind kind = BesideTrainer;
     QString node;
 };
 
+struct ViewerSetup
+{
+    QString image;
+    ViewerPlacement placement;
+    std::chrono::seconds idleTime{};
+    QString tag; ///< Tells its Service from that of an earlier viewer, which may not have gone yet.
+};
+
+/// A viewer's exit status when nobody needs it any more.
+inline constexpr int idleStatus = 75;
+
 [[nodiscard]] bool outlivesPod(const QJsonObject &volume);
 /// Fails unless `logDir` lies in a bucket, or on a volume that outlives the pod.
 [[nodiscard]] Result<LogMount> logMountOf(const QJsonObject &job, const QString &logDir);
 
+/// Those by which a viewer finds the pods of `job`.
+[[nodiscard]] QJsonObject trainerLabels(const QJsonObject &job);
+
+/// As a Deployment, and with the next as a Job.
 [[nodiscard]] QString viewerName(const QString &jobName);
+[[nodiscard]] QString viewerJobName(const QString &jobName);
 /// TensorBoard as a container, for the viewer or as a sidecar.
 [[nodiscard]] QJsonObject viewerContainer(const LogMount &logs, const QString &image);
-/// Owned by `job` if that already has a uid.
-[[nodiscard]] QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const QString &image,
-                                    const ViewerPlacement &placement);
-
-/// Lets the viewer be reached from outside its pod, under `prefix`.
-void makePublic(QJsonObject &viewer, const QString &prefix);
+/// Owned by `job` if that already has a uid, as is the next.
+[[nodiscard]] QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const ViewerSetup &setup);
+/// It can be reached from outside its pod, under `prefix`.
+[[nodiscard]] QJsonObject sharedViewerFor(const QJsonObject &job, const LogMount &logs, const ViewerSetup &setup,
+                                          const QString &prefix);
+/// The Service whose address tells a viewer that its job still runs. Empty for any other object.
+[[nodiscard]] QJsonObject trainingServiceOf(const QJsonObject &viewer);
+/// Has a Job whose first container runs TensorBoard end once that has been idle, and never keep a node.
+void endWhenIdle(QJsonObject &server, std::chrono::seconds idleTime, const QString &trainingService = {});
+/// The site's `viewerIdle`, or the default if that cannot be read.
+[[nodiscard]] std::chrono::seconds viewerIdleTime(const SiteDefaults &site);
 
 /// What a pod needs of a job's in order to read its files and reach its node and registry, as fields of a pod's spec.
 [[nodiscard]] QJsonObject inheritedFrom(const QJsonObject &podSpec);

@@ -4,6 +4,7 @@
 #include "models/submit/logdir.h"
 #include "models/text.h"
 
+#include <QRandomGenerator>
 #include <QRegularExpression>
 
 namespace gpuperch {
@@ -37,13 +38,13 @@ QString BoardSource::text() const
                          : u"volume://%1/%2"_s.arg(name, path);
 }
 
-Result<Sharing> Sharing::checkedFor(const QString &boardName) const
+Result<Sharing> Sharing::checked() const
 {
     static const QRegularExpression plainPath(uR"(\A(/[A-Za-z0-9_~-][A-Za-z0-9._~-]*)+\z)"_s);
     Sharing checked = *this;
-    checked.prefix =
-        prefix.isEmpty() ? "/tfboard-"_L1 + boardName : u'/' + prefix.split(u'/', Qt::SkipEmptyParts).join(u'/');
-    if (!plainPath.match(checked.prefix).hasMatch())
+    if (!prefix.isEmpty())
+        checked.prefix = u'/' + prefix.split(u'/', Qt::SkipEmptyParts).join(u'/');
+    if (!prefix.isEmpty() && !plainPath.match(checked.prefix).hasMatch())
         return badInput(
             Tr::tr("“%1” cannot be a prefix. Use letters, digits and hyphens, as in /boards/vision.").arg(prefix));
     checked.host = host.toLower();
@@ -56,9 +57,23 @@ Result<Sharing> Sharing::checkedFor(const QString &boardName) const
     return checked;
 }
 
-QString noLoginWarning()
+QString Sharing::audience() const
 {
-    return Tr::tr("TensorBoard has no login: whoever can reach its address can read these logs.");
+    return prefix.isEmpty()
+               ? Tr::tr("The address contains a secret. Whoever you give it to can read these logs.")
+               : Tr::tr("TensorBoard has no login: whoever can reach this fixed address can read these logs.");
+}
+
+QString publicPrefixFor(const QString &boardName)
+{
+    return "/tfboard-"_L1 + boardName;
+}
+
+QString newPathSecret()
+{
+    std::array<quint32, 4> bits{};
+    QRandomGenerator::system()->generate(bits.begin(), bits.end());
+    return QString::fromLatin1(QByteArray(reinterpret_cast<const char *>(bits.data()), sizeof bits).toHex());
 }
 
 } // namespace gpuperch

@@ -59,14 +59,19 @@ struct Sharing
     enum Way { NodePort, LoadBalancer, Ingress, Traefik };
 
     Way way = NodePort;
-    QString prefix; ///< By default /tfboard-NAME.
+    QString prefix; ///< If empty, publicPrefixFor() followed by newPathSecret().
     QString host;   ///< Ingress and Traefik only.
     QString ingressClass;
 
-    /// With the prefix filled in and tidied, or what is wrong.
-    [[nodiscard]] Result<Sharing> checkedFor(const QString &boardName) const;
+    /// With the prefix tidied, or what is wrong.
+    [[nodiscard]] Result<Sharing> checked() const;
+    /// Who can read the logs through it.
+    [[nodiscard]] QString audience() const;
 };
 
-[[nodiscard]] QString noLoginWarning();
+/// "/tfboard-NAME", which may be shown to anybody.
+[[nodiscard]] QString publicPrefixFor(const QString &boardName);
+/// 128 random bits as a part of a path. TensorBoard has no login, but serves nothing outside its prefix.
+[[nodiscard]] QString newPathSecret();
 
 } // namespace gpuperch

@@ -5,6 +5,7 @@
 #include "models/storedfile.h"
 #include "models/submit/copies.h"
 #include "models/submit/inputrules.h"
+#include "models/submit/secrets.h"
 #include "models/text.h"
 
 #include <QDir>
@@ -59,7 +60,7 @@ Result<void> Templates::save(const QString &name, const JobSpec &spec, bool mayR
             return failure({Error::Incompatible, told + u' ' + Tr::tr("Its name is free now: save again.")});
         });
     }
-    return writeStoredFile(pathOf(name), templateOf(name, spec));
+    return writeStoredFile(pathOf(name), templateOf(name, withoutSecrets(spec)));
 }
 
 Result<void> Templates::remove(const QString &name) const

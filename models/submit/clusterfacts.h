@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/boards/board.h"
 #include "models/submit/jobspec.h"
 
 #include <QMap>
@@ -54,6 +55,9 @@ struct ClusterFacts
     std::optional<QList<ClaimFacts>> claims;
     std::optional<QList<StorageClassFacts>> storageClasses;
     QMap<QString, QString> sweepRuns; ///< The JobSpec::sweepMark of each run that is there whole, by its name.
+
+    /// For the path of a TensorBoard that the job exposes. It is here so that planning needs no randomness.
+    QString pathSecret = newPathSecret();
 
     std::optional<bool> canMountSmb;
     std::any particulars; ///< For the back end that gathered them.

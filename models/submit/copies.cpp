@@ -29,6 +29,21 @@ QString nameOfCopy(const QString &original, bool isNumbered, const QStringList &
     }
 }
 
+QStringList namesInUse(const QList<JobPtr> &jobs, const ClusterFacts &facts)
+{
+    static const QRegularExpression madeForJob(uR"(\Apvc-(.+)-\d+\z)"_s);
+    QStringList names;
+    for (const ClaimFacts &claim : facts.claims.value_or(QList<ClaimFacts>()))
+        names.append(madeForJob.match(claim.name).captured(1));
+    for (const JobPtr &job : jobs) {
+        if (job->progress.reason == Reason::Incomplete)
+            names.removeAll(job->name);
+        else
+            names << job->name << job->sweep;
+    }
+    return names;
+}
+
 JobSpec asCopy(JobSpec source)
 {
     source.sweepMark.clear();

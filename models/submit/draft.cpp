@@ -5,6 +5,7 @@
 #include "models/submit/copies.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
+#include "models/submit/secrets.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweep.h"
 
@@ -32,25 +33,19 @@ Problem problemFrom(const Error &error)
 Problems withheldSecrets(const JobSpec &spec)
 {
     Problems problems;
-    const QString message = Tr::tr("%1 was not saved, since it may be a secret. Give it again.");
-    const auto isWithheld = [](const Variable &variable) { return variable.value.contains(redactedPassword); };
-    for (qsizetype row = 0; row < spec.environment.size(); ++row) {
-        if (const Variable &variable = spec.environment[row]; isWithheld(variable))
-            problems.append({Field::Environment, message.arg(variable.name), Problem::Invalid, {}, row});
-    }
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
         if (spec.volumes[row].source.contains(redactedPassword))
-            problems.append({Field::Volumes, message.arg(Tr::tr("The login")), Problem::Invalid, {}, row});
+            problems.append({Field::Volumes, withheldMessage(Tr::tr("The login")), Problem::Invalid, {}, row});
     }
     // No page edits a role's own variables.
-    const Fix leaveOut{Tr::tr("Leave it out"), [isWithheld](JobSpec &fixed) {
+    const Fix leaveOut{Tr::tr("Leave it out"), [](JobSpec &fixed) {
                            for (Role &role : fixed.roles)
                                role.environment.removeIf(isWithheld);
                        }};
     for (const Role &role : spec.roles) {
         if (const auto found = std::ranges::find_if(role.environment, isWithheld); found != role.environment.end())
             problems.append(
-                {Field::Workers, message.arg(role.name + u' ' + found->name), Problem::Invalid, {leaveOut}});
+                {Field::Workers, withheldMessage(role.name + u' ' + found->name), Problem::Invalid, {leaveOut}});
     }
     return problems;
 }

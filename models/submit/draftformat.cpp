@@ -1,9 +1,9 @@
 #include "models/submit/draftformat.h"
 
+#include "models/submit/secrets.h"
 #include "models/text.h"
 
 #include <QJsonArray>
-#include <QRegularExpression>
 
 namespace gpuperch {
 
@@ -104,7 +104,9 @@ void listFields(Origin &it, const auto &field)
     field("text"_L1, it.text);
     field("name"_L1, it.name);
     field("logDir"_L1, it.logDir);
-    field("isNeeded"_L1, it.isNeeded);
+    // Version 1 has this key, on which nothing depends.
+    bool isNeeded = false;
+    field("isNeeded"_L1, isNeeded);
 }
 
 void listFields(CopySource &it, const auto &field)
@@ -267,46 +269,11 @@ bool restore(const QJsonValue &json, T &value)
     }
 }
 
-void redactLogin(QString &text)
-{
-    static const QRegularExpression login(uR"((?<=://)[^/\s]+(?=@))"_s);
-    text.replace(login, redactedPassword);
-}
-
-// A repository's password may hold a slash, or its @ may not have been typed yet.
-void redactRepositoryLogin(QString &url)
-{
-    static const QRegularExpression login(uR"((?<=://)(?:.*(?=@)|[^/:\[]+:(?!\d*(?:/|\z)).*))"_s);
-    url.replace(login, redactedPassword);
-}
-
-void redactVariables(QList<Variable> &variables)
-{
-    static const QRegularExpression secretName(
-        u"SECRET|PASSW|PASSPHRASE|CREDENTIAL|(?:TOKEN|KEY|(?<![A-Z])(?:PASS|PWD|AUTH))(?![A-Z])"_s,
-        QRegularExpression::CaseInsensitiveOption);
-    for (Variable &variable : variables) {
-        if (!variable.value.isEmpty() && variable.name.contains(secretName))
-            variable.value = redactedPassword;
-        redactLogin(variable.value);
-    }
-}
-
 } // namespace
 
 SavedDraft withoutSecrets(SavedDraft draft)
 {
-    for (Volume &volume : draft.spec.volumes) {
-        if (!volume.password.isEmpty())
-            volume.password = redactedPassword;
-        redactRepositoryLogin(volume.source);
-        redactLogin(volume.server);
-    }
-    redactLogin(draft.spec.bucket.endpoint);
-    redactVariables(draft.spec.environment);
-    redactVariables(draft.spec.sweep);
-    for (Role &role : draft.spec.roles)
-        redactVariables(role.environment);
+    draft.spec = withoutSecrets(draft.spec);
     return draft;
 }
 

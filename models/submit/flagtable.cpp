@@ -3,6 +3,7 @@
 #include "models/duration.h"
 #include "models/localuser.h"
 #include "models/submit/inputrules.h"
+#include "models/submit/secrets.h"
 #include "models/submit/volumeflags.h"
 #include "models/text.h"
 
@@ -203,16 +204,16 @@ Result<void> readSweep(SubmitLine &line, const QString &text)
 Occurrences writeSweep(const JobSpec &spec, const QString &flag)
 {
     Occurrences all;
-    for (const auto &[name, values] : spec.sweep)
-        all.append({flag, name + u'=' + values});
+    for (const Variable &axis : spec.sweep)
+        all.append({flag, axis.name + u'=' + shownValueOf(axis)});
     return all;
 }
 
 Occurrences writeVariables(const JobSpec &spec, const QString &flag)
 {
     Occurrences all;
-    for (const auto &[name, value] : spec.environment)
-        all.append({flag, name + u'=' + value});
+    for (const Variable &variable : spec.environment)
+        all.append({flag, variable.name + u'=' + shownValueOf(variable)});
     for (const auto &[name, secret, key] : spec.secretEnvironment)
         all.append({flag, name + u'=' + secretReferencePrefix + secret + u',' + key});
     return all;

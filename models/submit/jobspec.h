@@ -139,8 +139,7 @@ struct Origin
 {
     QString text; ///< In its back end's notation.
     QString name;
-    QString logDir;        ///< Empty unless the copy could be made to write elsewhere.
-    bool isNeeded = false; ///< The copy uses something that goes when the original does.
+    QString logDir; ///< Empty unless the copy could be made to write elsewhere.
 
     bool operator==(const Origin &) const = default;
 };

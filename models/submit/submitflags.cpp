@@ -2,6 +2,7 @@
 
 #include "models/shellwords.h"
 #include "models/submit/flagtable.h"
+#include "models/submit/secrets.h"
 #include "models/text.h"
 
 #include <QCommandLineParser>
@@ -110,6 +111,24 @@ QStringList flagTexts(const JobSpec &spec)
     return texts;
 }
 
+// In a copy, a variable that is given again takes the old one's place. So does a secret that a file has left out.
+void replaceVariablesGivenAgain(const JobSpec &base, JobSpec &spec)
+{
+    const auto countIn = [](const JobSpec &each, const QString &name) {
+        return std::ranges::count(each.environment, name, &Variable::name)
+               + std::ranges::count(each.secretEnvironment, name, &SecretVariable::name);
+    };
+    const auto isGivenAgain = [&](const QString &name) { return countIn(spec, name) > countIn(base, name); };
+    for (const Variable &old : base.environment) {
+        if ((base.origin || isWithheld(old)) && isGivenAgain(old.name))
+            spec.environment.removeOne(old);
+    }
+    for (const SecretVariable &old : base.secretEnvironment) {
+        if (base.origin && isGivenAgain(old.name))
+            spec.secretEnvironment.removeOne(old);
+    }
+}
+
 } // namespace
 
 QList<QCommandLineOption> submitOptions()
@@ -177,12 +196,7 @@ Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QString
         if (line.spec.roles.isEmpty() && (parser.isSet(u"framework"_s) || parser.isSet(u"operator"_s)))
             line.warnings.append(Tr::tr("--framework and --operator have no effect without --workers."));
 
-        // In a copy, a variable that is given again takes the old one's place.
-        for (const Variable &old : base.spec.origin ? base.spec.environment : QList<Variable>()) {
-            if (std::ranges::count(line.spec.environment, old.name, &Variable::name)
-                > std::ranges::count(base.spec.environment, old.name, &Variable::name))
-                line.spec.environment.removeOne(old);
-        }
+        replaceVariablesGivenAgain(base.spec, line.spec);
         return line;
     });
 }

@@ -1,8 +1,8 @@
 #include "models/submit/sweep.h"
 
-#include "models/submit/draftformat.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/pathmentions.h"
+#include "models/submit/secrets.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweepsubmission.h"
 #include "models/submit/sweepvalues.h"
@@ -61,7 +61,7 @@ QStringList suffixesOf(const QString &name, const QList<Setting> &settings)
 {
     QStringList suffixes;
     std::ranges::transform(settings, std::back_inserter(suffixes), suffixFor);
-    const bool hasSecret = withoutSecrets({.spec = {.sweep = settings.first()}}).spec.sweep != settings.first();
+    const bool hasSecret = std::ranges::any_of(settings.first(), isSecret);
     const auto isUnfit = [&](const QString &suffix) {
         return suffix.isEmpty() || name.size() + 1 + suffix.size() > maxRunNameLength || suffixes.count(suffix) > 1;
     };
@@ -74,7 +74,7 @@ QStringList suffixesOf(const QString &name, const QList<Setting> &settings)
 QString markOf(JobSpec sweep)
 {
     sweep.name = sweep.nameSpace = QString();
-    const QStringList parts{commandFor(withoutSecrets({.spec = sweep}).spec), sweep.copied.name, sweep.copied.logDir};
+    const QStringList parts{commandFor(withoutSecrets(sweep)), sweep.copied.name, sweep.copied.logDir};
     return QString::fromLatin1(
         QCryptographicHash::hash(parts.join(u'\n').toUtf8(), QCryptographicHash::Sha256).toHex().first(16));
 }

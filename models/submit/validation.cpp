@@ -5,6 +5,7 @@
 #include "models/submit/extrasrules.h"
 #include "models/submit/inputrules.h"
 #include "models/submit/logdir.h"
+#include "models/submit/secrets.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/volumerules.h"
 #include "models/text.h"
@@ -92,10 +93,12 @@ void checkEnvironment(const JobSpec &spec, Problems &problems)
             problems.append({.field = field, .message = fault, .row = row});
     };
     for (qsizetype row = 0; row < spec.environment.size(); ++row) {
-        const bool isReference = spec.environment[row].value.startsWith(secretReferencePrefix);
-        check(Field::Environment, row, spec.environment[row].name,
+        const Variable &variable = spec.environment[row];
+        const bool isReference = variable.value.startsWith(secretReferencePrefix);
+        check(Field::Environment, row, variable.name,
               isReference ? Tr::tr("To take a value from a Secret, use “Variables from Secrets” under Advanced.")
-                          : QString());
+              : isWithheld(variable) ? withheldMessage(variable.name)
+                                     : QString());
     }
     for (qsizetype row = 0; row < spec.secretEnvironment.size(); ++row) {
         const auto &[name, secret, key] = spec.secretEnvironment[row];
@@ -227,12 +230,6 @@ Problems validateRoles(const JobSpec &spec, const ClusterFacts &facts)
         for (const Problem &problem : validate(replica, facts)) {
             if (std::ranges::find(problems, problem.message, &Problem::message) == problems.end())
                 problems.append(problem);
-        }
-        if (role.isParameterServer() && replica.gpuCount() > 0) {
-            problems.append({Field::Gpus,
-                             Tr::tr("The parameter servers ask for GPUs. They never exit, so they hold them until "
-                                    "gpuperch next sees that the workers have finished."),
-                             Problem::Warning});
         }
     }
     const auto isTensorFlows = [](const Role &role) { return role.name != u"worker" && role.name != u"master"; };

@@ -56,7 +56,7 @@ private slots:
         const QUrl board(forward.nextLine());
         QVERIFY(getsCurve(board, "left/train") && getsCurve(board, "right/train"));
         QCOMPARE(runGpuperch("list -o json").json().array().size(), 2);
-        const QJsonValue job = space.get("jobs -l gpuperch/type=viewer")["items"][0];
+        const QJsonValue job = space.get("jobs -l gpuperch/type=viewer,!gpuperch/viewer-of")["items"][0];
         const QString name = job["metadata"]["name"].toString();
         QCOMPARE(job["spec"]["activeDeadlineSeconds"], 8 * 3600);
         QCOMPARE(job["spec"]["ttlSecondsAfterFinished"], 60);
@@ -71,7 +71,7 @@ private slots:
         QCOMPARE(listed("tensorboards", name)["state"], "Stopped");
         Process again(gpuperchPath(), {"tensorboard", "left", "right"});
         QVERIFY(getsCurve(QUrl(again.nextLine()), "right/train"));
-        QCOMPARE(space.names("jobs -l gpuperch/type=viewer").size(), 1);
+        QCOMPARE(space.names("jobs -l gpuperch/type=viewer,!gpuperch/viewer-of").size(), 1);
 
         space.kubectl("patch job " + name + " -p '" + json("{'spec': {'activeDeadlineSeconds': 1}}") + "'");
         VERIFY_CONTAINS(again.finish().err, "has expired");
@@ -145,18 +145,30 @@ private slots:
         QVERIFY(getsCurve(local.resolved(QUrl("/boards/vision/"))));
         QCOMPARE(listed("tensorboards", "run")["url"], url);
 
-        QCOMPARE(runGpuperch("share run --via loadbalancer").out, "/tfboard-run/\n");
+        const QUrl secret(runGpuperch("share run --via nodeport").out.trimmed());
+        QVERIFY(secret.path().contains(QRegularExpression("^/tfboard-run/[0-9a-f]{32}/$")));
+        const auto fetchBeside = [&](const QString &path) {
+            return fetchFromInside(space, secret.resolved(QUrl(path)).toString());
+        };
+        QVERIFY(eventually([&] { return fetchBeside("data/runs") == json("['train']"); }, 300));
+        for (const QString guess : {"/", "/data/runs", "/tfboard-run", "/tfboard-run/", "/tfboard-run/data/runs"})
+            QCOMPARE(fetchBeside(guess), "");
+        QCOMPARE(listed("tensorboards", "run")["url"], secret.toString());
+        QVERIFY(!space.kubectl("get deployments -o jsonpath={..annotations}").out.contains(secret.path().right(33)));
+
+        const QString path = runGpuperch("share run --via loadbalancer").out.trimmed();
+        QVERIFY(path.startsWith("/tfboard-run/") && path != secret.path());
         space.kubectl("patch service run-tensorboard --subresource status -p '"
                       + json("{'status': {'loadBalancer': {'ingress': [{'hostname': 'lb.example'}]}}}") + "'");
-        QCOMPARE(listed("tensorboards", "run")["url"], "http://lb.example/tfboard-run/");
+        QCOMPARE(listed("tensorboards", "run")["url"], "http://lb.example" + path);
 
         VERIFY_STATUS(runGpuperch("share run --stop"), 0);
-        QCOMPARE(space.names("services"), QStringList());
+        QVERIFY(eventually([&] { return space.names("services").isEmpty(); }, 300));
         QVERIFY(getsCurve(local));
 
         space.kubectl("create service clusterip run-tensorboard --tcp 80");
         VERIFY_CONTAINS(runGpuperch("share run --via nodeport").err, "already exists");
-        QVERIFY(!space.kubectl("get deployments -o json").out.contains("0.0.0.0"));
+        QVERIFY(!space.kubectl("get deployments,jobs -o json").out.contains("0.0.0.0"));
     }
 
     void scalarsArriveThroughTraefik()
@@ -181,9 +193,10 @@ private slots:
         const QUrl entrance = originIn(traefik.nextLine());
 
         space.becomeUserWith(documentedRules());
-        QCOMPARE(runGpuperch("share run --via traefik").out, "/tfboard-run/\n");
-        QVERIFY(getsCurve(entrance.resolved(QUrl("/tfboard-run/"))));
-        VERIFY_CONTAINS(fetch(entrance.resolved(QUrl("/tfboard-run/"))).left(2000), "TensorBoard");
+        const QUrl path(runGpuperch("share run --via traefik").out.trimmed());
+        QVERIFY(getsCurve(entrance.resolved(path)));
+        VERIFY_CONTAINS(fetch(entrance.resolved(path)).left(2000), "TensorBoard");
+        QCOMPARE(fetch(entrance.resolved(QUrl("/tfboard-run/"))), "");
 
         QCOMPARE(runGpuperch("share run --via ingress --prefix /elsewhere").out, "/elsewhere/\n");
         QCOMPARE(space.names("ingressroutes"), QStringList());

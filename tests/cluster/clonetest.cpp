@@ -89,7 +89,7 @@ private slots:
         const QString fresh = listed("jobs", "run-2")["logdir"].toString();
         QCOMPARE(fresh.section('/', 0, -2), "/data/runs/a-run-2");
         QCOMPARE(runGpuperch("logs -f run-2").out, QString("%1/train /data/runs/ab %1\n").arg(fresh));
-        QCOMPARE(space.get("deployment run-2-tensorboard")["metadata"]["annotations"]["gpuperch/logdir"], fresh);
+        QCOMPARE(space.get("job run-2-tensorboard")["metadata"]["annotations"]["gpuperch/logdir"], fresh);
         VERIFY_CONTAINS(runGpuperch("clone run --same-logdir").err, "their curves will join");
         QCOMPARE(listed("jobs", "run-3")["logdir"], "/data/runs/a");
     }

@@ -54,7 +54,7 @@ private slots:
         QCOMPARE(torch["pytorchReplicaSpecs"]["Worker"]["replicas"], 2);
         QCOMPARE(torch["pytorchReplicaSpecs"]["Worker"]["template"]["spec"]["containers"][0]["name"], "pytorch");
         QCOMPARE(torch["runPolicy"]["activeDeadlineSeconds"], 3600);
-        QCOMPARE(space.get("deployment torch-tensorboard")["metadata"]["ownerReferences"][0]["kind"], "PyTorchJob");
+        QCOMPARE(space.get("job torch-tensorboard")["metadata"]["ownerReferences"][0]["kind"], "PyTorchJob");
         QCOMPARE(listed("jobs", "torch")["gpus"], 6);
 
         VERIFY_STATUS(runGpuperch("clone torch --workers 2 -g 1"), 0);
@@ -67,7 +67,7 @@ private slots:
         QCOMPARE(listed("jobs", "flow")["gpus"], 3);
 
         VERIFY_STATUS(runGpuperch(QString("submit plain --workers 2 --operator none") + sleeper), 0);
-        QCOMPARE(space.names("jobs"), QStringList{"job.batch/plain"});
+        QCOMPARE(space.names("jobs -l !gpuperch/viewer-of"), QStringList{"job.batch/plain"});
     }
 };
 

@@ -154,11 +154,11 @@ private slots:
         Process forward(gpuperchPath(), {"tensorboard", "run"});
         const QUrl board(forward.nextLine());
         QVERIFY(showsLoss(board));
-        QCOMPARE(space.names("deployments"), QStringList());
+        QCOMPARE(space.names("jobs -l gpuperch/viewer-of"), QStringList());
 
         QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
         QVERIFY(eventually([&] { return newestStep(board) == 40; }, 200));
-        QCOMPARE(space.names("deployments").size(), 1);
+        QCOMPARE(space.names("jobs -l gpuperch/viewer-of").size(), 1);
     }
 
     void aJobWithoutTensorBoardGetsOneLater()

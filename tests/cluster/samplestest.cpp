@@ -137,7 +137,7 @@ private slots:
             eventually([] { return listed("jobs --read-only", "digits-distributed")["state"] == "Succeeded"; }, 200));
         QCOMPARE(space.names("jobs").size(), 2);
         QCOMPARE(listed("jobs", "digits-distributed")["state"], "Succeeded");
-        QCOMPARE(space.names("jobs"), QStringList{"job.batch/digits-distributed"});
+        QCOMPARE(space.names("jobs -l gpuperch/role=worker"), QStringList{"job.batch/digits-distributed"});
 
         VERIFY_STATUS(runGpuperch("delete digits-distributed"), 0);
         QVERIFY(eventually([&] { return space.names("jobs,services,deployments").isEmpty(); }, 300));

@@ -36,7 +36,7 @@ private slots:
         QCOMPARE(describeWhen("run", "state", "Running")["gpus"], 8);
         VERIFY_STATUS(runGpuperch(QString("submit next -g 8") + sleeper), 0);
         QCOMPARE(describeWhen("next", "reason", "InsufficientGPUs")["state"], "Pending");
-        QCOMPARE(space.names("deployments"), QStringList{"deployment.apps/run-tensorboard"});
+        QCOMPARE(space.names("jobs -l gpuperch/viewer-of"), QStringList{"job.batch/run-tensorboard"});
 
         VERIFY_STATUS(runGpuperch("delete job run"), 0);
         QCOMPARE(describeWhen("next", "state", "Running")["state"], "Running");
@@ -58,7 +58,7 @@ private slots:
         VERIFY_STATUS(again, 1);
         VERIFY_CONTAINS(again.err, "already exists");
         QCOMPARE(space.get("job run")["metadata"]["uid"], uid);
-        QCOMPARE(space.names("pvc,deployments"), QStringList());
+        QCOMPARE(space.names("pvc,jobs -l app.kubernetes.io/name!=run"), QStringList());
     }
 
     void aFailurePartWayRemovesWhatWasCreated()

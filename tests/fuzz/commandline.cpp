@@ -1,5 +1,6 @@
 #include "models/shellwords.h"
 #include "models/submit/flagtable.h"
+#include "models/submit/secrets.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/validation.h"
 #include "tests/fuzz/targets.h"
@@ -29,11 +30,15 @@ void checkWordsSurvive(const QStringList &words)
     require(commandFromText(commandToText(words)) == words, "a shown command is typed back as the same");
 }
 
-/// Without what commandFor() leaves out on purpose: passwords, and settings that have no effect.
+/// Without what commandFor() leaves out on purpose: secrets, and settings that have no effect.
 JobSpec exportedPartOf(JobSpec spec)
 {
     for (Volume &volume : spec.volumes)
         volume.password = volume.password.isEmpty() ? QString() : redactedPassword;
+    for (QList<Variable> *variables : {&spec.environment, &spec.sweep}) {
+        for (Variable &variable : *variables)
+            variable.value = shownValueOf(variable);
+    }
     if (spec.roles.isEmpty()) {
         spec.framework = JobSpec().framework;
         spec.runner = JobSpec().runner;

@@ -45,7 +45,7 @@ private slots:
         const QString name = textIn(wizard, "Name");
         for (int step = 0; step < 6; ++step)
             click(wizard, "Next");
-        VERIFY_SHOWS(wizard, "kind: Deployment");
+        VERIFY_SHOWS(wizard, "gpuperch/viewer-of");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState(name, "Running"));
         QCOMPARE(desktop.cell(name, "GPUs"), "1");
@@ -103,7 +103,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit run -g 1 -v /mnt/nfs_share:/data") + trainer + " --logdir " + logDir),
                       0);
         QVERIFY(stepGrows(tab));
-        QCOMPARE(space.names("deployments"), QStringList());
+        QCOMPARE(space.names("jobs -l gpuperch/viewer-of"), QStringList());
 
         const int port = pageUrl(tab).port();
         QVERIFY(healsAfterLosing(space, "job-name=board", tab));

@@ -65,7 +65,7 @@ private slots:
         const QJsonValue job = space.get("job full")["spec"];
         const QJsonValue pod = job["template"]["spec"];
         const QJsonValue container = pod["containers"][0];
-        QCOMPARE(container["command"], (QJsonArray{"sh", "-c", "python train.py && echo done"}));
+        QCOMPARE(container["command"], (QJsonArray{"sh", "-c", stopTrap + QString("python train.py && echo done")}));
         QCOMPARE(container["workingDir"], "/opt/demo");
         QCOMPARE(container["env"][0]["value"].toString().section('/', 0, -2), "/logs/full");
         QCOMPARE(container["env"][1]["value"], "3e-4");
@@ -219,4 +219,6 @@ private slots:
 };
 
 REGISTER_SUITE(WizardTest);
+#include "models/shellwords.h"
+
 #include "wizardtest.moc"

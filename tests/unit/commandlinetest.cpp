@@ -104,7 +104,7 @@ private slots:
         const QJsonDocument list = outcome.json();
         QCOMPARE(list["kind"], "List");
         QCOMPARE(list["items"][0]["kind"], "Job");
-        QCOMPARE(list["items"][1]["kind"], "Deployment");
+        QCOMPARE(list["items"][1]["metadata"]["name"], "a-tensorboard");
         QCOMPARE(list["items"][1]["metadata"]["namespace"], "lab");
     }
 

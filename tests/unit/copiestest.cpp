@@ -171,8 +171,8 @@ private slots:
             recalledFrom({plannedJob(specFromText("a -n n -i i --workers 1 --parameter-servers 1 -g 1 --git-sync "
                                                   "source=https://git.example/a.git,username=u,password=p")
                                          .value())});
-        QVERIFY(copy.origin->isNeeded);
-        const QJsonValue server = QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"][2];
+        const QJsonValue server =
+            QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"].toArray().last();
         QCOMPARE(server["metadata"]["name"], "a-ps");
         QCOMPARE(server["spec"]["template"]["spec"]["initContainers"].toArray().size(), 1);
         QVERIFY(!toYaml(server).contains("nvidia.com/gpu"));

@@ -50,6 +50,38 @@ private slots:
         QCOMPARE(boardDestination({.job = job, .viewer = &viewer}).status.stage, ForwardStatus::Ended);
     }
 
+    void aViewerThatIsStillReadLongAfterTrainingIsFreedFromItsNode()
+    {
+        const JobRecord job = jobIn(JobState::Succeeded);
+        const PodRecord pod = podIn("viewer", JobState::Running);
+        const ViewerRecord viewer{.logDir = "/logs", .needsTrainer = true};
+        QVERIFY(!boardDestination({.job = job, .viewer = &viewer, .viewerPods = {&pod}, .time = 60}).repair);
+        const Destination later = boardDestination({.job = job, .viewer = &viewer, .viewerPods = {&pod}, .time = 600});
+        QVERIFY(later.repair);
+        QCOMPARE(later.status.stage, ForwardStatus::Open);
+    }
+
+    void aViewerMakesWayForAPodOnAnotherNode_data()
+    {
+        QTest::addColumn<QString>("warning");
+        QTest::newRow("multi-attach") << "Multi-Attach error for volume \"v\" Volume is already used by pod(s) viewer";
+        QTest::newRow("detach") << "Waiting for detach for volume \"v\" Volume is already used by pod(s) viewer";
+    }
+
+    void aViewerMakesWayForAPodOnAnotherNode()
+    {
+        QFETCH(const QString, warning);
+        const JobRecord job = jobIn(JobState::Succeeded);
+        const PodRecord pod = podIn("viewer", JobState::Running);
+        const PodRecord next{.uid = "next", .node = "gpu-2", .progress = {JobState::Starting}, .claims = {"work"}};
+        const EventRecord event{.subject = "next", .obstacle = readWarning("FailedAttachVolume", warning)};
+        const ViewerRecord viewer{.logDir = "/logs", .claims = {"work"}};
+        Surroundings now{.job = job, .viewer = &viewer, .viewerPods = {&pod}, .pendingPods = {&next}};
+        QVERIFY(!boardDestination(now).stopsViewer);
+        now.events = {&event};
+        QVERIFY(boardDestination(now).stopsViewer);
+    }
+
     void aPullShowsAsItsOwnStage()
     {
         const JobRecord job = jobIn(JobState::Pending);
@@ -85,4 +117,6 @@ private slots:
 };
 
 REGISTER_SUITE(DestinationTest);
+#include "k8s/diagnosis/messagerules.h"
+
 #include "destinationtest.moc"

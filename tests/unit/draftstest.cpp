@@ -36,7 +36,7 @@ private slots:
             SavedDraft draft{random.awkwardText(), randomSpec(random), random.awkwardText(), random.awkwardText()};
             draft.spec.memory = draft.spec.nameSpace = random.awkwardText();
             if (random.flip())
-                draft.spec.origin = Origin{random.awkwardText(), "old", "/logs", true};
+                draft.spec.origin = Origin{random.awkwardText(), "old", "/logs"};
             QCOMPARE(draftFromJson(QJsonDocument::fromJson(QJsonDocument(draftToJson(draft)).toJson()).object()),
                      draft);
         });

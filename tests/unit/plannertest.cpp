@@ -27,7 +27,7 @@ QJsonValue planned(const QString &flags, const QString &kind)
     spec.nameSpace = "team";
     for (const QJsonValue item :
          QJsonDocument::fromJson(planJob(spec, facts).previewJson.toUtf8())["items"].toArray()) {
-        if (item["kind"] == kind)
+        if ((item["metadata"]["name"] == "run-tensorboard" ? "viewer" : item["kind"]) == kind)
             return item;
     }
     return {};
@@ -67,11 +67,11 @@ private slots:
     void theViewerHasTheTrainersIdentityAndNoGpu()
     {
         const QString flags = "-g 1 --pvc one-node:/d --tensorboard --run-as-uid 1234 --image-pull-secret hub";
-        const QJsonValue pod = podOf(planned(flags, "Deployment"));
+        const QJsonValue pod = podOf(planned(flags, "viewer"));
         const QJsonValue container = pod["containers"][0];
         QCOMPARE(text(podOf(planned(flags, "Job"))["containers"][0]["env"]),
                  "[{'name':'TENSORBOARD_LOG_DIR','value':'/d/logs/run'}]");
-        QCOMPARE(text(container["command"]),
+        QCOMPARE(text(container["args"]),
                  "['tensorboard','--logdir','/d/logs/run','--host','127.0.0.1','--port','6006']");
         QCOMPARE(text(container["volumeMounts"]), "[{'mountPath':'/d','name':'volume-0','readOnly':true}]");
         QCOMPARE(container["resources"]["limits"].toObject().keys(), (QStringList{"cpu", "memory"}));
@@ -83,7 +83,10 @@ private slots:
     void theViewerFollowsTheTrainerUnlessStorageIsShared()
     {
         const auto follows = [](const QString &volume) {
-            return podOf(planned(volume + " --tensorboard", "Deployment"))["affinity"]["podAffinity"].isObject();
+            return podOf(planned(volume + " --tensorboard",
+                                 "viewer"))["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
+                                           [0]["topologyKey"]
+                   == "kubernetes.io/hostname";
         };
         QVERIFY(follows("-v /mnt:/d"));
         QVERIFY(follows("--pvc one-node:/d"));
@@ -93,10 +96,43 @@ private slots:
         QVERIFY(!follows("-v /export:/d::nas"));
     }
 
+    void anExposedTensorBoardHasASecretPath()
+    {
+        for (const QString way : {"nodeport", "ingress"}) {
+            const QString flags = "--interactive --pvc shared:/d --tensorboard --port 6006 -s " + way;
+            VERIFY_CONTAINS(text(podOf(planned(flags, "Job"))["containers"][0]["command"]),
+                            "'--path_prefix','/run/" + facts.pathSecret + "'");
+        }
+        QCOMPARE(facts.pathSecret.size(), 32);
+        QVERIFY(facts.pathSecret != ClusterFacts().pathSecret);
+    }
+
+    void variablesNamedLikeSecretsAreNotInTheJob_data()
+    {
+        QTest::addColumn<QString>("variable");
+        QTest::addColumn<bool>("isSecret");
+        for (const char *secret : {"HF_TOKEN=a", "wandb_api_key=a", "DB_PASSWORD=a", "AWS_SECRET_ACCESS_KEY=/a",
+                                   "INDEX=https://me:a@host", "REPO=https://a@host", "DB=postgres://me:a@host"})
+            QTest::newRow(secret) << secret << true;
+        for (const char *plain : {"MAX_TOKENS=5", "TOKENIZERS_PARALLELISM=false", "HF_TOKEN_PATH=/t",
+                                  "HF_TOKEN=", "GOOGLE_APPLICATION_CREDENTIALS=/k", "REPO=ssh://git@host",
+                                  "API_KEY=$(OTHER)", "DB=postgres://me:$(DB_PASSWORD)@host"})
+            QTest::newRow(plain) << plain << false;
+    }
+
+    void variablesNamedLikeSecretsAreNotInTheJob()
+    {
+        QFETCH(const QString, variable);
+        QFETCH(const bool, isSecret);
+        const QJsonValue entry = podOf(planned("-e '" + variable + "'", "Job"))["containers"][0]["env"][0];
+        QCOMPARE(entry["valueFrom"]["secretKeyRef"]["name"] == "run-credentials", isSecret);
+        QCOMPARE(entry["value"].isUndefined(), isSecret);
+    }
+
     void aClaimForOnePodGetsASidecar()
     {
         const QString flags = "--pvc one-pod:/d --tensorboard";
-        QVERIFY(planned(flags, "Deployment").isNull());
+        QVERIFY(planned(flags, "viewer").isNull());
         QCOMPARE(podOf(planned(flags, "Job"))["initContainers"][0]["restartPolicy"], "Always");
     }
 

@@ -39,7 +39,7 @@ private slots:
         QCOMPARE(*commandFromText("python train.py --lr=3e-4 'a $b'"),
                  (QStringList{"python", "train.py", "--lr=3e-4", "a $b"}));
         for (const QString text : {"a && b", "a | b", "echo $HOME", "echo \"$HOME\"", "A=1 run", "ls *.py", "a\nb"})
-            QCOMPARE(*commandFromText(text), (QStringList{"sh", "-c", text}));
+            QCOMPARE(*commandFromText(text), (QStringList{"sh", "-c", stopTrap + text}));
     }
 
     void wordsSurviveBeingShownAndTyped()

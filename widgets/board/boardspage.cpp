@@ -174,17 +174,19 @@ void BoardsPage::askToShare()
                        Tr::tr("It restarts under the prefix, and is reached without gpuperch."), Tr::tr("Share"), this);
     const QComboBox *way = dialog->addChoice(
         Tr::tr("Through"), {u"NodePort"_s, u"LoadBalancer"_s, u"Ingress"_s, u"Traefik IngressRoute"_s});
-    const QLineEdit *prefix = dialog->addText(Tr::tr("Prefix"), {}, "/tfboard-"_L1 + board.name);
+    const QLineEdit *prefix =
+        dialog->addText(Tr::tr("Prefix"), {}, Tr::tr("%1/SECRET").arg(publicPrefixFor(board.name)));
     QLineEdit *host = dialog->addText(Tr::tr("Host name"), {}, Tr::tr("Any"));
     QLineEdit *ingressClass = dialog->addText(Tr::tr("Ingress class"), {}, Tr::tr("The default"));
     auto *warning = new Notice;
     dialog->addWidget(warning);
-    warning->present({Tone::Waiting, noLoginWarning()});
     const auto refreshFields = [=] {
+        warning->present({Tone::Waiting, Sharing{.prefix = prefix->text().trimmed()}.audience()});
         FormDialog::setShown(host, way->currentIndex() >= Sharing::Ingress);
         FormDialog::setShown(ingressClass, way->currentIndex() == Sharing::Ingress);
     };
     connect(way, &QComboBox::currentIndexChanged, dialog, refreshFields);
+    connect(prefix, &QLineEdit::textChanged, dialog, refreshFields);
     refreshFields();
 
     dialog->setAction([=, this, cluster = cluster()](QObject *owner, const Callback<void> &done) {
@@ -194,12 +196,12 @@ void BoardsPage::askToShare()
         const Sharing sharing{static_cast<Sharing::Way>(way->currentIndex()), textOf(prefix), textOf(host),
                               textOf(ingressClass)};
         cluster->boardControl()->share(board.ref, sharing, owner, [=, this](const Result<QString> &url) {
-            done(url.map([this](const QString &address) {
+            done(url.map([this, &sharing](const QString &address) {
                 const QString where = address.startsWith(u'/')
                                           ? Tr::tr("Shared at %1 on the address of its ingress or load balancer.")
                                           : Tr::tr("Shared at %1");
                 tell({Tone::Waiting,
-                      where.arg(address) + u'\n' + noLoginWarning(),
+                      where.arg(address) + u'\n' + sharing.audience(),
                       {},
                       {},
                       {{Tr::tr("Copy the address"), [address] { copy(address); }}}});

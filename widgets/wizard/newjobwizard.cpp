@@ -94,7 +94,7 @@ void NewJobWizard::fillFromCopy(const SubmitLine &copy, Field field, const JobRe
 bool NewJobWizard::canReplace() const
 {
     const std::optional<Origin> &origin = m_draft.spec().origin;
-    return origin && !origin->isNeeded && origin->name == m_replaced.name && m_cluster->control();
+    return origin && origin->name == m_replaced.name && m_cluster->control();
 }
 
 void NewJobWizard::conclude(const Receipt &receipt)

@@ -141,13 +141,14 @@ JobDetails detailsOf(const Application &application)
     const QString memory = leader["resource"_L1]["memory"_L1].toString();
     const QString manifest = QString::fromUtf8(
         QJsonDocument(application.service.isEmpty() ? application.report : application.service).toJson());
-    JobDetails details{
-        .job = rowOf(application),
-        .command = commandFromText(fromLaunchScript(leader["launch_command"_L1].toString())).value_or(QStringList()),
-        .cpu = leader["resource"_L1]["cpus"_L1].toVariant().toString(),
-        .memory = memory.isEmpty() ? memory : memory + "Mi"_L1,
-        .manifest = manifest,
-        .manifestJson = manifest};
+    const QString launch = fromLaunchScript(leader["launch_command"_L1].toString()).trimmed();
+    const ShellWords split = splitShellWords(launch).value_or(ShellWords());
+    JobDetails details{.job = rowOf(application),
+                       .command = split.needsShell ? QStringList{u"sh"_s, u"-c"_s, launch} : split.words,
+                       .cpu = leader["resource"_L1]["cpus"_L1].toVariant().toString(),
+                       .memory = memory.isEmpty() ? memory : memory + "Mi"_L1,
+                       .manifest = manifest,
+                       .manifestJson = manifest};
     for (const QString &mount : fromLaunchScript(service.variable(mountsVariable)).split(u',', Qt::SkipEmptyParts))
         details.mounts.append({mount.section(u':', 0, 0), mount.section(u':', 1, 1), mount.endsWith(":ro"_L1)});
     return details;

@@ -1,0 +1,80 @@
+#include "k8s/submit/failurepolicy.h"
+
+#include "k8s/api/objects.h"
+#include "models/boards/boardcommand.h"
+#include "models/text.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+constexpr int serverCompletions = 1'000'000;
+constexpr int serverRetries = 3;
+constexpr int evictionsPerPod = 3;
+
+QJsonObject disruptionRule(const QString &action)
+{
+    const QJsonObject disruption{{u"type"_s, u"DisruptionTarget"_s}, {u"status"_s, u"True"_s}};
+    return {{u"action"_s, action}, {u"onPodConditions"_s, QJsonArray{disruption}}};
+}
+
+QJsonObject anyFailureRule()
+{
+    return {{u"action"_s, u"FailJob"_s},
+            {u"onExitCodes"_s, QJsonObject{{u"operator"_s, u"NotIn"_s}, {u"values"_s, QJsonArray{0}}}}};
+}
+
+QJsonObject policyWith(int backoffLimit, const QJsonArray &rules)
+{
+    return {{u"backoffLimit"_s, backoffLimit}, {u"podFailurePolicy"_s, QJsonObject{{u"rules"_s, rules}}}};
+}
+
+// Something to connect to comes back after an eviction, or after being stopped by a signal.
+QJsonObject interactivePolicy(int retries, const QString &container)
+{
+    return policyWith(retries, {disruptionRule(u"Ignore"_s), exitRule(u"Ignore"_s, container, {137, 143})});
+}
+
+} // namespace
+
+QJsonObject failurePolicyOf(const JobSpec &spec)
+{
+    const int retries = spec.retries.toInt();
+    if (spec.type == JobType::Training)
+        return retries > 0 ? policyWith(retries, {disruptionRule(u"Count"_s)})
+                           : policyWithoutRetries(spec.extras.parallelism.toInt());
+    if (!spec.isBoardItself() && !BoardCommand::recognise(spec.words))
+        return interactivePolicy(retries, u"main"_s);
+    QJsonObject policy = serverPolicy(u"main"_s);
+    if (!spec.retries.isEmpty())
+        policy["backoffLimit"_L1] = retries;
+    return policy;
+}
+
+QJsonObject serverPolicy(const QString &container)
+{
+    QJsonObject policy = interactivePolicy(serverRetries, container);
+    // TensorBoard exits with 0 when its pod is stopped. That would end an ordinary Job; here the next pod follows.
+    policy["completions"_L1] = serverCompletions;
+    return policy;
+}
+
+// A pod that fills its node's disk or memory gets the same condition as one that is drained or preempted, and a rule
+// cannot tell them apart. Were evictions ignored, such a job would start again for ever.
+QJsonObject policyWithoutRetries(int pods)
+{
+    return policyWith(evictionsPerPod * std::clamp(pods, 1, 100'000), {disruptionRule(u"Count"_s), anyFailureRule()});
+}
+
+bool retriesOnlyEvictions(const QJsonObject &jobSpec)
+{
+    return objectsAt(jobSpec, "podFailurePolicy.rules") == QList{disruptionRule(u"Count"_s), anyFailureRule()};
+}
+
+QJsonObject exitRule(const QString &action, const QString &container, const QJsonArray &statuses)
+{
+    return {{u"action"_s, action},
+            {u"onExitCodes"_s,
+             QJsonObject{{u"containerName"_s, container}, {u"operator"_s, u"In"_s}, {u"values"_s, statuses}}}};
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,123 @@
+#include "tests/support/await.h"
+#include "tests/support/logins.h"
+#include "tests/support/suite.h"
+#include "tests/support/testcluster.h"
+
+#include <QJsonArray>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+/// Runs a command, and kills it once it has made this many changes in the cluster. Returns whether it wanted more.
+bool killedAfter(int changes, const TestNamespace &space, const QString &line, const QByteArray &input = {})
+{
+    const QUrl server(space.kubectl("config view -o jsonpath={..server}").out);
+    Process proxy("python3", {sourcePath("tests/programs/stallproxy.py"), sharedFolder() + "/../pki",
+                              QString::number(server.port()), QString::number(changes)});
+    const QString file =
+        writeFile("stalling", kubeconfigWith("server: 'http://127.0.0.1:" + proxy.nextLine() + "'", {}, space.name()));
+    const Process client(gpuperchPath(), wordsIn("--kubeconfig " + file + ' ' + line), input);
+    return proxy.nextLine() == "stalled";
+}
+
+QList<Outcome> runAtOnce(const QStringList &lines)
+{
+    std::vector<std::unique_ptr<Process>> processes;
+    for (const QString &line : lines)
+        processes.push_back(std::make_unique<Process>(gpuperchPath(), wordsIn(line)));
+    QList<Outcome> outcomes;
+    for (const auto &process : processes)
+        outcomes.append(process->finish());
+    return outcomes;
+}
+
+} // namespace
+
+class InterruptionTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void nothingStartsUntilAllOfItExistsAndTheSameCommandCompletesIt()
+    {
+        const TestNamespace space;
+        // The Job, its claim, its Secret, its Service and its master's Job; after the last, nothing is released yet.
+        QStringList lines;
+        for (int changes = 1; changes <= 5; ++changes) {
+            lines.append(QString("submit a%1 --workers 1 --master --pvc :1Gi:/data -e API_KEY=k").arg(changes)
+                         + sleeper);
+            QVERIFY(killedAfter(changes, space, lines.last()));
+        }
+        const QJsonArray halves = runGpuperch("list -o json").json().array();
+        QCOMPARE(halves.size(), lines.size());
+        for (const QJsonValue half : halves)
+            QCOMPARE(half["reason"], "Incomplete");
+        VERIFY_CONTAINS(runGpuperch("resume a5").err, "same command again");
+        VERIFY_STATUS(runGpuperch(QString(lines.last()).replace("submit", "submit --dry-run=server")), 0);
+        QCOMPARE(space.names("pods"), QStringList());
+
+        const QJsonValue claim = space.get("pvc pvc-a5-0")["metadata"]["uid"];
+        for (const Outcome &outcome : runAtOnce(lines))
+            VERIFY_STATUS(outcome, 0);
+        for (int changes = 1; changes <= 5; ++changes) {
+            const QString name = "a" + QString::number(changes);
+            QCOMPARE(describeWhen(name, "state", "Running")["pods"].toArray().size(), 2);
+        }
+        QCOMPARE(space.names("services,secrets,pvc").size(), 3 * lines.size());
+        QCOMPARE(space.get("pvc pvc-a5-0")["metadata"]["uid"], claim);
+        VERIFY_STATUS(runGpuperch(lines.first()), 1);
+    }
+
+    void anUnnamedJobAndAManifestAreCompletedToo()
+    {
+        const TestNamespace space;
+        const QString unnamed = QString("submit --workers 2 --pvc :1Gi:/data") + sleeper;
+        const QString file = writeFile(
+            "both.yaml", "---\n{apiVersion: batch/v1, kind: Job, metadata: {name: file}, spec: {template: {metadata: "
+                         "{labels: {app: file}}, spec: {restartPolicy: Never, containers: [{name: c, image: "
+                         "'gpuperch.local/busybox:1', command: ['true']}]}}}}\n"
+                         "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: one}}\n"
+                         "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: two}}\n");
+        QVERIFY(killedAfter(2, space, unnamed));
+        QVERIFY(killedAfter(2, space, "submit -f " + file));
+        QCOMPARE(space.names("pods"), QStringList());
+
+        for (const Outcome &outcome : runAtOnce({unnamed, "submit -f " + file}))
+            VERIFY_STATUS(outcome, 0);
+        QCOMPARE(space.names("jobs"), (QStringList{"job.batch/file", "job.batch/job-0"}));
+        QCOMPARE(describeWhen("file", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(space.get("job file")["metadata"]["labels"]["app"], "file");
+        QCOMPARE(space.names("configmaps one two").size(), 2);
+        QCOMPARE(describeWhen("job-0", "state", "Running")["state"], "Running");
+    }
+
+    void everyUnnamedSubmissionGetsAName()
+    {
+        const TestNamespace space;
+        // A claim outlives its job, and so takes that job's name.
+        VERIFY_STATUS(runGpuperch(QString("submit -g 64 --pvc :1Gi:/data") + sleeper), 0);
+        VERIFY_STATUS(runGpuperch("delete job-0"), 0);
+
+        QStringList lines(10, QString("submit -g 64") + sleeper);
+        lines += QStringList(10, QString("submit -g 64 --pvc :1Gi:/data") + sleeper);
+        for (const Outcome &outcome : runAtOnce(lines))
+            VERIFY_STATUS(outcome, 0);
+        QCOMPARE(space.names("jobs").size(), 20);
+        QCOMPARE(space.names("jobs -l gpuperch/incomplete"), QStringList());
+        QCOMPARE(space.names("pvc").size(), 11);
+    }
+
+    void aRoleThatMayOnlyCreateStillSubmits()
+    {
+        TestNamespace space;
+        space.becomeUserWith("- {apiGroups: ['', batch], resources: [jobs, pods, services], verbs: [get, list, watch, "
+                             "create]}\n");
+        VERIFY_STATUS(runGpuperch(QString("submit run --workers 2") + sleeper), 0);
+        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+    }
+};
+
+REGISTER_SUITE(InterruptionTest);
+#include "interruptiontest.moc"

@@ -1,0 +1,162 @@
+#include "tests/support/await.h"
+#include "tests/support/suite.h"
+#include "tests/support/testcluster.h"
+
+#include <QJsonArray>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+void setViewerIdle(const TestNamespace &space, const QString &time)
+{
+    space.kubectl("create configmap gpuperch --from-literal tensorboardImage=gpuperch.local/trainer:1 --from-literal "
+                  "viewerIdle="
+                  + time);
+}
+
+QStringList viewerPods(const TestNamespace &space, const QString &job)
+{
+    return space.names("pods --field-selector status.phase=Running -l gpuperch/viewer-of=" + job);
+}
+
+bool comesToHaveViewer(const TestNamespace &space, const QString &job)
+{
+    return eventually([&] { return !viewerPods(space, job).isEmpty(); }, 500);
+}
+
+} // namespace
+
+class ViewerLifeTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    // Each of the others has been left alone for longer than "unread" by the time that one goes.
+    void aViewerGoesOnceNobodyNeedsItAndConnectBringsItBack()
+    {
+        TestNamespace space;
+        setViewerIdle(space, "8s");
+        space.becomeUserWith(documentedRules());
+        VERIFY_STATUS(runGpuperch(QString("submit training --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
+        QVERIFY(trainBriefly("shared --pvc :1Gi:/logs --tensorboard"));
+        VERIFY_STATUS(runGpuperch("share shared --via nodeport"), 0);
+        QVERIFY(trainBriefly("read --pvc :1Gi:/logs --tensorboard"));
+        auto reader = std::make_unique<Process>(gpuperchPath(), QStringList{"tensorboard", "read"});
+        QVERIFY(getsCurve(QUrl(reader->nextLine())));
+        const QStringList before = viewerPods(space, "training") + viewerPods(space, "read");
+
+        QVERIFY(trainBriefly("unread --pvc :1Gi:/logs --tensorboard"));
+        QVERIFY(comesToHaveViewer(space, "unread"));
+        QCOMPARE(space.get("pods -l gpuperch/viewer-of=unread")["items"][0]["metadata"]["annotations"]
+                                                               ["cluster-autoscaler.kubernetes.io/safe-to-evict"],
+                 "true");
+        QVERIFY(eventually([&] { return space.names("jobs,pods -l gpuperch/viewer-of=unread").isEmpty(); }, 500));
+        QCOMPARE(before.size(), 2);
+        QCOMPARE(viewerPods(space, "training") + viewerPods(space, "read"), before);
+        QCOMPARE(viewerPods(space, "shared").size(), 1);
+        QCOMPARE(listed("jobs", "unread")["state"], "Succeeded");
+
+        reader.reset();
+        space.kubectl("patch job training -p '" + json("{'spec': {'activeDeadlineSeconds': 1}}") + "'");
+        reader = std::make_unique<Process>(gpuperchPath(), QStringList{"tensorboard", "unread"});
+        QVERIFY(getsCurve(QUrl(reader->nextLine())));
+        reader.reset();
+        VERIFY_STATUS(runGpuperch("share shared --stop"), 0);
+        QVERIFY(eventually([&] { return space.names("all -l gpuperch/viewer-of").isEmpty(); }, 500));
+        QVERIFY(eventually([&] { return space.names("services").isEmpty(); }, 500));
+    }
+
+    void aComparisonGoesOnceNobodyReadsIt()
+    {
+        const TestNamespace space;
+        setViewerIdle(space, "8s");
+        QVERIFY(trainBriefly("run --pvc :1Gi:/logs -e TENSORBOARD_LOG_DIR=/logs"));
+        for (int time = 0; time < 2; ++time) {
+            {
+                Process reader(gpuperchPath(), {"tensorboard", "pvc/pvc-run-0"});
+                QVERIFY(getsCurve(QUrl(reader.nextLine())));
+            }
+            const QString running = "pods --field-selector status.phase=Running -l gpuperch/type=viewer";
+            QVERIFY(eventually([&] { return space.names(running).isEmpty(); }, 500));
+        }
+    }
+
+    void aViewerMakesWayForTheNextJobOnItsClaim()
+    {
+        const TestNamespace space;
+        QVERIFY(trainBriefly("first --new-pvc claimname=work,size=1Gi,path=/logs,accessmode-rwop --tensorboard"));
+        {
+            Process reader(gpuperchPath(), {"tensorboard", "first"});
+            QVERIFY(getsCurve(QUrl(reader.nextLine())));
+        }
+        QVERIFY(trainBriefly("second --pvc work:/logs"));
+
+        // With a reader, and a job that gpuperch did not submit.
+        Process reader(gpuperchPath(), {"tensorboard", "first"});
+        QVERIFY(getsCurve(QUrl(reader.nextLine())));
+        const Outcome third = runGpuperch(QString("submit third --dry-run --pvc work:/logs") + sleeper);
+        VERIFY_STATUS(space.kubectl("create -f -", third.out.toUtf8()), 0);
+        QCOMPARE(describeWhen("third", "state", "Running")["state"], "Running");
+        VERIFY_CONTAINS(reader.finish().err, "needs its claim");
+    }
+
+    void resumingBringsTheViewerBack()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
+        QVERIFY(comesToHaveViewer(space, "run"));
+        VERIFY_STATUS(runGpuperch("suspend run"), 0);
+        space.kubectl("delete jobs -l gpuperch/viewer-of=run --cascade foreground");
+        VERIFY_STATUS(runGpuperch("resume run"), 0);
+        QVERIFY(comesToHaveViewer(space, "run"));
+    }
+
+    void aQuotaOnServicesDoesNotStopTheJob()
+    {
+        const TestNamespace space;
+        space.kubectl("create quota none --hard services=0");
+        QVERIFY(eventually([&] { return space.get("quota none")["status"]["used"].isObject(); }));
+        const Outcome submitted = runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper);
+        VERIFY_STATUS(submitted, 0);
+        VERIFY_CONTAINS(submitted.err, "stops whenever nobody reads it");
+        QVERIFY(comesToHaveViewer(space, "run"));
+    }
+
+    // The sample is what the first release wrote for such a job.
+    void aViewerOfTheFirstFormatStillConnects()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(space.kubectl("create -f " + sourcePath("tests/samples/job-with-viewer-v1.json")), 0);
+        const QByteArray uid = space.get("job old")["metadata"]["uid"].toString().toUtf8();
+        space.kubectl("patch deployment old-tensorboard -p '"
+                      + json("{'metadata': {'ownerReferences': [{'apiVersion': 'batch/v1', 'kind': 'Job', 'name': "
+                             "'old', 'uid': '"
+                             + uid + "'}]}}")
+                      + "'");
+        QVERIFY(eventually([] { return listed("tensorboards", "old")["state"] == "Running"; }, 300));
+        {
+            Process reader(gpuperchPath(), {"tensorboard", "--read-only", "old"});
+            QVERIFY(getsCurve(QUrl(reader.nextLine())));
+        }
+        VERIFY_STATUS(runGpuperch("tensorboard old --stop"), 0);
+        Process reader(gpuperchPath(), {"tensorboard", "old"});
+        QVERIFY(getsCurve(QUrl(reader.nextLine())));
+        QCOMPARE(space.names("deployments,jobs -l gpuperch/viewer-of"), QStringList{"job.batch/old-tensorboard"});
+
+        // Its copy gets what new jobs have.
+        VERIFY_STATUS(runGpuperch("clone old new"), 0);
+        QCOMPARE(space.get("job new")["spec"]["podFailurePolicy"]["rules"][0]["action"], "Count");
+        QVERIFY(!runGpuperch("manifest new").out.contains("hf_stored"));
+        VERIFY_STATUS(runGpuperch("template save old"), 0);
+        const QString file = runGpuperch("template list -o json").json()[0]["file"].toString();
+        VERIFY_CONTAINS(readFile(file), "HF_TOKEN");
+        QVERIFY(!readFile(file).contains("hf_stored"));
+        VERIFY_CONTAINS(runGpuperch("submit -f old").err, "HF_TOKEN was not saved");
+        VERIFY_STATUS(runGpuperch("submit -f old -e HF_TOKEN=given"), 0);
+    }
+};
+
+REGISTER_SUITE(ViewerLifeTest);
+#include "viewerlifetest.moc"
