@@ -65,6 +65,7 @@ gpuperch_add_suites(gpuperch-tests
     unit/logcursor
     unit/loopback
     unit/metrics
+    unit/ownoutput
     unit/planner
     unit/preferences
     unit/queues
