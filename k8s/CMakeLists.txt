@@ -75,9 +75,11 @@ add_library(gpuperch_k8s STATIC
     logs/containerlog.cpp logs/containerlog.h
     logs/kubelogs.cpp logs/kubelogs.h
     logs/logcursor.cpp logs/logcursor.h
+    pods/markfinder.h
     pods/podprocess.cpp pods/podprocess.h
     pods/podshell.cpp pods/podshell.h
     pods/podwait.cpp pods/podwait.h
+    pods/processsocket.cpp pods/processsocket.h
     queues/kubequeues.cpp queues/kubequeues.h
     queues/kueueline.cpp queues/kueueline.h
     queues/kueuewatch.cpp queues/kueuewatch.h
@@ -117,10 +119,15 @@ add_library(gpuperch_k8s STATIC
     utilisation/sampler.cpp utilisation/sampler.h
     volumes/claimrows.cpp volumes/claimrows.h
     volumes/claimusers.cpp volumes/claimusers.h
+    volumes/download.cpp volumes/download.h
     volumes/fileshelper.cpp volumes/fileshelper.h
+    volumes/filetree.cpp volumes/filetree.h
     volumes/kubevolumes.cpp volumes/kubevolumes.h
+    volumes/localfiles.cpp volumes/localfiles.h
     volumes/podfiles.cpp volumes/podfiles.h
-    volumes/tarstream.cpp volumes/tarstream.h
+    volumes/tarwriter.cpp volumes/tarwriter.h
+    volumes/transfer.cpp volumes/transfer.h
+    volumes/upload.cpp volumes/upload.h
 )
 qt_add_resources(gpuperch_k8s pod_scripts PREFIX / BASE submit FILES
     submit/scripts/addresses.sh submit/scripts/await-servers.sh submit/scripts/relay-stop.sh submit/scripts/viewer.sh)

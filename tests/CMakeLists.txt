@@ -14,6 +14,7 @@ add_library(gpuperch_testsupport STATIC
     support/randomspec.cpp support/randomspec.h
     support/roles.cpp support/roles.h
     support/scriptedserver.cpp support/scriptedserver.h
+    support/slowlink.h
     support/suite.cpp support/suite.h
     support/testcluster.cpp support/testcluster.h
 )
@@ -38,7 +39,8 @@ add_executable(gpuperch-tests support/main.cpp cluster/kueuetest.cpp yarn/kerber
 target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 # unit/fuzzseeds calls these targets. Only fuzz/run needs their entry point, which is built here so that it is linted.
 target_sources(gpuperch-tests PRIVATE
-    fuzz/commandline.cpp fuzz/entry.cpp fuzz/escapes.cpp fuzz/framing.cpp fuzz/quantity.cpp fuzz/yaml.cpp)
+    fuzz/commandline.cpp fuzz/entry.cpp fuzz/escapes.cpp fuzz/framing.cpp fuzz/quantity.cpp
+    fuzz/streams.cpp fuzz/yaml.cpp)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES COMPILE_DEFINITIONS FUZZ_TARGET=quantity)
 add_dependencies(gpuperch-tests gpuperch)
 gpuperch_add_suites(gpuperch-tests
@@ -71,9 +73,9 @@ gpuperch_add_suites(gpuperch-tests
     unit/queues
     unit/rights
     unit/shellwords
+    unit/streamrules
     unit/submitflags
     unit/sweeprun
-    unit/tarstream
     unit/utilisation
     unit/validation
     unit/yarnplan
@@ -99,10 +101,12 @@ gpuperch_add_suites(gpuperch-tests
     cluster/samples
     cluster/secrets
     cluster/shell
+    cluster/slowlink
     cluster/soak
     cluster/stopping
     cluster/submit
     cluster/sweep
+    cluster/wholecopy
     cluster/viewerlife
 )
 
@@ -114,6 +118,7 @@ add_dependencies(gpuperch-gui-tests programs)
 gpuperch_add_suites(gpuperch-gui-tests
     gui/board
     gui/desktopscheme
+    gui/filesdialog
     gui/firstrun
     gui/gpuspage
     gui/joblist

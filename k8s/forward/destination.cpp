@@ -160,9 +160,6 @@ Destination boardDestination(const Surroundings &now)
     Destination destination = job.usesViewer()        ? viewerDestination(now)
                               : job.isStandaloneBoard ? standaloneDestination(now, inPod.port)
                                                       : portDestination(now, inPod.port);
-    // TensorBoard gives each connection a thread of its own.
-    if (destination.target != PodPort())
-        destination.target.readiness = Readiness::Dialled;
     destination.status.logDir = job.row.logDir;
     destination.status.belongsToJob = !job.isStandaloneBoard;
     if (!job.usesViewer())

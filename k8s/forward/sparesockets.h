@@ -12,7 +12,7 @@ class ApiClient;
 class PodSocket;
 
 /// Whether ways to the pod are opened before a local connection needs them.
-enum class Readiness { None, Spares, Dialled = Spares };
+enum class Readiness { None, Spares };
 
 /// Gives sockets to one port of one pod, and keeps those that are free for as long as they are being asked for.
 class SpareSockets : public QObject

@@ -1,78 +1,39 @@
 #include "k8s/pods/podprocess.h"
 
 #include "k8s/api/apiclient.h"
-#include "k8s/api/apierror.h"
 #include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
-#include "net/websocket.h"
+#include "k8s/pods/processsocket.h"
 
 #include <QJsonDocument>
+#include <QUuid>
 
 namespace gpuperch::k8s {
+
+using namespace std::chrono_literals;
+
 namespace {
 
-enum Channel : char { StandardInput, StandardOutput, StandardError, Status, Resize, Close = '\xff' };
-
-constexpr qsizetype windowBytes = 1024 * 1024;
 constexpr qsizetype maxStatusBytes = 64 * 1024;
+
+QString withCommand(QString path, const QStringList &command)
+{
+    for (const QString &word : command)
+        path += "&command="_L1 + QString::fromLatin1(QUrl::toPercentEncoding(word));
+    return path;
+}
 
 } // namespace
 
-void ProcessSocket::open(const QString &path, const QByteArray &protocols)
-{
-    m_client.upgrade(path, protocols, this, [this](const Result<net::WebSocket *> &socket) {
-        if (socket)
-            use(*socket);
-        else
-            emit closed(socket.error());
-    });
-}
-
-void ProcessSocket::use(net::WebSocket *socket)
-{
-    m_socket = socket;
-    connect(m_socket, &net::WebSocket::drained, this, &ProcessSocket::reportSent);
-    connect(m_socket, &net::WebSocket::received, this, [this](QByteArrayView message) {
-        m_unacknowledged += message.size();
-        m_socket->setPaused(m_unacknowledged > windowBytes);
-        emit received(message.toByteArray());
-    });
-    connect(m_socket, &net::WebSocket::closed, this, [this](const net::Response &ending) {
-        std::exchange(m_socket, nullptr)->deleteLater();
-        emit closed(ending.failure ? std::optional(errorFrom(ending, m_client.server())) : std::nullopt);
-    });
-    emit opened();
-}
-
-void ProcessSocket::send(const QByteArray &message)
-{
-    m_unreported += message.size();
-    if (m_socket)
-        m_socket->send(message);
-    if (!m_socket || !m_socket->isCongested())
-        reportSent();
-}
-
-void ProcessSocket::acknowledge(qsizetype bytes)
-{
-    m_unacknowledged -= bytes;
-    if (m_socket)
-        m_socket->setPaused(m_unacknowledged > windowBytes);
-}
-
-void ProcessSocket::reportSent()
-{
-    emit sent(std::exchange(m_unreported, 0));
-}
-
 PodProcess::PodProcess(ApiClient &client, const PodContainer &place, const QStringList &command, Input input,
-                       QObject *parent)
+                       QObject *parent, InputEnd inputEnd)
     : RemoteProcess(parent), m_client(client), m_socket(client.network().adopt(std::make_unique<ProcessSocket>(client)))
 {
     connect(m_socket.get(), &ProcessSocket::opened, this, &RemoteProcess::started);
     connect(m_socket.get(), &ProcessSocket::received, this, &PodProcess::take);
     connect(m_socket.get(), &ProcessSocket::sent, this, [this](qsizetype bytes) { m_unsent -= bytes; });
     connect(m_socket.get(), &ProcessSocket::closed, this, [this](const std::optional<Error> &error) {
+        giveKeptBack();
         emit finished(error && m_status.isEmpty() ? failure(*error) : exitStatus());
     });
 
@@ -80,13 +41,12 @@ PodProcess::PodProcess(ApiClient &client, const PodContainer &place, const QStri
     path = withQuery(path + "?stdout=true"_L1, "container", place.container);
     path += input == Input::Terminal ? "&tty=true"_L1 : "&stderr=true"_L1;
     path += input == Input::None ? ""_L1 : "&stdin=true"_L1;
-    for (const QString &word : command)
-        path += "&command="_L1 + QString::fromLatin1(QUrl::toPercentEncoding(word));
-    // Only version 5 can tell a command that its input has ended.
-    const bool needsClose = input == Input::Stream && !command.isEmpty();
-    const QByteArray protocols = needsClose ? "v5.channel.k8s.io" : "v5.channel.k8s.io, v4.channel.k8s.io";
+    connect(m_socket.get(), &ProcessSocket::spdyRefused, this, [=, this] { openMarked(path, command); });
+    const bool needsClose = input == Input::Stream && !command.isEmpty() && inputEnd == InputEnd::ByCloseInput;
     QMetaObject::invokeMethod(m_socket.get(),
-                              [socket = m_socket.get(), path, protocols] { socket->open(path, protocols); });
+                              [socket = m_socket.get(), whole = withCommand(path, command), needsClose] {
+                                  needsClose ? socket->openSpdy(whole) : socket->open(whole, "v4.channel.k8s.io");
+                              });
 }
 
 PodProcess::~PodProcess()
@@ -96,22 +56,40 @@ PodProcess::~PodProcess()
 
 void PodProcess::write(const QByteArray &bytes)
 {
-    send(char{StandardInput} + bytes);
+    send(char{ProcessSocket::StandardInput} + bytes);
 }
 
 void PodProcess::closeInput()
 {
-    send(QByteArray(1, Close).append(StandardInput));
+    send(QByteArray(1, ProcessSocket::Close).append(ProcessSocket::StandardInput));
 }
 
 void PodProcess::resize(QSize characters)
 {
-    send(char{Resize} + QJsonDocument({{u"Width"_s, characters.width()}, {u"Height"_s, characters.height()}}).toJson());
+    send(char{ProcessSocket::Resize}
+         + QJsonDocument({{u"Width"_s, characters.width()}, {u"Height"_s, characters.height()}}).toJson());
 }
 
 bool PodProcess::isCongested() const
 {
-    return m_unsent > windowBytes;
+    return m_unsent > ProcessSocket::windowBytes;
+}
+
+void PodProcess::openMarked(const QString &path, const QStringList &command)
+{
+    const QString mark = u'\x1e' + QUuid::createUuid().toString(QUuid::Id128);
+    for (const char channel : {ProcessSocket::StandardOutput, ProcessSocket::StandardError})
+        m_marked.emplace(channel, MarkedOutput{MarkFinder(mark.toLatin1())});
+    // Output that merely ends like the start of the mark may be what the other side is waiting for.
+    m_markPatience.setSingleShot(true);
+    m_markPatience.callOnTimeout(this, &PodProcess::giveKeptBack);
+    const QString script =
+        uR"(mark=$1; shift; (exec "$@"); end=$?; printf %s "$mark"; printf %s "$mark" >&2; exit $end)"_s;
+    QMetaObject::invokeMethod(
+        m_socket.get(), [socket = m_socket.get(),
+                         whole = withCommand(path, QStringList{u"sh"_s, u"-c"_s, script, u"sh"_s, mark} + command)] {
+            socket->open(whole, "v5.channel.k8s.io");
+        });
 }
 
 void PodProcess::send(const QByteArray &message)
@@ -126,17 +104,43 @@ void PodProcess::take(const QByteArray &message)
                               [socket = m_socket.get(), size = message.size()] { socket->acknowledge(size); });
     if (message.size() < 2)
         return;
-    if (message.front() == StandardOutput)
-        emit output(message.sliced(1));
-    else if (message.front() == StandardError)
-        emit errorOutput(message.sliced(1));
-    else if (message.front() == Status)
+    const char channel = message.front();
+    if (channel == ProcessSocket::Status) {
         m_status = (m_status + message.sliced(1)).left(maxStatusBytes);
+    } else if (const auto marked = m_marked.find(channel); marked != m_marked.end()) {
+        marked->second.finder.append(message.sliced(1));
+        const MarkFinder::Part part = marked->second.finder.take();
+        marked->second.isWhole |= part.endsAtMark;
+        give(channel, part.bytes);
+        m_markPatience.start(1s);
+    } else {
+        give(channel, message.sliced(1));
+    }
+}
+
+void PodProcess::give(char channel, const QByteArray &bytes)
+{
+    if (channel == ProcessSocket::StandardOutput && !bytes.isEmpty())
+        emit output(bytes);
+    else if (channel == ProcessSocket::StandardError && !bytes.isEmpty())
+        emit errorOutput(bytes);
+}
+
+void PodProcess::giveKeptBack()
+{
+    for (auto &[channel, marked] : m_marked)
+        give(channel, marked.finder.takeRest());
 }
 
 Result<int> PodProcess::exitStatus() const
 {
     const QJsonObject status = QJsonDocument::fromJson(m_status).object();
+    const bool isWhole = std::ranges::all_of(m_marked, [](const auto &entry) { return entry.second.isWhole; });
+    if (textAt(status, "status") == u"Success" && !isWhole)
+        return failure(
+            {Error::Unreachable,
+             Tr::tr(
+                 "The cluster lost the end of the command's output. Run it again, with its output going to a file.")});
     if (textAt(status, "status") == u"Success")
         return 0;
     for (const QJsonObject &cause : objectsAt(status, "details.causes")) {

@@ -1,16 +1,15 @@
 #pragma once
 
+#include "k8s/pods/markfinder.h"
 #include "models/jobs/remoteprocess.h"
 #include "net/networkthread.h"
-#include "net/request.h"
 
-namespace gpuperch::net {
-class WebSocket;
-}
+#include <QTimer>
 
 namespace gpuperch::k8s {
 
 class ApiClient;
+class ProcessSocket;
 
 struct PodContainer
 {
@@ -19,45 +18,23 @@ struct PodContainer
     QString container;
 };
 
-/// The network thread's half of a PodProcess. It reads from the pod only while its other half keeps up.
-class ProcessSocket : public QObject
-{
-    Q_OBJECT
-
-public:
-    explicit ProcessSocket(ApiClient &client) : m_client(client) {}
-
-    void open(const QString &path, const QByteArray &protocols);
-    void send(const QByteArray &message);
-    void acknowledge(qsizetype bytes);
-
-signals:
-    void opened();
-    void received(const QByteArray &message);
-    void sent(qsizetype bytes);
-    void closed(const std::optional<gpuperch::Error> &error);
-
-private:
-    void use(net::WebSocket *socket);
-    void reportSent();
-
-    ApiClient &m_client;
-    net::WebSocket *m_socket = nullptr;
-    qsizetype m_unacknowledged = 0;
-    qsizetype m_unreported = 0;
-};
-
-/// An exec or attach, in Kubernetes' channel protocol. It works on any thread that has an event loop.
+/// An exec or attach. It works on any thread that has an event loop, and gives an exit status only after all output.
+///
+/// That holds where the node itself sends the status, behind the output: in version 4 of the channel protocol, and in
+/// SPDY. Version 5 is translated by the API server, which reports success when it loses the node. Version 4 cannot end
+/// a command's input, so such a command takes SPDY. Where that is refused it takes version 5, and `sh` marks the end of
+/// its output.
 class PodProcess final : public RemoteProcess
 {
     Q_OBJECT
 
 public:
     using Input = Execution::Input;
+    enum class InputEnd { ByCloseInput, WithConnection };
 
     /// With no `command`, it attaches to the container's own process.
     PodProcess(ApiClient &client, const PodContainer &place, const QStringList &command, Input input,
-               QObject *parent = nullptr);
+               QObject *parent = nullptr, InputEnd inputEnd = InputEnd::ByCloseInput);
     ~PodProcess() override;
 
     void write(const QByteArray &bytes) override;
@@ -66,14 +43,25 @@ public:
     [[nodiscard]] bool isCongested() const override;
 
 private:
+    struct MarkedOutput
+    {
+        MarkFinder finder;
+        bool isWhole = false;
+    };
+
+    void openMarked(const QString &path, const QStringList &command);
     void send(const QByteArray &message);
     void take(const QByteArray &message);
+    void give(char channel, const QByteArray &bytes);
+    void giveKeptBack();
     [[nodiscard]] Result<int> exitStatus() const;
 
     ApiClient &m_client;
     net::Remote<ProcessSocket> m_socket;
     qsizetype m_unsent = 0;
     QByteArray m_status;
+    std::map<char, MarkedOutput> m_marked; ///< By channel, in version 5.
+    QTimer m_markPatience;
 };
 
 } // namespace gpuperch::k8s

@@ -82,4 +82,10 @@ Result<QJsonObject> filesHelper(const FilePlace &claim, const ClusterFacts &fact
     return job;
 }
 
+bool hasJobOn(const QString &claim, const QList<QJsonObject> &pods)
+{
+    return std::ranges::any_of(podsUsing(claim, pods),
+                               [](const QJsonObject &pod) { return labelOf(pod, label::type) != label::helperType; });
+}
+
 } // namespace gpuperch::k8s

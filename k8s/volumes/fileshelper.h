@@ -16,4 +16,7 @@ inline constexpr auto helperRoot = "/volume"_L1;
 [[nodiscard]] Result<QJsonObject> filesHelper(const FilePlace &claim, const ClusterFacts &facts,
                                               const QList<QJsonObject> &pods, const QList<QJsonObject> &nodes);
 
+/// Whether any of `pods`, other than a helper, uses or has used the claim.
+[[nodiscard]] bool hasJobOn(const QString &claim, const QList<QJsonObject> &pods);
+
 } // namespace gpuperch::k8s

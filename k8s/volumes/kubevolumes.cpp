@@ -27,23 +27,23 @@ void KubeVolumes::remove(const Claim &claim, QObject *owner, Callback<void> done
 
 void KubeVolumes::openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done)
 {
-    const auto takePod = [=, this](const Result<PodContainer> &pod) {
-        if (!pod)
-            done(failure(pod.error()));
-        else if (place.kind == FilePlace::Job)
-            done(new PodFiles(m_client, *pod, {}, owner));
-        else
-            holdHelper(*pod, owner, done);
-    };
     if (place.kind == FilePlace::Job) {
-        waitForPod(m_client, {place.nameSpace, place.name}, owner, onWait, takePod);
+        waitForPod(m_client, {place.nameSpace, place.name}, owner, onWait, [=, this](const Result<PodContainer> &pod) {
+            done(pod.map(
+                [&](const PodContainer &found) -> FileSession * { return new PodFiles(m_client, {found}, owner); }));
+        });
         return;
     }
-    startHelper(place, owner, [=, this](const Result<Receipt> &helper) {
-        if (helper)
-            waitForPod(m_client, helper->job, owner, onWait, takePod);
-        else
-            done(failure(helper.error()));
+    const auto reopen = [=, this](QObject *session, const Callback<PodContainer> &reopened) {
+        openClaim(
+            place, session, [](const QString &) {},
+            [reopened](const Result<FileHost> &host) {
+                reopened(host.map([](const FileHost &opened) { return opened.place; }));
+            });
+    };
+    openClaim(place, owner, onWait, [=, this](const Result<FileHost> &host) {
+        done(host.map(
+            [&](const FileHost &opened) -> FileSession * { return new PodFiles(m_client, opened, owner, reopen); }));
     });
 }
 
@@ -63,7 +63,24 @@ void KubeVolumes::execute(const JobRef &job, const Execution &execution, QObject
     waitForPod(m_client, job, owner, onWait, start, execution.replica, execution.container);
 }
 
-void KubeVolumes::startHelper(const FilePlace &claim, QObject *owner, const Callback<Receipt> &done)
+void KubeVolumes::openClaim(const FilePlace &claim, QObject *owner, const WaitHandler &onWait,
+                            const Callback<FileHost> &done)
+{
+    startHelper(claim, owner, [=, this](const Result<Helper> &helper) {
+        if (!helper) {
+            done(failure(helper.error()));
+            return;
+        }
+        waitForPod(m_client, helper->job, owner, onWait, [=, this](const Result<PodContainer> &pod) {
+            if (pod)
+                holdHelper({*pod, helperRoot.latin1(), helper->isClaimUnused}, owner, done);
+            else
+                done(failure(pod.error()));
+        });
+    });
+}
+
+void KubeVolumes::startHelper(const FilePlace &claim, QObject *owner, const Callback<Helper> &done)
 {
     gatherFacts(m_client, claim.nameSpace, owner, [=, this](const Result<ClusterFacts> &facts) {
         if (!facts) {
@@ -77,29 +94,32 @@ void KubeVolumes::startHelper(const FilePlace &claim, QObject *owner, const Call
             const auto itemsOf = [&replies](qsizetype index) {
                 return objectsAt(objectIn(replies.value(index)), "items");
             };
+            const auto report = [done, isUnused = replies.first() && !hasJobOn(claim.name, itemsOf(0))](
+                                    const Result<Receipt> &receipt) {
+                done(receipt.map([isUnused](const Receipt &made) { return Helper{made.job, isUnused}; }));
+            };
             if (const Result<QJsonObject> job = filesHelper(claim, *facts, itemsOf(0), itemsOf(1)))
-                new Submission(m_client, {{*job}}, Submitter::Mode::Create, owner, done);
+                new Submission(m_client, {{*job}}, Submitter::Mode::Create, owner, report);
             else
                 done(failure(job.error()));
         });
     });
 }
 
-void KubeVolumes::holdHelper(const PodContainer &helper, QObject *owner, const Callback<FileSession *> &done)
+void KubeVolumes::holdHelper(const FileHost &helper, QObject *owner, const Callback<FileHost> &done)
 {
-    auto *session = new PodFiles(m_client, helper, helperRoot, owner);
-    auto *lifeline = new PodProcess(m_client, helper, {}, PodProcess::Input::Stream, session);
+    auto *lifeline = new PodProcess(m_client, helper.place, {}, PodProcess::Input::Stream, owner);
     const QMetaObject::Connection refusal =
-        QObject::connect(lifeline, &RemoteProcess::finished, session, [=](const Result<int> &status) {
-            session->deleteLater();
+        QObject::connect(lifeline, &RemoteProcess::finished, lifeline, [=](const Result<int> &status) {
+            lifeline->deleteLater();
             done(failure(status
                              ? Error{Error::Refused, Tr::tr("The pod that reads the claim ended too soon. Try again.")}
                              : status.error()));
         });
-    QObject::connect(lifeline, &RemoteProcess::started, session, [=] {
+    QObject::connect(lifeline, &RemoteProcess::started, lifeline, [=] {
         QObject::disconnect(refusal);
         lifeline->write("\n");
-        done(session);
+        done(helper);
     });
 }
 

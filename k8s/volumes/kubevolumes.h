@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/pods/podprocess.h"
+#include "k8s/volumes/transfer.h"
 #include "models/cluster.h"
 
 namespace gpuperch::k8s {
@@ -20,8 +20,16 @@ public:
                  Callback<RemoteProcess *> done) override;
 
 private:
-    void startHelper(const FilePlace &claim, QObject *owner, const Callback<Receipt> &done);
-    void holdHelper(const PodContainer &helper, QObject *owner, const Callback<FileSession *> &done);
+    struct Helper
+    {
+        JobRef job;
+        bool isClaimUnused = false;
+    };
+
+    /// The pod lasts as long as `owner`.
+    void openClaim(const FilePlace &claim, QObject *owner, const WaitHandler &onWait, const Callback<FileHost> &done);
+    void startHelper(const FilePlace &claim, QObject *owner, const Callback<Helper> &done);
+    void holdHelper(const FileHost &helper, QObject *owner, const Callback<FileHost> &done);
 
     ApiClient &m_client;
 };

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "k8s/api/apiclient.h"
-#include "k8s/pods/podprocess.h"
-#include "models/volumes/filesession.h"
+#include "k8s/volumes/transfer.h"
 
 namespace gpuperch::k8s {
 
-/// A FileSession through `sh` and `tar` in a container. Each call runs on a thread of its own.
+/// A FileSession through `sh` in a container. Each call runs on a thread of its own.
 class PodFiles final : public FileSession
 {
 public:
-    /// With a `root`, every path lies below that folder.
-    PodFiles(ApiClient &client, PodContainer place, QString root, QObject *parent);
+    /// Starts another pod for the same claim, which lasts as long as `owner`.
+    using Reopen = std::function<void(QObject *owner, const Callback<PodContainer> &done)>;
+
+    PodFiles(ApiClient &client, FileHost host, QObject *parent, const Reopen &reopen = {});
 
     void list(const QString &folder, QObject *owner, Callback<QList<RemoteFile>> done) override;
     void upload(const QString &source, const QString &target, QObject *owner, ProgressHandler onProgress,
@@ -20,11 +20,11 @@ public:
                   Callback<TransferReport> done) override;
 
 private:
-    [[nodiscard]] QString resolved(const QString &path) const;
+    /// For a call's thread.
+    [[nodiscard]] Result<PodContainer> awaitOtherPod(const Reopen &reopen);
 
     ApiClient &m_client;
-    const PodContainer m_place;
-    const QString m_root;
+    FileHost m_host;
 };
 
 } // namespace gpuperch::k8s

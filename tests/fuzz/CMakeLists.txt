@@ -37,3 +37,5 @@ add_fuzz_target(escapes models/history/plainlog models/logs/escapeparser models/
 add_fuzz_target(framing k8s/api/jsonview net/easyhandle net/multihandle net/proxy net/websockethandshake)
 set_target_properties(framing PROPERTIES AUTOMOC ON)
 target_link_libraries(framing CURL::libcurl simdjson::simdjson)
+add_fuzz_target(streams k8s/volumes/filetree models/text models/volumes/filesession net/requestguard net/spdy)
+set_target_properties(streams PROPERTIES AUTOMOC ON)

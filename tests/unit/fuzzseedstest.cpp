@@ -37,7 +37,7 @@ private slots:
 private:
     const QMap<QString, void (*)(const QByteArray &)> m_targets{
         {"commandline", fuzz::commandline}, {"escapes", fuzz::escapes}, {"framing", fuzz::framing},
-        {"quantity", fuzz::quantity},       {"yaml", fuzz::yaml},
+        {"quantity", fuzz::quantity},       {"streams", fuzz::streams}, {"yaml", fuzz::yaml},
     };
 };
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "k8s/volumes/filetree.h"
+
+#include <memory>
+
+struct archive;
+
+namespace gpuperch::k8s {
+
+/// Writes a tar stream that GNU's tar and BusyBox's both read. Names are bytes, and are passed on as they are.
+class TarWriter
+{
+public:
+    using Sink = std::function<Result<void>(QByteArrayView)>;
+
+    explicit TarWriter(Sink sink);
+    ~TarWriter();
+    Q_DISABLE_COPY_MOVE(TarWriter)
+
+    /// A hard link's target is a name in the stream's terms. A file is followed by exactly its size in write()s.
+    [[nodiscard]] Result<void> add(const QByteArray &name, const FileEntry &entry);
+    [[nodiscard]] Result<void> write(QByteArrayView contents);
+    [[nodiscard]] Result<void> finish();
+
+private:
+    [[nodiscard]] Result<void> outcome(bool isGood) const;
+
+    const Sink m_sink;
+    Result<void> m_sunk;
+    archive *m_stream;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "k8s/pods/podshell.h"
+#include "k8s/volumes/filetree.h"
+#include "models/volumes/filesession.h"
+
+#include <QSet>
+
+#include <atomic>
+
+namespace gpuperch::k8s {
+
+/// The far side of a copy.
+struct FileHost
+{
+    PodContainer place;
+    QByteArray root;       ///< Of a claim, where it is mounted. No path may lead out of that.
+    bool isUnused = false; ///< A claim of which no job is known.
+    /// Of a claim, whose pod ends with a lost connection: gives another. It blocks.
+    std::function<Result<PodContainer>()> reopen;
+
+    /// Never a bare relative path, which could be taken for an option.
+    [[nodiscard]] QByteArray pathFor(const QString &path) const;
+    /// A line of a function, which returns unless `word`, once links are followed, lies below the root.
+    [[nodiscard]] QByteArray confinement(const QByteArray &word) const;
+};
+
+struct TransferCount
+{
+    std::atomic<qint64> bytes = 0;
+    std::atomic<qint64> expectedBytes = 0;
+};
+
+/// One copy, in either direction. It blocks, as PodShell does.
+///
+/// It surveys the source, carries its files into a stage with their checksums compared, and surveys it again. What has
+/// changed meanwhile or did not arrive is carried again, and so is the rest after a lost connection. Only when a survey
+/// finds that the stage holds the source as it is, is the stage moved to the target.
+class Transfer
+{
+public:
+    Transfer(ApiClient &client, FileHost host, TransferCount &count);
+    virtual ~Transfer() = default;
+    Q_DISABLE_COPY_MOVE(Transfer)
+
+    [[nodiscard]] Result<TransferReport> run();
+
+protected:
+    /// Files that travel together under one checksum.
+    struct Batch
+    {
+        QByteArrayList paths;
+        qint64 bytes = 0;
+        bool isSingle = false; ///< One file, which can be resumed.
+    };
+
+    /// A resumed file starts at a multiple of this.
+    static constexpr qint64 blockBytes = 1024 * 1024;
+
+    /// Runs first on each connection.
+    [[nodiscard]] virtual Result<void> begin() = 0;
+    [[nodiscard]] virtual Result<Survey> survey() = 0;
+    /// Removes `stale` from the stage, and then makes `folders` there.
+    [[nodiscard]] virtual Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) = 0;
+    /// Calls conclude() for each batch, unless it fails as a whole.
+    [[nodiscard]] virtual Result<void> carry(const QList<Batch> &batches) = 0;
+    [[nodiscard]] virtual Result<void> place(FileTree tree) = 0;
+    /// Runs last, whatever has happened.
+    virtual void clearUp() {}
+    [[nodiscard]] virtual bool hasTarget() const = 0;
+    /// The source's path, as the user knows it.
+    [[nodiscard]] virtual QByteArray sourcePath() const = 0;
+
+    /// `complaint` says why it did not arrive, if anything does.
+    void conclude(const Batch &batch, bool hasArrived, const QString &complaint = {});
+    void advance(qint64 bytes) { m_count.bytes += bytes; }
+    /// For a stage that has been lost.
+    void forgetStage();
+    [[nodiscard]] static Result<void> checkForStop();
+
+    [[nodiscard]] const FileEntry &entryAt(const QByteArray &path) const { return m_survey.tree.at(path); }
+    [[nodiscard]] bool isLog(const QByteArray &path) const { return isLogName(sourcePath() + path); }
+    [[nodiscard]] bool isFolder() const { return entryAt({}).kind == FileEntry::Folder; }
+    [[nodiscard]] ApiClient &client() const { return m_client; }
+    [[nodiscard]] const FileHost &host() const { return m_host; }
+    [[nodiscard]] PodShell &shell() { return *m_shell; }
+    [[nodiscard]] bool hasShell() const { return m_shell && !m_shell->isLost(); }
+
+private:
+    [[nodiscard]] Result<TransferReport> copy();
+    [[nodiscard]] Result<void> persist(const std::function<Result<void>()> &step);
+    [[nodiscard]] Result<void> takeSurvey();
+    [[nodiscard]] Result<void> arrangeStage();
+    [[nodiscard]] Result<void> carryMissing();
+    [[nodiscard]] Result<TransferReport> placeArrived();
+    [[nodiscard]] QByteArrayList missingFiles() const;
+    [[nodiscard]] bool isBeingWritten(const QByteArray &path) const;
+    [[nodiscard]] QList<Batch> batchesOf(const QByteArrayList &paths) const;
+
+    ApiClient &m_client;
+    FileHost m_host;
+    TransferCount &m_count;
+    std::unique_ptr<PodShell> m_shell;
+    bool m_hasConnected = false;
+    Survey m_survey;
+    FileTree m_staged; ///< What the stage has, in whole or in part, as it was when it was begun.
+    QSet<QByteArray> m_arrived;
+    QHash<QByteArray, int> m_setbacks;
+    QString m_complaint;
+};
+
+} // namespace gpuperch::k8s
