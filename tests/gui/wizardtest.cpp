@@ -1,3 +1,4 @@
+#include "models/shellwords.h"
 #include "models/userdata.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
@@ -219,6 +220,5 @@ private slots:
 };
 
 REGISTER_SUITE(WizardTest);
-#include "models/shellwords.h"
 
 #include "wizardtest.moc"

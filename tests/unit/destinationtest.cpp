@@ -1,5 +1,6 @@
 #include "k8s/forward/destination.h"
 
+#include "k8s/diagnosis/messagerules.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -117,6 +118,5 @@ private slots:
 };
 
 REGISTER_SUITE(DestinationTest);
-#include "k8s/diagnosis/messagerules.h"
 
 #include "destinationtest.moc"
