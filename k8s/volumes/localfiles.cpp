@@ -25,7 +25,7 @@ constexpr auto stageLock = "/live-lock";
 // Beyond this, flushing the whole file system is quicker.
 constexpr qsizetype maxFilesToFlush = 32;
 
-QByteArrayList namesIn(const QByteArray &folder, std::error_code &error)
+QByteArrayList localNamesIn(const QByteArray &folder, std::error_code &error)
 {
     QByteArrayList names;
     for (fs::directory_iterator each(folder.constData(), error); !error && each != end(each); each.increment(error))
@@ -33,13 +33,13 @@ QByteArrayList namesIn(const QByteArray &folder, std::error_code &error)
     return names;
 }
 
-QByteArrayList namesIn(const QByteArray &folder)
+QByteArrayList localNamesIn(const QByteArray &folder)
 {
     std::error_code ignored;
-    return namesIn(folder, ignored);
+    return localNamesIn(folder, ignored);
 }
 
-QByteArray identityIn(const FileStatus &status)
+QByteArray inodeIn(const FileStatus &status)
 {
     return QByteArray::number(qulonglong{status.st_dev}) + ':' + QByteArray::number(qulonglong{status.st_ino});
 }
@@ -48,13 +48,13 @@ QByteArray identityIn(const FileStatus &status)
 QSet<QByteArray> filesOpenForWriting()
 {
     QSet<QByteArray> identities;
-    for (const QByteArray &process : namesIn("/proc")) {
+    for (const QByteArray &process : localNamesIn("/proc")) {
         const QByteArray folder = "/proc/" + process + "/fd/";
-        for (const QByteArray &descriptor : process.toInt() > 0 ? namesIn(folder) : QByteArrayList()) {
+        for (const QByteArray &descriptor : process.toInt() > 0 ? localNamesIn(folder) : QByteArrayList()) {
             const QByteArray link = folder + descriptor;
             if (FileStatus status{}; lstat(link.constData(), &status) == 0 && (status.st_mode & S_IWUSR)
                                      && stat(link.constData(), &status) == 0)
-                identities.insert(identityIn(status));
+                identities.insert(inodeIn(status));
         }
     }
     return identities;
@@ -69,7 +69,7 @@ FileEntry entryFor(const QByteArray &path, const FileStatus &status)
     for (const qint64 part :
          {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec})
         entry.stamp += QByteArray::number(part) + ' ';
-    entry.identity = identityIn(status);
+    entry.identity = inodeIn(status);
     entry.hasOtherNames = status.st_nlink > 1;
     if (std::error_code ignored; entry.kind == FileEntry::Link)
         entry.linkTarget = fs::read_symlink(path.constData(), ignored).c_str();
@@ -92,7 +92,7 @@ void removeStage(const QByteArray &folder)
 
 void clearAbandonedStages(const QByteArray &folder)
 {
-    for (const QByteArray &name : namesIn(folder + '/')) {
+    for (const QByteArray &name : localNamesIn(folder + '/')) {
         const QByteArray stage = folder + '/' + name;
         if (!name.startsWith(stagePrefix) || localStanding(stage) != Standing::Folder)
             continue;
@@ -150,7 +150,7 @@ Result<Survey> surveyLocal(const QByteArray &source)
         std::error_code error;
         if (FileStatus status{}; (path.isEmpty() ? stat : lstat)(whole.constData(), &status) == 0) {
             survey.tree.emplace(path, entryFor(whole, status));
-            for (const QByteArray &name : S_ISDIR(status.st_mode) ? namesIn(whole, error) : QByteArrayList()) {
+            for (const QByteArray &name : S_ISDIR(status.st_mode) ? localNamesIn(whole, error) : QByteArrayList()) {
                 if (!name.startsWith(stagePrefix))
                     pending.append(path + '/' + name);
             }
