@@ -1,5 +1,6 @@
 #include "k8s/capacity/podrequest.h"
 #include "k8s/diagnosis/statusrules.h"
+#include "k8s/jobs/gputime.h"
 #include "k8s/jobs/records.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
@@ -179,6 +180,7 @@ JobRecord JobRecord::decode(const JsonView &job)
         row.owner = row.owner.isEmpty() ? annotations[key].string() : row.owner;
     readPods(job, record);
     readOutcome(job, kind, row);
+    row.past = pastUseOf(job, kind);
 
     const qint64 timeLimit =
         std::max(spec["activeDeadlineSeconds"].integer(), spec["runPolicy"]["activeDeadlineSeconds"].integer());

@@ -91,11 +91,9 @@ QList<Replica> replicasOf(Pods pods, const Clues &clues)
     for (const PodRecord *pod : std::as_const(pods)) {
         Progress progress = progressOf(*pod, clues);
         progress.state = pod->isDeleting && !hasEnded(progress.state) ? JobState::Deleting : progress.state;
-        // The scheduler stamps a pod that it cannot place, too.
-        const qint64 startedAt = pod->node.isEmpty() ? 0 : pod->startedAt;
         replicas.append({pod->name, pod->title.isEmpty() ? pod->name : pod->title, pod->node, progress, pod->containers,
-                         isSuperseded(*pod, pods), pod->gpus, startedAt,
-                         hasEnded(progress.state) ? std::max(pod->endedAt, startedAt) : 0});
+                         isSuperseded(*pod, pods), pod->gpus, pod->startedAt,
+                         hasEnded(progress.state) ? std::max(pod->endedAt, pod->startedAt) : 0});
     }
     sortReplicas(replicas);
     return replicas;
