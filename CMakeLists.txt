@@ -19,9 +19,6 @@ add_subdirectory(k8s)
 add_subdirectory(yarn)
 add_subdirectory(widgets)
 add_subdirectory(app)
-target_sources(gpuperch_models PRIVATE models/history/jobstopper.cpp models/history/jobstopper.h
-    models/history/keptlog.cpp models/history/wholelog.cpp)
-target_sources(gpuperch_k8s PRIVATE k8s/diagnosis/deadlineevents.cpp k8s/jobs/gputime.cpp)
 
 include(resources/translations.cmake)
 add_subdirectory(packaging/install)

@@ -44,6 +44,7 @@ add_library(gpuperch_k8s STATIC
     copies/recall.cpp copies/recall.h
     copies/volumenames.cpp copies/volumenames.h
     diagnosis/cluerules.cpp diagnosis/cluerules.h
+    diagnosis/deadlineevents.cpp diagnosis/deadlineevents.h
     diagnosis/failurelogs.cpp diagnosis/failurelogs.h
     diagnosis/messagerules.cpp diagnosis/messagerules.h
     diagnosis/statusrules.cpp diagnosis/statusrules.h
@@ -60,6 +61,7 @@ add_library(gpuperch_k8s STATIC
     forward/tunnelconnection.cpp forward/tunnelconnection.h
     forward/tunnelforward.cpp forward/tunnelforward.h
     forward/viewerrepair.cpp forward/viewerrepair.h
+    jobs/gputime.cpp jobs/gputime.h
     jobs/jobdetails.cpp jobs/jobdetails.h
     jobs/jobindex.cpp jobs/jobindex.h
     jobs/jobrecord.cpp
@@ -117,6 +119,7 @@ add_library(gpuperch_k8s STATIC
     utilisation/kubetelemetry.cpp utilisation/kubetelemetry.h
     utilisation/proxyfetch.cpp utilisation/proxyfetch.h
     utilisation/sampler.cpp utilisation/sampler.h
+    volumes/claimremoval.cpp volumes/claimremoval.h
     volumes/claimrows.cpp volumes/claimrows.h
     volumes/claimusers.cpp volumes/claimusers.h
     volumes/download.cpp volumes/download.h

@@ -42,7 +42,10 @@ add_library(gpuperch_models STATIC
     history/history.cpp history/history.h
     history/historyentry.cpp history/historyentry.h
     history/jobdiary.cpp history/jobdiary.h
+    history/jobstopper.cpp history/jobstopper.h
+    history/keptlog.cpp history/keptlog.h
     history/plainlog.cpp history/plainlog.h
+    history/wholelog.cpp history/wholelog.h
     import/importedfile.cpp import/importedfile.h
     import/inputlimits.h
     import/jsonlimits.cpp import/jsonlimits.h

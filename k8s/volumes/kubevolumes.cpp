@@ -7,6 +7,7 @@
 #include "k8s/submit/podvolumes.h"
 #include "k8s/submit/refusal.h"
 #include "k8s/submit/submission.h"
+#include "k8s/volumes/claimremoval.h"
 #include "k8s/volumes/fileshelper.h"
 #include "k8s/volumes/podfiles.h"
 
@@ -22,7 +23,7 @@ void KubeVolumes::create(const QString &nameSpace, const Volume &claim, QObject 
 
 void KubeVolumes::remove(const Claim &claim, QObject *owner, Callback<void> done)
 {
-    m_client.remove(resource::claims.path(claim.nameSpace, claim.name), claim.id, owner, outcomeTo(std::move(done)));
+    removeClaim(m_client, claim, owner, done);
 }
 
 void KubeVolumes::openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done)

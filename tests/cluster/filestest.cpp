@@ -48,7 +48,7 @@ private slots:
         QVERIFY(readFile(QDir::homePath() + "/result/é $(x) 'a'.bin") == weights);
 
         QVERIFY(eventually([&] { return space.names("jobs") == QStringList{"job.batch/run"}; }, 300));
-        VERIFY_STATUS(runGpuperch("delete pvc/ada-digits-data"), 0);
+        space.kubectl("delete --wait=false pvc/ada-digits-data");
         VERIFY_CONTAINS(listed("volumes", "ada-digits-data")["message"].toString(), "deleted or stopped: run");
     }
 

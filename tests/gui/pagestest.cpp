@@ -119,7 +119,13 @@ private slots:
         click(window, "Delete…");
         VERIFY_SHOWS(dialogOf(window), "Every file on it will be lost");
         click(dialogOf(window), "Delete");
-        QVERIFY(eventually([&] { return selectRow(window, "work").contains("Deleting"); }));
+        VERIFY_SHOWS(window, "was not deleted, because it is in use by");
+        QVERIFY(selectRow(window, "work").contains("Bound"));
+        space.kubectl("delete jobs --all --wait=false");
+        space.kubectl("delete pods --all --force --grace-period=0");
+        click(window, "Delete…");
+        click(dialogOf(window), "Delete");
+        VERIFY_SHOWS(window, "No volumes yet");
     }
 
     void boardsAreStoppedWokenSharedAndSavedByUrl()

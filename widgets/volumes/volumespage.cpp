@@ -106,12 +106,8 @@ void VolumesPage::askToCreate()
 void VolumesPage::askToDelete()
 {
     const Claim claim = selectedClaim();
-    QString question =
+    const QString question =
         Tr::tr("Delete the volume %1?\n\nEvery file on it will be lost, and this cannot be undone.").arg(claim.name);
-    if (!claim.holders.isEmpty())
-        question +=
-            u' '
-            + Tr::tr("It goes once these are deleted or stopped: %1.").arg(oneLine(claim.holders.join(u", "), 300));
     confirm(this, question, Tr::tr("Delete"), [this, claim, asked = cluster()] {
         if (asked == cluster())
             asked->claimControl()->remove(claim, requests(), reportingFailure());
