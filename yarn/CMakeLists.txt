@@ -12,6 +12,7 @@ add_library(gpuperch_yarn STATIC
     jobs/yarnjobs.cpp jobs/yarnjobs.h
     jobs/yarnlogs.cpp jobs/yarnlogs.h
     serviceforward.cpp serviceforward.h
+    submit/boardsecret.cpp submit/boardsecret.h
     submit/escaping.cpp submit/escaping.h
     submit/planner.cpp submit/planner.h
     submit/service.cpp submit/service.h

@@ -4,7 +4,7 @@
 #include "yarn/api/poller.h"
 #include "yarn/jobs/inspection.h"
 #include "yarn/jobs/jobrow.h"
-#include "yarn/submit/service.h"
+#include "yarn/submit/boardsecret.h"
 
 using namespace std::chrono_literals;
 
@@ -53,8 +53,8 @@ Result<Forward *> ServiceForward::toJob(RestClient &client, const JobRef &job, q
 Result<Forward *> ServiceForward::toAddress(const QString &address, QObject *owner)
 {
     return listen(0, owner).map([&address](ServiceForward *forward) -> Forward * {
-        forward->m_address = address;
-        forward->setStatus({ForwardStatus::Open});
+        forward->m_address = address.section(u'/', 0, 0);
+        forward->setStatus({.stage = ForwardStatus::Open, .pathPrefix = address.sliced(forward->m_address.size())});
         return forward;
     });
 }
@@ -97,7 +97,9 @@ ForwardStatus ServiceForward::aimAt(const Application &application, quint16 remo
             continue;
         m_wasOpen = true;
         m_address = instance.ip + u':' + QString::number(isToBoard ? service.boardPort() : remotePort);
-        return {.stage = ForwardStatus::Open, .logDir = isToBoard ? service.logDir() : QString()};
+        return {.stage = ForwardStatus::Open,
+                .logDir = isToBoard ? service.logDir() : QString(),
+                .pathPrefix = isToBoard ? boardPrefixOf(service) : QString()};
     }
     if (service.component(wanted.chopped(2))["state"_L1] == "FAILED"_L1)
         return ended(Error::Refused,

@@ -137,6 +137,12 @@ time.sleep(999 if role == "ps" else 20)
         VERIFY_SHOWS(desktop.openTab("Logs"), "loss");
         const QWidget *tab = desktop.connectTo("seen");
         QVERIFY(eventually([&] { return stepOnPage(tab) > 0; }, 500, 3 * patienceMs));
+        const QUrl page = pageUrl(tab);
+        QCOMPARE(fetch(page.resolved(QUrl("/data/runs"))), "");
+        QVERIFY(!fetch(page.resolved(QUrl("data/runs"))).isEmpty());
+        const Outcome copy = onYarn("clone seen --dry-run");
+        VERIFY_STATUS(copy, 0);
+        QVERIFY(!copy.out.contains(page.path().section('/', 1, 1)));
         click(desktop.window(), "Queues");
         QVERIFY(!selectRow(desktop.window(), "research").isEmpty());
 

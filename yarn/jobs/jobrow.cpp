@@ -3,6 +3,7 @@
 #include "models/quantity.h"
 #include "models/shellwords.h"
 #include "yarn/api/replies.h"
+#include "yarn/submit/boardsecret.h"
 #include "yarn/submit/escaping.h"
 #include "yarn/submit/service.h"
 
@@ -120,9 +121,12 @@ Job rowOf(const Application &application)
             .queue = application.queue,
             .sweep = service.property(sweepProperty),
             .isNumbered = !service.property(numberedProperty).isEmpty()};
+    job.past.startedAt = application.launchedAt;
+    if (application.launchedAt == 0 && application.master.id.isEmpty())
+        job.past.placement = PastUse::Placement::NeverHadNode;
     for (const Instance &instance : application.instances) {
         if (instance.isBoard() && instance.isRunning && !isOver && !instance.ip.isEmpty())
-            job.board.address = instance.ip + u':' + QString::number(service.boardPort());
+            job.board.address = instance.ip + u':' + QString::number(service.boardPort()) + boardPrefixOf(service);
         if (instance.isBoard() && service.leader() != boardComponent)
             continue;
         job.replicas.append(replicaOf(instance, job));

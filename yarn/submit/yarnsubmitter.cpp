@@ -4,6 +4,7 @@
 #include "yarn/jobs/applicationfeed.h"
 #include "yarn/jobs/inspection.h"
 #include "yarn/jobs/jobrow.h"
+#include "yarn/submit/boardsecret.h"
 #include "yarn/submit/planner.h"
 #include "yarn/submit/servicerules.h"
 
@@ -68,7 +69,7 @@ void YarnSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> 
     findApplication(m_client, job, Depth::Running, owner, [this, done](const Result<Application> &found) {
         done(found.and_then([this](const Application &application) -> Result<JobSpec> {
             if (const QJsonObject service = m_feed.recollected(application).service; !service.isEmpty())
-                return specOfService(service);
+                return specOfService(withoutBoardSecret(service));
             return failure({Error::Refused, Tr::tr("YARN shows a job's specification only to its owner, and only while "
                                                    "it runs. “gpuperch resume %1” starts your own again.")
                                                 .arg(application.name)});
@@ -95,20 +96,21 @@ Submitter::Cancel YarnSubmitter::submit(const Plan &plan, Mode mode, QObject *ow
         return [] {};
     }
     const auto isCancelled = std::make_shared<bool>();
-    m_client.send("POST", u"/app/v1/services"_s, service, owner, [=, this](const Result<QJsonObject> &reply) {
-        m_feed.refresh();
-        if (!reply) {
-            done(failure(refusalOf(service, reply.error())));
-        } else if (*isCancelled) {
-            m_client.send("DELETE", servicePath(name), {}, owner, [done](const Result<QJsonObject> &removal) {
-                done(failure(removal ? Error{Error::Cancelled} : removal.error()));
-            });
-        } else {
-            // "Application ID: application_…"
-            const QString id = (*reply)["diagnostics"_L1].toString().section(u' ', -1);
-            done(Receipt{{{}, name, id, serviceKind}, {{serviceKind, name}}});
-        }
-    });
+    m_client.send(
+        "POST", u"/app/v1/services"_s, withBoardSecret(service), owner, [=, this](const Result<QJsonObject> &reply) {
+            m_feed.refresh();
+            if (!reply) {
+                done(failure(refusalOf(service, reply.error())));
+            } else if (*isCancelled) {
+                m_client.send("DELETE", servicePath(name), {}, owner, [done](const Result<QJsonObject> &removal) {
+                    done(failure(removal ? Error{Error::Cancelled} : removal.error()));
+                });
+            } else {
+                // "Application ID: application_…"
+                const QString id = (*reply)["diagnostics"_L1].toString().section(u' ', -1);
+                done(Receipt{{{}, name, id, serviceKind}, {{serviceKind, name}}});
+            }
+        });
     return [isCancelled] { *isCancelled = true; };
 }
 
