@@ -45,10 +45,10 @@ void writeWhole(QSaveFile &file, QByteArrayView bytes)
 
 Result<void> commitWhole(QSaveFile &file)
 {
-    if (file.error() != QFileDevice::NoError || !file.flush())
+    if (file.error() != QFileDevice::NoError)
         return writeFailure(file.fileName(), file.errorString());
-    // A network file system reports a full quota only now. Some others cannot do this at all.
-    if (fsync(file.handle()) != 0 && errno != EINVAL && errno != ENOTSUP)
+    // A network file system reports a full quota only at fsync(), which some others do not have.
+    if (!file.flush() || (fsync(file.handle()) != 0 && errno != EINVAL && errno != ENOTSUP))
         return writeFailure(file.fileName(), qt_error_string());
     return file.commit() ? Result<void>() : writeFailure(file.fileName(), file.errorString());
 }

@@ -1,5 +1,6 @@
 #include "models/cluster.h"
 #include "models/history/jobdiary.h"
+#include "models/history/keptlog.h"
 #include "models/history/plainlog.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
@@ -128,6 +129,47 @@ class HistoryTest : public QObject
     Q_OBJECT
 
 private slots:
+    void aKeptLogReadsBackHoweverItWasCut()
+    {
+        forSeeds(30, [](Random &random) {
+            const QTemporaryDir folder;
+            QList<LogPiece> pieces;
+            QByteArrayList lines;
+            for (int line = 1 + random.below(20); line > 0; --line) {
+                lines.append(QByteArray("12 \r\xff\0 x", 8).left(random.below(9)) + '\n');
+                const qsizetype cut = random.below(static_cast<int>(lines.last().size()));
+                if (cut > 0)
+                    pieces.append({{}, lines.last().first(cut), lines.size()});
+                pieces.append({{}, lines.last().sliced(cut), lines.size()});
+            }
+            // The second copy replaces the first.
+            for (int copy = 0; copy < 2; ++copy) {
+                KeptLogFile file(folder.path(), {.pod = "a", .container = "main", .isMain = true});
+                const qsizetype split = random.below(static_cast<int>(pieces.size()));
+                QVERIFY(file.add(pieces.first(split)) && file.add(pieces.sliced(split)));
+            }
+            const int tail = random.below(static_cast<int>(lines.size()));
+            QCOMPARE(logText(*readKeptLog(folder.path(), {})), lines.join());
+            QCOMPARE(logText(*readKeptLog(folder.path(), {.tailLines = tail})), lines.last(tail).join());
+        });
+    }
+
+    void aKeptLogStaysUntilTheHistoryIsCleared()
+    {
+        const QTemporaryDir folder;
+        History history(folder.path(), 2);
+        const HistoryEntry oldest = entryEndedAt(1);
+        history.record(oldest);
+        KeptLogFile file(history.keptLogFolder(oldest.context, oldest.job.id), {.isMain = true});
+        QVERIFY(file.add({{{}, "days of work\n", 1}}));
+        for (qint64 time = 2; time < 9; ++time)
+            history.record(entryEndedAt(time));
+        QCOMPARE(history.list().size(), 3);
+        QVERIFY(history.hasKeptLog(oldest));
+        history.clear();
+        QVERIFY(!history.hasKeptLog(oldest));
+    }
+
     void keepsWhatATerminalWouldShow_data()
     {
         QTest::addColumn<QByteArray>("output");
