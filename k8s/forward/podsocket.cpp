@@ -174,7 +174,7 @@ void PodSocket::end(const std::optional<Error> &error)
         return;
     // Bytes that the pod never took stay in the node's queue, and would hold up every later stream.
     const bool isClean = m_connection.isAnswered && m_connection.sentBytes <= surelyTakenBytes;
-    m_stage = m_hasSpdy && m_socket && !error && isClean ? Stage::Idle : Stage::Spent;
+    m_stage = m_hasSpdy && m_socket && !error && isClean && !m_retirement.hasExpired() ? Stage::Idle : Stage::Spent;
     if (m_stage == Stage::Idle) {
         // Until then, the node remembers them.
         m_socket->send(QByteArray(net::spdy::resetFrame(m_connection.dataStream)

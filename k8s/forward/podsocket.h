@@ -5,6 +5,7 @@
 #include "net/request.h"
 #include "net/spdy.h"
 
+#include <QDeadlineTimer>
 #include <QObject>
 
 namespace gpuperch::net {
@@ -85,6 +86,8 @@ private:
     PortChannels m_channels;
     Connection m_connection;
     Stage m_stage = Stage::Idle;
+    /// The server checks the login only when a socket is opened, so one is not kept for new connections beyond this.
+    const QDeadlineTimer m_retirement{std::chrono::seconds(15)};
     bool m_hasSpdy = false;
     bool m_hasIdled = false; ///< Such a socket may have died unnoticed.
 };
