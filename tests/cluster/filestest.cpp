@@ -24,8 +24,8 @@ private slots:
         QByteArray weights(24 * 1024 * 1024, Qt::Uninitialized);
         QRandomGenerator(1).fillRange(reinterpret_cast<quint32 *>(weights.data()), weights.size() / 4);
         const QString script =
-            writeFile("code/run.sh",
-                      "#!/bin/sh\nmkdir out && cp data/* out && ln -s /etc/passwd out/link && ln -s /tmp out/folder\n");
+            writeFile("code/run.sh", "#!/bin/sh\necho >> run.sh && touch data/-empty && mkdir out && cp data/* out && "
+                                     "ln -s /etc/passwd out/link && ln -s /tmp out/folder\n");
         QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner);
         writeFile("code/data/é $(x) 'a'.bin", weights);
         writeFile("code/data/-empty", {});
@@ -33,19 +33,24 @@ private slots:
         const Outcome up = runGpuperch("cp -o json " + QDir::homePath() + "/code pvc/ada-digits-data:/");
         VERIFY_STATUS(up, 0);
         QCOMPARE(up.json()["files"], 3);
-        VERIFY_STATUS(runGpuperch("submit run --pvc ada-digits-data:/data --working-dir /data/code -i "
-                                  "gpuperch.local/busybox:1 --command -- ./run.sh"),
-                      0);
+        VERIFY_STATUS(
+            runGpuperch("submit run --run-as-uid 1234 --pvc ada-digits-data:/data --working-dir /data/code -i "
+                        "gpuperch.local/busybox:1 --command -- ./run.sh"),
+            0);
         QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
 
         const Outcome down = runGpuperch("cp -o json pvc/ada-digits-data:code/out " + QDir::homePath() + "/result");
         VERIFY_STATUS(down, 0);
-        QCOMPARE(down.json()["skipped"].toArray().size(), 2);
+        QCOMPARE(down.json()["skipped"].toArray().size(), 0);
+        QCOMPARE(QFile::symLinkTarget(QDir::homePath() + "/result/link"), "/etc/passwd");
         QCOMPARE(QDir::home().entryList({"result"}), QStringList{"result"});
         QCOMPARE(
             QDir(QDir::homePath() + "/result").entryList(QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot).size(),
-            2);
+            4);
         QVERIFY(readFile(QDir::homePath() + "/result/é $(x) 'a'.bin") == weights);
+
+        for (const QString path : {"../other", "code/../../other", "code/out/folder/"})
+            VERIFY_CONTAINS(runGpuperch("cp " + script + " pvc/ada-digits-data:" + path).err, "leads out of the claim");
 
         QVERIFY(eventually([&] { return space.names("jobs") == QStringList{"job.batch/run"}; }, 300));
         space.kubectl("delete --wait=false pvc/ada-digits-data");
