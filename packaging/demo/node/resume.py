@@ -39,14 +39,22 @@ def extend_time_limit(batch: Api, job: Object, pause: timedelta) -> None:
         batch.call("PATCH", path, {"spec": {"suspend": False}})
 
 
+def may_fail_on_disruption(job: Object) -> bool:
+    """A FailJob rule judges even the pods that are not counted, unless an earlier rule takes a disrupted pod."""
+    for rule in job["spec"].get("podFailurePolicy", {}).get("rules", []):
+        if rule["action"] == "FailJob":
+            return True
+        if any(each["type"] == "DisruptionTarget" for each in rule.get("onPodConditions") or []):
+            return False
+    return False
+
+
 def retire(core: Api, pod: Object, job: Object | None) -> None:
     """End a pod as a node's shutdown would, keeping its log. Without its finalizer, its Job does not count it."""
     path = path_of("pods", pod)
     others = [each for each in pod["metadata"].get("finalizers", []) if each != JOB_FINALIZER]
     core.call("PATCH", path, {"metadata": {"finalizers": others}})
-    rules = job["spec"].get("podFailurePolicy", {}).get("rules", []) if job else []
-    # Such a rule judges even the pods that are not counted.
-    if any(rule["action"] == "FailJob" for rule in rules):
+    if job and may_fail_on_disruption(job):
         core.call("DELETE", f"{path}?gracePeriodSeconds=0")
         return
     disruption = {"type": "DisruptionTarget", "status": "True", "reason": "TerminationByKubelet", "message": STOPPED}
