@@ -5,6 +5,7 @@
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "k8s/submit/facts.h"
 #include "k8s/submit/services.h"
 #include "models/submit/copies.h"
 #include "models/submit/logdir.h"
@@ -132,11 +133,14 @@ QJsonObject withoutDevices(QJsonObject amounts)
 
 OwnOutput separatedFromOthers(const JobSpec &spec, const ClusterFacts &facts)
 {
+    // A claim that an interrupted attempt made for this job is to be used, and not passed over as a namesake's.
+    const ClusterFacts known = withoutLeftovers(
+        facts, {.name = spec.name, .volumes = QList<Volume>(spec.volumes.size(), Volume{Volume::NewClaim})});
     if (!spec.origin)
-        return withOwnOutput(spec, {}, facts);
+        return withOwnOutput(spec, {}, known);
     const Original original(*spec.origin);
     const JobSpec asRead = original.spec();
-    OwnOutput result = withAllContainersSeparated(spec, original, facts);
+    OwnOutput result = withAllContainersSeparated(spec, original, known);
     if (!asRead.name.isEmpty())
         renameOwnPods(result.spec, asRead.name);
     result.problems += followChangedValues(result.spec, asRead);
