@@ -54,6 +54,11 @@ class Bench(contextlib.ExitStack):
         self.beside_small_disk = ["nsenter", f"--target={holder.pid}", "--user", "--mount", "--preserve-credentials"]
         self.small_root = Path(f"/proc/{holder.pid}/root")
 
+        self.renew_job()
+
+    def renew_job(self):
+        """A Job waits twice as long for each pod that it loses, up to six minutes, and a new one does not."""
+        self.kubectl("delete", "jobs", "--all", "--cascade=foreground")
         serve = 'trap "exit 143" TERM; httpd -f -p 8080 -h /data & wait'
         flags = f"submit job --interactive -i gpuperch.local/busybox:1 -v {self.node_path}:/data --command -- sh -c"
         self.gpuperch(*flags.split(), serve)

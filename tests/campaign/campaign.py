@@ -161,7 +161,9 @@ def run_copies(bench, pool, options):
             time.sleep(copies[0].delay / 2)
             strike(bench, fault)
         results = [each.result() for each in running]
-        if fault:
+        if fault == "pod deleted":
+            bench.renew_job()
+        elif fault:
             bench.await_job()
         for copy, (outcome, wrong), later in zip(copies, results, pool.map(Copy.check_next_copy, copies), strict=True):
             direction = "up" if copy.is_upload else "down"
