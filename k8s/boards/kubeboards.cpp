@@ -85,7 +85,7 @@ void KubeBoards::createOrReuse(const QJsonObject &job, QObject *owner, const Cal
         const auto existing = decodeOne<JobRecord>(reply.value_or(Reply()).body);
         if (!existing.isStandaloneBoard)
             submit();
-        else if (hasEnded(existing.row.progress.state))
+        else if (decodeOne<ViewerRecord>(reply->body).hasEnded)
             m_client.remove(path, existing.uid, owner, submit);
         else
             done(ref);

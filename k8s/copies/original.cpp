@@ -6,7 +6,6 @@
 #include "k8s/labels.h"
 #include "k8s/submit/bucketlogs.h"
 #include "k8s/submit/facts.h"
-#include "k8s/submit/failurepolicy.h"
 #include "k8s/submit/roles.h"
 #include "k8s/submit/viewer.h"
 #include "models/boards/boardcommand.h"
@@ -175,7 +174,7 @@ JobSpec Original::spec() const
     readPodTemplate(mainTemplateOf(job), spec);
     if (const char *path = runPolicyPathOf(job)) {
         const QJsonObject policy = objectAt(job, path);
-        spec.retries = retriesOnlyEvictions(policy) ? u"0"_s : scalarAt(policy, "backoffLimit");
+        spec.retries = scalarAt(policy, "backoffLimit");
         if (const qint64 seconds = policy["activeDeadlineSeconds"_L1].toInteger(); seconds > 0)
             spec.timeLimit = exactDurationText(std::chrono::seconds(seconds));
     }

@@ -6,6 +6,7 @@
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
 #include "k8s/labels.h"
+#include "k8s/submit/failurepolicy.h"
 #include "k8s/submit/parameterservers.h"
 #include "k8s/submit/services.h"
 
@@ -86,6 +87,7 @@ QJsonObject portable(QJsonObject object)
             return name == folderMakerName || (hasViewer && name == u"tensorboard");
         });
     });
+    untolerateEvictions(object);
     if (kind == &podKind())
         forgetTheNode(object);
     if (kind == &jobKind() && !valueAt(object, "spec.manualSelector").toBool())

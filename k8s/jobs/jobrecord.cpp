@@ -140,7 +140,7 @@ bool triesOnlyOnce(const JsonView &spec)
         });
     };
     return !hasRule("Ignore", "In") && !hasRule("Ignore", "NotIn")
-           && (spec["backoffLimit"].integer(1) == 0 || hasRule("FailJob", "NotIn"));
+           && (spec["backoffLimit"].integer(1) == 0 || hasRule("FailIndex", "NotIn"));
 }
 
 } // namespace

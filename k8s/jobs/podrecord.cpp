@@ -27,6 +27,9 @@ QString replicaTitle(const JsonView &metadata)
         return {};
     const QString role = firstLabel(metadata, {label::role.data(), "training.kubeflow.org/replica-type",
                                                "jobset.sigs.k8s.io/replicatedjob-name", "volcano.sh/task-spec"});
+    // A job of ours with no roles has indexes only for its failure policy.
+    if (role.isEmpty() && metadata["labels"].at(label::type).exists())
+        return {};
     QStringList parts{role.isEmpty() ? u"pod"_s : role, firstLabel(metadata, {"jobset.sigs.k8s.io/job-index"}), index};
     parts.removeAll(QString());
     return parts.join(u'-');

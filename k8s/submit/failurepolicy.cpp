@@ -1,7 +1,9 @@
 #include "k8s/submit/failurepolicy.h"
 
 #include "k8s/api/objects.h"
+#include "k8s/labels.h"
 #include "models/boards/boardcommand.h"
+#include "models/submit/inputrules.h"
 #include "models/text.h"
 
 namespace gpuperch::k8s {
@@ -10,6 +12,7 @@ namespace {
 constexpr int serverCompletions = 1'000'000;
 constexpr int serverRetries = 3;
 constexpr int evictionsPerPod = 3;
+constexpr int maxIndexedPods = 100'000;
 
 QJsonObject disruptionRule(const QString &action)
 {
@@ -17,9 +20,10 @@ QJsonObject disruptionRule(const QString &action)
     return {{u"action"_s, action}, {u"onPodConditions"_s, QJsonArray{disruption}}};
 }
 
+// FailJob would also match a pod that is being suspended, and so end a job that Kueue or its user only paused.
 QJsonObject anyFailureRule()
 {
-    return {{u"action"_s, u"FailJob"_s},
+    return {{u"action"_s, u"FailIndex"_s},
             {u"onExitCodes"_s, QJsonObject{{u"operator"_s, u"NotIn"_s}, {u"values"_s, QJsonArray{0}}}}};
 }
 
@@ -40,8 +44,7 @@ QJsonObject failurePolicyOf(const JobSpec &spec)
 {
     const int retries = spec.retries.toInt();
     if (spec.type == JobType::Training)
-        return retries > 0 ? policyWith(retries, {disruptionRule(u"Count"_s)})
-                           : policyWithoutRetries(spec.extras.parallelism.toInt());
+        return policyWith(retries, {disruptionRule(u"Count"_s)});
     if (!spec.isBoardItself() && !BoardCommand::recognise(spec.words))
         return interactivePolicy(retries, u"main"_s);
     QJsonObject policy = serverPolicy(u"main"_s);
@@ -60,14 +63,32 @@ QJsonObject serverPolicy(const QString &container)
 
 // A pod that fills its node's disk or memory gets the same condition as one that is drained or preempted, and a rule
 // cannot tell them apart. Were evictions ignored, such a job would start again for ever.
-QJsonObject policyWithoutRetries(int pods)
+void tolerateEvictions(QJsonObject &job)
 {
-    return policyWith(evictionsPerPod * std::clamp(pods, 1, 100'000), {disruptionRule(u"Count"_s), anyFailureRule()});
+    const QJsonObject spec = objectAt(job, "spec");
+    const int pods = spec["completions"_L1].toInt(1);
+    // The rule needs an Indexed Job, whose pods are counted and have their index in their host names.
+    const bool isWorkQueue = !spec.contains("completions"_L1) && spec["parallelism"_L1].toInt(1) != 1;
+    if (spec["backoffLimit"_L1] != 0 || isWorkQueue || pods < 1 || pods > maxIndexedPods
+        || !isLabelName(nameIn(job) + u'-' + QString::number(pods - 1)))
+        return;
+    mergeAt(job, "spec", policyWith(evictionsPerPod * pods, {disruptionRule(u"Count"_s), anyFailureRule()}));
+    mergeAt(job, "spec",
+            {{u"completionMode"_s, u"Indexed"_s},
+             {u"completions"_s, pods},
+             {u"backoffLimitPerIndex"_s, evictionsPerPod},
+             {u"maxFailedIndexes"_s, 0}});
 }
 
-bool retriesOnlyEvictions(const QJsonObject &jobSpec)
+void untolerateEvictions(QJsonObject &job)
 {
-    return objectsAt(jobSpec, "podFailurePolicy.rules") == QList{disruptionRule(u"Count"_s), anyFailureRule()};
+    if (objectsAt(job, "spec.podFailurePolicy.rules") != QList{disruptionRule(u"Count"_s), anyFailureRule()})
+        return;
+    mergeAt(job, "spec", policyWith(0, {disruptionRule(u"Count"_s)}));
+    for (const char *path : {"spec.backoffLimitPerIndex", "spec.maxFailedIndexes"})
+        setAt(job, path, QJsonValue::Undefined);
+    if (labelOf(job, label::role).isEmpty())
+        setAt(job, "spec.completionMode", u"NonIndexed"_s);
 }
 
 QJsonObject exitRule(const QString &action, const QString &container, const QJsonArray &statuses)

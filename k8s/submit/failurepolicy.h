@@ -12,10 +12,10 @@ namespace gpuperch::k8s {
 [[nodiscard]] QJsonObject failurePolicyOf(const JobSpec &spec);
 /// For a TensorBoard, which comes back whenever its pod is stopped.
 [[nodiscard]] QJsonObject serverPolicy(const QString &container);
-/// Its program is not tried again, and it survives a few evictions of each of its `pods`.
-[[nodiscard]] QJsonObject policyWithoutRetries(int pods);
-/// Whether a Job's `backoffLimit` counts only evictions, as with the last.
-[[nodiscard]] bool retriesOnlyEvictions(const QJsonObject &jobSpec);
+
+/// Lets a Job that is not retried start each pod again after a few evictions. The next undoes that.
+void tolerateEvictions(QJsonObject &job);
+void untolerateEvictions(QJsonObject &job);
 
 [[nodiscard]] QJsonObject exitRule(const QString &action, const QString &container, const QJsonArray &statuses);
 

@@ -82,7 +82,7 @@ QJsonObject Manifests::firstJob() const
 QList<QJsonObject> Manifests::all() const
 {
     QList<QJsonObject> all = dependentsOf ? objects + dependentsOf(firstJob()) : objects;
-    for (const QJsonObject &object : QList(all))
+    for (const QJsonObject &object : isImported ? QList<QJsonObject>() : all)
         all += partsOf(object);
     return all;
 }

@@ -67,7 +67,8 @@ void wireServer(QJsonObject &job, QJsonObject &pod, const JobSpec &spec)
     QJsonObject podSpec = objectAt(pod, "spec");
     requirePredecessor(podSpec, {{label::trainerOf, spec.name}});
     pod["spec"_L1] = podSpec;
-    mergeAt(job, "spec", policyWithoutRetries(spec.replicasOf(u"ps"_s)));
+    // One that its probe has stopped must stay so.
+    mergeAt(job, "spec", failurePolicyOf({.type = JobType::Training}));
 }
 
 void wireTrainer(QJsonObject &pod, const JobSpec &spec)

@@ -91,7 +91,6 @@ QJsonObject roleJob(const JobSpec &spec, const Role &role, const ClusterFacts &f
         replica.words = rankShift() + replica.words;
     }
 
-    replica.extras.parallelism = QString::number(role.replicas);
     QJsonObject job = jobManifest(replica, facts);
     for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})
         mergeAt(job, labels, {{label::group, spec.name}, {label::role, role.name}});

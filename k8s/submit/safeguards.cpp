@@ -4,6 +4,7 @@
 #include "k8s/copies/original.h"
 #include "k8s/kinds/discovery.h"
 #include "k8s/kinds/podsets.h"
+#include "k8s/labels.h"
 #include "k8s/submit/failurepolicy.h"
 #include "k8s/submit/parameterservers.h"
 #include "k8s/submit/podscript.h"
@@ -36,12 +37,11 @@ void addSafeguards(QJsonObject &workload, const JobSpec &spec)
     if (servedKindOf(workload).kind != &jobKind()
         || labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch")
         return;
-    if (spec.type == JobType::Training && valueAt(workload, "spec.podFailurePolicy").isObject()) {
-        JobSpec counted = spec;
-        counted.extras.parallelism = QString::number(valueAt(workload, "spec.parallelism").toInt(1));
-        mergeAt(workload, "spec", failurePolicyOf(counted));
-    }
+    if (spec.type == JobType::Training && valueAt(workload, "spec.podFailurePolicy").isObject())
+        mergeAt(workload, "spec", failurePolicyOf(spec));
     wireParameterServers(workload, spec);
+    if (spec.type == JobType::Training || labelOf(workload, label::role) == u"ps")
+        tolerateEvictions(workload);
 }
 
 } // namespace gpuperch::k8s

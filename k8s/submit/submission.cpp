@@ -220,7 +220,7 @@ void Submission::noteCreated(QJsonObject planned, const QJsonObject &object)
         setAt(planned, "metadata.uid", valueAt(object, "metadata.uid"));
         m_held.insert(m_receipt.job.id.isEmpty() ? 0 : m_held.size(), planned);
     }
-    for (const QJsonObject &part : partsOf(object))
+    for (const QJsonObject &part : m_manifests.isImported ? QList<QJsonObject>() : partsOf(object))
         addCreation(part);
     if (!isJobRow(object) || !m_receipt.job.id.isEmpty())
         return;

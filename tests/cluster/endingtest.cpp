@@ -40,7 +40,7 @@ private slots:
         QVERIFY(eventually(
             [&] {
                 return livePods(space, "'gpuperch/group in (brief,broken,again)'").isEmpty()
-                       && space.names("pods -l gpuperch/role=ps").size() == 8;
+                       && space.names("pods -l gpuperch/role=worker").size() == 4;
             },
             1000, backOffPatienceMs));
         QCOMPARE(livePods(space, "gpuperch/group=long").size(), 3);
@@ -85,6 +85,19 @@ private slots:
         QVERIFY(eventually([&] { return space.get("job twice")["status"]["conditions"].isArray(); }, 300));
         QCOMPARE(space.names("pods -l job-name=once").size(), 1);
         QCOMPARE(space.names("pods -l job-name=twice").size(), 2);
+    }
+
+    // As torchrun does, the program exits with 1 when it is told to stop.
+    void suspendingIsNeitherAFailureNorAnEviction()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run") + shellScript + "'trap \"exit 1\" TERM; sleep 999 & wait'"), 0);
+        for (int time = 0; time < 5; ++time) {
+            QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+            space.kubectl("patch job run -p '" + json("{'spec': {'suspend': true}}") + "'");
+            QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
+            VERIFY_STATUS(runGpuperch("resume run"), 0);
+        }
     }
 
     void aTypedCommandPassesTheStopSignalOn_data()

@@ -78,8 +78,8 @@ private slots:
                 Process reader(gpuperchPath(), {"tensorboard", "pvc/pvc-run-0"});
                 QVERIFY(getsCurve(QUrl(reader.nextLine())));
             }
-            const QString running = "pods --field-selector status.phase=Running -l gpuperch/type=viewer";
-            QVERIFY(eventually([&] { return space.names(running).isEmpty(); }, 500));
+            QVERIFY(eventually([] { return runGpuperch("list tensorboards -o json").json().array().isEmpty(); }, 500));
+            QCOMPARE(space.names("pods --field-selector status.phase=Running"), QStringList());
         }
     }
 

@@ -172,12 +172,6 @@ private slots:
         VERIFY_CONTAINS(importError(start + "{'Boss': {}}}"), "spec.Boss: This framework has no such role");
         VERIFY_CONTAINS(importError(start + "{'Worker': {'resources': 'gpu=1'}}}"), "“gpu=1” is not a resource");
         VERIFY_CONTAINS(importError(start + "\n{'Worker': {},}}"), "line 2, column");
-
-        JobSpec spec =
-            recogniseImport(json(start + "{'Worker': {}, 'Ps': {'resources': 'nvidia.com/gpu=1'}}}"))->line.spec;
-        spec.nameSpace = "team";
-        VERIFY_CONTAINS(k8s::planJob(withLogsVolume(spec, {}), {}).problems.first().message,
-                        "parameter servers ask for GPUs");
     }
 
     void flagsOverrideTheRolesOfAnExperiment()
@@ -188,7 +182,7 @@ private slots:
             return outcome.json()["items"][item]["spec"]["template"]["spec"]["containers"][0]["resources"];
         };
         QCOMPARE(resourcesOf(1)["limits"]["nvidia.com/gpu"], "4");
-        QCOMPARE(resourcesOf(3), (QJsonObject{{"requests", QJsonObject{{"cpu", "7"}, {"memory", "512M"}}}}));
+        QCOMPARE(resourcesOf(5), (QJsonObject{{"requests", QJsonObject{{"cpu", "7"}, {"memory", "512M"}}}}));
     }
 
     void noFlagSilentlyUndoesAnother()

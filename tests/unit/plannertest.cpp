@@ -55,7 +55,8 @@ private slots:
         const QJsonValue job = planned("-g 2 --memory 1Gi -v /mnt:/data:ro --time-limit 1h -- --lr 1", "Job");
         const QJsonValue container = podOf(job)["containers"][0];
         QCOMPARE(job["metadata"]["annotations"]["gpuperch/owner"], "someone");
-        QCOMPARE(job["spec"]["backoffLimit"], 0);
+        QCOMPARE(job["spec"]["podFailurePolicy"]["rules"][1]["action"], "FailIndex");
+        QCOMPARE(job["spec"]["maxFailedIndexes"], 0);
         QCOMPARE(job["spec"]["activeDeadlineSeconds"], 3600);
         QCOMPARE(text(container["resources"]), "{'limits':{'nvidia.com/gpu':'2'},'requests':{'memory':'1Gi'}}");
         QCOMPARE(text(container["args"]), "['--lr','1']");
