@@ -13,6 +13,7 @@
 #include "models/submit/logdir.h"
 #include "models/submit/submitflags.h"
 #include "models/submit/sweep.h"
+#include "models/submit/sweepvalues.h"
 #include "models/submit/volumeflags.h"
 #include "models/userdata.h"
 #include "yarn/api/address.h"
@@ -343,7 +344,9 @@ Result<Order> orderOfCopy(Invocation &invocation)
             const auto row = std::ranges::find(jobs, recalled->name, &Job::name);
             const auto chooseName = [original = *recalled, job = row == jobs.end() ? JobPtr() : *row](
                                         JobSpec &spec, const QStringList &taken) {
-                const JobSpec copy = copyOf(original, job.get(), taken).spec;
+                JobSpec renamed = original;
+                renamed.name = nameWithValues(original, spec.environment);
+                const JobSpec copy = copyOf(renamed, job.get(), taken).spec;
                 spec.name = copy.name;
                 spec.copied.numberedName = copy.copied.numberedName;
             };

@@ -37,7 +37,8 @@ QStringList jobsInTheWay(const QJsonObject &job, const QList<QJsonObject> &claim
         // The new job's own pods may have been given a node already.
         users.removeIf([&job](const QJsonObject &pod) {
             return !isRunning(pod) || labelOf(pod, label::viewerOf) == nameIn(job)
-                   || (labelOf(pod, label::viewerOf).isEmpty() && textAt(pod, "status.phase") == u"Pending");
+                   || labelOf(pod, "app.kubernetes.io/name"_L1) == nameIn(job)
+                   || labelOf(pod, "job-name"_L1) == nameIn(job);
         });
         QStringList served;
         std::ranges::transform(users, std::back_inserter(served),

@@ -107,6 +107,7 @@ struct Repairer
     {
         const QString image = annotationOf(job, annotation::boardImage);
         const ViewerSetup setup{image.isEmpty() ? site.boardImage : image, repair.placement, viewerIdleTime(site),
+                                valueAt(job, "spec.suspend").toBool(),
                                 u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5)};
         const QString prefix = repair.sharedPrefix.value_or(repair.existing.value_or(ViewerRecord()).sharedPrefix);
         if (!prefix.isEmpty()) {

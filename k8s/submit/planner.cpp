@@ -148,8 +148,10 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, QJsonObjec
         return {};
     }
     const bool isShared = claim && claim->isBound && claim->access != AccessMode::OneNode;
-    const ViewerSetup setup{
-        image, {isShared ? ViewerPlacement::AfterTrainer : ViewerPlacement::BesideTrainer}, viewerIdleTime(facts.site)};
+    const ViewerSetup setup{image,
+                            {isShared ? ViewerPlacement::AfterTrainer : ViewerPlacement::BesideTrainer},
+                            viewerIdleTime(facts.site),
+                            !spec.extras.queue.isEmpty() || valueAt(job, "spec.suspend").toBool()};
     if (!parseDuration(facts.site.viewerIdle))
         problems.append(
             warning(Field::None, Tr::tr("The cluster's viewerIdle, “%1”, is not a length of time, so %2 is "

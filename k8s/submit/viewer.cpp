@@ -27,6 +27,7 @@ namespace {
 
 // A tab asks every 3 s, and the Loss column every 5.
 constexpr auto shortestIdleTime = 8s;
+constexpr std::chrono::days longestWait{30};
 
 QJsonObject podSpecOf(const QJsonObject &job)
 {
@@ -221,9 +222,10 @@ QJsonObject viewerFor(const QJsonObject &job, const LogMount &logs, const Viewer
     if (!followedLabelsOf(viewer).isEmpty()) {
         service = serviceName(nameIn(job) + "-training"_L1 + setup.tag);
         mergeAt(viewer, "metadata.annotations", {{annotation::trainingService, service}});
-        // A job may reach its time limit without ever having a pod for the viewer to follow.
-        if (const qint64 limit = valueAt(job, "spec.activeDeadlineSeconds").toInteger(); limit > 0)
-            setAt(viewer, "spec.activeDeadlineSeconds", qint64{limit + setup.idleTime.count()});
+        // The job may end without the viewer ever having had a node beside it, and then nothing else would end that.
+        const qint64 limit = setup.isQueued ? 0 : valueAt(job, "spec.activeDeadlineSeconds").toInteger();
+        setAt(viewer, "spec.activeDeadlineSeconds",
+              qint64{limit > 0 ? limit + setup.idleTime.count() : std::chrono::seconds(longestWait).count()});
     }
     endWhenIdle(viewer, setup.idleTime, service);
     return viewer;

@@ -46,7 +46,8 @@ struct ViewerSetup
     QString image;
     ViewerPlacement placement;
     std::chrono::seconds idleTime{};
-    QString tag; ///< Tells its Service from that of an earlier viewer, which may not have gone yet.
+    bool isQueued = false; ///< The job's time limit has not begun to run.
+    QString tag;           ///< Tells its Service from that of an earlier viewer, which may not have gone yet.
 };
 
 /// A viewer's exit status when nobody needs it any more.

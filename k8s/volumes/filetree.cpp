@@ -94,8 +94,7 @@ void findHardLinks(FileTree &tree)
 bool isLogName(const QByteArray &path)
 {
     const QByteArray name = path.sliced(path.lastIndexOf('/') + 1);
-    return name.endsWith(".log") || name.endsWith(".out") || name.endsWith(".err") || name.endsWith(".wandb")
-           || name.contains(".tfevents.");
+    return name.endsWith(".log") || name == "nohup.out" || name.endsWith(".wandb") || name.contains(".tfevents.");
 }
 
 QByteArray parentPath(const QByteArray &path)

@@ -231,7 +231,10 @@ Result<TransferReport> Transfer::placeArrived()
                         .arg(shownPath(sourcePath() + missing.first()));
     // A new folder may get the rest, but one that is there must not become a mixture of two versions.
     if (!isWhole && (hasTarget() || !isFolder()))
-        return failure({Error::Refused, Tr::tr("Nothing was copied. %1").arg(reason)});
+        return failure(
+            {Error::Refused, (isFolder() ? Tr::tr("Nothing was copied. %1 A copy into a new folder gets all the rest.")
+                                         : Tr::tr("Nothing was copied. %1"))
+                                 .arg(reason)});
 
     TransferReport report;
     if (!isWhole)

@@ -67,6 +67,7 @@ public:
         const auto hasCommand = [](const Role &role) { return !role.command.isEmpty(); };
         if (spec.words.isEmpty() && std::ranges::none_of(spec.roles, hasCommand))
             noteProgram();
+        doubtCheckpointFolders();
     }
 
     [[nodiscard]] const QList<PathMention> &mentions() const { return m_mentions; }
@@ -222,9 +223,25 @@ private:
         if (value.content.contains(setting))
             return -1;
         const qsizetype added = add(value, useOfKey(key, program), takesPath(key));
-        if (added >= 0)
-            m_mentions[added].isOption = true;
+        if (added < 0)
+            return added;
+        m_mentions[added].isOption = true;
+        if (m_mentions[added].use == PathUse::Output && namesOutput(key))
+            m_namedOutputs.append(m_mentions[added].path);
+        else if (m_mentions[added].use == PathUse::Output && mayNameWeights(key))
+            m_checkpointFolders.append(added);
         return added;
+    }
+
+    void doubtCheckpointFolders()
+    {
+        for (const qsizetype index : std::as_const(m_checkpointFolders)) {
+            const auto holdsIt = [this, index](const QString &output) {
+                return isWithin(m_mentions[index].path, output);
+            };
+            if (!m_namedOutputs.isEmpty() && std::ranges::none_of(m_namedOutputs, holdsIt))
+                m_mentions[index].use = PathUse::Checkpoint;
+        }
     }
 
     /// Gives the position of the new mention, or -1 if `value` is no path that can be resolved.
@@ -311,6 +328,8 @@ private:
     const QString m_logDir;
     QList<PathMention> m_mentions;
     QHash<QString, qsizetype> m_variables;
+    QStringList m_namedOutputs;
+    QList<qsizetype> m_checkpointFolders;
     qsizetype m_workingDir = -1;
     qsizetype m_nextText = logDirText + 1;
     int m_command = 0;

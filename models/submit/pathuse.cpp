@@ -38,17 +38,18 @@ PathUse useOfKey(const QString &key, const QString &program)
     };
     if (says(parts, u"resume restore"))
         return PathUse::Resume;
-    if (says(parts, u"load init initial pretrained from config cfg conf cache home teacher base read"))
-        return PathUse::Input;
-    if (says(parts, u"out output outputs outdir outfile outpath o save savedir export dest destination dst result "
-                    u"results artifact artifacts predictions write dump")
-        || parts.join(u'_').endsWith("default_root_dir"_L1))
+    const bool isFolder = says(parts, u"dir directory folder root");
+    // A key that says both, as --save_config does, is asked about.
+    if (says(parts, u"load init initial pretrained from config cfg conf cache home teacher read"))
+        return namesOutput(key) ? PathUse::Checkpoint : PathUse::Input;
+    if (namesOutput(key))
         return PathUse::Output;
+    if (says(parts, u"base") && says(parts, u"model weights checkpoint ckpt") && !isFolder)
+        return PathUse::Input;
     if (says(parts, u"in input inputs source src"))
         return PathUse::Input;
     if (says(parts, u"log logs logdir logfile logging tb tensorboard summary summaries metrics wandb"))
         return PathUse::Logs;
-    const bool isFolder = says(parts, u"dir directory folder root");
     if (says(parts, u"workdir")
         || (isFolder && says(parts, u"checkpoint checkpoints ckpt work run exp experiment job"))) {
         const bool onlyReads = says(partsOfKey(program), u"eval evaluate test infer inference predict serve generate");
@@ -57,10 +58,26 @@ PathUse useOfKey(const QString &key, const QString &program)
     if (says(parts, u"checkpoint checkpoints ckpt snapshot") || (isFolder && says(parts, u"model train")))
         return PathUse::Checkpoint;
     if (says(parts, u"data dataset datasets datadir dataroot train val valid validation test images labels annotations "
-                    u"corpus vocab tokenizer name pythonpath library")
-        || key == u"PATH")
+                    u"corpus vocab tokenizer pythonpath library")
+        || (says(parts, u"name") && says(parts, u"path")) || key == u"PATH")
         return PathUse::Input;
     return PathUse::Unknown;
+}
+
+bool namesOutput(const QString &key)
+{
+    const QStringList parts = partsOfKey(key);
+    const auto isOutputWord = [](const QString &word) {
+        return isListed(word, u"out output outputs outdir outfile outpath o save savedir export dest destination dst "
+                              u"result results artifact artifacts predictions write dump");
+    };
+    return std::ranges::any_of(parts, isOutputWord) || parts.join(u'_').endsWith("default_root_dir"_L1);
+}
+
+bool mayNameWeights(const QString &key)
+{
+    const auto isCheckpoint = [](const QString &word) { return isListed(word, u"checkpoint checkpoints ckpt"); };
+    return !namesOutput(key) && std::ranges::any_of(partsOfKey(key), isCheckpoint);
 }
 
 bool takesPath(const QString &key)

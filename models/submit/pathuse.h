@@ -18,6 +18,10 @@ enum class PathUse {
 
 /// `key` is the name of an option, variable or function. `program` is the name of the script or module that gets it.
 [[nodiscard]] PathUse useOfKey(const QString &key, const QString &program = {});
+/// Whether it says so outright, as --save_dir does and --work_dir does not.
+[[nodiscard]] bool namesOutput(const QString &key);
+/// A --ckpt_dir is where a run saves, unless that has a name of its own: then it may be what the run starts from.
+[[nodiscard]] bool mayNameWeights(const QString &key);
 /// Whether even a bare word is a path as the value of `key`, as "best" is after --output-dir but not after --save-mode.
 [[nodiscard]] bool takesPath(const QString &key);
 /// What a shell's builtin or a standard utility does with an operand. Unknown for any other program.

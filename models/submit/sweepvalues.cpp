@@ -2,6 +2,7 @@
 
 #include "models/submit/inputrules.h"
 #include "models/submit/scriptwords.h"
+#include "models/submit/secrets.h"
 #include "models/text.h"
 
 #include <QRegularExpression>
@@ -36,7 +37,12 @@ QString withMentionsExpandable(const QString &script, const QString &name)
 
 QString withValue(const QString &text, const Variable &variable)
 {
-    return text.split(mentionOf(variable.name)).join(variable.value);
+    // A secret stays in its variable, which Kubernetes fills in where it is written so.
+    const QString reference = "$("_L1 + variable.name + u')';
+    QStringList parts = isSecret(variable) ? text.split(reference) : QStringList{text};
+    for (QString &part : parts)
+        part = part.split(mentionOf(variable.name)).join(variable.value);
+    return parts.join(reference);
 }
 
 void applyTo(QStringList &words, QList<Variable> &environment, const Variable &variable)
@@ -60,7 +66,8 @@ bool mentionsVariable(const QString &text, const QString &name)
 void applySweptValue(JobSpec &run, const Variable &variable)
 {
     applyTo(run.words, run.environment, variable);
-    run.environment.append(variable);
+    // $(NAME) in a value sees only earlier variables.
+    run.environment.insert(isSecret(variable) ? 0 : run.environment.size(), variable);
     for (Role &role : run.roles)
         applyTo(role.command, role.environment, variable);
     for (QString *text : {&run.workingDir, &run.logDir, &run.copied.logDir})
@@ -94,6 +101,17 @@ bool isNameOfRun(const QString &name, const QString &sweep, const QList<Variable
     return suffix.contains(byNumber);
 }
 
+QString nameWithValues(const JobSpec &original, const QList<Variable> &environment)
+{
+    QString name = original.name + u'-';
+    for (const Variable &old : original.environment) {
+        if (const auto now = std::ranges::find(environment, old.name, &Variable::name);
+            now != environment.end() && !isSecret(*now))
+            name.replace(u'-' + suffixFor({old}) + u'-', u'-' + suffixFor({*now}) + u'-');
+    }
+    return name.chopped(1);
+}
+
 Problems followChangedValues(JobSpec &copy, const JobSpec &original)
 {
     Problems problems;
@@ -114,6 +132,18 @@ Problems followChangedValues(JobSpec &copy, const JobSpec &original)
                 namedPlaces.append(index);
         }
         const bool wasSwept = (original.name + u'-').contains(u'-' + suffixFor({old}) + u'-');
+        // A numbered run's name does not tell what was swept, and a value may be a part of a word.
+        static const QRegularExpression numberedRun(uR"(-run-\d+\z)"_s);
+        const QRegularExpression value(
+            uR"((?<![A-Za-z0-9.])%1(?![A-Za-z0-9]|\.\d))"_s.arg(QRegularExpression::escape(old.value)));
+        const bool isUncertain = wasSwept ? places.isEmpty() : original.name.contains(numberedRun);
+        if (namedPlaces.isEmpty() && isUncertain && copy.words == original.words && !isSecret(old)
+            && !mentionsVariable(copy.words.join(u' '), old.name) && copy.words.join(u' ').contains(value)) {
+            problems.append({Field::Command, Tr::tr("The command has %1, which may have come from %2. Give the command "
+                                                    "with the new value too.")
+                                                 .arg(old.value, old.name)});
+            continue;
+        }
         if (namedPlaces.isEmpty() && wasSwept && places.size() > 1) {
             problems.append(
                 {Field::Command, Tr::tr("The command has %1 in several places, and one of them came from %2. Give the "

@@ -19,4 +19,7 @@ void applySweptValue(JobSpec &run, const Variable &variable);
 /// A run has its values in its command too. Where a copy changes such a variable, this changes the command with it.
 [[nodiscard]] Problems followChangedValues(JobSpec &copy, const JobSpec &original);
 
+/// The original's name, with the values that it tells replaced by those in `environment`.
+[[nodiscard]] QString nameWithValues(const JobSpec &original, const QList<Variable> &environment);
+
 } // namespace gpuperch

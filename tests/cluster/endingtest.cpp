@@ -123,7 +123,7 @@ private slots:
                       0);
         QVERIFY(eventually([&] { return folder.exists("started"); }));
 
-        space.kubectl("delete job run --cascade foreground");
+        space.kubectl("delete job run --cascade=foreground");
         QCOMPARE(readFile(folder.filePath("checkpoint")), "saved, with its loader alive");
         QVERIFY(!folder.exists("went-on"));
     }

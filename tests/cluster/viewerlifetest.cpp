@@ -102,13 +102,25 @@ private slots:
         VERIFY_CONTAINS(reader.finish().err, "needs its claim");
     }
 
+    void theViewerOfAJobThatIsStillStartingStays()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch("submit slow --new-pvc claimname=work,size=1Gi,path=/logs --tensorboard -i "
+                                  "gpuperch.local/missing:1"),
+                      0);
+        QVERIFY(comesToHaveViewer(space, "slow"));
+        const Outcome next = runGpuperch(QString("submit next --pvc work:/logs") + sleeper);
+        VERIFY_STATUS(next, 0);
+        QVERIFY2(!next.err.contains("was stopped"), qUtf8Printable(next.err));
+    }
+
     void resumingBringsTheViewerBack()
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
         QVERIFY(comesToHaveViewer(space, "run"));
         VERIFY_STATUS(runGpuperch("suspend run"), 0);
-        space.kubectl("delete jobs -l gpuperch/viewer-of=run --cascade foreground");
+        space.kubectl("delete jobs -l gpuperch/viewer-of=run --cascade=foreground");
         VERIFY_STATUS(runGpuperch("resume run"), 0);
         QVERIFY(comesToHaveViewer(space, "run"));
     }

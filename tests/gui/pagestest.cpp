@@ -145,10 +145,10 @@ private slots:
 
         click(window, "TensorBoards");
         click(window, "Share…");
-        VERIFY_SHOWS(dialogOf(window), "TensorBoard has no login");
+        VERIFY_SHOWS(dialogOf(window), "The address contains a secret");
         click(dialogOf(window), "Share");
-        VERIFY_SHOWS(window, "/tfboard-run/\nTensorBoard has no login");
-        QVERIFY(eventually([&] { return pageUrl(tab).path() == "/tfboard-run/"; }));
+        VERIFY_SHOWS(window, "/\nThe address contains a secret");
+        QVERIFY(eventually([&] { return pageUrl(tab).path().startsWith("/tfboard-run/"); }));
 
         click(window, "Add a URL…");
         type(dialogOf(window), "URL", pageUrl(tab).adjusted(QUrl::RemoveQuery | QUrl::RemoveFragment).toString());

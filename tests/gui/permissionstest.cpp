@@ -93,9 +93,11 @@ private slots:
                         "TensorBoard on This Volume…: create on jobs.batch");
         click(desktop.window(), "TensorBoards");
         selectRow(desktop.window(), "run");
-        VERIFY_REFUSALS(desktop, "Connect: get on pods/portforward", "Delete…: delete on deployments.apps",
-                        "Restart: patch on deployments.apps", "Share…: patch on deployments.apps; create on services",
-                        "Stop: patch on deployments.apps");
+        VERIFY_REFUSALS(desktop, "Connect: get on pods/portforward",
+                        "Delete…: delete on jobs.batch; delete on deployments.apps",
+                        "Restart: create, patch and delete on jobs.batch; patch on deployments.apps",
+                        "Share…: create and patch on deployments.apps; create on services",
+                        "Stop: create, patch and delete on jobs.batch; patch on deployments.apps");
 
         // As when the last run's tabs are restored, or the cluster cannot list the user's rights.
         auto *tabs = desktop.window()->findChild<WorkTabs *>();

@@ -73,6 +73,18 @@ private slots:
         QCOMPARE(changed("--epochs 1 --lr '$LR'"), "--epochs 1 --lr 5");
         QCOMPARE(changed("x 'rate=$LR'"), "x rate=5");
         QCOMPARE(changed("--epochs 1 --rate '$LR'"), "refused");
+        QCOMPARE(changed("--config '/c/$LR.yaml'"), "refused");
+        QCOMPARE(nameWithValues(runs("--sweep LR=1,2").value().first(), {{"LR", "5"}}), "s-lr-5");
+
+        const JobSpec numbered = runs("--sweep RATE=1,2 --sweep API_KEY=a -- --lr '$RATE'").value().first();
+        JobSpec copy = numbered;
+        copy.environment.last().value = "5";
+        QCOMPARE(worstOf(followChangedValues(copy, numbered)), Problem::Invalid);
+    }
+
+    void aSecretValueStaysInItsVariable()
+    {
+        QCOMPARE(runs("--sweep API_KEY=abc,def -- '$(API_KEY)'").value().first().words, QStringList{"$(API_KEY)"});
     }
 
     void aSecretValueIsInNoName() { QCOMPARE(runs("--sweep API_KEY=abc,def").value().first().name, "s-run-1"); }
