@@ -87,8 +87,11 @@ void untolerateEvictions(QJsonObject &job)
     mergeAt(job, "spec", policyWith(0, {disruptionRule(u"Count"_s)}));
     for (const char *path : {"spec.backoffLimitPerIndex", "spec.maxFailedIndexes"})
         setAt(job, path, QJsonValue::Undefined);
-    if (labelOf(job, label::role).isEmpty())
-        setAt(job, "spec.completionMode", u"NonIndexed"_s);
+    if (!labelOf(job, label::role).isEmpty())
+        return;
+    setAt(job, "spec.completionMode", QJsonValue::Undefined);
+    if (valueAt(job, "spec.completions") == 1 && valueAt(job, "spec.parallelism").toInt(1) == 1)
+        setAt(job, "spec.completions", QJsonValue::Undefined);
 }
 
 QJsonObject exitRule(const QString &action, const QString &container, const QJsonArray &statuses)

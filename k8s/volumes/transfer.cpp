@@ -263,7 +263,12 @@ Result<TransferReport> Transfer::placeArrived()
                 {Error::Refused, Tr::tr("What had arrived was removed before it could be put in place. Copy again.")});
         return arrangeStage().and_then([this] { return place(m_survey.tree); });
     };
-    return persist(finish).map([&report] { return report; });
+    return persist(finish).map([&report] { return report; }).map_error([this](Error error) {
+        // Files in a folder that was there are renamed one by one, and nothing can finish that for a pod that is gone.
+        if (hasBegunPlacing() && isFolder() && hasTarget())
+            error.message += u' ' + Tr::tr("Some files may be the new ones already. Each is whole.");
+        return error;
+    });
 }
 
 QByteArrayList Transfer::missingFiles() const

@@ -79,6 +79,7 @@ protected:
     [[nodiscard]] static Result<void> checkForStop();
 
     [[nodiscard]] const FileEntry &entryAt(const QByteArray &path) const { return m_survey.tree.at(path); }
+    [[nodiscard]] virtual bool hasBegunPlacing() const { return false; }
     [[nodiscard]] bool isLog(const QByteArray &path) const { return isLogName(sourcePath() + path); }
     [[nodiscard]] bool isFolder() const { return entryAt({}).kind == FileEntry::Folder; }
     [[nodiscard]] ApiClient &client() const { return m_client; }

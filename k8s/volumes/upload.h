@@ -18,6 +18,7 @@ public:
     [[nodiscard]] bool isOpenToAll() const { return m_isOpenToAll; }
 
 private:
+    [[nodiscard]] bool hasBegunPlacing() const override { return m_isPlacing; }
     /// A batch that the pod has yet to answer for.
     struct Sent
     {

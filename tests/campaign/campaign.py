@@ -112,6 +112,10 @@ class Copy:
         # A folder that was not there may get all but the file that keeps changing, which the status then tells.
         if not self.old and "Left out" in said and found.items() < self.versions[0].items():
             state = "new but for a named file"
+        # Renames into a folder end with the pod. Each file must still be whole, and the message must say so.
+        if state == "damaged" and "Each is whole" in said and found.keys() == self.old.keys():
+            is_whole = all(data in (self.old[name], self.versions[0][name]) for name, data in found.items())
+            state = "old and new files, as it said" if is_whole else state
         wrongs = {
             "the target is damaged": state == "damaged",
             "status 0 without the new target": status == 0 and state != "new",
