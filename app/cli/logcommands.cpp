@@ -115,7 +115,7 @@ void printSavedLog(const HistoryEntry &entry)
 std::optional<HistoryEntry> savedEntryOfPresentJob(Invocation &invocation, const Connection &connection,
                                                    const JobRef &job)
 {
-    std::optional<HistoryEntry> newest = savedEntry(connection, job);
+    const std::optional<HistoryEntry> newest = savedEntry(connection, job);
     if (!newest)
         return std::nullopt;
     const auto current = invocation.await<JobDetails>(

@@ -124,8 +124,10 @@ constexpr auto podFields = std::to_array<ProtobufField>({
     {3, "status", Message, One, podStatusFields},
 });
 
+constexpr auto templateMetaFields =
+    std::to_array<ProtobufField>({{11, "labels", Text, Map}, {12, "annotations", Text, Map}});
 constexpr auto podTemplateFields = std::to_array<ProtobufField>({
-    {1, "metadata", Message, One, objectMetaFields},
+    {1, "metadata", Message, One, templateMetaFields},
     {2, "spec", Message, One, podSpecFields},
 });
 constexpr auto exitCodesFields = std::to_array<ProtobufField>({{2, "operator"}});

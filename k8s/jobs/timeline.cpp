@@ -40,6 +40,27 @@ struct TimelineRecord
     bool operator==(const TimelineRecord &) const = default;
 };
 
+// A submission holds its job back for a moment, which Kubernetes reports like any other suspension.
+QList<JobEvent> withoutInitialHold(const Job &job, QList<JobEvent> events)
+{
+    constexpr qint64 holdSeconds = 30;
+    const auto firstOf = [&events](QStringView reason) {
+        return std::ranges::find_if(events, [reason](const JobEvent &event) { return event.reason == reason; });
+    };
+    const bool wasHeld = firstOf(u"Suspended") < firstOf(u"SuccessfulCreate") && firstOf(u"Resumed") != events.end()
+                         && firstOf(u"Resumed")->firstAt <= job.createdAt + holdSeconds;
+    if (!wasHeld)
+        return events;
+    for (const QStringView reason : {QStringView(u"Suspended"), QStringView(u"Resumed")}) {
+        JobEvent later = *firstOf(reason);
+        events.removeOne(later);
+        later.firstAt = later.lastAt;
+        if (--later.count > 0)
+            events.append(later);
+    }
+    return events;
+}
+
 // Events expire after an hour; these two lines do not.
 QList<JobEvent> between(const Job &job, QList<JobEvent> events)
 {
@@ -82,7 +103,8 @@ private:
             if (isOurs && record->event.lastAt >= now.job.row.createdAt)
                 events.append(record->event);
         }
-        m_show({between(jobRow(now.job, &now.jobPods, {lookupIn({})}), events), m_events->status()});
+        m_show({between(jobRow(now.job, &now.jobPods, {lookupIn({})}), withoutInitialHold(now.job.row, events)),
+                m_events->status()});
     }
 
     // Pods that are gone are known only from the events of their creation.

@@ -49,16 +49,18 @@ void placeViewer(QJsonObject &spec, const QJsonObject &job, const LogMount &logs
     const bool followsTrainer =
         placement.kind == ViewerPlacement::BesideTrainer || placement.kind == ViewerPlacement::AfterTrainer;
     // A bare pod may have no labels to follow.
-    if (const QString node = textAt(job, "spec.nodeName"); !node.isEmpty() && !isOnAnyNode)
+    const bool isFree =
+        followsTrainer ? trainerLabels(job).isEmpty() : isOnAnyNode || placement.kind == ViewerPlacement::Anywhere;
+    if (const QString node = textAt(job, "spec.nodeName"); !node.isEmpty() && !isOnAnyNode) {
         requireNode(spec, node);
-    else if (followsTrainer && trainerLabels(job).isEmpty())
         return;
-    else if (followsTrainer && (isOnAnyNode || placement.kind == ViewerPlacement::AfterTrainer))
+    }
+    if (isFree)
+        return;
+    if (followsTrainer && (isOnAnyNode || placement.kind == ViewerPlacement::AfterTrainer))
         requirePredecessor(spec, trainerLabels(job));
     else if (followsTrainer)
         requireNeighbour(spec, trainerLabels(job));
-    else if (isOnAnyNode || placement.kind == ViewerPlacement::Anywhere)
-        return;
     else if (placement.kind == ViewerPlacement::BesideHolder || logs.volume.contains("hostPath"_L1))
         requireNode(spec, placement.node);
     else // A bound claim has its own constraints, and may outlast the node.

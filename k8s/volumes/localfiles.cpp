@@ -13,6 +13,7 @@
 
 #include <array>
 #include <filesystem>
+#include <ranges>
 
 namespace gpuperch::k8s {
 namespace {
@@ -286,11 +287,10 @@ Result<void> LocalStage::place(const FileTree &tree) const
             return cannotWrite(to, qt_error_string(cause));
     }
     // Last, and from the inside out, since a folder may be read-only.
-    for (auto each = tree.rbegin(); each != tree.rend(); ++each) {
-        if (const QByteArray folder = m_target + each->first;
-            each->second.kind == FileEntry::Folder && !kept.contains(each->first)) {
-            setLocalTime(folder, each->second.modifiedAt);
-            chmod(folder.constData(), static_cast<mode_t>(each->second.permissions));
+    for (const auto &[path, entry] : std::views::reverse(tree)) {
+        if (const QByteArray folder = m_target + path; entry.kind == FileEntry::Folder && !kept.contains(path)) {
+            setLocalTime(folder, entry.modifiedAt);
+            chmod(folder.constData(), static_cast<mode_t>(entry.permissions));
         }
     }
     return {};

@@ -5,6 +5,8 @@
 #include <QCryptographicHash>
 #include <QUuid>
 
+#include <ranges>
+
 namespace gpuperch::k8s {
 
 using namespace std::chrono_literals;
@@ -348,16 +350,15 @@ QByteArray Upload::movesScript(const FileTree &tree, const QByteArrayList &paths
         moving += shellCalls("mv -f", folder.isEmpty() ? staged : gathered, destination);
     }
     const QSet<QByteArray> roots(paths.begin(), paths.end());
-    for (auto each = tree.rbegin(); each != tree.rend(); ++each) {
-        const int permissions = asStored(each->second).permissions;
-        if (each->second.kind != FileEntry::Folder || (permissions & 0700) == 0700)
+    for (const auto &[path, entry] : std::views::reverse(tree)) {
+        const int permissions = asStored(entry).permissions;
+        if (entry.kind != FileEntry::Folder || (permissions & 0700) == 0700)
             continue;
-        QByteArray root = each->first;
+        QByteArray root = path;
         while (!root.isEmpty() && !roots.contains(root))
             root = parentPath(root);
         if (roots.contains(root))
-            moving +=
-                shellCalls("chmod " + QByteArray::number(permissions, 8), {"\"$target\"" + shellWord(each->first)});
+            moving += shellCalls("chmod " + QByteArray::number(permissions, 8), {"\"$target\"" + shellWord(path)});
     }
     return "moves() {\n" + shellCalls("rm -rf", oldStages) + shellCalls("mkdir", stages) + gathering + moving
            + ":\n}\ntidy() {\n" + shellCalls("rm -rf", stages) + ":\n}\n";

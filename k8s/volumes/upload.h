@@ -19,6 +19,7 @@ public:
 
 private:
     [[nodiscard]] bool hasBegunPlacing() const override { return m_isPlacing; }
+
     /// A batch that the pod has yet to answer for.
     struct Sent
     {

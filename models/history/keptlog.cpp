@@ -89,13 +89,14 @@ QList<LogPiece> mergedByTime(QList<LogPiece> pieces, int tailLines)
     std::ranges::stable_sort(pieces, {}, &LogPiece::nanoseconds);
     QHash<QString, Later> laterBySource;
     QList<LogPiece> merged;
-    for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-        Later &later = laterBySource[piece->source];
-        if (later.lines > 0 && later.nanoseconds != piece->nanoseconds && !piece->text.endsWith('\n'))
-            piece->text += '\n';
-        later = {later.lines + (later.lines == 0 || piece->text.endsWith('\n') ? 1 : 0), piece->nanoseconds};
+    std::ranges::reverse(pieces);
+    for (LogPiece &piece : pieces) {
+        Later &later = laterBySource[piece.source];
+        if (later.lines > 0 && later.nanoseconds != piece.nanoseconds && !piece.text.endsWith('\n'))
+            piece.text += '\n';
+        later = {later.lines + (later.lines == 0 || piece.text.endsWith('\n') ? 1 : 0), piece.nanoseconds};
         if (tailLines < 0 || later.lines <= tailLines)
-            merged.prepend(*piece);
+            merged.prepend(piece);
     }
     return merged;
 }

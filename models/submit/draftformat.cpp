@@ -105,7 +105,7 @@ void listFields(Origin &it, const auto &field)
     field("name"_L1, it.name);
     field("logDir"_L1, it.logDir);
     // Version 1 has this key, on which nothing depends.
-    bool isNeeded = false;
+    bool isNeeded = false; // NOLINT(misc-const-correctness): restoring writes to it.
     field("isNeeded"_L1, isNeeded);
 }
 

@@ -182,7 +182,7 @@ private slots:
         QCOMPARE(outputOf("s-lr-2"), "rows");
         QCOMPARE(share.all("best.pt").join(' '), "1 2");
         VERIFY_STATUS(runGpuperch("clone s-lr-1 -e LR=7"), 0);
-        QCOMPARE(outputOf("s-lr-1-copy"), "rows");
+        QCOMPARE(outputOf("s-lr-7-copy"), "rows");
         QCOMPARE(share.all("best.pt").join(' '), "1 2 7");
     }
 

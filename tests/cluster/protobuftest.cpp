@@ -48,6 +48,8 @@ QJsonObject samplePod(bool isComplete)
 QJsonObject jobAround(QJsonObject pod)
 {
     pod.remove("status");
+    pod["metadata"] =
+        picked(objectAt(pod, "metadata"), {QLatin1StringView("labels"), QLatin1StringView("annotations")});
     QJsonObject job = QJsonDocument::fromJson(json("{'metadata': {'name': 'rich'}, 'spec': {'parallelism': 2, "
                                                    "'completions': 3, 'activeDeadlineSeconds': 4, 'backoffLimit': 0, "
                                                    "'suspend': true, 'podFailurePolicy': {'rules': [{'action': "

@@ -15,7 +15,7 @@ namespace {
 
 // At 2 MB/s, the last megabytes of this are on their way when a client that pings every ten seconds does so.
 constexpr auto bigFileServer =
-    " --interactive -i gpuperch.local/busybox:1 --command -- sh -c 'mkdir /www; cd /www; seq 300000; "
+    " --interactive -i gpuperch.local/busybox:1 --command -- sh -c 'mkdir /www; cd /www; seq 150000; "
     "head -c 31000000 /dev/urandom > big; head -c 3000000 big > part; md5sum < big > sum; httpd -f -p 8080'";
 
 QString statusOfReplyTo(QTcpSocket &socket, const QByteArray &headers)
@@ -62,7 +62,7 @@ private slots:
             {viaFast + "exec web -- cat /www/part" + stalled, part},
             {viaFast + "exec -i web -- cat /www/part" + stalled, part},
             {viaFast + "exec web -- sh -c 'echo lost >&2' 2>/dev/full; echo $?", "1\n"},
-            {viaFast + "logs web | (sleep 12; tail -n 1)", "300000\n"},
+            {viaFast + "logs web | (sleep 12; tail -n 1)", "150000\n"},
             {"echo in | \"$0\" exec -i web -- sh -c 'cat; printf \"\\036\"; echo oops >&2; exit 3' 2>~/err; echo $?; "
              "cat ~/err",
              "in\n\0363\noops\n"},

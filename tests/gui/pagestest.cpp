@@ -144,6 +144,7 @@ private slots:
         const QWidget *tab = frontTab(desktop);
 
         click(window, "TensorBoards");
+        selectRow(window, "run");
         click(window, "Share…");
         VERIFY_SHOWS(dialogOf(window), "The address contains a secret");
         click(dialogOf(window), "Share");

@@ -36,6 +36,22 @@ private slots:
         take(desktop.window(), "welcome");
     }
 
+    void sharing()
+    {
+        const TestNamespace space;
+        QVERIFY(trainBriefly("run --pvc :1Gi:/logs --tensorboard"));
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        click(window, "TensorBoards");
+        selectRow(window, "run");
+        click(window, "Share…");
+        take(dialogOf(window), "share");
+        click(dialogOf(window), "Share");
+        VERIFY_SHOWS(window, "Shared at");
+        take(window, "shared");
+    }
+
     void demo()
     {
         VERIFY_STATUS(clusterCommand({"seed"}), 0);

@@ -192,7 +192,8 @@ private slots:
         click(wizard, "Review");
         click(wizard, "Submit");
         QVERIFY(eventually([&] { return !wizard; }));
-        QCOMPARE(space.get("job kept")["spec"]["template"]["spec"]["containers"][0]["env"][1]["value"], "hush");
+        QCOMPARE(space.get("secret kept-credentials")["data"].toObject().toVariantMap().values(),
+                 QVariantList{QString(QByteArray("hush").toBase64())});
         QCOMPARE(savedDrafts(), "");
     }
 
