@@ -266,7 +266,9 @@ Result<TransferReport> Transfer::placeArrived()
     return persist(finish).map([&report] { return report; }).map_error([this](Error error) {
         // Files in a folder that was there are renamed one by one, and nothing can finish that for a pod that is gone.
         if (hasBegunPlacing() && isFolder() && hasTarget())
-            error.message += u' ' + Tr::tr("Some files may be the new ones already. Each is whole.");
+            error.detail =
+                std::exchange(error.message, Tr::tr("The copy ended while its files were being put in place, so some "
+                                                    "may be new and others old. Each is whole. Copy again."));
         return error;
     });
 }
