@@ -64,6 +64,14 @@ void WebSocket::send(QByteArrayView message)
     flush();
 }
 
+void WebSocket::finish()
+{
+    if (m_state != State::Open)
+        return;
+    wslay_event_queue_close(m_framing, WSLAY_CODE_NORMAL_CLOSURE, nullptr, 0);
+    flush();
+}
+
 void WebSocket::setPaused(bool paused)
 {
     if (std::exchange(m_paused, paused) == paused || m_state != State::Open)

@@ -37,6 +37,8 @@ public:
     void pingWhilePaused() { m_pingsWhilePaused = true; }
     /// Queues one unfragmented binary message. Only after opened().
     void send(QByteArrayView message);
+    /// Asks the server to close once it has read all that was sent. closed() follows. Not on a SPDY connection.
+    void finish();
     /// True from when the network falls behind until drained().
     [[nodiscard]] bool isCongested() const { return !m_writing.isEmpty(); }
     /// While paused, nothing more is read, so TCP slows the server down. A few kilobytes may still be delivered.

@@ -60,10 +60,8 @@ void PodSocket::hangUp()
         return;
     if (m_hasSpdy)
         m_socket->send(net::spdy::finishFrame(m_connection.dataStream));
-    else if (isCongested())
-        connect(m_socket, &net::WebSocket::drained, this, [this] { end({}); });
-    else
-        end({});
+    else // Just closing the socket would let a proxy discard what it has not yet passed on.
+        m_socket->finish();
 }
 
 void PodSocket::connectToServer()
@@ -160,7 +158,7 @@ void PodSocket::takeClosing(const net::Response &ending)
         connectToServer();
     else if (!complaint.isEmpty())
         end(podRefusal(complaint));
-    else if (ending.failure)
+    else if (ending.failure && (m_hasSpdy || !m_connection.hasHungUp))
         end(errorFrom(ending, m_client.server()));
     else if (m_hasSpdy)
         end(Error{Error::Unreachable, Tr::tr("The connection to the pod was lost. Try again.")});

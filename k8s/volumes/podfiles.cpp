@@ -98,8 +98,9 @@ Result<PodContainer> PodFiles::awaitOtherPod(const Reopen &reopen)
 void PodFiles::list(const QString &folder, QObject *owner, Callback<QList<RemoteFile>> done)
 {
     const auto work = [&client = m_client, host = m_host, folder](TransferCount &) {
+        // A file that goes between find's look and stat's is no fault. ls says why a folder cannot be read.
         const QByteArray script = "cd " + shellWord(host.pathFor(folder)) + " || return\n" + host.confinement(".")
-                                  + "echo 0; find . -maxdepth 1 -exec stat -c '" + listingFormat + "%n' {} +";
+            + "[ -r . ] || ls || return\necho 0; find . -maxdepth 1 -exec stat -c '" + listingFormat + "%n' {} + 2>/dev/null || :";
         return checkPathOn(host, folder)
             .and_then([&] { return PodShell(client, host.place).ask(script); })
             .map(filesIn);

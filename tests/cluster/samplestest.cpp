@@ -135,7 +135,7 @@ private slots:
         writeFile(sharedFolder() + "/digits/finish", {});
         QVERIFY(
             eventually([] { return listed("jobs --read-only", "digits-distributed")["state"] == "Succeeded"; }, 200));
-        QCOMPARE(space.names("jobs").size(), 2);
+        QCOMPARE(space.names("jobs"), (QStringList{"job.batch/digits-distributed", "job.batch/digits-distributed-ps", "job.batch/digits-distributed-tensorboard"}));
         QCOMPARE(listed("jobs", "digits-distributed")["state"], "Succeeded");
         QCOMPARE(space.names("jobs -l gpuperch/role=worker"), QStringList{"job.batch/digits-distributed"});
 
