@@ -1,15 +1,11 @@
 #pragma once
 
-#include "models/clustercatalog.h"
-#include "models/loginactivity.h"
+#include "app/backends.h"
+#include "models/domain/clustercatalog.h"
+#include "models/domain/loginactivity.h"
 #include "net/networkthread.h"
 
 namespace gpuperch {
-
-namespace k8s {
-class Credentials;
-struct Endpoint;
-} // namespace k8s
 
 /// The contexts of the user's kubeconfig, and the demo while it runs. It must outlive the clusters that it opens.
 class Catalog final : public ClusterCatalog
@@ -32,14 +28,9 @@ public:
                    Callback<QString> done) override;
 
 private:
-    [[nodiscard]] std::shared_ptr<k8s::Credentials> credentialsFor(const k8s::Endpoint &endpoint);
-
     net::NetworkThread m_network;
     LoginActivity m_loginActivity;
-    /// By file and context, so that all who use one share its login.
-    QMap<std::pair<QString, QString>, std::weak_ptr<k8s::Credentials>> m_credentials;
-    QString m_kubeconfig;
-    const bool m_readOnly;
+    BackendResources m_resources;
     const DemoListing m_demoListing;
 };
 

@@ -1,7 +1,7 @@
 #include "app/globaloptions.h"
 
-#include "models/submit/inputrules.h"
-#include "yarn/api/address.h"
+#include "app/backends.h"
+#include "models/domain/names.h"
 
 #include <QCommandLineParser>
 #include <QDir>
@@ -14,17 +14,20 @@ namespace {
 
 Result<QString> contextFrom(const QCommandLineParser &parser)
 {
-    if (!parser.isSet(u"yarn"_s))
+    const auto backend = std::ranges::find_if(backends(), [&parser](const Backend &each) {
+        return each.contextOfAddress && parser.isSet(each.addressOption);
+    });
+    if (backend == backends().end())
         return parser.value(u"context"_s);
+    const QString &option = backend->addressOption;
     for (const QString &name : {u"context"_s, u"namespace"_s, u"project"_s}) {
         if (parser.isSet(name))
             return badInput(
-                Tr::tr("--%1 is for Kubernetes. Leave it out with --yarn; a job's queue is --queue.").arg(name));
+                Tr::tr("--%1 is for Kubernetes. Leave it out with --%2; a job's queue is --queue.").arg(name, option));
     }
-    const Result<yarn::Address> address = yarn::Address::parse(parser.values(u"yarn"_s).join(u','));
-    if (!address)
-        return badInput("--yarn: "_L1 + address.error().message);
-    return address->context();
+    return backend->contextOfAddress(parser.values(option).join(u',')).map_error([&option](const Error &error) {
+        return Error{Error::BadInput, u"--%1: %2"_s.arg(option, error.message)};
+    });
 }
 
 } // namespace
@@ -34,11 +37,16 @@ void GlobalOptions::addTo(QCommandLineParser &parser)
     parser.addOptions({
         {u"kubeconfig"_s, Tr::tr("Use this file alone, instead of $KUBECONFIG or ~/.kube/config."), u"FILE"_s},
         {u"context"_s, Tr::tr("The kubeconfig's context to use."), u"NAME"_s},
-        {u"yarn"_s, Tr::tr("A YARN cluster instead, by its ResourceManager. Repeats, for high availability."),
-         u"URL"_s},
+    });
+    for (const Backend &backend : backends()) {
+        if (backend.contextOfAddress)
+            parser.addOption({backend.addressOption, backend.addressHelp, u"URL"_s});
+    }
+    parser.addOptions({
         {{u"n"_s, u"namespace"_s}, Tr::tr("The namespace, instead of the context's."), u"NAME"_s},
         {{u"p"_s, u"project"_s}, Tr::tr("A Run:ai project, instead of a namespace."), u"NAME"_s},
         {u"read-only"_s, Tr::tr("Change nothing in the cluster.")},
+        {u"verbose"_s, Tr::tr("Log each request on standard error, without any credential.")},
     });
 }
 
@@ -60,8 +68,9 @@ Result<GlobalOptions> GlobalOptions::from(const QCommandLineParser &parser)
     const Result<QString> context = contextFrom(parser);
     if (!context)
         return failure(context.error());
-    return GlobalOptions{parser.value(u"kubeconfig"_s), *context, parser.value(u"namespace"_s),
-                         parser.value(u"project"_s), parser.isSet(u"read-only"_s)};
+    return GlobalOptions{parser.value(u"kubeconfig"_s), *context,
+                         parser.value(u"namespace"_s),  parser.value(u"project"_s),
+                         parser.isSet(u"read-only"_s),  parser.isSet(u"verbose"_s)};
 }
 
 QString dataPath(const QString &name)

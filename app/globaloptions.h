@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/result.h"
 
 class QCommandLineParser;
 
@@ -14,6 +14,7 @@ struct GlobalOptions
     QString nameSpace;
     QString project;
     bool readOnly = false;
+    bool verbose = false;
 
     static void addTo(QCommandLineParser &parser);
     [[nodiscard]] static Result<GlobalOptions> from(const QCommandLineParser &parser);

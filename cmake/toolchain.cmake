@@ -5,7 +5,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_AUTOMOC ON)
-# For CMAKE_UNITY_BUILD, which suits a build from nothing. Private names must differ within a target, as for .ci/tidy.py.
+# moc reads nothing that another target makes, so a library need not wait for those below it.
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
 if(CMAKE_UNITY_BUILD)
     # GCC takes each included source for a header.
@@ -35,5 +36,5 @@ if(MOLD_PROGRAM)
 endif()
 
 set(GPUPERCH_CORE_HEADERS
-    <QCoreApplication> <QDateTime> <QHash> <QJsonArray> <QJsonDocument> <QJsonObject> <QObject> <QRegularExpression>
-    <QTimer> <QUrl> <algorithm> <functional> <memory> <optional>)
+    <QCoreApplication> <QDateTime> <QHash> <QObject> <QRegularExpression>
+    <QTimer> <QUrl> <algorithm> <functional> <memory> <nlohmann/json.hpp> <optional> <tl/expected.hpp>)

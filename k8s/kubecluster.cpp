@@ -1,27 +1,26 @@
 #include "k8s/kubecluster.h"
 
-#include "k8s/access/examination.h"
-#include "k8s/access/kuberights.h"
+#include "base/json.h"
+#include "k8s/access/kubeaccessreview.h"
+#include "k8s/access/kubesetupcheck.h"
 #include "k8s/api/apiclient.h"
-#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
-#include "k8s/api/worker.h"
-#include "k8s/boards/foreignforward.h"
 #include "k8s/boards/kubeboards.h"
+#include "k8s/cache/cache.h"
 #include "k8s/config/credentials.h"
 #include "k8s/forward/addressforward.h"
+#include "k8s/forward/foreignforward.h"
 #include "k8s/forward/jobforward.h"
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/kubeinventory.h"
 #include "k8s/logs/kubelogs.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/sitedefaults.h"
 #include "k8s/queues/kubequeues.h"
-#include "k8s/submit/facts.h"
 #include "k8s/submit/kubesubmitter.h"
 #include "k8s/utilisation/kubetelemetry.h"
 #include "k8s/volumes/kubevolumes.h"
-#include "models/submit/inputrules.h"
-
-#include <QJsonArray>
+#include "models/domain/names.h"
 
 namespace gpuperch::k8s {
 namespace {
@@ -29,26 +28,27 @@ namespace {
 QStringList namesIn(const Reply &list)
 {
     QStringList names;
-    for (const auto &item : list.json().value("items"_L1).toArray())
-        names.append(item["metadata"_L1]["name"_L1].toString());
+    for (const auto &item : arrayAt(list.json(), "items"))
+        names.append(textAt(item, "metadata.name"));
     return names;
 }
 
 QString namespaceOfProject(const QString &project, const Reply &list)
 {
-    for (const auto &item : list.json().value("items"_L1).toArray()) {
-        if (item["metadata"_L1]["labels"_L1]["runai/queue"_L1] == project)
-            return item["metadata"_L1]["name"_L1].toString();
+    for (const auto &item : arrayAt(list.json(), "items")) {
+        if (valueAt(item, "metadata.labels.runai/queue") == project)
+            return textAt(item, "metadata.name");
     }
     const QStringList names = namesIn(list);
     return names.contains(project) && !names.contains(usualNamespaceOf(project)) ? project : usualNamespaceOf(project);
 }
 
-class KubeCluster final : public Cluster, private Namespaces, private Forwards, private Examiner
+class KubeCluster final : public Cluster, private Namespaces, private Forwards, private SetupChecks
 {
 public:
     KubeCluster(net::NetworkThread &network, const std::shared_ptr<Credentials> &credentials, bool readOnly)
-        : m_credentials(credentials),
+        : Cluster(credentials->endpoint().source.context),
+          m_credentials(credentials),
           m_client(network, credentials),
           m_defaultNamespace(credentials->endpoint().nameSpace),
           m_readOnly(readOnly)
@@ -64,10 +64,9 @@ public:
 
     void fetchUser(QObject *owner, Callback<QString> done) override
     {
-        m_client.post(
-            resource::selfReviews.path(), resource::selfReviews.object({}), owner, [done](const Result<Reply> &reply) {
-                done(reply.map([](const Reply &review) { return textAt(review.json(), "status.userInfo.username"); }));
-            });
+        m_client.review(resource::selfReviews, {}, owner, [done](const Result<Reply> &reply) {
+            done(reply.map([](const Reply &review) { return textAt(review.json(), "status.userInfo.username"); }));
+        });
     }
 
     Jobs &jobs() override { return m_jobs; }
@@ -84,8 +83,8 @@ public:
     BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
     ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
     PodAccess *podAccess() override { return m_readOnly ? nullptr : &m_volumes; }
-    Rights *rights() override { return &m_rights; }
-    Examiner *examiner() override { return this; }
+    AccessReview *accessReview() override { return &m_rights; }
+    SetupChecks *setupChecks() override { return this; }
 
 private:
     void list(QObject *owner, Callback<QStringList> done) override
@@ -112,18 +111,18 @@ private:
     Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) override
     {
         if (isForeignBoard(job))
-            return TunnelForward::open<ForeignForward>(m_client, job, localPort, owner);
+            return TunnelForward::open<ForeignForward>(m_client, m_cache, job, localPort, owner);
         return toJob({.job = job, .mayWrite = !m_readOnly}, localPort, owner);
     }
 
     Result<Forward *> toAddress(const QString &address, QObject *owner) override
     {
-        return TunnelForward::open<AddressForward>(m_client, BoardAddress::parse(address), 0, owner);
+        return TunnelForward::open<AddressForward>(m_client, m_cache, BoardAddress::parse(address), 0, owner);
     }
 
-    void examine(const QString &nameSpace, QObject *owner, std::function<void(const Finding &)> report) override
+    void examine(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) override
     {
-        new Examination(m_client, *this, m_credentials->endpoint(), nameSpace, owner, std::move(report));
+        new KubeSetupCheck(m_client, *this, m_credentials->endpoint(), nameSpace, owner, std::move(report));
     }
 
     Result<Forward *> toJob(const JobForward::Goal &goal, quint16 localPort, QObject *owner)
@@ -131,23 +130,23 @@ private:
         // At once, before a port is taken for it.
         if (!isObjectName(goal.job.name))
             return failure(noSuchJob(goal.job));
-        return TunnelForward::open<JobForward>(m_client, goal, localPort, owner);
+        return TunnelForward::open<JobForward>(m_client, m_cache, goal, localPort, owner);
     }
 
     const std::shared_ptr<Credentials> m_credentials;
     ApiClient m_client;
     const QString m_defaultNamespace;
     const bool m_readOnly;
-    Worker m_worker;
-    KubeJobs m_jobs{m_client, m_worker};
-    KubeLogs m_logs{m_client};
+    Cache m_cache{m_client};
+    KubeJobs m_jobs{m_client, m_cache, context()};
+    KubeLogs m_logs{m_cache};
     KubeSubmitter m_submitter{m_client};
-    KubeInventory m_inventory{m_client, m_worker};
-    KubeQueues m_queues{m_client, m_worker};
-    KubeTelemetry m_telemetry{m_client, m_worker};
+    KubeInventory m_inventory{m_cache, context()};
+    KubeQueues m_queues{m_client, m_cache};
+    KubeTelemetry m_telemetry{m_cache};
     KubeBoards m_boards{m_client};
-    KubeVolumes m_volumes{m_client};
-    KubeRights m_rights{m_client};
+    KubeVolumes m_volumes{m_client, m_cache};
+    KubeAccessReview m_rights{m_client};
 };
 
 } // namespace
@@ -156,11 +155,6 @@ std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network, const std::sha
                                      bool readOnly)
 {
     return std::make_shared<KubeCluster>(network, credentials, readOnly);
-}
-
-QString usualNamespaceOf(const QString &project)
-{
-    return "runai-"_L1 + project;
 }
 
 } // namespace gpuperch::k8s

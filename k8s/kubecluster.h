@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::net {
 class NetworkThread;
@@ -13,8 +13,5 @@ class Credentials;
 /// A Cluster on Kubernetes. It connects only when asked for something. A read-only one has no ability that writes.
 [[nodiscard]] std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network,
                                                    const std::shared_ptr<Credentials> &credentials, bool readOnly);
-
-/// Where Run:ai puts a project, for when the cluster cannot be asked.
-[[nodiscard]] QString usualNamespaceOf(const QString &project);
 
 } // namespace gpuperch::k8s

@@ -1,45 +1,43 @@
 #include "k8s/kubeinventory.h"
 
 #include "k8s/api/resource.h"
-#include "k8s/api/worker.h"
-#include "k8s/boards/boardrecord.h"
 #include "k8s/boards/sharing.h"
+#include "k8s/cache/cache.h"
+#include "k8s/cache/watchgroup.h"
 #include "k8s/capacity/fleet.h"
-#include "k8s/jobs/records.h"
-#include "k8s/labels.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/records.h"
+#include "k8s/rows/boardrecord.h"
 #include "k8s/volumes/claimrows.h"
 
 namespace gpuperch::k8s {
 
-using namespace std::chrono_literals;
-
 namespace {
 
-constexpr auto listInterval = 150ms;
-
 // The list works without the sources that only add to it, but waits for their first answer.
-FeedStatus statusOf(std::initializer_list<const ListWatch *> needed, std::initializer_list<const ListWatch *> optional)
+FeedStatus statusOf(std::initializer_list<const StoreBase *> needed, std::initializer_list<const StoreBase *> optional)
 {
     const FeedStatus status = combinedStatus(needed);
-    const auto isLoading = [](const ListWatch *source) { return source->status().state == FeedStatus::Loading; };
+    const auto isLoading = [](const StoreBase *source) { return source->status().state == FeedStatus::Loading; };
     return status.isComplete() && std::ranges::any_of(optional, isLoading) ? FeedStatus() : status;
 }
 
 class BoardSources
 {
 public:
-    BoardSources(Mirrors &mirrors, const QString &nameSpace)
-        : m_deployments(mirrors.add<BoardRecord>(resource::deployments.path(nameSpace))),
-          m_jobs(mirrors.add<BoardRecord>(resource::jobs.path(nameSpace))),
-          m_pods(mirrors.add<BoardRecord>(resource::pods.labelled(nameSpace, u"!job-name"_s))),
-          m_balancers(mirrors.add<BalancerRecord>(resource::services.labelled(nameSpace, label::viewerOf)))
+    BoardSources(WatchGroup &watches, const QString &nameSpace)
+        : m_deployments(watches.add<BoardRecord>(resource::deployments.path(nameSpace))),
+          m_jobs(watches.add<BoardRecord>(usersJobsIn(nameSpace))),
+          m_viewerJobs(watches.add<BoardRecord>(ownJobsIn(nameSpace))),
+          m_pods(watches.add<BoardRecord>(resource::pods.labelled(nameSpace, u"!job-name"_s))),
+          m_balancers(watches.add<BalancerRecord>(resource::services.labelled(nameSpace, label::viewerOf)))
     {
     }
 
-    [[nodiscard]] Listing<Board> listing() const
+    [[nodiscard]] Listing<Board> view() const
     {
-        Listing<Board> listing{.status = statusOf({m_deployments, m_jobs}, {m_pods, m_balancers})};
-        for (const Mirror<BoardRecord> *source : {m_deployments, m_jobs, m_pods}) {
+        Listing<Board> listing{.status = statusOf({m_deployments, m_jobs, m_viewerJobs}, {m_pods, m_balancers})};
+        for (const Store<BoardRecord> *source : {m_deployments, m_jobs, m_viewerJobs, m_pods}) {
             for (const BoardRecord *record : source->records()) {
                 if (record->row)
                     listing.rows.append(*record->row);
@@ -56,26 +54,27 @@ public:
     }
 
 private:
-    const Mirror<BoardRecord> *m_deployments;
-    const Mirror<BoardRecord> *m_jobs;
-    const Mirror<BoardRecord> *m_pods;
-    const Mirror<BalancerRecord> *m_balancers;
+    const Store<BoardRecord> *m_deployments;
+    const Store<BoardRecord> *m_jobs;
+    const Store<BoardRecord> *m_viewerJobs;
+    const Store<BoardRecord> *m_pods;
+    const Store<BalancerRecord> *m_balancers;
 };
 
 class ClaimSources
 {
 public:
-    ClaimSources(Mirrors &mirrors, const QString &nameSpace)
-        : m_claims(mirrors.add<ClaimRecord>(resource::claims.path(nameSpace))),
-          m_jobs(mirrors.add<ClaimUserRecord>(usersJobsIn(nameSpace))),
-          m_pods(mirrors.add<ClaimUserRecord>(resource::pods.path(nameSpace))),
-          m_classes(mirrors.add<BindingRecord>(resource::storageClasses.path())),
-          m_events(mirrors.add<BindingRecord>(
+    ClaimSources(WatchGroup &watches, const QString &nameSpace)
+        : m_claims(watches.add<ClaimRecord>(resource::claims.path(nameSpace))),
+          m_jobs(watches.add<ClaimUserRecord>(usersJobsIn(nameSpace))),
+          m_pods(watches.add<ClaimUserRecord>(resource::pods.path(nameSpace))),
+          m_classes(watches.add<BindingRecord>(resource::storageClasses.path())),
+          m_events(watches.add<BindingRecord>(
               resource::events.selected(nameSpace, u"involvedObject.kind=PersistentVolumeClaim"_s)))
     {
     }
 
-    [[nodiscard]] Listing<Claim> listing() const
+    [[nodiscard]] Listing<Claim> view() const
     {
         QList<Claim> rows = claimRows(
             {m_claims->records(), m_jobs->records(), m_pods->records(), m_classes->records(), m_events->records()});
@@ -84,54 +83,33 @@ public:
     }
 
 private:
-    const Mirror<ClaimRecord> *m_claims;
-    const Mirror<ClaimUserRecord> *m_jobs;
-    const Mirror<ClaimUserRecord> *m_pods;
-    const Mirror<BindingRecord> *m_classes;
-    const Mirror<BindingRecord> *m_events;
+    const Store<ClaimRecord> *m_claims;
+    const Store<ClaimUserRecord> *m_jobs;
+    const Store<ClaimUserRecord> *m_pods;
+    const Store<BindingRecord> *m_classes;
+    const Store<BindingRecord> *m_events;
 };
 
 } // namespace
 
-template <typename Source, typename Show>
-void KubeInventory::follow(const JobScope &scope, QObject *owner, Show show)
-{
-    const auto setUp = [scope](Mirrors &mirrors) {
-        return [source = Source(mirrors, scope.nameSpace)] { return std::any(source.listing()); };
-    };
-    m_worker.run(std::make_unique<ListIndex>(m_client, setUp), owner,
-                 [show = std::move(show)](const std::any &listing) {
-                     show(std::any_cast<decltype(std::declval<Source>().listing())>(listing));
-                 });
-}
-
 void KubeInventory::watchBoards(const JobScope &scope, QObject *owner, std::function<void(const Listing<Board> &)> show)
 {
-    follow<BoardSources>(scope, owner, std::move(show));
+    watchView<BoardSources, Listing<Board>>(m_cache, scope.nameSpace, owner,
+                                            [this, show = std::move(show)](Listing<Board> listing) {
+                                                for (Board &board : listing.rows)
+                                                    board.ref.context = m_context;
+                                                show(listing);
+                                            });
 }
 
 void KubeInventory::watchClaims(const JobScope &scope, QObject *owner, std::function<void(const Listing<Claim> &)> show)
 {
-    follow<ClaimSources>(scope, owner, std::move(show));
+    watchView<ClaimSources>(m_cache, scope.nameSpace, owner, std::move(show));
 }
 
 void KubeInventory::watchFleet(const QString &nameSpace, QObject *owner, std::function<void(const FleetView &)> show)
 {
-    const auto setUp = [nameSpace](Mirrors &mirrors) {
-        return [source = std::make_shared<FleetSource>(mirrors, nameSpace)] { return std::any(source->view()); };
-    };
-    m_worker.run(std::make_unique<ListIndex>(m_client, setUp), owner,
-                 [show = std::move(show)](const std::any &view) { show(std::any_cast<FleetView>(view)); });
-}
-
-ListIndex::ListIndex(ApiClient &client, std::function<Maker(Mirrors &)> setUp)
-    : m_client(client), m_setUp(std::move(setUp))
-{
-}
-
-void ListIndex::start()
-{
-    m_make = m_setUp(m_mirrors.emplace(m_client, listInterval, [this] { emit published(m_make()); }));
+    watchView<FleetSource>(m_cache, nameSpace, owner, std::move(show));
 }
 
 } // namespace gpuperch::k8s

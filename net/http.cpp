@@ -3,11 +3,11 @@
 #include "net/easyhandle.h"
 #include "net/multihandle.h"
 #include "net/networkthread.h"
+#include "net/requestlog.h"
 
 namespace gpuperch::net {
 namespace {
 
-constexpr qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024;
 constexpr qsizetype streamWindowBytes = 2 * 1024 * 1024;
 
 /// The half of a call that lives on the network thread.
@@ -44,7 +44,9 @@ public:
         // libcurl rejects the concatenated gzip members that a compressed stream arrives in.
         if (!m_streams && m_request.route.compresses)
             m_easy->set(CURLOPT_ACCEPT_ENCODING, "gzip");
-        if (m_request.method != "GET") {
+        if (m_request.method == "HEAD") {
+            m_easy->set(CURLOPT_NOBODY, 1L);
+        } else if (m_request.method != "GET") {
             m_easy->set(CURLOPT_CUSTOMREQUEST, m_request.method.constData());
             m_easy->set(CURLOPT_POSTFIELDSIZE, static_cast<long>(m_request.body.size()));
             m_easy->set(CURLOPT_POSTFIELDS, m_request.body.constData());
@@ -84,19 +86,24 @@ private:
     void finish()
     {
         m_multi.disconnect(this);
+        // A stream that began was logged then.
+        if (!isStreaming())
+            m_log.write(m_response);
         emit finished(m_response);
     }
 
     void takeHeadLine(const QByteArray &line)
     {
         m_response.addHeadLine(line);
-        if (isStreaming() && line.trimmed().isEmpty())
+        if (isStreaming() && line.trimmed().isEmpty()) {
+            m_log.write(m_response);
             emit received({});
+        }
     }
 
     bool takeBody(QByteArrayView bytes)
     {
-        if (m_response.body.size() + bytes.size() > maxBodyBytes)
+        if (m_response.body.size() + bytes.size() > m_request.maxBodyBytes)
             return false;
         m_unacknowledged += isStreaming() ? bytes.size() : 0;
         if (isStreaming())
@@ -108,6 +115,7 @@ private:
 
     MultiHandle &m_multi;
     Request m_request;
+    const RequestLog m_log{m_request};
     bool m_streams;
     bool m_isPaused = false;
     qsizetype m_unacknowledged = 0;

@@ -10,9 +10,6 @@ namespace gpuperch::net {
 
 class NetworkThread;
 
-/// Of a reply that is collected, after decompression.
-inline constexpr qsizetype maxBodyMebibytes = 128;
-
 using ResponseHandler = std::function<void(const Response &)>;
 using ChunkHandler = std::function<void(const QByteArray &)>;
 

@@ -1,33 +1,20 @@
 #include "net/localstream.h"
 
-#include "net/localpeer.h"
-
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include "platform/localpeer.h"
+#include "platform/sockets.h"
 
 #include <array>
 #include <cerrno>
 
 namespace gpuperch::net {
-namespace {
-
-bool shouldRetry()
-{
-    return errno == EAGAIN || errno == EINTR;
-}
-
-} // namespace
 
 LocalStream::LocalStream(qintptr descriptor, QObject *parent)
     : QObject(parent),
-      m_descriptor(static_cast<int>(descriptor)),
+      m_descriptor(descriptor),
       m_readable(descriptor, QSocketNotifier::Read),
       m_writable(descriptor, QSocketNotifier::Write)
 {
-    const int on = 1;
-    setsockopt(m_descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+    disableSendDelay(descriptor);
     m_readable.setEnabled(false);
     m_writable.setEnabled(false);
     connect(&m_readable, &QSocketNotifier::activated, this, &LocalStream::read);
@@ -42,7 +29,7 @@ LocalStream::~LocalStream()
 {
     m_readable.setEnabled(false);
     m_writable.setEnabled(false);
-    ::close(m_descriptor);
+    closeSocket(m_descriptor);
 }
 
 void LocalStream::setPaused(bool paused)
@@ -62,13 +49,12 @@ void LocalStream::write(QByteArrayView bytes)
 
 void LocalStream::finishSending()
 {
-    shutdown(m_descriptor, SHUT_WR);
+    shutDownSending(m_descriptor);
 }
 
 void LocalStream::resetOnClose()
 {
-    const linger immediately{.l_onoff = 1, .l_linger = 0};
-    setsockopt(m_descriptor, SOL_SOCKET, SO_LINGER, &immediately, sizeof immediately);
+    resetSocketOnClose(m_descriptor);
 }
 
 bool LocalStream::hasPeerLeft() const
@@ -79,13 +65,13 @@ bool LocalStream::hasPeerLeft() const
 void LocalStream::read()
 {
     std::array<char, 32 * 1024> buffer;
-    const ssize_t size = recv(m_descriptor, buffer.data(), buffer.size(), MSG_DONTWAIT);
-    if (size > 0) {
+    const auto [outcome, size] = receiveFromSocket(m_descriptor, buffer);
+    if (outcome == SocketTransfer::Moved) {
         pass({buffer.data(), size});
-    } else if (size == 0 || !shouldRetry()) {
+    } else if (outcome != SocketTransfer::WouldBlock) {
         m_peerFinished = true;
         m_readable.setEnabled(false);
-        emit size == 0 ? peerFinishedSending() : broken();
+        emit outcome == SocketTransfer::Ended ? peerFinishedSending() : broken();
     }
 }
 
@@ -110,10 +96,9 @@ void LocalStream::pass(QByteArrayView bytes)
 
 void LocalStream::flush()
 {
-    const ssize_t size =
-        ::send(m_descriptor, m_unsent.constData(), static_cast<size_t>(m_unsent.size()), MSG_DONTWAIT | MSG_NOSIGNAL);
-    const bool failed = size < 0 && !shouldRetry();
-    m_unsent.remove(0, failed ? m_unsent.size() : std::max<ssize_t>(size, 0));
+    const auto [outcome, size] = sendToSocket(m_descriptor, m_unsent);
+    const bool failed = outcome == SocketTransfer::Failed;
+    m_unsent.remove(0, failed ? m_unsent.size() : size);
     m_writable.setEnabled(isCongested());
     if (failed)
         emit broken();

@@ -10,7 +10,7 @@
 namespace gpuperch::net {
 
 /// An accepted TCP connection that is read only on demand and can still be written after its peer has finished
-/// sending. QTcpSocket does neither. Only this, TcpRelay and peerOf() call the platform's socket functions.
+/// sending. QTcpSocket does neither.
 class LocalStream : public QObject
 {
     Q_OBJECT
@@ -47,7 +47,7 @@ private:
     void pass(QByteArrayView bytes);
     void flush();
 
-    int m_descriptor;
+    qintptr m_descriptor;
     QSocketNotifier m_readable;
     QSocketNotifier m_writable;
     QByteArray m_unsent;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/localpeer.h"
+#include "platform/localpeer.h"
 
 #include <QObject>
 
@@ -29,7 +29,7 @@ signals:
     /// The receiver owns the socket.
     void accepted(qintptr descriptor);
     /// Its connection has been reset, unread.
-    void refused(const gpuperch::net::LocalPeer &peer);
+    void refused(const gpuperch::LocalPeer &peer);
 
 private:
     bool listenOnBoth(quint16 port);

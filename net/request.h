@@ -24,6 +24,9 @@ struct Route
     bool operator==(const Route &) const = default;
 };
 
+/// The usual limit for a reply that is collected, after decompression.
+inline constexpr qsizetype maxBodyMebibytes = 128;
+
 struct Request
 {
     QByteArray method = "GET";
@@ -33,6 +36,9 @@ struct Request
     Route route;
     bool negotiates = false; ///< Logs in with the user's Kerberos ticket (SPNEGO).
     std::chrono::seconds timeout{30};
+    qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024; ///< For a reply that is collected.
+    /// What the log calls it, which must hold no secret as the URL may. If this is empty, it is not logged.
+    QString logName;
 };
 
 /// Why no complete reply arrived.

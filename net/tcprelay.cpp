@@ -2,8 +2,6 @@
 
 #include <QNetworkProxy>
 
-#include <sys/socket.h>
-
 namespace gpuperch::net {
 namespace {
 

@@ -25,6 +25,7 @@ constexpr int maxSilentPulses = 3;
 WebSocket::WebSocket(MultiHandle &multi, const Request &request, QObject *parent)
     : QObject(parent),
       m_easy(std::make_unique<EasyHandle>(multi, request)),
+      m_log(request),
       m_handshake(request.method == "POST"),
       m_output(m_handshake.requestBytes(request))
 {
@@ -140,6 +141,7 @@ void WebSocket::read()
                     beginFraming();
                 m_protocol = reply->headers.value("sec-websocket-protocol");
                 m_state = State::Open;
+                m_log.write(*reply);
                 emit opened();
             } else {
                 close(*reply);
@@ -243,6 +245,8 @@ void WebSocket::fail(Failure failure)
 
 void WebSocket::close(const Response &ending)
 {
+    if (m_state < State::Open)
+        m_log.write(ending);
     if (std::exchange(m_state, State::Closed) == State::Closed)
         return;
     m_readable.setEnabled(false);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "net/request.h"
+#include "net/requestlog.h"
 #include "net/websockethandshake.h"
 
 #include <QObject>
@@ -68,6 +69,7 @@ private:
     void close(const Response &ending);
 
     std::unique_ptr<EasyHandle> m_easy;
+    const RequestLog m_log;
     WebSocketHandshake m_handshake;
     wslay_event_context *m_framing = nullptr;
     QSocketNotifier m_readable{QSocketNotifier::Read};

@@ -8,6 +8,7 @@ add_library(gpuperch_testsupport STATIC
     support/fulldisk.h
     support/hostilejob.h
     support/logins.cpp support/logins.h
+    support/manualclock.h
     support/process.cpp support/process.h
     support/queueprobe.h
     support/random.cpp support/random.h
@@ -20,16 +21,24 @@ add_library(gpuperch_testsupport STATIC
 )
 target_link_libraries(gpuperch_testsupport PUBLIC gpuperch_app Qt6::Test)
 target_compile_definitions(gpuperch_testsupport PRIVATE GPUPERCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_precompile_headers(gpuperch_testsupport PUBLIC ${GPUPERCH_CORE_HEADERS} <QProcess> <QTest> <tl/expected.hpp>)
+target_precompile_headers(gpuperch_testsupport PUBLIC ${GPUPERCH_CORE_HEADERS} <QProcess> <QTest>)
 
-function(gpuperch_add_suites target)
+# Adds each FOLDER/NAME as a test of one tier, which is also its label:
+#   pure     needs neither a cluster nor a display
+#   window   needs a display
+#   cluster  needs a cluster, and in gui/ a display too
+function(gpuperch_add_suites target tier)
     foreach(suite ${ARGN})
         target_sources(${target} PRIVATE ${suite}test.cpp)
         get_filename_component(name ${suite} NAME)
-        add_test(NAME ${suite} COMMAND ${target} ${name})
-        if(NOT suite MATCHES "^unit/")
-            # They share the cluster's 8 GPUs.
-            set_tests_properties(${suite} PROPERTIES RESOURCE_LOCK cluster)
+        set(runner ${CMAKE_CURRENT_SOURCE_DIR}/support/run-suite)
+        if(suite MATCHES "^gui/")
+            list(APPEND runner --display)
+        endif()
+        add_test(NAME ${suite} COMMAND ${runner} $<TARGET_FILE:${target}> ${name})
+        set_tests_properties(${suite} PROPERTIES LABELS ${tier})
+        if(tier STREQUAL cluster)
+            set_tests_properties(${suite} PROPERTIES RESOURCE_GROUPS clusters:1)
         endif()
     endforeach()
 endfunction()
@@ -43,7 +52,7 @@ target_sources(gpuperch-tests PRIVATE
     fuzz/streams.cpp fuzz/yaml.cpp)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES COMPILE_DEFINITIONS FUZZ_TARGET=quantity)
 add_dependencies(gpuperch-tests gpuperch)
-gpuperch_add_suites(gpuperch-tests
+gpuperch_add_suites(gpuperch-tests pure
     unit/amounts
     unit/apiclient
     unit/capacity
@@ -60,6 +69,7 @@ gpuperch_add_suites(gpuperch-tests
     unit/importers
     unit/jobrow
     unit/jobtablemodel
+    unit/json
     unit/kubeconfig
     unit/limits
     unit/listwatch
@@ -67,12 +77,14 @@ gpuperch_add_suites(gpuperch-tests
     unit/logcursor
     unit/loopback
     unit/metrics
+    unit/migrations
     unit/ownoutput
     unit/planner
     unit/preferences
     unit/queues
     unit/rights
     unit/shellwords
+    unit/steps
     unit/streamrules
     unit/submitflags
     unit/sweeprun
@@ -80,6 +92,8 @@ gpuperch_add_suites(gpuperch-tests
     unit/validation
     unit/yarnplan
     unit/yarnreplay
+)
+gpuperch_add_suites(gpuperch-tests cluster
     cluster/access
     cluster/boards
     cluster/clone
@@ -115,9 +129,9 @@ add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h gui
 target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::DBus Qt6::WebEngineWidgets)
 target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)
 add_dependencies(gpuperch-gui-tests programs)
-gpuperch_add_suites(gpuperch-gui-tests
+gpuperch_add_suites(gpuperch-gui-tests window gui/desktopscheme gui/pageguard gui/terminal)
+gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/board
-    gui/desktopscheme
     gui/filesdialog
     gui/firstrun
     gui/gpuspage
@@ -126,15 +140,18 @@ gpuperch_add_suites(gpuperch-gui-tests
     gui/keyboard
     gui/looking
     gui/markup
-    gui/pageguard
     gui/pages
     gui/permissions
+    gui/sameobjects
     gui/saving
     gui/setup
-    gui/terminal
     gui/tour
     gui/wizard
 )
 
 add_test(NAME demo/lifecycle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo/lifecycle)
-set_tests_properties(demo/lifecycle PROPERTIES RESOURCE_LOCK cluster)
+# It makes a cluster of its own.
+set_tests_properties(demo/lifecycle PROPERTIES LABELS demo)
+
+# The longest start first, so that none of them is left to run alone at the end.
+set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending demo/lifecycle PROPERTIES COST 100)

@@ -2,9 +2,10 @@
 
 #include "net/tcprelay.h"
 #include "yarn/api/poller.h"
+#include "yarn/api/restclient.h"
 #include "yarn/jobs/inspection.h"
 #include "yarn/jobs/jobrow.h"
-#include "yarn/submit/boardsecret.h"
+#include "yarn/services/boardsecret.h"
 
 using namespace std::chrono_literals;
 
@@ -22,7 +23,7 @@ ForwardStatus ended(Error::Kind kind, const QString &message)
 Result<Forward *> ServiceForward::toJob(RestClient &client, const JobRef &job, quint16 localPort, quint16 remotePort,
                                         QObject *owner)
 {
-    return listen(localPort, owner).map([&](ServiceForward *forward) -> Forward * {
+    return listen(client, localPort, owner).map([&](ServiceForward *forward) -> Forward * {
         // By name, so that it follows a job that is stopped and resumed as a new application.
         const JobRef named{.name = job.name};
         const auto round = [=, &client](const std::function<void(bool)> &done) {
@@ -50,9 +51,9 @@ Result<Forward *> ServiceForward::toJob(RestClient &client, const JobRef &job, q
     });
 }
 
-Result<Forward *> ServiceForward::toAddress(const QString &address, QObject *owner)
+Result<Forward *> ServiceForward::toAddress(RestClient &client, const QString &address, QObject *owner)
 {
-    return listen(0, owner).map([&address](ServiceForward *forward) -> Forward * {
+    return listen(client, 0, owner).map([&address](ServiceForward *forward) -> Forward * {
         forward->m_address = address.section(u'/', 0, 0);
         forward->setStatus({.stage = ForwardStatus::Open, .pathPrefix = address.sliced(forward->m_address.size())});
         return forward;
@@ -64,9 +65,9 @@ void ServiceForward::findEntry(QObject *owner, std::function<void(const QString 
     QTimer::singleShot(0, owner, [found] { found(u"/"_s); });
 }
 
-Result<ServiceForward *> ServiceForward::listen(quint16 localPort, QObject *owner)
+Result<ServiceForward *> ServiceForward::listen(RestClient &client, quint16 localPort, QObject *owner)
 {
-    auto forward = std::make_unique<ServiceForward>();
+    auto forward = std::make_unique<ServiceForward>(client.network());
     if (!forward->m_listener.listen(localPort))
         return failure(portRefusal(localPort, forward->m_listener.errorString()));
     connect(&forward->m_listener, &net::LoopbackListener::accepted, forward.get(), &ServiceForward::relay);
@@ -87,7 +88,7 @@ ForwardStatus ServiceForward::aimAt(const Application &application, quint16 remo
                                                   "submit an interactive job with TensorBoard and no command.")
                                                .arg(application.name)
                                          : Tr::tr("%1 has ended.").arg(application.name));
-    if (isToBoard && !application.service.isEmpty() && !service.has(boardComponent))
+    if (isToBoard && !application.service.empty() && !service.has(boardComponent))
         return ended(Error::Refused,
                      Tr::tr("%1 has no TensorBoard. Clone it, with TensorBoard on.").arg(application.name));
 
@@ -101,7 +102,7 @@ ForwardStatus ServiceForward::aimAt(const Application &application, quint16 remo
                 .logDir = isToBoard ? service.logDir() : QString(),
                 .pathPrefix = isToBoard ? boardPrefixOf(service) : QString()};
     }
-    if (service.component(wanted.chopped(2))["state"_L1] == "FAILED"_L1)
+    if (valueAt(service.component(wanted.chopped(2)), "state") == "FAILED"_L1)
         return ended(Error::Refused,
                      Tr::tr("%1 has failed. See why with: gpuperch logs %2 --pod %1").arg(wanted, application.name));
     return {ForwardStatus::Scheduling, Tr::tr("Waiting for YARN to start its container.")};

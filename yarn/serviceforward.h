@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/boards/forward.h"
-#include "models/jobs/job.h"
+#include "models/domain/forward.h"
+#include "models/domain/job.h"
 #include "net/loopbacklistener.h"
 
 #include <QDeadlineTimer>
@@ -16,10 +16,12 @@ struct Application;
 class ServiceForward final : public Forward
 {
 public:
+    using Forward::Forward;
+
     /// With `remotePort` 0, to the job's TensorBoard.
     static Result<Forward *> toJob(RestClient &client, const JobRef &job, quint16 localPort, quint16 remotePort,
                                    QObject *owner);
-    static Result<Forward *> toAddress(const QString &address, QObject *owner);
+    static Result<Forward *> toAddress(RestClient &client, const QString &address, QObject *owner);
 
     [[nodiscard]] quint16 localPort() const override { return m_listener.port(); }
     void makePlainPipe() override { m_isPlainPipe = true; }
@@ -27,7 +29,7 @@ public:
     void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
 private:
-    static Result<ServiceForward *> listen(quint16 localPort, QObject *owner);
+    static Result<ServiceForward *> listen(RestClient &client, quint16 localPort, QObject *owner);
     [[nodiscard]] ForwardStatus aimAt(const Application &application, quint16 remotePort);
     void relay(qintptr descriptor);
 

@@ -1,8 +1,8 @@
 #include "yarn/yarncapacity.h"
 
-#include "models/capacity/fleetview.h"
-#include "models/quantity.h"
-#include "models/queues/queue.h"
+#include "base/quantity.h"
+#include "models/domain/fleetview.h"
+#include "models/domain/queue.h"
 #include "yarn/api/replies.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/applicationfeed.h"
@@ -11,16 +11,16 @@ namespace gpuperch::yarn {
 
 namespace {
 
-QList<Node> nodesIn(const QJsonObject &reply)
+QList<Node> nodesIn(const Json &reply)
 {
     QMap<QString, Node> byName;
-    for (const QJsonObject &report : objectsIn(reply["nodes"_L1]["node"_L1])) {
-        const QString state = report["state"_L1].toString();
-        const Amounts used = amountsIn(report["usedResource"_L1]);
+    for (const Json &report : objectsIn(valueAt(reply, "nodes.node"))) {
+        const QString state = textAt(report, "state");
+        const Amounts used = amountsIn(valueAt(report, "usedResource"));
         // Older versions give no total.
-        Amounts total = amountsIn(report["availableResource"_L1]);
+        Amounts total = amountsIn(valueAt(report, "availableResource"));
         addTo(total, used);
-        const Node node{.name = report["nodeHostName"_L1].toString(),
+        const Node node{.name = textAt(report, "nodeHostName"),
                         .allocatable = total,
                         .used = used,
                         .capacity = total,
@@ -68,11 +68,11 @@ QList<Waiter> waitersIn(const ApplicationFeed &feed, const QString &path)
     return waiters;
 }
 
-QList<Allowance> allowancesOf(const QJsonObject &report)
+QList<Allowance> allowancesOf(const Json &report)
 {
-    const Amounts used = amountsIn(report["resourcesUsed"_L1]);
-    const Amounts guaranteed = amountsIn(report["minEffectiveCapacity"_L1]);
-    const Amounts most = amountsIn(report["maxEffectiveCapacity"_L1]);
+    const Amounts used = amountsIn(valueAt(report, "resourcesUsed"));
+    const Amounts guaranteed = amountsIn(valueAt(report, "minEffectiveCapacity"));
+    const Amounts most = amountsIn(valueAt(report, "maxEffectiveCapacity"));
     QList<Allowance> allowances;
     for (const QString &resource : QStringList{gpuResource, u"cpu"_s, u"memory"_s}) {
         const qint64 limit = guaranteed.value(resource);
@@ -87,19 +87,19 @@ QList<Allowance> allowancesOf(const QJsonObject &report)
     return allowances;
 }
 
-void addQueues(QueueView &view, const QJsonObject &parent, const QString &parentPath, const ApplicationFeed &feed)
+void addQueues(QueueView &view, const Json &parent, const QString &parentPath, const ApplicationFeed &feed)
 {
-    for (const QJsonObject &report : objectsIn(parent["queues"_L1]["queue"_L1])) {
-        const QString path = (parentPath.isEmpty() ? QString() : parentPath + u'.') + report["queueName"_L1].toString();
+    for (const Json &report : objectsIn(valueAt(parent, "queues.queue"))) {
+        const QString path = (parentPath.isEmpty() ? QString() : parentPath + u'.') + textAt(report, "queueName");
         Queue queue{.kind = Queue::Capacity,
                     .name = path,
                     .parent = parentPath,
                     .allowances = allowancesOf(report),
-                    .isHeld = report["state"_L1] != "RUNNING"_L1};
-        if (report.contains("numActiveApplications"_L1)) {
+                    .isHeld = valueAt(report, "state") != "RUNNING"_L1};
+        if (hasMember(report, "numActiveApplications")) {
             queue.waiting = waitersIn(feed, path);
             queue.pending = static_cast<int>(queue.waiting.size());
-            queue.admitted = std::max(report["numApplications"_L1].toInt() - *queue.pending, 0);
+            queue.admitted = std::max(asInt(valueAt(report, "numApplications")) - *queue.pending, 0);
         }
         view.queues.append(queue);
         addQueues(view, report, path, feed);
@@ -111,19 +111,19 @@ void addQueues(QueueView &view, const QJsonObject &parent, const QString &parent
 void YarnCapacity::watchFleet(const QString &, QObject *owner, std::function<void(const FleetView &)> show)
 {
     const QString path = u"/ws/v1/cluster/nodes?states=NEW,RUNNING,UNHEALTHY,DECOMMISSIONING"_s;
-    follow(path, owner, [this, show](const QJsonObject &reply, const FeedStatus &status) {
+    follow(path, owner, [this, show](const Json &reply, const FeedStatus &status) {
         show({.nodes = nodesIn(reply), .loads = loadsIn(m_feed), .seesAllLoads = true, .status = status});
     });
 }
 
 void YarnCapacity::watchQueues(const QString &, QObject *owner, std::function<void(const QueueView &)> show)
 {
-    follow(u"/ws/v1/cluster/scheduler"_s, owner, [this, show](const QJsonObject &reply, const FeedStatus &status) {
-        const QJsonObject root = reply["scheduler"_L1]["schedulerInfo"_L1].toObject();
+    follow(u"/ws/v1/cluster/scheduler"_s, owner, [this, show](const Json &reply, const FeedStatus &status) {
+        const Json root = objectAt(reply, "scheduler.schedulerInfo");
         QueueView view{.knowsQuotas = true, .status = status};
         addQueues(view, root, {}, m_feed);
         std::ranges::sort(view.queues, {}, &Queue::name);
-        if (status.isComplete() && root["type"_L1] != "capacityScheduler"_L1)
+        if (status.isComplete() && valueAt(root, "type") != "capacityScheduler"_L1)
             view.caveats.append(
                 Tr::tr("Only the capacity scheduler's queues can be shown, and this cluster has another."));
         show(view);
@@ -131,22 +131,22 @@ void YarnCapacity::watchQueues(const QString &, QObject *owner, std::function<vo
 }
 
 void YarnCapacity::follow(const QString &path, QObject *owner,
-                          const std::function<void(const QJsonObject &, const FeedStatus &)> &show)
+                          const std::function<void(const Json &, const FeedStatus &)> &show)
 {
     struct Following
     {
-        std::optional<QJsonObject> reply;
+        std::optional<Json> reply;
         bool isAsking = false;
     };
     m_feed.watch(owner, [=, this, state = std::make_shared<Following>()] {
         if (std::exchange(state->isAsking, true))
             return;
-        m_client.get(path, owner, [state, show](const Result<QJsonObject> &reply) {
+        m_client.get(path, owner, [state, show](const Result<Json> &reply) {
             state->isAsking = false;
             if (reply)
                 show(*(state->reply = *reply), {FeedStatus::Live});
             else
-                show(state->reply.value_or(QJsonObject()),
+                show(state->reply.value_or(Json::object()),
                      {state->reply ? FeedStatus::Stale : FeedStatus::Unavailable, reply.error()});
         });
     });

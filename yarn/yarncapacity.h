@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "base/json.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::yarn {
 
@@ -18,8 +19,7 @@ public:
 
 private:
     /// Asks for `path` after each of the feed's rounds, so that the two agree. It keeps the last reply through a fault.
-    void follow(const QString &path, QObject *owner,
-                const std::function<void(const QJsonObject &, const FeedStatus &)> &show);
+    void follow(const QString &path, QObject *owner, const std::function<void(const Json &, const FeedStatus &)> &show);
 
     RestClient &m_client;
     ApplicationFeed &m_feed;

@@ -1,23 +1,23 @@
 #include "yarn/yarncluster.h"
 
 #include "yarn/api/restclient.h"
-#include "yarn/examination.h"
 #include "yarn/jobs/applicationfeed.h"
 #include "yarn/jobs/yarnjobs.h"
 #include "yarn/jobs/yarnlogs.h"
 #include "yarn/serviceforward.h"
 #include "yarn/submit/yarnsubmitter.h"
 #include "yarn/yarncapacity.h"
+#include "yarn/yarnsetupcheck.h"
 
 namespace gpuperch::yarn {
 
 namespace {
 
-class YarnCluster final : public Cluster, private Forwards, private Examiner
+class YarnCluster final : public Cluster, private Forwards, private SetupChecks
 {
 public:
     YarnCluster(net::NetworkThread &network, const Address &address, bool readOnly)
-        : m_client(network, address), m_readOnly(readOnly)
+        : Cluster(address.context()), m_client(network, address), m_readOnly(readOnly)
     {
     }
 
@@ -37,7 +37,7 @@ public:
     Forwards *forwards() override { return this; }
     Capacity *capacity() override { return &m_capacity; }
     Queues *queues() override { return &m_capacity; }
-    Examiner *examiner() override { return this; }
+    SetupChecks *setupChecks() override { return this; }
 
 private:
     Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) override
@@ -52,17 +52,17 @@ private:
 
     Result<Forward *> toAddress(const QString &address, QObject *owner) override
     {
-        return ServiceForward::toAddress(address, owner);
+        return ServiceForward::toAddress(m_client, address, owner);
     }
 
-    void examine(const QString &, QObject *owner, std::function<void(const Finding &)> report) override
+    void examine(const QString &, QObject *owner, std::function<void(const CheckResult &)> report) override
     {
         examineCluster(m_client, *this, owner, report);
     }
 
     RestClient m_client;
     const bool m_readOnly;
-    ApplicationFeed m_feed{m_client};
+    ApplicationFeed m_feed{m_client, context()};
     YarnJobs m_jobs{m_client, m_feed};
     YarnLogs m_logs{m_client};
     YarnSubmitter m_submitter{m_client, m_feed};

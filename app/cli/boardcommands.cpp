@@ -1,12 +1,13 @@
 #include "app/cli/command.h"
 #include "app/cli/forwarding.h"
-#include "models/boards/comparison.h"
-#include "models/import/importedfile.h"
+#include "base/json.h"
+#include "models/formats/imports/importedfile.h"
+#include "models/operations/connect.h"
 
 namespace gpuperch::cli {
 namespace {
 
-using Chore = void (BoardControl::*)(const JobRef &, QObject *, Callback<void>);
+using BoardAction = void (BoardControl::*)(const JobRef &, QObject *, Callback<void>);
 
 BucketAccess bucketFrom(const QCommandLineParser &parser)
 {
@@ -78,23 +79,14 @@ Result<QList<JobRef>> boardsFor(Invocation &invocation, const Connection &connec
     }
     if (parser.isSet(u"logdir"_s))
         return badInput(Tr::tr("--logdir changes one job's TensorBoard. Name that job alone."));
-    if (!cluster.boardControl() && !invocation.options.readOnly
-        && std::ranges::count(spec.sources, BoardSource::Job, &BoardSource::kind) == spec.sources.size()) {
-        warn(Tr::tr("This kind of cluster cannot compare jobs in one TensorBoard, so each has its own."));
-        QList<JobRef> jobs;
-        for (const BoardSource &source : std::as_const(spec.sources))
-            jobs.append({connection.nameSpace, source.name});
-        return jobs;
-    }
-    if (!cluster.boardControl())
+    const bool areJobs = std::ranges::count(spec.sources, BoardSource::Job, &BoardSource::kind) == spec.sources.size();
+    if (!cluster.boardControl() && (invocation.options.readOnly || !areJobs))
         return invocation.refusal();
     spec.nameSpace = connection.nameSpace;
     spec.bucket = bucketFrom(parser);
     if (parser.isSet(u"tensorboard-image"_s))
         spec.image = parser.value(u"tensorboard-image"_s);
-    const auto provide = [&](QObject *owner, const auto &done) {
-        provideBoards(*cluster.boardControl(), spec, owner, done);
-    };
+    const auto provide = [&](QObject *owner, const auto &done) { provideBoards(cluster, spec, owner, done); };
     return invocation.await<BoardChoice>(provide).map([](const BoardChoice &choice) {
         if (!choice.whyApart.isEmpty())
             warn(choice.whyApart);
@@ -102,7 +94,7 @@ Result<QList<JobRef>> boardsFor(Invocation &invocation, const Connection &connec
     });
 }
 
-Result<void> doChore(Invocation &invocation, Chore chore, const QString &verb)
+Result<void> controlBoards(Invocation &invocation, BoardAction action, const QString &verb)
 {
     const Result<QStringList> names = invocation.jobNames();
     const Result<Connection> connection =
@@ -112,8 +104,8 @@ Result<void> doChore(Invocation &invocation, Chore chore, const QString &verb)
     BoardControl *control = connection->cluster->boardControl();
     return forEachName(invocation, *names, verb,
                        [&](const QString &name, QObject *owner, const Callback<CreatedObject> &done) {
-                           (control->*chore)({connection->nameSpace, name}, owner,
-                                             giving({u"TensorBoard"_s, name, connection->nameSpace}, done));
+                           (control->*action)({connection->nameSpace, name}, owner,
+                                              giving({u"TensorBoard"_s, name, connection->nameSpace}, done));
                        });
 }
 
@@ -125,11 +117,11 @@ Result<void> runTensorboard(Invocation &invocation)
         > 1)
         return badInput(Tr::tr("Give only one of --stop, --restart and --delete, with the names of TensorBoards."));
     if (parser.isSet(u"stop"_s))
-        return doChore(invocation, &BoardControl::stop, Tr::tr("stopped"));
+        return controlBoards(invocation, &BoardControl::stop, Tr::tr("stopped"));
     if (parser.isSet(u"restart"_s))
-        return doChore(invocation, &BoardControl::restart, Tr::tr("restarted"));
+        return controlBoards(invocation, &BoardControl::restart, Tr::tr("restarted"));
     if (parser.isSet(u"delete"_s))
-        return doChore(invocation, &BoardControl::remove, Tr::tr("deleted"));
+        return controlBoards(invocation, &BoardControl::remove, Tr::tr("deleted"));
 
     const Result<quint16> port = portFrom(parser.value(u"port"_s));
     const Result<QList<BoardSpec>> specs = port.and_then([&](quint16) { return specsFrom(invocation); });
@@ -163,7 +155,7 @@ Result<Sharing> sharingFrom(const QCommandLineParser &parser)
 Result<void> runShare(Invocation &invocation)
 {
     if (invocation.parser.isSet(u"stop"_s))
-        return doChore(invocation, &BoardControl::unshare, Tr::tr("no longer shared"));
+        return controlBoards(invocation, &BoardControl::unshare, Tr::tr("no longer shared"));
     const Result<QString> name = invocation.jobName();
     const Result<Sharing> sharing = name.and_then([&](const QString &) { return sharingFrom(invocation.parser); });
     const Result<Connection> connection =
@@ -183,7 +175,7 @@ Result<void> runShare(Invocation &invocation)
         if (invocation.format == Format::Table)
             printLine(url);
         else
-            printData(invocation.format, QJsonObject{{u"url"_s, url}});
+            printData(invocation.format, Json{{"url", url}});
     });
 }
 

@@ -41,6 +41,9 @@ struct Command
 [[nodiscard]] Command copyCommand();
 [[nodiscard]] Command doctorCommand();
 
+/// The option -A.
+[[nodiscard]] QCommandLineOption allOption(const QString &help);
+
 /// By namespace and name.
 [[nodiscard]] Result<QList<JobPtr>> loadJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
 

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
+#include "base/filenames.h"
+#include "base/json.h"
+#include "models/operations/copyfiles.h"
 
-#include <QJsonArray>
 #include <QRegularExpression>
 
 #include <filesystem>
@@ -31,9 +33,8 @@ Result<void> printReport(Format format, const TransferReport &copied)
     if (format == Format::Table)
         note(copied.text());
     else
-        printData(format, QJsonObject{{u"files"_s, copied.files},
-                                      {u"bytes"_s, copied.bytes},
-                                      {u"skipped"_s, QJsonArray::fromStringList(copied.skipped)}});
+        printData(format,
+                  Json{{"files", copied.files}, {"bytes", copied.bytes}, {"skipped", jsonArrayOf(copied.skipped)}});
     return copied.skipped.isEmpty() ? Result<void>() : failure({Error::Refused, copied.omissionText()});
 }
 
@@ -56,16 +57,16 @@ Result<void> runCopy(Invocation &invocation)
     PodAccess *access = connection->cluster->podAccess();
 
     remote.place.nameSpace = connection->nameSpace;
-    const auto onProgress = [](const TransferProgress &progress) { showProgress(progress.text()); };
+    const FileCopy copy = source ? FileCopy{FileCopy::Download, remote.path, paths[1]}
+                                 : FileCopy{FileCopy::Upload, paths[0], remote.path};
+    const auto onProgress = [](const FileCopy &, const TransferProgress &progress) { showProgress(progress.text()); };
     const Result<TransferReport> copied =
         invocation.await<TransferReport>([&](QObject *owner, const Callback<TransferReport> &done) {
             access->openFiles(remote.place, owner, note, [&, done](const Result<FileSession *> &session) {
                 if (!session)
                     done(failure(session.error()));
-                else if (source)
-                    (*session)->download(remote.path, paths[1], *session, onProgress, done);
                 else
-                    (*session)->upload(paths[0], remote.path, *session, onProgress, done);
+                    copyFiles(**session, {copy}, *session, onProgress, done);
             });
         });
     showProgress({});

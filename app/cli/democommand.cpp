@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/democluster.h"
-#include "models/shellwords.h"
-
-#include <QJsonObject>
+#include "base/json.h"
+#include "base/shellwords.h"
+#include "platform/process.h"
 
 namespace gpuperch::cli {
 namespace {
@@ -55,7 +55,7 @@ Result<void> runDemo(Invocation &invocation)
         if (invocation.format == Format::Table)
             printLine(*kubeconfig);
         else
-            printData(invocation.format, QJsonObject{{u"kubeconfig"_s, *kubeconfig}});
+            printData(invocation.format, Json{{"kubeconfig", *kubeconfig}});
         return {};
     }
     if (!hasDisplay())

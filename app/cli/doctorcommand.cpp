@@ -1,25 +1,23 @@
 #include "app/cli/command.h"
-#include "models/access/checkup.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
+#include "base/json.h"
+#include "models/operations/setupreport.h"
 
 namespace gpuperch::cli {
 
 namespace {
 
-void printFindings(Format format, const Checkup &checkup)
+void printFindings(Format format, const SetupReport &setupReport)
 {
     if (format == Format::Table) {
-        printTable(QList<QStringList>{{u"CHECK"_s, u"RESULT"_s, u"MESSAGE"_s}} + checkup.table());
+        printTable(QList<QStringList>{{u"CHECK"_s, u"RESULT"_s, u"MESSAGE"_s}} + setupReport.table());
         return;
     }
-    QJsonArray checks;
-    for (const Finding &finding : checkup.findings()) {
-        checks.append(QJsonObject{{u"check"_s, nameOf(finding.topic)},
-                                  {u"result"_s, nameOf(finding.verdict)},
-                                  {u"message"_s, finding.message},
-                                  {u"detail"_s, finding.detail}});
+    JsonArray checks;
+    for (const CheckResult &finding : setupReport.findings()) {
+        checks.push_back(Json{{"check", nameOf(finding.topic)},
+                              {"result", nameOf(finding.verdict)},
+                              {"message", finding.message},
+                              {"detail", finding.detail}});
     }
     printData(format, checks);
 }
@@ -35,23 +33,23 @@ Result<void> runDoctor(Invocation &invocation)
         return failure({connection.error().kind == Error::Cancelled ? Error::Cancelled : Error::Refused,
                         Tr::tr("To find out why, run gpuperch doctor without --project.")});
     }
-    const Checkup checkup(connection.map([](const Connection &made) { return made.cluster; }),
-                          connection.value_or(Connection()).nameSpace);
-    const Result<void> finished = invocation.await<void>([&checkup](QObject *owner, const Callback<void> &done) {
-        const auto look = [&checkup, done] {
-            if (checkup.isFinished())
+    const SetupReport setupReport(connection.map([](const Connection &made) { return made.cluster; }),
+                                  connection.value_or(Connection()).nameSpace);
+    const Result<void> finished = invocation.await<void>([&setupReport](QObject *owner, const Callback<void> &done) {
+        const auto look = [&setupReport, done] {
+            if (setupReport.isFinished())
                 done({});
             else
                 showProgress(
-                    Tr::tr("Checking: %1").arg(nameOf(static_cast<Finding::Topic>(checkup.findings().size()))));
+                    Tr::tr("Checking: %1").arg(nameOf(static_cast<CheckResult::Topic>(setupReport.findings().size()))));
         };
-        QObject::connect(&checkup, &Checkup::changed, owner, look);
+        QObject::connect(&setupReport, &SetupReport::changed, owner, look);
         look();
     });
     showProgress({});
     return finished.map([&] {
-        printFindings(invocation.format, checkup);
-        invocation.exitStatus = checkup.hasFailed() ? 1 : 0;
+        printFindings(invocation.format, setupReport);
+        invocation.exitStatus = setupReport.hasFailed() ? 1 : 0;
     });
 }
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/forwarding.h"
 #include "app/cli/remoteterminal.h"
-#include "models/duration.h"
+#include "base/duration.h"
 
 #include <QTimer>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
-#include "models/submit/submitflags.h"
+#include "models/formats/flags/submitflags.h"
 
 // What `submit` stays for: forwarding the job's ports, and attaching to it.
 

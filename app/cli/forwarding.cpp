@@ -2,8 +2,8 @@
 
 #include "app/cli/command.h"
 #include "app/democluster.h"
-#include "models/boards/boardsession.h"
-#include "models/boards/portsession.h"
+#include "models/operations/boardsession.h"
+#include "models/operations/portsession.h"
 
 namespace gpuperch::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include "app/cli/command.h"
 #include "app/cli/occupancyloading.h"
 #include "app/cli/utilisationoutput.h"
-#include "models/capacity/usagereport.h"
-#include "models/duration.h"
-#include "models/utilisation/utilisation.h"
+#include "base/duration.h"
+#include "base/json.h"
+#include "models/domain/utilisation.h"
+#include "models/rules/capacity/usagereport.h"
 
 #include <QDateTime>
-#include <QJsonArray>
 
 namespace gpuperch::cli {
 
@@ -23,11 +23,11 @@ const QList<std::pair<QString, std::optional<qint64> Tally::*>> &tallyFigures()
     return figures;
 }
 
-QJsonObject withTally(QJsonObject object, const Unit &unit, const Tally &tally)
+Json withTally(Json object, const Unit &unit, const Tally &tally)
 {
-    object["unit"_L1] = unit.kindName();
+    object["unit"] = unit.kindName();
     for (const auto &[name, figure] : tallyFigures())
-        object[name] = tally.*figure ? QJsonValue(*(tally.*figure)) : QJsonValue();
+        object[jsonKey(name)] = tally.*figure ? Json(*(tally.*figure)) : Json();
     return object;
 }
 
@@ -39,42 +39,43 @@ QStringList tallyCells(const Tally &tally)
     return cells;
 }
 
-QJsonArray sharesJson(const QList<ShareAccount> &shares)
+JsonArray sharesJson(const QList<ShareAccount> &shares)
 {
-    QJsonArray array;
+    JsonArray array;
     for (const auto &[name, unit, used, waiting] : shares)
-        array.append(QJsonObject{{u"name"_s, name},
-                                 {u"resource"_s, unit.resource},
-                                 {u"unit"_s, unit.kindName()},
-                                 {u"used"_s, used},
-                                 {u"waiting"_s, waiting}});
+        array.push_back(Json{{"name", name},
+                             {"resource", unit.resource},
+                             {"unit", unit.kindName()},
+                             {"used", used},
+                             {"waiting", waiting}});
     return array;
 }
 
-QJsonObject accountsJson(const Accounts &accounts)
+Json accountsJson(const Accounts &accounts)
 {
-    QJsonArray resources;
+    JsonArray resources;
     for (const PoolAccount &pool : accounts.resources)
-        resources.append(withTally({{u"name"_s, pool.unit.resource}}, pool.unit, pool.tally));
-    QJsonArray models;
+        resources.push_back(withTally({{u"name"_s, pool.unit.resource}}, pool.unit, pool.tally));
+    JsonArray models;
     for (const PoolAccount &pool : accounts.models)
-        models.append(withTally({{u"name"_s, pool.model}, {u"resource"_s, pool.unit.resource}}, pool.unit, pool.tally));
-    QJsonArray nodes;
+        models.push_back(
+            withTally({{u"name"_s, pool.model}, {u"resource"_s, pool.unit.resource}}, pool.unit, pool.tally));
+    JsonArray nodes;
     for (const NodeAccount &node : accounts.nodes) {
-        QJsonArray pods;
+        JsonArray pods;
         for (const Holding &holding : node.holdings)
-            pods.append(QJsonObject{{u"namespace"_s, holding.nameSpace},
-                                    {u"name"_s, holding.pod},
-                                    {u"job"_s, holding.job ? holding.job->name : QString()},
-                                    {u"count"_s, holding.count}});
-        nodes.append(withTally({{u"name"_s, node.node},
-                                {u"resource"_s, node.unit.resource},
-                                {u"model"_s, node.model},
-                                {u"condition"_s, node.condition},
-                                {u"reserved"_s, node.isReserved},
-                                {u"unhealthy"_s, node.unhealthy},
-                                {u"pods"_s, pods}},
-                               node.unit, node.tally));
+            pods.push_back(Json{{"namespace", holding.nameSpace},
+                                {"name", holding.pod},
+                                {"job", holding.job ? holding.job->name : QString()},
+                                {"count", holding.count}});
+        nodes.push_back(withTally({{u"name"_s, node.node},
+                                   {u"resource"_s, node.unit.resource},
+                                   {u"model"_s, node.model},
+                                   {u"condition"_s, node.condition},
+                                   {u"reserved"_s, node.isReserved},
+                                   {u"unhealthy"_s, node.unhealthy},
+                                   {u"pods"_s, pods}},
+                                  node.unit, node.tally));
     }
     return {{u"resources"_s, resources},
             {u"models"_s, models},
@@ -153,16 +154,16 @@ Result<void> runGpus(Invocation &invocation)
 
 void printUsage(const Invocation &invocation, const QList<UsageLine> &lines)
 {
-    QJsonArray array;
+    JsonArray array;
     QList<QStringList> rows{u"TEAM OWNER JOBS GPU-HOURS OF-WHICH-ESTIMATED UNKNOWN"_s.split(u' ')};
     for (const auto &[team, owner, jobs, hours, estimated, unknownJobs, unknownHours] : lines) {
-        array.append(QJsonObject{{u"team"_s, team},
-                                 {u"owner"_s, owner},
-                                 {u"jobs"_s, jobs},
-                                 {u"gpuHours"_s, hours},
-                                 {u"estimatedHours"_s, estimated},
-                                 {u"unknownJobs"_s, unknownJobs},
-                                 {u"unknownHoursAtMost"_s, unknownHours}});
+        array.push_back(Json{{"team", team},
+                             {"owner", owner},
+                             {"jobs", jobs},
+                             {"gpuHours", hours},
+                             {"estimatedHours", estimated},
+                             {"unknownJobs", unknownJobs},
+                             {"unknownHoursAtMost", unknownHours}});
         rows.append({team, orDash(owner), QString::number(jobs), QString::number(hours, 'f', 2),
                      QString::number(estimated, 'f', 2),
                      unknownJobs == 0 ? u"-"_s : Tr::tr("up to %1 more").arg(unknownHours, 0, 'f', 2)});

@@ -1,13 +1,14 @@
 #include "app/cli/inventoryoutput.h"
 
-#include "k8s/submit/podvolumes.h"
-#include "models/duration.h"
+#include "base/duration.h"
+#include "base/json.h"
+#include "k8s/manifests/podvolumes.h"
 
 namespace gpuperch::cli {
 namespace {
 
 // The first column is the namespace.
-void printEither(Format format, const QJsonArray &data, QList<QStringList> table, bool withNamespace)
+void printEither(Format format, const JsonArray &data, QList<QStringList> table, bool withNamespace)
 {
     for (QStringList &row : table)
         row = row.sliced(withNamespace ? 0 : 1);
@@ -21,19 +22,19 @@ void printEither(Format format, const QJsonArray &data, QList<QStringList> table
 
 void printRows(Format format, const QList<Claim> &claims, bool withNamespace)
 {
-    QJsonArray data;
+    JsonArray data;
     QList<QStringList> table{u"NAMESPACE NAME STATE CLASS SIZE ACCESS JOBS AGE MESSAGE"_s.split(u' ')};
     for (const Claim &claim : claims) {
         const QString access = k8s::accessModeName(claim.access);
-        data.append(QJsonObject{{u"name"_s, claim.name},
-                                {u"namespace"_s, claim.nameSpace},
-                                {u"state"_s, claim.stateName()},
-                                {u"message"_s, claim.message},
-                                {u"storageClass"_s, claim.storageClass},
-                                {u"size"_s, claim.size},
-                                {u"accessMode"_s, access},
-                                {u"jobs"_s, QJsonArray::fromStringList(claim.jobs)},
-                                {u"createdAt"_s, timeValue(claim.createdAt)}});
+        data.push_back(Json{{"name", claim.name},
+                            {"namespace", claim.nameSpace},
+                            {"state", claim.stateName()},
+                            {"message", claim.message},
+                            {"storageClass", claim.storageClass},
+                            {"size", claim.size},
+                            {"accessMode", access},
+                            {"jobs", jsonArrayOf(claim.jobs)},
+                            {"createdAt", timeValue(claim.createdAt)}});
         table.append({claim.nameSpace, claim.name, claim.stateName(), orDash(claim.storageClass), claim.size, access,
                       orDash(claim.jobs.join(u',')), ageText(claim.createdAt).remove(u' '), claim.message});
     }
@@ -42,17 +43,17 @@ void printRows(Format format, const QList<Claim> &claims, bool withNamespace)
 
 void printRows(Format format, const QList<Board> &boards, bool withNamespace)
 {
-    QJsonArray data;
+    JsonArray data;
     QList<QStringList> table{u"NAMESPACE NAME STATE ORIGIN LOGDIR AGE SHARED"_s.split(u' ')};
     for (const Board &board : boards) {
-        data.append(QJsonObject{{u"name"_s, board.ref.name},
-                                {u"namespace"_s, board.ref.nameSpace},
-                                {u"state"_s, board.stateName()},
-                                {u"origin"_s, board.origin},
-                                {u"logdir"_s, board.logDir},
-                                {u"url"_s, board.sharedUrl},
-                                {u"createdAt"_s, timeValue(board.createdAt)},
-                                {u"expiresAt"_s, timeValue(board.expiresAt)}});
+        data.push_back(Json{{"name", board.ref.name},
+                            {"namespace", board.ref.nameSpace},
+                            {"state", board.stateName()},
+                            {"origin", board.origin},
+                            {"logdir", board.logDir},
+                            {"url", board.sharedUrl},
+                            {"createdAt", timeValue(board.createdAt)},
+                            {"expiresAt", timeValue(board.expiresAt)}});
         table.append({board.ref.nameSpace, board.ref.name, board.stateName(), board.origin, board.logDir,
                       ageText(board.createdAt).remove(u' '), board.sharedUrl});
     }

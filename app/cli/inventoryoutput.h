@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/output.h"
-#include "models/boards/board.h"
-#include "models/volumes/claim.h"
+#include "models/domain/board.h"
+#include "models/domain/claim.h"
 
 // The JSON fields written here are a contract (docs/command-line.md): they are only ever added to.
 

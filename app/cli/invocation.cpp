@@ -1,14 +1,15 @@
 #include "app/cli/invocation.h"
 
-#include "k8s/kubecluster.h"
+#include "models/domain/names.h"
 
 namespace gpuperch::cli {
 
 JobRef Connection::job(const QString &name) const
 {
     const qsizetype slash = name.indexOf(u'/');
-    return slash > 0 && slash < name.size() - 1 ? JobRef{nameSpace, name.sliced(slash + 1), {}, name.first(slash)}
-                                                : JobRef{nameSpace, name};
+    return cluster->qualified(slash > 0 && slash < name.size() - 1
+                                  ? JobRef{nameSpace, name.sliced(slash + 1), {}, name.first(slash)}
+                                  : JobRef{nameSpace, name});
 }
 
 Invocation::Invocation(const QCommandLineParser &parser, QStringList words, GlobalOptions options, Format format)
@@ -71,12 +72,11 @@ Result<Connection> Invocation::connect(const QString &context)
         return failure(opened.error());
     Cluster &cluster = **opened;
     if (options.project.isEmpty() || !cluster.namespaces())
-        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace,
-                          context};
+        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace};
     return await<QString>([&](QObject *owner, const auto &done) {
                cluster.namespaces()->findProject(options.project, owner, done);
            })
-        .map([&](const QString &nameSpace) { return Connection{*opened, nameSpace, context}; });
+        .map([&](const QString &nameSpace) { return Connection{*opened, nameSpace}; });
 }
 
 Result<void> Invocation::withJob(const std::function<Result<void>(const Connection &, const JobRef &)> &act)
@@ -91,7 +91,7 @@ Result<QString> Invocation::assumedNamespace()
     if (!options.nameSpace.isEmpty())
         return options.nameSpace;
     if (!options.project.isEmpty()) {
-        const QString usual = k8s::usualNamespaceOf(options.project);
+        const QString usual = usualNamespaceOf(options.project);
         warn(Tr::tr("Assumed that the project %1 has the namespace %2.").arg(options.project, usual));
         return usual;
     }

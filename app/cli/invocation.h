@@ -3,8 +3,8 @@
 #include "app/catalog.h"
 #include "app/cli/output.h"
 #include "app/globaloptions.h"
-#include "app/platform.h"
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
+#include "platform/interrupts.h"
 
 #include <QCommandLineParser>
 #include <QEventLoop>
@@ -15,7 +15,6 @@ struct Connection
 {
     std::shared_ptr<Cluster> cluster;
     QString nameSpace;
-    QString context;
 
     /// From NAME or KIND/NAME.
     [[nodiscard]] JobRef job(const QString &name) const;

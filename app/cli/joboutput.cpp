@@ -1,24 +1,23 @@
 #include "app/cli/joboutput.h"
 
-#include "models/duration.h"
-#include "models/shellwords.h"
+#include "base/duration.h"
+#include "base/json.h"
+#include "base/shellwords.h"
 
 #include <QDateTime>
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace gpuperch::cli {
 namespace {
 
-QJsonObject withProgress(QJsonObject object, const Progress &progress)
+Json withProgress(Json object, const Progress &progress)
 {
-    object["state"_L1] = nameOf(progress.state);
-    object["reason"_L1] = nameOf(progress.reason);
-    object["message"_L1] = progress.message;
+    object["state"] = nameOf(progress.state);
+    object["reason"] = nameOf(progress.reason);
+    object["message"] = progress.message;
     return object;
 }
 
-QJsonObject toJson(const Job &job)
+Json toJson(const Job &job)
 {
     return withProgress({{u"name"_s, job.name},
                          {u"namespace"_s, job.nameSpace},
@@ -27,7 +26,7 @@ QJsonObject toJson(const Job &job)
                          {u"gpus"_s, job.gpus},
                          {u"image"_s, job.image},
                          {u"owner"_s, job.owner},
-                         {u"nodes"_s, QJsonArray::fromStringList(job.nodes)},
+                         {u"nodes"_s, jsonArrayOf(job.nodes)},
                          {u"createdAt"_s, timeValue(job.createdAt)},
                          {u"finishedAt"_s, timeValue(job.finishedAt)},
                          {u"tensorboard"_s, job.hasBoard},
@@ -37,23 +36,22 @@ QJsonObject toJson(const Job &job)
                         job.progress);
 }
 
-QJsonObject toJson(const JobDetails &details)
+Json toJson(const JobDetails &details)
 {
-    QJsonArray volumes;
+    JsonArray volumes;
     for (const JobDetails::Mount &mount : details.mounts)
-        volumes.append(
-            QJsonObject{{u"source"_s, mount.source}, {u"path"_s, mount.path}, {u"readOnly"_s, mount.readOnly}});
-    QJsonArray pods;
+        volumes.push_back(Json{{"source", mount.source}, {"path", mount.path}, {"readOnly", mount.readOnly}});
+    JsonArray pods;
     for (const Replica &replica : details.job.replicas)
-        pods.append(withProgress({{u"name"_s, replica.name}, {u"title"_s, replica.title}, {u"node"_s, replica.node}},
-                                 replica.progress));
+        pods.push_back(withProgress({{u"name"_s, replica.name}, {u"title"_s, replica.title}, {u"node"_s, replica.node}},
+                                    replica.progress));
 
-    QJsonObject object = toJson(details.job);
-    object["evidence"_L1] = details.job.progress.evidence;
-    object["command"_L1] = QJsonArray::fromStringList(details.command);
-    object["workingDir"_L1] = details.workingDir;
-    object["volumes"_L1] = volumes;
-    object["pods"_L1] = pods;
+    Json object = toJson(details.job);
+    object["evidence"] = details.job.progress.evidence;
+    object["command"] = jsonArrayOf(details.command);
+    object["workingDir"] = details.workingDir;
+    object["volumes"] = volumes;
+    object["pods"] = pods;
     return object;
 }
 
@@ -87,9 +85,9 @@ QString ageOf(const Job &job)
 void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading)
 {
     if (format != Format::Table) {
-        QJsonArray array;
+        JsonArray array;
         for (const JobPtr &job : jobs)
-            array.append(toJson(*job));
+            array.push_back(toJson(*job));
         printData(format, array);
         return;
     }
@@ -156,17 +154,17 @@ void printJobDetails(Format format, const JobDetails &details)
 
 void printEvents(Format format, const QList<JobEvent> &events)
 {
-    QJsonArray array;
+    JsonArray array;
     QList<QStringList> rows{u"AGE TYPE REASON SUBJECT COUNT MESSAGE"_s.split(u' ')};
     for (const JobEvent &event : events) {
         const QString type = event.isWarning ? u"Warning"_s : u"Normal"_s;
-        array.append(QJsonObject{{u"firstAt"_s, timeValue(event.firstAt)},
-                                 {u"lastAt"_s, timeValue(event.lastAt)},
-                                 {u"count"_s, event.count},
-                                 {u"type"_s, type},
-                                 {u"reason"_s, event.reason},
-                                 {u"subject"_s, event.subject},
-                                 {u"message"_s, event.message}});
+        array.push_back(Json{{"firstAt", timeValue(event.firstAt)},
+                             {"lastAt", timeValue(event.lastAt)},
+                             {"count", event.count},
+                             {"type", type},
+                             {"reason", event.reason},
+                             {"subject", event.subject},
+                             {"message", event.message}});
         rows.append({ageText(event.firstAt).remove(u' '), type, event.reason, event.subject,
                      QString::number(event.count), event.message});
     }
@@ -175,11 +173,11 @@ void printEvents(Format format, const QList<JobEvent> &events)
 
 void printObjects(Format format, const QList<CreatedObject> &objects, const QString &verb)
 {
-    QJsonArray array;
+    JsonArray array;
     for (const auto &[kind, name, nameSpace] : objects) {
         if (format == Format::Table)
             printLine(u"%1 %2 %3"_s.arg(kind, nameSpace.isEmpty() ? name : nameSpace + u'/' + name, verb));
-        array.append(QJsonObject{{u"kind"_s, kind}, {u"name"_s, name}, {u"namespace"_s, nameSpace}});
+        array.push_back(Json{{"kind", kind}, {"name", name}, {"namespace", nameSpace}});
     }
     if (format != Format::Table)
         printData(format, array);

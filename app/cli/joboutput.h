@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/output.h"
-#include "models/submit/plan.h"
+#include "models/domain/plan.h"
 
 // The JSON fields written here are a contract (docs/command-line.md): they are only ever added to.
 

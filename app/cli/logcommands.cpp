@@ -1,15 +1,16 @@
 #include "app/cli/command.h"
-#include "app/platform.h"
-#include "models/duration.h"
-#include "models/history/history.h"
-#include "models/history/keptlog.h"
-#include "models/history/plainlog.h"
-#include "models/history/wholelog.h"
-#include "models/submit/inputrules.h"
-#include "models/userdata.h"
+#include "app/cli/harmlessoutput.h"
+#include "base/duration.h"
+#include "base/json.h"
+#include "base/plainlog.h"
+#include "models/domain/names.h"
+#include "models/operations/wholelog.h"
+#include "models/storage/history.h"
+#include "models/storage/keptlog.h"
+#include "models/storage/userdata.h"
+#include "platform/terminal.h"
 
 #include <QDateTime>
-#include <QJsonArray>
 #include <QRegularExpression>
 #include <QStringDecoder>
 
@@ -60,7 +61,7 @@ public:
             m_source = piece.source;
             m_isInLine = !piece.text.endsWith('\n');
         }
-        printRaw(m_isTerminal ? harmless(text) : text);
+        printRaw(m_isTerminal ? m_harmless.filter(text) : text);
     }
 
 private:
@@ -75,16 +76,9 @@ private:
             .toUtf8();
     }
 
-    [[nodiscard]] QByteArray harmless(const QByteArray &bytes)
-    {
-        static const QRegularExpression others(
-            uR"(\x1b(?!\[[\d;:]*[mKA])(\[[ -?]*[@-~]|\][^\a\x1b\n]*\a?)?|[\x00-\x07\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f-\x9f])"_s);
-        return QString(m_decoder(bytes)).remove(others).toUtf8();
-    }
-
     const bool m_hasTimes;
     const bool m_isTerminal = outputGoesToTerminal();
-    QStringDecoder m_decoder{QStringDecoder::Utf8};
+    HarmlessOutput m_harmless;
     QString m_source;
     bool m_isInLine = false;
 };
@@ -100,8 +94,9 @@ QList<HistoryEntry> savedEntries()
 std::optional<HistoryEntry> savedEntry(const Connection &connection, const JobRef &job)
 {
     for (const HistoryEntry &entry : savedEntries()) {
-        if (entry.context == connection.context && entry.job.nameSpace == job.nameSpace && entry.job.name == job.name)
-            return History(historyFolder()).find(entry.context, entry.job.id);
+        if (entry.job.context == connection.cluster->context() && entry.job.nameSpace == job.nameSpace
+            && entry.job.name == job.name)
+            return History(historyFolder()).find(entry.job.context, entry.job.id);
     }
     return std::nullopt;
 }
@@ -120,7 +115,7 @@ std::optional<HistoryEntry> savedEntryOfPresentJob(Invocation &invocation, const
         return std::nullopt;
     const auto current = invocation.await<JobDetails>(
         [&](QObject *owner, const auto &done) { connection.cluster->jobs().describe(job, owner, done); });
-    return current ? History(historyFolder()).find(connection.context, current->job.id) : newest;
+    return current ? History(historyFolder()).find(connection.cluster->context(), current->job.id) : newest;
 }
 
 Result<void> runLogs(Invocation &invocation)
@@ -133,7 +128,7 @@ Result<void> runLogs(Invocation &invocation)
             return failure({Error::Refused, Tr::tr("This kind of cluster gives no logs.")});
         const History history(historyFolder());
         const std::optional<HistoryEntry> saved = savedEntryOfPresentJob(invocation, connection, job);
-        const QString keptFolder = saved ? history.keptLogFolder(saved->context, saved->job.id) : QString();
+        const QString keptFolder = saved ? history.keptLogFolder(saved->job.context, saved->job.id) : QString();
         if (saved && history.hasKeptLog(*saved) && !query->isPrevious)
             note(Tr::tr("This includes the log that was saved on this computer when the job was stopped."));
         LogPrinter printer(invocation.parser.isSet(u"timestamps"_s));
@@ -161,7 +156,7 @@ Result<void> runLogs(Invocation &invocation)
     });
 }
 
-QJsonObject historyJson(const HistoryEntry &entry)
+Json historyJson(const HistoryEntry &entry)
 {
     return {{u"name"_s, entry.job.name},
             {u"namespace"_s, entry.job.nameSpace},
@@ -177,11 +172,11 @@ Result<void> showSavedJob(Invocation &invocation, const Connection &connection, 
 {
     std::optional<HistoryEntry> entry = savedEntry(connection, job);
     if (!entry)
-        return failure(
-            {Error::NotFound, Tr::tr("The history has no job %1 in %2. “gpuperch history” lists what it has.")
-                                  .arg(job.name, job.nameSpace.isEmpty() ? connection.context : job.nameSpace)});
+        return failure({Error::NotFound,
+                        Tr::tr("The history has no job %1 in %2. “gpuperch history” lists what it has.")
+                            .arg(job.name, job.nameSpace.isEmpty() ? connection.cluster->context() : job.nameSpace)});
     const Result<QList<LogPiece>> kept =
-        readKeptLog(History(historyFolder()).keptLogFolder(entry->context, entry->job.id), {});
+        readKeptLog(History(historyFolder()).keptLogFolder(entry->job.context, entry->job.id), {});
     if (!kept)
         return failure(kept.error());
     if (!kept->isEmpty())
@@ -191,9 +186,9 @@ Result<void> showSavedJob(Invocation &invocation, const Connection &connection, 
         printSavedLog(*entry);
         return {};
     }
-    QJsonObject object = historyJson(*entry);
-    object["evidence"_L1] = entry->evidence;
-    object["log"_L1] = entry->log.text;
+    Json object = historyJson(*entry);
+    object["evidence"] = entry->evidence;
+    object["log"] = entry->log.text;
     printData(invocation.format, object);
     return {};
 }
@@ -203,12 +198,12 @@ Result<void> runHistory(Invocation &invocation)
     if (!invocation.arguments().isEmpty())
         return invocation.withJob(std::bind_front(showSavedJob, std::ref(invocation)));
     return invocation.connect().map([&](const Connection &connection) {
-        QJsonArray array;
+        JsonArray array;
         QList<QStringList> rows{u"NAMESPACE NAME STATE ENDED REASON"_s.split(u' ')};
         for (const HistoryEntry &entry : savedEntries()) {
-            if (entry.context != connection.context)
+            if (entry.job.context != connection.cluster->context())
                 continue;
-            array.append(historyJson(entry));
+            array.push_back(historyJson(entry));
             rows.append({entry.job.nameSpace, entry.job.name, entry.stateText(), ageText(entry.endedAt()).remove(u' '),
                          entry.message});
         }
@@ -216,7 +211,7 @@ Result<void> runHistory(Invocation &invocation)
             std::ranges::for_each(rows, &QStringList::removeFirst);
         if (invocation.format != Format::Table)
             printData(invocation.format, array);
-        else if (array.isEmpty())
+        else if (array.empty())
             note(Tr::tr("Nothing yet. A job is saved here when you suspend or delete it, or when it ends while the "
                         "window is open."));
         else

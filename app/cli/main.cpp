@@ -1,5 +1,9 @@
 #include "app/cli/command.h"
-#include "models/submit/submitflags.h"
+#include "base/filenames.h"
+#include "base/logging.h"
+#include "models/formats/flags/submitflags.h"
+#include "platform/process.h"
+#include "platform/terminal.h"
 
 #include <QCoreApplication>
 
@@ -97,6 +101,8 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
     const Result<Format> format = formatOf(parser);
     if (!options || !format)
         return failure(options ? format.error() : options.error());
+    if (options->verbose)
+        startLogging(LogOutput::MemoryAndStandardError);
     if (!command)
         return openWindow(*options);
     Invocation invocation(parser, words, *options, *format);
@@ -122,6 +128,8 @@ Result<void> openWindow(const GlobalOptions &options)
     }
     if (options.readOnly)
         arguments.append(u"--read-only"_s);
+    if (options.verbose)
+        arguments.append(u"--verbose"_s);
     return failure(replaceProcess(QCoreApplication::applicationDirPath() + "/gpuperch-desktop"_L1, arguments));
 }
 

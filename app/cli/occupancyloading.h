@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
-#include "models/capacity/occupancy.h"
+#include "models/feeds/occupancy.h"
 
 namespace gpuperch::cli {
 

@@ -1,13 +1,10 @@
 #include "app/cli/output.h"
 
-#include "app/platform.h"
-#include "k8s/api/yamlwriter.h"
-#include "models/submit/submitflags.h"
+#include "base/yamlwriter.h"
+#include "models/formats/flags/submitflags.h"
+#include "platform/terminal.h"
 
 #include <QDateTime>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <Qt>
 
 #include <cstdio>
@@ -83,13 +80,13 @@ void printTable(const QList<QStringList> &rows)
     printText(text);
 }
 
-void printData(Format format, const QJsonValue &data)
+void printData(Format format, const Json &data)
 {
     if (format == Format::Yaml)
-        printText(k8s::toYaml(data));
+        printText(toYaml(data));
     else
         printText(QString::fromUtf8(
-            (data.isArray() ? QJsonDocument(data.toArray()) : QJsonDocument(data.toObject())).toJson()));
+            jsonBytes(data.is_array() ? Json(asArray(data)) : Json(asObject(data)), JsonLayout::Indented)));
 }
 
 Result<void> outputOutcome()
@@ -106,9 +103,9 @@ Result<void> finishOutput()
     return outputOutcome();
 }
 
-QJsonValue timeValue(qint64 seconds)
+Json timeValue(qint64 seconds)
 {
-    return seconds == 0 ? QJsonValue() : QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC).toString(Qt::ISODate);
+    return seconds == 0 ? Json() : QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC).toString(Qt::ISODate);
 }
 
 QString orDash(const QString &text)

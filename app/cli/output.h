@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/json.h"
+#include "base/result.h"
 
-#include <QJsonValue>
 #include <QStringList>
 
 // Results go to standard output, and everything else to standard error.
@@ -19,12 +19,12 @@ void printRaw(const QByteArray &bytes);
 void printRawError(const QByteArray &bytes);
 void printLine(const QString &line);
 void printTable(const QList<QStringList> &rows);
-void printData(Format format, const QJsonValue &data);
+void printData(Format format, const Json &data);
 /// Fails once any result could not be written. Nothing more is written after that, so what did arrive has no gap.
 [[nodiscard]] Result<void> outputOutcome();
 /// Ends the output, and gives its outcome.
 [[nodiscard]] Result<void> finishOutput();
-[[nodiscard]] QJsonValue timeValue(qint64 seconds);
+[[nodiscard]] Json timeValue(qint64 seconds);
 [[nodiscard]] QString orDash(const QString &text);
 
 void note(const QString &message);

@@ -1,24 +1,22 @@
 #include "app/cli/queueoutput.h"
 
-#include "models/duration.h"
-#include "models/quantity.h"
-#include "models/queues/waiters.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
+#include "base/duration.h"
+#include "base/json.h"
+#include "base/quantity.h"
+#include "models/rules/capacity/waiters.h"
 
 namespace gpuperch::cli {
 
 namespace {
 
-QJsonValue queueNumber(const std::optional<qint64> &number)
+Json queueNumber(const std::optional<qint64> &number)
 {
-    return number ? QJsonValue(*number) : QJsonValue();
+    return number ? Json(*number) : Json();
 }
 
-QJsonValue queueText(const QString &text)
+Json queueText(const QString &text)
 {
-    return text.isEmpty() ? QJsonValue() : text;
+    return text.isEmpty() ? Json() : text;
 }
 
 QString queueCell(const std::optional<qint64> &number)
@@ -26,16 +24,16 @@ QString queueCell(const std::optional<qint64> &number)
     return number ? QString::number(*number) : Tr::tr("unknown");
 }
 
-QJsonObject allowanceData(const Allowance &allowance)
+Json allowanceData(const Allowance &allowance)
 {
     return {{u"resource"_s, allowance.resource},
             {u"flavor"_s, queueText(allowance.flavor)},
             {u"used"_s, Quantity{allowance.used}.toDouble()},
-            {u"limit"_s, allowance.limit ? Quantity{*allowance.limit}.toDouble() : QJsonValue()},
+            {u"limit"_s, allowance.limit ? Quantity{*allowance.limit}.toDouble() : Json()},
             {u"borrowed"_s, Quantity{allowance.borrowed}.toDouble()}};
 }
 
-QJsonObject waiterData(const Queue &queue, const Waiter &waiter)
+Json waiterData(const Queue &queue, const Waiter &waiter)
 {
     const bool isRanked = queue.kind != Queue::Quota;
     return {{u"name"_s, waiter.job.name},
@@ -43,20 +41,20 @@ QJsonObject waiterData(const Queue &queue, const Waiter &waiter)
             {u"kind"_s, waiter.job.kind},
             {u"position"_s, queueNumber(waiter.position)},
             {u"gpus"_s, waiter.gpus},
-            {u"priority"_s, isRanked ? waiter.priority : QJsonValue()},
+            {u"priority"_s, isRanked ? waiter.priority : Json()},
             {u"priorityClass"_s, queueText(waiter.priorityName)},
             {u"since"_s, timeValue(waiter.since)},
             {u"admitted"_s, waiter.isAdmitted},
             {u"message"_s, waiter.message}};
 }
 
-QJsonObject queueData(const Queue &queue)
+Json queueData(const Queue &queue)
 {
-    QJsonArray allowances;
+    JsonArray allowances;
     std::ranges::transform(queue.allowances, std::back_inserter(allowances), allowanceData);
-    QJsonArray waiting;
+    JsonArray waiting;
     for (const Waiter &waiter : queue.waiting)
-        waiting.append(waiterData(queue, waiter));
+        waiting.push_back(waiterData(queue, waiter));
     return {{u"kind"_s, queue.kindName()},
             {u"name"_s, queueText(queue.name)},
             {u"namespace"_s, queueText(queue.nameSpace)},
@@ -69,17 +67,15 @@ QJsonObject queueData(const Queue &queue)
             {u"waiting"_s, waiting}};
 }
 
-QJsonObject queueViewData(const QueueView &view)
+Json queueViewData(const QueueView &view)
 {
-    QJsonArray queues;
+    JsonArray queues;
     std::ranges::transform(view.queues, std::back_inserter(queues), queueData);
-    QJsonArray priorities;
+    JsonArray priorities;
     for (const auto &[name, value, isOfQueues] : view.priorities)
-        priorities.append(QJsonObject{{u"name"_s, name},
-                                      {u"value"_s, value},
-                                      {u"kind"_s, isOfQueues ? u"WorkloadPriorityClass"_s : u"PriorityClass"_s}});
-    return {
-        {u"queues"_s, queues}, {u"priorities"_s, priorities}, {u"caveats"_s, QJsonArray::fromStringList(view.caveats)}};
+        priorities.push_back(Json{
+            {"name", name}, {"value", value}, {"kind", isOfQueues ? u"WorkloadPriorityClass"_s : u"PriorityClass"_s}});
+    return {{u"queues"_s, queues}, {u"priorities"_s, priorities}, {u"caveats"_s, jsonArrayOf(view.caveats)}};
 }
 
 void printQueueTable(const QueueView &view)

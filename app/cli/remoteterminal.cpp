@@ -1,7 +1,7 @@
 #include "app/cli/remoteterminal.h"
 
 #include "app/cli/output.h"
-#include "app/platform.h"
+#include "platform/terminal.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/remoteprocess.h"
+#include "models/domain/remoteprocess.h"
 
 namespace gpuperch::cli {
 

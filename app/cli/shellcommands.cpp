@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/remoteterminal.h"
-#include "app/platform.h"
+#include "platform/terminal.h"
 
 namespace gpuperch::cli {
 

@@ -1,30 +1,24 @@
+#include "app/backends.h"
 #include "app/cli/command.h"
 #include "app/cli/followup.h"
 #include "app/cli/joboutput.h"
 #include "app/cli/occupancyloading.h"
-#include "k8s/kubecluster.h"
-#include "k8s/submit/manifestimport.h"
-#include "k8s/submit/planner.h"
-#include "models/capacity/forecast.h"
-#include "models/import/submarine.h"
-#include "models/import/templates.h"
-#include "models/shellwords.h"
-#include "models/submit/copies.h"
-#include "models/submit/logdir.h"
-#include "models/submit/submitflags.h"
-#include "models/submit/sweep.h"
-#include "models/submit/sweepvalues.h"
-#include "models/submit/volumeflags.h"
-#include "models/userdata.h"
-#include "yarn/api/address.h"
-#include "yarn/submit/planner.h"
+#include "base/shellwords.h"
+#include "models/domain/names.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/formats/flags/volumeflags.h"
+#include "models/formats/imports/submarine.h"
+#include "models/formats/imports/templateformat.h"
+#include "models/operations/submit.h"
+#include "models/rules/capacity/forecast.h"
+#include "models/rules/input/logdir.h"
+#include "models/storage/templates.h"
+#include "models/storage/userdata.h"
 
 #include <QFile>
 
 namespace gpuperch::cli {
 namespace {
-
-constexpr qsizetype maxLostNames = 200;
 
 void noteAnswer(const QString &label, const JobSpec &spec, const JobSpec &answered)
 {
@@ -66,8 +60,11 @@ void reportProblem(const JobSpec &spec, const Problem &problem)
     }
 }
 
-Result<void> accept(const JobSpec &spec, const Plan &plan)
+/// Reports the plan's problems. The error has no message, since they say it all.
+Result<void> accept(const PlannedRequest &planned)
 {
+    const auto &[request, facts, plan] = planned;
+    const JobSpec spec = request.needsLogsVolume ? withLogsVolume(request.spec, facts) : request.spec;
     for (const Problem &problem : plan.problems) {
         if (plan.isAcceptable() || problem.severity != Problem::Warning)
             reportProblem(spec, problem);
@@ -82,20 +79,16 @@ void printPreview(const Invocation &invocation, const Plan &plan)
     printText(invocation.format == Format::Json ? plan.previewJson : plan.preview);
 }
 
-/// What is to be submitted: a job, or a manifest as it is.
+/// A request, with what its command line says besides.
 struct Order
 {
+    SubmitRequest request;
     SubmitLine line;
-    std::optional<QString> manifest;
-    QString file;
-    bool isExperiment = false;
-    /// Gives a job that the user did not name the first name that is not `taken`. Null for any other.
-    std::function<void(JobSpec &, const QStringList &taken)> chooseName;
 };
 
-auto numbering(const QString &prefix)
+bool namesNamespace(const Invocation &invocation)
 {
-    return [prefix](JobSpec &spec, const QStringList &taken) { spec.name = numberedName(prefix, taken); };
+    return !invocation.options.nameSpace.isEmpty() || !invocation.options.project.isEmpty();
 }
 
 /// `text` is set to that of the file, if there is one.
@@ -116,126 +109,56 @@ Result<ImportedFile> fileNamed(Invocation &invocation, const QString &name, QStr
 Result<Order> orderFrom(Invocation &invocation)
 {
     const QCommandLineParser &parser = invocation.parser;
-    Order order{.file = parser.value(u"f"_s)};
+    const QString fileName = parser.value(u"f"_s);
     if (parser.values(u"f"_s).size() > 1)
         return badInput(Tr::tr("Give -f once. One file may hold several objects, separated by ---."));
     QString text;
-    const Result<ImportedFile> file = parser.isSet(u"f"_s) ? fileNamed(invocation, order.file, text) : ImportedFile();
+    const Result<ImportedFile> file =
+        parser.isSet(u"f"_s) ? fileNamed(invocation, fileName, text) : ImportedFile{ImportedFile::Command};
     if (!file)
         return failure(file.error());
     if (file->kind == ImportedFile::Boards)
-        return badInput(Tr::tr("%1 describes TensorBoards, not a job. Use: gpuperch tensorboard -f").arg(order.file));
+        return badInput(Tr::tr("%1 describes TensorBoards, not a job. Use: gpuperch tensorboard -f").arg(fileName));
 
-    const Result<SubmitLine> line = lineFromFlags(parser, invocation.arguments(), invocation.words, file->line);
+    Result<SubmitLine> line = lineFromFlags(parser, invocation.arguments(), invocation.words, file->line);
     if (!line)
         return failure(line.error());
-    order.line = *line;
-    if (line->spec.name.isEmpty())
-        order.chooseName = numbering(line->namePrefix);
-    order.isExperiment = file->kind == ImportedFile::Experiment;
-    if (parser.isSet(u"f"_s) && file->kind == ImportedFile::Manifest) {
-        if (text.trimmed().isEmpty())
-            return badInput(Tr::tr("%1 is empty. Check the file.").arg(order.file));
-        if (line->spec != JobSpec() || !line->namePrefix.isEmpty())
-            return badInput(Tr::tr(
-                "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));
-        order.manifest = text;
-        order.chooseName = nullptr;
-    }
+    if (file->kind == ImportedFile::Manifest && text.trimmed().isEmpty())
+        return badInput(Tr::tr("%1 is empty. Check the file.").arg(fileName));
+    if (file->kind == ImportedFile::Manifest && (line->spec != JobSpec() || !line->namePrefix.isEmpty()))
+        return badInput(Tr::tr(
+            "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));
     if (!line->spec.sweep.isEmpty() && (line->attaches || line->spec.serviceType == ServiceType::PortForward))
         return badInput(
             Tr::tr("--sweep makes several jobs, so there is no one to attach to or forward. Do that afterwards."));
     // The command line's choice of namespace wins over the file's.
-    if (!invocation.options.nameSpace.isEmpty() || !invocation.options.project.isEmpty())
-        order.line.spec.nameSpace = order.line.project = QString();
-    return order;
+    if (namesNamespace(invocation))
+        line->spec.nameSpace = line->project = QString();
+
+    SubmitRequest request = requestFrom({file->kind, *line}, text);
+    if (request.manifest)
+        request.manifest = {text, fileName, namesNamespace(invocation)};
+    return Order{request, *line};
 }
 
-// Gives the order its namespace, and a name if it has none.
-void complete(Order &order, const QString &nameSpace, const QStringList &takenNames)
+/// The request as it would be if no name were taken, and planned with no facts.
+PlannedRequest plannedOffline(const Invocation &invocation, SubmitRequest request, const QString &nameSpace)
 {
-    JobSpec &spec = order.line.spec;
-    if (spec.nameSpace.isEmpty())
-        spec.nameSpace = nameSpace;
-    if (order.chooseName)
-        order.chooseName(spec, takenNames);
-    spec.stamp = newStamp();
+    request.spec.nameSpace = request.spec.nameSpace.isEmpty() ? nameSpace : request.spec.nameSpace;
+    request.spec.stamp = newStamp();
+    request = withFreeName(request, {});
+    return {request, {}, planRequest(backendOf(invocation.options.context).planner(), request, {})};
 }
 
-/// With no `submitter`, it plans for the kind of cluster that was asked for. A trial is made before the namespace is
-/// known, and shows only errors.
-Result<Plan> acceptedPlan(const Invocation &invocation, const Order &order, const Submitter *submitter,
-                          const ClusterFacts &facts, bool isTrial = false)
+Result<void> previewOffline(Invocation &invocation, const SubmitRequest &request)
 {
-    const JobSpec spec = order.isExperiment ? withLogsVolume(order.line.spec, facts) : order.line.spec;
-    const bool isDemanded =
-        !isTrial && (!invocation.options.nameSpace.isEmpty() || !invocation.options.project.isEmpty());
-    const bool isForYarn = yarn::isYarnContext(invocation.options.context);
-    Plan plan;
-    if (order.manifest && isForYarn) {
-        plan = yarn::refuseManifest();
-    } else if (order.manifest) {
-        plan = submitter ? submitter->planManifest(*order.manifest, spec.nameSpace, isDemanded, facts)
-                         : k8s::planManifest(*order.manifest, spec.nameSpace, isDemanded, facts);
-    } else {
-        plan = planRuns(spec, facts, [&](const JobSpec &run) {
-            return submitter ? submitter->plan(run, facts) : (isForYarn ? yarn::planService : k8s::planJob)(run, facts);
-        });
-    }
-    for (Problem &problem : plan.problems)
-        problem.message.prepend(order.manifest ? order.file + ": "_L1 : QString());
-    if (plan.isAcceptable() && isTrial)
-        return plan;
-    return accept(spec, plan).map([&plan] { return plan; });
-}
-
-Result<void> previewOffline(Invocation &invocation, Order order)
-{
-    const QString &project = order.line.project;
-    const Result<QString> nameSpace = !project.isEmpty()                    ? k8s::usualNamespaceOf(project)
-                                      : order.line.spec.nameSpace.isEmpty() ? invocation.assumedNamespace()
-                                                                            : order.line.spec.nameSpace;
-    if (!nameSpace)
-        return failure(nameSpace.error());
-    complete(order, *nameSpace, {});
-    return acceptedPlan(invocation, order, nullptr, {}).map([&](const Plan &plan) { printPreview(invocation, plan); });
-}
-
-Result<QString> namespaceOf(Invocation &invocation, const Order &order, const Connection &connection)
-{
-    Namespaces *namespaces = connection.cluster->namespaces();
-    if (order.line.project.isEmpty() || !namespaces)
-        return order.line.spec.nameSpace.isEmpty() ? connection.nameSpace : order.line.spec.nameSpace;
-    return invocation.await<QString>(
-        [&](QObject *owner, const auto &done) { namespaces->findProject(order.line.project, owner, done); });
-}
-
-/// One try at an order, under one name.
-struct Attempt
-{
-    Order order;
-    ClusterFacts facts;
-    Plan plan;
-};
-
-/// `lostNames` went to other clients in earlier attempts, which have shown the warnings.
-Result<Attempt> prepare(Invocation &invocation, Cluster &cluster, Order order, const QStringList &lostNames)
-{
-    JobSpec &spec = order.line.spec;
-    const Result<ClusterFacts> facts = invocation.await<ClusterFacts>(
-        [&](QObject *owner, const auto &done) { cluster.submitter()->gatherFacts(spec.nameSpace, owner, done); });
-    const Result<QList<JobPtr>> jobs = facts.and_then([&](const ClusterFacts &) {
-        return order.chooseName ? loadJobs(invocation, cluster, spec.nameSpace) : QList<JobPtr>();
+    const Result<QString> nameSpace = !request.project.isEmpty()         ? usualNamespaceOf(request.project)
+                                      : request.spec.nameSpace.isEmpty() ? invocation.assumedNamespace()
+                                                                         : request.spec.nameSpace;
+    return nameSpace.and_then([&](const QString &assumed) {
+        const PlannedRequest planned = plannedOffline(invocation, request, assumed);
+        return accept(planned).map([&] { printPreview(invocation, planned.plan); });
     });
-    if (!jobs)
-        return failure(jobs.error());
-    const bool isUnnamedSweep = spec.name.isEmpty() && !spec.sweep.isEmpty() && lostNames.isEmpty();
-    complete(order, spec.nameSpace, namesInUse(*jobs, *facts) + lostNames);
-    if (const QString earlier = isUnnamedSweep ? interruptedSweepLike(spec, order.line.namePrefix, *facts) : QString();
-        !earlier.isEmpty())
-        spec.name = earlier;
-    return acceptedPlan(invocation, order, cluster.submitter(), *facts, !lostNames.isEmpty())
-        .map([&](const Plan &plan) { return Attempt{order, *facts, plan}; });
 }
 
 void noteForecast(Invocation &invocation, Connection connection, const Demand &demand, const ClusterFacts &facts)
@@ -249,65 +172,66 @@ void noteForecast(Invocation &invocation, Connection connection, const Demand &d
     }
 }
 
-Result<void> conclude(Invocation &invocation, const Connection &connection, const Attempt &attempt,
-                      const Receipt &receipt, bool creates)
+Result<void> conclude(Invocation &invocation, const Connection &connection, SubmitLine line,
+                      const PlannedRequest &planned, const SubmitResult &receipt, bool creates)
 {
-    const SubmitLine &line = attempt.order.line;
+    line.spec = planned.request.spec;
     std::ranges::for_each(receipt.warnings, warn);
     if (creates)
         printObjects(invocation.format, receipt.objects, Tr::tr("created"));
     else
-        printPreview(invocation, attempt.plan);
+        printPreview(invocation, planned.plan);
     std::ranges::for_each(receipt.notes, note);
     if (!receipt.runs.isEmpty() && line.spec.hasBoard)
         note(Tr::tr("Compare the runs with: gpuperch tensorboard sweep/%1").arg(line.spec.name));
-    if (!creates && attempt.plan.demand)
-        noteForecast(invocation, connection, *attempt.plan.demand, attempt.facts);
+    if (!creates && planned.plan.demand)
+        noteForecast(invocation, connection, *planned.plan.demand, planned.facts);
     // The ports of a copy are only what its original declared.
     return creates && receipt.runs.isEmpty() && (!line.spec.origin || line.attaches)
                ? followUp(invocation, *connection.cluster, line, receipt.job)
                : Result<void>();
 }
 
-Result<void> submit(Invocation &invocation, Order order, Submitter::Mode mode)
+Result<void> submitOrder(Invocation &invocation, const Order &order, Submitter::Mode mode)
 {
     // A typing mistake should not have to wait for the cluster, or be hidden by its being unreachable.
-    Order trial = order;
-    complete(trial, u"default"_s, {});
-    const Result<Connection> connection =
-        acceptedPlan(invocation, trial, nullptr, {}, true).and_then([&](const Plan &) {
-            return invocation.connectFor(&Cluster::submitter);
-        });
+    SubmitRequest request = order.request;
+    if (request.manifest)
+        request.manifest->demandsNamespace = false;
+    const PlannedRequest trial = plannedOffline(invocation, request, u"default"_s);
+    if (!trial.plan.isAcceptable())
+        return accept(trial);
+    const Result<Connection> connection = invocation.connectFor(&Cluster::submitter);
     if (!connection)
         return failure(connection.error());
-    Cluster &cluster = *connection->cluster;
+    request = order.request;
+    if (request.spec.nameSpace.isEmpty())
+        request.spec.nameSpace = connection->nameSpace;
     const bool creates = mode == Submitter::Mode::Create;
-    const Result<void> ready = namespaceOf(invocation, order, *connection).and_then([&](const QString &nameSpace) {
-        order.line.spec.nameSpace = nameSpace;
-        return creates && !order.line.spec.origin ? checkLocalPorts(cluster, order.line.spec) : Result<void>();
-    });
-    if (!ready)
-        return ready;
+    if (const Result<void> free = creates && !request.spec.origin
+                                      ? checkLocalPorts(*connection->cluster, withFreeName(request, {}).spec)
+                                      : Result<void>();
+        !free)
+        return free;
 
-    // Others may be choosing the same name at the same moment.
-    for (QStringList lostNames;;) {
-        const Result<Attempt> attempt = prepare(invocation, cluster, order, lostNames);
-        if (!attempt)
-            return failure(attempt.error());
-        Submitter::Cancel cancel;
-        const auto start = [&](QObject *owner, const auto &done) {
-            cancel = submitRuns(cluster, attempt->plan, mode, owner, done);
-        };
-        Result<Receipt> receipt = invocation.await<Receipt>(start, [&cancel] { cancel(); });
-        if (receipt)
-            return conclude(invocation, *connection, *attempt, *receipt, creates);
-        if (receipt.error().kind != Error::Taken || !order.chooseName || lostNames.size() == maxLostNames) {
-            // A manifest has no flag to blame.
-            receipt.error().field = order.manifest ? Field::None : receipt.error().field;
-            return failure(receipt.error());
-        }
-        lostNames.append(attempt->order.line.spec.name);
-    }
+    std::optional<PlannedRequest> planned;
+    Result<void> accepted;
+    const auto onPlanned = [&](const PlannedRequest &latest) {
+        // A plan under another name has the warnings that were shown already.
+        if (!std::exchange(planned, latest) || !latest.plan.isAcceptable())
+            accepted = accept(latest);
+    };
+    Submitter::Cancel cancel;
+    const Result<SubmitResult> result = invocation.await<SubmitResult>(
+        [&](QObject *owner, const auto &done) {
+            cancel = submit(connection->cluster, request, mode, owner, onPlanned, done);
+        },
+        [&cancel] { cancel(); });
+    return accepted.and_then([&] {
+        return result.and_then([&](const SubmitResult &made) {
+            return conclude(invocation, *connection, order.line, *planned, made, creates);
+        });
+    });
 }
 
 Result<void> carryOut(Invocation &invocation, const Result<Order> &order)
@@ -316,12 +240,12 @@ Result<void> carryOut(Invocation &invocation, const Result<Order> &order)
         return failure(order.error());
     std::ranges::for_each(order->line.warnings, warn);
     if (!invocation.parser.isSet(u"dry-run"_s))
-        return submit(invocation, *order, Submitter::Mode::Create);
+        return submitOrder(invocation, *order, Submitter::Mode::Create);
     const QString dryRun = invocation.parser.value(u"dry-run"_s);
     if (dryRun == u"server")
-        return submit(invocation, *order, Submitter::Mode::Check);
+        return submitOrder(invocation, *order, Submitter::Mode::Check);
     if (dryRun == u"client")
-        return previewOffline(invocation, *order);
+        return previewOffline(invocation, order->request);
     return badInput(Tr::tr("--dry-run: “%1” is not a mode. Use --dry-run or --dry-run=server.").arg(dryRun));
 }
 
@@ -333,33 +257,25 @@ Result<Order> orderOfCopy(Invocation &invocation)
     const Result<Connection> connection = invocation.connectFor(&Cluster::submitter);
     if (!connection)
         return failure(connection.error());
-    Submitter *submitter = connection->cluster->submitter();
-    const auto recall = [&](QObject *owner, const auto &done) {
-        submitter->recall(connection->job(names.first()), owner, done);
-    };
-    const Result<JobSpec> recalled = invocation.await<JobSpec>(recall);
-    return recalled
-        .and_then([&](const JobSpec &) { return loadJobs(invocation, *connection->cluster, connection->nameSpace); })
-        .and_then([&](const QList<JobPtr> &jobs) {
-            const auto row = std::ranges::find(jobs, recalled->name, &Job::name);
-            const auto chooseName = [original = *recalled, job = row == jobs.end() ? JobPtr() : *row](
-                                        JobSpec &spec, const QStringList &taken) {
-                JobSpec renamed = original;
-                renamed.name = nameWithValues(original, spec.environment);
-                const JobSpec copy = copyOf(renamed, job.get(), taken).spec;
-                spec.name = copy.name;
-                spec.copied.numberedName = copy.copied.numberedName;
-            };
-            const SubmitLine copy = copyOf(*recalled, row == jobs.end() ? nullptr : row->get(), namesOf(jobs));
-            return lineFromFlags(invocation.parser, names.mid(1), invocation.words, copy)
-                .map([&](const SubmitLine &line) {
-                    Order order{line};
-                    if (line.spec.name.isEmpty())
-                        order.chooseName = numbering(line.namePrefix);
-                    else if (names.size() == 1 && !invocation.parser.isSet(u"name"_s))
-                        order.chooseName = chooseName;
-                    return order;
-                });
+    Cluster &cluster = *connection->cluster;
+    const Result<SubmitRequest> copy =
+        invocation
+            .await<JobDetails>([&](QObject *owner, const auto &done) {
+                cluster.jobs().describe(connection->job(names.first()), owner, done);
+            })
+            .and_then([&](const JobDetails &details) {
+                return invocation.await<SubmitRequest>(
+                    [&](QObject *owner, const auto &done) { prepareCopy(cluster, details.job, owner, done); });
+            });
+    if (!copy)
+        return failure(copy.error());
+    return lineFromFlags(invocation.parser, names.mid(1), invocation.words, {copy->spec})
+        .map([&](const SubmitLine &line) {
+            const bool keepsNaming =
+                names.size() == 1 && !invocation.parser.isSet(u"name"_s) && !line.spec.name.isEmpty();
+            SubmitRequest request = keepsNaming ? *copy : requestFrom(line);
+            request.spec = line.spec;
+            return Order{request, line};
         });
 }
 

@@ -1,9 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/joboutput.h"
-#include "models/import/templates.h"
-#include "models/userdata.h"
-
-#include <QJsonArray>
+#include "base/json.h"
+#include "models/storage/templates.h"
+#include "models/storage/userdata.h"
 
 namespace gpuperch::cli {
 
@@ -11,15 +10,15 @@ namespace {
 
 Result<void> listTemplates(const Invocation &invocation, const Templates &templates)
 {
-    QJsonArray array;
+    JsonArray array;
     QList<QStringList> rows{{u"NAME"_s, u"FILE"_s}};
     for (const QString &name : templates.names()) {
-        array.append(QJsonObject{{u"name"_s, name}, {u"file"_s, templates.pathOf(name)}});
+        array.push_back(Json{{"name", name}, {"file", templates.pathOf(name)}});
         rows.append({name, templates.pathOf(name)});
     }
     if (invocation.format != Format::Table)
         printData(invocation.format, array);
-    else if (array.isEmpty())
+    else if (array.empty())
         note(Tr::tr("No templates. Save one with: gpuperch template save JOB"));
     else
         printTable(rows);
@@ -28,16 +27,16 @@ Result<void> listTemplates(const Invocation &invocation, const Templates &templa
 
 void listSiteTemplates(Format format, const SiteDefaults &site)
 {
-    QJsonArray array;
+    JsonArray array;
     QList<QStringList> rows{{u"NAME"_s, u"FLAGS"_s}};
     for (const auto [key, flags] : site.templates.asKeyValueRange()) {
         const QString name = "site/"_L1 + key;
-        array.append(QJsonObject{{u"name"_s, name}, {u"flags"_s, flags}});
+        array.push_back(Json{{"name", name}, {"flags", flags}});
         rows.append({name, flags.simplified()});
     }
     if (format != Format::Table)
         printData(format, array);
-    else if (array.isEmpty())
+    else if (array.empty())
         note(Tr::tr("The cluster has no templates. An admin publishes them in the ConfigMap gpuperch."));
     else
         printTable(rows);

@@ -1,11 +1,9 @@
 #include "app/cli/utilisationoutput.h"
 
 #include "app/cli/output.h"
-#include "models/duration.h"
-#include "models/utilisation/idlegpus.h"
-#include "models/utilisation/readingtext.h"
-
-#include <QJsonArray>
+#include "base/duration.h"
+#include "models/rules/utilisation/idlegpus.h"
+#include "models/rules/utilisation/readingtext.h"
 
 namespace gpuperch::cli {
 namespace {
@@ -33,14 +31,14 @@ QHash<QString, GpuHolder> holdersByReading(const Utilisation &utilisation, const
 }
 
 template <typename Figure>
-QJsonValue figureOrNull(const std::optional<Figure> &figure)
+Json figureOrNull(const std::optional<Figure> &figure)
 {
-    return figure ? QJsonValue(*figure) : QJsonValue();
+    return figure ? Json(*figure) : Json();
 }
 
-QJsonValue textOrNull(const QString &text)
+Json textOrNull(const QString &text)
 {
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+    return text.isEmpty() ? Json() : Json(text);
 }
 
 QString remarkOn(const GpuReading &gpu, const GpuHolder &holder)
@@ -56,29 +54,29 @@ QString remarkOn(const GpuReading &gpu, const GpuHolder &holder)
 
 } // namespace
 
-QJsonObject utilisationJson(const Utilisation &utilisation, const Accounts &accounts)
+Json utilisationJson(const Utilisation &utilisation, const Accounts &accounts)
 {
     const QHash<QString, GpuHolder> holders = holdersByReading(utilisation, accounts);
-    QJsonArray gpus;
+    JsonArray gpus;
     for (const GpuReading &gpu : utilisation.gpus) {
         const GpuHolder holder = holders.value(gpu.key());
         const bool wastes = holder.isKnown && isIdle(gpu, holder.unit, defaultIdleAfter);
-        gpus.append(QJsonObject{{u"node"_s, gpu.node},
-                                {u"index"_s, gpu.index},
-                                {u"migInstance"_s, textOrNull(gpu.instance)},
-                                {u"namespace"_s, textOrNull(gpu.nameSpace)},
-                                {u"pod"_s, textOrNull(gpu.pod)},
-                                {u"job"_s, textOrNull(holder.job)},
-                                {u"owner"_s, textOrNull(holder.owner)},
-                                {u"usePercent"_s, figureOrNull(gpu.use)},
-                                {u"memoryUsedMiB"_s, figureOrNull(gpu.memoryUsed)},
-                                {u"memoryTotalMiB"_s, figureOrNull(gpu.memoryTotal)},
-                                {u"temperatureCelsius"_s, figureOrNull(gpu.temperature)},
-                                {u"lastXid"_s, figureOrNull(gpu.lastXid)},
-                                {u"rowRemapFailure"_s, figureOrNull(gpu.hasRemapFailure)},
-                                {u"shared"_s, isWholeCardFigure(gpu, holder.unit)},
-                                {u"idleSeconds"_s, wastes ? QJsonValue(gpu.idleSeconds) : QJsonValue()},
-                                {u"wastedHours"_s, wastes ? QJsonValue(IdleGpu{gpu}.wastedHours()) : QJsonValue()}});
+        gpus.push_back(Json{{"node", gpu.node},
+                            {"index", gpu.index},
+                            {"migInstance", textOrNull(gpu.instance)},
+                            {"namespace", textOrNull(gpu.nameSpace)},
+                            {"pod", textOrNull(gpu.pod)},
+                            {"job", textOrNull(holder.job)},
+                            {"owner", textOrNull(holder.owner)},
+                            {"usePercent", figureOrNull(gpu.use)},
+                            {"memoryUsedMiB", figureOrNull(gpu.memoryUsed)},
+                            {"memoryTotalMiB", figureOrNull(gpu.memoryTotal)},
+                            {"temperatureCelsius", figureOrNull(gpu.temperature)},
+                            {"lastXid", figureOrNull(gpu.lastXid)},
+                            {"rowRemapFailure", figureOrNull(gpu.hasRemapFailure)},
+                            {"shared", isWholeCardFigure(gpu, holder.unit)},
+                            {"idleSeconds", wastes ? Json(gpu.idleSeconds) : Json()},
+                            {"wastedHours", wastes ? Json(IdleGpu{gpu}.wastedHours()) : Json()}});
     }
     const QStringList sourceNames{{}, u"dcgm-exporter"_s, u"prometheus"_s};
     return {{u"source"_s, textOrNull(sourceNames[utilisation.source])},

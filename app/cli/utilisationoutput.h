@@ -1,13 +1,12 @@
 #pragma once
 
-#include "models/capacity/accounts.h"
-#include "models/utilisation/utilisation.h"
-
-#include <QJsonObject>
+#include "base/json.h"
+#include "models/domain/utilisation.h"
+#include "models/rules/capacity/accounts.h"
 
 namespace gpuperch::cli {
 
-[[nodiscard]] QJsonObject utilisationJson(const Utilisation &utilisation, const Accounts &accounts);
+[[nodiscard]] Json utilisationJson(const Utilisation &utilisation, const Accounts &accounts);
 /// A heading and a row for each reading; nothing at all without readings, for which Utilisation::origin has the reason.
 [[nodiscard]] QList<QStringList> utilisationRows(const Utilisation &utilisation, const Accounts &accounts);
 

@@ -1,8 +1,10 @@
 #include "app/catalog.h"
 #include "app/globaloptions.h"
-#include "app/platform.h"
-#include "models/settingsfile.h"
-#include "models/workspace.h"
+#include "base/logging.h"
+#include "models/storage/settingsfile.h"
+#include "models/workspace/workspace.h"
+#include "platform/interrupts.h"
+#include "platform/process.h"
 #include "widgets/look/controls.h"
 #include "widgets/window/mainwindow.h"
 
@@ -64,6 +66,7 @@ int main(int argc, char *argv[])
         return 2;
     }
 
+    startLogging(options->verbose ? LogOutput::MemoryAndStandardError : LogOutput::Memory);
     if (const std::optional<int> status = runWindow(*options, preferences, settings))
         return *status;
     settings.save();

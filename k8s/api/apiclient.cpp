@@ -1,164 +1,24 @@
 #include "k8s/api/apiclient.h"
 
-#include "k8s/api/apierror.h"
-#include "k8s/config/credentials.h"
-#include "models/import/jsonlimits.h"
-#include "net/networkthread.h"
-#include "net/websocket.h"
-
-#include <QJsonDocument>
-
 namespace gpuperch::k8s {
-namespace {
 
-// Parsed, a value of two bytes takes dozens; simdjson, which reads the pages, needs fewer than Qt.
-constexpr qsizetype maxReplyValues = 4'000'000;
-constexpr qsizetype maxPageValues = 16'000'000;
-constexpr int maxRepeats = 10;
-// The first may only catch up with a renewal that is itself out of date by now.
-constexpr int maxRenewals = 2;
-constexpr int longestRetrySeconds = 30;
-
-// Credentials go to the configured server and to no other, so only a redirect within it is followed.
-std::optional<QUrl> movedWithin(const QUrl &url, const QByteArray &method, const net::Response &response)
+void ApiClient::post(const QString &path, const Json &body, QObject *owner, Callback<Reply> done)
 {
-    const bool keepsMethod = response.status == 307 || response.status == 308
-                             || (method == "GET" && (response.status == 301 || response.status == 302));
-    const QUrl target = url.resolved(QUrl::fromEncoded(response.headers.value("location")));
-    const bool isWithin = target.matches(url, QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
-    return keepsMethod && isWithin && target != url && target.path().startsWith(u'/') ? std::optional(target)
-                                                                                      : std::nullopt;
+    sendJson("POST", path, body, owner, std::move(done));
 }
 
-std::optional<std::chrono::seconds> pauseAskedBy(const QByteArray &method, const net::Response &response)
+void ApiClient::mergePatch(const QString &path, const Json &patch, QObject *owner, Callback<Reply> done)
 {
-    bool isGiven = false;
-    const int seconds = response.headers.value("retry-after").toInt(&isGiven);
-    // A write that was answered 503 may have happened.
-    const bool isBusy = response.status == 429 || (response.status == 503 && method == "GET");
-    return isBusy && isGiven && seconds >= 0 && seconds <= longestRetrySeconds
-               ? std::optional(std::chrono::seconds(seconds))
-               : std::nullopt;
-}
-
-Callback<Reply> withinLimits(Callback<Reply> done, qsizetype maxValues = maxReplyValues)
-{
-    return [maxValues, done = std::move(done)](const Result<Reply> &reply) {
-        const bool mayExceed = reply && reply->body.size() > 2 * maxValues && !reply->body.startsWith("k8s");
-        if (const Result<void> checked = mayExceed ? checkJsonLimits(reply->body, maxValues) : Result<void>(); !checked)
-            done(failure(
-                {Error::Refused, Tr::tr("The cluster's reply cannot be read. %1").arg(checked.error().message)}));
-        else
-            done(reply);
-    };
-}
-
-Reply replyFrom(const net::Response &response)
-{
-    Reply reply{response.body};
-    // Each is: 299 - "text"
-    for (const QByteArray &warning : response.headers.values("warning"))
-        reply.warnings.prepend(QString::fromUtf8(warning).section(u'"', 1, -2).replace(uR"(\")"_s, u"\""_s));
-    return reply;
-}
-
-} // namespace
-
-/// A request through all of its attempts.
-struct ApiClient::Call
-{
-    net::Request request; ///< Without what a pass adds to it.
-    QString path;
-    QObject *owner = nullptr;
-    /// Makes one attempt. It deals with a success, and hands anything else to the handler.
-    std::function<void(const net::Request &, const Pass &, const net::ResponseHandler &)> transmit;
-    std::function<void(const Error &)> fail;
-    bool isMoved = false; ///< The path came from a redirect, and includes the server's own.
-    int repeats = 0;
-    int renewals = 0;
-
-    // With no Accept header: JSON is the server's default, and the kubelet refuses an upgrade that asks for it.
-    [[nodiscard]] net::Request signedBy(const Pass &pass) const
-    {
-        net::Request complete = request;
-        const QUrl root = isMoved ? pass.server.adjusted(QUrl::RemovePath) : pass.server;
-        complete.url = QUrl::fromEncoded(root.toEncoded() + path.toLatin1());
-        complete.headers += QByteArrayList{"User-Agent: gpuperch"} + pass.headers;
-        complete.route = pass.route;
-        return complete;
-    }
-};
-
-QJsonObject Reply::json() const
-{
-    return QJsonDocument::fromJson(body).object();
-}
-
-ApiClient::ApiClient(net::NetworkThread &network, std::shared_ptr<Credentials> credentials)
-    : m_network(network), m_credentials(std::move(credentials))
-{
-}
-
-ApiClient::ApiClient(net::NetworkThread &network, const Endpoint &endpoint)
-    : ApiClient(network, std::make_shared<Credentials>(network, endpoint))
-{
-}
-
-void ApiClient::get(const QString &path, QObject *owner, Callback<Reply> done)
-{
-    send({}, path, owner, withinLimits(std::move(done)));
-}
-
-void ApiClient::getPage(const QString &path, bool isCompact, QObject *owner, Callback<Reply> done)
-{
-    net::Request request;
-    if (isCompact)
-        request.headers.append("Accept: application/vnd.kubernetes.protobuf, application/json");
-    send(request, path, owner, withinLimits(std::move(done), maxPageValues));
-}
-
-void ApiClient::getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done)
-{
-    struct Gathering
-    {
-        QList<Result<Reply>> replies;
-        qsizetype outstanding;
-        std::function<void(const QList<Result<Reply>> &)> done;
-    };
-    const auto gathering =
-        std::make_shared<Gathering>(QList<Result<Reply>>(paths.size()), paths.size(), std::move(done));
-    for (qsizetype index = 0; index < paths.size(); ++index) {
-        get(paths[index], owner, [gathering, index](const Result<Reply> &reply) {
-            gathering->replies[index] = reply;
-            if (--gathering->outstanding == 0)
-                gathering->done(gathering->replies);
-        });
-    }
-}
-
-void ApiClient::post(const QString &path, const QJsonObject &body, QObject *owner, Callback<Reply> done)
-{
-    write("POST", path, body, owner, std::move(done));
-}
-
-void ApiClient::mergePatch(const QString &path, const QJsonObject &patch, QObject *owner, Callback<Reply> done)
-{
-    write("PATCH", path, patch, owner, std::move(done));
+    sendJson("PATCH", path, patch, owner, std::move(done));
 }
 
 void ApiClient::remove(const QString &path, const QString &uid, QObject *owner, Callback<Reply> done)
 {
     // By default a deleted Job leaves its pods running, and holding their GPUs.
-    QJsonObject options{{u"propagationPolicy"_s, u"Background"_s}};
+    Json options{{"propagationPolicy", u"Background"_s}};
     if (!uid.isEmpty())
-        options["preconditions"_L1] = QJsonObject{{u"uid"_s, uid}};
-    write("DELETE", path, options, owner, std::move(done));
-}
-
-void ApiClient::stream(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
-                       Callback<Reply> done)
-{
-    send({.timeout = timeout}, path, owner, std::move(done), std::move(onChunk));
+        options["preconditions"] = Json{{"uid", uid}};
+    sendJson("DELETE", path, options, owner, std::move(done));
 }
 
 void ApiClient::upgrade(const QString &path, const QByteArray &protocols, QObject *owner,
@@ -171,109 +31,6 @@ void ApiClient::upgradeToSpdy(const QString &path, const QByteArray &protocol, Q
                               Callback<net::WebSocket *> done)
 {
     openSocket({.method = "POST", .headers = {"X-Stream-Protocol-Version: " + protocol}}, path, owner, std::move(done));
-}
-
-void ApiClient::openSocket(const net::Request &request, const QString &path, QObject *owner,
-                           Callback<net::WebSocket *> done)
-{
-    const auto transmit = [this, owner, done](const net::Request &whole, const Pass &pass,
-                                              const net::ResponseHandler &onRefusal) {
-        auto *socket = new net::WebSocket(m_network.multi(), whole, owner);
-        const auto refusal =
-            QObject::connect(socket, &net::WebSocket::closed, owner, [socket, onRefusal](const net::Response &ending) {
-                socket->deleteLater();
-                onRefusal(ending);
-            });
-        QObject::connect(socket, &net::WebSocket::opened, owner, [this, socket, refusal, pass, done] {
-            QObject::disconnect(refusal);
-            m_credentials->confirm(pass);
-            done(socket);
-        });
-    };
-    attempt({request, path, owner, transmit, [path, done = std::move(done)](const Error &error) {
-                 done(failure(explainUpgradeRefusal(path, error)));
-             }});
-}
-
-void ApiClient::whenReplaced(QObject *owner, std::function<void()> onReplaced)
-{
-    QObject::connect(m_credentials.get(), &Credentials::replaced, owner, std::move(onReplaced), Qt::QueuedConnection);
-}
-
-bool ApiClient::isSigningIn() const
-{
-    return m_credentials->isRenewing();
-}
-
-QUrl ApiClient::server() const
-{
-    return m_credentials->endpoint().server;
-}
-
-void ApiClient::write(const QByteArray &method, const QString &path, const QJsonObject &body, QObject *owner,
-                      Callback<Reply> done)
-{
-    send({.method = method,
-          .headers = {method == "PATCH" ? "Content-Type: application/merge-patch+json"
-                                        : "Content-Type: application/json"},
-          .body = QJsonDocument(body).toJson(QJsonDocument::Compact)},
-         path, owner, withinLimits(std::move(done)));
-}
-
-void ApiClient::send(const net::Request &request, const QString &path, QObject *owner, Callback<Reply> done,
-                     net::ChunkHandler onChunk)
-{
-    const auto transmit = [this, owner, done, onChunk = std::move(onChunk)](
-                              const net::Request &complete, const Pass &pass, const net::ResponseHandler &onRefusal) {
-        const auto onResponse = [this, pass, done, onRefusal](const net::Response &response) {
-            if (response.succeeded()) {
-                m_credentials->confirm(pass);
-                done(replyFrom(response));
-            } else {
-                onRefusal(response);
-            }
-        };
-        const net::ChunkHandler onPart = [this, pass, onChunk](const QByteArray &chunk) {
-            if (chunk.isEmpty())
-                m_credentials->confirm(pass);
-            onChunk(chunk);
-        };
-        net::send(m_network, complete, owner, onResponse, onChunk ? onPart : nullptr);
-    };
-    attempt({request, path, owner, transmit, [done = std::move(done)](const Error &error) { done(failure(error)); }});
-}
-
-void ApiClient::attempt(const Call &call)
-{
-    m_credentials->obtain(call.owner, [this, call](const Result<Pass> &pass) {
-        if (pass)
-            call.transmit(call.signedBy(*pass), *pass, std::bind_front(&ApiClient::recover, this, call, *pass));
-        else
-            call.fail(pass.error());
-    });
-}
-
-void ApiClient::recover(Call call, const Pass &pass, const net::Response &response)
-{
-    const bool mayRepeat = !response.failure && call.repeats++ < maxRepeats;
-    const std::optional<QUrl> target = movedWithin(call.signedBy(pass).url, call.request.method, response);
-    const std::optional<std::chrono::seconds> pause = pauseAskedBy(call.request.method, response);
-    if (mayRepeat && response.status == 401 && call.renewals++ < maxRenewals && m_credentials->discard(pass)) {
-        attempt(call);
-    } else if (mayRepeat && target) {
-        call.path = target->path(QUrl::FullyEncoded) + u'?' + target->query(QUrl::FullyEncoded);
-        call.isMoved = true;
-        attempt(call);
-    } else if (mayRepeat && pause) {
-        QTimer::singleShot(*pause, call.owner, [this, call] { attempt(call); });
-    } else {
-        call.fail(errorFrom(response, pass.server, pass.route.certificatePem));
-    }
-}
-
-QJsonObject objectIn(const Result<Reply> &reply)
-{
-    return reply ? reply->json() : QJsonObject();
 }
 
 Callback<Reply> outcomeTo(Callback<void> done)

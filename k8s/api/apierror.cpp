@@ -1,9 +1,9 @@
 #include "k8s/api/apierror.h"
 
+#include "base/json.h"
 #include "k8s/api/protobuf.h"
 #include "net/http.h"
 
-#include <QJsonDocument>
 #include <QRegularExpression>
 #include <QSslCertificate>
 
@@ -94,7 +94,7 @@ Error errorFrom(const net::Response &response, const QUrl &server, const QByteAr
     if (response.failure)
         return transportError(*response.failure, address);
 
-    const QString said = QJsonDocument::fromJson(asJson(response.body.left(maxRefusalBytes)))["message"_L1].toString();
+    const QString said = textAt(parseJson(asJson(response.body.left(maxRefusalBytes))), "message");
     if (response.status == 401)
         return {Error::Unauthorized, loginRefusal(address, certificatePem), {}, response.status};
     if (const QUrl target = QUrl::fromEncoded(response.headers.value("location")); response.status / 100 == 3) {

@@ -1,6 +1,6 @@
 #include "k8s/api/resource.h"
 
-#include "models/text.h"
+#include "base/text.h"
 
 #include <QUrl>
 
@@ -44,10 +44,10 @@ QString Resource::named(const QString &nameSpace, const QString &name) const
     return selected(nameSpace, "metadata.name="_L1 + name);
 }
 
-QJsonObject Resource::object(QJsonObject fields) const
+Json Resource::object(Json fields) const
 {
-    fields["apiVersion"_L1] = QLatin1StringView(apiVersion);
-    fields["kind"_L1] = QLatin1StringView(kind);
+    fields["apiVersion"] = QLatin1StringView(apiVersion);
+    fields["kind"] = QLatin1StringView(kind);
     return fields;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
-
-#include <QJsonObject>
+#include "base/json.h"
 
 namespace gpuperch::k8s {
 
@@ -18,7 +17,7 @@ struct Resource
     [[nodiscard]] QString selected(const QString &nameSpace, const QString &fieldSelector) const;
     [[nodiscard]] QString named(const QString &nameSpace, const QString &name) const;
     /// `fields` with this kind's apiVersion and kind added.
-    [[nodiscard]] QJsonObject object(QJsonObject fields) const;
+    [[nodiscard]] Json object(Json fields) const;
 };
 
 namespace resource {

@@ -1,21 +1,22 @@
 #include "k8s/boards/kubeboards.h"
 
-#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
-#include "k8s/boards/foreignforward.h"
 #include "k8s/boards/sharing.h"
 #include "k8s/boards/standaloneboard.h"
-#include "k8s/forward/viewerrepair.h"
+#include "k8s/creation/factgathering.h"
+#include "k8s/creation/submission.h"
+#include "k8s/creation/viewerrepair.h"
+#include "k8s/forward/foreignforward.h"
 #include "k8s/jobs/kubejobs.h"
-#include "k8s/submit/facts.h"
-#include "k8s/submit/submission.h"
+#include "k8s/manifests/facts.h"
+#include "k8s/objects/metadata.h"
 
 namespace gpuperch::k8s {
 namespace {
 
-QJsonObject specPatch(const QString &key, const QJsonValue &value)
+Json specPatch(const QString &key, const Json &value)
 {
-    return {{u"spec"_s, QJsonObject{{key, value}}}};
+    return {{u"spec"_s, Json{{key, value}}}};
 }
 
 // A viewer that is not there is as good as stopped or deleted.
@@ -59,7 +60,7 @@ void gatherBoardFacts(ApiClient &client, const BoardSpec &spec, BoardFacts facts
 void KubeBoards::create(const BoardSpec &spec, QObject *owner, Callback<JobRef> done)
 {
     const auto takeFacts = [=, this](const Result<BoardFacts> &facts) {
-        if (const Result<QJsonObject> job = facts.and_then(std::bind_front(standaloneBoard, spec)))
+        if (const Result<Json> job = facts.and_then(std::bind_front(standaloneBoard, spec)))
             createOrReuse(*job, owner, done);
         else
             done(failure(job.error()));
@@ -72,13 +73,13 @@ void KubeBoards::create(const BoardSpec &spec, QObject *owner, Callback<JobRef> 
     });
 }
 
-void KubeBoards::createOrReuse(const QJsonObject &job, QObject *owner, const Callback<JobRef> &done)
+void KubeBoards::createOrReuse(const Json &job, QObject *owner, const Callback<JobRef> &done)
 {
     const JobRef ref{textAt(job, "metadata.namespace"), nameIn(job)};
     const QString path = resource::jobs.path(ref.nameSpace, ref.name);
     const auto submit = [=, this](const Result<Reply> & = {}) {
-        new Submission(m_client, {{job}}, Submitter::Mode::Create, owner, [=](const Result<Receipt> &receipt) {
-            done(receipt.map([&ref](const Receipt &) { return ref; }));
+        new Submission(m_client, {{job}}, Submitter::Mode::Create, owner, [=](const Result<SubmitResult> &receipt) {
+            done(receipt.map([&ref](const SubmitResult &) { return ref; }));
         });
     };
     m_client.get(path, owner, [=, this](const Result<Reply> &reply) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "base/json.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
@@ -32,7 +33,7 @@ private:
                     const std::function<void(const Server &)> &found);
     void findViewer(const JobRecord &job, QObject *owner, const Callback<void> &refuse,
                     const std::function<void(const Server &)> &found);
-    void createOrReuse(const QJsonObject &job, QObject *owner, const Callback<JobRef> &done);
+    void createOrReuse(const Json &job, QObject *owner, const Callback<JobRef> &done);
     void restartStandalone(const JobRef &board, QObject *owner, const Callback<void> &done);
 
     ApiClient &m_client;

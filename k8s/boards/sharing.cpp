@@ -1,11 +1,13 @@
 #include "k8s/boards/sharing.h"
 
-#include "k8s/api/objects.h"
+#include "base/json.h"
+#include "base/steps.h"
 #include "k8s/api/resource.h"
-#include "k8s/forward/viewerrepair.h"
-#include "k8s/labels.h"
-#include "k8s/submit/services.h"
-#include "k8s/submit/submission.h"
+#include "k8s/creation/submission.h"
+#include "k8s/creation/viewerrepair.h"
+#include "k8s/manifests/services.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
 
 namespace gpuperch::k8s {
 namespace {
@@ -25,31 +27,14 @@ QString originOf(const QString &host, int port = -1)
     return host.isEmpty() ? QString() : url.toString();
 }
 
-QJsonObject traefikRoute(const Resource &kind, const QJsonObject &viewer, const QString &service,
-                         const Sharing &sharing)
+Json traefikRoute(const Resource &kind, const Json &viewer, const QString &service, const Sharing &sharing)
 {
     const QString path = u"PathPrefix(`%1`)"_s.arg(sharing.prefix);
-    const QJsonObject route{{u"kind"_s, u"Rule"_s},
-                            {u"match"_s, sharing.host.isEmpty() ? path : u"Host(`%1`) && %2"_s.arg(sharing.host, path)},
-                            {u"services"_s, QJsonArray{QJsonObject{{u"name"_s, service}, {u"port"_s, servicePort}}}}};
-    return kind.object({{u"metadata"_s, dependentMetadata(viewer, service)},
-                        {u"spec"_s, QJsonObject{{u"routes"_s, QJsonArray{route}}}}});
-}
-
-void removeInTurn(ApiClient &client, QList<std::pair<QString, QString>> pathsAndUids, QObject *owner,
-                  const Callback<void> &done)
-{
-    if (pathsAndUids.isEmpty()) {
-        done({});
-        return;
-    }
-    const auto [path, uid] = pathsAndUids.takeFirst();
-    client.remove(path, uid, owner, [=, &client](const Result<Reply> &reply) {
-        if (reply || reply.error().kind == Error::NotFound)
-            removeInTurn(client, pathsAndUids, owner, done);
-        else
-            done(failure(reply.error()));
-    });
+    const Json route{{"kind", u"Rule"_s},
+                     {"match", sharing.host.isEmpty() ? path : u"Host(`%1`) && %2"_s.arg(sharing.host, path)},
+                     {"services", JsonArray{Json{{"name", service}, {"port", servicePort}}}}};
+    return kind.object(
+        {{u"metadata"_s, dependentMetadata(viewer, service)}, {u"spec"_s, Json{{"routes", JsonArray{route}}}}});
 }
 
 // A namesake that somebody else made stays.
@@ -62,10 +47,16 @@ void removeExposure(ApiClient &client, const JobRef &job, QObject *owner, const 
     client.getAll(paths, owner, [=, &client](const QList<Result<Reply>> &replies) {
         QList<std::pair<QString, QString>> ours;
         for (qsizetype index = 0; index < paths.size(); ++index) {
-            if (const QJsonObject object = objectIn(replies[index]); labelOf(object, label::viewerOf) == job.name)
+            if (const Json object = objectIn(replies[index]); labelOf(object, label::viewerOf) == job.name)
                 ours.append({paths[index], textAt(object, "metadata.uid")});
         }
-        removeInTurn(client, ours, owner, done);
+        forEachInTurn(
+            ours, owner,
+            [&client, owner](const std::pair<QString, QString> &pathAndUid, const Callback<void> &next) {
+                client.remove(pathAndUid.first, pathAndUid.second, owner,
+                              [next](const Result<Reply> &reply) { next(ignoringNotFound(reply)); });
+            },
+            done);
     });
 }
 
@@ -113,21 +104,20 @@ struct Sharer
         const QString type = sharing.way == Sharing::NodePort       ? u"NodePort"_s
                              : sharing.way == Sharing::LoadBalancer ? u"LoadBalancer"_s
                                                                     : u"ClusterIP"_s;
-        const QJsonObject port{
-            {u"name"_s, u"http"_s}, {u"port"_s, servicePort}, {u"targetPort"_s, BoardCommand().port}};
+        const Json port{{"name", u"http"_s}, {"port", servicePort}, {"targetPort", BoardCommand().port}};
         Manifests manifests{{serviceFor(viewer->json(), name, type, {{label::viewerOf, job.name}}, {port})}};
         if (sharing.way == Sharing::Ingress)
             manifests.objects +=
                 ingressFor(viewer->json(), name, {{sharing.prefix, servicePort}}, sharing.host, sharing.ingressClass);
         if (sharing.way == Sharing::Traefik)
             manifests.objects += traefikRoute(routeKind, viewer->json(), name, sharing);
-        for (QJsonObject &object : manifests.objects)
+        for (Json &object : manifests.objects)
             mergeAt(object, "metadata.labels", {{label::viewerOf, job.name}});
         new Submission(*client, manifests, Submitter::Mode::Create, owner,
                        std::bind_front(&Sharer::findAddress, *this));
     }
 
-    void findAddress(const Result<Receipt> &receipt) const
+    void findAddress(const Result<SubmitResult> &receipt) const
     {
         if (!receipt) {
             // The viewer must not stay open to the cluster after a refusal.
@@ -146,14 +136,14 @@ struct Sharer
     void takeNodePort(const QList<Result<Reply>> &replies) const
     {
         const QString node = textAt(objectsAt(objectIn(replies[1]), "items").value(0), "status.hostIP");
-        const int port = objectsAt(objectIn(replies[0]), "spec.ports").value(0).value("nodePort"_L1).toInt(-1);
+        const int port = asInt(valueAt(objectsAt(objectIn(replies[0]), "spec.ports").value(0), "nodePort"), -1);
         note(originOf(node.isEmpty() ? u"any-node"_s : node, port));
     }
 
     void note(const QString &origin) const
     {
         const QString url = origin + sharing.prefix + secret + u'/';
-        QJsonObject patch;
+        Json patch = Json::object();
         mergeAt(patch, "metadata.annotations", {{annotation::sharedUrl, QString(origin + sharing.prefix + u'/')}});
         client->mergePatch(
             resource::deployments.path(job.nameSpace, viewerName(job.name)), patch, owner,

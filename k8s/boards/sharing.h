@@ -1,7 +1,7 @@
 #pragma once
 
 #include "k8s/api/jsonview.h"
-#include "models/boards/board.h"
+#include "models/domain/board.h"
 
 // A shared viewer listens beyond its pod, and owns a Service and perhaps a route to that, all of one name.
 

@@ -1,19 +1,18 @@
 #include "k8s/boards/standaloneboard.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/jobs/records.h"
-#include "k8s/kinds/podsets.h"
-#include "k8s/labels.h"
-#include "k8s/submit/bucketlogs.h"
-#include "k8s/submit/jobmanifest.h"
-#include "k8s/submit/scheduling.h"
-#include "k8s/submit/viewer.h"
-#include "k8s/volumes/claimusers.h"
-#include "models/submit/inputrules.h"
+#include "k8s/manifests/bucketlogs.h"
+#include "k8s/manifests/claimusers.h"
+#include "k8s/manifests/jobmanifest.h"
+#include "k8s/manifests/scheduling.h"
+#include "k8s/manifests/viewer.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/podsets.h"
+#include "k8s/objects/records.h"
+#include "models/domain/names.h"
 
 #include <QCryptographicHash>
 #include <QDir>
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace gpuperch::k8s {
@@ -27,11 +26,11 @@ constexpr auto runsFolder = "/runs"_L1;
 struct Place
 {
     QString run;
-    QString path;       ///< Below the mount, or a bucket's URL.
-    QJsonObject volume; ///< Empty for a bucket.
-    QJsonObject mount;  ///< Its fields that choose a part of the volume.
-    QString node;       ///< If only one will do.
-    QJsonObject lender; ///< The spec of a pod that can read the files.
+    QString path;                 ///< Below the mount, or a bucket's URL.
+    Json volume = Json::object(); ///< Empty for a bucket.
+    Json mount = Json::object();  ///< Its fields that choose a part of the volume.
+    QString node;                 ///< If only one will do.
+    Json lender = Json::object(); ///< The spec of a pod that can read the files.
     BucketAccess bucket;
     QString image;
 };
@@ -41,7 +40,7 @@ tl::unexpected<Error> incompatible(const QString &message)
     return failure({Error::Incompatible, message});
 }
 
-QString claimOf(const QJsonObject &volume)
+QString claimOf(const Json &volume)
 {
     return textAt(volume, "persistentVolumeClaim.claimName");
 }
@@ -49,15 +48,15 @@ QString claimOf(const QJsonObject &volume)
 // A local disk names its one node.
 QString nodeOfDisk(const QString &claim, const QString &nameSpace, const BoardFacts &facts)
 {
-    for (const QJsonObject &volume : facts.volumes) {
-        const QList<QJsonObject> terms = objectsAt(volume, "spec.nodeAffinity.required.nodeSelectorTerms");
+    for (const Json &volume : facts.volumes) {
+        const QList<Json> terms = objectsAt(volume, "spec.nodeAffinity.required.nodeSelectorTerms");
         if (textAt(volume, "spec.claimRef.name") != claim || textAt(volume, "spec.claimRef.namespace") != nameSpace
             || textAt(volume, "status.phase") != u"Bound" || terms.size() != 1)
             continue;
-        for (const QJsonObject &match : objectsAt(terms.first(), "matchExpressions")) {
-            if (const QJsonArray values = match["values"_L1].toArray();
-                textAt(match, "key").endsWith("hostname"_L1) && values.size() == 1)
-                return values.first().toString();
+        for (const Json &match : objectsAt(terms.first(), "matchExpressions")) {
+            if (const JsonArray values = arrayAt(match, "values");
+                textAt(match, "key").endsWith("hostname"_L1) && std::ssize(values) == 1)
+                return textAt(values, "0");
         }
     }
     return {};
@@ -75,11 +74,11 @@ Result<Place> onClaim(Place place, const QString &nameSpace, const BoardFacts &f
     // As its first consumer, TensorBoard could tie the claim to a node where no job can use it.
     if (!claim->isBound)
         return incompatible(Tr::tr("The claim %1 waits for its first job, so there are no logs on it yet.").arg(name));
-    if (place.lender.isEmpty())
+    if (place.lender.empty())
         place.lender = objectAt(podsUsing(name, facts.pods).value(0), "spec");
     // The holder may be the very board that is being asked for again.
-    QList<QJsonObject> others = facts.pods;
-    others.removeIf([claim](const QJsonObject &pod) {
+    QList<Json> others = facts.pods;
+    others.removeIf([claim](const Json &pod) {
         return claim->access == AccessMode::OnePod && labelOf(pod, label::type) == label::viewerType;
     });
     return nodeHolding(*claim, others).map([&](const QString &node) {
@@ -90,8 +89,8 @@ Result<Place> onClaim(Place place, const QString &nameSpace, const BoardFacts &f
 
 Result<Place> placeOfJob(const BoardSource &source, const BoardFacts &facts)
 {
-    const QJsonObject job = facts.jobs.value(source.name);
-    const QString logDir = decodeOne<JobRecord>(QJsonDocument(job).toJson()).row.logDir;
+    const Json job = facts.jobs.value(source.name);
+    const QString logDir = decodeOne<JobRecord>(jsonBytes(job, JsonLayout::Indented)).row.logDir;
     if (logDir.isEmpty())
         return failure(
             {Error::Refused, Tr::tr("The job %1 has no logs directory. Give it one first.").arg(source.name)});
@@ -102,15 +101,15 @@ Result<Place> placeOfJob(const BoardSource &source, const BoardFacts &facts)
     Place place{.run = source.run,
                 .path = logs->logDir,
                 .volume = logs->volume,
-                .mount = picked(logs->mount, {"subPath"_L1}),
+                .mount = picked(logs->mount, {"subPath"}),
                 .lender = objectAt(mainTemplateOf(job), "spec"),
                 .bucket = bucketAccessOf(job),
                 .image = annotationOf(job, annotation::boardImage)};
-    if (!place.volume.isEmpty())
+    if (!place.volume.empty())
         place.path = QDir(textAt(logs->mount, "mountPath")).relativeFilePath(logs->logDir);
-    if (!place.volume.contains("hostPath"_L1))
+    if (!hasMember(place.volume, "hostPath"))
         return place;
-    for (const QJsonObject &pod : facts.pods) {
+    for (const Json &pod : facts.pods) {
         if (labelOf(pod, "controller-uid"_L1) == textAt(job, "metadata.uid")
             && (place.node.isEmpty() || isRunning(pod)))
             place.node = textAt(pod, "spec.nodeName");
@@ -131,11 +130,11 @@ Result<Place> placeOf(const BoardSource &source, const BoardSpec &spec, const Bo
         setAt(place.volume, "persistentVolumeClaim.claimName", source.name);
         return place;
     }
-    for (const QJsonObject &volume : objectsAt(spec.podTemplate, "spec.volumes")) {
+    for (const Json &volume : objectsAt(spec.podTemplate, "spec.volumes")) {
         if (textAt(volume, "name") == source.name)
             place.volume = volume;
     }
-    if (place.volume.isEmpty())
+    if (place.volume.empty())
         return badInput(Tr::tr("%1 names a volume of pod_template_spec, which has none called %2. Add it there.")
                             .arg(source.text(), source.name));
     if (!outlivesPod(place.volume))
@@ -162,7 +161,7 @@ Result<QList<Place>> placesOf(const BoardSpec &spec, const BoardFacts &facts)
                 return incompatible(
                     Tr::tr("%1 and %2 use different logins or servers for their buckets.").arg(other.run, place->run));
         }
-        if (spec.sources.size() > 1 && place->volume.isEmpty() && place->path.contains(u','))
+        if (spec.sources.size() > 1 && place->volume.empty() && place->path.contains(u','))
             return incompatible(Tr::tr("%1 has a comma, so it cannot be in a list.").arg(place->path));
         static const QRegularExpression unsafe(uR"([^\w.-]|\A\.+)"_s);
         place->run.replace(unsafe, u"_"_s);
@@ -174,33 +173,33 @@ Result<QList<Place>> placesOf(const BoardSpec &spec, const BoardFacts &facts)
 }
 
 // The kubelet hangs on a pod that lists one claim as two volumes.
-QString addVolume(QJsonObject &pod, QJsonObject volume)
+QString addVolume(Json &pod, Json volume)
 {
-    const QList<QJsonObject> volumes = objectsAt(pod, "volumes");
-    for (const QJsonObject &existing : volumes) {
+    const QList<Json> volumes = objectsAt(pod, "volumes");
+    for (const Json &existing : volumes) {
         if (existing == volume || (!claimOf(volume).isEmpty() && claimOf(existing) == claimOf(volume)))
             return textAt(existing, "name");
     }
-    volume["name"_L1] = u"source-%1"_s.arg(volumes.size());
+    volume["name"] = u"source-%1"_s.arg(volumes.size());
     appendAt(pod, "volumes", {volume});
     return textAt(volume, "name");
 }
 
 // Links name the runs and keep TensorBoard's fast loader, which a list would turn off. Returns the logs directory.
-QString mountPlaces(const QList<Place> &places, QJsonObject &pod, QJsonObject &container)
+QString mountPlaces(const QList<Place> &places, Json &pod, Json &container)
 {
     QStringList links;
     QStringList list;
     for (const Place &place : places) {
-        if (place.volume.isEmpty()) {
+        if (place.volume.empty()) {
             list.append(place.run + u':' + place.path);
             continue;
         }
         const QString folder = u"/sources/%1"_s.arg(links.size() / 2);
-        QJsonObject mount = place.mount;
-        mount["name"_L1] = addVolume(pod, place.volume);
-        mount["mountPath"_L1] = folder;
-        mount["readOnly"_L1] = true;
+        Json mount = place.mount;
+        mount["name"] = addVolume(pod, place.volume);
+        mount["mountPath"] = folder;
+        mount["readOnly"] = true;
         appendAt(container, "volumeMounts", {mount});
         links << QDir::cleanPath(folder + u'/' + place.path) << place.run;
         list.append(u"%1:%2/%1"_s.arg(place.run, runsFolder));
@@ -208,14 +207,14 @@ QString mountPlaces(const QList<Place> &places, QJsonObject &pod, QJsonObject &c
     if (places.size() == 1)
         return links.value(0, places.first().path);
 
-    const QJsonObject runsMount{{u"name"_s, u"gpuperch-runs"_s}, {u"mountPath"_s, runsFolder}};
+    const Json runsMount{{"name", u"gpuperch-runs"_s}, {"mountPath", runsFolder}};
     const QString script = uR"(while [ $# -gt 0 ]; do ln -sfn "$1" "%1/$2"; shift 2; done)"_s.arg(runsFolder);
-    QJsonObject linker = picked(container, {"image"_L1, "resources"_L1, "securityContext"_L1});
-    linker["name"_L1] = u"link-runs"_s;
-    linker["command"_L1] = containerWords(QStringList{u"sh"_s, u"-c"_s, script, u"sh"_s} + links);
-    linker["volumeMounts"_L1] = QJsonArray{runsMount};
+    Json linker = picked(container, {"image", "resources", "securityContext"});
+    linker["name"] = u"link-runs"_s;
+    linker["command"] = containerWords(QStringList{u"sh"_s, u"-c"_s, script, u"sh"_s} + links);
+    linker["volumeMounts"] = JsonArray{runsMount};
     appendAt(pod, "initContainers", {linker});
-    appendAt(pod, "volumes", {QJsonObject{{u"name"_s, runsMount["name"_L1]}, {u"emptyDir"_s, QJsonObject()}}});
+    appendAt(pod, "volumes", {Json{{"name", valueAt(runsMount, "name")}, {"emptyDir", Json::object()}}});
     appendAt(container, "volumeMounts", {runsMount});
     return links.size() / 2 == places.size() ? runsFolder : list.join(u',');
 }
@@ -223,7 +222,7 @@ QString mountPlaces(const QList<Place> &places, QJsonObject &pod, QJsonObject &c
 // Kubeflow has changed its store's name over time, and a profile's namespace reaches the one in "kubeflow".
 QString pipelineStoreEndpoint(const BoardFacts &facts)
 {
-    for (const QJsonObject &service : facts.services) {
+    for (const Json &service : facts.services) {
         if (nameIn(service) == u"minio-service" || nameIn(service) == u"seaweedfs")
             return u"http://%1.%2:9000"_s.arg(nameIn(service), textAt(service, "metadata.namespace"));
     }
@@ -231,14 +230,14 @@ QString pipelineStoreEndpoint(const BoardFacts &facts)
 }
 
 Result<BucketAccess> bucketAccessFor(const BoardSpec &spec, const QList<Place> &places, const BoardFacts &facts,
-                                     QJsonObject &container)
+                                     Json &container)
 {
     BucketAccess access = spec.bucket;
     for (const Place &place : places)
         access = access == BucketAccess() ? place.bucket : access;
     const auto sets = [&container](QLatin1StringView name) {
         return std::ranges::any_of(objectsAt(container, "env"),
-                                   [name](const QJsonObject &each) { return textAt(each, "name") == name; });
+                                   [name](const Json &each) { return textAt(each, "name") == name; });
     };
     if (!spec.usesPipelineStore)
         return access;
@@ -262,13 +261,13 @@ Result<BucketAccess> bucketAccessFor(const BoardSpec &spec, const QList<Place> &
 }
 
 // The first identity there is, with the tolerations for any of the nodes.
-QJsonObject lenderFor(const QList<Place> &places)
+Json lenderFor(const QList<Place> &places)
 {
-    QJsonObject lender;
+    Json lender = Json::object();
     for (const Place &place : places) {
-        if (lender.isEmpty())
+        if (lender.empty())
             lender = place.lender;
-        for (const QJsonObject &toleration : objectsAt(inheritedFrom(place.lender), "tolerations")) {
+        for (const Json &toleration : objectsAt(inheritedFrom(place.lender), "tolerations")) {
             if (!objectsAt(inheritedFrom(lender), "tolerations").contains(toleration))
                 appendAt(lender, "tolerations", {toleration});
         }
@@ -286,7 +285,7 @@ QString sharedStemOf(const QList<Place> &places)
     return stem;
 }
 
-QString nameFor(const QList<Place> &places, const BoardSpec &spec, const QJsonObject &pod)
+QString nameFor(const QList<Place> &places, const BoardSpec &spec, const Json &pod)
 {
     QStringList words{places.size() > 1 ? u"compare"_s : u"board"_s};
     if (spec.sources.first().kind == BoardSource::TemplateVolume && places.size() == 1)
@@ -296,15 +295,15 @@ QString nameFor(const QList<Place> &places, const BoardSpec &spec, const QJsonOb
     else
         std::ranges::transform(places, std::back_inserter(words), &Place::run);
     // Its identity and its node change as pods come and go, and make no other board of it.
-    const QJsonObject essence = picked(pod, {"containers"_L1, "initContainers"_L1, "volumes"_L1});
+    const Json essence = picked(pod, {"containers", "initContainers", "volumes"});
     const QByteArray digest =
-        QCryptographicHash::hash(QJsonDocument(essence).toJson(), QCryptographicHash::Sha256).toHex();
+        QCryptographicHash::hash(jsonBytes(essence, JsonLayout::Indented), QCryptographicHash::Sha256).toHex();
     return toLabelName(words.join(u'-').left(45)) + u'-' + QString::fromLatin1(digest.first(6));
 }
 
 } // namespace
 
-Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts)
+Result<Json> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts)
 {
     if (spec.sources.isEmpty() || spec.sources.size() > maxSources)
         return badInput(Tr::tr("A TensorBoard takes from 1 to %1 sources. Choose fewer.").arg(maxSources));
@@ -314,7 +313,7 @@ Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &fac
     if (!places)
         return failure(places.error());
 
-    const QJsonObject given = objectsAt(spec.podTemplate, "spec.containers").value(0);
+    const Json given = objectsAt(spec.podTemplate, "spec.containers").value(0);
     QStringList images{spec.image, textAt(given, "image"), places->first().image, facts.cluster.site.boardImage};
     images.removeAll(QString());
     JobSpec server{.type = JobType::Interactive,
@@ -330,29 +329,29 @@ Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &fac
                    .extras = {.timeToLive = u"1m"_s}};
 
     // A pipeline's template lies over the plain server, and the logs over both.
-    QJsonObject pod = objectAt(auxiliaryJob(server, facts.cluster, label::viewerType), "spec.template.spec");
-    QJsonObject container = objectsAt(pod, "containers").first();
-    container.remove("env"_L1);
+    Json pod = objectAt(auxiliaryJob(server, facts.cluster, label::viewerType), "spec.template.spec");
+    Json container = objectsAt(pod, "containers").first();
+    takeMember(container, "env");
     borrowIdentity(pod, lenderFor(*places));
     overlay(pod, objectAt(spec.podTemplate, "spec"));
-    overlay(container, picked(given, {"env"_L1, "envFrom"_L1, "volumeMounts"_L1, "resources"_L1, "securityContext"_L1,
-                                      "imagePullPolicy"_L1}));
+    overlay(container,
+            picked(given, {"env", "envFrom", "volumeMounts", "resources", "securityContext", "imagePullPolicy"}));
 
     const Result<BucketAccess> bucket = bucketAccessFor(spec, *places, facts, container);
     if (!bucket)
         return failure(bucket.error());
     const QString logDir = mountPlaces(*places, pod, container);
-    container["command"_L1] = containerWords(BoardCommand{logDir}.words());
-    container["terminationMessagePolicy"_L1] = u"FallbackToLogsOnError"_s;
-    pod["containers"_L1] = QJsonArray{container};
-    pod["restartPolicy"_L1] = u"Never"_s;
-    pod["automountServiceAccountToken"_L1] = false;
-    pod["terminationGracePeriodSeconds"_L1] = 1;
+    container["command"] = containerWords(BoardCommand{logDir}.words());
+    container["terminationMessagePolicy"] = u"FallbackToLogsOnError"_s;
+    pod["containers"] = JsonArray{container};
+    pod["restartPolicy"] = u"Never"_s;
+    pod["automountServiceAccountToken"] = false;
+    pod["terminationGracePeriodSeconds"] = 1;
 
     addBucketAccess(pod, logDir, *bucket);
     for (const Place &place : *places) {
         if (!place.node.isEmpty()
-            && (place.volume.contains("hostPath"_L1)
+            && (hasMember(place.volume, "hostPath")
                 || nodeOfDisk(claimOf(place.volume), spec.nameSpace, facts).isEmpty()))
             requireNode(pod, place.node);
     }
@@ -360,7 +359,7 @@ Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &fac
     QStringList sources;
     std::ranges::transform(spec.sources, std::back_inserter(sources), &BoardSource::text);
     server.name = nameFor(*places, spec, pod);
-    QJsonObject job = auxiliaryJob(server, facts.cluster, label::viewerType);
+    Json job = auxiliaryJob(server, facts.cluster, label::viewerType);
     setAt(job, "spec.template.spec", pod);
     mergeAt(job, "spec.template.metadata.annotations", objectAt(spec.podTemplate, "metadata.annotations"));
     mergeAt(job, "spec.template.metadata.labels", objectAt(spec.podTemplate, "metadata.labels"));

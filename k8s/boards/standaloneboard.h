@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/boards/board.h"
-#include "models/submit/clusterfacts.h"
+#include "base/json.h"
+#include "models/domain/board.h"
+#include "models/domain/clusterfacts.h"
 
 #include <QHash>
 
@@ -11,13 +12,13 @@ namespace gpuperch::k8s {
 struct BoardFacts
 {
     ClusterFacts cluster;
-    QHash<QString, QJsonObject> jobs; ///< Those that are sources, by name.
-    QList<QJsonObject> pods;
-    QList<QJsonObject> services;
-    QList<QJsonObject> volumes; ///< The cluster's PersistentVolumes.
+    QHash<QString, Json> jobs; ///< Those that are sources, by name.
+    QList<Json> pods;
+    QList<Json> services;
+    QList<Json> volumes; ///< The cluster's PersistentVolumes.
 };
 
 /// The Job that serves a TensorBoard over `spec`'s sources until it expires. Pure; equal boards get equal names.
-[[nodiscard]] Result<QJsonObject> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts);
+[[nodiscard]] Result<Json> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts);
 
 } // namespace gpuperch::k8s

@@ -1,11 +1,11 @@
 #include "k8s/capacity/fleet.h"
 
 #include "k8s/api/resource.h"
-#include "k8s/capacity/podrequest.h"
-#include "k8s/diagnosis/statusrules.h"
-#include "k8s/jobs/records.h"
-#include "k8s/labels.h"
-#include "k8s/submit/facts.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/podrequest.h"
+#include "k8s/objects/records.h"
+#include "k8s/objects/sitedefaults.h"
+#include "k8s/objects/statusrules.h"
 
 namespace gpuperch::k8s {
 
@@ -20,7 +20,7 @@ QString loadsIn(const QString &nameSpace)
     return resource::pods.selected(nameSpace, u"status.phase!=Succeeded,status.phase!=Failed"_s);
 }
 
-bool isRefused(const ListWatch *source)
+bool isRefused(const StoreBase *source)
 {
     return source->status().state == FeedStatus::Unavailable && source->status().error->kind == Error::Forbidden;
 }
@@ -96,24 +96,24 @@ LoadRecord LoadRecord::decode(const JsonView &pod)
              .needs = waits ? std::optional(needs) : std::nullopt}};
 }
 
-FleetSource::FleetSource(Mirrors &mirrors, QString nameSpace)
-    : m_mirrors(mirrors),
+FleetSource::FleetSource(WatchGroup &watches, QString nameSpace)
+    : m_watches(watches),
       m_namespace(std::move(nameSpace)),
-      m_nodes(mirrors.add<NodeRecord>(resource::nodes.path())),
-      m_allLoads(mirrors.add<LoadRecord>(loadsIn({})))
+      m_nodes(watches.add<NodeRecord>(resource::nodes.path())),
+      m_allLoads(watches.add<LoadRecord>(loadsIn({})))
 {
-    fetchSiteDefaults(mirrors.client(), m_namespace, &m_requests, [this](const Result<SiteDefaults> &site) {
+    fetchSiteDefaults(watches.reader(), m_namespace, &m_requests, [this](const Result<SiteDefaults> &site) {
         m_reservedTaints = site.value_or(SiteDefaults()).reservedTaints;
-        m_mirrors.touch();
+        m_watches.touch();
     });
 }
 
 FleetView FleetSource::view()
 {
     if (isRefused(m_allLoads) && !m_ownLoads && !m_namespace.isEmpty())
-        m_ownLoads = m_mirrors.add<LoadRecord>(loadsIn(m_namespace));
+        m_ownLoads = m_watches.add<LoadRecord>(loadsIn(m_namespace));
     FleetView view{.seesAllLoads = m_allLoads->status().isComplete()};
-    const Mirror<LoadRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
+    const Store<LoadRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
     if (!m_reservedTaints)
         return view;
     view.status = isRefused(m_nodes) && isRefused(loads) ? FeedStatus{FeedStatus::Live}
@@ -128,13 +128,13 @@ FleetView FleetSource::view()
     return view;
 }
 
-Fleet::Fleet(ApiClient &client, const QString &nameSpace, std::function<void()> onChange)
-    : m_mirrors(client, fleetPause,
+Fleet::Fleet(Cache &cache, const QString &nameSpace, std::function<void()> onChange)
+    : m_watches(cache, fleetPause,
                 [this, onChange = std::move(onChange)] {
                     m_view = m_source.view();
                     onChange();
                 }),
-      m_source(m_mirrors, nameSpace)
+      m_source(m_watches, nameSpace)
 {
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "k8s/api/mirrors.h"
-#include "models/capacity/fleetview.h"
+#include "k8s/cache/watchgroup.h"
+#include "models/domain/fleetview.h"
 
 namespace gpuperch::k8s {
 
@@ -24,16 +24,16 @@ struct LoadRecord : Load
 class FleetSource
 {
 public:
-    FleetSource(Mirrors &mirrors, QString nameSpace);
+    FleetSource(WatchGroup &watches, QString nameSpace);
 
     [[nodiscard]] FleetView view();
 
 private:
-    Mirrors &m_mirrors;
+    WatchGroup &m_watches;
     const QString m_namespace;
-    const Mirror<NodeRecord> *m_nodes;
-    const Mirror<LoadRecord> *m_allLoads;
-    const Mirror<LoadRecord> *m_ownLoads = nullptr;
+    const Store<NodeRecord> *m_nodes;
+    const Store<LoadRecord> *m_allLoads;
+    const Store<LoadRecord> *m_ownLoads = nullptr;
     std::optional<QStringList> m_reservedTaints;
     QObject m_requests;
 };
@@ -42,13 +42,13 @@ private:
 class Fleet
 {
 public:
-    Fleet(ApiClient &client, const QString &nameSpace, std::function<void()> onChange);
+    Fleet(Cache &cache, const QString &nameSpace, std::function<void()> onChange);
 
     [[nodiscard]] bool isLoading() const { return m_view.status.state == FeedStatus::Loading; }
     [[nodiscard]] const FleetView &view() const { return m_view; }
 
 private:
-    Mirrors m_mirrors;
+    WatchGroup m_watches;
     FleetSource m_source;
     FleetView m_view;
 };

@@ -1,12 +1,12 @@
 #include "k8s/config/credentialplugin.h"
 
+#include "base/json.h"
 #include "k8s/config/pluginsearch.h"
 #include "k8s/config/userentry.h"
-#include "models/loginactivity.h"
+#include "models/domain/loginactivity.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
-#include <QJsonDocument>
 #include <QProcess>
 #include <QStandardPaths>
 #include <QTimer>
@@ -31,13 +31,14 @@ tl::unexpected<Error> loginFailure(const QString &message)
 // `output` holds the secret, so no message quotes it.
 Result<Identity> identityFrom(const PluginCommand &command, const QByteArray &output)
 {
-    const QJsonDocument reply = QJsonDocument::fromJson(output);
-    const QJsonValue status = reply["status"_L1];
-    const Identity identity{.authorization = bearer(status["token"_L1].toString().toUtf8()).value_or(QByteArray()),
-                            .certificatePem = status["clientCertificateData"_L1].toString().toUtf8(),
-                            .keyPem = status["clientKeyData"_L1].toString().toUtf8(),
-                            .expiry = QDateTime::fromString(status["expirationTimestamp"_L1].toString(), Qt::ISODate)};
-    if (reply["apiVersion"_L1] != command.apiVersion || identity.certificatePem.isEmpty() != identity.keyPem.isEmpty()
+    const Json reply = parseJson(output);
+    const Json status = valueAt(reply, "status");
+    const Identity identity{.authorization = bearer(textAt(status, "token").toUtf8()).value_or(QByteArray()),
+                            .certificatePem = textAt(status, "clientCertificateData").toUtf8(),
+                            .keyPem = textAt(status, "clientKeyData").toUtf8(),
+                            .expiry = QDateTime::fromString(textAt(status, "expirationTimestamp"), Qt::ISODate)};
+    if (valueAt(reply, "apiVersion") != command.apiVersion
+        || identity.certificatePem.isEmpty() != identity.keyPem.isEmpty()
         || (identity.authorization.isEmpty() && identity.keyPem.isEmpty())) {
         return loginFailure(
             Tr::tr("The login command %1 printed no ExecCredential of %2. Check the exec entry in the kubeconfig.")

@@ -1,5 +1,6 @@
 #include "k8s/config/credentials.h"
 
+#include "base/logging.h"
 #include "k8s/config/credentialplugin.h"
 #include "k8s/config/oidc.h"
 #include "k8s/config/userentry.h"
@@ -83,14 +84,14 @@ Credentials::Credentials(net::NetworkThread &network, const Endpoint &endpoint, 
 {
 }
 
-void Credentials::obtain(QObject *owner, Callback<Pass> done)
+void Credentials::obtain(QObject *owner, Callback<RequestAuth> done)
 {
-    const auto answer = [&](const Result<Pass> &pass) {
-        QMetaObject::invokeMethod(owner, [done = std::move(done), pass] { done(pass); }, Qt::QueuedConnection);
+    const auto answer = [&](const Result<RequestAuth> &auth) {
+        QMetaObject::invokeMethod(owner, [done = std::move(done), auth] { done(auth); }, Qt::QueuedConnection);
     };
     const QMutexLocker lock(&m_mutex);
     if (!m_identity.expiry.isValid() || m_identity.expiry > QDateTime::currentDateTimeUtc()) {
-        answer(currentPass());
+        answer(currentAuth());
     } else if (m_failure && !m_pause.hasExpired()) {
         answer(failure(*m_failure));
     } else {
@@ -101,19 +102,19 @@ void Credentials::obtain(QObject *owner, Callback<Pass> done)
     }
 }
 
-void Credentials::confirm(const Pass &pass)
+void Credentials::confirm(const RequestAuth &auth)
 {
     const QMutexLocker lock(&m_mutex);
-    if (pass.serial == m_serial && m_identity.expiry != longAgo()) {
+    if (auth.serial == m_serial && m_identity.expiry != longAgo()) {
         m_wasRefused = false;
         m_failures = 0;
     }
 }
 
-bool Credentials::discard(const Pass &pass)
+bool Credentials::discard(const RequestAuth &auth)
 {
     const QMutexLocker lock(&m_mutex);
-    if (pass.serial != m_serial || m_identity.expiry == longAgo())
+    if (auth.serial != m_serial || m_identity.expiry == longAgo())
         return true;
     if (!m_endpoint.isRenewable() || (m_wasRefused && !m_pause.hasExpired()))
         return false;
@@ -141,14 +142,14 @@ bool Credentials::isRenewing() const
     return m_isRenewing;
 }
 
-Pass Credentials::currentPass() const
+RequestAuth Credentials::currentAuth() const
 {
-    Pass pass{m_endpoint.server, m_endpoint.route, m_endpoint.headers, m_serial};
-    pass.route.certificatePem = m_identity.certificatePem;
-    pass.route.keyPem = m_identity.keyPem;
+    RequestAuth auth{m_endpoint.server, m_endpoint.route, m_endpoint.headers, m_serial};
+    auth.route.certificatePem = m_identity.certificatePem;
+    auth.route.keyPem = m_identity.keyPem;
     if (!m_identity.authorization.isEmpty())
-        pass.headers.append("Authorization: " + m_identity.authorization);
-    return pass;
+        auth.headers.append("Authorization: " + m_identity.authorization);
+    return auth;
 }
 
 // A file that is half written, or has lost the context, leaves things as they are.
@@ -176,6 +177,7 @@ void Credentials::reread()
 
 void Credentials::adopt(const Endpoint &endpoint)
 {
+    qCInfo(lcLogin) << "Taking the context" << endpoint.source.context << "from the kubeconfig.";
     // What a login under way brings was meant for the old server.
     const bool wasRenewing = std::exchange(m_renewal, nullptr) != nullptr;
     const QMutexLocker lock(&m_mutex);
@@ -190,6 +192,7 @@ void Credentials::adopt(const Endpoint &endpoint)
 
 void Credentials::renew()
 {
+    qCInfo(lcLogin) << "Renewing the login.";
     // kubectl may have refreshed the tokens, and spent the ones known here.
     m_files.check();
     QMutexLocker lock(&m_mutex);
@@ -225,6 +228,8 @@ Result<Identity> Credentials::adoptTokens(Identity identity, const OidcProvider 
 
 void Credentials::publish(const Result<Identity> &identity)
 {
+    // The error may quote a login command, so it stays out of the log.
+    qCInfo(lcLogin) << (identity ? "The login was renewed." : "The login failed.");
     // Later, since it is the caller that goes with it.
     m_renewal->setParent(this);
     m_renewal.release()->deleteLater();
@@ -242,7 +247,7 @@ void Credentials::publish(const Result<Identity> &identity)
         m_failure->kind = Error::Unauthorized;
         m_pause.setRemainingTime(pauseAfterGivingUp);
     }
-    emit renewed(m_failure ? failure(*m_failure) : Result<Pass>(currentPass()));
+    emit renewed(m_failure ? failure(*m_failure) : Result<RequestAuth>(currentAuth()));
 }
 
 } // namespace gpuperch::k8s

@@ -3,7 +3,7 @@
 #include "k8s/config/endpoint.h"
 #include "k8s/config/filewatch.h"
 #include "k8s/config/identity.h"
-#include "models/loginactivity.h"
+#include "models/domain/loginactivity.h"
 
 #include <QDeadlineTimer>
 #include <QMutex>
@@ -15,14 +15,14 @@ class NetworkThread;
 namespace gpuperch::k8s {
 
 /// All that one request needs to get to the server and be let in.
-struct Pass
+struct RequestAuth
 {
     QUrl server;
     net::Route route;
     QByteArrayList headers;
     int serial = 0; ///< Tells one identity from the next.
 
-    bool operator==(const Pass &) const = default;
+    bool operator==(const RequestAuth &) const = default;
 };
 
 /// Gives every request to one context a current pass, following its kubeconfig as that changes. Callers on any thread
@@ -35,11 +35,11 @@ public:
     /// `activity` must outlive this object. Without one, a slow login shows nowhere.
     Credentials(net::NetworkThread &network, const Endpoint &endpoint, LoginActivity *activity = nullptr);
 
-    void obtain(QObject *owner, Callback<Pass> done);
-    /// Tells that the server has let `pass` in.
-    void confirm(const Pass &pass);
-    /// Tells that the server refused `pass`. Returns whether asking again might give a better one.
-    bool discard(const Pass &pass);
+    void obtain(QObject *owner, Callback<RequestAuth> done);
+    /// Tells that the server has let `auth` in.
+    void confirm(const RequestAuth &auth);
+    /// Tells that the server refused `auth`. Returns whether asking again might give a better one.
+    bool discard(const RequestAuth &auth);
     /// For when the user asks to try again: a login that has failed may run at once. On this object's thread.
     void retry();
 
@@ -49,10 +49,10 @@ public:
 signals:
     /// The context now stands for another server, route or user, so what was read from it no longer holds.
     void replaced();
-    void renewed(const gpuperch::Result<gpuperch::k8s::Pass> &pass);
+    void renewed(const gpuperch::Result<gpuperch::k8s::RequestAuth> &auth);
 
 private:
-    [[nodiscard]] Pass currentPass() const;
+    [[nodiscard]] RequestAuth currentAuth() const;
     void adopt(const Endpoint &endpoint);
     void reread();
     void renew();

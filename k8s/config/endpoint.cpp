@@ -37,10 +37,10 @@ Result<void> readCluster(const Kubeconfig::Entry &cluster, Endpoint &endpoint)
     if (!authority)
         return failure(authority.error());
     endpoint.route = {.authorityPem = *authority,
-                      .verifiesServer = !isTrue(cluster.fields["insecure-skip-tls-verify"_L1]),
+                      .verifiesServer = !isTrue(valueAt(cluster.fields, "insecure-skip-tls-verify")),
                       .serverName = cluster.text(u"tls-server-name"_s),
                       .proxyUrl = cluster.text(u"proxy-url"_s),
-                      .compresses = !isTrue(cluster.fields["disable-compression"_L1])};
+                      .compresses = !isTrue(valueAt(cluster.fields, "disable-compression"))};
     if (!endpoint.route.verifiesServer && !authority->isEmpty())
         return badInput(Tr::tr("It has both a certificate authority and insecure-skip-tls-verify. Keep one."));
 

@@ -1,10 +1,9 @@
 #include "k8s/config/kubeconfig.h"
 
-#include "k8s/api/yamlreader.h"
+#include "base/yamlreader.h"
 
 #include <QDir>
 #include <QFile>
-#include <QJsonArray>
 #include <QSet>
 #include <Qt>
 
@@ -13,33 +12,33 @@ namespace {
 
 constexpr qint64 maxFileMebibytes = 8;
 
-Result<QJsonObject> parse(const QString &path, const QByteArray &bytes)
+Result<Json> parse(const QString &path, const QByteArray &bytes)
 {
     const Result<YamlFile> file =
         readYaml(bytes.contains('\n') ? bytes : QByteArray(bytes).replace('\r', '\n'), YamlTyping::Text);
     if (!file)
         return badInput(
             Tr::tr("%1 is not valid YAML %2 Mend it, or choose another file.").arg(path, file.error().message));
-    const QJsonValue root = file->documents.value(0);
-    if ((root.isObject() && root["kind"_L1].toString(u"Config"_s).toLower() == u"config") || root.isNull())
-        return root.toObject();
+    const Json root = file->documents.value(0);
+    if ((root.is_object() && asText(valueAt(root, "kind"), u"Config"_s).toLower() == u"config") || root.is_null())
+        return asObject(root);
     return badInput(Tr::tr("%1 is not a kubeconfig. Choose a file with clusters, users and contexts.").arg(path));
 }
 
-Result<void> mergeSection(QMap<QString, Kubeconfig::Entry> &entries, const QJsonObject &root, const QString &kind,
+Result<void> mergeSection(QMap<QString, Kubeconfig::Entry> &entries, const Json &root, const QString &kind,
                           const QString &path)
 {
-    const QJsonValue section = root[kind + u's'];
-    if (section.isObject() || section.isString())
+    const Json section = memberOf(root, kind + u's');
+    if (section.is_object() || section.is_string())
         return badInput(Tr::tr("In %1, “%2s” must be a list: start each entry with “- name:”.").arg(path, kind));
     QSet<QString> names;
-    for (const auto &item : section.toArray()) {
-        const QString name = item["name"_L1].toString();
+    for (const auto &item : asArray(section)) {
+        const QString name = textAt(item, "name");
         if (names.contains(name))
             return badInput(Tr::tr("%1 defines the %2 “%3” twice. Remove or rename one.").arg(path, kind, name));
         names.insert(name);
         if (!entries.contains(name))
-            entries.insert(name, {item[kind].toObject(), path, name});
+            entries.insert(name, {asObject(memberOf(item, kind)), path, name});
     }
     return {};
 }
@@ -51,7 +50,7 @@ Result<void> merge(Kubeconfig &config, const QString &path)
         return failure(root.error());
     config.files.append(path);
     if (config.currentContext.isEmpty())
-        config.currentContext = root->value("current-context"_L1).toString();
+        config.currentContext = textAt(*root, "current-context");
     return mergeSection(config.clusters, *root, u"cluster"_s, path)
         .and_then([&] { return mergeSection(config.users, *root, u"user"_s, path); })
         .and_then([&] { return mergeSection(config.contexts, *root, u"context"_s, path); });
@@ -110,9 +109,9 @@ QStringList Kubeconfig::pathsFor(const QString &explicitFile)
     return paths;
 }
 
-bool isTrue(const QJsonValue &value)
+bool isTrue(const Json &value)
 {
-    return QStringList{u"true"_s, u"yes"_s, u"y"_s, u"on"_s}.contains(value.toString(), Qt::CaseInsensitive);
+    return QStringList{u"true"_s, u"yes"_s, u"y"_s, u"on"_s}.contains(asText(value), Qt::CaseInsensitive);
 }
 
 Result<QByteArray> readConfigFile(const QString &path)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/json.h"
+#include "base/result.h"
 
-#include <QJsonObject>
 #include <QMap>
 #include <QStringList>
 
@@ -14,11 +14,11 @@ struct Kubeconfig
 {
     struct Entry
     {
-        QJsonObject fields; ///< Every scalar is a string.
-        QString file;       ///< Relative paths in `fields` resolve against its folder.
+        Json fields = Json::object(); ///< Every scalar is a string.
+        QString file;                 ///< Relative paths in `fields` resolve against its folder.
         QString name;
 
-        [[nodiscard]] QString text(const QString &key) const { return fields[key].toString(); }
+        [[nodiscard]] QString text(const QString &key) const { return asText(memberOf(fields, key)); }
         [[nodiscard]] QString resolved(const QString &path) const;
         /// The PEM text in the file named by `key`, or in its "-data" twin; empty if there is neither.
         [[nodiscard]] Result<QByteArray> pem(const QString &key) const;
@@ -38,7 +38,7 @@ struct Kubeconfig
 };
 
 /// A scalar of an Entry as the truth value that YAML 1.1 makes of it.
-[[nodiscard]] bool isTrue(const QJsonValue &value);
+[[nodiscard]] bool isTrue(const Json &value);
 
 /// A kubeconfig, or a file that one names, up to the size limit for both.
 [[nodiscard]] Result<QByteArray> readConfigFile(const QString &path);

@@ -1,11 +1,11 @@
 #include "k8s/config/oidc.h"
 
+#include "base/json.h"
 #include "k8s/config/tokenstore.h"
 #include "net/http.h"
 
 #include <QDebug>
 #include <QFileInfo>
-#include <QJsonDocument>
 #include <QPointer>
 
 namespace gpuperch::k8s {
@@ -14,10 +14,10 @@ namespace {
 
 enum class SecretPlace { Header, Form };
 
-QJsonDocument documentOf(const net::Response &response)
+Json documentOf(const net::Response &response)
 {
     constexpr qsizetype maxBytes = 1024 * 1024;
-    return QJsonDocument::fromJson(response.body.left(maxBytes));
+    return parseJson(response.body.left(maxBytes));
 }
 
 tl::unexpected<Error> refreshFailure(const OidcProvider &provider, const QString &cause,
@@ -37,7 +37,7 @@ tl::unexpected<Error> issuerFailure(const OidcProvider &provider, const net::Res
                                   .arg(issuer, response.failure->message),
                               Error::Unreachable);
     }
-    const QString code = oneLine(documentOf(response)["error"_L1].toString(), 40);
+    const QString code = oneLine(textAt(documentOf(response), "error"), 40);
     if (code.isEmpty())
         return refreshFailure(
             provider,
@@ -65,9 +65,9 @@ net::Request tokenRequest(const OidcProvider &provider, const QUrl &address, Sec
 
 Result<OidcProvider> keepTokens(const OidcProvider &provider, const net::Response &response)
 {
-    const QJsonDocument tokens = documentOf(response);
+    const Json tokens = documentOf(response);
     const auto newOr = [&tokens](QLatin1StringView name, const QString &old) {
-        return tokens[name].toString().isEmpty() ? old : tokens[name].toString();
+        return asText(memberOf(tokens, name)).isEmpty() ? old : asText(memberOf(tokens, name));
     };
     OidcProvider refreshed = provider;
     refreshed.idToken = newOr("id_token"_L1, provider.idToken);
@@ -76,7 +76,7 @@ Result<OidcProvider> keepTokens(const OidcProvider &provider, const net::Respons
     if (const Result<void> stored = storeTokens(provider, refreshed.idToken, refreshed.refreshToken); !stored)
         qWarning().noquote()
             << Tr::tr("The refreshed tokens were not saved in %1. %2").arg(provider.file, stored.error().message);
-    if (tokens["id_token"_L1].toString().isEmpty())
+    if (textAt(tokens, "id_token").isEmpty())
         return refreshFailure(provider, Tr::tr("The issuer sent no new one. Sign in again with the scope openid."));
     return refreshed;
 }
@@ -111,7 +111,7 @@ void refresh(net::NetworkThread &network, const OidcProvider &provider, QObject 
     const net::Request discovery{.url = QUrl(issuer.toString() + "/.well-known/openid-configuration"_L1),
                                  .route = {.authorityPem = provider.authorityPem}};
     net::send(network, discovery, owner, [=, &network](const net::Response &response) {
-        const QUrl address(documentOf(response)["token_endpoint"_L1].toString());
+        const QUrl address(textAt(documentOf(response), "token_endpoint"));
         const bool isSafe = address.scheme() == u"https" || (address.scheme() == u"http" && issuer.scheme() == u"http");
         if (response.succeeded() && isSafe)
             redeem(network, provider, address, SecretPlace::Header, owner, done);
@@ -131,7 +131,7 @@ QDateTime expiryOf(const QString &idToken)
 {
     const QByteArray claims =
         QByteArray::fromBase64(idToken.section(u'.', 1, 1).toLatin1(), QByteArray::Base64UrlEncoding);
-    const qint64 seconds = QJsonDocument::fromJson(claims)["exp"_L1].toInteger();
+    const qint64 seconds = asInteger(valueAt(parseJson(claims), "exp"));
     return seconds > 0 ? QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC) : QDateTime();
 }
 

@@ -1,13 +1,12 @@
 #include "k8s/config/pluginsearch.h"
 
-#include "models/text.h"
+#include "base/text.h"
+#include "platform/process.h"
 
 #include <QDir>
 #include <QProcess>
 #include <QStandardPaths>
 #include <QTimer>
-
-#include <unistd.h>
 
 namespace gpuperch::k8s {
 
@@ -46,7 +45,7 @@ void findPluginFolders(const QString &program, const QString &path, QObject *own
     shell->setStandardInputFile(QProcess::nullDevice());
     shell->setStandardErrorFile(QProcess::nullDevice());
     // An interactive shell would otherwise take over this program's terminal.
-    shell->setChildProcessModifier(setsid);
+    shell->setChildProcessModifier(startOwnSession);
     QTimer::singleShot(std::chrono::seconds(10), shell, &QProcess::kill);
     shell->start(qEnvironmentVariable("SHELL", u"/bin/sh"_s),
                  {u"-i"_s, u"-l"_s, u"-c"_s, u"echo gpuperch-path; printenv PATH"_s});

@@ -1,10 +1,10 @@
 #include "k8s/config/tokenstore.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/yamlreader.h"
-#include "k8s/api/yamlwriter.h"
+#include "base/json.h"
+#include "base/yamlreader.h"
+#include "base/yamlwriter.h"
 #include "k8s/config/kubeconfig.h"
-#include "models/storedfile.h"
+#include "platform/wholefiles.h"
 
 #include <QFile>
 #include <QScopeGuard>
@@ -17,26 +17,26 @@ namespace {
 constexpr int lockAttempts = 50;
 constexpr int lockPauseMs = 10;
 
-Result<QJsonValue> documentIn(const QByteArray &bytes)
+Result<Json> documentIn(const QByteArray &bytes)
 {
     return readYaml(bytes, YamlTyping::Kubectl).map([](const YamlFile &file) { return file.documents.value(0); });
 }
 
-QJsonObject withTokens(QJsonObject root, const QString &user, const QJsonObject &tokens)
+Json withTokens(Json root, const QString &user, const Json &tokens)
 {
-    QJsonArray users;
-    for (QJsonObject each : objectsAt(root, "users")) {
+    JsonArray users;
+    for (Json each : objectsAt(root, "users")) {
         if (textAt(each, "name") == user)
             mergeAt(each, "user.auth-provider.config", tokens);
-        users.append(each);
+        users.push_back(each);
     }
-    root["users"_L1] = users;
+    root["users"] = users;
     return root;
 }
 
 // Swapping the tokens in the text keeps comments and layout. A missing id-token goes before the refresh token, in
 // whichever style gives the right document. If none does, the file is written out afresh, as kubectl always does.
-QByteArray edited(QByteArray bytes, const QJsonObject &wanted, const OidcProvider &old, const QString &idToken,
+QByteArray edited(QByteArray bytes, const Json &wanted, const OidcProvider &old, const QString &idToken,
                   const QString &refreshToken)
 {
     if (!old.idToken.isEmpty())
@@ -49,7 +49,7 @@ QByteArray edited(QByteArray bytes, const QJsonObject &wanted, const OidcProvide
     for (const QByteArray &insertion : QByteArrayList{{}, entry + newLine, entry + ", "}) {
         QByteArray text = bytes;
         text.insert(key, insertion).replace(old.refreshToken.toUtf8(), refreshToken.toUtf8());
-        if (documentIn(text) == QJsonValue(wanted))
+        if (documentIn(text) == Json(wanted))
             return text;
     }
     return toYaml(wanted).toUtf8();
@@ -69,9 +69,9 @@ Result<void> storeTokens(const OidcProvider &provider, const QString &idToken, c
     });
 
     const Result<QByteArray> bytes = readConfigFile(provider.file);
-    return bytes.and_then(documentIn).and_then([&](const QJsonValue &root) -> Result<void> {
-        const QJsonObject wanted =
-            withTokens(root.toObject(), provider.user, {{u"id-token"_s, idToken}, {u"refresh-token"_s, refreshToken}});
+    return bytes.and_then(documentIn).and_then([&](const Json &root) -> Result<void> {
+        const Json wanted =
+            withTokens(asObject(root), provider.user, {{u"id-token"_s, idToken}, {u"refresh-token"_s, refreshToken}});
         // Another program is in the middle of writing it, or has signed in afresh.
         if (!bytes->contains(provider.refreshToken.toUtf8()))
             return badInput(Tr::tr("It has changed meanwhile."));

@@ -1,9 +1,7 @@
 #include "k8s/config/userentry.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/yamlreader.h"
-
-#include <QJsonDocument>
+#include "base/json.h"
+#include "base/yamlreader.h"
 
 namespace gpuperch::k8s {
 
@@ -11,9 +9,9 @@ namespace {
 
 using Entry = Kubeconfig::Entry;
 
-QStringList strings(const QJsonValue &array)
+QStringList strings(const Json &array)
 {
-    return array.toVariant().toStringList();
+    return asTexts(array);
 }
 
 bool fitsInHeader(const QByteArray &value)
@@ -23,18 +21,18 @@ bool fitsInHeader(const QByteArray &value)
 
 Result<void> readImpersonation(const Entry &user, Endpoint &endpoint)
 {
-    const auto add = [&endpoint](const QByteArray &name, const QJsonValue &values) {
+    const auto add = [&endpoint](const QByteArray &name, const Json &values) {
         for (const QString &value : strings(values)) {
             if (!value.isEmpty())
                 endpoint.headers.append("Impersonate-" + name + ": " + value.toUtf8());
         }
     };
-    add("User", user.fields["as"_L1]);
-    add("Uid", user.fields["as-uid"_L1]);
-    add("Group", user.fields["as-groups"_L1]);
-    const QJsonObject extras = user.fields["as-user-extra"_L1].toObject();
+    add("User", valueAt(user.fields, "as"));
+    add("Uid", valueAt(user.fields, "as-uid"));
+    add("Group", valueAt(user.fields, "as-groups"));
+    const Json extras = objectAt(user.fields, "as-user-extra");
     for (auto extra = extras.begin(); extra != extras.end(); ++extra)
-        add("Extra-" + QUrl::toPercentEncoding(extra.key()), extra.value());
+        add("Extra-" + QUrl::toPercentEncoding(textFromUtf8(extra.key())), extra.value());
 
     if (!endpoint.headers.isEmpty() && user.text(u"as"_s).isEmpty())
         return badInput(Tr::tr("as-uid, as-groups and as-user-extra need “as” too."));
@@ -44,41 +42,41 @@ Result<void> readImpersonation(const Entry &user, Endpoint &endpoint)
 }
 
 // Read again with YAML's types, since the plugin gets it as JSON.
-QJsonValue pluginExtensionOf(const Entry &cluster)
+Json pluginExtensionOf(const Entry &cluster)
 {
-    const auto named = [](const QJsonValue &root, const char *list, const QString &name) {
-        const QList<QJsonObject> items = objectsAt(root, list);
-        const auto found = std::ranges::find(items, name, [](const QJsonObject &item) { return textAt(item, "name"); });
-        return found == items.end() ? QJsonObject() : *found;
+    const auto named = [](const Json &root, const char *list, const QString &name) {
+        const QList<Json> items = objectsAt(root, list);
+        const auto found = std::ranges::find(items, name, [](const Json &item) { return textAt(item, "name"); });
+        return found == items.end() ? Json::object() : *found;
     };
     const Result<YamlFile> file = readConfigFile(cluster.file).and_then([](const QByteArray &bytes) {
         return readYaml(bytes, YamlTyping::Kubectl);
     });
-    const QJsonObject typed = named(file.value_or(YamlFile()).documents.value(0), "clusters", cluster.name);
-    return named(typed, "cluster.extensions", u"client.authentication.k8s.io/exec"_s).value("extension"_L1);
+    const Json typed = named(file.value_or(YamlFile()).documents.value(0), "clusters", cluster.name);
+    return valueAt(named(typed, "cluster.extensions", u"client.authentication.k8s.io/exec"_s), "extension");
 }
 
-QJsonObject clusterInfo(const Entry &cluster, const net::Route &route)
+Json clusterInfo(const Entry &cluster, const net::Route &route)
 {
-    QJsonObject info = compact({
-        {u"server"_s, cluster.text(u"server"_s)},
-        {u"tls-server-name"_s, route.serverName},
-        {u"insecure-skip-tls-verify"_s, onlyIf(!route.verifiesServer)},
-        {u"certificate-authority-data"_s, QString::fromLatin1(route.authorityPem.toBase64())},
-        {u"proxy-url"_s, route.proxyUrl},
-        {u"disable-compression"_s, onlyIf(!route.compresses)},
+    Json info = compact({
+        {"server", cluster.text(u"server"_s)},
+        {"tls-server-name", route.serverName},
+        {"insecure-skip-tls-verify", onlyIf(!route.verifiesServer)},
+        {"certificate-authority-data", QString::fromLatin1(route.authorityPem.toBase64())},
+        {"proxy-url", route.proxyUrl},
+        {"disable-compression", onlyIf(!route.compresses)},
     });
-    info.insert("config"_L1, pluginExtensionOf(cluster));
+    setMember(info, "config", pluginExtensionOf(cluster));
     return info;
 }
 
 Result<void> readPlugin(const Entry &user, const Entry &cluster, Endpoint &endpoint)
 {
-    const QJsonObject exec = user.fields["exec"_L1].toObject();
+    const Json exec = objectAt(user.fields, "exec");
     const QString program = textAt(exec, "command");
     const QString mode = textAt(exec, "interactiveMode");
     PluginCommand plugin{.program = program.contains(u'/') ? user.resolved(program) : program,
-                         .arguments = strings(exec["args"_L1]),
+                         .arguments = strings(valueAt(exec, "args")),
                          .apiVersion = textAt(exec, "apiVersion"),
                          .installHint = textAt(exec, "installHint")};
     const bool isStable = plugin.apiVersion == u"client.authentication.k8s.io/v1";
@@ -93,14 +91,13 @@ Result<void> readPlugin(const Entry &user, const Entry &cluster, Endpoint &endpo
     if (mode != u"IfAvailable" && mode != u"Never" && (isStable || !mode.isEmpty()))
         return badInput(Tr::tr("Its exec entry needs an interactiveMode of IfAvailable or Never."));
 
-    QJsonObject spec{{u"interactive"_s, false}};
-    if (isTrue(exec["provideClusterInfo"_L1]))
-        spec["cluster"_L1] = clusterInfo(cluster, endpoint.route);
-    for (const QJsonObject &setting : objectsAt(exec, "env"))
+    Json spec{{"interactive", false}};
+    if (isTrue(valueAt(exec, "provideClusterInfo")))
+        spec["cluster"] = clusterInfo(cluster, endpoint.route);
+    for (const Json &setting : objectsAt(exec, "env"))
         plugin.environment.insert(textAt(setting, "name"), textAt(setting, "value"));
-    const QJsonObject info{{u"apiVersion"_s, plugin.apiVersion}, {u"kind"_s, u"ExecCredential"_s}, {u"spec"_s, spec}};
-    plugin.environment.insert(u"KUBERNETES_EXEC_INFO"_s,
-                              QString::fromUtf8(QJsonDocument(info).toJson(QJsonDocument::Compact)));
+    const Json info{{"apiVersion", plugin.apiVersion}, {"kind", u"ExecCredential"_s}, {"spec", spec}};
+    plugin.environment.insert(u"KUBERNETES_EXEC_INFO"_s, QString::fromUtf8(jsonBytes(info)));
     endpoint.plugin = plugin;
     return {};
 }
@@ -147,8 +144,8 @@ Result<void> readLogin(const Entry &user, const Entry &cluster, Endpoint &endpoi
 {
     const QString token = user.text(u"token"_s);
     const QString userName = user.text(u"username"_s);
-    const bool hasPlugin = user.fields["exec"_L1].isObject();
-    const bool hasProvider = user.fields["auth-provider"_L1].isObject();
+    const bool hasPlugin = valueAt(user.fields, "exec").is_object();
+    const bool hasProvider = valueAt(user.fields, "auth-provider").is_object();
     if (!token.isEmpty() && !userName.isEmpty())
         return badInput(Tr::tr("It has both a token and a password. Keep one."));
     if (hasPlugin && hasProvider)

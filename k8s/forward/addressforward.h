@@ -1,7 +1,7 @@
 #pragma once
 
-#include "k8s/forward/boardaddress.h"
 #include "k8s/forward/tunnelforward.h"
+#include "k8s/objects/boardaddress.h"
 
 namespace gpuperch::k8s {
 
@@ -9,7 +9,10 @@ namespace gpuperch::k8s {
 class AddressForward final : public TunnelForward
 {
 public:
-    AddressForward(ApiClient &client, BoardAddress address) : TunnelForward(client), m_address(std::move(address)) {}
+    AddressForward(ApiClient &client, Cache &cache, BoardAddress address)
+        : TunnelForward(client, cache), m_address(std::move(address))
+    {
+    }
 
 private:
     [[nodiscard]] Destination decide() override

@@ -1,8 +1,9 @@
 #include "k8s/forward/jobforward.h"
 
+#include "base/json.h"
 #include "k8s/api/resource.h"
-#include "k8s/forward/viewerrepair.h"
-#include "k8s/labels.h"
+#include "k8s/creation/viewerrepair.h"
+#include "k8s/objects/labels.h"
 
 namespace gpuperch::k8s {
 
@@ -22,20 +23,20 @@ bool isLasting(const Error &error)
 
 } // namespace
 
-JobForward::JobForward(ApiClient &client, Goal goal)
-    : TunnelForward(client), m_goal(std::move(goal)), m_watch(mirrors(), m_goal.job)
+JobForward::JobForward(ApiClient &client, Cache &cache, Goal goal)
+    : TunnelForward(client, cache), m_goal(std::move(goal)), m_watch(watches(), m_goal.job)
 {
     m_repairPause.setSingleShot(true);
-    connect(&m_repairPause, &QTimer::timeout, this, [this] { mirrors().touch(); });
+    connect(&m_repairPause, &QTimer::timeout, this, [this] { watches().touch(); });
     // Two of the decisions depend on the time.
-    connect(&m_clock, &QTimer::timeout, this, [this] { mirrors().touch(); });
+    connect(&m_clock, &QTimer::timeout, this, [this] { watches().touch(); });
 }
 
 Destination JobForward::decide()
 {
     if (const auto absent = m_watch.whileAbsent())
         return *absent;
-    Surroundings now = m_watch.surroundings();
+    JobSnapshot now = m_watch.snapshot();
     if (m_goal.remotePort)
         return portDestination(now, *m_goal.remotePort);
     if (const auto unknown = now.job.usesViewer() ? addViewer(now) : std::nullopt)
@@ -70,32 +71,32 @@ Destination JobForward::decide()
     return destination;
 }
 
-void JobForward::noteWhetherAwake(Surroundings &now)
+void JobForward::noteWhetherAwake(JobSnapshot &now)
 {
     if (now.job.isStandaloneBoard ? now.job.row.progress.state != JobState::Suspended
                                   : now.viewer && !now.viewer->isStopped)
         m_jobSeenAwake = now.job.uid;
     // A viewer that ended by itself was stopped by nobody. It may have done so while this computer slept.
-    const auto isLive = [](const ListWatch *source) { return source->status().state == FeedStatus::Live; };
+    const auto isLive = [](const StoreBase *source) { return source->status().state == FeedStatus::Live; };
     if (now.viewer && !now.viewer->isStopped && (now.viewer->hasEnded || !std::ranges::all_of(m_viewerSources, isLive)))
         m_jobSeenAwake.clear();
     now.mayWakeViewer = m_jobSeenAwake != now.job.uid;
 }
 
-std::optional<Destination> JobForward::addViewer(Surroundings &now)
+std::optional<Destination> JobForward::addViewer(JobSnapshot &now)
 {
     const JobRef &job = m_goal.job;
     if (m_viewerSources.isEmpty()) {
         for (const QString &path : viewerCollections(job))
-            m_viewerSources.append(mirrors().add<ViewerRecord>(path));
+            m_viewerSources.append(watches().add<ViewerRecord>(path));
         m_viewerPods =
-            mirrors().add<PodRecord>(resource::pods.labelled(job.nameSpace, label::viewerOf + u'=' + job.name));
-        m_pendingPods = mirrors().add<PodRecord>(resource::pods.selected(job.nameSpace, u"status.phase=Pending"_s));
+            watches().add<PodRecord>(resource::pods.labelled(job.nameSpace, label::viewerOf + u'=' + job.name));
+        m_pendingPods = watches().add<PodRecord>(resource::pods.selected(job.nameSpace, u"status.phase=Pending"_s));
         m_clock.start(replacementTime);
     }
     const bool hadViewer = viewerAmong(m_viewers, now.job.uid);
     m_viewers.clear();
-    for (const Mirror<ViewerRecord> *source : std::as_const(m_viewerSources))
+    for (const Store<ViewerRecord> *source : std::as_const(m_viewerSources))
         std::ranges::transform(source->records(), std::back_inserter(m_viewers),
                                [](const auto *each) { return *each; });
     now.viewer = viewerAmong(m_viewers, now.job.uid);
@@ -112,7 +113,7 @@ std::optional<Destination> JobForward::addViewer(Surroundings &now)
     return whileUnknown(combinedStatus({m_viewerSources.first(), m_viewerSources.last(), m_viewerPods}));
 }
 
-void JobForward::repair(const Surroundings &now, const Destination &destination)
+void JobForward::repair(const JobSnapshot &now, const Destination &destination)
 {
     if (m_repairPause.isActive() || std::exchange(m_isRepairing, true))
         return;
@@ -120,14 +121,14 @@ void JobForward::repair(const Surroundings &now, const Destination &destination)
         m_isRepairing = false;
         m_repairError = result ? std::nullopt : std::optional(result.error());
         m_repairPause.start(m_repairError && isLasting(*m_repairError) ? pauseAfterRefusal : pauseAfterRepair);
-        mirrors().touch();
+        watches().touch();
     };
     const JobRef job = now.job.row.ref();
     if (destination.stopsViewer)
         client().mergePatch(viewerPath(job, *now.viewer), stopPatchFor(now.viewer->isJob), this, finish);
     else if (destination.resumesJob)
-        client().mergePatch(resource::jobs.path(job.nameSpace, job.name),
-                            {{u"spec"_s, QJsonObject{{u"suspend"_s, false}}}}, this, finish);
+        client().mergePatch(resource::jobs.path(job.nameSpace, job.name), {{u"spec"_s, Json{{"suspend", false}}}}, this,
+                            finish);
     else
         repairViewer(client(), {job, *destination.repair, now.viewer ? std::optional(*now.viewer) : std::nullopt}, this,
                      finish);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "k8s/api/apiclient.h"
-#include "k8s/api/mirror.h"
-#include "k8s/forward/destination.h"
-#include "k8s/forward/jobwatch.h"
+#include "k8s/cache/store.h"
 #include "k8s/forward/tunnelforward.h"
+#include "k8s/rows/destination.h"
+#include "k8s/rows/jobwatch.h"
 
 #include <QDeadlineTimer>
 
@@ -21,19 +21,19 @@ public:
         bool mayWrite = false;
     };
 
-    JobForward(ApiClient &client, Goal goal);
+    JobForward(ApiClient &client, Cache &cache, Goal goal);
 
 private:
     [[nodiscard]] Destination decide() override;
-    [[nodiscard]] std::optional<Destination> addViewer(Surroundings &now);
-    void noteWhetherAwake(Surroundings &now);
-    void repair(const Surroundings &now, const Destination &destination);
+    [[nodiscard]] std::optional<Destination> addViewer(JobSnapshot &now);
+    void noteWhetherAwake(JobSnapshot &now);
+    void repair(const JobSnapshot &now, const Destination &destination);
 
     const Goal m_goal;
     JobWatch m_watch;
-    QList<const Mirror<ViewerRecord> *> m_viewerSources; ///< With the next two, started when a viewer is first needed.
-    const Mirror<PodRecord> *m_viewerPods = nullptr;
-    const Mirror<PodRecord> *m_pendingPods = nullptr;
+    QList<const Store<ViewerRecord> *> m_viewerSources; ///< With the next two, started when a viewer is first needed.
+    const Store<PodRecord> *m_viewerPods = nullptr;
+    const Store<PodRecord> *m_pendingPods = nullptr;
     std::vector<ViewerRecord> m_viewers;
     QDeadlineTimer m_replacementDue; ///< A viewer that has just gone may be about to be replaced.
     QTimer m_clock;

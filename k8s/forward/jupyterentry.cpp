@@ -1,10 +1,10 @@
 #include "k8s/forward/jupyterentry.h"
 
+#include "base/text.h"
 #include "k8s/api/apiclient.h"
 #include "k8s/api/resource.h"
-#include "k8s/jobs/records.h"
-#include "k8s/pods/podprocess.h"
-#include "models/text.h"
+#include "k8s/objects/records.h"
+#include "k8s/streams/podprocess.h"
 
 #include <QRegularExpression>
 

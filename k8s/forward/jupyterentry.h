@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/forward/tunnel.h"
+#include "k8s/streams/tunnel.h"
 
 #include <functional>
 

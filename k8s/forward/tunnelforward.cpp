@@ -1,12 +1,17 @@
 #include "k8s/forward/tunnelforward.h"
 
+#include "base/logging.h"
+#include "k8s/api/apiclient.h"
 #include "k8s/api/resource.h"
 #include "k8s/forward/jupyterentry.h"
-#include "k8s/submit/bucketlogs.h"
+#include "k8s/manifests/bucketlogs.h"
 
 namespace gpuperch::k8s {
 
-TunnelForward::TunnelForward(ApiClient &client) : m_client(client), m_mirrors(client, {}, [this] { reconsider(); }) {}
+TunnelForward::TunnelForward(ApiClient &client, Cache &cache)
+    : Forward(client.network()), m_client(client), m_watches(cache, {}, [this] { reconsider(); })
+{
+}
 
 TunnelForward::~TunnelForward()
 {
@@ -43,7 +48,10 @@ Result<void> TunnelForward::listen(quint16 localPort)
     return tunnel->listen(localPort).map([&](quint16 port) {
         m_localPort = port;
         connect(tunnel.get(), &Tunnel::connectionFailed, this, &Forward::connectionFailed);
-        connect(tunnel.get(), &Tunnel::targetMissed, this, [this] { m_mirrors.refresh(); });
+        connect(this, &Forward::connectionFailed, this, [port](const Error &error) {
+            qCInfo(lcForward) << "A connection to local port" << port << "failed:" << error.message;
+        });
+        connect(tunnel.get(), &Tunnel::targetMissed, this, [this] { m_watches.refresh(); });
         m_tunnel = m_client.network().adopt(std::move(tunnel));
         reconsider();
     });
@@ -52,7 +60,9 @@ Result<void> TunnelForward::listen(quint16 localPort)
 void TunnelForward::reconsider()
 {
     const Destination destination = decide();
-    m_target = destination.target;
+    if (std::exchange(m_target, destination.target) != destination.target)
+        qCInfo(lcForward) << "Local port" << m_localPort << "now leads to the pod" << m_target.name << "on port"
+                          << m_target.port;
     QMetaObject::invokeMethod(m_tunnel.get(),
                               [tunnel = m_tunnel.get(), target = m_target] { tunnel->setTarget(target); });
     setStatus(destination.status);

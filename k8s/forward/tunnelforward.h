@@ -1,7 +1,9 @@
 #pragma once
 
-#include "k8s/api/mirrors.h"
-#include "k8s/forward/destination.h"
+#include "k8s/api/apiclient.h"
+#include "k8s/cache/watchgroup.h"
+#include "k8s/rows/destination.h"
+#include "k8s/streams/tunnel.h"
 #include "net/networkthread.h"
 
 namespace gpuperch::k8s {
@@ -10,11 +12,12 @@ namespace gpuperch::k8s {
 class TunnelForward : public Forward
 {
 public:
-    /// Makes a subclass whose constructor takes the client and `goal`.
+    /// Makes a subclass whose constructor takes the client, the cache and `goal`.
     template <typename Kind, typename Goal>
-    [[nodiscard]] static Result<Forward *> open(ApiClient &client, const Goal &goal, quint16 localPort, QObject *owner)
+    [[nodiscard]] static Result<Forward *> open(ApiClient &client, Cache &cache, const Goal &goal, quint16 localPort,
+                                                QObject *owner)
     {
-        auto forward = std::make_unique<Kind>(client, goal);
+        auto forward = std::make_unique<Kind>(client, cache, goal);
         return forward->listen(localPort).map([&]() -> Forward * {
             forward->setParent(owner);
             return forward.release();
@@ -29,18 +32,18 @@ public:
     void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
 protected:
-    explicit TunnelForward(ApiClient &client);
+    TunnelForward(ApiClient &client, Cache &cache);
 
     [[nodiscard]] virtual Destination decide() = 0;
     [[nodiscard]] ApiClient &client() const { return m_client; }
-    [[nodiscard]] Mirrors &mirrors() { return m_mirrors; }
+    [[nodiscard]] WatchGroup &watches() { return m_watches; }
 
 private:
     [[nodiscard]] Result<void> listen(quint16 localPort);
     void reconsider();
 
     ApiClient &m_client;
-    Mirrors m_mirrors;
+    WatchGroup m_watches;
     net::Remote<Tunnel> m_tunnel;
     quint16 m_localPort = 0;
     PodPort m_target;

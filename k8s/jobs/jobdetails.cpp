@@ -1,11 +1,13 @@
 #include "k8s/jobs/jobdetails.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/yamlwriter.h"
-#include "k8s/jobs/jobrow.h"
-#include "k8s/kinds/podsets.h"
-#include "k8s/submit/parameterservers.h"
-#include "models/text.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "base/yamlwriter.h"
+#include "k8s/manifests/parameterservers.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/podsets.h"
+#include "k8s/rows/jobrow.h"
+#include "models/formats/imports/templateformat.h"
 
 namespace gpuperch::k8s {
 namespace {
@@ -58,10 +60,10 @@ JobDetails jobDetails(const QByteArray &workload)
     readTemplate(mainPodOf(podSetsOf(view, *record.kind))["spec"], details);
 
     // The server's record of who wrote which field is longer than the rest, and kubectl hides it too.
-    QJsonObject object = QJsonDocument::fromJson(workload).object();
-    setAt(object, "metadata.managedFields", QJsonValue::Undefined);
+    Json object = asObject(parseJson(workload));
+    removeAt(object, "metadata.managedFields");
     details.manifest = toYaml(object);
-    details.manifestJson = QString::fromUtf8(QJsonDocument(object).toJson());
+    details.manifestJson = QString::fromUtf8(jsonBytes(object, JsonLayout::Indented));
     return details;
 }
 

@@ -1,8 +1,8 @@
 #include "k8s/jobs/jobindex.h"
 
-#include "k8s/api/apiclient.h"
-#include "k8s/kinds/discovery.h"
-#include "k8s/labels.h"
+#include "k8s/api/apireader.h"
+#include "k8s/objects/discovery.h"
+#include "k8s/objects/labels.h"
 
 namespace gpuperch::k8s {
 
@@ -15,7 +15,7 @@ constexpr auto batchInterval = 50ms;
 constexpr size_t maxBatchRows = 1000;
 constexpr auto rediscoveryDelay = 3s;
 
-bool isLoading(const ListWatch *source)
+bool isLoading(const StoreBase *source)
 {
     return source->status().state == FeedStatus::Loading;
 }
@@ -32,14 +32,15 @@ QString jobsAround(const JobRecord &focus)
 
 } // namespace
 
-JobIndex::JobIndex(ApiClient &client, JobScope scope, std::optional<JobRecord> focus)
-    : m_client(client),
+JobIndex::JobIndex(Cache &cache, QString context, JobScope scope, std::optional<JobRecord> focus)
+    : m_cache(cache),
+      m_context(std::move(context)),
       m_scope(std::move(scope)),
       m_focus(std::move(focus)),
-      m_set(client, {.rowChanged = std::bind_front(&JobIndex::touch, this),
-                     .podGone = [this](const QString &uid) { m_logs->forget(uid); },
-                     .ownerSeen = std::bind_front(&JobIndex::noteOwner, this),
-                     .statusChanged = [this] { schedulePublishing(); }})
+      m_set(cache, {.rowChanged = std::bind_front(&JobIndex::touch, this),
+                    .podGone = [this](const QString &uid) { m_logs->forget(uid); },
+                    .ownerSeen = std::bind_front(&JobIndex::noteOwner, this),
+                    .statusChanged = [this] { schedulePublishing(); }})
 {
     m_publishing.setSingleShot(true);
     m_rediscovery.setSingleShot(true);
@@ -50,8 +51,8 @@ JobIndex::JobIndex(ApiClient &client, JobScope scope, std::optional<JobRecord> f
 void JobIndex::start()
 {
     const QString &nameSpace = m_scope.nameSpace;
-    m_logs.emplace(m_client, [this](const QString &pod) { touch(m_focus ? m_focus->uid : m_set.rowOf(pod)); });
-    m_deadlines.emplace(m_client, std::bind_front(&JobIndex::touch, this));
+    m_logs.emplace(m_cache.reader(), [this](const QString &pod) { touch(m_focus ? m_focus->uid : m_set.rowOf(pod)); });
+    m_deadlines.emplace(m_cache.reader(), std::bind_front(&JobIndex::touch, this));
     m_jobs = m_set.addWorkloads(m_focus ? jobsAround(*m_focus) : usersJobsIn(nameSpace));
     QStringList podPaths = m_focus ? m_focus->podCollections() : QStringList{resource::pods.path(nameSpace)};
     if (m_focus && m_focus->hasViewer)
@@ -66,7 +67,7 @@ void JobIndex::start()
 
 void JobIndex::discover()
 {
-    discoverKinds(m_client, this, [this](const Result<QList<ServedKind>> &kinds) {
+    discoverKinds(m_cache.reader(), this, [this](const Result<QList<ServedKind>> &kinds) {
         for (const ServedKind &served : kinds.value_or(QList<ServedKind>())) {
             if (!m_otherKinds.contains(served.kind))
                 m_otherKinds.insert(served.kind, m_set.addWorkloads(served.resource().path(m_scope.nameSpace)));
@@ -156,7 +157,7 @@ bool JobIndex::isRow(const JobRecord &job) const
 
 bool JobIndex::knowsPods() const
 {
-    return std::ranges::all_of(m_pods, [](const ListWatch *source) { return source->status().isComplete(); });
+    return std::ranges::all_of(m_pods, [](const StoreBase *source) { return source->status().isComplete(); });
 }
 
 bool JobIndex::knowsKinds() const
@@ -202,7 +203,7 @@ Clues JobIndex::cluesFor(const QString &row)
     const auto fleet = [this, row]() -> const FleetView & {
         m_fleetReaders.insert(row);
         if (!m_fleet) {
-            m_fleet.emplace(m_client, m_scope.nameSpace, [this] {
+            m_fleet.emplace(m_cache, m_scope.nameSpace, [this] {
                 m_touched.unite(m_fleetReaders);
                 schedulePublishing();
             });
@@ -216,6 +217,7 @@ Job JobIndex::rowFor(const JobRecord &job, const Clues &clues) const
 {
     const Pods pods = m_set.podsOf(job);
     Job row = jobRow(job, mayReadPods() ? &pods : nullptr, clues);
+    row.context = m_context;
     row.board = boardStateOf(job, pods, m_set.podsUnder(job.viewerKey()), clues);
     for (const JobRecord *part : job.kind == &jobKind() ? m_set.partsOf(job) : std::vector<const JobRecord *>()) {
         const Pods ofPart = m_set.podsOf(*part);
@@ -230,7 +232,7 @@ Job JobIndex::withPlaceInQueue(Job row)
         return row;
     m_queuedRows.insert(row.id);
     if (!m_kueue) {
-        m_kueue.emplace(m_client, m_scope.nameSpace, [this] {
+        m_kueue.emplace(m_cache, m_scope.nameSpace, [this] {
             m_touched.unite(m_queuedRows);
             schedulePublishing();
         });

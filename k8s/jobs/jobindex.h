@@ -1,29 +1,24 @@
 #pragma once
 
 #include "k8s/capacity/fleet.h"
-#include "k8s/diagnosis/deadlineevents.h"
-#include "k8s/diagnosis/failurelogs.h"
 #include "k8s/jobs/workloadset.h"
 #include "k8s/queues/kueuewatch.h"
+#include "k8s/rows/deadlineevents.h"
+#include "k8s/rows/failurelogs.h"
 
 namespace gpuperch::k8s {
 
 /// Watches workloads of every kind, with their pods and warnings, and publishes the rows that changed a few times a
 /// second. It reads nodes, queues and logs only while a diagnosis needs them.
 /// It lives on the cluster's worker thread, so that decoding holds up neither the window nor the sockets.
-class JobIndex : public QObject
+class JobIndex final : public Publisher
 {
-    Q_OBJECT
-
 public:
     /// With a `focus`, that is its only row.
-    JobIndex(ApiClient &client, JobScope scope, std::optional<JobRecord> focus = {});
+    JobIndex(Cache &cache, QString context, JobScope scope, std::optional<JobRecord> focus = {});
 
-    /// Call on the thread that it is to work on.
-    void start();
-
-signals:
-    void published(const gpuperch::JobBatch &batch);
+    /// Publishes JobBatches from then on.
+    void start() override;
 
 private:
     void discover();
@@ -40,14 +35,15 @@ private:
     [[nodiscard]] Job rowFor(const JobRecord &job, const Clues &clues) const;
     [[nodiscard]] Job withPlaceInQueue(Job row);
 
-    ApiClient &m_client;
+    Cache &m_cache;
+    const QString m_context;
     const JobScope m_scope;
     const std::optional<JobRecord> m_focus;
     WorkloadSet m_set;
-    const ListWatch *m_jobs = nullptr;
-    QList<const ListWatch *> m_pods;
-    QList<const ListWatch *> m_events;
-    QHash<const WorkloadKind *, const ListWatch *> m_otherKinds;
+    const StoreBase *m_jobs = nullptr;
+    QList<const StoreBase *> m_pods;
+    QList<const StoreBase *> m_events;
+    QHash<const WorkloadKind *, const StoreBase *> m_otherKinds;
     bool m_hasDiscovered = false;
     QTimer m_rediscovery{this};
     std::optional<FailureLogs> m_logs;

@@ -1,16 +1,18 @@
 #include "k8s/jobs/kubejobs.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/worker.h"
-#include "k8s/forward/viewerrepair.h"
-#include "k8s/jobs/gputime.h"
+#include "base/steps.h"
+#include "k8s/cache/cache.h"
+#include "k8s/creation/viewerrepair.h"
 #include "k8s/jobs/jobdetails.h"
 #include "k8s/jobs/jobindex.h"
 #include "k8s/jobs/timeline.h"
-#include "k8s/labels.h"
-#include "k8s/submit/bucketlogs.h"
-#include "k8s/submit/viewer.h"
-#include "models/submit/logdir.h"
+#include "k8s/manifests/bucketlogs.h"
+#include "k8s/manifests/viewer.h"
+#include "k8s/objects/gputime.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
+#include "models/domain/board.h"
+#include "models/rules/input/logdir.h"
 
 namespace gpuperch::k8s {
 
@@ -29,7 +31,7 @@ std::function<void(const Error &)> failing(const Callback<T> &done)
     return [done](const Error &error) { done(failure(error)); };
 }
 
-Result<QJsonObject> suspensionPatch(const JobRecord &job, bool isSuspended)
+Result<Json> suspensionPatch(const JobRecord &job, bool isSuspended)
 {
     const auto refusal = [&job](const QString &sentence) {
         return failure({Error::Refused, sentence.arg(job.row.name)});
@@ -43,15 +45,18 @@ Result<QJsonObject> suspensionPatch(const JobRecord &job, bool isSuspended)
     if (!job.row.canBeSuspended)
         return refusal(Tr::tr("%1 is in a Kueue queue, which alone decides when it runs."));
     const bool isTime = std::string_view(job.kind->suspendPath).starts_with("metadata.");
-    QJsonObject patch;
-    setAt(patch, job.kind->suspendPath,
-          isTime ? onlyIf(isSuspended, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)) : isSuspended);
+    Json patch = Json::object();
+    setInPatch(patch, job.kind->suspendPath,
+               isTime ? onlyIf(isSuspended, QDateTime::currentDateTimeUtc().toString(Qt::ISODate)) : isSuspended);
     return patch;
 }
 
 } // namespace
 
-KubeJobs::KubeJobs(ApiClient &client, Worker &worker) : m_client(client), m_worker(worker) {}
+KubeJobs::KubeJobs(ApiClient &client, Cache &cache, QString context)
+    : m_client(client), m_cache(cache), m_context(std::move(context))
+{
+}
 
 void KubeJobs::withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
                        const std::function<void(const Reply &)> &found)
@@ -61,41 +66,47 @@ void KubeJobs::withJob(const JobRef &job, QObject *owner, const std::function<vo
 
 void KubeJobs::watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch)
 {
-    m_worker.run(std::make_unique<JobIndex>(m_client, scope), owner, std::move(onBatch));
+    m_cache.worker().run<JobBatch>(std::make_unique<JobIndex>(m_cache, m_context, scope), owner, std::move(onBatch));
 }
 
 void KubeJobs::describe(const JobRef &job, QObject *owner, Callback<JobDetails> done)
 {
-    fetchJob(m_client, job, owner, [done](const Result<Reply> &reply) {
-        done(reply.map([](const Reply &found) { return jobDetails(found.body); }));
+    fetchJob(m_client, job, owner, [this, done](const Result<Reply> &reply) {
+        done(reply.map([this](const Reply &found) {
+            JobDetails details = jobDetails(found.body);
+            details.job.context = m_context;
+            return details;
+        }));
     });
 }
 
 void KubeJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
 {
     withJob(job, owner, failing(done), [=, this](const Reply &reply) {
-        const auto record = decodeOne<JobRecord>(reply.body);
+        auto record = decodeOne<JobRecord>(reply.body);
+        record.row.context = m_context;
         auto *request = new QObject(owner);
         // Somebody who may get a job but not list it has only the object to go by.
-        m_worker.run(std::make_unique<JobIndex>(m_client, JobScope{job.nameSpace}, record), request,
-                     [request, done, row = std::optional(jobRow(record, nullptr, {}))](const JobBatch &batch) mutable {
-                         if (row && !batch.changed.empty())
-                             row = *batch.changed.back();
-                         if (!row || batch.status.state == FeedStatus::Loading)
-                             return;
-                         request->deleteLater();
-                         const Job found = *std::exchange(row, std::nullopt);
-                         // Without an answer about its pods, the job would pass for one that has none.
-                         const bool isCutOff = batch.status.state == FeedStatus::Unavailable
-                                               && batch.status.error->kind == Error::Unreachable;
-                         done(isCutOff ? Result<Job>(failure(*batch.status.error)) : found);
-                     });
+        m_cache.worker().run<JobBatch>(
+            std::make_unique<JobIndex>(m_cache, m_context, JobScope{job.nameSpace}, record), request,
+            [request, done, row = std::optional(jobRow(record, nullptr, {}))](const JobBatch &batch) mutable {
+                if (row && !batch.changed.empty())
+                    row = *batch.changed.back();
+                if (!row || batch.status.state == FeedStatus::Loading)
+                    return;
+                request->deleteLater();
+                const Job found = *std::exchange(row, std::nullopt);
+                // Without an answer about its pods, the job would pass for one that has none.
+                const bool isCutOff =
+                    batch.status.state == FeedStatus::Unavailable && batch.status.error->kind == Error::Unreachable;
+                done(isCutOff ? Result<Job>(failure(*batch.status.error)) : found);
+            });
     });
 }
 
 void KubeJobs::watchEvents(const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show)
 {
-    watchTimeline(m_client, job, owner, std::move(show));
+    watchTimeline(m_cache, job, owner, std::move(show));
 }
 
 void KubeJobs::remove(const JobRef &job, QObject *owner, Callback<void> done)
@@ -109,7 +120,7 @@ void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
 {
     withJob(job, owner, failing(done), [=, this](const Reply &reply) {
         const auto record = decodeOne<JobRecord>(reply.body);
-        const Result<QJsonObject> patch = suspensionPatch(record, isSuspended);
+        const Result<Json> patch = suspensionPatch(record, isSuspended);
         if (!patch) {
             done(failure(patch.error()));
             return;
@@ -134,26 +145,29 @@ void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
                 return;
             }
             // Somebody who may not read the pods writes no record, so that the time is known to be unknown.
-            QJsonObject annotations;
+            Json annotations = Json::object();
             if (!row->replicas.isEmpty() || row->progress.state != JobState::Running)
-                annotations[annotation::gpuTime] =
+                annotations[jsonKey(annotation::gpuTime)] =
                     gpuTimeRecord(reply.json(), *row, QDateTime::currentSecsSinceEpoch());
             patchWithRoles(job, reply, *patch, annotations, owner, done);
         });
     });
 }
 
-void KubeJobs::patchWithRoles(const JobRef &job, const Reply &object, const QJsonObject &patch,
-                              const QJsonObject &annotations, QObject *owner, const Callback<void> &done)
+void KubeJobs::patchWithRoles(const JobRef &job, const Reply &object, const Json &patch, const Json &annotations,
+                              QObject *owner, const Callback<void> &done)
 {
     const auto record = decodeOne<JobRecord>(object.body);
     const auto patchAll = [=, this](const QStringList &roles) {
-        QJsonObject own = patch;
+        Json own = patch;
         mergeAt(own, "metadata.annotations", annotations);
-        m_client.mergePatch(workloadPath(object.json()), own, owner, [=, this](const Result<Reply> &reply) {
-            !reply || roles.isEmpty() ? outcomeFor(job, done)(reply)
-                                      : patchInTurn(roles, patch, owner, outcomeFor(job, done));
-        });
+        const QString lead = workloadPath(object.json());
+        forEachInTurn(
+            QStringList{lead} + roles, owner,
+            [=, this](const QString &path, const Callback<void> &next) {
+                m_client.mergePatch(path, path == lead ? own : patch, owner, outcomeFor(job, next));
+            },
+            done);
     };
     if (record.role.isEmpty()) {
         patchAll({});
@@ -170,14 +184,6 @@ void KubeJobs::patchWithRoles(const JobRef &job, const Reply &object, const QJso
                  });
 }
 
-void KubeJobs::patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done)
-{
-    const QString path = paths.takeFirst();
-    m_client.mergePatch(path, patch, owner, [=, this](const Result<Reply> &reply) {
-        !reply || paths.isEmpty() ? done(reply) : patchInTurn(paths, patch, owner, done);
-    });
-}
-
 void KubeJobs::setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                          Callback<void> done)
 {
@@ -189,11 +195,11 @@ void KubeJobs::setLogDir(const JobRef &job, const QString &logDir, const BucketA
             return;
         }
         // The annotation is all that changes here: whoever is connected sees it, and brings the viewer into line.
-        QJsonObject annotations = bucketAnnotations(isBucketUrl(logDir) ? bucket : BucketAccess());
-        annotations[annotation::logDir] = mount->logDir;
-        annotations[annotation::format] = annotation::currentFormat;
-        m_client.mergePatch(workloadPath(reply.json()), {{u"metadata"_s, QJsonObject{{u"annotations"_s, annotations}}}},
-                            owner, outcomeFor(job, done));
+        Json annotations = bucketAnnotations(isBucketUrl(logDir) ? bucket : BucketAccess());
+        annotations[jsonKey(annotation::logDir)] = mount->logDir;
+        annotations[jsonKey(annotation::format)] = annotation::currentFormat;
+        m_client.mergePatch(workloadPath(reply.json()), {{u"metadata"_s, Json{{"annotations", annotations}}}}, owner,
+                            outcomeFor(job, done));
     });
 }
 

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "k8s/kinds/discovery.h"
-#include "models/cluster.h"
+#include "base/json.h"
+#include "k8s/api/apiclient.h"
+#include "k8s/objects/discovery.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
-class Worker;
+class Cache;
 
 class KubeJobs final : public Jobs, public JobControl
 {
 public:
-    KubeJobs(ApiClient &client, Worker &worker);
+    KubeJobs(ApiClient &client, Cache &cache, QString context);
 
     void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) override;
     void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) override;
@@ -26,12 +28,12 @@ private:
     void withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
                  const std::function<void(const Reply &)> &found);
     /// `annotations` go on the job itself, in the same step as the `patch` that all its roles get.
-    void patchWithRoles(const JobRef &job, const Reply &object, const QJsonObject &patch,
-                        const QJsonObject &annotations, QObject *owner, const Callback<void> &done);
-    void patchInTurn(QStringList paths, const QJsonObject &patch, QObject *owner, const Callback<Reply> &done);
+    void patchWithRoles(const JobRef &job, const Reply &object, const Json &patch, const Json &annotations,
+                        QObject *owner, const Callback<void> &done);
 
     ApiClient &m_client;
-    Worker &m_worker;
+    Cache &m_cache;
+    const QString m_context;
 };
 
 } // namespace gpuperch::k8s

@@ -1,7 +1,7 @@
 #include "k8s/jobs/timeline.h"
 
-#include "k8s/forward/jobwatch.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "k8s/rows/jobwatch.h"
 
 #include <QSet>
 
@@ -76,12 +76,12 @@ QList<JobEvent> between(const Job &job, QList<JobEvent> events)
 class Timeline : public QObject
 {
 public:
-    Timeline(ApiClient &client, const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show)
+    Timeline(Cache &cache, const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show)
         : QObject(owner),
           m_show(std::move(show)),
-          m_mirrors(client, 50ms, [this] { report(); }),
-          m_watch(m_mirrors, job),
-          m_events(m_mirrors.add<TimelineRecord>(resource::events.path(job.nameSpace)))
+          m_watches(cache, 50ms, [this] { report(); }),
+          m_watch(m_watches, job),
+          m_events(m_watches.add<TimelineRecord>(resource::events.path(job.nameSpace)))
     {
     }
 
@@ -92,7 +92,7 @@ private:
             m_show({{}, {absent->status.error ? FeedStatus::Unavailable : FeedStatus::Loading, absent->status.error}});
             return;
         }
-        const Surroundings now = m_watch.surroundings();
+        const JobSnapshot now = m_watch.snapshot();
         std::vector<const TimelineRecord *> records = m_events->records();
         std::ranges::sort(records, {}, &TimelineRecord::version);
         learnSubjects(now.job, records);
@@ -122,18 +122,17 @@ private:
     }
 
     const std::function<void(const Listing<JobEvent> &)> m_show;
-    Mirrors m_mirrors;
+    WatchGroup m_watches;
     JobWatch m_watch;
-    const Mirror<TimelineRecord> *m_events;
+    const Store<TimelineRecord> *m_events;
     QSet<QString> m_subjects;
 };
 
 } // namespace
 
-void watchTimeline(ApiClient &client, const JobRef &job, QObject *owner,
-                   std::function<void(const Listing<JobEvent> &)> show)
+void watchTimeline(Cache &cache, const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show)
 {
-    new Timeline(client, job, owner, std::move(show));
+    new Timeline(cache, job, owner, std::move(show));
 }
 
 } // namespace gpuperch::k8s

@@ -8,10 +8,10 @@ namespace {
 constexpr int maxOwnerDepth = 8;
 
 template <typename Record>
-const Record *findIn(const std::vector<std::unique_ptr<Mirror<Record>>> &mirrors, const QString &uid)
+const Record *findIn(const std::vector<std::shared_ptr<Store<Record>>> &stores, const QString &uid)
 {
-    for (const auto &mirror : mirrors) {
-        if (const Record *record = mirror->find(uid))
+    for (const auto &store : stores) {
+        if (const Record *record = store->find(uid))
             return record;
     }
     return nullptr;
@@ -19,11 +19,11 @@ const Record *findIn(const std::vector<std::unique_ptr<Mirror<Record>>> &mirrors
 
 template <typename Record>
 std::vector<const Record *> recordsUnder(const QString &key, const QMultiHash<QString, QString> &uids,
-                                         const std::vector<std::unique_ptr<Mirror<Record>>> &mirrors)
+                                         const std::vector<std::shared_ptr<Store<Record>>> &stores)
 {
     std::vector<const Record *> records;
     for (auto [uid, end] = uids.equal_range(key); uid != end; ++uid) {
-        if (const Record *record = findIn(mirrors, *uid))
+        if (const Record *record = findIn(stores, *uid))
             records.push_back(record);
     }
     return records;
@@ -54,26 +54,29 @@ QStringList claimSubjectsOf(const PodRecord &pod)
 } // namespace
 
 template <typename Record>
-const ListWatch *WorkloadSet::add(Sources<Record> &sources, const QString &path,
+const StoreBase *WorkloadSet::add(Sources<Record> &sources, const QString &path,
                                   void (WorkloadSet::*note)(const Record *, const Record *))
 {
-    const ListWatch *source =
-        sources.emplace_back(std::make_unique<Mirror<Record>>(m_client, path, std::bind_front(note, this))).get();
-    QObject::connect(source, &ListWatch::statusChanged, source, m_observer.statusChanged);
+    if (!m_connections)
+        m_connections = std::make_unique<QObject>();
+    const Store<Record> *source = sources.emplace_back(m_cache.store<Record>(path)).get();
+    source->observe(m_connections.get(), std::bind_front(note, this));
+    QObject::connect(source, &StoreBase::statusChanged, m_connections.get(), m_observer.statusChanged);
+    m_observer.statusChanged();
     return source;
 }
 
-const ListWatch *WorkloadSet::addWorkloads(const QString &path)
+const StoreBase *WorkloadSet::addWorkloads(const QString &path)
 {
     return add(m_workloads, path, &WorkloadSet::noteWorkload);
 }
 
-const ListWatch *WorkloadSet::addPods(const QString &path)
+const StoreBase *WorkloadSet::addPods(const QString &path)
 {
     return add(m_pods, path, &WorkloadSet::notePod);
 }
 
-const ListWatch *WorkloadSet::addEvents(const QString &path)
+const StoreBase *WorkloadSet::addEvents(const QString &path)
 {
     return add(m_events, path, &WorkloadSet::noteEvent);
 }
@@ -94,8 +97,8 @@ const PodRecord *WorkloadSet::pod(const QString &uid) const
 QStringList WorkloadSet::workloadUids() const
 {
     QStringList uids;
-    for (const auto &mirror : m_workloads)
-        std::ranges::transform(mirror->records(), std::back_inserter(uids), &JobRecord::uid);
+    for (const auto &store : m_workloads)
+        std::ranges::transform(store->records(), std::back_inserter(uids), &JobRecord::uid);
     return uids;
 }
 

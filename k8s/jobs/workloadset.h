@@ -1,7 +1,7 @@
 #pragma once
 
-#include "k8s/api/mirror.h"
-#include "k8s/jobs/jobrow.h"
+#include "k8s/cache/cache.h"
+#include "k8s/rows/jobrow.h"
 
 #include <QSet>
 
@@ -20,11 +20,11 @@ public:
         std::function<void()> statusChanged;
     };
 
-    WorkloadSet(ApiClient &client, Observer observer) : m_client(client), m_observer(std::move(observer)) {}
+    WorkloadSet(Cache &cache, Observer observer) : m_cache(cache), m_observer(std::move(observer)) {}
 
-    const ListWatch *addWorkloads(const QString &path);
-    const ListWatch *addPods(const QString &path);
-    const ListWatch *addEvents(const QString &path);
+    const StoreBase *addWorkloads(const QString &path);
+    const StoreBase *addPods(const QString &path);
+    const StoreBase *addEvents(const QString &path);
 
     // What these give is valid until the next change.
     [[nodiscard]] const JobRecord *workload(const QString &uid) const;
@@ -41,10 +41,10 @@ public:
 
 private:
     template <typename Record>
-    using Sources = std::vector<std::unique_ptr<Mirror<Record>>>;
+    using Sources = std::vector<std::shared_ptr<Store<Record>>>;
 
     template <typename Record>
-    const ListWatch *add(Sources<Record> &sources, const QString &path,
+    const StoreBase *add(Sources<Record> &sources, const QString &path,
                          void (WorkloadSet::*note)(const Record *, const Record *));
     [[nodiscard]] std::vector<const JobRecord *> familyOf(const JobRecord &job) const;
     void noteWorkload(const JobRecord *before, const JobRecord *after);
@@ -53,7 +53,7 @@ private:
     void touchRowOf(const QString &uid);
     void touchOwnersOf(const PodRecord &pod);
 
-    ApiClient &m_client;
+    Cache &m_cache;
     const Observer m_observer;
     Sources<JobRecord> m_workloads;
     Sources<PodRecord> m_pods;
@@ -63,6 +63,7 @@ private:
     QMultiHash<QString, QString> m_podsByOwner;
     QMultiHash<QString, QString> m_podsByClaim;
     QMultiHash<QString, QString> m_eventsBySubject;
+    std::unique_ptr<QObject> m_connections; ///< Others may keep the stores alive, which must then not call this.
 };
 
 } // namespace gpuperch::k8s

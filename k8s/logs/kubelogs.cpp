@@ -1,10 +1,10 @@
 #include "k8s/logs/kubelogs.h"
 
-#include "k8s/diagnosis/failurelogs.h"
-#include "k8s/forward/jobwatch.h"
-#include "k8s/logs/containerlog.h"
-#include "k8s/pods/podwait.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "k8s/rows/failurelogs.h"
+#include "k8s/rows/jobwatch.h"
+#include "k8s/streams/containerlog.h"
+#include "k8s/streams/podwait.h"
 
 #include <map>
 
@@ -60,11 +60,11 @@ Result<std::vector<Wanted>> wantedBy(const LogQuery &query, const Pods &all)
 class JobLog final : public LogStream
 {
 public:
-    JobLog(ApiClient &client, const JobRef &job, LogQuery query, QObject *owner)
+    JobLog(Cache &cache, const JobRef &job, LogQuery query, QObject *owner)
         : LogStream(owner),
           m_query(std::move(query)),
-          m_mirrors(client, {}, [this] { reconsider(); }),
-          m_watch(m_mirrors, job)
+          m_watches(cache, {}, [this] { reconsider(); }),
+          m_watch(m_watches, job)
     {
     }
 
@@ -97,7 +97,7 @@ private:
                 setWaiting(error->message);
             return;
         }
-        const Surroundings now = m_watch.surroundings();
+        const JobSnapshot now = m_watch.snapshot();
         const Pods pods = m_watch.allPods();
         const Result<std::vector<Wanted>> wanted = wantedBy(m_query, pods);
         if (!wanted) {
@@ -128,7 +128,7 @@ private:
             m_isCatchingUp = false;
             std::ranges::stable_sort(m_backlog, {}, &LogPiece::nanoseconds);
             give(std::exchange(m_backlog, {}));
-            m_mirrors.touch();
+            m_watches.touch();
             return;
         }
         const bool isOnePod =
@@ -159,7 +159,7 @@ private:
             // A pod that comes later is read from its beginning.
             query.tailLines = m_isCatchingUp ? query.tailLines : -1;
             source.log = std::make_unique<ContainerLog>(
-                m_mirrors.client(), PodContainer{nameSpace, wanted.pod->name, wanted.container.name}, query);
+                m_watches.reader(), PodContainer{nameSpace, wanted.pod->name, wanted.container.name}, query);
             source.title = wanted.pod->title.isEmpty() ? wanted.pod->name : wanted.pod->title;
         }
         // A container that has been started again has more to give.
@@ -247,7 +247,7 @@ private:
     }
 
     const LogQuery m_query;
-    Mirrors m_mirrors;
+    WatchGroup m_watches;
     JobWatch m_watch;
     std::map<QString, Source> m_sources; ///< By their pod's uid.
     QList<LogPiece> m_backlog;
@@ -267,18 +267,19 @@ private:
 
 LogStream *KubeLogs::open(const JobRef &job, const LogQuery &query, QObject *owner)
 {
-    return new JobLog(m_client, job, query, owner);
+    return new JobLog(m_cache, job, query, owner);
 }
 
 std::unique_ptr<LogReader> KubeLogs::reader(const QString &nameSpace, const LogQuery &query)
 {
-    return std::make_unique<ContainerLog>(m_client, PodContainer{nameSpace, query.replica, query.container}, query);
+    return std::make_unique<ContainerLog>(m_cache.reader(), PodContainer{nameSpace, query.replica, query.container},
+                                          query);
 }
 
 void KubeLogs::tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
                     Callback<QByteArray> done)
 {
-    fetchLogTail(m_client, nameSpace, replica.name, replica.containers, lines, owner, done);
+    fetchLogTail(m_cache.reader(), nameSpace, replica.name, replica.containers, lines, owner, done);
 }
 
 } // namespace gpuperch::k8s

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
-class ApiClient;
+class Cache;
 
 class KubeLogs final : public Logs
 {
 public:
-    explicit KubeLogs(ApiClient &client) : m_client(client) {}
+    explicit KubeLogs(Cache &cache) : m_cache(cache) {}
 
     [[nodiscard]] LogStream *open(const JobRef &job, const LogQuery &query, QObject *owner) override;
     void tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
@@ -17,7 +17,7 @@ public:
     [[nodiscard]] std::unique_ptr<LogReader> reader(const QString &nameSpace, const LogQuery &query) override;
 
 private:
-    ApiClient &m_client;
+    Cache &m_cache;
 };
 
 } // namespace gpuperch::k8s

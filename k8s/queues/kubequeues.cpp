@@ -1,9 +1,10 @@
 #include "k8s/queues/kubequeues.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/worker.h"
-#include "k8s/kinds/discovery.h"
-#include "k8s/kubeinventory.h"
+#include "base/json.h"
+#include "k8s/api/apiclient.h"
+#include "k8s/cache/cache.h"
+#include "k8s/objects/discovery.h"
+#include "k8s/objects/metadata.h"
 #include "k8s/queues/patchrights.h"
 #include "k8s/queues/queuejoin.h"
 #include "k8s/queues/queuekinds.h"
@@ -16,9 +17,9 @@ namespace {
 class QueueViewMaker
 {
 public:
-    QueueViewMaker(Mirrors &mirrors, const QString &nameSpace)
-        : m_sources(mirrors, nameSpace, QueueSources::Everything),
-          m_rights(mirrors.client(), [&mirrors] { mirrors.touch(); })
+    QueueViewMaker(WatchGroup &watches, const QString &nameSpace)
+        : m_sources(watches, nameSpace, QueueSources::Everything),
+          m_rights(watches.reader(), [&watches] { watches.touch(); })
     {
     }
 
@@ -46,11 +47,7 @@ private:
 
 void KubeQueues::watchQueues(const QString &nameSpace, QObject *owner, std::function<void(const QueueView &)> show)
 {
-    const auto setUp = [nameSpace](Mirrors &mirrors) {
-        return [maker = std::make_shared<QueueViewMaker>(mirrors, nameSpace)] { return std::any(maker->view()); };
-    };
-    m_worker.run(std::make_unique<ListIndex>(m_client, setUp), owner,
-                 [show = std::move(show)](const std::any &view) { show(std::any_cast<const QueueView &>(view)); });
+    watchView<QueueViewMaker>(m_cache, nameSpace, owner, std::move(show));
 }
 
 void KubeQueues::setHeld(const Queue &queue, bool isHeld, QObject *owner, Callback<void> done)
@@ -58,8 +55,8 @@ void KubeQueues::setHeld(const Queue &queue, bool isHeld, QObject *owner, Callba
     discoverQueueKinds(m_client, owner, [=, this](const Result<QueueKinds> &kinds) {
         const char *plural = queue.kind == Queue::KueueLocal ? "localqueues" : "clusterqueues";
         const QString path = kinds.value_or(QueueKinds()).path(kueueGroup, plural, queue.nameSpace, queue.name);
-        QJsonObject patch;
-        setAt(patch, "spec.stopPolicy", isHeld ? u"Hold"_s : u"None"_s);
+        Json patch = Json::object();
+        setInPatch(patch, "spec.stopPolicy", isHeld ? u"Hold"_s : u"None"_s);
         if (!kinds)
             done(failure(kinds.error()));
         else if (!queue.isOfKueue() || path.isEmpty())
@@ -78,10 +75,10 @@ void KubeQueues::setPriority(const Waiter &waiter, const Priority &priority, QOb
                        : failure(reply.error()));
             return;
         }
-        const QJsonObject job = reply->json();
-        QJsonObject patch;
-        setAt(patch, "metadata.uid", textAt(job, "metadata.uid"));
-        setAt(patch, "metadata.labels", QJsonObject{{kueuePriorityLabel, priority.name}});
+        const Json job = reply->json();
+        Json patch = Json::object();
+        setInPatch(patch, "metadata.uid", textAt(job, "metadata.uid"));
+        setInPatch(patch, "metadata.labels", Json{{kueuePriorityLabel, priority.name}});
         m_client.mergePatch(workloadPath(job), patch, owner, outcomeTo(done));
     });
 }

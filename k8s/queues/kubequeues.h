@@ -1,17 +1,17 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
 class ApiClient;
-class Worker;
+class Cache;
 
 /// ResourceQuotas and the queues of Kueue and KAI. Only Kueue's can be controlled.
 class KubeQueues final : public Queues, public QueueControl
 {
 public:
-    KubeQueues(ApiClient &client, Worker &worker) : m_client(client), m_worker(worker) {}
+    KubeQueues(ApiClient &client, Cache &cache) : m_client(client), m_cache(cache) {}
 
     void watchQueues(const QString &nameSpace, QObject *owner, std::function<void(const QueueView &)> show) override;
     void setHeld(const Queue &queue, bool isHeld, QObject *owner, Callback<void> done) override;
@@ -19,7 +19,7 @@ public:
 
 private:
     ApiClient &m_client;
-    Worker &m_worker;
+    Cache &m_cache;
 };
 
 } // namespace gpuperch::k8s

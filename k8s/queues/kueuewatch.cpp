@@ -6,10 +6,10 @@ namespace gpuperch::k8s {
 
 using namespace std::chrono_literals;
 
-KueueWatch::KueueWatch(ApiClient &client, const QString &nameSpace, std::function<void()> onChange)
+KueueWatch::KueueWatch(Cache &cache, const QString &nameSpace, std::function<void()> onChange)
     : m_onChange(std::move(onChange)),
-      m_mirrors(client, 100ms, [this] { rebuild(); }),
-      m_sources(m_mirrors, nameSpace, QueueSources::OnlyKueue)
+      m_watches(cache, 100ms, [this] { rebuild(); }),
+      m_sources(m_watches, nameSpace, QueueSources::OnlyKueue)
 {
 }
 

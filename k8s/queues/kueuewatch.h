@@ -8,7 +8,7 @@ namespace gpuperch::k8s {
 class KueueWatch
 {
 public:
-    KueueWatch(ApiClient &client, const QString &nameSpace, std::function<void()> onChange);
+    KueueWatch(Cache &cache, const QString &nameSpace, std::function<void()> onChange);
 
     [[nodiscard]] bool isLoading() const { return m_isLoading; }
     /// `otherwise` if Kueue does not hold that job back, or its word cannot be read.
@@ -21,7 +21,7 @@ private:
     void rebuild();
 
     const std::function<void()> m_onChange;
-    Mirrors m_mirrors;
+    WatchGroup m_watches;
     QueueSources m_sources;
     QHash<QString, Progress> m_progress;
     bool m_isLoading = true;

@@ -1,7 +1,8 @@
 #include "k8s/queues/patchrights.h"
 
-#include "k8s/api/objects.h"
+#include "base/json.h"
 #include "k8s/api/resource.h"
+#include "k8s/objects/metadata.h"
 
 namespace gpuperch::k8s {
 
@@ -14,15 +15,15 @@ bool PatchRights::allows(const QString &resource, const QString &nameSpace, cons
     ++m_unanswered;
 
     constexpr Resource reviews{"SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews"};
-    QJsonObject review = reviews.object({});
+    Json review = reviews.object({});
     setAt(review, "spec.resourceAttributes",
-          compact({{u"verb"_s, u"patch"_s},
-                   {u"group"_s, resource.section(u'/', 0, 0)},
-                   {u"resource"_s, resource.section(u'/', 1)},
-                   {u"namespace"_s, nameSpace},
-                   {u"name"_s, name}}));
-    m_client.post(reviews.path(), review, &m_requests, [this, question](const Result<Reply> &reply) {
-        m_answers.insert(question, !reply || valueAt(reply->json(), "status.allowed").toBool());
+          compact({{"verb", u"patch"_s},
+                   {"group", resource.section(u'/', 0, 0)},
+                   {"resource", resource.section(u'/', 1)},
+                   {"namespace", nameSpace},
+                   {"name", name}}));
+    m_reader.review(reviews, review, &m_requests, [this, question](const Result<Reply> &reply) {
+        m_answers.insert(question, !reply || asBool(valueAt(reply->json(), "status.allowed")));
         --m_unanswered;
         m_onAnswer();
     });

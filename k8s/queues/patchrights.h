@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/api/apiclient.h"
+#include "k8s/api/apireader.h"
 
 #include <QHash>
 
@@ -10,7 +10,7 @@ namespace gpuperch::k8s {
 class PatchRights
 {
 public:
-    PatchRights(ApiClient &client, std::function<void()> onAnswer) : m_client(client), m_onAnswer(std::move(onAnswer))
+    PatchRights(ApiReader &reader, std::function<void()> onAnswer) : m_reader(reader), m_onAnswer(std::move(onAnswer))
     {
     }
 
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] bool isAsking() const { return m_unanswered > 0; }
 
 private:
-    ApiClient &m_client;
+    ApiReader &m_reader;
     const std::function<void()> m_onAnswer;
     QHash<QStringList, bool> m_answers;
     int m_unanswered = 0;

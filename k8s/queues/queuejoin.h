@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/queues/queuerecords.h"
+#include "k8s/objects/queuerecords.h"
 
 namespace gpuperch::k8s {
 

@@ -1,21 +1,22 @@
 #include "k8s/queues/queuekinds.h"
 
-#include "k8s/api/objects.h"
+#include "base/json.h"
 #include "k8s/api/resource.h"
-#include "k8s/queues/queuerecords.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/queuerecords.h"
 
 namespace gpuperch::k8s {
 
 namespace {
 
 // The server lists the preferred version first.
-QStringList queueDiscoveryPaths(const QJsonObject &groupList)
+QStringList queueDiscoveryPaths(const Json &groupList)
 {
     QStringList paths;
-    for (const QJsonObject &group : objectsAt(groupList, "groups")) {
+    for (const Json &group : objectsAt(groupList, "groups")) {
         if (const QString name = textAt(group, "name"); name != kueueGroup && name != kaiGroup)
             continue;
-        for (const QJsonObject &version : objectsAt(group, "versions"))
+        for (const Json &version : objectsAt(group, "versions"))
             paths.append(discoveryPath(textAt(version, "groupVersion")));
     }
     return paths;
@@ -27,9 +28,9 @@ Result<QueueKinds> queueKindsIn(const QList<Result<Reply>> &resourceLists)
     for (const Result<Reply> &reply : resourceLists) {
         if (!reply && reply.error().kind != Error::NotFound)
             return failure(reply.error());
-        const QJsonObject list = objectIn(reply);
+        const Json list = objectIn(reply);
         const QString version = textAt(list, "groupVersion");
-        for (const QJsonObject &resource : objectsAt(list, "resources")) {
+        for (const Json &resource : objectsAt(list, "resources")) {
             const QString key = version.section(u'/', 0, 0) + u'/' + textAt(resource, "name");
             if (!kinds.versions.contains(key))
                 kinds.versions.insert(key, version.toLatin1());
@@ -47,16 +48,16 @@ QString QueueKinds::path(QLatin1StringView group, const char *plural, const QStr
     return version.isEmpty() ? QString() : Resource{"", version.constData(), plural}.path(nameSpace, name);
 }
 
-void discoverQueueKinds(ApiClient &client, QObject *owner, const Callback<QueueKinds> &done)
+void discoverQueueKinds(ApiReader &reader, QObject *owner, const Callback<QueueKinds> &done)
 {
-    client.get(u"/apis"_s, owner, [=, &client](const Result<Reply> &groups) {
+    reader.get(u"/apis"_s, owner, [=, &reader](const Result<Reply> &groups) {
         const QStringList paths = queueDiscoveryPaths(objectIn(groups));
         if (!groups && groups.error().kind != Error::Forbidden)
             done(failure(groups.error()));
         else if (paths.isEmpty())
             done(QueueKinds());
         else
-            client.getAll(paths, owner, [done](const QList<Result<Reply>> &lists) { done(queueKindsIn(lists)); });
+            reader.getAll(paths, owner, [done](const QList<Result<Reply>> &lists) { done(queueKindsIn(lists)); });
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/api/apiclient.h"
+#include "k8s/api/apireader.h"
 
 #include <QHash>
 
@@ -16,6 +16,6 @@ struct QueueKinds
                                const QString &name = {}) const;
 };
 
-void discoverQueueKinds(ApiClient &client, QObject *owner, const Callback<QueueKinds> &done);
+void discoverQueueKinds(ApiReader &reader, QObject *owner, const Callback<QueueKinds> &done);
 
 } // namespace gpuperch::k8s

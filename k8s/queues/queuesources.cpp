@@ -12,7 +12,7 @@ namespace {
 constexpr Resource quotaResource{"ResourceQuota", "v1", "resourcequotas"};
 constexpr Resource priorityResource{"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"};
 
-bool failsWith(const ListWatch &source, Error::Kind kind)
+bool failsWith(const StoreBase &source, Error::Kind kind)
 {
     const std::optional<Error> &error = source.status().error;
     return error && error->kind == kind;
@@ -37,30 +37,30 @@ template <typename Record>
 void QueueSources::open(Source<Record> &source, const QString &path, const QString &ownPath)
 {
     if (!source.all && !path.isEmpty())
-        source = {m_mirrors.add<Record>(path), ownPath == path ? QString() : ownPath};
+        source = {m_watches.add<Record>(path), ownPath == path ? QString() : ownPath};
 }
 
 template <typename Record>
 Seen<Record> QueueSources::take(Source<Record> &source, FeedStatus &worst)
 {
-    const Mirror<Record> *mirror = source.all;
-    if (mirror && failsWith(*mirror, Error::Forbidden) && !source.ownPath.isEmpty()) {
+    const Store<Record> *store = source.all;
+    if (store && failsWith(*store, Error::Forbidden) && !source.ownPath.isEmpty()) {
         if (!source.own)
-            source.own = m_mirrors.add<Record>(source.ownPath);
-        mirror = source.own;
+            source.own = m_watches.add<Record>(source.ownPath);
+        store = source.own;
     }
     // A kind is not found once its operator has been removed.
-    if (!mirror || failsWith(*mirror, Error::NotFound))
+    if (!store || failsWith(*store, Error::NotFound))
         return {};
-    if (failsWith(*mirror, Error::Forbidden) && !mirror->status().isComplete())
+    if (failsWith(*store, Error::Forbidden) && !store->status().isComplete())
         return {.reach = Reach::Nowhere};
-    if (distrustOf(mirror->status()) > distrustOf(worst))
-        worst = mirror->status();
-    return {mirror->records(), mirror == source.all ? Reach::Everywhere : Reach::OwnNamespace};
+    if (distrustOf(store->status()) > distrustOf(worst))
+        worst = store->status();
+    return {store->records(), store == source.all ? Reach::Everywhere : Reach::OwnNamespace};
 }
 
-QueueSources::QueueSources(Mirrors &mirrors, QString nameSpace, Extent extent)
-    : m_mirrors(mirrors), m_namespace(std::move(nameSpace)), m_extent(extent)
+QueueSources::QueueSources(WatchGroup &watches, QString nameSpace, Extent extent)
+    : m_watches(watches), m_namespace(std::move(nameSpace)), m_extent(extent)
 {
     if (extent == Everything) {
         open(m_quotas, quotaResource.path(), quotaResource.path(m_namespace));
@@ -84,13 +84,13 @@ std::pair<QueueRecords, FeedStatus> QueueSources::read()
 // Again and again, so that an operator that is installed later is found.
 void QueueSources::discover()
 {
-    discoverQueueKinds(m_mirrors.client(), &m_rediscovery, [this](const Result<QueueKinds> &kinds) {
+    discoverQueueKinds(m_watches.reader(), &m_rediscovery, [this](const Result<QueueKinds> &kinds) {
         if (kinds)
             follow(*kinds);
         if (!m_discovery.isComplete())
             m_discovery = kinds ? FeedStatus{FeedStatus::Live} : FeedStatus{FeedStatus::Unavailable, kinds.error()};
         m_rediscovery.start(kinds ? 60s : 5s);
-        m_mirrors.touch();
+        m_watches.touch();
     });
 }
 

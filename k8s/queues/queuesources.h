@@ -1,7 +1,7 @@
 #pragma once
 
-#include "k8s/api/mirrors.h"
-#include "k8s/queues/queuerecords.h"
+#include "k8s/cache/watchgroup.h"
+#include "k8s/objects/queuerecords.h"
 
 namespace gpuperch::k8s {
 
@@ -13,8 +13,8 @@ class QueueSources
 public:
     enum Extent { Everything, OnlyKueue };
 
-    /// `mirrors` must outlive it, and is touched after each change.
-    QueueSources(Mirrors &mirrors, QString nameSpace, Extent extent);
+    /// `watches` must outlive it, and is touched after each change.
+    QueueSources(WatchGroup &watches, QString nameSpace, Extent extent);
 
     /// The records are valid until the next change. It also starts the watches that a refusal calls for.
     [[nodiscard]] std::pair<QueueRecords, FeedStatus> read();
@@ -23,9 +23,9 @@ private:
     template <typename Record>
     struct Source
     {
-        const Mirror<Record> *all = nullptr;
+        const Store<Record> *all = nullptr;
         QString ownPath; ///< Empty if there is no namespace to fall back to.
-        const Mirror<Record> *own = nullptr;
+        const Store<Record> *own = nullptr;
     };
 
     void discover();
@@ -35,7 +35,7 @@ private:
     template <typename Record>
     [[nodiscard]] Seen<Record> take(Source<Record> &source, FeedStatus &worst);
 
-    Mirrors &m_mirrors;
+    WatchGroup &m_watches;
     const QString m_namespace;
     const Extent m_extent;
     FeedStatus m_discovery;

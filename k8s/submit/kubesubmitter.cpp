@@ -1,25 +1,16 @@
 #include "k8s/submit/kubesubmitter.h"
 
-#include "k8s/boards/makeway.h"
-#include "k8s/copies/recall.h"
-#include "k8s/submit/facts.h"
-#include "k8s/submit/manifestimport.h"
-#include "k8s/submit/planner.h"
-#include "k8s/submit/submission.h"
+#include "k8s/creation/factgathering.h"
+#include "k8s/creation/submission.h"
+#include "k8s/manifests/facts.h"
+#include "k8s/manifests/manifestimport.h"
+#include "k8s/planning/planner.h"
+#include "k8s/submit/makeway.h"
+#include "k8s/submit/recall.h"
 
 #include <QPointer>
 
 namespace gpuperch::k8s {
-
-Repertoire KubeSubmitter::repertoire() const
-{
-    using enum Volume::Kind;
-    return {.missingFields = {Field::HadoopUser, Field::Domain, Field::Principal, Field::Keytab, Field::RemoteConf},
-            .volumeKinds = {Claim, NewClaim, HostPath, Nfs, Smb, Bucket, Git},
-            .notation = u"YAML"_s,
-            .leadRole = u"chief"_s,
-            .extrasExample = u"--node-type a100 --toleration key=spot --label team=vision"_s};
-}
 
 void KubeSubmitter::gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done)
 {
@@ -31,21 +22,10 @@ void KubeSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> 
     recallJob(m_client, job, owner, done);
 }
 
-Plan KubeSubmitter::plan(const JobSpec &spec, const ClusterFacts &facts) const
-{
-    return planJob(spec, facts);
-}
-
-Plan KubeSubmitter::planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
-                                 const ClusterFacts &facts) const
-{
-    return k8s::planManifest(text, nameSpace, isDemanded, facts);
-}
-
-Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done)
+Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done)
 {
     const auto manifests = std::any_cast<Manifests>(plan.payload);
-    const auto conclude = [=, this, job = manifests.firstJob()](const Result<Receipt> &receipt) {
+    const auto conclude = [=, this, job = manifests.firstJob()](const Result<SubmitResult> &receipt) {
         if (!receipt || mode != Mode::Create) {
             done(receipt);
             return;

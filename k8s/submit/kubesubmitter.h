@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "k8s/planning/planner.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
@@ -11,13 +12,10 @@ class KubeSubmitter final : public Submitter
 public:
     explicit KubeSubmitter(ApiClient &client) : m_client(client) {}
 
-    [[nodiscard]] Repertoire repertoire() const override;
+    [[nodiscard]] const Planner &planner() const override { return kubePlanner(); }
     void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
     void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) override;
-    [[nodiscard]] Plan plan(const JobSpec &spec, const ClusterFacts &facts) const override;
-    [[nodiscard]] Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
-                                    const ClusterFacts &facts) const override;
-    Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) override;
+    Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done) override;
 
 private:
     ApiClient &m_client;

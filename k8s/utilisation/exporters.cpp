@@ -1,11 +1,11 @@
 #include "k8s/utilisation/exporters.h"
 
-#include "k8s/api/apiclient.h"
+#include "k8s/api/apireader.h"
 #include "k8s/api/jsonview.h"
 #include "k8s/api/resource.h"
-#include "k8s/jobs/records.h"
+#include "k8s/objects/records.h"
 #include "k8s/utilisation/proxyfetch.h"
-#include "models/utilisation/dcgm.h"
+#include "models/formats/telemetry/dcgm.h"
 
 namespace gpuperch::k8s {
 namespace {
@@ -35,8 +35,8 @@ bool isAdministratorsNamespace(const QString &name)
 
 } // namespace
 
-Exporters::Exporters(ApiClient &client, QString nameSpace, QObject *parent)
-    : QObject(parent), m_client(client), m_namespace(std::move(nameSpace))
+Exporters::Exporters(ApiReader &reader, QString nameSpace, QObject *parent)
+    : QObject(parent), m_reader(reader), m_namespace(std::move(nameSpace))
 {
 }
 
@@ -56,7 +56,7 @@ void Exporters::find(const QString &nameSpace)
     for (const QString &selector : {u"app.kubernetes.io/name=dcgm-exporter"_s,
                                     u"app=nvidia-dcgm-exporter,app.kubernetes.io/name!=dcgm-exporter"_s})
         paths.append(withQuery(resource::pods.labelled(nameSpace, selector), "resourceVersion", u"0"_s));
-    m_client.getAll(paths, this, [this, nameSpace](const QList<Result<Reply>> &lists) {
+    m_reader.getAll(paths, this, [this, nameSpace](const QList<Result<Reply>> &lists) {
         m_targets.clear();
         m_doubt.reset();
         m_seesAllPods = nameSpace.isEmpty();
@@ -142,7 +142,7 @@ void Exporters::readNext()
         const QString path =
             resource::pods.path(target.nameSpace, target.pod) + u":%1/proxy/metrics"_s.arg(target.port);
         ++m_underWay;
-        fetchProxied(m_client, path, exporterTimeout, maxExpositionBytes, this,
+        fetchProxied(m_reader, path, exporterTimeout, maxExpositionBytes, this,
                      [this, target](const Result<QByteArray> &text) {
                          --m_underWay;
                          take(target, text);

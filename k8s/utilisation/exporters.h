@@ -1,13 +1,13 @@
 #pragma once
 
-#include "models/utilisation/utilisation.h"
+#include "models/domain/utilisation.h"
 
 #include <QDeadlineTimer>
 #include <QObject>
 
 namespace gpuperch::k8s {
 
-class ApiClient;
+class ApiReader;
 
 /// Finds DCGM exporter pods by their usual labels, and reads them a few at a time. Anybody can give a pod a label, so
 /// it believes only those that an administrator must have put there.
@@ -22,7 +22,7 @@ public:
     };
 
     /// They are looked for in `nameSpace` if the user may not list all pods.
-    Exporters(ApiClient &client, QString nameSpace, QObject *parent);
+    Exporters(ApiReader &reader, QString nameSpace, QObject *parent);
 
     /// Fails if there are no readings at all. One round at a time.
     void read(Callback<Round> done);
@@ -45,7 +45,7 @@ private:
     void take(const Target &target, const Result<QByteArray> &text);
     void endRound();
 
-    ApiClient &m_client;
+    ApiReader &m_reader;
     const QString m_namespace;
     QList<Target> m_targets;
     QDeadlineTimer m_targetsExpiry;

@@ -1,24 +1,22 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
-class ApiClient;
-class Worker;
+class Cache;
 
 /// Utilisation from the site's Prometheus or else from DCGM exporter pods, through the API server's proxy.
 class KubeTelemetry final : public Telemetry
 {
 public:
-    KubeTelemetry(ApiClient &client, Worker &worker) : m_client(client), m_worker(worker) {}
+    explicit KubeTelemetry(Cache &cache) : m_cache(cache) {}
 
     void watchUtilisation(const QString &nameSpace, QObject *owner,
                           std::function<void(const Utilisation &)> show) override;
 
 private:
-    ApiClient &m_client;
-    Worker &m_worker;
+    Cache &m_cache;
 };
 
 } // namespace gpuperch::k8s

@@ -1,10 +1,10 @@
 #include "k8s/utilisation/proxyfetch.h"
 
-#include "k8s/api/apiclient.h"
+#include "k8s/api/apireader.h"
 
 namespace gpuperch::k8s {
 
-void fetchProxied(ApiClient &client, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
+void fetchProxied(ApiReader &reader, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
                   QObject *owner, const Callback<QByteArray> &done)
 {
     auto *request = new QObject(owner);
@@ -22,7 +22,7 @@ void fetchProxied(ApiClient &client, const QString &path, std::chrono::seconds t
         else
             body->append(chunk);
     };
-    client.stream(path, timeout, request, collect, [body, finish](const Result<Reply> &reply) {
+    reader.stream(path, timeout, request, collect, [body, finish](const Result<Reply> &reply) {
         if (reply) {
             finish(*body);
             return;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/result.h"
 
 #include <chrono>
 
 namespace gpuperch::k8s {
 
-class ApiClient;
+class ApiReader;
 
 /// Gets a path behind the API server's proxy. What answers is any pod, so its time and size are bounded.
-void fetchProxied(ApiClient &client, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
+void fetchProxied(ApiReader &reader, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
                   QObject *owner, const Callback<QByteArray> &done);
 
 } // namespace gpuperch::k8s

@@ -1,11 +1,11 @@
 #include "k8s/utilisation/sampler.h"
 
+#include "base/jsonlimits.h"
 #include "k8s/api/resource.h"
-#include "k8s/submit/facts.h"
+#include "k8s/objects/sitedefaults.h"
 #include "k8s/utilisation/exporters.h"
 #include "k8s/utilisation/proxyfetch.h"
-#include "models/import/jsonlimits.h"
-#include "models/utilisation/prometheus.h"
+#include "models/formats/telemetry/prometheus.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -39,14 +39,14 @@ QString prometheusPath(const QString &address)
     return resource::services.path(match.captured(1)) + u'/' + match.captured(2) + "/proxy"_L1 + match.captured(3);
 }
 
-Sampler::Sampler(ApiClient &client, QString nameSpace)
-    : m_client(client), m_namespace(std::move(nameSpace)), m_exporters(new Exporters(client, m_namespace, this))
+Sampler::Sampler(ApiReader &reader, QString nameSpace)
+    : m_reader(reader), m_namespace(std::move(nameSpace)), m_exporters(new Exporters(reader, m_namespace, this))
 {
 }
 
 void Sampler::start()
 {
-    fetchSiteDefaults(m_client, m_namespace, this, [this](const Result<SiteDefaults> &site) {
+    fetchSiteDefaults(m_reader, m_namespace, this, [this](const Result<SiteDefaults> &site) {
         if (!site)
             publishAbsence(site.error());
         else if (site->prometheus.isEmpty())
@@ -89,7 +89,7 @@ void Sampler::askPrometheus(const QString &address)
 
 void Sampler::query(const QString &path, const Callback<QByteArray> &done)
 {
-    fetchProxied(m_client, path, queryTimeout, maxQueryBytes, this, [done](const Result<QByteArray> &reply) {
+    fetchProxied(m_reader, path, queryTimeout, maxQueryBytes, this, [done](const Result<QByteArray> &reply) {
         const Result<void> fits = reply ? checkJsonLimits(*reply, maxQueryValues) : Result<void>();
         done(fits ? reply : failure({Error::Refused, Tr::tr("Its reply was refused. %1").arg(fits.error().message)}));
     });

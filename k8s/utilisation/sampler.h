@@ -1,29 +1,25 @@
 #pragma once
 
-#include "models/utilisation/uselog.h"
+#include "k8s/cache/worker.h"
+#include "models/rules/utilisation/uselog.h"
 
 #include <QObject>
 
 namespace gpuperch::k8s {
 
-class ApiClient;
+class ApiReader;
 class Exporters;
 
 /// Where the API server proxies "NAMESPACE/SERVICE:PORT[/PATH]"; empty if `address` is not of that form.
 [[nodiscard]] QString prometheusPath(const QString &address);
 
 /// Reads utilisation again and again on the worker thread, from the best source that answers.
-class Sampler : public QObject
+class Sampler final : public Publisher
 {
-    Q_OBJECT
-
 public:
-    Sampler(ApiClient &client, QString nameSpace);
+    Sampler(ApiReader &reader, QString nameSpace);
 
-    void start();
-
-signals:
-    void published(const gpuperch::Utilisation &utilisation);
+    void start() override;
 
 private:
     void askPrometheus(const QString &address);
@@ -35,7 +31,7 @@ private:
     void publishAbsence(const Error &cause);
     void publish(const Utilisation &utilisation);
 
-    ApiClient &m_client;
+    ApiReader &m_reader;
     const QString m_namespace;
     Exporters *m_exporters;
     UseLog m_log;

@@ -1,15 +1,15 @@
 #include "k8s/volumes/claimremoval.h"
 
+#include "base/json.h"
 #include "k8s/api/apiclient.h"
-#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
-#include "k8s/jobs/records.h"
-#include "k8s/labels.h"
+#include "k8s/manifests/claimusers.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/records.h"
 #include "k8s/volumes/claimrows.h"
-#include "k8s/volumes/claimusers.h"
 
 #include <QElapsedTimer>
-#include <QJsonDocument>
 #include <QTimer>
 
 namespace gpuperch::k8s {
@@ -43,8 +43,8 @@ private:
             }
             QStringList holders;
             bool areAllLeaving = true;
-            for (const QJsonObject &pod : podsUsing(m_claim.name, objectsAt(objectIn(pods), "items"))) {
-                holders.append(decodeOne<ClaimUserRecord>(QJsonDocument(pod).toJson()).name);
+            for (const Json &pod : podsUsing(m_claim.name, objectsAt(objectIn(pods), "items"))) {
+                holders.append(decodeOne<ClaimUserRecord>(jsonBytes(pod, JsonLayout::Indented)).name);
                 areAllLeaving &= !textAt(pod, "metadata.deletionTimestamp").isEmpty()
                                  || labelOf(pod, label::type) == label::helperType;
             }
@@ -76,7 +76,7 @@ private:
     void checkAbsence()
     {
         m_client.get(path(), this, [this](const Result<Reply> &reply) {
-            const QJsonObject claim = objectIn(reply);
+            const Json claim = objectIn(reply);
             if (reply ? textAt(claim, "metadata.uid") != m_claim.id : reply.error().kind == Error::NotFound)
                 conclude({});
             else if (reply && m_clock.elapsed() < 3 * patienceForMarksMs)
@@ -86,7 +86,7 @@ private:
                                   Tr::tr("The claim %1 is marked for deletion, but the cluster still holds on "
                                          "to it. Ask an admin if it stays.")
                                       .arg(m_claim.name),
-                                  valueAt(claim, "metadata.finalizers").toVariant().toStringList().join(u", ")}));
+                                  asTexts(valueAt(claim, "metadata.finalizers")).join(u", ")}));
             else
                 conclude(failure(
                     {reply.error().kind, Tr::tr("The claim %1 is marked for deletion, but may still be there. %2")

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/result.h"
-#include "models/volumes/claim.h"
+#include "base/result.h"
+#include "models/domain/claim.h"
 
 class QObject;
 

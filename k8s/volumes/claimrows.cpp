@@ -1,7 +1,7 @@
 #include "k8s/volumes/claimrows.h"
 
-#include "k8s/labels.h"
-#include "k8s/submit/facts.h"
+#include "k8s/manifests/facts.h"
+#include "k8s/objects/labels.h"
 
 #include <QHash>
 
@@ -22,7 +22,7 @@ QHash<QString, QStringList> namesByClaim(const std::vector<const ClaimUserRecord
     return names;
 }
 
-void explainPending(const ClaimRecord &claim, const ClaimSurroundings &now, Claim &row)
+void explainPending(const ClaimRecord &claim, const ClaimSnapshot &now, Claim &row)
 {
     const BindingRecord *latest = nullptr;
     for (const BindingRecord *event : now.events) {
@@ -92,7 +92,7 @@ BindingRecord BindingRecord::decode(const JsonView &object)
             isWarning ? oneLine(object["message"].string()) : QString(), object["lastTimestamp"].time()};
 }
 
-QList<Claim> claimRows(const ClaimSurroundings &now)
+QList<Claim> claimRows(const ClaimSnapshot &now)
 {
     const QHash<QString, QStringList> jobs = namesByClaim(now.jobs, false);
     const QHash<QString, QStringList> holders = namesByClaim(now.pods, true);

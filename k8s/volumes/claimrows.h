@@ -1,7 +1,7 @@
 #pragma once
 
 #include "k8s/api/jsonview.h"
-#include "models/volumes/claim.h"
+#include "models/domain/claim.h"
 
 // What the Volumes page is made from.
 
@@ -42,7 +42,7 @@ struct BindingRecord
     bool operator==(const BindingRecord &) const = default;
 };
 
-struct ClaimSurroundings
+struct ClaimSnapshot
 {
     std::vector<const ClaimRecord *> claims;
     std::vector<const ClaimUserRecord *> jobs;
@@ -52,6 +52,6 @@ struct ClaimSurroundings
 };
 
 /// Pure.
-[[nodiscard]] QList<Claim> claimRows(const ClaimSurroundings &now);
+[[nodiscard]] QList<Claim> claimRows(const ClaimSnapshot &now);
 
 } // namespace gpuperch::k8s

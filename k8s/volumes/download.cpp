@@ -1,5 +1,7 @@
 #include "k8s/volumes/download.h"
 
+#include "base/filenames.h"
+
 #include <QCryptographicHash>
 
 namespace gpuperch::k8s {
@@ -20,9 +22,9 @@ growing() { enter && head -c "$2" "$1" && head -c "$2" "$1" | md5sum; }
 QByteArray localTargetFor(const QByteArray &source, const QByteArray &target)
 {
     const QByteArray real = realLocalPath(target);
-    const Standing standing = localStanding(real);
+    const PathType pathType = localPathType(real);
     const bool goesInside =
-        standing == Standing::Folder || standing == Standing::ReadOnlyFolder || target.endsWith('/');
+        pathType == PathType::Folder || pathType == PathType::ReadOnlyFolder || target.endsWith('/');
     QByteArrayList parts = source.split('/');
     parts.removeAll(QByteArray(""));
     // As with cp, "folder/." stands for what is in the folder.
@@ -201,8 +203,8 @@ Result<void> Download::createStage()
     if (m_stage)
         return {};
     // What is in the way at the top shows before anything is fetched.
-    const auto standingOf = [this](const QByteArray &) { return localStanding(m_target); };
-    if (const Result<QByteArrayList> moved = pathsToMove({{QByteArray(), entryAt({})}}, m_target, standingOf); !moved)
+    const auto pathTypeOf = [this](const QByteArray &) { return localPathType(m_target); };
+    if (const Result<QByteArrayList> moved = pathsToMove({{QByteArray(), entryAt({})}}, m_target, pathTypeOf); !moved)
         return failure(moved.error());
     m_stage = std::make_unique<LocalStage>(m_target);
     return m_stage->create();

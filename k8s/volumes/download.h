@@ -1,7 +1,7 @@
 #pragma once
 
-#include "k8s/volumes/localfiles.h"
 #include "k8s/volumes/transfer.h"
+#include "platform/localfiles.h"
 
 namespace gpuperch::k8s {
 
@@ -19,7 +19,7 @@ private:
     [[nodiscard]] Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) override;
     [[nodiscard]] Result<void> carry(const QList<Batch> &batches) override;
     [[nodiscard]] Result<void> place(FileTree tree) override;
-    [[nodiscard]] bool hasTarget() const override { return localStanding(m_target) != Standing::Absent; }
+    [[nodiscard]] bool hasTarget() const override { return localPathType(m_target) != PathType::Absent; }
     [[nodiscard]] QByteArray sourcePath() const override { return m_shownSource; }
 
     [[nodiscard]] Result<void> createStage();

@@ -1,11 +1,11 @@
 #include "k8s/volumes/fileshelper.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/labels.h"
-#include "k8s/submit/jobmanifest.h"
-#include "k8s/submit/scheduling.h"
-#include "k8s/volumes/claimusers.h"
-#include "models/capacity/nodefit.h"
+#include "k8s/manifests/claimusers.h"
+#include "k8s/manifests/jobmanifest.h"
+#include "k8s/manifests/scheduling.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
+#include "models/domain/nodefit.h"
 
 #include <QUuid>
 
@@ -13,35 +13,33 @@ namespace gpuperch::k8s {
 namespace {
 
 // As its first consumer, the helper decides where a late-binding claim will live.
-void keepToGpuNodes(QJsonObject &pod, const QList<QJsonObject> &nodes)
+void keepToGpuNodes(Json &pod, const QList<Json> &nodes)
 {
-    QJsonArray hosts;
-    for (const QJsonObject &node : nodes) {
-        const QJsonObject amounts = objectAt(node, "status.allocatable");
-        for (const QString &name : amounts.keys()) {
-            if (isGpuResource(name) && amounts[name] != u"0"_s)
-                hosts.append(labelOf(node, "kubernetes.io/hostname"_L1));
+    JsonArray hosts;
+    for (const Json &node : nodes) {
+        const Json amounts = objectAt(node, "status.allocatable");
+        for (const QString &name : keysOf(amounts)) {
+            if (isGpuResource(name) && memberOf(amounts, name) != u"0"_s)
+                hosts.push_back(labelOf(node, "kubernetes.io/hostname"_L1));
         }
     }
-    if (!hosts.isEmpty()) {
-        const QJsonObject match{
-            {u"key"_s, u"kubernetes.io/hostname"_s}, {u"operator"_s, u"In"_s}, {u"values"_s, hosts}};
+    if (!hosts.empty()) {
+        const Json match{{"key", u"kubernetes.io/hostname"_s}, {"operator", u"In"_s}, {"values", hosts}};
         appendAt(pod, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms",
-                 {QJsonObject{{u"matchExpressions"_s, QJsonArray{match}}}});
+                 {Json{{"matchExpressions", JsonArray{match}}}});
         return;
     }
     for (const QString &key : {u"nvidia.com/gpu.present"_s, u"cloud.google.com/gke-accelerator"_s}) {
-        const QJsonObject term{
-            {u"matchExpressions"_s, QJsonArray{QJsonObject{{u"key"_s, key}, {u"operator"_s, u"Exists"_s}}}}};
+        const Json term{{"matchExpressions", JsonArray{Json{{"key", key}, {"operator", u"Exists"_s}}}}};
         appendAt(pod, "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution",
-                 {QJsonObject{{u"weight"_s, 100}, {u"preference"_s, term}}});
+                 {Json{{"weight", 100}, {"preference", term}}});
     }
 }
 
 } // namespace
 
-Result<QJsonObject> filesHelper(const FilePlace &claim, const ClusterFacts &facts, const QList<QJsonObject> &pods,
-                                const QList<QJsonObject> &nodes)
+Result<Json> filesHelper(const FilePlace &claim, const ClusterFacts &facts, const QList<Json> &pods,
+                         const QList<Json> &nodes)
 {
     const ClaimFacts *known = facts.claim(claim.name);
     if (facts.claims && (!known || known->isBeingDeleted))
@@ -66,11 +64,11 @@ Result<QJsonObject> filesHelper(const FilePlace &claim, const ClusterFacts &fact
         .volumes = {{Volume::Claim, claim.name, helperRoot}},
         .timeLimit = u"24h"_s,
         .extras = {.tolerations = {u"key=nvidia.com/gpu"_s}, .timeToLive = u"0s"_s, .keepsInputOpen = true}};
-    QJsonObject job = auxiliaryJob(spec, facts, label::helperType);
-    QJsonObject pod = objectAt(job, "spec.template.spec");
-    QJsonObject container = objectsAt(pod, "containers").first();
-    container["stdinOnce"_L1] = true;
-    overlay(pod, {{u"containers"_s, QJsonArray{container}},
+    Json job = auxiliaryJob(spec, facts, label::helperType);
+    Json pod = objectAt(job, "spec.template.spec");
+    Json container = objectsAt(pod, "containers").first();
+    container["stdinOnce"] = true;
+    overlay(pod, {{u"containers"_s, JsonArray{container}},
                   {u"automountServiceAccountToken"_s, false},
                   {u"terminationGracePeriodSeconds"_s, 1}});
     borrowIdentity(pod, objectAt(podsUsing(claim.name, pods).value(0), "spec"));
@@ -82,10 +80,10 @@ Result<QJsonObject> filesHelper(const FilePlace &claim, const ClusterFacts &fact
     return job;
 }
 
-bool hasJobOn(const QString &claim, const QList<QJsonObject> &pods)
+bool hasJobOn(const QString &claim, const QList<Json> &pods)
 {
     return std::ranges::any_of(podsUsing(claim, pods),
-                               [](const QJsonObject &pod) { return labelOf(pod, label::type) != label::helperType; });
+                               [](const Json &pod) { return labelOf(pod, label::type) != label::helperType; });
 }
 
 } // namespace gpuperch::k8s

@@ -1,12 +1,14 @@
 #include "k8s/volumes/kubevolumes.h"
 
-#include "k8s/api/objects.h"
+#include "base/json.h"
 #include "k8s/api/resource.h"
-#include "k8s/pods/podwait.h"
-#include "k8s/submit/facts.h"
-#include "k8s/submit/podvolumes.h"
-#include "k8s/submit/refusal.h"
-#include "k8s/submit/submission.h"
+#include "k8s/creation/factgathering.h"
+#include "k8s/creation/refusal.h"
+#include "k8s/creation/submission.h"
+#include "k8s/manifests/facts.h"
+#include "k8s/manifests/podvolumes.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/streams/podwait.h"
 #include "k8s/volumes/claimremoval.h"
 #include "k8s/volumes/fileshelper.h"
 #include "k8s/volumes/podfiles.h"
@@ -15,7 +17,7 @@ namespace gpuperch::k8s {
 
 void KubeVolumes::create(const QString &nameSpace, const Volume &claim, QObject *owner, Callback<void> done)
 {
-    const QJsonObject manifest = claimManifest(nameSpace, claim.source, claim);
+    const Json manifest = claimManifest(nameSpace, claim.source, claim);
     m_client.post(resource::claims.path(nameSpace), manifest, owner, [=](const Result<Reply> &reply) {
         done(reply ? Result<void>() : failure(explainRefusal(manifest, reply.error())));
     });
@@ -29,7 +31,7 @@ void KubeVolumes::remove(const Claim &claim, QObject *owner, Callback<void> done
 void KubeVolumes::openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done)
 {
     if (place.kind == FilePlace::Job) {
-        waitForPod(m_client, {place.nameSpace, place.name}, owner, onWait, [=, this](const Result<PodContainer> &pod) {
+        waitForPod(m_cache, {place.nameSpace, place.name}, owner, onWait, [=, this](const Result<PodContainer> &pod) {
             done(pod.map(
                 [&](const PodContainer &found) -> FileSession * { return new PodFiles(m_client, {found}, owner); }));
         });
@@ -61,7 +63,7 @@ void KubeVolumes::execute(const JobRef &job, const Execution &execution, QObject
             return new PodProcess(m_client, place, execution.command, execution.input, owner);
         }));
     };
-    waitForPod(m_client, job, owner, onWait, start, execution.replica, execution.container);
+    waitForPod(m_cache, job, owner, onWait, start, execution.replica, execution.container);
 }
 
 void KubeVolumes::openClaim(const FilePlace &claim, QObject *owner, const WaitHandler &onWait,
@@ -72,7 +74,7 @@ void KubeVolumes::openClaim(const FilePlace &claim, QObject *owner, const WaitHa
             done(failure(helper.error()));
             return;
         }
-        waitForPod(m_client, helper->job, owner, onWait, [=, this](const Result<PodContainer> &pod) {
+        waitForPod(m_cache, helper->job, owner, onWait, [=, this](const Result<PodContainer> &pod) {
             if (pod)
                 holdHelper({*pod, helperRoot.latin1(), helper->isClaimUnused}, owner, done);
             else
@@ -96,10 +98,10 @@ void KubeVolumes::startHelper(const FilePlace &claim, QObject *owner, const Call
                 return objectsAt(objectIn(replies.value(index)), "items");
             };
             const auto report = [done, isUnused = replies.first() && !hasJobOn(claim.name, itemsOf(0))](
-                                    const Result<Receipt> &receipt) {
-                done(receipt.map([isUnused](const Receipt &made) { return Helper{made.job, isUnused}; }));
+                                    const Result<SubmitResult> &receipt) {
+                done(receipt.map([isUnused](const SubmitResult &made) { return Helper{made.job, isUnused}; }));
             };
-            if (const Result<QJsonObject> job = filesHelper(claim, *facts, itemsOf(0), itemsOf(1)))
+            if (const Result<Json> job = filesHelper(claim, *facts, itemsOf(0), itemsOf(1)))
                 new Submission(m_client, {{*job}}, Submitter::Mode::Create, owner, report);
             else
                 done(failure(job.error()));

@@ -1,16 +1,17 @@
 #pragma once
 
 #include "k8s/volumes/transfer.h"
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::k8s {
 
+class Cache;
 class ApiClient;
 
 class KubeVolumes final : public ClaimControl, public PodAccess
 {
 public:
-    explicit KubeVolumes(ApiClient &client) : m_client(client) {}
+    KubeVolumes(ApiClient &client, Cache &cache) : m_client(client), m_cache(cache) {}
 
     void create(const QString &nameSpace, const Volume &claim, QObject *owner, Callback<void> done) override;
     void remove(const Claim &claim, QObject *owner, Callback<void> done) override;
@@ -32,6 +33,7 @@ private:
     void holdHelper(const FileHost &helper, QObject *owner, const Callback<FileHost> &done);
 
     ApiClient &m_client;
+    Cache &m_cache;
 };
 
 } // namespace gpuperch::k8s

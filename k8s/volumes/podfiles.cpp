@@ -1,5 +1,6 @@
 #include "k8s/volumes/podfiles.h"
 
+#include "base/filenames.h"
 #include "k8s/volumes/download.h"
 #include "k8s/volumes/upload.h"
 
@@ -100,7 +101,8 @@ void PodFiles::list(const QString &folder, QObject *owner, Callback<QList<Remote
     const auto work = [&client = m_client, host = m_host, folder](TransferCount &) {
         // A file that goes between find's look and stat's is no fault. ls says why a folder cannot be read.
         const QByteArray script = "cd " + shellWord(host.pathFor(folder)) + " || return\n" + host.confinement(".")
-            + "[ -r . ] || ls || return\necho 0; find . -maxdepth 1 -exec stat -c '" + listingFormat + "%n' {} + 2>/dev/null || :";
+                                  + "[ -r . ] || ls || return\necho 0; find . -maxdepth 1 -exec stat -c '"
+                                  + listingFormat + "%n' {} + 2>/dev/null || :";
         return checkPathOn(host, folder)
             .and_then([&] { return PodShell(client, host.place).ask(script); })
             .map(filesIn);

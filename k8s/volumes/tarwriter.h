@@ -1,6 +1,6 @@
 #pragma once
 
-#include "k8s/volumes/filetree.h"
+#include "base/filetree.h"
 
 #include <memory>
 

@@ -1,5 +1,7 @@
 #include "k8s/volumes/transfer.h"
 
+#include "base/filenames.h"
+
 namespace gpuperch::k8s {
 
 using namespace std::chrono_literals;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "k8s/pods/podshell.h"
-#include "k8s/volumes/filetree.h"
-#include "models/volumes/filesession.h"
+#include "base/filetree.h"
+#include "k8s/streams/podshell.h"
+#include "models/domain/filesession.h"
 
 #include <QSet>
 

@@ -1,6 +1,7 @@
 #include "k8s/volumes/upload.h"
 
-#include "k8s/volumes/localfiles.h"
+#include "base/filenames.h"
+#include "platform/localfiles.h"
 
 #include <QCryptographicHash>
 #include <QUuid>
@@ -124,12 +125,12 @@ Result<void> Upload::locateTarget()
         m_folder = m_folder.isEmpty() ? "/" : m_folder;
         // As with cp, "folder/." stands for what is in the folder.
         m_name = isInside ? ownName : lastPartOf(m_givenTarget);
-        m_standing = static_cast<Standing>(answer.size() > 1 ? answer[1] : '-');
+        m_standing = static_cast<PathType>(answer.size() > 1 ? answer[1] : '-');
         m_isOpenToAll = host().isUnused && (answer.mid(2).trimmed().toInt(nullptr, 8) & 02);
         const QByteArray key = QCryptographicHash::hash(m_name == "." ? realName : m_name, QCryptographicHash::Md5);
         m_stageKey = stagePrefix + key.toHex().first(8);
         m_stageName = m_stageKey + '-' + QUuid::createUuid().toByteArray(QUuid::Id128).first(8);
-        m_stage = m_folder + (m_standing == Standing::Folder ? '/' + m_name : QByteArray()) + '/' + m_stageName;
+        m_stage = m_folder + (m_standing == PathType::Folder ? '/' + m_name : QByteArray()) + '/' + m_stageName;
     });
 }
 
@@ -316,7 +317,7 @@ Result<QByteArrayList> Upload::planMoves(const FileTree &tree)
     return shell().ask(script).and_then([&](const QByteArray &answer) {
         return pathsToMove(tree, m_folder + '/' + m_name, [&](const QByteArray &path) {
             const qsizetype position = positions.value(path);
-            return position < answer.size() ? static_cast<Standing>(answer[position]) : Standing::Special;
+            return position < answer.size() ? static_cast<PathType>(answer[position]) : PathType::Special;
         });
     });
 }

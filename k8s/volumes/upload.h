@@ -34,7 +34,7 @@ private:
     [[nodiscard]] Result<void> carry(const QList<Batch> &batches) override;
     [[nodiscard]] Result<void> place(FileTree tree) override;
     void clearUp() override;
-    [[nodiscard]] bool hasTarget() const override { return m_standing != Standing::Absent; }
+    [[nodiscard]] bool hasTarget() const override { return m_standing != PathType::Absent; }
     [[nodiscard]] QByteArray sourcePath() const override { return m_source; }
 
     [[nodiscard]] Result<void> locateTarget();
@@ -60,7 +60,7 @@ private:
     QByteArray m_stageKey;
     QByteArray m_stageName;
     QByteArray m_stage;
-    Standing m_standing = Standing::Absent;
+    PathType m_standing = PathType::Absent;
     bool m_isOpenToAll = false;
     bool m_hasSwept = false;
     bool m_isPlacing = false;

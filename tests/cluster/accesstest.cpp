@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/exporter.h"
 #include "tests/support/queueprobe.h"
@@ -5,7 +6,6 @@
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
-#include <QJsonArray>
 #include <QTest>
 
 using namespace gpuperch;
@@ -34,7 +34,8 @@ private slots:
         Process forward(gpuperchPath(), {"tensorboard", "run"});
         const QUrl board(forward.nextLine());
         QVERIFY(eventually([&] { return newestStep(board) > 0; }, 200));
-        QCOMPARE(runGpuperch("list -o json").json()[0]["owner"], "system:serviceaccount:" + space.name() + ":user");
+        QCOMPARE(valueAt(runGpuperch("list -o json").json(), "0.owner"),
+                 "system:serviceaccount:" + space.name() + ":user");
 
         const Outcome elsewhere = runGpuperch("list -n default");
         VERIFY_STATUS(elsewhere, 1);
@@ -60,8 +61,9 @@ private slots:
             VERIFY_STATUS(outcome, 0);
             QVERIFY2(!(outcome.out + outcome.err).contains("may not"), qUtf8Printable(outcome.out + outcome.err));
         }
-        QCOMPARE(space.get("localqueue team")["spec"]["stopPolicy"], "Hold");
-        QCOMPARE(space.get("job waiter")["metadata"]["labels"]["kueue.x-k8s.io/priority-class"], "high");
+        QCOMPARE(valueAt(space.get("localqueue team"), "spec.stopPolicy"), "Hold");
+        QCOMPARE(memberOf(valueAt(space.get("job waiter"), "metadata.labels"), "kueue.x-k8s.io/priority-class"),
+                 "high");
         QVERIFY(eventually([] { return runGpuperch("gpus --utilisation").out.contains("55"); }, 200));
         VERIFY_STATUS(runGpuperch("delete waiter"), 1);
     }
@@ -70,21 +72,21 @@ private slots:
     {
         const auto reading = [] { return runGpuperch("gpus --utilisation -o json").json(); };
         const auto comesToSay = [&](const QString &text) {
-            return eventually([&] { return reading()["message"].toString().contains(text); }, 200);
+            return eventually([&] { return textAt(reading(), "message").contains(text); }, 200);
         };
         const TestNamespace users;
         VERIFY_STATUS(
             runGpuperch(QString("submit mine -l app=nvidia-dcgm-exporter") + shellScript + '\'' + reporting(99) + '\''),
             0);
         QVERIFY(comesToSay("is not believed"));
-        QCOMPARE(reading()["gpus"], QJsonArray());
+        QCOMPARE(valueAt(reading(), "gpus"), JsonArray());
 
         const TestNamespace admins;
         const TestExporter exporter(admins, {"sh", "-c", reporting(5)});
-        QVERIFY(eventually([&] { return reading()["gpus"][0]["usePercent"] == 5; }, 200));
+        QVERIFY(eventually([&] { return valueAt(reading(), "gpus.0.usePercent") == 5; }, 200));
         const TestExporter rival(users, {"sh", "-c", reporting(99)});
         QVERIFY(comesToSay("so none is believed"));
-        QCOMPARE(reading()["gpus"], QJsonArray());
+        QCOMPARE(valueAt(reading(), "gpus"), JsonArray());
     }
 
     void oneRefusedNamespaceDoesNotHideTheRest()
@@ -98,8 +100,8 @@ private slots:
         grant(home, documentedRules(), open);
         const auto namespacesIn = [](const Outcome &outcome) {
             QSet<QString> names;
-            for (const QJsonValue row : outcome.json().array())
-                names.insert(row["namespace"].toString());
+            for (const Json &row : asArray(outcome.json()))
+                names.insert(textAt(row, "namespace"));
             return names;
         };
 
@@ -121,7 +123,7 @@ private slots:
     {
         TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         space.becomeUserWith(documentedRules().replace("verbs: [get, create]}", "verbs: [create]}"));
 
         const Outcome shell = runGpuperch("exec run -- true");
@@ -141,7 +143,7 @@ private slots:
         space.becomeUserWith("- {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch]}");
 
         const Outcome listed = runGpuperch("list -o json");
-        QCOMPARE(listed.json()[0]["name"], "run");
+        QCOMPARE(valueAt(listed.json(), "0.name"), "run");
         VERIFY_CONTAINS(listed.err, "You may not list pods");
         VERIFY_CONTAINS(runGpuperch(QString("submit other") + sleeper).err, "You may not create a Job");
     }

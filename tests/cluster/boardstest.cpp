@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -55,11 +56,11 @@ private slots:
         Process forward(gpuperchPath(), {"tensorboard", "left", "right"});
         const QUrl board(forward.nextLine());
         QVERIFY(getsCurve(board, "left/train") && getsCurve(board, "right/train"));
-        QCOMPARE(runGpuperch("list -o json").json().array().size(), 2);
-        const QJsonValue job = space.get("jobs -l gpuperch/type=viewer,!gpuperch/viewer-of")["items"][0];
-        const QString name = job["metadata"]["name"].toString();
-        QCOMPARE(job["spec"]["activeDeadlineSeconds"], 8 * 3600);
-        QCOMPARE(job["spec"]["ttlSecondsAfterFinished"], 60);
+        QCOMPARE(std::ssize(asArray(runGpuperch("list -o json").json())), 2);
+        const Json job = valueAt(space.get("jobs -l gpuperch/type=viewer,!gpuperch/viewer-of"), "items.0");
+        const QString name = textAt(job, "metadata.name");
+        QCOMPARE(valueAt(job, "spec.activeDeadlineSeconds"), 8 * 3600);
+        QCOMPARE(valueAt(job, "spec.ttlSecondsAfterFinished"), 60);
 
         const QStringList before = space.names("pods -l job-name=" + name);
         VERIFY_STATUS(runGpuperch("tensorboard --restart " + name), 0);
@@ -68,7 +69,7 @@ private slots:
 
         VERIFY_STATUS(runGpuperch("tensorboard --stop " + name), 0);
         VERIFY_CONTAINS(forward.finish().err, "was stopped");
-        QCOMPARE(listed("tensorboards", name)["state"], "Stopped");
+        QCOMPARE(valueAt(listed("tensorboards", name), "state"), "Stopped");
         Process again(gpuperchPath(), {"tensorboard", "left", "right"});
         QVERIFY(getsCurve(QUrl(again.nextLine()), "right/train"));
         QCOMPARE(space.names("jobs -l gpuperch/type=viewer,!gpuperch/viewer-of").size(), 1);
@@ -88,9 +89,9 @@ private slots:
             VERIFY_STATUS(runGpuperch("tensorboard run " + chore), 0);
             VERIFY_CONTAINS(forward.finish().err, "was stopped");
         }
-        QVERIFY(listed("tensorboards", "run").isUndefined());
+        QVERIFY(listed("tensorboards", "run").is_null());
         VERIFY_STATUS(runGpuperch("tensorboard run --restart"), 0);
-        QVERIFY(eventually([] { return listed("tensorboards", "run")["state"] == "Running"; }, 300));
+        QVERIFY(eventually([] { return valueAt(listed("tensorboards", "run"), "state") == "Running"; }, 300));
         VERIFY_STATUS(runGpuperch("tensorboard run --stop --read-only"), 1);
     }
 
@@ -109,8 +110,8 @@ private slots:
             + "---\n{apiVersion: v1, kind: Pod, metadata: {name: site}, spec: "
             + pod.arg("command: [sh, -c, 'exec tensorboard --logdir /logs --port 7007']") + "}";
         VERIFY_STATUS(space.kubectl("create -f -", objects.toUtf8()), 0);
-        QCOMPARE(runGpuperch("list tensorboards -o json").json().array().size(), 2);
-        QCOMPARE(listed("tensorboards", "deployment/tfboard-old")["origin"], "Submarine");
+        QCOMPARE(std::ssize(asArray(runGpuperch("list tensorboards -o json").json())), 2);
+        QCOMPARE(valueAt(listed("tensorboards", "deployment/tfboard-old"), "origin"), "Submarine");
 
         Process submarine(gpuperchPath(), {"tensorboard", "--read-only", "deployment/tfboard-old"});
         const QUrl board(submarine.nextLine());
@@ -134,7 +135,7 @@ private slots:
         Process forward(gpuperchPath(), {"tensorboard", "run"});
         const QUrl local(forward.nextLine());
         QVERIFY(getsCurve(local));
-        const QString address = space.get("pods -l gpuperch/viewer-of")["items"][0]["status"]["podIP"].toString();
+        const QString address = textAt(space.get("pods -l gpuperch/viewer-of"), "items.0.status.podIP");
         QCOMPARE(fetchFromInside(space, "http://" + address + ":6006/data/runs"), "");
 
         const Outcome shared = runGpuperch("share run --via nodeport --prefix boards/vision/");
@@ -143,7 +144,7 @@ private slots:
         QCOMPARE(QUrl(url).path(), "/boards/vision/");
         QVERIFY(eventually([&] { return fetchFromInside(space, url + "data/runs") == json("['train']"); }, 300));
         QVERIFY(getsCurve(local.resolved(QUrl("/boards/vision/"))));
-        QCOMPARE(listed("tensorboards", "run")["url"], url);
+        QCOMPARE(valueAt(listed("tensorboards", "run"), "url"), url);
 
         const QUrl secret(runGpuperch("share run --via nodeport").out.trimmed());
         QVERIFY(secret.path().contains(QRegularExpression("^/tfboard-run/[0-9a-f]{32}/$")));
@@ -153,14 +154,14 @@ private slots:
         QVERIFY(eventually([&] { return fetchBeside("data/runs") == json("['train']"); }, 300));
         for (const QString guess : {"/", "/data/runs", "/tfboard-run", "/tfboard-run/", "/tfboard-run/data/runs"})
             QCOMPARE(fetchBeside(guess), "");
-        QCOMPARE(listed("tensorboards", "run")["url"], secret.toString());
+        QCOMPARE(valueAt(listed("tensorboards", "run"), "url"), secret.toString());
         QVERIFY(!space.kubectl("get deployments -o jsonpath={..annotations}").out.contains(secret.path().right(33)));
 
         const QString path = runGpuperch("share run --via loadbalancer").out.trimmed();
         QVERIFY(path.startsWith("/tfboard-run/") && path != secret.path());
         space.kubectl("patch service run-tensorboard --subresource status -p '"
                       + json("{'status': {'loadBalancer': {'ingress': [{'hostname': 'lb.example'}]}}}") + "'");
-        QCOMPARE(listed("tensorboards", "run")["url"], "http://lb.example" + path);
+        QCOMPARE(valueAt(listed("tensorboards", "run"), "url"), "http://lb.example" + path);
 
         VERIFY_STATUS(runGpuperch("share run --stop"), 0);
         QVERIFY(eventually([&] { return space.names("services").isEmpty(); }, 300));
@@ -227,7 +228,7 @@ private slots:
             runGpuperch(QString("submit run --logdir s3://logs/run -i %1 --tensorboard-image %1").arg(toolsImage)
                         + bucket + " --command -- sh -c '" + script + "'"),
             0);
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "state"), "Succeeded");
         Process viewer(gpuperchPath(), {"tensorboard", "run"});
         QVERIFY(getsCurve(QUrl(viewer.nextLine())));
 

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -44,8 +45,9 @@ private:
 
 QString outputOf(const QString &job)
 {
-    return describeWhen(job, "state", "Succeeded")["state"] == "Succeeded" ? runGpuperch("logs " + job).out.trimmed()
-                                                                           : "did not succeed";
+    return valueAt(describeWhen(job, "state", "Succeeded"), "state") == "Succeeded"
+               ? runGpuperch("logs " + job).out.trimmed()
+               : "did not succeed";
 }
 
 } // namespace
@@ -60,23 +62,24 @@ private slots:
         const TestNamespace space;
         space.kubectl("create -f -", readFile(sourcePath("tests/samples/foreign-job.yaml")));
         VERIFY_STATUS(runGpuperch("clone foreign"), 0);
-        const QJsonObject original = space.get("job foreign")["spec"]["template"]["spec"].toObject();
-        QCOMPARE(space.get("job foreign-2")["spec"]["template"]["spec"], original);
-        QCOMPARE(space.get("job foreign-2")["metadata"]["labels"]["app.kubernetes.io/name"], "research-suite");
-        QCOMPARE(space.get("job foreign-2")["spec"]["backoffLimitPerIndex"], 2);
+        const Json original = objectAt(space.get("job foreign"), "spec.template.spec");
+        QCOMPARE(valueAt(space.get("job foreign-2"), "spec.template.spec"), original);
+        QCOMPARE(memberOf(valueAt(space.get("job foreign-2"), "metadata.labels"), "app.kubernetes.io/name"),
+                 "research-suite");
+        QCOMPARE(valueAt(space.get("job foreign-2"), "spec.backoffLimitPerIndex"), 2);
 
         VERIFY_STATUS(
             runGpuperch("clone foreign changed -g 2 -e LR=0.5 -v /mnt/nfs_share:/more --shm-size 1Gi --time-limit 1h"),
             0);
-        const QJsonValue changed = space.get("job changed")["spec"];
-        const QJsonValue trainer = changed["template"]["spec"]["containers"][0];
-        QCOMPARE(changed["activeDeadlineSeconds"], 3600);
-        QCOMPARE(trainer["resources"]["requests"]["nvidia.com/gpu"], "2");
-        QCOMPARE(trainer["env"][0]["value"], "0.5");
-        QCOMPARE(trainer["env"][1], original["containers"][0]["env"][1]);
-        QCOMPARE(trainer["args"], original["containers"][0]["args"]);
-        QCOMPARE(trainer["volumeMounts"].toArray().size(), 4);
-        QCOMPARE(changed["template"]["spec"]["containers"][1], original["containers"][1]);
+        const Json changed = valueAt(space.get("job changed"), "spec");
+        const Json trainer = valueAt(changed, "template.spec.containers.0");
+        QCOMPARE(valueAt(changed, "activeDeadlineSeconds"), 3600);
+        QCOMPARE(memberOf(valueAt(trainer, "resources.requests"), "nvidia.com/gpu"), "2");
+        QCOMPARE(valueAt(trainer, "env.0.value"), "0.5");
+        QCOMPARE(valueAt(trainer, "env.1"), valueAt(original, "containers.0.env.1"));
+        QCOMPARE(valueAt(trainer, "args"), valueAt(original, "containers.0.args"));
+        QCOMPARE(std::ssize(arrayAt(trainer, "volumeMounts")), 4);
+        QCOMPARE(valueAt(changed, "template.spec.containers.1"), valueAt(original, "containers.1"));
     }
 
     void aCopyGetsAFreshLogsDirectoryUnlessToldOtherwise()
@@ -86,12 +89,12 @@ private slots:
                                   + "'echo /data/runs/a/train /data/runs/ab $TENSORBOARD_LOG_DIR'"),
                       0);
         VERIFY_STATUS(runGpuperch("clone run"), 0);
-        const QString fresh = listed("jobs", "run-2")["logdir"].toString();
+        const QString fresh = textAt(listed("jobs", "run-2"), "logdir");
         QCOMPARE(fresh.section('/', 0, -2), "/data/runs/a-run-2");
         QCOMPARE(runGpuperch("logs -f run-2").out, QString("%1/train /data/runs/ab %1\n").arg(fresh));
-        QCOMPARE(space.get("job run-2-tensorboard")["metadata"]["annotations"]["gpuperch/logdir"], fresh);
+        QCOMPARE(valueAt(space.get("job run-2-tensorboard"), "metadata.annotations.gpuperch/logdir"), fresh);
         VERIFY_CONTAINS(runGpuperch("clone run --same-logdir").err, "their curves will join");
-        QCOMPARE(listed("jobs", "run-3")["logdir"], "/data/runs/a");
+        QCOMPARE(valueAt(listed("jobs", "run-3"), "logdir"), "/data/runs/a");
     }
 
     void aCopyLeavesTheCheckpointAndReadsTheInput()
@@ -134,7 +137,7 @@ private slots:
         VERIFY_STATUS(runGpuperch("template save a own --replace"), 0);
         VERIFY_STATUS(runGpuperch("clone a -e LR=2"), 0);
         QCOMPARE(outputOf("a-2"), "done");
-        QCOMPARE(space.get("pvc pvc-a-2-0")["spec"]["resources"]["requests"]["storage"], "3Gi");
+        QCOMPARE(valueAt(space.get("pvc pvc-a-2-0"), "spec.resources.requests.storage"), "3Gi");
 
         // The name is free again, and the claim that goes with it is not.
         VERIFY_STATUS(runGpuperch("delete a-2"), 0);
@@ -193,7 +196,7 @@ private slots:
         QSet<QString> logDirs;
         for (const QString &line : {submit, submit, QString("submit a -f t"), QString("submit a -f t")}) {
             VERIFY_STATUS(runGpuperch(line), 0);
-            const QString logDir = listed("jobs", "a")["logdir"].toString();
+            const QString logDir = textAt(listed("jobs", "a"), "logdir");
             QVERIFY2(logDir.startsWith("/data/logs/a/"), qUtf8Printable(logDir));
             logDirs.insert(logDir);
             VERIFY_STATUS(runGpuperch("template save a t --replace"), 0);
@@ -208,14 +211,14 @@ private slots:
     {
         const TestNamespace space;
         space.kubectl("create -f -", readFile(sourcePath("tests/samples/foreign-job.yaml")));
-        const QJsonValue original = space.get("job foreign")["spec"]["template"]["spec"];
+        const Json original = valueAt(space.get("job foreign"), "spec.template.spec");
         VERIFY_STATUS(runGpuperch("template save foreign sweep"), 0);
         VERIFY_CONTAINS(runGpuperch("template save foreign sweep").err, "There is a template sweep already");
         VERIFY_STATUS(runGpuperch("delete foreign"), 0);
 
         VERIFY_STATUS(runGpuperch("submit -f sweep"), 0);
-        QCOMPARE(space.get("job sweep-0")["spec"]["template"]["spec"], original);
-        QCOMPARE(runGpuperch("template list -o json").json()[0]["name"], "sweep");
+        QCOMPARE(valueAt(space.get("job sweep-0"), "spec.template.spec"), original);
+        QCOMPARE(valueAt(runGpuperch("template list -o json").json(), "0.name"), "sweep");
         VERIFY_STATUS(runGpuperch("template delete sweep"), 0);
         VERIFY_STATUS(runGpuperch("submit -f sweep"), 2);
     }

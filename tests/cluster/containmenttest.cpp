@@ -21,7 +21,7 @@ private slots:
         const QByteArray text = "MARK\\u001b]0;t\\u0007\\u001b]52;c;eA==\\u001b\\\\\\u001bc\\u001bP$qm\\u001b\\\\"
                                 "\\u001b\\u0005[2J\\u009b2J\\u009d0;t\\u009c\\u007f";
         VERIFY_STATUS(space.kubectl("create -f -", hostileJob(text)), 0);
-        QCOMPARE(describeWhen("evil", "state", "Failed")["state"], "Failed");
+        QCOMPARE(valueAt(describeWhen("evil", "state", "Failed"), "state"), "Failed");
         const QString manifest = writeFile("evil.json", hostileJob(text).replace("evil", "next"));
         const QString refused = writeFile("refused.json", hostileJob(text).replace("Never", text));
 
@@ -34,8 +34,8 @@ private slots:
                 Process("script", {"-qc", '\'' + gpuperchPath() + "' " + line, "/dev/null"}).finish().out;
             QVERIFY2(shown.contains("MARK") && !shown.contains(control), qUtf8Printable(line + ": " + shown));
         }
-        QCOMPARE(runGpuperch("manifest evil -o json").json()["metadata"]["annotations"]["gpuperch/owner"],
-                 space.get("job evil")["metadata"]["annotations"]["gpuperch/owner"]);
+        QCOMPARE(valueAt(runGpuperch("manifest evil -o json").json(), "metadata.annotations.gpuperch/owner"),
+                 valueAt(space.get("job evil"), "metadata.annotations.gpuperch/owner"));
     }
 
     void aForwardRefusesAnotherUserAndNamesTheWayRound()

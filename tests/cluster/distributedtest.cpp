@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -33,9 +34,9 @@ private slots:
                         << program)
                 .finish(),
             0);
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "state"), "Succeeded");
         VERIFY_CONTAINS(runGpuperch("logs run").out, greeted);
-        QCOMPARE(runGpuperch("list -o json").json().array().size(), 1);
+        QCOMPARE(std::ssize(asArray(runGpuperch("list -o json").json())), 1);
     }
 
     void usesKubeflowsOperatorWhereItIsInstalled()
@@ -49,22 +50,22 @@ private slots:
             runGpuperch(QString("submit torch --workers 3 -g 2 --time-limit 1h -v /mnt/nfs_share:/data --tensorboard")
                         + sleeper),
             0);
-        const QJsonValue torch = space.get("pytorchjob torch")["spec"];
-        QCOMPARE(torch["pytorchReplicaSpecs"]["Master"]["replicas"], 1);
-        QCOMPARE(torch["pytorchReplicaSpecs"]["Worker"]["replicas"], 2);
-        QCOMPARE(torch["pytorchReplicaSpecs"]["Worker"]["template"]["spec"]["containers"][0]["name"], "pytorch");
-        QCOMPARE(torch["runPolicy"]["activeDeadlineSeconds"], 3600);
-        QCOMPARE(space.get("job torch-tensorboard")["metadata"]["ownerReferences"][0]["kind"], "PyTorchJob");
-        QCOMPARE(listed("jobs", "torch")["gpus"], 6);
+        const Json torch = valueAt(space.get("pytorchjob torch"), "spec");
+        QCOMPARE(valueAt(torch, "pytorchReplicaSpecs.Master.replicas"), 1);
+        QCOMPARE(valueAt(torch, "pytorchReplicaSpecs.Worker.replicas"), 2);
+        QCOMPARE(valueAt(torch, "pytorchReplicaSpecs.Worker.template.spec.containers.0.name"), "pytorch");
+        QCOMPARE(valueAt(torch, "runPolicy.activeDeadlineSeconds"), 3600);
+        QCOMPARE(valueAt(space.get("job torch-tensorboard"), "metadata.ownerReferences.0.kind"), "PyTorchJob");
+        QCOMPARE(valueAt(listed("jobs", "torch"), "gpus"), 6);
 
         VERIFY_STATUS(runGpuperch("clone torch --workers 2 -g 1"), 0);
-        QCOMPARE(listed("jobs", "torch-2")["gpus"], 2);
-        QCOMPARE(listed("jobs", "torch-2")["logdir"].toString().section('/', 0, -2), "/data/logs/torch-2");
+        QCOMPARE(valueAt(listed("jobs", "torch-2"), "gpus"), 2);
+        QCOMPARE(textAt(listed("jobs", "torch-2"), "logdir").section('/', 0, -2), "/data/logs/torch-2");
 
         VERIFY_STATUS(runGpuperch(QString("submit flow --workers 2 --parameter-servers 1 --chief -g 1") + sleeper), 0);
-        QCOMPARE(space.get("tfjob flow")["spec"]["tfReplicaSpecs"].toObject().keys(),
+        QCOMPARE(keysOf(objectAt(space.get("tfjob flow"), "spec.tfReplicaSpecs")),
                  (QStringList{"Chief", "PS", "Worker"}));
-        QCOMPARE(listed("jobs", "flow")["gpus"], 3);
+        QCOMPARE(valueAt(listed("jobs", "flow"), "gpus"), 3);
 
         VERIFY_STATUS(runGpuperch(QString("submit plain --workers 2 --operator none") + sleeper), 0);
         QCOMPARE(space.names("jobs -l !gpuperch/viewer-of"), QStringList{"job.batch/plain"});

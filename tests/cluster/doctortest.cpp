@@ -1,8 +1,8 @@
+#include "base/json.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
-#include <QJsonArray>
 #include <QRegularExpression>
 #include <QTest>
 
@@ -15,8 +15,8 @@ namespace {
 QString verdictsIn(const Outcome &outcome)
 {
     QStringList verdicts;
-    for (const QJsonValue check : outcome.json().array())
-        verdicts.append(check["result"].toString());
+    for (const Json &check : asArray(outcome.json()))
+        verdicts.append(textAt(check, "result"));
     return verdicts.join(' ') + ' ' + QString::number(outcome.status);
 }
 
@@ -44,7 +44,7 @@ private slots:
         TestNamespace space;
         QCOMPARE(verdictsIn(doctor()), "ok ok ok ok ok skipped 0");
         VERIFY_STATUS(runGpuperch(QString("submit run") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         const QString everything = "get all,pvc,configmaps,secrets -o jsonpath={..uid}{..generation}";
         const QString before = space.kubectl(everything).out;
 
@@ -72,7 +72,7 @@ private slots:
         space.becomeUserWith(documentedRules().replace("pods/log", "pods/status"));
         const Outcome noLogs = doctor();
         QCOMPARE(verdictsIn(noLogs), "ok ok ok warning skipped skipped 0");
-        QVERIFY(noLogs.json()[3]["message"].toString().endsWith(space.name() + ".\nTo read logs: get on pods/log."));
+        QVERIFY(textAt(noLogs.json(), "3.message").endsWith(space.name() + ".\nTo read logs: get on pods/log."));
         const Outcome elsewhere = doctor("-n default");
         QCOMPARE(verdictsIn(elsewhere), "ok ok ok failed skipped failed 1");
         VERIFY_CONTAINS(elsewhere.out, "get and create on pods/portforward");

@@ -1,10 +1,10 @@
-#include "models/shellwords.h"
+#include "base/json.h"
+#include "base/shellwords.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 #include <QDir>
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -45,12 +45,12 @@ private slots:
             1000, backOffPatienceMs));
         QCOMPARE(livePods(space, "gpuperch/group=long").size(), 3);
         for (const QString name : {"brief", "again"}) {
-            const QJsonValue job = describeWhen(name, "state", "Succeeded");
-            QCOMPARE(job["state"], "Succeeded");
-            for (const QJsonValue pod : job["pods"].toArray())
-                QCOMPARE(pod["state"], "Succeeded");
+            const Json job = describeWhen(name, "state", "Succeeded");
+            QCOMPARE(valueAt(job, "state"), "Succeeded");
+            for (const Json &pod : arrayAt(job, "pods"))
+                QCOMPARE(valueAt(pod, "state"), "Succeeded");
         }
-        QCOMPARE(describeWhen("broken", "state", "Failed")["message"], "Ended with exit status 3.");
+        QCOMPARE(valueAt(describeWhen("broken", "state", "Failed"), "message"), "Ended with exit status 3.");
     }
 
     // The demo's kubelet has no cgroups to measure, so the test says what one that had would.
@@ -68,21 +68,21 @@ private slots:
                               + eviction.arg("The node was low on resource: ephemeral-storage.") + "'");
                 ++evictions;
             }
-            return evictions > 4 || listed("jobs", "hog")["state"] == "Failed";
+            return evictions > 4 || valueAt(listed("jobs", "hog"), "state") == "Failed";
         };
         QVERIFY(eventually(hasGivenUp, 1000, backOffPatienceMs));
         QCOMPARE(evictions, 4);
-        QCOMPARE(listed("jobs", "hog")["reason"], "Evicted");
-        VERIFY_CONTAINS(listed("jobs", "hog")["message"].toString(), "short of disk");
+        QCOMPARE(valueAt(listed("jobs", "hog"), "reason"), "Evicted");
+        VERIFY_CONTAINS(textAt(listed("jobs", "hog"), "message"), "short of disk");
     }
 
     void aProgramThatFailsIsTriedOnlyAsOftenAsAsked()
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit once") + shellScript + "'exit 3'"), 0);
-        QVERIFY(eventually([&] { return space.get("job once")["status"]["conditions"].isArray(); }, 300));
+        QVERIFY(eventually([&] { return valueAt(space.get("job once"), "status.conditions").is_array(); }, 300));
         VERIFY_STATUS(runGpuperch("clone once twice --backoff-limit 1"), 0);
-        QVERIFY(eventually([&] { return space.get("job twice")["status"]["conditions"].isArray(); }, 300));
+        QVERIFY(eventually([&] { return valueAt(space.get("job twice"), "status.conditions").is_array(); }, 300));
         QCOMPARE(space.names("pods -l job-name=once").size(), 1);
         QCOMPARE(space.names("pods -l job-name=twice").size(), 2);
     }
@@ -93,7 +93,7 @@ private slots:
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run") + shellScript + "'trap \"exit 1\" TERM; sleep 999 & wait'"), 0);
         for (int time = 0; time < 5; ++time) {
-            QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+            QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
             space.kubectl("patch job run -p '" + json("{'spec': {'suspend': true}}") + "'");
             QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
             VERIFY_STATUS(runGpuperch("resume run"), 0);

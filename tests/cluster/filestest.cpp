@@ -1,9 +1,9 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QRandomGenerator>
 #include <QTest>
 #include <Qt>
@@ -32,16 +32,16 @@ private slots:
 
         const Outcome up = runGpuperch("cp -o json " + QDir::homePath() + "/code pvc/ada-digits-data:/");
         VERIFY_STATUS(up, 0);
-        QCOMPARE(up.json()["files"], 3);
+        QCOMPARE(valueAt(up.json(), "files"), 3);
         VERIFY_STATUS(
             runGpuperch("submit run --run-as-uid 1234 --pvc ada-digits-data:/data --working-dir /data/code -i "
                         "gpuperch.local/busybox:1 --command -- ./run.sh"),
             0);
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "state"), "Succeeded");
 
         const Outcome down = runGpuperch("cp -o json pvc/ada-digits-data:code/out " + QDir::homePath() + "/result");
         VERIFY_STATUS(down, 0);
-        QCOMPARE(down.json()["skipped"].toArray().size(), 0);
+        QCOMPARE(std::ssize(arrayAt(down.json(), "skipped")), 0);
         QCOMPARE(QFile::symLinkTarget(QDir::homePath() + "/result/link"), "/etc/passwd");
         QCOMPARE(QDir::home().entryList({"result"}), QStringList{"result"});
         QCOMPARE(
@@ -54,7 +54,7 @@ private slots:
 
         QVERIFY(eventually([&] { return space.names("jobs") == QStringList{"job.batch/run"}; }, 300));
         space.kubectl("delete --wait=false pvc/ada-digits-data");
-        VERIFY_CONTAINS(listed("volumes", "ada-digits-data")["message"].toString(), "deleted or stopped: run");
+        VERIFY_CONTAINS(textAt(listed("volumes", "ada-digits-data"), "message"), "deleted or stopped: run");
     }
 
     void singleFilesAreCopiedToAndFromARunningJob()

@@ -1,8 +1,9 @@
-#include "models/capacity/forecast.h"
+#include "models/rules/capacity/forecast.h"
 
 #include "app/catalog.h"
-#include "models/capacity/occupancy.h"
-#include "models/submit/submitflags.h"
+#include "base/json.h"
+#include "models/feeds/occupancy.h"
+#include "models/formats/flags/submitflags.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -96,7 +97,7 @@ private slots:
             QVERIFY(eventually([&] { return occupancy.status().isComplete(); }));
             const ClusterFacts facts;
             for (const JobSpec &spec : std::as_const(specs)) {
-                const Plan plan = cluster->submitter()->plan(spec, facts);
+                const Plan plan = cluster->submitter()->planner().planJob(spec, facts);
                 forecasts.insert(spec.name, forecastOf(*plan.demand, {occupancy.fleet(), occupancy.queues(),
                                                                       occupancy.jobs().jobsById(), facts}));
                 jobs += plan.previewJson.toUtf8();
@@ -104,22 +105,22 @@ private slots:
         }
         VERIFY_STATUS(space.kubectl("create --validate=false -f -", jobs), 0);
 
-        QJsonArray pods;
-        const auto isJudged = [](const QJsonValue &pod) { return !pod["status"]["conditions"].toArray().isEmpty(); };
+        JsonArray pods;
+        const auto isJudged = [](const Json &pod) { return !arrayAt(pod, "status.conditions").empty(); };
         QVERIFY(eventually(
             [&] {
-                return (pods = space.get("pods -l job-name")["items"].toArray()).size() == forecastCases
+                return (pods = arrayAt(space.get("pods -l job-name"), "items")).size() == forecastCases
                        && std::ranges::all_of(std::as_const(pods), isJudged);
             },
             500));
         QMap<Forecast::Kind, int> counts;
-        for (const QJsonValue pod : std::as_const(pods)) {
-            const QString name = pod["metadata"]["labels"]["job-name"].toString();
-            const QString node = pod["spec"]["nodeName"].toString();
+        for (const Json &pod : std::as_const(pods)) {
+            const QString name = textAt(pod, "metadata.labels.job-name");
+            const QString node = textAt(pod, "spec.nodeName");
             const Forecast &forecast = forecasts[name];
             QVERIFY2(forecast.kind == Forecast::StartsNow ? forecast.nodes.contains(node) : node.isEmpty(),
                      qUtf8Printable(name + ": " + forecast.message + " / " + node
-                                    + pod["status"]["conditions"][0]["message"].toString()));
+                                    + textAt(pod, "status.conditions.0.message")));
             ++counts[forecast.kind];
         }
         qInfo() << "start now, wait, fit no node:" << counts[Forecast::StartsNow] << counts[Forecast::Waits]
@@ -128,8 +129,8 @@ private slots:
         QVERIFY(std::min({counts[Forecast::StartsNow], counts[Forecast::Waits], counts[Forecast::FitsNoNode]}) >= 20);
 
         QHash<QString, int> used;
-        for (const QJsonValue node : runGpuperch("gpus -o json").json()["nodes"].toArray())
-            used.insert(node["name"].toString(), node["used"].toInt(-1));
+        for (const Json &node : arrayAt(runGpuperch("gpus -o json").json(), "nodes"))
+            used.insert(textAt(node, "name"), asInt(valueAt(node, "used"), -1));
         // Side by side, since kubectl limits its own rate.
         std::vector<std::unique_ptr<Process>> describers;
         describers.reserve(forecastShards);
@@ -156,17 +157,17 @@ private slots:
     {
         const TestNamespace other;
         VERIFY_STATUS(runGpuperch(QString("submit theirs -g 5") + sleeper), 0);
-        QCOMPARE(describeWhen("theirs", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("theirs", "state", "Running"), "state"), "Running");
         TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit mine -g 1") + sleeper), 0);
-        QCOMPARE(describeWhen("mine", "state", "Running")["state"], "Running");
-        QCOMPARE(runGpuperch("gpus -o json").json()["resources"][0], (QJsonObject{{"name", "nvidia.com/gpu"},
-                                                                                  {"unit", "whole"},
-                                                                                  {"total", 8},
-                                                                                  {"unavailable", 0},
-                                                                                  {"used", 6},
-                                                                                  {"free", 2},
-                                                                                  {"largestFree", 2}}));
+        QCOMPARE(valueAt(describeWhen("mine", "state", "Running"), "state"), "Running");
+        QCOMPARE(valueAt(runGpuperch("gpus -o json").json(), "resources.0"), (Json{{"name", "nvidia.com/gpu"},
+                                                                                   {"unit", "whole"},
+                                                                                   {"total", 8},
+                                                                                   {"unavailable", 0},
+                                                                                   {"used", 6},
+                                                                                   {"free", 2},
+                                                                                   {"largestFree", 2}}));
         VERIFY_CONTAINS(runGpuperch(QString("submit next -g 3 --dry-run=server") + sleeper).err,
                         "Would wait. Needs 3 GPUs on one node; only 2 free. In use by ");
         VERIFY_CONTAINS(runGpuperch("usage -A --csv").out, '"' + other.name() + "\",\"demo-user\",1,");
@@ -174,9 +175,10 @@ private slots:
         space.becomeUserWith(documentedRules());
         const Outcome blind = runGpuperch("gpus -o json");
         VERIFY_CONTAINS(blind.err, "You may not list nodes");
-        QVERIFY(blind.json()["resources"][0]["total"].isNull() && blind.json()["resources"][0]["free"].isNull());
-        QCOMPARE(blind.json()["teams"].toArray().size(), 1);
-        QCOMPARE(blind.json()["teams"][0]["used"], 1);
+        QVERIFY(valueAt(blind.json(), "resources.0.total").is_null()
+                && valueAt(blind.json(), "resources.0.free").is_null());
+        QCOMPARE(std::ssize(arrayAt(blind.json(), "teams")), 1);
+        QCOMPARE(valueAt(blind.json(), "teams.0.used"), 1);
 
         const auto cleanUp =
             qScopeGuard([&] { space.kubectl("delete clusterrole,clusterrolebinding " + space.name()); });

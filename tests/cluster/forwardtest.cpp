@@ -1,9 +1,9 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 #include <QCryptographicHash>
-#include <QJsonArray>
 #include <QScopeGuard>
 #include <QTcpSocket>
 #include <QTest>
@@ -123,27 +123,27 @@ private slots:
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit hog -g 8") + sleeper), 0);
-        QCOMPARE(describeWhen("hog", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("hog", "state", "Running"), "state"), "Running");
         // Emptier than the real node, so the scheduler prefers it for any pod that it may take.
         VERIFY_STATUS(space.kubectl("create -f -", QByteArray("---\n") + cpuNode), 0);
         const auto removeNode = qScopeGuard([&] { space.kubectl("delete node cpu-node"); });
         space.kubectl("taint node cpu-node node.kubernetes.io/not-ready-");
         space.kubectl("run control --image gpuperch.local/busybox:1 --overrides "
                       "'{\"spec\": {\"nodeSelector\": {\"kubernetes.io/hostname\": \"cpu-node\"}}}'");
-        QVERIFY(eventually([&] { return space.get("pod control")["spec"]["nodeName"] == "cpu-node"; }));
+        QVERIFY(eventually([&] { return valueAt(space.get("pod control"), "spec.nodeName") == "cpu-node"; }));
 
         VERIFY_STATUS(runGpuperch(QString("submit run -g 1 --pvc local-tensorboard:1Gi:/logs --tensorboard") + trainer),
                       0);
         Process forward(gpuperchPath(), {"tensorboard", "run"});
-        const auto viewer = [&] { return space.get("pods -l gpuperch/viewer-of=run")["items"][0]; };
-        QVERIFY(eventually([&] { return viewer()["status"]["conditions"][0]["reason"] == "Unschedulable"; }));
-        QCOMPARE(describeWhen("run", "reason", "InsufficientGPUs")["state"], "Pending");
-        QCOMPARE(space.get("pvc pvc-run-0")["status"]["phase"], "Pending");
+        const auto viewer = [&] { return valueAt(space.get("pods -l gpuperch/viewer-of=run"), "items.0"); };
+        QVERIFY(eventually([&] { return valueAt(viewer(), "status.conditions.0.reason") == "Unschedulable"; }));
+        QCOMPARE(valueAt(describeWhen("run", "reason", "InsufficientGPUs"), "state"), "Pending");
+        QCOMPARE(valueAt(space.get("pvc pvc-run-0"), "status.phase"), "Pending");
 
         VERIFY_STATUS(runGpuperch("delete hog"), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["nodes"], QJsonArray{"gpu-node-1"});
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "nodes"), JsonArray{"gpu-node-1"});
         QVERIFY(showsLoss(QUrl(forward.nextLine())));
-        QCOMPARE(viewer()["spec"]["nodeName"], "gpu-node-1");
+        QCOMPARE(valueAt(viewer(), "spec.nodeName"), "gpu-node-1");
     }
 
     void aClaimForOnePodIsServedByASidecarAndThenByAViewer()
@@ -156,7 +156,7 @@ private slots:
         QVERIFY(showsLoss(board));
         QCOMPARE(space.names("jobs -l gpuperch/viewer-of"), QStringList());
 
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "state"), "Succeeded");
         QVERIFY(eventually([&] { return newestStep(board) == 40; }, 200));
         QCOMPARE(space.names("jobs -l gpuperch/viewer-of").size(), 1);
     }
@@ -170,7 +170,7 @@ private slots:
 
         Process forward(gpuperchPath(), wordsIn("tensorboard run --logdir /data/tb"));
         QVERIFY(showsLoss(QUrl(forward.nextLine())));
-        QCOMPARE(describeWhen("run", "state", "Running")["logdir"], "/data/tb");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "logdir"), "/data/tb");
     }
 };
 

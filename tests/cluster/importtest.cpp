@@ -1,5 +1,6 @@
-#include "k8s/api/yamlreader.h"
-#include "models/submit/submitflags.h"
+#include "base/json.h"
+#include "base/yamlreader.h"
+#include "models/formats/flags/submitflags.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/randomspec.h"
@@ -51,20 +52,21 @@ private slots:
 
         const Outcome theirs = space.kubectl("create --dry-run=client --validate=false -o json -f -", manifest);
         VERIFY_STATUS(theirs, 0);
-        const QJsonValue ours = k8s::readYaml(manifest, k8s::YamlTyping::Kubectl).value().documents.first()["probe"];
+        const Json ours = valueAt(readYaml(manifest, YamlTyping::Kubectl).value().documents.first(), "probe");
         for (qsizetype index = 0; index < scalars.size(); ++index)
-            QVERIFY2(ours[index] == theirs.json()["probe"][index], qUtf8Printable(scalars[index]));
+            QVERIFY2(itemOf(ours, index) == itemOf(valueAt(theirs.json(), "probe"), index),
+                     qUtf8Printable(scalars[index]));
     }
 
     void aManifestLosesNoField()
     {
         const TestNamespace space;
-        const QJsonValue expected = space.kubectl("create --dry-run=server -o json -f -", job).json()["spec"];
+        const Json expected = valueAt(space.kubectl("create --dry-run=server -o json -f -", job).json(), "spec");
         VERIFY_STATUS(runGpuperch("submit -f -", "---\n" + QByteArray(claim) + job), 0);
-        const QJsonValue created = space.get("job run")["spec"];
-        QCOMPARE(created["template"]["spec"], expected["template"]["spec"]);
-        QCOMPARE(created["backoffLimit"], 8);
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["owner"], "demo-user");
+        const Json created = valueAt(space.get("job run"), "spec");
+        QCOMPARE(valueAt(created, "template.spec"), valueAt(expected, "template.spec"));
+        QCOMPARE(valueAt(created, "backoffLimit"), 8);
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "owner"), "demo-user");
     }
 
     void onlyAMatchingClaimIsReused()
@@ -95,7 +97,7 @@ private slots:
                                            " 'environment': {'image': 'gpuperch.local/busybox:1'}, 'spec': {'Master': "
                                            "{}, 'Worker': {'replicas': 2}}}");
         VERIFY_STATUS(runGpuperch("submit -f -", experiment), 0);
-        QCOMPARE(describeWhen("torch", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("torch", "state", "Succeeded"), "state"), "Succeeded");
         const QStringList lines = space.kubectl("logs --tail=-1 -l gpuperch/group").out.split('\n');
         for (const QString rank : {"RANK=0", "RANK=1", "RANK=2", "PET_NODE_RANK=2"})
             QCOMPARE(lines.count(rank), 1);
@@ -124,7 +126,7 @@ private slots:
         for (const auto &[name, option, version] :
              {std::array<QString, 3>{"a", "branch=next", "second\n"}, {"b", "branch=next,rev=v1", "first\n"}}) {
             VERIFY_STATUS(runGpuperch(line.arg(name, toolsImage, option, "")), 0);
-            QCOMPARE(describeWhen(name, "state", "Succeeded")["state"], "Succeeded");
+            QCOMPARE(valueAt(describeWhen(name, "state", "Succeeded"), "state"), "Succeeded");
             QCOMPARE(space.kubectl("logs --ignore-errors -c main -l job-name=" + name).out.right(version.size()),
                      version);
         }
@@ -167,7 +169,8 @@ private slots:
     {
         const TestNamespace space;
         for (const QString name : {"try-0", "try-1"})
-            QCOMPARE(runGpuperch(QString("submit -o json --job-name-prefix try") + sleeper).json()[0]["name"], name);
+            QCOMPARE(valueAt(runGpuperch(QString("submit -o json --job-name-prefix try") + sleeper).json(), "0.name"),
+                     name);
     }
 
     void attachingConnectsTheTerminal()

@@ -1,9 +1,8 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
-
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -50,23 +49,23 @@ private slots:
                          + sleeper);
             QVERIFY(killedAfter(changes, space, lines.last()));
         }
-        const QJsonArray halves = runGpuperch("list -o json").json().array();
-        QCOMPARE(halves.size(), lines.size());
-        for (const QJsonValue half : halves)
-            QCOMPARE(half["reason"], "Incomplete");
+        const JsonArray halves = asArray(runGpuperch("list -o json").json());
+        QCOMPARE(std::ssize(halves), lines.size());
+        for (const Json &half : halves)
+            QCOMPARE(valueAt(half, "reason"), "Incomplete");
         VERIFY_CONTAINS(runGpuperch("resume a5").err, "same command again");
         VERIFY_STATUS(runGpuperch(QString(lines.last()).replace("submit", "submit --dry-run=server")), 0);
         QCOMPARE(space.names("pods"), QStringList());
 
-        const QJsonValue claim = space.get("pvc pvc-a5-0")["metadata"]["uid"];
+        const Json claim = valueAt(space.get("pvc pvc-a5-0"), "metadata.uid");
         for (const Outcome &outcome : runAtOnce(lines))
             VERIFY_STATUS(outcome, 0);
         for (int changes = 1; changes <= 5; ++changes) {
             const QString name = "a" + QString::number(changes);
-            QCOMPARE(describeWhen(name, "state", "Running")["pods"].toArray().size(), 2);
+            QCOMPARE(std::ssize(arrayAt(describeWhen(name, "state", "Running"), "pods")), 2);
         }
         QCOMPARE(space.names("services,secrets,pvc").size(), 3 * lines.size());
-        QCOMPARE(space.get("pvc pvc-a5-0")["metadata"]["uid"], claim);
+        QCOMPARE(valueAt(space.get("pvc pvc-a5-0"), "metadata.uid"), claim);
         VERIFY_STATUS(runGpuperch(lines.first()), 1);
     }
 
@@ -87,10 +86,10 @@ private slots:
         for (const Outcome &outcome : runAtOnce({unnamed, "submit -f " + file}))
             VERIFY_STATUS(outcome, 0);
         QCOMPARE(space.names("jobs"), (QStringList{"job.batch/file", "job.batch/job-0"}));
-        QCOMPARE(describeWhen("file", "state", "Succeeded")["state"], "Succeeded");
-        QCOMPARE(space.get("job file")["metadata"]["labels"]["app"], "file");
+        QCOMPARE(valueAt(describeWhen("file", "state", "Succeeded"), "state"), "Succeeded");
+        QCOMPARE(valueAt(space.get("job file"), "metadata.labels.app"), "file");
         QCOMPARE(space.names("configmaps one two").size(), 2);
-        QCOMPARE(describeWhen("job-0", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("job-0", "state", "Running"), "state"), "Running");
     }
 
     void everyUnnamedSubmissionGetsAName()
@@ -115,7 +114,7 @@ private slots:
         space.becomeUserWith("- {apiGroups: ['', batch], resources: [jobs, pods, services], verbs: [get, list, watch, "
                              "create]}\n");
         VERIFY_STATUS(runGpuperch(QString("submit run --workers 2") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
     }
 };
 

@@ -1,8 +1,8 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
-#include <QJsonArray>
 #include <QTest>
 
 using namespace gpuperch;
@@ -48,17 +48,17 @@ private slots:
             VERIFY_STATUS(runGpuperch("submit " + each.name + each.flags), 0);
 
         for (const Case &each : cases) {
-            QCOMPARE(describeWhen(each.name, "reason", each.reason)["reason"], each.reason);
-            const QJsonValue job = describeWhen(each.name, "state", each.state);
-            QCOMPARE(job["state"], each.state);
-            VERIFY_CONTAINS(job["message"].toString(), each.message);
+            QCOMPARE(valueAt(describeWhen(each.name, "reason", each.reason), "reason"), each.reason);
+            const Json job = describeWhen(each.name, "state", each.state);
+            QCOMPARE(valueAt(job, "state"), each.state);
+            VERIFY_CONTAINS(textAt(job, "message"), each.message);
         }
-        const QJsonArray rows = runGpuperch("list -o json").json().array();
-        QCOMPARE(rows.size(), cases.size());
-        for (const QJsonValue row : rows) {
-            const Case &expected = *std::ranges::find(cases, row["name"].toString(), &Case::name);
-            QCOMPARE(row["state"], expected.state);
-            QCOMPARE(row["reason"], expected.reason);
+        const JsonArray rows = asArray(runGpuperch("list -o json").json());
+        QCOMPARE(std::ssize(rows), cases.size());
+        for (const Json &row : rows) {
+            const Case &expected = *std::ranges::find(cases, textAt(row, "name"), &Case::name);
+            QCOMPARE(valueAt(row, "state"), expected.state);
+            QCOMPARE(valueAt(row, "reason"), expected.reason);
         }
     }
 
@@ -66,16 +66,16 @@ private slots:
     {
         const TestNamespace space;
         space.kubectl("create quota gpus --hard requests.nvidia.com/gpu=2");
-        QVERIFY(eventually([&] { return space.get("quota gpus")["status"]["used"].isObject(); }));
+        QVERIFY(eventually([&] { return valueAt(space.get("quota gpus"), "status.used").is_object(); }));
         VERIFY_STATUS(runGpuperch(QString("submit first -g 2") + sleeper), 0);
-        QCOMPARE(describeWhen("first", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("first", "state", "Running"), "state"), "Running");
 
         const Outcome second = runGpuperch(QString("submit second -g 1") + sleeper);
         VERIFY_STATUS(second, 0);
         VERIFY_CONTAINS(second.err, "used up for now");
-        const QJsonValue queued = describeWhen("second", "state", "Queued");
-        QCOMPARE(queued["reason"], "QuotaExceeded");
-        QCOMPARE(queued["message"],
+        const Json queued = describeWhen("second", "state", "Queued");
+        QCOMPARE(valueAt(queued, "reason"), "QuotaExceeded");
+        QCOMPARE(valueAt(queued, "message"),
                  "Waiting for room in the quota gpus: it needs 1 of nvidia.com/gpu, and 2 of 2 are in use.");
     }
 
@@ -83,17 +83,17 @@ private slots:
     {
         TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit first -g 6") + sleeper), 0);
-        QCOMPARE(describeWhen("first", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("first", "state", "Running"), "state"), "Running");
         VERIFY_STATUS(runGpuperch(QString("submit second -g 3") + sleeper), 0);
-        QCOMPARE(describeWhen("second", "reason", "InsufficientGPUs")["message"],
+        QCOMPARE(valueAt(describeWhen("second", "reason", "InsufficientGPUs"), "message"),
                  "Needs 3 GPUs on one node; only 2 free.");
         VERIFY_CONTAINS(runGpuperch("describe second").out, "gpuperch clone second -g 2");
         VERIFY_STATUS(runGpuperch(QString("submit third -g 2") + sleeper), 0);
-        QCOMPARE(describeWhen("third", "state", "Running")["state"], "Running");
-        QCOMPARE(listed("jobs", "second")["message"], "Needs 3 GPUs; none is free.");
+        QCOMPARE(valueAt(describeWhen("third", "state", "Running"), "state"), "Running");
+        QCOMPARE(valueAt(listed("jobs", "second"), "message"), "Needs 3 GPUs; none is free.");
 
         space.becomeUserWith(documentedRules());
-        QCOMPARE(listed("jobs", "second")["message"], "Waiting for a node with 3 GPUs free.");
+        QCOMPARE(valueAt(listed("jobs", "second"), "message"), "Waiting for a node with 3 GPUs free.");
     }
 
     void namesTheTaintAndTellsScatteredGpusFromNone()
@@ -110,16 +110,16 @@ private slots:
             space.kubectl("taint node " + node + " node.kubernetes.io/not-ready-");
         }
         VERIFY_STATUS(runGpuperch("submit kept-off -g 3 --node-type " + space.name() + sleeper), 0);
-        QCOMPARE(describeWhen("kept-off", "reason", "Tainted")["message"],
+        QCOMPARE(valueAt(describeWhen("kept-off", "reason", "Tainted"), "message"),
                  "spare-1 could run it, but it does not tolerate the taint pool=vision:NoSchedule.");
 
         const QString remedy = runGpuperch("describe kept-off").out.section("gpuperch clone", 1).section('\n', 0, 0);
         for (const QString copy : {"kept-off-2", "kept-off-3"}) {
             VERIFY_STATUS(runGpuperch("clone" + remedy), 0);
-            QCOMPARE(describeWhen(copy, "state", "Starting")["state"], "Starting");
+            QCOMPARE(valueAt(describeWhen(copy, "state", "Starting"), "state"), "Starting");
         }
         VERIFY_STATUS(runGpuperch("clone kept-off-2 scattered -g 2"), 0);
-        QCOMPARE(describeWhen("scattered", "reason", "Fragmented")["message"],
+        QCOMPARE(valueAt(describeWhen("scattered", "reason", "Fragmented"), "message"),
                  "Needs 2 GPUs on one node; 2 are free, but at most 1 on any node.");
     }
 
@@ -135,16 +135,17 @@ private slots:
             (job.arg("absent") + job.arg("classless")).toUtf8()
                 + "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: classless}, spec: "
                   "{storageClassName: tape, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
-        QCOMPARE(describeWhen("absent", "reason", "VolumeMissing")["message"], "The claim absent does not exist.");
+        QCOMPARE(valueAt(describeWhen("absent", "reason", "VolumeMissing"), "message"),
+                 "The claim absent does not exist.");
         const QString noClass = "A claim asks for the storage class tape, which does not exist.";
-        QCOMPARE(describeWhen("classless", "message", noClass)["message"], noClass);
+        QCOMPARE(valueAt(describeWhen("classless", "message", noClass), "message"), noClass);
 
         space.kubectl("create -f -", "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: held}, spec: "
                                      "{accessModes: [ReadWriteOncePod], resources: {requests: {storage: 1Gi}}}}");
         VERIFY_STATUS(runGpuperch(QString("submit holder --pvc held:/v") + sleeper), 0);
-        const QString pod = describeWhen("holder", "state", "Running")["pods"][0]["name"].toString();
+        const QString pod = textAt(describeWhen("holder", "state", "Running"), "pods.0.name");
         space.kubectl("create -f -", job.arg("held").toUtf8());
-        QCOMPARE(describeWhen("held", "reason", "VolumeBusy")["message"],
+        QCOMPARE(valueAt(describeWhen("held", "reason", "VolumeBusy"), "message"),
                  "The pod " + pod + " is using the claim held.");
     }
 
@@ -153,7 +154,7 @@ private slots:
         const TestNamespace space;
         space.kubectl(
             "create job evicted --image gpuperch.local/busybox:1 -- sh -c 'trap \"exit 1\" TERM; sleep 999 & wait'");
-        const QString pod = describeWhen("evicted", "state", "Running")["pods"][0]["name"].toString();
+        const QString pod = textAt(describeWhen("evicted", "state", "Running"), "pods.0.name");
         // The finalizer keeps the pod for long enough to be read, and the policy keeps the next one away.
         space.kubectl("patch pod " + pod + " -p '" + json("{'metadata': {'finalizers': ['example.org/hold']}}") + "'");
         const auto release = qScopeGuard([&] {
@@ -164,9 +165,9 @@ private slots:
             QString("create --raw /api/v1/namespaces/%1/pods/%2/eviction -f -").arg(space.name(), pod),
             json("{'apiVersion': 'policy/v1', 'kind': 'Eviction', 'metadata': {'name': '" + pod.toUtf8() + "'}}"));
 
-        const QJsonValue job = describeWhen("evicted", "reason", "PolicyRefused");
-        QCOMPARE(job["message"], "Its pod breaks the namespace's restricted security policy.");
-        QCOMPARE(job["pods"][0]["reason"], "Evicted");
+        const Json job = describeWhen("evicted", "reason", "PolicyRefused");
+        QCOMPARE(valueAt(job, "message"), "Its pod breaks the namespace's restricted security policy.");
+        QCOMPARE(valueAt(job, "pods.0.reason"), "Evicted");
     }
 
     void aViewerThatCannotStartIsDiagnosedToo()
@@ -183,16 +184,16 @@ private slots:
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run --workers 1 --parameter-servers 1 -g 1") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         VERIFY_STATUS(runGpuperch("--read-only suspend run"), 1);
         const Outcome suspended = runGpuperch("suspend nothing run");
         VERIFY_STATUS(suspended, 1);
         VERIFY_CONTAINS(suspended.out, "/run suspended");
         QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
-        QCOMPARE(listed("jobs", "run")["state"], "Suspended");
+        QCOMPARE(valueAt(listed("jobs", "run"), "state"), "Suspended");
 
         VERIFY_STATUS(runGpuperch("resume job run"), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["pods"].toArray().size(), 2);
+        QCOMPARE(std::ssize(arrayAt(describeWhen("run", "state", "Running"), "pods")), 2);
         const QString timeline = runGpuperch("events run").out;
         QVERIFY2(timeline.contains(QRegularExpression("(?s)Submitted.*Started.*Suspended.*Resumed")),
                  qUtf8Printable(timeline));
@@ -203,7 +204,7 @@ private slots:
     {
         const TestNamespace space;
         space.kubectl("create job plain --image gpuperch.local/busybox:1 -- true");
-        QCOMPARE(describeWhen("plain", "state", "Succeeded")["nodes"], QJsonArray{"gpu-node-1"});
+        QCOMPARE(valueAt(describeWhen("plain", "state", "Succeeded"), "nodes"), JsonArray{"gpu-node-1"});
         VERIFY_CONTAINS(runGpuperch("list jobs -A -n default").out.simplified(), space.name() + " plain Succeeded");
     }
 };

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -54,15 +55,16 @@ private:
 QStringList kindSummaries()
 {
     QStringList summaries;
-    for (const QJsonValue row : runGpuperch("list -o json").json().array()) {
-        const QJsonValue described = runGpuperch("describe -o json " + row["name"].toString()).json().object();
-        const QString state = row["state"] == described["state"] && row["kind"] == described["kind"]
-                                  ? row["state"].toString()
-                                  : "disagree";
+    for (const Json &row : asArray(runGpuperch("list -o json").json())) {
+        const Json described = asObject(runGpuperch("describe -o json " + textAt(row, "name")).json());
+        const QString state =
+            valueAt(row, "state") == valueAt(described, "state") && valueAt(row, "kind") == valueAt(described, "kind")
+                ? textAt(row, "state")
+                : "disagree";
         summaries.append(QString("%1 %2 %3 %4 %5")
-                             .arg(row["name"].toString(), row["kind"].toString(), state)
-                             .arg(row["gpus"].toDouble())
-                             .arg(described["pods"].toArray().size()));
+                             .arg(textAt(row, "name"), textAt(row, "kind"), state)
+                             .arg(asDouble(valueAt(row, "gpus")))
+                             .arg(std::ssize(arrayAt(described, "pods"))));
     }
     return summaries;
 }
@@ -144,20 +146,20 @@ private slots:
             VERIFY_CONTAINS(runGpuperch("exec " + name + " hostname").out, name);
         for (const QString name : {"torch", "book"}) {
             VERIFY_STATUS(runGpuperch("suspend " + name), 0);
-            QCOMPARE(listed("jobs", name)["state"], "Suspended");
+            QCOMPARE(valueAt(listed("jobs", name), "state"), "Suspended");
             VERIFY_STATUS(runGpuperch("resume " + name), 0);
-            QCOMPARE(listed("jobs", name)["state"], "Running");
+            QCOMPARE(valueAt(listed("jobs", name), "state"), "Running");
         }
         VERIFY_CONTAINS(runGpuperch("suspend bare").err, "cannot be suspended");
         for (const QString name : {"flow", "set", "steps", "book", "bare", "volcano", "train"}) {
             VERIFY_STATUS(runGpuperch("clone " + name), 0);
-            QCOMPARE(listed("jobs", name + "-2")["kind"], listed("jobs", name)["kind"]);
+            QCOMPARE(valueAt(listed("jobs", name + "-2"), "kind"), valueAt(listed("jobs", name), "kind"));
         }
         VERIFY_CONTAINS(runGpuperch("clone steps -g 2").err, "cannot change more than the name");
         make.job("volcano", {}, {});
         VERIFY_CONTAINS(runGpuperch("delete volcano").err, "Name one of: job/volcano, volcanojob/volcano");
         VERIFY_CONTAINS(runGpuperch("delete no-gpu").err, "There is no job no-gpu");
-        QCOMPARE(runGpuperch("delete -o json volcanojob/volcano").json()[0]["kind"], "VolcanoJob");
+        QCOMPARE(valueAt(runGpuperch("delete -o json volcanojob/volcano").json(), "0.kind"), "VolcanoJob");
     }
 
     void thePodsOfAKindThatMayNotBeReadStandForThemselves()
@@ -167,7 +169,7 @@ private slots:
         const Operators make(space);
         make.pod("torch-master-0", 1, make.object("kubeflow.org/v1", "PyTorchJob", "torch", "spec: {}"));
         space.becomeUserWith("- {apiGroups: [batch, ''], resources: [jobs, pods], verbs: [get, list, watch]}");
-        QCOMPARE(listed("jobs", "torch-master-0")["kind"], "Pod");
+        QCOMPARE(valueAt(listed("jobs", "torch-master-0"), "kind"), "Pod");
     }
 };
 

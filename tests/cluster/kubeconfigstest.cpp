@@ -1,5 +1,6 @@
 #include "app/catalog.h"
-#include "models/cluster.h"
+#include "base/json.h"
+#include "models/domain/cluster.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
 #include "tests/support/suite.h"
@@ -205,21 +206,21 @@ private slots:
                              + documentedRules());
         m_space->kubectl("create rolebinding all --role all --group system:authenticated");
 
-        const QJsonValue admin = m_space->kubectl("config view --flatten -o json").json().object();
-        const QJsonValue adminUser = admin["users"][0]["user"];
+        const Json admin = m_space->kubectl("config view --flatten -o json").json().object();
+        const Json adminUser = valueAt(admin, "users.0.user");
         m_words = {
             {"space", m_space->name()},
             {"token", m_space->kubectl("create token robot").out.trimmed()},
-            {"api", QString::number(QUrl(admin["clusters"][0]["cluster"]["server"].toString()).port())},
-            {"admin", "client-certificate-data: " + adminUser["client-certificate-data"].toString()
-                          + ", client-key-data: " + adminUser["client-key-data"].toString()},
+            {"api", QString::number(QUrl(textAt(admin, "clusters.0.cluster.server")).port())},
+            {"admin", "client-certificate-data: " + textAt(adminUser, "client-certificate-data")
+                          + ", client-key-data: " + textAt(adminUser, "client-key-data")},
         };
         m_issuer.emplace(m_words["token"]);
         VERIFY_STATUS(
             Process(sourcePath("tests/programs/make-keys"), {sharedFolder() + "/../pki", keyFile("")}).finish(), 0);
         writeLogins();
         startProxies();
-        QCOMPARE(describeWhen("web", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("web", "state", "Running"), "state"), "Running");
     }
 
     void cleanup() { forgetProxies(); }

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/queueprobe.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -60,11 +61,11 @@ private slots:
         VERIFY_STATUS(submitToKueue("next", 2), 0);
         VERIFY_STATUS(submitToKueue("third", 2), 0);
         VERIFY_COMES_TO("third", "message", "2nd in the queue team-a.");
-        const QJsonValue row = listed("jobs", "next");
-        QCOMPARE(row["state"], "Queued");
-        QCOMPARE(row["reason"], "WaitingInQueue");
-        QCOMPARE(row["message"], "1st in the queue team-a.");
-        QVERIFY(eventually([&] { return listedQueue("clusterqueue", space.name())["pending"] == 2; }, 200));
+        const Json row = listed("jobs", "next");
+        QCOMPARE(valueAt(row, "state"), "Queued");
+        QCOMPARE(valueAt(row, "reason"), "WaitingInQueue");
+        QCOMPARE(valueAt(row, "message"), "1st in the queue team-a.");
+        QVERIFY(eventually([&] { return valueAt(listedQueue("clusterqueue", space.name()), "pending") == 2; }, 200));
         VERIFY_CONTAINS(runGpuperch("queues").out, "2 of 2 GPUs");
 
         VERIFY_STATUS(runGpuperch("queues priority third nonesuch"), 2);
@@ -90,12 +91,12 @@ private slots:
             const QString job = "behind-" + queue;
             VERIFY_STATUS(runGpuperch("queues hold " + queue), 0);
             VERIFY_STATUS(submitToKueue(job, 1), 0);
-            QVERIFY(eventually([&] { return listed("jobs", job)["message"].toString().endsWith("The queue is held."); },
-                               200));
+            QVERIFY(
+                eventually([&] { return textAt(listed("jobs", job), "message").endsWith("The queue is held."); }, 200));
             VERIFY_STATUS(runGpuperch("queues release " + queue), 0);
             VERIFY_COMES_TO(job, "state", "Running");
         }
-        QCOMPARE(listed("jobs", "behind-team-a")["state"], "Running");
+        QCOMPARE(valueAt(listed("jobs", "behind-team-a"), "state"), "Running");
     }
 
     void anAdmittedJobMayStillWaitForANode()

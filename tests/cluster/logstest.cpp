@@ -32,7 +32,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit run --workers 2") + shellScript
                                   + "'echo first; sleep $((5 - 2 * RANK)); echo last'"),
                       0);
-        QCOMPARE(describeWhen("run", "state", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Succeeded"), "state"), "Succeeded");
         QVERIFY(runGpuperch("logs run").out.endsWith("first\n[worker-1] last\n[worker-0] last\n"));
         QCOMPARE(runGpuperch("logs run --pod worker-1 --tail 1").out, "last\n");
         VERIFY_CONTAINS(runGpuperch("logs run --pod worker-7").err, "Its pods: worker-0, worker-1.");

@@ -25,13 +25,14 @@ private slots:
         space.kubectl("create priorityclass --value 100 --preemption-policy Never " + space.name());
         const auto removal = qScopeGuard([&space] { space.kubectl("delete priorityclass " + space.name()); });
         VERIFY_STATUS(runGpuperch(QString("submit holder -g 8") + sleeper), 0);
-        QCOMPARE(describeWhen("holder", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("holder", "state", "Running"), "state"), "Running");
         VERIFY_STATUS(runGpuperch(QString("submit early -g 2") + sleeper), 0);
         VERIFY_STATUS(runGpuperch("submit urgent -g 1 --priority " + space.name() + sleeper), 0);
         QCOMPARE(lineWhen("scheduler", "scheduler", "1:urgent 2:early"), "1:urgent 2:early");
 
         space.kubectl("create quota --hard requests.nvidia.com/gpu=12 " + space.name());
-        QVERIFY(eventually([&] { return listedQueue("quota", space.name())["allowances"][0]["used"] == 11; }, 200));
+        QVERIFY(
+            eventually([&] { return valueAt(listedQueue("quota", space.name()), "allowances.0.used") == 11; }, 200));
         VERIFY_STATUS(runGpuperch(QString("submit over -g 2") + sleeper), 0);
         QCOMPARE(lineWhen("quota", space.name(), "?:over"), "?:over");
         const QString table = runGpuperch("queues").out;
@@ -43,8 +44,8 @@ private slots:
 
         space.becomeUserWith(rightsToOwnQueues);
         QCOMPARE(lineWhen("scheduler", "scheduler", "?:urgent ?:early"), "?:urgent ?:early");
-        QVERIFY(listedQueue("scheduler", "scheduler")["pending"].isNull());
-        QCOMPARE(listedQueue("quota", space.name())["allowances"][0]["limit"], 12);
+        QVERIFY(valueAt(listedQueue("scheduler", "scheduler"), "pending").is_null());
+        QCOMPARE(valueAt(listedQueue("quota", space.name()), "allowances.0.limit"), 12);
         VERIFY_CONTAINS(runGpuperch("queues").err, "only in your own namespace: quotas");
     }
 
@@ -65,25 +66,25 @@ private slots:
             "---\n{apiVersion: v1, kind: Pod, metadata: {name: fair, labels: {kai.scheduler/queue: vision}}, spec: "
             "{schedulerName: kai-scheduler, containers: [{name: main, image: none, resources: {limits: "
             "{nvidia.com/gpu: 1}}}]}}\n";
-        const QString uid = space.get("job second")["metadata"]["uid"].toString();
+        const QString uid = textAt(space.get("job second"), "metadata.uid");
         VERIFY_STATUS(
             space.kubectl("create -f -",
                           objects.arg(uid).replace("KUEUE", "apiVersion: kueue.x-k8s.io/v1beta1, kind:").toUtf8()),
             0);
 
         QCOMPARE(lineWhen("clusterqueue", "shared", "1:first 2:second"), "1:first 2:second");
-        QCOMPARE(listed("jobs", "second")["message"], "2nd in the queue team.");
+        QCOMPARE(valueAt(listed("jobs", "second"), "message"), "2nd in the queue team.");
         QCOMPARE(lineWhen("kai", "vision", "?:fair"), "?:fair");
-        QCOMPARE(listedQueue("kai", "vision")["allowances"][0]["borrowed"], 1);
+        QCOMPARE(valueAt(listedQueue("kai", "vision"), "allowances.0.borrowed"), 1);
         VERIFY_STATUS(runGpuperch("--read-only queues hold team"), 1);
-        QCOMPARE(listedQueue("localqueue", "team")["held"], false);
+        QCOMPARE(valueAt(listedQueue("localqueue", "team"), "held"), false);
         VERIFY_STATUS(runGpuperch("queues hold team"), 0);
-        QCOMPARE(space.get("localqueue team")["spec"]["stopPolicy"], "Hold");
+        QCOMPARE(valueAt(space.get("localqueue team"), "spec.stopPolicy"), "Hold");
         VERIFY_STATUS(runGpuperch("queues release localqueue/team"), 0);
 
         space.becomeUserWith(rightsToOwnQueues);
         QCOMPARE(lineWhen("localqueue", "team", "?:first ?:second"), "?:first ?:second");
-        QCOMPARE(listed("jobs", "second")["message"], "Waiting in the queue team.");
+        QCOMPARE(valueAt(listed("jobs", "second"), "message"), "Waiting in the queue team.");
         VERIFY_CONTAINS(runGpuperch("queues").err, "unknown: Kueue's cluster queues, KAI's queues");
         VERIFY_CONTAINS(runGpuperch("queues priority second high").err, "You may not patch jobs");
         VERIFY_STATUS(runGpuperch("queues hold team"), 1);

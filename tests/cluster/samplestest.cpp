@@ -1,9 +1,9 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QTest>
 #include <Qt>
 
@@ -26,9 +26,9 @@ QStringList runaiWords(int index)
     return words;
 }
 
-QJsonValue containerOf(const QJsonValue &job)
+Json containerOf(const Json &job)
 {
-    return job["spec"]["template"]["spec"]["containers"][0];
+    return valueAt(job, "spec.template.spec.containers.0");
 }
 
 } // namespace
@@ -47,14 +47,14 @@ private slots:
         QFile::setPermissions(script, QFile::permissions(script) | QFile::ExeOwner);
         VERIFY_STATUS(Process(gpuperchPath(), runaiWords(0)).finish(), 0);
 
-        const QJsonValue job = describeWhen("cifar", "state", "Succeeded");
-        QCOMPARE(job["state"], "Succeeded");
-        QCOMPARE(job["type"], "training");
-        QCOMPARE(job["gpus"], 1);
-        const QJsonValue object = space.get("job cifar");
-        QCOMPARE(containerOf(object)["command"], QJsonArray{"./train.sh"});
-        QCOMPARE(containerOf(object)["workingDir"], "/home-dir");
-        QCOMPARE(object["spec"]["template"]["spec"]["volumes"][0]["hostPath"]["path"], "/mnt/nfs_share/ada");
+        const Json job = describeWhen("cifar", "state", "Succeeded");
+        QCOMPARE(valueAt(job, "state"), "Succeeded");
+        QCOMPARE(valueAt(job, "type"), "training");
+        QCOMPARE(valueAt(job, "gpus"), 1);
+        const Json object = space.get("job cifar");
+        QCOMPARE(valueAt(containerOf(object), "command"), JsonArray{"./train.sh"});
+        QCOMPARE(valueAt(containerOf(object), "workingDir"), "/home-dir");
+        QCOMPARE(valueAt(object, "spec.template.spec.volumes.0.hostPath.path"), "/mnt/nfs_share/ada");
     }
 
     void runaiTensorBoardLine()
@@ -67,17 +67,17 @@ private slots:
         QCOMPARE(submit.nextLine(), "Job " + space.name() + "/board created");
         QCOMPARE(submit.nextLine(), "Forwarding from 127.0.0.1:8888 -> 8888");
         QVERIFY(getsCurve(QUrl("http://127.0.0.1:8888/")));
-        QCOMPARE(containerOf(space.get("job board"))["args"][0], "tensorboard");
-        QVERIFY(containerOf(space.get("job board"))["command"].isUndefined());
-        QCOMPARE(listed("jobs", "board")["type"], "interactive");
-        QCOMPARE(listed("tensorboards", "board")["logdir"], "/home-dir/logs/fit");
+        QCOMPARE(valueAt(containerOf(space.get("job board")), "args.0"), "tensorboard");
+        QVERIFY(valueAt(containerOf(space.get("job board")), "command").is_null());
+        QCOMPARE(valueAt(listed("jobs", "board"), "type"), "interactive");
+        QCOMPARE(valueAt(listed("tensorboards", "board"), "logdir"), "/home-dir/logs/fit");
 
         QStringList second = runaiWords(1);
         second[1] = "second";
         VERIFY_CONTAINS(Process(gpuperchPath(), second).finish().err, "Cannot listen on the local port 8888");
-        QVERIFY(listed("jobs", "second").isUndefined());
+        QVERIFY(listed("jobs", "second").is_null());
         VERIFY_STATUS(submit.interrupt(), 130);
-        QCOMPARE(listed("jobs", "board")["state"], "Running");
+        QCOMPARE(valueAt(listed("jobs", "board"), "state"), "Running");
     }
 
     void runaiProjectLine()
@@ -89,16 +89,15 @@ private slots:
         VERIFY_STATUS(runGpuperch("submit -p team-a -f -", claims.section("---", 0, 0).toUtf8()), 0);
         VERIFY_STATUS(Process(gpuperchPath(), runaiWords(2)).finish(), 0);
 
-        const QJsonValue job = space.get("-n team-a job sweep-7");
-        const QJsonValue volumes = job["spec"]["template"]["spec"]["volumes"];
-        QCOMPARE(volumes[0]["persistentVolumeClaim"]["claimName"], "datasets");
-        QCOMPARE(volumes[1]["emptyDir"]["medium"], "Memory");
-        QCOMPARE(containerOf(job)["volumeMounts"][0]["readOnly"], true);
-        QCOMPARE(containerOf(job)["volumeMounts"][1]["mountPath"], "/dev/shm");
-        QCOMPARE(containerOf(job)["env"],
-                 QJsonDocument::fromJson(json("[{'name': 'LR', 'value': '3e-4'}, {'name': 'OPTS', 'value': 'a=b'}]"))
-                     .array());
-        QCOMPARE(containerOf(job)["args"], (QJsonArray{"--epochs", "5"}));
+        const Json job = space.get("-n team-a job sweep-7");
+        const Json volumes = valueAt(job, "spec.template.spec.volumes");
+        QCOMPARE(valueAt(volumes, "0.persistentVolumeClaim.claimName"), "datasets");
+        QCOMPARE(valueAt(volumes, "1.emptyDir.medium"), "Memory");
+        QCOMPARE(valueAt(containerOf(job), "volumeMounts.0.readOnly"), true);
+        QCOMPARE(valueAt(containerOf(job), "volumeMounts.1.mountPath"), "/dev/shm");
+        QCOMPARE(valueAt(containerOf(job), "env"),
+                 asArray(parseJson(json("[{'name': 'LR', 'value': '3e-4'}, {'name': 'OPTS', 'value': 'a=b'}]"))));
+        QCOMPARE(valueAt(containerOf(job), "args"), (JsonArray{"--epochs", "5"}));
     }
 
     void submarineExperiment()
@@ -113,11 +112,11 @@ private slots:
         VERIFY_STATUS(runGpuperch("submit -f - -v /mnt/nfs_share/digits:/opt/digits -n " + space.name(), experiment),
                       0);
 
-        const QJsonValue job = describeWhen("digits-distributed", "state", "Running");
-        QCOMPARE(job["pods"].toArray().size(), 3);
-        QCOMPARE(job["gpus"], 2);
-        QCOMPARE(job["logdir"], "/logs");
-        QCOMPARE(runGpuperch("list -o json").json().array().size(), 1);
+        const Json job = describeWhen("digits-distributed", "state", "Running");
+        QCOMPARE(std::ssize(arrayAt(job, "pods")), 3);
+        QCOMPARE(valueAt(job, "gpus"), 2);
+        QCOMPARE(valueAt(job, "logdir"), "/logs");
+        QCOMPARE(std::ssize(asArray(runGpuperch("list -o json").json())), 1);
 
         Process forward(gpuperchPath(), {"tensorboard", "digits-distributed"});
         const QUrl board(forward.nextLine());
@@ -133,10 +132,11 @@ private slots:
                                        cluster + json("'task':{'type':'worker','index':1}}")}));
 
         writeFile(sharedFolder() + "/digits/finish", {});
-        QVERIFY(
-            eventually([] { return listed("jobs --read-only", "digits-distributed")["state"] == "Succeeded"; }, 200));
-        QCOMPARE(space.names("jobs"), (QStringList{"job.batch/digits-distributed", "job.batch/digits-distributed-ps", "job.batch/digits-distributed-tensorboard"}));
-        QCOMPARE(listed("jobs", "digits-distributed")["state"], "Succeeded");
+        QVERIFY(eventually(
+            [] { return valueAt(listed("jobs --read-only", "digits-distributed"), "state") == "Succeeded"; }, 200));
+        QCOMPARE(space.names("jobs"), (QStringList{"job.batch/digits-distributed", "job.batch/digits-distributed-ps",
+                                                   "job.batch/digits-distributed-tensorboard"}));
+        QCOMPARE(valueAt(listed("jobs", "digits-distributed"), "state"), "Succeeded");
         QCOMPARE(space.names("jobs -l gpuperch/role=worker"), QStringList{"job.batch/digits-distributed"});
 
         VERIFY_STATUS(runGpuperch("delete digits-distributed"), 0);
@@ -148,17 +148,17 @@ private slots:
     {
         TestNamespace space;
         space.becomeUserWith(documentedRules());
-        QCOMPARE(runGpuperch("submit -o json -f " + sample("two-claims.yaml")).json().array().size(), 2);
+        QCOMPARE(std::ssize(asArray(runGpuperch("submit -o json -f " + sample("two-claims.yaml")).json())), 2);
         for (const QString name : {"ada-digits-data", "ada-digits-events"}) {
-            QVERIFY(eventually([&] { return listed("volumes", name)["state"] == "Waiting"; }, 200));
-            VERIFY_CONTAINS(listed("volumes", name)["message"].toString(), "waits for its first job");
+            QVERIFY(eventually([&] { return valueAt(listed("volumes", name), "state") == "Waiting"; }, 200));
+            VERIFY_CONTAINS(textAt(listed("volumes", name), "message"), "waits for its first job");
         }
         const QString open = "tensorboard -f " + sample("ui-metadata-volume.json");
         VERIFY_CONTAINS(runGpuperch(open).err, "waits for its first job");
 
         QVERIFY(trainBriefly("other --pvc ada-digits-events:/events -e TENSORBOARD_LOG_DIR=/events/run-11"));
         QVERIFY(trainBriefly("digits --pvc ada-digits-events:/events -e TENSORBOARD_LOG_DIR=/events/run-12"));
-        QCOMPARE(listed("volumes", "ada-digits-events")["jobs"], (QJsonArray{"digits", "other"}));
+        QCOMPARE(valueAt(listed("volumes", "ada-digits-events"), "jobs"), (JsonArray{"digits", "other"}));
         Process forward(gpuperchPath(), wordsIn(open));
         const QUrl board(forward.nextLine());
         QVERIFY(getsCurve(board));

@@ -1,8 +1,7 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
-
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -47,7 +46,7 @@ private slots:
         VERIFY_STATUS(runGpuperch("clone k copy"), 0);
         VERIFY_STATUS(runGpuperch("clone k other -e HF_TOKEN=new"), 0);
         QVERIFY(!space.kubectl("get jobs,pods,events -o json").out.contains("s3cr"));
-        QVERIFY(!readFile(runGpuperch("template list -o json").json()[0]["file"].toString()).contains("s3cr"));
+        QVERIFY(!readFile(textAt(runGpuperch("template list -o json").json(), "0.file")).contains("s3cr"));
 
         VERIFY_STATUS(runGpuperch("delete k"), 0);
         QVERIFY(eventually([&] { return !space.names("secrets").contains("secret/k-credentials"); }, 300));
@@ -73,7 +72,7 @@ private slots:
         VERIFY_STATUS(runGpuperch("clone run copy"), 0);
         VERIFY_STATUS(runGpuperch("delete run"), 0);
         QVERIFY(eventually([&] { return space.names("secrets") == QStringList{"secret/copy-credentials"}; }, 300));
-        QCOMPARE(space.get("secret copy-credentials")["data"]["volume-0-password"],
+        QCOMPARE(valueAt(space.get("secret copy-credentials"), "data.volume-0-password"),
                  QString(QByteArray("pw").toBase64()));
         QVERIFY(!runGpuperch("manifest copy").out.contains("run-credentials"));
     }

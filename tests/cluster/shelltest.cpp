@@ -15,7 +15,7 @@ private slots:
         TestNamespace space;
         space.becomeUserWith(documentedRules());
         VERIFY_STATUS(runGpuperch(QString("submit run --workers 2") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
 
         const Outcome ran = runGpuperch("exec run --pod worker-1 -- sh -c 'echo $RANK; echo oops >&2; exit 42'");
         QCOMPARE(std::tuple(ran.status, ran.out, ran.err), std::tuple(42, "1\n", "oops\n"));

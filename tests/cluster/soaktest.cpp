@@ -1,10 +1,11 @@
 #include "app/catalog.h"
+#include "base/json.h"
 #include "k8s/api/apiclient.h"
-#include "k8s/api/objects.h"
 #include "k8s/api/resource.h"
 #include "k8s/config/kubeconfig.h"
-#include "models/cluster.h"
-#include "models/jobs/jobstore.h"
+#include "k8s/objects/metadata.h"
+#include "models/domain/cluster.h"
+#include "models/feeds/jobstore.h"
 #include "tests/support/await.h"
 #include "tests/support/checkeddownloads.h"
 #include "tests/support/logins.h"
@@ -128,10 +129,10 @@ public:
     {
         const int number = m_submissions++;
         const Plan plan =
-            m_cluster->submitter()->planManifest(QString(churnedJob).arg(number), m_space.name(), true, {});
+            m_cluster->submitter()->planner().planManifest(QString(churnedJob).arg(number), m_space.name(), true, {});
         m_cluster->submitter()->submit(
-            plan, Submitter::Mode::Create, &m_owner, [this, number](const Result<Receipt> &receipt) {
-                outcomes.insert(number, receipt.map([](const Receipt &made) { return made.job.name; }));
+            plan, Submitter::Mode::Create, &m_owner, [this, number](const Result<SubmitResult> &receipt) {
+                outcomes.insert(number, receipt.map([](const SubmitResult &made) { return made.job.name; }));
                 if (receipt)
                     m_alive.append(receipt->job.name);
             });
@@ -140,7 +141,7 @@ public:
         const auto pathOf = [this](const QString &job) { return k8s::resource::jobs.path(m_space.name(), job); };
         const auto ignore = [](const Result<k8s::Reply> &) {};
         m_admin.remove(pathOf(m_alive.takeAt(random.below(m_alive.size()))), {}, &m_owner, ignore);
-        m_admin.mergePatch(pathOf(random.oneOf(m_alive)), {{"spec", QJsonObject{{"suspend", random.flip()}}}}, &m_owner,
+        m_admin.mergePatch(pathOf(random.oneOf(m_alive)), {{"spec", Json{{"suspend", random.flip()}}}}, &m_owner,
                            ignore);
     }
 
@@ -154,8 +155,8 @@ public:
     {
         const QString path = k8s::resource::pods.labelled(m_space.name(), "job-name=web");
         const auto list = await<k8s::Reply>([&](QObject *owner, const auto &done) { m_admin.get(path, owner, done); });
-        for (const QJsonObject &pod : k8s::objectsAt(k8s::objectIn(list), "items")) {
-            if (k8s::nameIn(pod) != old && pod["status"]["containerStatuses"][0]["ready"].toBool())
+        for (const Json &pod : objectsAt(k8s::objectIn(list), "items")) {
+            if (k8s::nameIn(pod) != old && asBool(valueAt(pod, "status.containerStatuses.0.ready")))
                 return k8s::nameIn(pod);
         }
         return {};

@@ -1,9 +1,8 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/roles.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
-
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -23,7 +22,7 @@ class StoppingTest : public QObject
         return eventually([&] { return runGpuperch("logs " + job).out.count("3000\n") == times; }, 200);
     }
 
-    static QJsonValue usage() { return runGpuperch("usage -o json").json()[0]; }
+    static Json usage() { return valueAt(runGpuperch("usage -o json").json(), "0"); }
 
 private slots:
     void theWholeLogOutlastsSuspensionsAndDeletion()
@@ -82,7 +81,7 @@ private slots:
         const Outcome refused = withFullDisk("delete first");
         VERIFY_STATUS(refused, 1);
         VERIFY_CONTAINS(refused.err, "its log could not be saved");
-        QCOMPARE(listed("jobs", "first")["state"], "Running");
+        QCOMPARE(valueAt(listed("jobs", "first"), "state"), "Running");
         VERIFY_STATUS(runGpuperch("history first"), 1);
         VERIFY_STATUS(withFullDisk("delete first --discard-log"), 0);
 
@@ -96,32 +95,32 @@ private slots:
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit big -g 64 --time-limit 4s") + sleeper), 0);
-        QCOMPARE(describeWhen("big", "reason", "NeverFits")["reason"], "NeverFits");
+        QCOMPARE(valueAt(describeWhen("big", "reason", "NeverFits"), "reason"), "NeverFits");
         QTest::qWait(1500);
-        QCOMPARE(runGpuperch("usage -o json").json().array(), QJsonArray());
-        VERIFY_CONTAINS(describeWhen("big", "state", "Failed")["message"].toString(), "never got a node");
+        QCOMPARE(asArray(runGpuperch("usage -o json").json()), JsonArray());
+        VERIFY_CONTAINS(textAt(describeWhen("big", "state", "Failed"), "message"), "never got a node");
         QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
-        QCOMPARE(runGpuperch("usage -o json").json().array(), QJsonArray());
+        QCOMPARE(asArray(runGpuperch("usage -o json").json()), JsonArray());
 
         space.kubectl("delete events --all");
-        QCOMPARE(usage()["gpuHours"], 0);
-        QCOMPARE(usage()["unknownJobs"], 1);
+        QCOMPARE(valueAt(usage(), "gpuHours"), 0);
+        QCOMPARE(valueAt(usage(), "unknownJobs"), 1);
     }
 
     void aJobThatRanToItsLimitIsCharged()
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run -g 2 --time-limit 4s") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Failed")["message"], "Stopped at its time limit.");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Failed"), "message"), "Stopped at its time limit.");
         QVERIFY(eventually([&] { return space.names("pods").isEmpty(); }, 200));
-        QVERIFY(usage()["gpuHours"].toDouble() > 0);
-        QCOMPARE(usage()["unknownJobs"], 0);
+        QVERIFY(asDouble(valueAt(usage(), "gpuHours")) > 0);
+        QCOMPARE(valueAt(usage(), "unknownJobs"), 0);
     }
 
     void hoursOutlastASuspension()
     {
         const TestNamespace space;
-        const auto hours = [] { return usage()["gpuHours"].toDouble(); };
+        const auto hours = [] { return asDouble(valueAt(usage(), "gpuHours")); };
         const auto podsGo = [&space] { return eventually([&] { return space.names("pods").isEmpty(); }, 200); };
         VERIFY_STATUS(runGpuperch(QString("submit run -g 2") + sleeper), 0);
         double kept = 0;
@@ -136,13 +135,13 @@ private slots:
             QCOMPARE(hours(), kept);
             VERIFY_STATUS(runGpuperch("resume run"), 0);
         }
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
-        QCOMPARE(usage()["unknownJobs"], 0);
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
+        QCOMPARE(valueAt(usage(), "unknownJobs"), 0);
 
         space.kubectl("patch job run -p '{\"spec\": {\"suspend\": true}}'");
         QVERIFY(podsGo());
         QCOMPARE(hours(), kept);
-        QCOMPARE(usage()["unknownJobs"], 1);
+        QCOMPARE(valueAt(usage(), "unknownJobs"), 1);
     }
 
     void aClaimIsDeletedOnlyWhenItGoes()
@@ -150,12 +149,12 @@ private slots:
         TestNamespace space;
         space.becomeUserWith(documentedRules());
         VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/data") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         const QString claim = "pvc/" + space.names("pvc").value(0).section('/', 1);
         const Outcome refused = runGpuperch("delete " + claim);
         VERIFY_STATUS(refused, 1);
         VERIFY_CONTAINS(refused.err, "in use by: run");
-        QVERIFY(space.get(claim)["metadata"]["deletionTimestamp"].isUndefined());
+        QVERIFY(valueAt(space.get(claim), "metadata.deletionTimestamp").is_null());
 
         VERIFY_STATUS(runGpuperch("delete run " + claim), 0);
         QCOMPARE(space.names("pvc"), QStringList());

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -16,16 +17,16 @@ private slots:
         const QString flags =
             " --sweep LR=0.01,0.05 -v /mnt/nfs_share:/data --tensorboard --logdir /data/" + space.name();
         VERIFY_STATUS(runGpuperch("submit rates" + flags + trainer + " --lr '$LR' --steps 30 --step-seconds 0"), 0);
-        const QJsonValue run = describeWhen("rates-lr-0-05", "state", "Succeeded");
-        QCOMPARE(run["sweep"], "rates");
-        QCOMPARE(run["command"][3], "0.05");
+        const Json run = describeWhen("rates-lr-0-05", "state", "Succeeded");
+        QCOMPARE(valueAt(run, "sweep"), "rates");
+        QCOMPARE(valueAt(run, "command.3"), "0.05");
 
         Process board(gpuperchPath(), {"tensorboard", "sweep/rates"});
         const QUrl url(board.nextLine());
         QVERIFY(getsCurve(url, "rates-lr-0-01/train"));
         QVERIFY(getsCurve(url, "rates-lr-0-05/train"));
 
-        QCOMPARE(runGpuperch("delete sweep/rates -o json").json().array().size(), 2);
+        QCOMPARE(std::ssize(asArray(runGpuperch("delete sweep/rates -o json").json())), 2);
         QVERIFY(eventually([] { return runGpuperch("delete sweep/rates").err.contains("There is no sweep"); }));
     }
 
@@ -41,7 +42,7 @@ private slots:
     {
         const TestNamespace space;
         VERIFY_STATUS(space.kubectl("create quota few --hard count/jobs.batch=2"), 0);
-        QVERIFY(eventually([&] { return space.get("quota/few")["status"]["used"].isObject(); }));
+        QVERIFY(eventually([&] { return valueAt(space.get("quota/few"), "status.used").is_object(); }));
         const Outcome refused = runGpuperch(QString("submit s --sweep A=1,2,3 --new-pvc size=1Gi,path=/out") + sleeper);
         VERIFY_STATUS(refused, 1);
         VERIFY_CONTAINS(refused.err, "quota");
@@ -78,12 +79,12 @@ private slots:
         VERIFY_STATUS(runGpuperch(line), 0);
         // What a client leaves that is killed after its first run.
         VERIFY_STATUS(space.kubectl("delete job/job-0-a-2 job/job-0-a-3 pvc/pvc-job-0-a-2-0 pvc/pvc-job-0-a-3-0"), 0);
-        const QJsonValue first = space.get("job job-0-a-1")["metadata"]["uid"];
+        const Json first = valueAt(space.get("job job-0-a-1"), "metadata.uid");
 
         VERIFY_STATUS(runGpuperch(line), 0);
         QCOMPARE(space.names("jobs").size(), 3);
         QCOMPARE(space.names("pvc").size(), 3);
-        QCOMPARE(space.get("job job-0-a-1")["metadata"]["uid"], first);
+        QCOMPARE(valueAt(space.get("job job-0-a-1"), "metadata.uid"), first);
         VERIFY_CONTAINS(runGpuperch(QString(line).replace("submit " + name, "submit job-0")).err, "with all its runs");
     }
 
@@ -95,7 +96,7 @@ private slots:
                 "create configmap gpuperch --from-literal 'template.week-1=-n elsewhere -i gpuperch.local/busybox:1 "
                 "--sweep A=1,2 --command -- true' --from-literal template.typo=--gpuz"),
             0);
-        QCOMPARE(runGpuperch("template list --site -o json").json()[1]["name"], "site/week-1");
+        QCOMPARE(valueAt(runGpuperch("template list --site -o json").json(), "1.name"), "site/week-1");
         VERIFY_STATUS(runGpuperch("submit -f site/week-1"), 0);
         VERIFY_STATUS(runGpuperch("submit -f site/week-1"), 0);
         QCOMPARE(space.names("jobs").last(), "job.batch/week-1-1-a-2");

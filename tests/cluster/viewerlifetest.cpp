@@ -1,8 +1,7 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
-
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -49,14 +48,14 @@ private slots:
 
         QVERIFY(trainBriefly("unread --pvc :1Gi:/logs --tensorboard"));
         QVERIFY(comesToHaveViewer(space, "unread"));
-        QCOMPARE(space.get("pods -l gpuperch/viewer-of=unread")["items"][0]["metadata"]["annotations"]
-                                                               ["cluster-autoscaler.kubernetes.io/safe-to-evict"],
+        QCOMPARE(memberOf(valueAt(space.get("pods -l gpuperch/viewer-of=unread"), "items.0.metadata.annotations"),
+                          "cluster-autoscaler.kubernetes.io/safe-to-evict"),
                  "true");
         QVERIFY(eventually([&] { return space.names("jobs,pods -l gpuperch/viewer-of=unread").isEmpty(); }, 500));
         QCOMPARE(before.size(), 2);
         QCOMPARE(viewerPods(space, "training") + viewerPods(space, "read"), before);
         QCOMPARE(viewerPods(space, "shared").size(), 1);
-        QCOMPARE(listed("jobs", "unread")["state"], "Succeeded");
+        QCOMPARE(valueAt(listed("jobs", "unread"), "state"), "Succeeded");
 
         reader.reset();
         space.kubectl("patch job training -p '" + json("{'spec': {'activeDeadlineSeconds': 1}}") + "'");
@@ -78,7 +77,7 @@ private slots:
                 Process reader(gpuperchPath(), {"tensorboard", "pvc/pvc-run-0"});
                 QVERIFY(getsCurve(QUrl(reader.nextLine())));
             }
-            QVERIFY(eventually([] { return runGpuperch("list tensorboards -o json").json().array().isEmpty(); }, 500));
+            QVERIFY(eventually([] { return asArray(runGpuperch("list tensorboards -o json").json()).empty(); }, 500));
             QCOMPARE(space.names("pods --field-selector status.phase=Running"), QStringList());
         }
     }
@@ -98,7 +97,7 @@ private slots:
         QVERIFY(getsCurve(QUrl(reader.nextLine())));
         const Outcome third = runGpuperch(QString("submit third --dry-run --pvc work:/logs") + sleeper);
         VERIFY_STATUS(space.kubectl("create -f -", third.out.toUtf8()), 0);
-        QCOMPARE(describeWhen("third", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("third", "state", "Running"), "state"), "Running");
         VERIFY_CONTAINS(reader.finish().err, "needs its claim");
     }
 
@@ -129,7 +128,7 @@ private slots:
     {
         const TestNamespace space;
         space.kubectl("create quota none --hard services=0");
-        QVERIFY(eventually([&] { return space.get("quota none")["status"]["used"].isObject(); }));
+        QVERIFY(eventually([&] { return valueAt(space.get("quota none"), "status.used").is_object(); }));
         const Outcome submitted = runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper);
         VERIFY_STATUS(submitted, 0);
         VERIFY_CONTAINS(submitted.err, "stops whenever nobody reads it");
@@ -141,13 +140,13 @@ private slots:
     {
         const TestNamespace space;
         VERIFY_STATUS(space.kubectl("create -f " + sourcePath("tests/samples/job-with-viewer-v1.json")), 0);
-        const QByteArray uid = space.get("job old")["metadata"]["uid"].toString().toUtf8();
+        const QByteArray uid = textAt(space.get("job old"), "metadata.uid").toUtf8();
         space.kubectl("patch deployment old-tensorboard -p '"
                       + json("{'metadata': {'ownerReferences': [{'apiVersion': 'batch/v1', 'kind': 'Job', 'name': "
                              "'old', 'uid': '"
                              + uid + "'}]}}")
                       + "'");
-        QVERIFY(eventually([] { return listed("tensorboards", "old")["state"] == "Running"; }, 300));
+        QVERIFY(eventually([] { return valueAt(listed("tensorboards", "old"), "state") == "Running"; }, 300));
         {
             Process reader(gpuperchPath(), {"tensorboard", "--read-only", "old"});
             QVERIFY(getsCurve(QUrl(reader.nextLine())));
@@ -159,10 +158,10 @@ private slots:
 
         // Its copy gets what new jobs have.
         VERIFY_STATUS(runGpuperch("clone old new"), 0);
-        QCOMPARE(space.get("job new")["spec"]["podFailurePolicy"]["rules"][0]["action"], "Count");
+        QCOMPARE(valueAt(space.get("job new"), "spec.podFailurePolicy.rules.0.action"), "Count");
         QVERIFY(!runGpuperch("manifest new").out.contains("hf_stored"));
         VERIFY_STATUS(runGpuperch("template save old"), 0);
-        const QString file = runGpuperch("template list -o json").json()[0]["file"].toString();
+        const QString file = textAt(runGpuperch("template list -o json").json(), "0.file");
         VERIFY_CONTAINS(readFile(file), "HF_TOKEN");
         QVERIFY(!readFile(file).contains("hf_stored"));
         VERIFY_CONTAINS(runGpuperch("submit -f old").err, "HF_TOKEN was not saved");

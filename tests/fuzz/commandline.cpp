@@ -1,8 +1,8 @@
-#include "models/shellwords.h"
-#include "models/submit/flagtable.h"
-#include "models/submit/secrets.h"
-#include "models/submit/submitflags.h"
-#include "models/submit/validation.h"
+#include "base/shellwords.h"
+#include "models/formats/flags/flagtable.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/planning/validation.h"
+#include "models/rules/input/secrets.h"
 #include "tests/fuzz/targets.h"
 
 namespace gpuperch::fuzz {

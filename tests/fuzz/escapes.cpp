@@ -1,5 +1,5 @@
-#include "models/history/plainlog.h"
-#include "models/logs/logbuffer.h"
+#include "base/plainlog.h"
+#include "models/tables/logbuffer.h"
 #include "tests/fuzz/targets.h"
 
 namespace gpuperch::fuzz {

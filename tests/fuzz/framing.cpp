@@ -1,14 +1,12 @@
+#include "base/json.h"
 #include "k8s/api/jsonview.h"
 #include "k8s/api/linesplitter.h"
-#include "k8s/forward/portchannels.h"
+#include "k8s/streams/portchannels.h"
 #include "net/websockethandshake.h"
 #include "tests/fuzz/targets.h"
 
 #include <QCryptographicHash>
 #include <QDateTime>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QRegularExpression>
 
 namespace gpuperch::fuzz {
@@ -59,26 +57,28 @@ void checkTime(const k8s::JsonView &view)
     require(!time.isValid() || seconds == time.toSecsSinceEpoch(), "a time is the one that Qt reads");
 }
 
-void compareWithQt(const k8s::JsonView &view, const QJsonValue &value)
+void compareWithOtherParser(const k8s::JsonView &view, const Json &value)
 {
     checkTime(view);
-    require(view.exists() == !value.isNull() && view.boolean() == value.toBool(), "nulls and truths agree with Qt");
-    require(view.string() == value.toString() || view.utf8().starts_with("\xef\xbb\xbf"), "texts agree with Qt");
-    require(view.integer(-1) == -1 || view.integer() == value.toInteger(), "integers agree with Qt");
+    require(view.exists() == !value.is_null() && view.boolean() == asBool(value),
+            "nulls and truths agree with nlohmann_json");
+    require(view.string() == asText(value) || view.utf8().starts_with("\xef\xbb\xbf"),
+            "texts agree with nlohmann_json");
+    require(view.integer(-1) == -1 || view.integer() == asInteger(value), "integers agree with nlohmann_json");
     const std::vector<k8s::JsonView> items = view.items();
-    require(std::ssize(items) == value.toArray().size(), "lists agree with Qt");
+    require(std::ssize(items) == std::ssize(asArray(value)), "lists agree with nlohmann_json");
     for (qsizetype index = 0; index < std::ssize(items); ++index)
-        compareWithQt(items[index], value[index]);
+        compareWithOtherParser(items[index], itemOf(value, index));
 
     const auto fields = view.fields();
     // Of two equal keys each library takes another, and a server sends none.
-    if (std::ssize(fields) != value.toObject().size())
+    if (std::ssize(fields) != std::ssize(asObject(value)))
         return;
     for (const auto &[key, field] : fields) {
         require(view[key].utf8() == field.utf8(), "a field is found by its key");
         std::ignore = view.below(key);
         if (std::ranges::all_of(key, [](char byte) { return static_cast<uchar>(byte) < 0x80; }))
-            compareWithQt(field, value[QLatin1StringView(key.begin(), key.end())]);
+            compareWithOtherParser(field, memberOf(value, QLatin1StringView(key.begin(), key.end())));
     }
 }
 
@@ -87,8 +87,8 @@ void checkEvents(const QByteArray &stream)
     k8s::JsonParser parser;
     for (const QByteArray &line : stream.split('\n')) {
         const k8s::JsonView event = parser.parse(line);
-        if (const QJsonDocument document = QJsonDocument::fromJson(line); event.exists() && document.isObject())
-            compareWithQt(event, document.object());
+        if (const Json document = parseJson(line); event.exists() && document.is_object())
+            compareWithOtherParser(event, asObject(document));
     }
 }
 

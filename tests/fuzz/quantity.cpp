@@ -1,4 +1,4 @@
-#include "models/quantity.h"
+#include "base/quantity.h"
 
 #include "tests/fuzz/targets.h"
 

@@ -1,6 +1,7 @@
-#include "k8s/pods/markfinder.h"
-#include "k8s/volumes/filetree.h"
-#include "models/volumes/filesession.h"
+#include "base/filenames.h"
+#include "base/filetree.h"
+#include "k8s/streams/markfinder.h"
+#include "models/domain/filesession.h"
 #include "net/requestguard.h"
 #include "net/spdy.h"
 #include "tests/fuzz/targets.h"
@@ -82,20 +83,20 @@ void checkMarks(const QByteArray &input)
 
 void checkListing(const QByteArray &input)
 {
-    k8s::FileTree tree = k8s::treeInListing(input);
-    k8s::findHardLinks(tree);
+    FileTree tree = treeInListing(input);
+    findHardLinks(tree);
     for (const auto &[path, entry] : tree) {
         const QByteArray closed = path + '/';
         require(closed.startsWith('/') && !closed.contains("/../") && !closed.contains("//") && !path.contains('\0'),
                 "no path leaves the target");
-        const auto parent = tree.find(k8s::parentPath(path));
-        require(path.isEmpty() || (parent != tree.end() && parent->second.kind == k8s::FileEntry::Folder),
+        const auto parent = tree.find(parentPath(path));
+        require(path.isEmpty() || (parent != tree.end() && parent->second.kind == FileEntry::Folder),
                 "no path leads through a link");
-        require(entry.kind != k8s::FileEntry::HardLink || tree.at(entry.linkTarget).kind == k8s::FileEntry::File,
+        require(entry.kind != FileEntry::HardLink || tree.at(entry.linkTarget).kind == FileEntry::File,
                 "a hard link names a file of the copy");
     }
     const QByteArray name = 'x' + QByteArray(input).replace('/', '\n').replace('\0', ' ');
-    const k8s::FileTree listed = k8s::treeInListing("0\n//41ed 0 0 0 1 1:1 /.\n//81a4 7 0 0 1 1:2 /./" + name + '\n');
+    const FileTree listed = treeInListing("0\n//41ed 0 0 0 1 1:1 /.\n//81a4 7 0 0 1 1:2 /./" + name + '\n');
     require(listed.size() == 2 && listed.rbegin()->first == '/' + name, "any name is listed as it is");
     require(bytesOfFileName(fileNameFrom(name)) == name, "a name's bytes come back");
 }

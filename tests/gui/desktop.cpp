@@ -1,6 +1,6 @@
 #include "tests/gui/desktop.h"
 
-#include "models/userdata.h"
+#include "models/storage/userdata.h"
 #include "widgets/console/gridview.h"
 #include "widgets/window/mainwindow.h"
 

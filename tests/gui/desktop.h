@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/catalog.h"
-#include "models/jobs/job.h"
-#include "models/workspace.h"
+#include "models/domain/job.h"
+#include "models/workspace/workspace.h"
 #include "tests/support/await.h"
 
 #include <QSettings>

@@ -1,5 +1,6 @@
 #include "widgets/gpus/gpuspage.h"
 
+#include "base/json.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/exporter.h"
 #include "tests/support/suite.h"
@@ -8,7 +9,6 @@
 
 #include <QElapsedTimer>
 #include <QFileDialog>
-#include <QJsonArray>
 #include <QMenu>
 #include <QScrollArea>
 #include <QScrollBar>
@@ -43,9 +43,9 @@ private slots:
         QStringList pods;
         QHash<QString, QString> ids;
         for (const QString &job : jobs) {
-            QCOMPARE(describeWhen(job, "state", "Running")["state"], "Running");
+            QCOMPARE(valueAt(describeWhen(job, "state", "Running"), "state"), "Running");
             pods.append(space.names("pods -l job-name=" + job).value(0).section('/', 1));
-            ids[job] = space.get("job " + job)["metadata"]["uid"].toString();
+            ids[job] = textAt(space.get("job " + job), "metadata.uid");
         }
         Desktop desktop;
         GpusPage *page = openGpus(desktop);
@@ -69,7 +69,7 @@ private slots:
         // One reading is not yet a time.
         QCOMPARE(cellOf("lazy").state, GpuCell::Light);
 
-        const QString owner = listed("jobs", "lazy")["owner"].toString();
+        const QString owner = textAt(listed("jobs", "lazy"), "owner");
         QVERIFY(!owner.isEmpty());
         QCOMPARE(selectRow(page, "lazy").mid(0, 4), (QStringList{"lazy", space.name(), owner, "1 GPU"}));
         QCOMPARE(page->findChild<QTableView *>()->model()->rowCount(), 1);

@@ -4,7 +4,7 @@
 #include "tests/support/testcluster.h"
 #include "widgets/console/terminalview.h"
 #include "widgets/jobs/jobspage.h"
-#include "widgets/metrics/metricstab.h"
+#include "widgets/jobs/metricstab.h"
 
 #include <QMenu>
 #include <QTableView>
@@ -79,7 +79,7 @@ private slots:
                 runGpuperch("submit " + name + " --pvc :1Gi:/logs --tensorboard" + trainer + " --step-seconds 0.1"), 0);
         const Desktop desktop;
         QVERIFY(desktop.waitForState("one", "Running"));
-        const QString id = space.get("job one")["metadata"]["uid"].toString();
+        const QString id = textAt(space.get("job one"), "metadata.uid");
         const auto latestStep = [&] {
             const LossCurve *curve = desktop.window()->findChild<JobsPage *>()->losses().curveOf(id);
             return curve ? curve->latestStep : 0;
@@ -189,8 +189,8 @@ private slots:
         const QString name = textIn(wizard, "Name");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState(name, "Running"));
-        QCOMPARE(describeWhen(name, "state", "Running")["pods"].toArray().size(), 3);
-        QCOMPARE(listed("jobs", name)["logdir"].toString().section('/', 0, -2), "/data/logs/" + name);
+        QCOMPARE(std::ssize(arrayAt(describeWhen(name, "state", "Running"), "pods")), 3);
+        QCOMPARE(textAt(listed("jobs", name), "logdir").section('/', 0, -2), "/data/logs/" + name);
     }
 
     void connectOpensJupyterLoggedIn()
@@ -219,7 +219,7 @@ private slots:
         VERIFY_SHOWS(desktop.window(), "No jobs in");
         QStringList news;
         const QObject listener;
-        connect(&desktop.workspace().diary(), &JobDiary::happened, &listener,
+        connect(&desktop.workspace().recorder(), &HistoryRecorder::happened, &listener,
                 [&news](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
         space.kubectl("create job theirs --image gpuperch.local/busybox:1 -- true");
         VERIFY_STATUS(runGpuperch(QString("submit late --time-limit 8s") + shellScript
@@ -228,7 +228,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit cuda") + shellScript + "'echo CUDA out of memory; exit 1'"), 0);
         QVERIFY(eventually([&] {
             return news.contains("late Running") && news.contains("late Failed") && news.contains("cuda Failed")
-                   && desktop.workspace().diary().isIdle();
+                   && desktop.workspace().recorder().isIdle();
         }));
         QVERIFY(news.filter("theirs").isEmpty());
 
@@ -236,11 +236,11 @@ private slots:
         desktop.select("late");
         VERIFY_SHOWS(desktop.openTab("Logs"), "last words");
         VERIFY_CONTAINS(desktop.cell("cuda", "Reason"), "The GPU ran out of memory");
-        QCOMPARE(runGpuperch("describe -o json cuda").json()["reason"], "GPUOutOfMemory");
+        QCOMPARE(valueAt(runGpuperch("describe -o json cuda").json(), "reason"), "GPUOutOfMemory");
 
         VERIFY_STATUS(runGpuperch("delete cuda late"), 0);
         QCOMPARE(runGpuperch("logs late").out, "last words\n");
-        QCOMPARE(runGpuperch("history -o json").json().array().size(), 2);
+        QCOMPARE(std::ssize(asArray(runGpuperch("history -o json").json())), 2);
         click(desktop.window(), "History");
         selectRow(desktop.window(), "cuda");
         VERIFY_SHOWS(desktop.window(), "CUDA out of memory");

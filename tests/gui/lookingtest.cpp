@@ -26,7 +26,7 @@ class LookingTest : public QObject
             "containers: [{name: main, image: 'gpuperch.local/busybox:1', command: [sleep, '%3']}]}}}}\n";
         VERIFY_STATUS(m_space->kubectl("create -f -", job.arg("tf", "worker", "0", "").toUtf8()), 0);
         const QString owner = "{apiVersion: batch/v1, kind: Job, name: tf, controller: true, uid: "
-                              + m_space->get("job tf")["metadata"]["uid"].toString() + '}';
+                              + textAt(m_space->get("job tf"), "metadata.uid") + '}';
         VERIFY_STATUS(m_space->kubectl("create -f -", job.arg("tf-ps", "ps", "999", owner).toUtf8()), 0);
         VERIFY_STATUS(m_space->kubectl("wait --for condition=Complete --timeout 60s job/tf"), 0);
         VERIFY_STATUS(m_space->kubectl("wait --for jsonpath={.status.ready}=1 --timeout 60s job/tf-ps"), 0);
@@ -63,7 +63,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit run -g 1 --pvc :1Gi:/logs --tensorboard") + trainer), 0);
         VERIFY_STATUS(runGpuperch(QString("submit big -g 64") + sleeper), 0);
         VERIFY_STATUS(runGpuperch(QString("submit broken") + shellScript + "'echo oops; exit 1'"), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         m_queue.emplace(*m_space);
         addFinishedTensorFlowJob();
 
@@ -160,7 +160,7 @@ private slots:
         const QStringList requests = newRequests();
         QCOMPARE(writesAmong(requests), "");
         QVERIFY(!requests.filter("/log?").isEmpty());
-        QCOMPARE(m_space->get("job tf-ps")["status"]["ready"], 1);
+        QCOMPARE(valueAt(m_space->get("job tf-ps"), "status.ready"), 1);
     }
 
     void theProxySeesAWrite()

@@ -1,5 +1,5 @@
 #include "app/globaloptions.h"
-#include "app/platform.h"
+#include "platform/process.h"
 #include "tests/support/suite.h"
 
 #include <QApplication>

@@ -1,8 +1,8 @@
 #include "tests/gui/desktop.h"
 #include "tests/support/fulldisk.h"
 #include "tests/support/suite.h"
-#include "widgets/board/boardview.h"
-#include "widgets/board/pageproxy.h"
+#include "widgets/boards/boardview.h"
+#include "widgets/boards/pageproxy.h"
 
 #include <QApplication>
 #include <QDesktopServices>

@@ -57,7 +57,7 @@ private slots:
 
         QVERIFY(pageComesToShow(desktop, {"ours/train", "theirs/train"}));
         QCOMPARE(desktop.window()->findChild<QTabWidget *>()->count(), 2);
-        QCOMPARE(listed("jobs", "theirs")["logdir"], "/out/events");
+        QCOMPARE(valueAt(listed("jobs", "theirs"), "logdir"), "/out/events");
     }
 
     void jobsThatCannotShareAPodGetATabEach()
@@ -171,7 +171,7 @@ private slots:
         VERIFY_SHOWS(dialog, "amp: \"on\"");
         click(dialog, "Create");
         VERIFY_SHOWS(desktop.window(), "Created: ConfigMap a.");
-        QCOMPARE(space.get("configmap a")["data"]["amp"], "on");
+        QCOMPARE(valueAt(space.get("configmap a"), "data.amp"), "on");
 
         dropFile(desktop.window(), sourcePath("tests/samples/ui-metadata-local-path.json"));
         VERIFY_SHOWS(desktop.window(), "Logs must be on shared storage");
@@ -203,8 +203,8 @@ private slots:
         click(wizard, "Submit");
 
         QVERIFY(desktop.waitForState("pasted", "Running"));
-        QCOMPARE(space.get("pvc pvc-pasted-0")["spec"]["storageClassName"], "local-tensorboard");
-        QCOMPARE(space.get("job pasted")["metadata"]["labels"]["team"], "vision");
+        QCOMPARE(valueAt(space.get("pvc pvc-pasted-0"), "spec.storageClassName"), "local-tensorboard");
+        QCOMPARE(valueAt(space.get("job pasted"), "metadata.labels.team"), "vision");
     }
 };
 

@@ -69,7 +69,7 @@ private slots:
     {
         TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
-        QCOMPARE(describeWhen("run", "state", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         VERIFY_STATUS(runGpuperch("tensorboard run --restart"), 0);
         space.becomeUserWith(onlyReading
                              + QByteArray("- {apiGroups: [''], resources: [pods/portforward], verbs: [create]}"));
@@ -164,11 +164,13 @@ private slots:
         selectRow(desktop.window(), space.name() + "/waiter");
         click(desktop.window(), "Change Priority…");
         click(dialogOf(desktop.window()), "Change");
-        QVERIFY(eventually(
-            [&] { return space.get("job waiter")["metadata"]["labels"]["kueue.x-k8s.io/priority-class"] == "high"; }));
+        QVERIFY(eventually([&] {
+            return memberOf(valueAt(space.get("job waiter"), "metadata.labels"), "kueue.x-k8s.io/priority-class")
+                   == "high";
+        }));
         selectRow(desktop.window(), "shared");
         click(desktop.window(), "Hold");
-        QVERIFY(eventually([&] { return space.get("clusterqueue shared")["spec"]["stopPolicy"] == "Hold"; }));
+        QVERIFY(eventually([&] { return valueAt(space.get("clusterqueue shared"), "spec.stopPolicy") == "Hold"; }));
         QVERIFY(!visibleText(desktop.window()).contains("may not"));
     }
 };

@@ -92,7 +92,7 @@ private slots:
             click(question, "Delete");
             VERIFY_SHOWS(dialogOf(window, question), "its log could not be saved");
         }
-        QCOMPARE(listed("jobs", "other")["state"], "Running");
+        QCOMPARE(valueAt(listed("jobs", "other"), "state"), "Running");
         click(dialogOf(window), "Delete Without the Log");
         QVERIFY(eventually([&] { return space.names("jobs").isEmpty(); }, 200));
     }

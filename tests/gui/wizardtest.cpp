@@ -1,11 +1,11 @@
-#include "models/shellwords.h"
-#include "models/userdata.h"
+#include "base/json.h"
+#include "base/shellwords.h"
+#include "models/storage/userdata.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QPointer>
 #include <QTest>
 
@@ -63,21 +63,22 @@ private slots:
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState("full", "Running"));
 
-        const QJsonValue job = space.get("job full")["spec"];
-        const QJsonValue pod = job["template"]["spec"];
-        const QJsonValue container = pod["containers"][0];
-        QCOMPARE(container["command"], (QJsonArray{"sh", "-c", stopTrap + QString("python train.py && echo done")}));
-        QCOMPARE(container["workingDir"], "/opt/demo");
-        QCOMPARE(container["env"][0]["value"].toString().section('/', 0, -2), "/logs/full");
-        QCOMPARE(container["env"][1]["value"], "3e-4");
-        QCOMPARE(container["resources"]["limits"], (QJsonObject{{"memory", "4Gi"}, {"nvidia.com/gpu", "2"}}));
-        QCOMPARE(container["resources"]["requests"]["cpu"], "500m");
-        QCOMPARE(container["imagePullPolicy"], "Never");
-        QCOMPARE(pod["securityContext"], (QJsonObject{{"runAsUser", 1234}, {"fsGroup", 100}}));
-        QCOMPARE(pod["volumes"][2]["emptyDir"]["medium"], "Memory");
-        QCOMPARE(job["backoffLimit"], 2);
-        QCOMPARE(job["activeDeadlineSeconds"], 7200);
-        QCOMPARE(space.get("pvc pvc-full-1")["spec"]["storageClassName"], "local-tensorboard");
+        const Json job = valueAt(space.get("job full"), "spec");
+        const Json pod = valueAt(job, "template.spec");
+        const Json container = valueAt(pod, "containers.0");
+        QCOMPARE(valueAt(container, "command"),
+                 (JsonArray{"sh", "-c", stopTrap + QString("python train.py && echo done")}));
+        QCOMPARE(valueAt(container, "workingDir"), "/opt/demo");
+        QCOMPARE(textAt(container, "env.0.value").section('/', 0, -2), "/logs/full");
+        QCOMPARE(valueAt(container, "env.1.value"), "3e-4");
+        QCOMPARE(valueAt(container, "resources.limits"), (Json{{"memory", "4Gi"}, {"nvidia.com/gpu", "2"}}));
+        QCOMPARE(valueAt(container, "resources.requests.cpu"), "500m");
+        QCOMPARE(valueAt(container, "imagePullPolicy"), "Never");
+        QCOMPARE(valueAt(pod, "securityContext"), (Json{{"runAsUser", 1234}, {"fsGroup", 100}}));
+        QCOMPARE(valueAt(pod, "volumes.2.emptyDir.medium"), "Memory");
+        QCOMPARE(valueAt(job, "backoffLimit"), 2);
+        QCOMPARE(valueAt(job, "activeDeadlineSeconds"), 7200);
+        QCOMPARE(valueAt(space.get("pvc pvc-full-1"), "spec.storageClassName"), "local-tensorboard");
     }
 
     void errorsShowBesideTheirFieldsWithAFix()
@@ -122,8 +123,8 @@ private slots:
         VERIFY_SHOWS(wizard, "--working-dir " + folder + "-net-h-64-copy/");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState("net-h-64-copy", "Succeeded"));
-        const QJsonValue container = space.get("job net-h-64-copy")["spec"]["template"]["spec"]["containers"][0];
-        QCOMPARE(container["workingDir"].toString().section('/', 0, -2), folder + "-net-h-64-copy");
+        const Json container = valueAt(space.get("job net-h-64-copy"), "spec.template.spec.containers.0");
+        QCOMPARE(textAt(container, "workingDir").section('/', 0, -2), folder + "-net-h-64-copy");
     }
 
     void saysWhetherTheJobWouldStartAndOffersTheClustersModels()
@@ -192,8 +193,8 @@ private slots:
         click(wizard, "Review");
         click(wizard, "Submit");
         QVERIFY(eventually([&] { return !wizard; }));
-        QCOMPARE(space.get("secret kept-credentials")["data"].toObject().toVariantMap().values(),
-                 QVariantList{QString(QByteArray("hush").toBase64())});
+        const Json data = objectAt(space.get("secret kept-credentials"), "data");
+        QCOMPARE(asTexts(JsonArray(data.begin(), data.end())), QStringList{QString(QByteArray("hush").toBase64())});
         QCOMPARE(savedDrafts(), "");
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/result.h"
 
 #include <QTest>
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "base/json.h"
 #include "tests/support/testcluster.h"
-
-#include <QJsonArray>
 
 namespace gpuperch::test {
 
@@ -18,7 +17,7 @@ public:
             "---\n{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: exporter}, spec: {selector: {matchLabels: "
             "{app: nvidia-dcgm-exporter}}, template: {metadata: {labels: {app: nvidia-dcgm-exporter}}, spec: "
             "{terminationGracePeriodSeconds: 0, containers: [{name: main, image: 'gpuperch.local/trainer:1', command: "
-                + QJsonDocument(QJsonArray::fromStringList(command)).toJson(QJsonDocument::Compact) + "}]}}}}");
+                + jsonBytes(jsonArrayOf(command)) + "}]}}}}");
     }
     ~TestExporter() { m_space.kubectl("delete daemonset exporter --cascade=foreground"); }
     Q_DISABLE_COPY_MOVE(TestExporter)

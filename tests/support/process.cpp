@@ -1,6 +1,6 @@
 #include "tests/support/process.h"
 
-#include "models/shellwords.h"
+#include "base/shellwords.h"
 #include "tests/support/await.h"
 
 #include <QHostAddress>

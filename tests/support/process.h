@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QJsonDocument>
+#include "base/json.h"
+
 #include <QProcess>
 #include <QUrl>
 
@@ -12,7 +13,7 @@ struct Outcome
     QString out;
     QString err;
 
-    [[nodiscard]] QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
+    [[nodiscard]] Json json() const { return parseJson(out.toUtf8()); }
     /// Empty if it is.
     [[nodiscard]] QString unlessStatusIs(int expected) const
     {

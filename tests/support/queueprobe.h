@@ -1,21 +1,19 @@
 #pragma once
 
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
-
-#include <QJsonArray>
-#include <QJsonObject>
 
 namespace gpuperch::test {
 
 /// One queue of `gpuperch queues`; undefined if there is none.
-[[nodiscard]] inline QJsonValue listedQueue(const QString &kind, const QString &name)
+[[nodiscard]] inline Json listedQueue(const QString &kind, const QString &name)
 {
-    for (const QJsonValue queue : runGpuperch("queues -o json").json()["queues"].toArray()) {
-        if (queue["kind"] == kind && queue["name"] == name)
+    for (const Json &queue : arrayAt(runGpuperch("queues -o json").json(), "queues")) {
+        if (valueAt(queue, "kind") == kind && valueAt(queue, "name") == name)
             return queue;
     }
-    return QJsonValue::Undefined;
+    return Json();
 }
 
 /// Waits until its waiters read `expected`, such as "1:first ?:second", and returns how they last read.
@@ -24,9 +22,10 @@ namespace gpuperch::test {
     QStringList line;
     const auto holds = [&] {
         line.clear();
-        for (const QJsonValue waiter : listedQueue(kind, name)["waiting"].toArray())
-            line.append((waiter["position"].isNull() ? "?" : QString::number(waiter["position"].toInt())) + ':'
-                        + waiter["name"].toString());
+        for (const Json &waiter : arrayAt(listedQueue(kind, name), "waiting"))
+            line.append(
+                (valueAt(waiter, "position").is_null() ? "?" : QString::number(asInt(valueAt(waiter, "position"))))
+                + ':' + textAt(waiter, "name"));
         return line.join(' ') == expected;
     };
     std::ignore = eventually(holds, 200);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/jobspec.h"
+#include "models/domain/jobspec.h"
 
 namespace gpuperch::test {
 

@@ -51,7 +51,7 @@ TestQueue::TestQueue(const TestNamespace &space)
                       "---\n{KUEUE Workload, metadata: {name: job-waiter, ownerReferences: [{apiVersion: batch/v1, "
                       "kind: Job, name: waiter, uid: %1}]}, spec: {queueName: team}}\n";
     objects.replace("KUEUE", "apiVersion: kueue.x-k8s.io/v1beta1, kind:");
-    const QString uid = space.get("job waiter")["metadata"]["uid"].toString();
+    const QString uid = textAt(space.get("job waiter"), "metadata.uid");
     VERIFY_STATUS(space.kubectl("create -f -", objects.arg(uid).toUtf8()), 0);
 }
 

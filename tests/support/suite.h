@@ -1,11 +1,21 @@
 #pragma once
 
+#include "base/json.h"
+
 #include <QObject>
+#include <QTest>
 
 #include <functional>
 #include <memory>
 
 class QTemporaryDir;
+
+/// Lets QCOMPARE show JSON that differs.
+template <>
+inline char *QTest::toString(const gpuperch::Json &value)
+{
+    return qstrdup(gpuperch::jsonBytes(value).constData());
+}
 
 namespace gpuperch::test {
 

@@ -4,7 +4,6 @@
 #include "tests/support/suite.h"
 
 #include <QFile>
-#include <QJsonArray>
 #include <QRegularExpression>
 #include <QUuid>
 #include <Qt>
@@ -21,14 +20,14 @@ QString clusterFolder()
     return folder;
 }
 
-QJsonObject only(const QJsonValue &list, const QString &kind)
+Json only(const Json &list, const QString &kind)
 {
-    return list[0][kind].toObject();
+    return asObject(memberOf(valueAt(list, "0"), kind));
 }
 
-QJsonArray entry(const QString &kind, const QJsonObject &fields)
+JsonArray entry(const QString &kind, const Json &fields)
 {
-    return {QJsonObject{{"name", "test"}, {kind, fields}}};
+    return {Json{{"name", "test"}, {kind, fields}}};
 }
 
 } // namespace
@@ -68,21 +67,21 @@ QStringList TestNamespace::names(const QString &what) const
     return kubectl("get -o name " + what).out.split('\n', Qt::SkipEmptyParts);
 }
 
-QJsonValue TestNamespace::get(const QString &what) const
+Json TestNamespace::get(const QString &what) const
 {
-    return kubectl("get -o json " + what).json().object();
+    return asObject(kubectl("get -o json " + what).json());
 }
 
-void TestNamespace::writeKubeconfig(const QJsonObject &user) const
+void TestNamespace::writeKubeconfig(const Json &user) const
 {
-    static const QJsonDocument admin = kubectl("config view --flatten -o json").json();
-    const QJsonObject config{
+    static const Json admin = kubectl("config view --flatten -o json").json();
+    const Json config{
         {"current-context", "test"},
-        {"clusters", entry("cluster", only(admin["clusters"], "cluster"))},
-        {"users", entry("user", user.isEmpty() ? only(admin["users"], "user") : user)},
+        {"clusters", entry("cluster", only(valueAt(admin, "clusters"), "cluster"))},
+        {"users", entry("user", user.empty() ? only(valueAt(admin, "users"), "user") : user)},
         {"contexts", entry("context", {{"cluster", "test"}, {"user", "test"}, {"namespace", m_name}})},
     };
-    qputenv("KUBECONFIG", QFile::encodeName(writeFile("kubeconfig", QJsonDocument(config).toJson())));
+    qputenv("KUBECONFIG", QFile::encodeName(writeFile("kubeconfig", jsonBytes(config, JsonLayout::Indented))));
 }
 
 TestKinds::TestKinds(const TestNamespace &space, const QStringList &kinds) : m_space(space)
@@ -126,12 +125,12 @@ QString sharedFolder()
     return clusterFolder() + "/share";
 }
 
-QJsonValue describeWhen(const QString &job, const QString &field, const QString &value)
+Json describeWhen(const QString &job, const QString &field, const QString &value)
 {
-    QJsonObject description;
+    Json description = Json::object();
     const auto holds = [&] {
-        description = runGpuperch("describe -o json " + job).json().object();
-        return description.value(field) == value;
+        description = asObject(runGpuperch("describe -o json " + job).json());
+        return memberOf(description, field) == value;
     };
     std::ignore = eventually(holds, 200);
     return description;
@@ -140,8 +139,8 @@ QJsonValue describeWhen(const QString &job, const QString &field, const QString 
 int newestStep(const QUrl &board, const QString &run)
 {
     const QUrl scalars("data/plugin/scalars/scalars?tag=loss&run=" + run);
-    const QJsonArray points = QJsonDocument::fromJson(fetch(board.resolved(scalars))).array();
-    return points.isEmpty() ? -1 : points.last()[1].toInt();
+    const JsonArray points = asArray(parseJson(fetch(board.resolved(scalars))));
+    return points.empty() ? -1 : asInt(valueAt(points.back(), "1"));
 }
 
 bool getsCurve(const QUrl &board, const QString &run)
@@ -155,16 +154,16 @@ bool trainBriefly(const QString &nameAndFlags)
     if (submitted.status != 0)
         qWarning().noquote() << submitted.err;
     return submitted.status == 0
-           && describeWhen(nameAndFlags.section(' ', 0, 0), "state", "Succeeded")["state"] == "Succeeded";
+           && valueAt(describeWhen(nameAndFlags.section(' ', 0, 0), "state", "Succeeded"), "state") == "Succeeded";
 }
 
-QJsonValue listed(const QString &noun, const QString &name)
+Json listed(const QString &noun, const QString &name)
 {
-    for (const QJsonValue row : runGpuperch("list -o json " + noun).json().array()) {
-        if (row["name"] == name)
+    for (const Json &row : asArray(runGpuperch("list -o json " + noun).json())) {
+        if (valueAt(row, "name") == name)
             return row;
     }
-    return QJsonValue::Undefined;
+    return Json();
 }
 
 QByteArray documentedRules()

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "base/json.h"
 #include "tests/support/process.h"
-
-#include <QJsonObject>
 
 namespace gpuperch::test {
 
@@ -32,10 +31,10 @@ public:
     Outcome kubectl(const QString &line, const QByteArray &input = {}) const;
     /// Such as "pod/a"; `what` is kubectl's, such as "jobs,pods".
     [[nodiscard]] QStringList names(const QString &what) const;
-    [[nodiscard]] QJsonValue get(const QString &what) const;
+    [[nodiscard]] Json get(const QString &what) const;
 
 private:
-    void writeKubeconfig(const QJsonObject &user = {}) const;
+    void writeKubeconfig(const Json &user = {}) const;
 
     const QString m_name;
 };
@@ -61,7 +60,7 @@ Outcome clusterCommand(const QStringList &arguments, const QByteArray &input = {
 [[nodiscard]] QString sharedFolder();
 
 /// Waits until `gpuperch describe` gives `value` for `field`, and returns the last description.
-[[nodiscard]] QJsonValue describeWhen(const QString &job, const QString &field, const QString &value);
+[[nodiscard]] Json describeWhen(const QString &job, const QString &field, const QString &value);
 /// The newest step of the scalar "loss" in a TensorBoard's run, or -1.
 [[nodiscard]] int newestStep(const QUrl &board, const QString &run = "train");
 
@@ -70,7 +69,7 @@ Outcome clusterCommand(const QStringList &arguments, const QByteArray &input = {
 /// Submits a brief training run with these flags, which must give it a TensorBoard, and waits for its success.
 [[nodiscard]] bool trainBriefly(const QString &nameAndFlags);
 /// The row called `name` of `gpuperch list NOUN`; undefined if there is none.
-[[nodiscard]] QJsonValue listed(const QString &noun, const QString &name);
+[[nodiscard]] Json listed(const QString &noun, const QString &name);
 /// The Role in the manual, so that it cannot go out of date.
 [[nodiscard]] QByteArray documentedRules();
 

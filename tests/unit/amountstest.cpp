@@ -1,5 +1,5 @@
-#include "models/duration.h"
-#include "models/quantity.h"
+#include "base/duration.h"
+#include "base/quantity.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/process.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
@@ -101,11 +102,11 @@ private slots:
         const Outcome outcome = runGpuperch("-o json submit a -i python --pvc data:/d --tensorboard --dry-run -n lab");
         VERIFY_STATUS(outcome, 0);
         VERIFY_CONTAINS(outcome.err, "Assumed that the claim data exists");
-        const QJsonDocument list = outcome.json();
-        QCOMPARE(list["kind"], "List");
-        QCOMPARE(list["items"][0]["kind"], "Job");
-        QCOMPARE(list["items"][1]["metadata"]["name"], "a-tensorboard");
-        QCOMPARE(list["items"][1]["metadata"]["namespace"], "lab");
+        const Json list = outcome.json();
+        QCOMPARE(valueAt(list, "kind"), "List");
+        QCOMPARE(valueAt(list, "items.0.kind"), "Job");
+        QCOMPARE(valueAt(list, "items.1.metadata.name"), "a-tensorboard");
+        QCOMPARE(valueAt(list, "items.1.metadata.namespace"), "lab");
     }
 
     void linksNoGuiLibrary()

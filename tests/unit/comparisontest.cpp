@@ -1,12 +1,12 @@
-#include "k8s/boards/boardrecord.h"
+#include "base/json.h"
 #include "k8s/boards/standaloneboard.h"
-#include "k8s/jobs/records.h"
+#include "k8s/objects/records.h"
+#include "k8s/rows/boardrecord.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QTest>
 
 using namespace gpuperch;
@@ -14,16 +14,15 @@ using namespace gpuperch::test;
 
 namespace {
 
-QJsonObject podOn(const QByteArray &node, const QByteArray &claim, const QByteArray &phase = "Running")
+Json podOn(const QByteArray &node, const QByteArray &claim, const QByteArray &phase = "Running")
 {
-    return QJsonDocument::fromJson(
-               json("{'metadata': {'name': 'user'}, 'status': {'phase': '" + phase + "'}, 'spec': {'nodeName': '" + node
-                    + "', 'securityContext': {'fsGroup': 7}, 'volumes': [{'persistentVolumeClaim': {'claimName': '"
-                    + claim + "'}}]}}"))
-        .object();
+    return asObject(parseJson(
+        json("{'metadata': {'name': 'user'}, 'status': {'phase': '" + phase + "'}, 'spec': {'nodeName': '" + node
+             + "', 'securityContext': {'fsGroup': 7}, 'volumes': [{'persistentVolumeClaim': {'claimName': '" + claim
+             + "'}}]}}")));
 }
 
-Result<QJsonObject> compare(const QStringList &sources, AccessMode access, const QList<QJsonObject> &pods)
+Result<Json> compare(const QStringList &sources, AccessMode access, const QList<Json> &pods)
 {
     BoardSpec spec{"team"};
     for (const QString &source : sources)
@@ -42,8 +41,8 @@ class ComparisonTest : public QObject
 private slots:
     void claimsInUseOnTwoNodesCannotShareAPod()
     {
-        const QList<QJsonObject> apart{podOn("one", "a"), podOn("two", "b")};
-        const Result<QJsonObject> refused = compare({"pvc/a", "pvc/b"}, AccessMode::OneNode, apart);
+        const QList<Json> apart{podOn("one", "a"), podOn("two", "b")};
+        const Result<Json> refused = compare({"pvc/a", "pvc/b"}, AccessMode::OneNode, apart);
         VERIFY_CONTAINS(errorOf(refused), "only on one, and those of b only on two");
         QCOMPARE(refused.error().kind, Error::Incompatible);
         QVERIFY(compare({"pvc/a", "pvc/b"}, AccessMode::ManyNodes, apart));
@@ -53,26 +52,25 @@ private slots:
 
     void aClaimIsMountedOnceAndItsFilesKeepTheirGroup()
     {
-        const QJsonValue pod = compare({"pvc/a:x", "pvc/a:y"}, AccessMode::OneNode, {podOn("one", "a")})
-                                   .value()
-                                   .value("spec")["template"]["spec"];
-        QCOMPARE(pod["volumes"].toArray().size(), 2);
-        QCOMPARE(pod["securityContext"], (QJsonObject{{"supplementalGroups", QJsonArray{7}}}));
+        const Json pod = valueAt(compare({"pvc/a:x", "pvc/a:y"}, AccessMode::OneNode, {podOn("one", "a")}).value(),
+                                 "spec.template.spec");
+        QCOMPARE(std::ssize(arrayAt(pod, "volumes")), 2);
+        QCOMPARE(valueAt(pod, "securityContext"), (Json{{"supplementalGroups", JsonArray{7}}}));
     }
 
     void aBoardIsFoundAgainWhileItHoldsItsClaim()
     {
-        QJsonObject own = podOn("one", "a");
-        own["metadata"] = QJsonObject{{"labels", QJsonObject{{"gpuperch/type", "viewer"}}}};
+        Json own = podOn("one", "a");
+        own["metadata"] = Json{{"labels", Json{{"gpuperch/type", "viewer"}}}};
         for (const AccessMode access : {AccessMode::OneNode, AccessMode::OnePod})
-            QCOMPARE(compare({"pvc/a"}, access, {own}).value().value("metadata")["name"],
-                     compare({"pvc/a"}, access, {}).value().value("metadata")["name"]);
+            QCOMPARE(valueAt(compare({"pvc/a"}, access, {own}).value(), "metadata.name"),
+                     valueAt(compare({"pvc/a"}, access, {}).value(), "metadata.name"));
     }
 
     void manyRunsAreNamedByWhatTheyShare()
     {
         const auto nameOf = [](const QStringList &sources) {
-            return compare(sources, AccessMode::ManyNodes, {}).value().value("metadata")["name"].toString().chopped(7);
+            return textAt(compare(sources, AccessMode::ManyNodes, {}).value(), "metadata.name").chopped(7);
         };
         QCOMPARE(nameOf({"pvc/a:lr-1", "pvc/a:lr-2", "pvc/a:lr-3-b"}), "compare-a-lr");
     }

@@ -1,11 +1,13 @@
-#include "models/submit/copies.h"
+#include "models/rules/output/copies.h"
 
-#include "k8s/api/objects.h"
-#include "k8s/api/yamlwriter.h"
-#include "k8s/copies/recall.h"
-#include "k8s/submit/planner.h"
-#include "models/diagnosis/remedy.h"
-#include "models/import/importedfile.h"
+#include "base/json.h"
+#include "base/yamlwriter.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/planning/planner.h"
+#include "k8s/submit/recall.h"
+#include "models/formats/imports/importedfile.h"
+#include "models/planning/submitrequest.h"
+#include "models/rules/diagnosis/remedy.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/randomspec.h"
@@ -32,29 +34,29 @@ JobSpec plannableSpec(Random &random)
     return spec;
 }
 
-QJsonObject plannedJob(const JobSpec &spec)
+Json plannedJob(const JobSpec &spec)
 {
     const Plan plan = planJob(spec, {});
     if (!plan.isAcceptable())
         QTest::qFail(qUtf8Printable(std::ranges::max(plan.problems, {}, &Problem::severity).message), __FILE__,
                      __LINE__);
-    return QJsonDocument::fromJson(plan.previewJson.toUtf8())["items"][0].toObject();
+    return objectAt(parseJson(plan.previewJson.toUtf8()), "items.0");
 }
 
 // The order of variables and mounts, and the names of volumes, depend on what came first.
-QStringList inAnyOrder(QJsonObject job)
+QStringList inAnyOrder(Json job)
 {
-    QJsonObject container = objectsAt(job, "spec.template.spec.containers").value(0);
-    QJsonObject variables;
-    for (const QJsonObject &variable : objectsAt(container, "env"))
-        variables[textAt(variable, "name")] = variable;
-    QJsonObject mounts;
-    const QList<QJsonObject> volumes = objectsAt(job, "spec.template.spec.volumes");
-    for (QJsonObject mount : objectsAt(container, "volumeMounts")) {
-        for (const QJsonObject &volume : volumes)
-            overlay(mount, volume["name"] == mount.value("name") ? volume : QJsonObject());
-        mount.remove("name");
-        mounts[textAt(mount, "mountPath")] = mount;
+    Json container = objectsAt(job, "spec.template.spec.containers").value(0);
+    Json variables = Json::object();
+    for (const Json &variable : objectsAt(container, "env"))
+        setMember(variables, textAt(variable, "name"), variable);
+    Json mounts = Json::object();
+    const QList<Json> volumes = objectsAt(job, "spec.template.spec.volumes");
+    for (Json mount : objectsAt(container, "volumeMounts")) {
+        for (const Json &volume : volumes)
+            overlay(mount, valueAt(volume, "name") == valueAt(mount, "name") ? volume : Json::object());
+        removeAt(mount, "name");
+        setMember(mounts, textAt(mount, "mountPath"), mount);
     }
     overlay(container, {{"env", variables}, {"volumeMounts", mounts}});
     mergeAt(job, "spec.template.spec", {{"containers", container}, {"volumes", volumes.size()}});
@@ -72,7 +74,7 @@ private slots:
     {
         forSeeds(300, [](Random &random) {
             const JobSpec spec = plannableSpec(random);
-            const QJsonObject job = plannedJob(spec);
+            const Json job = plannedJob(spec);
             QCOMPARE(plannedJob(recalledFrom({job})), job);
         });
     }
@@ -121,32 +123,30 @@ private slots:
     void aCopysWorkersDoNotJoinTheOriginals()
     {
         const JobSpec original = specFromText("a -n n -i i --workers 2 -- --host a-0.a-peers --data a-0.csv").value();
-        const JobSpec copy = copyOf(recalledFrom({plannedJob(original)}), nullptr, {}).spec;
-        QCOMPARE(plannedJob(copy).value("spec")["template"]["spec"]["containers"][0]["args"],
-                 (QJsonArray{"--host", "a-2-0.a-2-peers", "--data", "a-0.csv"}));
+        const JobSpec copy = requestForCopy(recalledFrom({plannedJob(original)}), false).spec;
+        QCOMPARE(valueAt(plannedJob(copy), "spec.template.spec.containers.0.args"),
+                 (JsonArray{"--host", "a-2-0.a-2-peers", "--data", "a-0.csv"}));
     }
 
     void oneMountOfASharedVolumeChangesAlone()
     {
-        JobSpec copy =
-            recalledFrom({QJsonDocument::fromJson(
-                              json("{'apiVersion': 'batch/v1', 'kind': 'Job', 'metadata': {'name': 'a', 'namespace': "
-                                   "'n'}, 'spec': {'template': {'spec': {"
-                                   "'volumes': [{'name': 'v', 'persistentVolumeClaim': {'claimName': 'old'}}], "
-                                   "'containers': [{'name': 'c', 'image': 'i', 'env': [{'name': 'X', 'value': '$$$'}], "
-                                   "'volumeMounts': [{'name': 'v', 'mountPath': '/in', 'subPath': 'sets'}, {'name': "
-                                   "'v', 'mountPath': '/out'}]}]}}}}"))
-                              .object()});
+        JobSpec copy = recalledFrom({asObject(
+            parseJson(json("{'apiVersion': 'batch/v1', 'kind': 'Job', 'metadata': {'name': 'a', 'namespace': "
+                           "'n'}, 'spec': {'template': {'spec': {"
+                           "'volumes': [{'name': 'v', 'persistentVolumeClaim': {'claimName': 'old'}}], "
+                           "'containers': [{'name': 'c', 'image': 'i', 'env': [{'name': 'X', 'value': '$$$'}], "
+                           "'volumeMounts': [{'name': 'v', 'mountPath': '/in', 'subPath': 'sets'}, {'name': "
+                           "'v', 'mountPath': '/out'}]}]}}}}")))});
         copy.volumes[0].mountPath = "/data";
         copy.volumes[1].source = "new";
         copy.environment[0].value = "y";
-        const QJsonValue pod = plannedJob(copy).value("spec")["template"]["spec"];
-        QCOMPARE(pod["containers"][0]["volumeMounts"][0],
-                 (QJsonObject{{"name", "v"}, {"mountPath", "/data"}, {"subPath", "sets"}}));
-        QCOMPARE(pod["containers"][0]["volumeMounts"][1]["name"], pod["volumes"][1]["name"]);
-        QCOMPARE(textAt(pod["volumes"][0], "persistentVolumeClaim.claimName"), "old");
-        QCOMPARE(textAt(pod["volumes"][1], "persistentVolumeClaim.claimName"), "new");
-        QCOMPARE(pod["containers"][0]["env"][0]["value"], "y");
+        const Json pod = valueAt(plannedJob(copy), "spec.template.spec");
+        QCOMPARE(valueAt(pod, "containers.0.volumeMounts.0"),
+                 (Json{{"name", "v"}, {"mountPath", "/data"}, {"subPath", "sets"}}));
+        QCOMPARE(valueAt(pod, "containers.0.volumeMounts.1.name"), valueAt(pod, "volumes.1.name"));
+        QCOMPARE(textAt(valueAt(pod, "volumes.0"), "persistentVolumeClaim.claimName"), "old");
+        QCOMPARE(textAt(valueAt(pod, "volumes.1"), "persistentVolumeClaim.claimName"), "new");
+        QCOMPARE(valueAt(pod, "containers.0.env.0.value"), "y");
     }
 
     void aCopyOfAnOperatorsJobKeepsEachRoleToItself()
@@ -156,13 +156,13 @@ private slots:
         copy.gpus = "1";
         copy.retries = "2";
         copy.volumes = {{.kind = Volume::NewClaim, .mountPath = "/logs", .size = "1Gi"}};
-        const QJsonValue objects = QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"];
-        QCOMPARE(objects.toArray().size(), 2);
-        const QJsonValue roles = objects[1]["spec"]["tfReplicaSpecs"];
-        QCOMPARE(roles["Worker"]["template"]["spec"]["containers"][0]["resources"]["limits"]["nvidia.com/gpu"], "1");
-        QVERIFY(roles["PS"]["template"]["spec"]["containers"][0]["resources"]["limits"].isUndefined());
-        QCOMPARE(roles["PS"]["restartPolicy"], "OnFailure");
-        VERIFY_CONTAINS(toYaml(roles["PS"]), "training.kubeflow.org/replica-type: worker");
+        const Json objects = valueAt(parseJson(planJob(copy, {}).previewJson.toUtf8()), "items");
+        QCOMPARE(std::ssize(asArray(objects)), 2);
+        const Json roles = valueAt(objects, "1.spec.tfReplicaSpecs");
+        QCOMPARE(memberOf(valueAt(roles, "Worker.template.spec.containers.0.resources.limits"), "nvidia.com/gpu"), "1");
+        QVERIFY(valueAt(roles, "PS.template.spec.containers.0.resources.limits").is_null());
+        QCOMPARE(valueAt(roles, "PS.restartPolicy"), "OnFailure");
+        VERIFY_CONTAINS(toYaml(valueAt(roles, "PS")), "training.kubeflow.org/replica-type: worker");
     }
 
     void parameterServersThatWereRemovedComeBackWhole()
@@ -171,10 +171,9 @@ private slots:
             recalledFrom({plannedJob(specFromText("a -n n -i i --workers 1 --parameter-servers 1 -g 1 --git-sync "
                                                   "source=https://git.example/a.git,username=u,password=p")
                                          .value())});
-        const QJsonValue server =
-            QJsonDocument::fromJson(planJob(copy, {}).previewJson.toUtf8())["items"].toArray().last();
-        QCOMPARE(server["metadata"]["name"], "a-ps");
-        QCOMPARE(server["spec"]["template"]["spec"]["initContainers"].toArray().size(), 1);
+        const Json server = arrayAt(parseJson(planJob(copy, {}).previewJson.toUtf8()), "items").back();
+        QCOMPARE(valueAt(server, "metadata.name"), "a-ps");
+        QCOMPARE(std::ssize(arrayAt(server, "spec.template.spec.initContainers")), 1);
         QVERIFY(!toYaml(server).contains("nvidia.com/gpu"));
     }
 
@@ -194,9 +193,9 @@ private slots:
         QCOMPARE(line.namePrefix, "nightly");
         line.spec.name = "next";
         line.spec.nameSpace = "default";
-        const QJsonValue pod = plannedJob(line.spec).value("spec")["template"]["spec"];
-        QCOMPARE(pod["priorityClassName"], "low");
-        QCOMPARE(pod["containers"][0]["env"][0]["value"], "/data/logs/next");
+        const Json pod = valueAt(plannedJob(line.spec), "spec.template.spec");
+        QCOMPARE(valueAt(pod, "priorityClassName"), "low");
+        QCOMPARE(valueAt(pod, "containers.0.env.0.value"), "/data/logs/next");
         VERIFY_CONTAINS(errorOf(recogniseImport(QString(text).replace("Template\": 1", "Template\": 2"))),
                         "update gpuperch");
     }

@@ -1,10 +1,10 @@
 #include "k8s/config/credentials.h"
 
 #include "k8s/api/apiclient.h"
-#include "k8s/api/mirror.h"
+#include "k8s/cache/informer.h"
 #include "k8s/config/kubeconfig.h"
 #include "k8s/config/tokenstore.h"
-#include "k8s/jobs/records.h"
+#include "k8s/objects/records.h"
 #include "net/networkthread.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
@@ -34,15 +34,15 @@ struct Login
     }
     explicit Login(const QString &user) : Login(kubeconfigWith(anyServer, user)) {}
 
-    [[nodiscard]] Result<Pass> pass()
+    [[nodiscard]] Result<RequestAuth> auth()
     {
-        return await<Pass>([this](QObject *owner, const auto &done) { credentials.obtain(owner, done); });
+        return await<RequestAuth>([this](QObject *owner, const auto &done) { credentials.obtain(owner, done); });
     }
 
     /// The token, or else the error.
     [[nodiscard]] QString token()
     {
-        const Result<Pass> given = pass();
+        const Result<RequestAuth> given = auth();
         return given ? QString(given->headers.value(0)).remove("Authorization: Bearer ") : given.error().message;
     }
 
@@ -83,10 +83,10 @@ private slots:
         QCOMPARE(login.token(), "old");
 
         writeFile("login/token", "");
-        QVERIFY(login.credentials.discard(*login.pass()));
+        QVERIFY(login.credentials.discard(*login.auth()));
         QCOMPARE(login.token(), "old");
         writeFile("login/token", "new\n");
-        QVERIFY(login.credentials.discard(*login.pass()));
+        QVERIFY(login.credentials.discard(*login.auth()));
         QCOMPARE(login.token(), "new");
     }
 
@@ -94,15 +94,16 @@ private slots:
     {
         Login login(userRunning(printCredential("'token': '$token'")));
         QObject owner;
-        QList<Pass> passes;
+        QList<RequestAuth> passes;
         for (int request = 0; request < 20; ++request)
-            login.credentials.obtain(&owner, [&passes](const Result<Pass> &pass) { passes.append(pass.value()); });
+            login.credentials.obtain(&owner,
+                                     [&passes](const Result<RequestAuth> &auth) { passes.append(auth.value()); });
         QVERIFY(eventually([&] { return passes.size() == 20; }));
         QCOMPARE(pluginRuns(), 1);
 
         login.credentials.confirm(passes.first());
-        for (const Pass &pass : std::as_const(passes)) {
-            QVERIFY(login.credentials.discard(pass));
+        for (const RequestAuth &auth : std::as_const(passes)) {
+            QVERIFY(login.credentials.discard(auth));
             QCOMPARE(login.token(), "run-2");
         }
     }
@@ -118,10 +119,10 @@ private slots:
     void aLoginThatDoesNotHelpIsNotRunOverAndOver()
     {
         Login login(userRunning(printCredential("'token': '$token'")));
-        QVERIFY(login.credentials.discard(*login.pass()));
-        QVERIFY(!login.credentials.discard(*login.pass()));
+        QVERIFY(login.credentials.discard(*login.auth()));
+        QVERIFY(!login.credentials.discard(*login.auth()));
         login.credentials.retry();
-        QVERIFY(login.credentials.discard(*login.pass()));
+        QVERIFY(login.credentials.discard(*login.auth()));
     }
 
     void aSlowLoginShowsWhatItSaysAndStaysCancelled()
@@ -137,7 +138,7 @@ private slots:
             Qt::QueuedConnection);
         VERIFY_CONTAINS(login.token(), "was cancelled");
         QCOMPARE(login.activity.text(), "");
-        QCOMPARE(login.pass().error().kind, Error::Unauthorized);
+        QCOMPARE(login.auth().error().kind, Error::Unauthorized);
         QCOMPARE(pluginRuns(), 1);
 
         login.credentials.retry();
@@ -152,7 +153,7 @@ private slots:
         endpoint.server = server.url();
         endpoint.source = {};
         ApiClient client(login.network, endpoint);
-        const Mirror<PodRecord> pods(client, "/pods", [](const PodRecord *, const PodRecord *) {});
+        const Informer<PodRecord> pods(std::make_shared<ListWatch>(client, "/pods"));
         server.next().answer(200, json("{'metadata': {'resourceVersion': '1'}, 'items': []}"));
         server.next().answer(401, "{}");
         QVERIFY(eventually([&pods] { return pods.status().state == FeedStatus::Stale; }));
@@ -202,7 +203,7 @@ private slots:
         QCOMPARE(QFile::permissions(target), permissions);
         QCOMPARE(QFileInfo(target).dir().entryList(QDir::Files), (QStringList{"config", "config.real"}));
 
-        QVERIFY(login.credentials.discard(*login.pass()));
+        QVERIFY(login.credentials.discard(*login.auth()));
         QCOMPARE(login.token(), fresh);
         QCOMPARE(issuer.refreshes(), 2);
         QCOMPARE(replaced.size(), 0);
@@ -227,7 +228,7 @@ private slots:
         const Issuer issuer(fresh);
         Login login(issuer.user(idTokenLasting(-5)));
         auto other = std::make_unique<Credentials>(login.network, login.credentials.endpoint(), &login.activity);
-        other->obtain(other.get(), [](const Result<Pass> &) {});
+        other->obtain(other.get(), [](const Result<RequestAuth> &) {});
         QCoreApplication::sendPostedEvents(other.get());
         other.reset();
         QCOMPARE(login.activity.children().size(), 1);
@@ -279,7 +280,7 @@ private slots:
         writeFile("login/config", kubeconfigWith("server: 'https://other.example'", "token: new"));
         QVERIFY(eventually([&] { return replaced.size() == 1; }));
         QCOMPARE(login.token(), "new");
-        QCOMPARE(login.pass()->server, QUrl("https://other.example"));
+        QCOMPARE(login.auth()->server, QUrl("https://other.example"));
     }
 
     void aFileThatIsWrittenAfterItsKubeconfigIsPickedUp()

@@ -1,6 +1,6 @@
-#include "k8s/forward/destination.h"
+#include "k8s/rows/destination.h"
 
-#include "k8s/diagnosis/messagerules.h"
+#include "k8s/objects/messagerules.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -75,9 +75,9 @@ private slots:
         const JobRecord job = jobIn(JobState::Succeeded);
         const PodRecord pod = podIn("viewer", JobState::Running);
         const PodRecord next{.uid = "next", .node = "gpu-2", .progress = {JobState::Starting}, .claims = {"work"}};
-        const EventRecord event{.subject = "next", .obstacle = readWarning("FailedAttachVolume", warning)};
+        const EventRecord event{.subject = "next", .problem = readWarning("FailedAttachVolume", warning)};
         const ViewerRecord viewer{.logDir = "/logs", .claims = {"work"}};
-        Surroundings now{.job = job, .viewer = &viewer, .viewerPods = {&pod}, .pendingPods = {&next}};
+        JobSnapshot now{.job = job, .viewer = &viewer, .viewerPods = {&pod}, .pendingPods = {&next}};
         QVERIFY(!boardDestination(now).stopsViewer);
         now.events = {&event};
         QVERIFY(boardDestination(now).stopsViewer);

@@ -1,12 +1,12 @@
-#include "models/import/templates.h"
-#include "models/submit/draftstore.h"
+#include "base/json.h"
+#include "models/storage/draftstore.h"
+#include "models/storage/templates.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/randomspec.h"
 #include "tests/support/suite.h"
 
 #include <QDir>
-#include <QJsonDocument>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -37,8 +37,7 @@ private slots:
             draft.spec.memory = draft.spec.nameSpace = random.awkwardText();
             if (random.flip())
                 draft.spec.origin = Origin{random.awkwardText(), "old", "/logs"};
-            QCOMPARE(draftFromJson(QJsonDocument::fromJson(QJsonDocument(draftToJson(draft)).toJson()).object()),
-                     draft);
+            QCOMPARE(draftFrom(parseJson(jsonBytes(draft, JsonLayout::Indented))), draft);
         });
     }
 
@@ -52,7 +51,7 @@ private slots:
             .volumes = {{.kind = Volume::NewClaim, .mountPath = "/data", .access = AccessMode::ManyNodes}},
             .hasBoard = true,
             .roles = {{"ps", 2}}};
-        QCOMPARE(draftFromJson(QJsonDocument::fromJson(draftOfVersion1()).object()),
+        QCOMPARE(draftFrom(migrated(parseJson(draftOfVersion1()), draftFormat()).value()),
                  (SavedDraft{"lab", spec, {}, "--que"}));
     }
 
@@ -115,7 +114,7 @@ private slots:
         QFETCH(const QByteArray, bytes);
         const QTemporaryDir folder;
         const QString path = writeFile(folder.filePath("a.json"), bytes);
-        const QByteArray later = json("{'version': 2, 'context': 'lab', 'job': {}}");
+        const QByteArray later = json("{'version': 99, 'context': 'lab', 'job': {}}");
         writeFile(folder.filePath("later.json"), later);
         const DraftStore store(folder.path(), "lab");
         const DraftStore::Findings found = store.findLeft();

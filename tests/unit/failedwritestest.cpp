@@ -1,6 +1,6 @@
 #include "k8s/config/tokenstore.h"
-#include "models/settingsfile.h"
-#include "models/storedfile.h"
+#include "models/storage/settingsfile.h"
+#include "models/storage/storedfile.h"
 #include "tests/support/await.h"
 #include "tests/support/fulldisk.h"
 #include "tests/support/logins.h"
@@ -38,7 +38,7 @@ private slots:
         const QString path = writeFile("stored.json", "good");
         // A small write fails only when its buffer is flushed, and a large one is cut short.
         for (const int size : {100, 100'000}) {
-            QVERIFY(!succeedsOnAFullDisk([&] { return writeStoredFile(path, {{"text", QString(size, 'a')}}); }));
+            QVERIFY(!succeedsOnAFullDisk([&] { return writeStoredFile(path, {}, {{"text", QString(size, 'a')}}); }));
             QCOMPARE(readFile(path), "good");
         }
     }

@@ -1,7 +1,7 @@
-#include "models/cluster.h"
-#include "models/history/jobdiary.h"
-#include "models/history/keptlog.h"
-#include "models/history/plainlog.h"
+#include "base/plainlog.h"
+#include "models/domain/cluster.h"
+#include "models/operations/historyrecorder.h"
+#include "models/storage/keptlog.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
@@ -18,6 +18,8 @@ namespace {
 /// The test answers each request for a log, in any order.
 struct ClusterOfLogs : Cluster, Logs
 {
+    explicit ClusterOfLogs(const QString &context = "lab") : Cluster(context) {}
+
     struct Request
     {
         QString replica;
@@ -60,7 +62,8 @@ Job ownJob(const QString &name, JobState state, Reason reason = Reason::None, qi
             .progress = progress,
             .owner = "me",
             .replicas = {{.name = "pod", .progress = progress}},
-            .finishedAt = hasEnded(state) ? finishedAt : 0};
+            .finishedAt = hasEnded(state) ? finishedAt : 0,
+            .context = "lab"};
 }
 
 Job withoutPods(Job job)
@@ -71,7 +74,7 @@ Job withoutPods(Job job)
 
 HistoryEntry entryEndedAt(qint64 finishedAt)
 {
-    return HistoryEntry::of("lab", ownJob(QString::number(finishedAt), JobState::Failed, Reason::None, finishedAt));
+    return HistoryEntry::of(ownJob(QString::number(finishedAt), JobState::Failed, Reason::None, finishedAt));
 }
 
 QString onlyFileIn(const QTemporaryDir &folder)
@@ -79,20 +82,20 @@ QString onlyFileIn(const QTemporaryDir &folder)
     return QDir(folder.path()).entryInfoList(QDir::Files).value(0).filePath();
 }
 
-struct DiaryBench
+struct RecorderBench
 {
     QTemporaryDir folder;
     History history{folder.path(), 5};
     JobStore store;
     std::shared_ptr<ClusterOfLogs> cluster = std::make_shared<ClusterOfLogs>();
-    JobDiary diary{store, history};
+    HistoryRecorder recorder{store, history};
     QStringList news;
 
-    explicit DiaryBench(const QList<Job> &jobs, const QString &user = "me")
+    explicit RecorderBench(const QList<Job> &jobs, const QString &user = "me")
     {
-        QObject::connect(&diary, &JobDiary::happened, &diary,
+        QObject::connect(&recorder, &HistoryRecorder::happened, &recorder,
                          [this](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
-        diary.follow(cluster, "lab", user);
+        recorder.follow(cluster, user);
         show(jobs);
     }
 
@@ -111,7 +114,7 @@ struct DiaryBench
         const auto isSettled = [&] {
             for (; !cluster->requests.isEmpty(); ++answered)
                 cluster->answer(log);
-            return diary.isIdle();
+            return recorder.isIdle();
         };
         return eventually(isSettled, 1) ? answered : -1;
     }
@@ -160,7 +163,7 @@ private slots:
         History history(folder.path(), 2);
         const HistoryEntry oldest = entryEndedAt(1);
         history.record(oldest);
-        KeptLogFile file(history.keptLogFolder(oldest.context, oldest.job.id), {.isMain = true});
+        KeptLogFile file(history.keptLogFolder(oldest.job.context, oldest.job.id), {.isMain = true});
         QVERIFY(file.add({{{}, "days of work\n", 1}}));
         for (qint64 time = 2; time < 9; ++time)
             history.record(entryEndedAt(time));
@@ -208,14 +211,14 @@ private slots:
         forSeeds(30, [](Random &random) {
             const QTemporaryDir folder;
             const auto text = [&random] { return random.awkwardText(); };
-            HistoryEntry entry{text(), {text(), text(), "../" + text(), text()}, text(), 0.5, JobState::Succeeded};
+            HistoryEntry entry{{text(), text(), "../" + text(), text(), text()}, text(), 0.5, JobState::Succeeded};
             entry.reason = entry.message = entry.evidence = text();
             entry.log = {text(), plainLog(text().toUtf8())};
             History(folder.path()).record(entry);
 
             const History reopened(folder.path());
-            QCOMPARE(reopened.find(entry.context, entry.job.id), entry);
-            QVERIFY(!reopened.find(entry.context + 'x', entry.job.id));
+            QCOMPARE(reopened.find(entry.job.context, entry.job.id), entry);
+            QVERIFY(!reopened.find(entry.job.context + 'x', entry.job.id));
             QCOMPARE(QFile::permissions(onlyFileIn(folder)),
                      QFile::ReadOwner | QFile::WriteOwner | QFile::ReadUser | QFile::WriteUser);
         });
@@ -284,7 +287,7 @@ private slots:
 
     void savesTheFailedReplicasLogAndOutlastsItsPods()
     {
-        DiaryBench bench({ownJob("a", JobState::Running)});
+        RecorderBench bench({ownJob("a", JobState::Running)});
         QCOMPARE(bench.settle(), 0);
         Job failed = ownJob("a", JobState::Failed, Reason::OutOfMemory);
         failed.replicas.prepend({.name = "bystander", .progress = {JobState::Running}});
@@ -306,8 +309,8 @@ private slots:
 
     void catchesTheLogOfPodsOnTheirWayOut()
     {
-        DiaryBench bench({ownJob("late", JobState::Running), ownJob("gone", JobState::Running),
-                          ownJob("paused", JobState::Running), ownJob("waiting", JobState::Pending)});
+        RecorderBench bench({ownJob("late", JobState::Running), ownJob("gone", JobState::Running),
+                             ownJob("paused", JobState::Running), ownJob("waiting", JobState::Pending)});
         bench.show({withoutPods(ownJob("late", JobState::Pending))});
         bench.settle("step 9");
         QVERIFY(bench.history.list().isEmpty());
@@ -325,7 +328,7 @@ private slots:
     {
         for (const QByteArray last : {"", "unable to retrieve container logs", "1\n2\n3\n4"}) {
             for (const qsizetype first : {0, 1}) {
-                DiaryBench bench({ownJob("a", JobState::Running)});
+                RecorderBench bench({ownJob("a", JobState::Running)});
                 bench.settle();
                 bench.show({ownJob("a", JobState::Starting)});
                 bench.show({ownJob("a", JobState::Failed)});
@@ -343,10 +346,10 @@ private slots:
         for (int time = 1; time <= 9; ++time)
             jobs.append(ownJob(QString::number(time), JobState::Succeeded, Reason::None, time));
         jobs.last().owner = "somebody else";
-        DiaryBench bench(jobs, {});
+        RecorderBench bench(jobs, {});
         QCOMPARE(bench.settle(), 0);
         bench.history.record(entryEndedAt(50));
-        bench.diary.follow(bench.cluster, "lab", "me");
+        bench.recorder.follow(bench.cluster, "me");
         QVERIFY(eventually([&bench] { return bench.cluster->requests.size() == 3; }));
         QCOMPARE(bench.settle("done"), 4);
         QCOMPARE(bench.history.list().value(1).job.name, "8");
@@ -364,13 +367,13 @@ private slots:
 
     void filesNothingUnderTheNextCluster()
     {
-        DiaryBench bench({ownJob("a", JobState::Running)});
+        RecorderBench bench({ownJob("a", JobState::Running)});
         bench.show({ownJob("a", JobState::Failed)});
-        bench.diary.follow(std::make_shared<ClusterOfLogs>(), "other", "me");
+        bench.recorder.follow(std::make_shared<ClusterOfLogs>("other"), "me");
         bench.store.clear();
         bench.settle("late");
         QCOMPARE(bench.history.list().size(), 1);
-        QCOMPARE(bench.history.list().first().context, "lab");
+        QCOMPARE(bench.history.list().first().job.context, "lab");
     }
 
     void tellsOfEachStateOnceHoweverItFlickers()
@@ -379,7 +382,7 @@ private slots:
             const QList<JobState> states{JobState::Pending, JobState::Starting,  JobState::Running,
                                          JobState::Failed,  JobState::Suspended, JobState::Succeeded};
             QList<JobState> seen{states[random.below(states.size())]};
-            DiaryBench bench({ownJob("a", seen.first())});
+            RecorderBench bench({ownJob("a", seen.first())});
             QStringList expected;
             for (int step = 0; step < 8; ++step) {
                 const JobState state = states[random.below(states.size())];

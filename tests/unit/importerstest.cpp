@@ -1,11 +1,12 @@
-#include "k8s/api/yamlreader.h"
-#include "k8s/jobs/jobrow.h"
-#include "k8s/submit/facts.h"
-#include "k8s/submit/manifestimport.h"
-#include "k8s/submit/manifests.h"
-#include "k8s/submit/planner.h"
-#include "models/import/submarine.h"
-#include "models/submit/flagtable.h"
+#include "base/json.h"
+#include "base/yamlreader.h"
+#include "k8s/manifests/facts.h"
+#include "k8s/manifests/manifestimport.h"
+#include "k8s/manifests/manifests.h"
+#include "k8s/planning/planner.h"
+#include "k8s/rows/jobrow.h"
+#include "models/formats/flags/flagtable.h"
+#include "models/formats/imports/submarine.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
@@ -19,9 +20,9 @@ using namespace gpuperch::test;
 
 namespace {
 
-QList<QJsonObject> objectsOf(const Plan &plan)
+QList<Json> objectsOf(const Plan &plan)
 {
-    return plan.isAcceptable() ? std::any_cast<k8s::Manifests>(plan.payload).all() : QList<QJsonObject>();
+    return plan.isAcceptable() ? std::any_cast<k8s::Manifests>(plan.payload).all() : QList<Json>();
 }
 
 Plan planOf(const QString &manifest)
@@ -29,12 +30,13 @@ Plan planOf(const QString &manifest)
     return k8s::planManifest(manifest, "team", false, {});
 }
 
-QJsonValue podOf(const QString &flags, const QStringList &apiGroups = {}, const QString &project = {})
+Json podOf(const QString &flags, const QStringList &apiGroups = {}, const QString &project = {})
 {
     const ClusterFacts facts{.consulted = true,
-                             .particulars = k8s::Particulars{.apiGroups = apiGroups, .project = project}};
-    return QJsonValue(objectsOf(k8s::planJob(specFromText("run -n team -i python " + flags).value(), facts))
-                          .value(0))["spec"]["template"];
+                             .backendFacts = k8s::KubeFacts{.apiGroups = apiGroups, .project = project}};
+    return valueAt(
+        Json(objectsOf(k8s::planJob(specFromText("run -n team -i python " + flags).value(), facts)).value(0)),
+        "spec.template");
 }
 
 QString importError(const QByteArray &text)
@@ -73,7 +75,7 @@ private slots:
                 .value();
         const Plan plan = k8s::planJob(spec, {});
         QVERIFY(!(plan.preview + plan.previewJson + commandFor(spec)).contains("hunter"));
-        QCOMPARE(objectsOf(plan).last().value("stringData")["volume-0-password"], "hunter2");
+        QCOMPARE(valueAt(objectsOf(plan).last(), "stringData.volume-0-password"), "hunter2");
         QVERIFY(!k8s::planJob(parsePastedCommand(commandFor(spec))->spec, {}).isAcceptable());
         QVERIFY(!planOf("{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {key: hunter4}}")
                      .preview.contains("hunter"));
@@ -81,18 +83,18 @@ private slots:
 
     void fractionsGoToTheSchedulerThatIsThere()
     {
-        const QJsonValue kai = podOf("-g 0.5 --queue vision", {"scheduling.run.ai"});
-        QCOMPARE(kai["spec"]["schedulerName"], "kai-scheduler");
-        QCOMPARE(kai["metadata"]["annotations"]["gpu-fraction"], "0.5");
-        QCOMPARE(kai["metadata"]["labels"]["kai.scheduler/queue"], "vision");
-        QVERIFY(kai["spec"]["containers"][0]["resources"].isUndefined());
+        const Json kai = podOf("-g 0.5 --queue vision", {"scheduling.run.ai"});
+        QCOMPARE(valueAt(kai, "spec.schedulerName"), "kai-scheduler");
+        QCOMPARE(valueAt(kai, "metadata.annotations.gpu-fraction"), "0.5");
+        QCOMPARE(memberOf(valueAt(kai, "metadata.labels"), "kai.scheduler/queue"), "vision");
+        QVERIFY(valueAt(kai, "spec.containers.0.resources").is_null());
 
-        const QJsonValue runAi = podOf("--gpu-memory 4G --interactive --preemptible", {"run.ai", "scheduling.run.ai"});
-        QCOMPARE(runAi["spec"]["schedulerName"], "runai-scheduler");
-        QCOMPARE(runAi["metadata"]["annotations"]["gpu-memory"], "4000");
-        QCOMPARE(runAi["metadata"]["labels"]["priorityClassName"], "interactive-preemptible");
-        QCOMPARE(podOf("-g 1", {"run.ai"}, "team")["spec"]["schedulerName"], "runai-scheduler");
-        QVERIFY(podOf("-g 1", {}, "team")["spec"]["schedulerName"].isUndefined());
+        const Json runAi = podOf("--gpu-memory 4G --interactive --preemptible", {"run.ai", "scheduling.run.ai"});
+        QCOMPARE(valueAt(runAi, "spec.schedulerName"), "runai-scheduler");
+        QCOMPARE(valueAt(runAi, "metadata.annotations.gpu-memory"), "4000");
+        QCOMPARE(valueAt(runAi, "metadata.labels.priorityClassName"), "interactive-preemptible");
+        QCOMPARE(valueAt(podOf("-g 1", {"run.ai"}, "team"), "spec.schedulerName"), "runai-scheduler");
+        QVERIFY(valueAt(podOf("-g 1", {}, "team"), "spec.schedulerName").is_null());
     }
 
     void everyFlagIsInTheManual()
@@ -113,10 +115,10 @@ private slots:
         const Plan plan = planOf(manifest);
         VERIFY_CONTAINS(plan.problems.value(0).message, "Line 8");
         QCOMPARE(plan.problems.size(), 2);
-        const QJsonValue container = objectsOf(planOf(plan.mendedText)).value(0).value("spec")["containers"][0];
-        QCOMPARE(container["env"][0]["value"], "on");
-        QCOMPARE(container["args"][0], "3e-4");
-        QCOMPARE(container["tty"], true);
+        const Json container = valueAt(objectsOf(planOf(plan.mendedText)).value(0), "spec.containers.0");
+        QCOMPARE(valueAt(container, "env.0.value"), "on");
+        QCOMPARE(valueAt(container, "args.0"), "3e-4");
+        QCOMPARE(valueAt(container, "tty"), true);
     }
 
     void faultyManifestsAreExplained_data()
@@ -179,10 +181,10 @@ private slots:
         const Outcome outcome = runGpuperch("submit --dry-run -o json -g 4 --cpu 7 -f "
                                             + sourcePath("tests/samples/submarine-experiment.json"));
         const auto resourcesOf = [&outcome](int item) {
-            return outcome.json()["items"][item]["spec"]["template"]["spec"]["containers"][0]["resources"];
+            return valueAt(itemOf(valueAt(outcome.json(), "items"), item), "spec.template.spec.containers.0.resources");
         };
-        QCOMPARE(resourcesOf(1)["limits"]["nvidia.com/gpu"], "4");
-        QCOMPARE(resourcesOf(5), (QJsonObject{{"requests", QJsonObject{{"cpu", "7"}, {"memory", "512M"}}}}));
+        QCOMPARE(memberOf(valueAt(resourcesOf(1), "limits"), "nvidia.com/gpu"), "4");
+        QCOMPARE(resourcesOf(5), (Json{{"requests", Json{{"cpu", "7"}, {"memory", "512M"}}}}));
     }
 
     void noFlagSilentlyUndoesAnother()
@@ -220,7 +222,7 @@ private slots:
             "{'outputs': [{'type': 'tensorboard', 'source': 'a:gs://b/c, volume://v/d', "
             "'pod_template_spec': '{\\'spec\\': {\\'serviceAccountName\\': \\'s\\'}, \\'apiVersion\\': \\'v1\\'}'}]}";
         const BoardSpec board = recogniseImport(json(metadata)).value().boards.first();
-        QCOMPARE(board.podTemplate["spec"]["serviceAccountName"], "s");
+        QCOMPARE(valueAt(board.podTemplate, "spec.serviceAccountName"), "s");
         QVERIFY(board.sources
                 == (QList<BoardSource>{{BoardSource::Bucket, "gs://b/c", {}, "a"},
                                        {BoardSource::TemplateVolume, "v", "d", "Series2"}}));

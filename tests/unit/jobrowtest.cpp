@@ -1,6 +1,6 @@
-#include "k8s/jobs/jobrow.h"
+#include "k8s/rows/jobrow.h"
 
-#include "k8s/capacity/podrequest.h"
+#include "k8s/objects/podrequest.h"
 #include "tests/support/suite.h"
 
 #include <QTest>

@@ -1,4 +1,4 @@
-#include "models/jobs/jobtablemodel.h"
+#include "models/tables/jobtablemodel.h"
 
 #include "tests/support/await.h"
 #include "tests/support/random.h"

@@ -266,7 +266,7 @@ private slots:
     {
         const QString script = "for name in a b; do printf -- '---\\n{apiVersion: v1, kind: Secret, metadata: {name: "
                                "%s}}\\n' $name; sleep 0.3; done | \"$0\" submit --dry-run -n team -o json -f -";
-        QCOMPARE(Process("sh", {"-c", script, gpuperchPath()}).finish().json()["items"][1]["metadata"]["name"], "b");
+        QCOMPARE(valueAt(Process("sh", {"-c", script, gpuperchPath()}).finish().json(), "items.1.metadata.name"), "b");
     }
 
     void acceptsWhatIsJustWithin_data()

@@ -1,8 +1,10 @@
 #include "k8s/api/apiclient.h"
-#include "k8s/api/mirror.h"
-#include "k8s/jobs/records.h"
+#include "k8s/cache/cache.h"
+#include "k8s/cache/informer.h"
+#include "k8s/objects/records.h"
 #include "net/networkthread.h"
 #include "tests/support/await.h"
+#include "tests/support/manualclock.h"
 #include "tests/support/random.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
@@ -12,6 +14,7 @@
 using namespace gpuperch;
 using namespace gpuperch::k8s;
 using namespace gpuperch::test;
+using namespace std::chrono_literals;
 
 namespace {
 
@@ -35,17 +38,41 @@ QByteArray change(const QByteArray &type, const QByteArray &object)
     return json("{'type': '") + type + json("', 'object': ") + object + "}\n";
 }
 
+/// A second kind of record, which shows the version of its object.
+struct VersionRecord
+{
+    QString uid;
+    QString version;
+
+    static VersionRecord decode(const JsonView &object)
+    {
+        return {object["metadata"]["uid"].string(), object["metadata"]["resourceVersion"].string()};
+    }
+    bool operator==(const VersionRecord &) const = default;
+};
+
+QStringList versionsIn(const Store<VersionRecord> &store)
+{
+    QStringList versions;
+    for (const VersionRecord *record : store.records())
+        versions.append(record->uid + '@' + record->version);
+    versions.sort();
+    return versions;
+}
+
 struct Fixture
 {
+    Clock &clock = Clock::system();
     ScriptedServer server;
     net::NetworkThread network;
     ApiClient client{network, Endpoint{.server = server.url()}};
-    Mirror<PodRecord> mirror{client, "/pods", [](const PodRecord *, const PodRecord *) {}};
+    std::shared_ptr<ListWatch> watch = std::make_shared<ListWatch>(client, "/pods", clock);
+    Informer<PodRecord> informer{watch};
 
     [[nodiscard]] QStringList names() const
     {
         QStringList names;
-        std::ranges::transform(mirror.records(), std::back_inserter(names), &PodRecord::name);
+        std::ranges::transform(informer.records(), std::back_inserter(names), &PodRecord::name);
         names.sort();
         return names;
     }
@@ -71,12 +98,12 @@ private slots:
         f.server.next().answer(200, page({"a"}, "x/y="));
         const auto second = f.server.next();
         VERIFY_CONTAINS(second.target, "continue=x%2Fy%3D");
-        QCOMPARE(f.mirror.status().state, FeedStatus::Loading);
+        QCOMPARE(f.informer.status().state, FeedStatus::Loading);
         second.answer(200, page({}, "z"));
 
         VERIFY_CONTAINS(f.list({"b"}).target, "resourceVersion=10");
         QCOMPARE(f.names(), (QStringList{"a", "b"}));
-        QCOMPARE(f.mirror.status().state, FeedStatus::Live);
+        QCOMPARE(f.informer.status().state, FeedStatus::Live);
     }
 
     void resumesFromABookmarkAndIsStaleMeanwhile()
@@ -85,11 +112,11 @@ private slots:
         f.list({"a"}).answer(200, change("BOOKMARK", pod("", 42)) + json("{'type': 'ADDED', 'obj"));
         const auto resumed = f.server.next();
         VERIFY_CONTAINS(resumed.target, "resourceVersion=42");
-        QCOMPARE(f.mirror.status().state, FeedStatus::Stale);
+        QCOMPARE(f.informer.status().state, FeedStatus::Stale);
 
         resumed.begin();
         resumed.write(change("ADDED", pod("b", 43)));
-        QTRY_COMPARE(f.mirror.status().state, FeedStatus::Live);
+        QTRY_COMPARE(f.informer.status().state, FeedStatus::Live);
         QCOMPARE(f.names(), (QStringList{"a", "b"}));
     }
 
@@ -115,12 +142,21 @@ private slots:
 
     void isStaleWhileAWatchGetsNoAnswerAndThenTriesAnother()
     {
-        Fixture f;
+        ManualClock clock;
+        Fixture f{clock};
         const auto ignored = f.list({"a"});
-        QVERIFY(eventually([&] { return f.mirror.status().state == FeedStatus::Stale; }));
-        f.server.next().begin();
-        QVERIFY(eventually([&] { return f.mirror.status().state == FeedStatus::Live; }));
-        QCOMPARE(ignored.socket->state(), QAbstractSocket::UnconnectedState);
+        clock.advance(4s);
+        QCOMPARE(f.informer.status().state, FeedStatus::Live);
+        clock.advance(2s);
+        QCOMPARE(f.informer.status().state, FeedStatus::Stale);
+        clock.advance(10s);
+        const auto answered = f.server.next();
+        answered.begin();
+        answered.write(change("ADDED", pod("b", 43)));
+        QVERIFY(eventually([&] { return f.names().size() == 2; }));
+        clock.advance(1s);
+        QCOMPARE(f.informer.status().state, FeedStatus::Live);
+        QTRY_COMPARE(ignored.socket->state(), QAbstractSocket::UnconnectedState);
     }
 
     void resumesOnANewConnectionAfterSleep()
@@ -138,8 +174,61 @@ private slots:
     {
         Fixture f;
         f.server.next().answer(200, "<html>Sign in</html>");
-        QTRY_COMPARE(f.mirror.status().state, FeedStatus::Unavailable);
-        VERIFY_CONTAINS(f.mirror.status().error->message, "does not answer as Kubernetes would");
+        QTRY_COMPARE(f.informer.status().state, FeedStatus::Unavailable);
+        VERIFY_CONTAINS(f.informer.status().error->message, "does not answer as Kubernetes would");
+    }
+
+    void aLateReaderGetsAListOfItsOwnThatUndoesNoEvent()
+    {
+        Fixture f;
+        const auto watch = f.list({"changed", "gone", "same"});
+        watch.begin();
+        const Informer<VersionRecord> late(f.watch);
+        const auto ownList = f.server.next();
+        QVERIFY(!ownList.target.contains("watch=1"));
+        watch.write(change("MODIFIED", pod("changed", 11)) + change("DELETED", pod("gone", 12))
+                    + change("ADDED", pod("new", 13)));
+        QVERIFY(eventually([&] { return f.names().contains("new"); }));
+        QCOMPARE(f.informer.status().state, FeedStatus::Live);
+        QCOMPARE(late.status().state, FeedStatus::Loading);
+
+        ownList.answer(200, page({"changed", "gone", "same"}));
+        QTRY_COMPARE(late.status().state, FeedStatus::Live);
+        QCOMPARE(versionsIn(late), (QStringList{"changed@11", "new@13", "same@1"}));
+        QCOMPARE(watch.socket->state(), QAbstractSocket::ConnectedState);
+    }
+
+    void aLateReaderWhoseListFailsIsServedByTheNextWholeOne()
+    {
+        Fixture f;
+        f.list({"a"}).begin();
+        const Informer<VersionRecord> late(f.watch);
+        f.server.next().answer(500, "{}");
+        QTRY_COMPARE(late.status().state, FeedStatus::Unavailable);
+        VERIFY_CONTAINS(f.list({"a", "b"}).target, "watch=1");
+        QCOMPARE(versionsIn(late), (QStringList{"a@1", "b@1"}));
+        QCOMPARE(late.status().state, FeedStatus::Live);
+    }
+
+    void storesOfOneCollectionShareAWatchThatEndsWithTheLast()
+    {
+        ScriptedServer server;
+        net::NetworkThread network;
+        ApiReader reader(network, Endpoint{.server = server.url()});
+        Cache cache(reader);
+        auto first = cache.store<VersionRecord>("/pods");
+        server.next().answer(200, page({"a"}));
+        const auto watch = server.next();
+        watch.begin();
+
+        // Nothing answers another request, so this one can only be filled from the first.
+        auto second = cache.store<VersionRecord>("/pods");
+        QTRY_COMPARE(second->status().state, FeedStatus::Live);
+        first.reset();
+        watch.write(change("ADDED", pod("b", 11)) + change("DELETED", pod("a", 12)));
+        QTRY_COMPARE(versionsIn(*second), QStringList{"b@11"});
+        second.reset();
+        QTRY_COMPARE(watch.socket->state(), QAbstractSocket::UnconnectedState);
     }
 
     void anyEventsSplitAnywhereGiveTheFinalList()

@@ -1,6 +1,6 @@
-#include "models/logs/logbuffer.h"
+#include "models/tables/logbuffer.h"
 
-#include "models/logs/logsearch.h"
+#include "models/tables/logsearch.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

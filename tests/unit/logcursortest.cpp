@@ -1,4 +1,4 @@
-#include "k8s/logs/logcursor.h"
+#include "k8s/streams/logcursor.h"
 
 #include "tests/support/random.h"
 #include "tests/support/suite.h"

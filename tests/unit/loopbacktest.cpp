@@ -21,7 +21,7 @@ struct Doorman
 {
     net::LoopbackListener listener;
     int admitted = 0;
-    QList<net::LocalPeer> refused;
+    QList<LocalPeer> refused;
 
     Doorman()
     {
@@ -30,7 +30,7 @@ struct Doorman
             net::LocalStream(descriptor).write("welcome");
         });
         QObject::connect(&listener, &net::LoopbackListener::refused, &listener,
-                         [this](const net::LocalPeer &peer) { refused.append(peer); });
+                         [this](const LocalPeer &peer) { refused.append(peer); });
         QVERIFY(listener.listen(0));
     }
 
@@ -81,7 +81,7 @@ private slots:
         VERIFY_CONTAINS(other.err, "reset by peer");
         QCOMPARE(doorman.admitted, 1);
         QCOMPARE(doorman.refused.size(), 1);
-        QCOMPARE(doorman.refused.first().kind, net::LocalPeer::OtherUser);
+        QCOMPARE(doorman.refused.first().kind, LocalPeer::OtherUser);
         QVERIFY(doorman.refused.first().userId != geteuid());
     }
 
@@ -95,7 +95,7 @@ private slots:
         QVERIFY(eventually([&] { return doorman.admitted + doorman.refused.size() > 0; }));
         QCOMPARE(doorman.admitted, 0);
         QCOMPARE(doorman.refused.size(), 1);
-        QCOMPARE(doorman.refused.first().kind, net::LocalPeer::Unknown);
+        QCOMPARE(doorman.refused.first().kind, LocalPeer::Unknown);
     }
 
     void letsInEverybodyIfTold()

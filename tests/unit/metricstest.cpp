@@ -1,16 +1,15 @@
-#include "models/cluster.h"
-#include "models/metrics/axis.h"
-#include "models/metrics/losschoice.h"
-#include "models/metrics/lossfeed.h"
-#include "models/metrics/scalaroverlay.h"
-#include "models/metrics/series.h"
+#include "models/domain/cluster.h"
+#include "models/feeds/lossfeed.h"
+#include "models/feeds/scalaroverlay.h"
+#include "models/rules/metrics/axis.h"
+#include "models/rules/metrics/losschoice.h"
+#include "models/rules/metrics/series.h"
+#include "net/networkthread.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
 
-#include <QNetworkAccessManager>
-#include <QNetworkProxy>
 #include <QTest>
 
 #include <cmath>
@@ -24,10 +23,16 @@ namespace {
 constexpr PollingPace briskPace{0ms, 1ms};
 constexpr auto onlyLoss = "{'.': {'loss': {}}}";
 
+net::NetworkThread &boardNetwork()
+{
+    static auto *network = new net::NetworkThread;
+    return *network;
+}
+
 class ScriptedForward : public Forward
 {
 public:
-    explicit ScriptedForward(const ScriptedServer &server) : m_port(server.url().port())
+    explicit ScriptedForward(const ScriptedServer &server) : Forward(boardNetwork()), m_port(server.url().port())
     {
         setStatus({.stage = ForwardStatus::Open, .pathPrefix = "/tb"});
     }
@@ -99,9 +104,7 @@ ScalarPoints pointsEvery(int seconds, int count)
 
 ScalarReading readingFrom(ScriptedServer &server, const std::function<void()> &answer)
 {
-    QNetworkAccessManager http;
-    http.setProxy(QNetworkProxy::NoProxy);
-    ScalarReader reader(new ScriptedForward(server), http, chooseLoss);
+    ScalarReader reader(new ScriptedForward(server), chooseLoss);
     std::optional<ScalarReading> outcome;
     reader.read([&outcome](const ScalarReading &reading) { outcome = reading; });
     answer();

@@ -1,19 +1,19 @@
-#include "models/submit/ownoutput.h"
+#include "models/rules/output/ownoutput.h"
 
-#include "k8s/copies/recall.h"
-#include "k8s/submit/planner.h"
-#include "models/shellwords.h"
-#include "models/submit/copies.h"
-#include "models/submit/draftformat.h"
-#include "models/submit/logdir.h"
-#include "models/submit/pathmentions.h"
-#include "models/submit/sweep.h"
+#include "base/json.h"
+#include "base/shellwords.h"
+#include "k8s/planning/planner.h"
+#include "k8s/submit/recall.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/planning/sweep.h"
+#include "models/rules/input/logdir.h"
+#include "models/rules/output/copies.h"
+#include "models/rules/output/pathmentions.h"
+#include "models/storage/draftformat.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include "yarn/submit/planner.h"
-
-#include <QJsonArray>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -195,14 +195,12 @@ private slots:
             "'i', 'command': ['mpirun'], 'args': ['t.py', '--data', '/data/d', '--out', '/data/o']}]}}}, "
             "'Worker': {'template': {'spec': {'volumes': [{'name': 'v', 'nfs': {'server': 's', 'path': '/'}}], "
             "'containers': [{'name': 'w', 'image': 'i', 'volumeMounts': [{'name': 'v', 'mountPath': '/data'}]}]}}}}}}";
-        const Plan plan =
-            k8s::planJob(copyNamed("b", k8s::recalledFrom({QJsonDocument::fromJson(json(job)).object()})), {});
-        const QJsonValue roles =
-            QJsonDocument::fromJson(plan.previewJson.toUtf8())["items"][0]["spec"]["mpiReplicaSpecs"];
-        QCOMPARE(roles["Launcher"]["template"]["spec"]["containers"][0]["args"],
-                 (QJsonArray{"t.py", "--data", "/data/d", "--out", "/data/o-b"}));
-        QCOMPARE(roles["Worker"]["template"]["spec"]["initContainers"][0]["command"],
-                 (QJsonArray{"mkdir", "-p", "/data/o-b"}));
+        const Plan plan = k8s::planJob(copyNamed("b", k8s::recalledFrom({asObject(parseJson(json(job)))})), {});
+        const Json roles = valueAt(parseJson(plan.previewJson.toUtf8()), "items.0.spec.mpiReplicaSpecs");
+        QCOMPARE(valueAt(roles, "Launcher.template.spec.containers.0.args"),
+                 (JsonArray{"t.py", "--data", "/data/d", "--out", "/data/o-b"}));
+        QCOMPARE(valueAt(roles, "Worker.template.spec.initContainers.0.command"),
+                 (JsonArray{"mkdir", "-p", "/data/o-b"}));
     }
 
     void aClaimThatWasMadeForTheOriginalIsNotShared()
@@ -221,7 +219,10 @@ private slots:
     void aSavedDraftOfACopyIsStillOne()
     {
         const auto restored = [](const JobSpec &spec) {
-            JobSpec read = withCopyRecognised(draftFromJson(draftToJson({"cluster", spec})).value().spec);
+            Json saved = SavedDraft{"cluster", spec};
+            if (spec.copied == CopySource())
+                removeAt(saved, "job.copied");
+            JobSpec read = draftFrom(saved).value().spec;
             read.stamp = read.stamp.isEmpty() ? ownStamp : "the one that was saved";
             return outcomeOf(read);
         };
@@ -241,7 +242,7 @@ private slots:
                          "t.py --data /srv/d --save-dir /srv/o")
                 .value(),
             {});
-        JobSpec copy = copyNamed("b", yarn::specOfService(QJsonDocument::fromJson(first.preview.toUtf8()).object()));
+        JobSpec copy = copyNamed("b", yarn::specOfService(asObject(parseJson(first.preview.toUtf8()))));
         copy.stamp = ownStamp;
         const QString service = QString(yarn::planService(copy, {}).preview).replace(ownStamp, "S");
         QCOMPARE(service.count("mkdir -p /srv/o-b/S && t.py --data /srv/d --save-dir /srv/o-b/S"), 2);

@@ -1,11 +1,10 @@
-#include "k8s/submit/planner.h"
+#include "k8s/planning/planner.h"
 
-#include "k8s/api/yamlwriter.h"
-#include "models/submit/submitflags.h"
+#include "base/json.h"
+#include "base/yamlwriter.h"
+#include "models/formats/flags/submitflags.h"
 #include "tests/support/suite.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QTest>
 
 using namespace gpuperch;
@@ -21,26 +20,25 @@ const ClusterFacts facts{.consulted = true,
                                                      {"shared", AccessMode::ManyNodes, true},
                                                      {"one-pod", AccessMode::OnePod, true}}};
 
-QJsonValue planned(const QString &flags, const QString &kind)
+Json planned(const QString &flags, const QString &kind)
 {
     JobSpec spec = specFromText("run -i python " + flags).value();
     spec.nameSpace = "team";
-    for (const QJsonValue item :
-         QJsonDocument::fromJson(planJob(spec, facts).previewJson.toUtf8())["items"].toArray()) {
-        if ((item["metadata"]["name"] == "run-tensorboard" ? "viewer" : item["kind"]) == kind)
+    for (const Json &item : arrayAt(parseJson(planJob(spec, facts).previewJson.toUtf8()), "items")) {
+        if ((textAt(item, "metadata.name") == "run-tensorboard" ? "viewer" : textAt(item, "kind")) == kind)
             return item;
     }
     return {};
 }
 
-QJsonValue podOf(const QJsonValue &workload)
+Json podOf(const Json &workload)
 {
-    return workload["spec"]["template"]["spec"];
+    return valueAt(workload, "spec.template.spec");
 }
 
-QByteArray text(const QJsonValue &value)
+QByteArray text(const Json &value)
 {
-    return QJsonDocument(QJsonArray{value}).toJson(QJsonDocument::Compact).sliced(1).chopped(1).replace('"', '\'');
+    return jsonBytes(JsonArray{value}).sliced(1).chopped(1).replace('"', '\'');
 }
 
 } // namespace
@@ -52,41 +50,41 @@ class PlannerTest : public QObject
 private slots:
     void aTrainingJobRunsOnceOnWhatItWasGiven()
     {
-        const QJsonValue job = planned("-g 2 --memory 1Gi -v /mnt:/data:ro --time-limit 1h -- --lr 1", "Job");
-        const QJsonValue container = podOf(job)["containers"][0];
-        QCOMPARE(job["metadata"]["annotations"]["gpuperch/owner"], "someone");
-        QCOMPARE(job["spec"]["podFailurePolicy"]["rules"][1]["action"], "FailIndex");
-        QCOMPARE(job["spec"]["maxFailedIndexes"], 0);
-        QCOMPARE(job["spec"]["activeDeadlineSeconds"], 3600);
-        QCOMPARE(text(container["resources"]), "{'limits':{'nvidia.com/gpu':'2'},'requests':{'memory':'1Gi'}}");
-        QCOMPARE(text(container["args"]), "['--lr','1']");
-        QCOMPARE(text(podOf(job)["volumes"][0]["hostPath"]), "{'path':'/mnt','type':'Directory'}");
-        QVERIFY(container["command"].isUndefined());
-        QVERIFY(container["imagePullPolicy"].isUndefined());
+        const Json job = planned("-g 2 --memory 1Gi -v /mnt:/data:ro --time-limit 1h -- --lr 1", "Job");
+        const Json container = valueAt(podOf(job), "containers.0");
+        QCOMPARE(valueAt(job, "metadata.annotations.gpuperch/owner"), "someone");
+        QCOMPARE(valueAt(job, "spec.podFailurePolicy.rules.1.action"), "FailIndex");
+        QCOMPARE(valueAt(job, "spec.maxFailedIndexes"), 0);
+        QCOMPARE(valueAt(job, "spec.activeDeadlineSeconds"), 3600);
+        QCOMPARE(text(valueAt(container, "resources")),
+                 "{'limits':{'nvidia.com/gpu':'2'},'requests':{'memory':'1Gi'}}");
+        QCOMPARE(text(valueAt(container, "args")), "['--lr','1']");
+        QCOMPARE(text(valueAt(podOf(job), "volumes.0.hostPath")), "{'path':'/mnt','type':'Directory'}");
+        QVERIFY(valueAt(container, "command").is_null());
+        QVERIFY(valueAt(container, "imagePullPolicy").is_null());
     }
 
     void theViewerHasTheTrainersIdentityAndNoGpu()
     {
         const QString flags = "-g 1 --pvc one-node:/d --tensorboard --run-as-uid 1234 --image-pull-secret hub";
-        const QJsonValue pod = podOf(planned(flags, "viewer"));
-        const QJsonValue container = pod["containers"][0];
-        QCOMPARE(text(podOf(planned(flags, "Job"))["containers"][0]["env"]),
+        const Json pod = podOf(planned(flags, "viewer"));
+        const Json container = valueAt(pod, "containers.0");
+        QCOMPARE(text(valueAt(podOf(planned(flags, "Job")), "containers.0.env")),
                  "[{'name':'TENSORBOARD_LOG_DIR','value':'/d/logs/run'}]");
-        QCOMPARE(text(container["args"]),
+        QCOMPARE(text(valueAt(container, "args")),
                  "['tensorboard','--logdir','/d/logs/run','--host','127.0.0.1','--port','6006']");
-        QCOMPARE(text(container["volumeMounts"]), "[{'mountPath':'/d','name':'volume-0','readOnly':true}]");
-        QCOMPARE(container["resources"]["limits"].toObject().keys(), (QStringList{"cpu", "memory"}));
-        QCOMPARE(pod["securityContext"]["runAsUser"], 1234);
-        QCOMPARE(pod["imagePullSecrets"][0]["name"], "hub");
-        QCOMPARE(pod["tolerations"][0]["key"], "nvidia.com/gpu");
+        QCOMPARE(text(valueAt(container, "volumeMounts")), "[{'mountPath':'/d','name':'volume-0','readOnly':true}]");
+        QCOMPARE(keysOf(objectAt(container, "resources.limits")), (QStringList{"cpu", "memory"}));
+        QCOMPARE(valueAt(pod, "securityContext.runAsUser"), 1234);
+        QCOMPARE(valueAt(pod, "imagePullSecrets.0.name"), "hub");
+        QCOMPARE(valueAt(pod, "tolerations.0.key"), "nvidia.com/gpu");
     }
 
     void theViewerFollowsTheTrainerUnlessStorageIsShared()
     {
         const auto follows = [](const QString &volume) {
-            return podOf(planned(volume + " --tensorboard",
-                                 "viewer"))["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
-                                           [0]["topologyKey"]
+            return valueAt(podOf(planned(volume + " --tensorboard", "viewer")),
+                           "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution.0.topologyKey")
                    == "kubernetes.io/hostname";
         };
         QVERIFY(follows("-v /mnt:/d"));
@@ -101,7 +99,7 @@ private slots:
     {
         for (const QString way : {"nodeport", "ingress"}) {
             const QString flags = "--interactive --pvc shared:/d --tensorboard --port 6006 -s " + way;
-            VERIFY_CONTAINS(text(podOf(planned(flags, "Job"))["containers"][0]["command"]),
+            VERIFY_CONTAINS(text(valueAt(podOf(planned(flags, "Job")), "containers.0.command")),
                             "'--path_prefix','/run/" + facts.pathSecret + "'");
         }
         QCOMPARE(facts.pathSecret.size(), 32);
@@ -125,30 +123,30 @@ private slots:
     {
         QFETCH(const QString, variable);
         QFETCH(const bool, isSecret);
-        const QJsonValue entry = podOf(planned("-e '" + variable + "'", "Job"))["containers"][0]["env"][0];
-        QCOMPARE(entry["valueFrom"]["secretKeyRef"]["name"] == "run-credentials", isSecret);
-        QCOMPARE(entry["value"].isUndefined(), isSecret);
+        const Json entry = valueAt(podOf(planned("-e '" + variable + "'", "Job")), "containers.0.env.0");
+        QCOMPARE(valueAt(entry, "valueFrom.secretKeyRef.name") == "run-credentials", isSecret);
+        QCOMPARE(valueAt(entry, "value").is_null(), isSecret);
     }
 
     void aClaimForOnePodGetsASidecar()
     {
         const QString flags = "--pvc one-pod:/d --tensorboard";
-        QVERIFY(planned(flags, "viewer").isNull());
-        QCOMPARE(podOf(planned(flags, "Job"))["initContainers"][0]["restartPolicy"], "Always");
+        QVERIFY(planned(flags, "viewer").is_null());
+        QCOMPARE(valueAt(podOf(planned(flags, "Job")), "initContainers.0.restartPolicy"), "Always");
     }
 
     void aClaimMountedTwiceIsOneVolume()
     {
-        const QJsonValue pod = podOf(planned("--pvc shared:/a --pvc shared:/b:ro", "Job"));
-        QCOMPARE(pod["volumes"].toArray().size(), 1);
-        QCOMPARE(pod["containers"][0]["volumeMounts"][1]["name"], pod["volumes"][0]["name"]);
+        const Json pod = podOf(planned("--pvc shared:/a --pvc shared:/b:ro", "Job"));
+        QCOMPARE(std::ssize(arrayAt(pod, "volumes")), 1);
+        QCOMPARE(valueAt(pod, "containers.0.volumeMounts.1.name"), valueAt(pod, "volumes.0.name"));
     }
 
     void yamlQuotesWhatWouldReadAsAnotherType()
     {
         for (const QString value : {"on", "No", "y", "null", "~", "3e-4", "010", "1:30", "0x1F", ".inf", "", "a: b"})
             QCOMPARE(toYaml(value), '"' + value + "\"\n");
-        QCOMPARE(toYaml(QJsonObject{{"a", QJsonArray{QJsonObject{{"b", 1}, {"c", "16Gi"}}}}, {"d", QJsonObject()}}),
+        QCOMPARE(toYaml(Json{{"a", JsonArray{Json{{"b", 1}, {"c", "16Gi"}}}}, {"d", Json::object()}}),
                  "a:\n- b: 1\n  c: 16Gi\nd: {}\n");
     }
 };

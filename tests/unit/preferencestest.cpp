@@ -1,6 +1,6 @@
-#include "models/preferences.h"
+#include "models/storage/preferences.h"
 
-#include "models/settingsfile.h"
+#include "models/storage/settingsfile.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 
@@ -33,7 +33,7 @@ private slots:
         QCOMPARE(preferences.nameSpace("other"), std::nullopt);
         QCOMPARE(preferences.typedNamespaces("lab"), (QStringList{"a", "b"}));
         const SavedBoard board = preferences.boards().value(0);
-        QCOMPARE((QStringList{board.context, board.job.nameSpace, board.job.name}),
+        QCOMPARE((QStringList{board.job.context, board.job.nameSpace, board.job.name}),
                  (QStringList{"lab", "team", "run"}));
         QCOMPARE(board.localPort, 40123);
     }
@@ -57,7 +57,7 @@ private slots:
             preferences.setContext(awkward);
             preferences.addTypedNamespace(awkward, "a");
             preferences.addTypedNamespace(awkward, "b");
-            preferences.setBoards({{awkward, {"a", "b"}, 0}});
+            preferences.setBoards({{{.nameSpace = "a", .name = "b", .context = awkward}, 0}});
             preferences.setLinks({{awkward, awkward, true}});
             preferences.setAppearance(Appearance::Light);
             preferences.setNotifies(false);
@@ -99,7 +99,7 @@ private slots:
 
     void leavesALaterVersionAlone()
     {
-        const QByteArray bytes = "[General]\nversion=2\n; its own\ncontext=new\n";
+        const QByteArray bytes = "[General]\nversion=99\n; its own\ncontext=new\n";
         const QString path = writeFile("v2.conf", bytes);
         {
             const SettingsFile file(path);
@@ -119,7 +119,7 @@ private slots:
         preferences.setNamespace("a//b", "two");
         preferences.setNamespace("a\\b", "three");
         QCOMPARE(preferences.nameSpace("a/b"), "one");
-        QCOMPARE(settings.value("version"), 1);
+        QCOMPARE(settings.value("version"), 2);
     }
 };
 

@@ -1,7 +1,7 @@
-#include "k8s/jobs/records.h"
+#include "k8s/objects/records.h"
 #include "k8s/queues/kueueline.h"
 #include "k8s/queues/queuejoin.h"
-#include "models/queues/waiters.h"
+#include "models/rules/capacity/waiters.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

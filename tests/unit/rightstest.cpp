@@ -1,12 +1,12 @@
-#include "k8s/access/needs.h"
-#include "models/access/checkup.h"
-#include "models/access/permissions.h"
-#include "models/capacity/fleetview.h"
-#include "models/cluster.h"
-#include "models/jobs/jobstore.h"
+#include "base/json.h"
+#include "k8s/access/permission.h"
+#include "models/domain/cluster.h"
+#include "models/domain/fleetview.h"
+#include "models/feeds/jobstore.h"
+#include "models/feeds/permissioncache.h"
+#include "models/operations/setupreport.h"
 #include "tests/support/suite.h"
 
-#include <QJsonDocument>
 #include <QTest>
 
 using namespace gpuperch;
@@ -18,14 +18,14 @@ namespace {
 const FeedStatus forbidden{FeedStatus::Unavailable, Error{Error::Forbidden, "No."}};
 
 /// Keeps each call for the test to answer.
-struct Crowd : Cluster, Jobs, Namespaces, Rights
+struct Crowd : Cluster, Jobs, Namespaces, AccessReview
 {
     QString defaultNamespace() const override { return "home"; }
     void fetchSiteDefaults(const QString &, QObject *, Callback<SiteDefaults>) override {}
     void fetchUser(QObject *, Callback<QString>) override {}
     Jobs &jobs() override { return *this; }
     Namespaces *namespaces() override { return this; }
-    Rights *rights() override { return this; }
+    AccessReview *accessReview() override { return this; }
     void describe(const JobRef &, QObject *, Callback<JobDetails>) override {}
     void diagnose(const JobRef &, QObject *, Callback<Job>) override {}
     void watchEvents(const JobRef &, QObject *, std::function<void(const Listing<JobEvent> &)>) override {}
@@ -37,8 +37,8 @@ struct Crowd : Cluster, Jobs, Namespaces, Rights
         feeds.insert(scope.nameSpace, onBatch);
     }
     void list(QObject *, Callback<QStringList> done) override { listed = done; }
-    void fetchObstacles(const QString &, QObject *, Callback<Obstacles> done) override { reviews.append(done); }
-    void findRefusing(Deed, const QStringList &namespaces, QObject *, Callback<QStringList> done) override
+    void fetchDenialReasons(const QString &, QObject *, Callback<DenialReasons> done) override { reviews.append(done); }
+    void findRefusing(UserAction, const QStringList &namespaces, QObject *, Callback<QStringList> done) override
     {
         asked = namespaces;
         refusing = done;
@@ -56,15 +56,15 @@ struct Crowd : Cluster, Jobs, Namespaces, Rights
 
     QMap<QString, std::function<void(const JobBatch &)>> feeds;
     Callback<QStringList> listed;
-    QList<Callback<Obstacles>> reviews;
+    QList<Callback<DenialReasons>> reviews;
     QStringList asked;
     Callback<QStringList> refusing;
 };
 
-QString lackedWith(const QByteArray &status, Deed deed, const QString &kind = {}, bool checksUpgrades = false)
+QString lackedWith(const QByteArray &status, UserAction action, const QString &kind = {}, bool checksUpgrades = false)
 {
-    const QJsonObject rules = QJsonDocument::fromJson(json(status)).object();
-    return textOf(lackingFor(deed, kind, std::bind_front(mayHave, rules), checksUpgrades));
+    const Json rules = asObject(parseJson(json(status)));
+    return textOf(lackingFor(action, kind, std::bind_front(mayHave, rules), checksUpgrades));
 }
 
 QByteArray rule(const QByteArray &verbs, const QByteArray &group, const QByteArray &resource,
@@ -83,23 +83,24 @@ class RightsTest : public QObject
 private slots:
     void rulesAreReadAsTheServerReadsThem()
     {
-        QCOMPARE(lackedWith(rule("'*'", "*", "*"), Deed::OpenClaimFiles), "");
-        QCOMPARE(lackedWith(rule("'*'", "batch", "jobs"), Deed::DeleteJob, "Job"), "");
-        QCOMPARE(lackedWith(rule("'*'", "batch", "jobs"), Deed::DeleteJob, "VolcanoJob"),
+        QCOMPARE(lackedWith(rule("'*'", "*", "*"), UserAction::OpenClaimFiles), "");
+        QCOMPARE(lackedWith(rule("'*'", "batch", "jobs"), UserAction::DeleteJob, "Job"), "");
+        QCOMPARE(lackedWith(rule("'*'", "batch", "jobs"), UserAction::DeleteJob, "VolcanoJob"),
                  "get and delete on jobs.batch.volcano.sh");
-        QCOMPARE(lackedWith(rule("'get'", "kubeflow.org", "*"), Deed::SuspendJob, "TFJob"),
+        QCOMPARE(lackedWith(rule("'get'", "kubeflow.org", "*"), UserAction::SuspendJob, "TFJob"),
                  "patch on tfjobs.kubeflow.org");
-        QCOMPARE(lackedWith(rule("'*'", "", "pods"), Deed::ReadLogs), "get on pods/log");
-        QCOMPARE(lackedWith(rule("'get'", "", "*/log"), Deed::ReadLogs), "");
-        QCOMPARE(lackedWith(rule("'get'", "", "pods/log", ", 'resourceNames': ['mine']"), Deed::ReadLogs), "");
+        QCOMPARE(lackedWith(rule("'*'", "", "pods"), UserAction::ReadLogs), "get on pods/log");
+        QCOMPARE(lackedWith(rule("'get'", "", "*/log"), UserAction::ReadLogs), "");
+        QCOMPARE(lackedWith(rule("'get'", "", "pods/log", ", 'resourceNames': ['mine']"), UserAction::ReadLogs), "");
     }
 
     void aWebSocketNeedsGetAndOnNewServersCreate()
     {
-        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), Deed::Forward), "get on pods/portforward");
-        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), Deed::OpenShell), "get and create on pods/exec");
-        QCOMPARE(lackedWith(rule("'get'", "", "pods/portforward"), Deed::Forward), "");
-        QCOMPARE(lackedWith(rule("'get'", "", "pods/portforward"), Deed::Forward, {}, true),
+        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::Forward), "get on pods/portforward");
+        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::OpenShell),
+                 "get and create on pods/exec");
+        QCOMPARE(lackedWith(rule("'get'", "", "pods/portforward"), UserAction::Forward), "");
+        QCOMPARE(lackedWith(rule("'get'", "", "pods/portforward"), UserAction::Forward, {}, true),
                  "create on pods/portforward");
     }
 
@@ -107,37 +108,37 @@ private slots:
     {
         for (const QByteArray status :
              {"{'incomplete': true, 'resourceRules': []}", "{'incomplete': false, 'evaluationError': 'no role'}", "{}"})
-            QCOMPARE(lackedWith(status, Deed::DeleteJob), "");
+            QCOMPARE(lackedWith(status, UserAction::DeleteJob), "");
 
         Crowd cluster;
-        Permissions permissions;
+        PermissionCache permissions;
         permissions.follow(&cluster);
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "a"), "");
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "a"), "");
         cluster.reviews.last()(failure({Error::Unreachable}));
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "a"), "");
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "a"), "");
         QCOMPARE(cluster.reviews.size(), 1);
     }
 
     void answersAreKeptUntilAskedForAgain()
     {
         Crowd cluster;
-        Permissions permissions;
+        PermissionCache permissions;
         permissions.follow(&cluster);
         for (const QString nameSpace : {"a", "b", "a"})
-            QCOMPARE(permissions.obstacleTo(Deed::ReadLogs, nameSpace), "");
+            QCOMPARE(permissions.denialReason(UserAction::ReadLogs, nameSpace), "");
         QCOMPARE(cluster.reviews.size(), 1);
         for (const QString answer : {"no", ""})
-            Callback<Obstacles>(cluster.reviews.last())([answer](Deed, const QString &) { return answer; });
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "a"), "no");
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "b"), "");
+            Callback<DenialReasons>(cluster.reviews.last())([answer](UserAction, const QString &) { return answer; });
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "a"), "no");
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "b"), "");
         QCOMPARE(cluster.reviews.size(), 2);
 
         permissions.reconsider();
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "a"), "no");
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "a"), "no");
         QCOMPARE(cluster.reviews.size(), 3);
         Crowd other;
         permissions.follow(&other);
-        QCOMPARE(permissions.obstacleTo(Deed::DeleteJob, "a"), "");
+        QCOMPARE(permissions.denialReason(UserAction::DeleteJob, "a"), "");
     }
 
     void aRefusalThatTheClusterDoesNotConfirmNarrowsNothing()
@@ -190,8 +191,9 @@ private slots:
         const QList<Node> nodes{{.name = "a", .allocatable = {{"nvidia.com/gpu", 7000}}, .capacity = eight},
                                 {.name = "b", .allocatable = eight, .capacity = eight, .isReady = false},
                                 {.name = "plain", .isReady = false}};
-        const Finding finding = findingOnGpus({.nodes = nodes, .seesAllLoads = true, .status = {FeedStatus::Live}});
-        QCOMPARE(finding.verdict, Finding::Warning);
+        const CheckResult finding =
+            gpuCheckResult({.nodes = nodes, .seesAllLoads = true, .status = {FeedStatus::Live}});
+        QCOMPARE(finding.verdict, CheckResult::Warning);
         QCOMPARE(finding.message, "7 GPUs in service.\na has 1 GPU out of order. Ask an admin to look at it.\n"
                                   "b is not ready. Ask an admin to look at it.");
     }

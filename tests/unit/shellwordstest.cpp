@@ -1,4 +1,4 @@
-#include "models/shellwords.h"
+#include "base/shellwords.h"
 
 #include "tests/support/await.h"
 #include "tests/support/process.h"

@@ -1,7 +1,7 @@
-#include "k8s/volumes/localfiles.h"
 #include "net/loopbacklistener.h"
 #include "net/requestguard.h"
 #include "net/tcprelay.h"
+#include "platform/localfiles.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/await.h"
 #include "tests/support/random.h"
@@ -114,12 +114,12 @@ private slots:
 
     void aLinkInTheTargetIsNeverFollowed()
     {
-        using k8s::FileEntry;
+
         const QString outside = writeFile("outside/kept", "old");
         writeFile("target/other", "old");
         QFile::link(QDir::home().filePath("outside"), QDir::home().filePath("target/link"));
-        const auto place = [](const k8s::FileTree &tree) {
-            k8s::LocalStage stage(QFile::encodeName(QDir::home().filePath("target")));
+        const auto place = [](const FileTree &tree) {
+            LocalStage stage(QFile::encodeName(QDir::home().filePath("target")));
             Result<void> step = stage.create();
             for (const auto &[path, entry] : tree) {
                 QFile file;

@@ -1,4 +1,4 @@
-#include "models/submit/submitflags.h"
+#include "models/formats/flags/submitflags.h"
 
 #include "tests/support/await.h"
 #include "tests/support/random.h"

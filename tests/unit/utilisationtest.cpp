@@ -1,6 +1,6 @@
 #include "k8s/utilisation/sampler.h"
-#include "models/utilisation/gpucells.h"
-#include "models/utilisation/prometheus.h"
+#include "models/formats/telemetry/prometheus.h"
+#include "models/rules/utilisation/gpucells.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -133,9 +133,9 @@ private slots:
             return prometheus::spellsIn(reply("{'metric':{" + labels + "},'values':[" + values + "]}"), 120)
                 .value(gpuAt(0).key());
         };
-        QCOMPARE(spellOf("[120,'0'],[240,'80'],[360,'0'],[480,'1']"), (IdleSpell{360, 480}));
-        QCOMPARE(spellOf("[120,'0'],[480,'0'],[600,'0']"), (IdleSpell{480, 600}));
-        QCOMPARE(spellOf("[120,'0'],[240,'80']"), IdleSpell());
+        QCOMPARE(spellOf("[120,'0'],[240,'80'],[360,'0'],[480,'1']"), (IdleInterval{360, 480}));
+        QCOMPARE(spellOf("[120,'0'],[480,'0'],[600,'0']"), (IdleInterval{480, 600}));
+        QCOMPARE(spellOf("[120,'0'],[240,'80']"), IdleInterval());
     }
 
     void reachesAPrometheusOnlyThroughTheProxy()

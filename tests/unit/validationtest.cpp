@@ -1,7 +1,7 @@
-#include "models/submit/validation.h"
+#include "models/planning/validation.h"
 
-#include "models/submit/logdir.h"
-#include "models/submit/submitflags.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/rules/input/logdir.h"
 #include "tests/support/random.h"
 #include "tests/support/randomspec.h"
 #include "tests/support/suite.h"

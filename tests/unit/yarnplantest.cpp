@@ -1,10 +1,11 @@
+#include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include "yarn/api/address.h"
 #include "yarn/jobs/nodelogs.h"
-#include "yarn/submit/escaping.h"
+#include "yarn/services/escaping.h"
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -18,10 +19,10 @@ class YarnPlanTest : public QObject
         return runGpuperch("--yarn rm.invalid submit --dry-run " + line, input);
     }
 
-    static QJsonValue component(const Outcome &outcome, const QString &name)
+    static Json component(const Outcome &outcome, const QString &name)
     {
-        for (const QJsonValue each : outcome.json()["components"].toArray()) {
-            if (each["name"] == name)
+        for (const Json &each : arrayAt(outcome.json(), "components")) {
+            if (valueAt(each, "name") == name)
                 return each;
         }
         return {};
@@ -91,19 +92,20 @@ private slots:
                     "--principal student/_HOST@EXAMPLE.COM --keytab hdfs:///k.keytab --domain example.test --command "
                     "-- python train.py");
         VERIFY_STATUS(plan, 0);
-        const QJsonValue worker = component(plan, "worker");
-        QCOMPARE(worker["artifact"], QJsonDocument::fromJson(json("{'id':'tf:1','type':'DOCKER'}")).object());
-        QCOMPARE(worker["resource"],
-                 QJsonDocument::fromJson(json("{'cpus':3,'memory':'4096','additional':{'yarn.io/gpu':{'value':2}}}"))
-                     .object());
-        QCOMPARE(worker["restart_policy"], "NEVER");
-        QCOMPARE(worker["configuration"]["properties"]["yarn.service.container-state-report-as-service-state"], "true");
-        QVERIFY(component(plan, "tensorboard")["resource"]["additional"].isUndefined());
-        const QJsonDocument service = plan.json();
-        QCOMPARE(service["configuration"]["env"]["YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"], "/mnt/data:/data:rw");
-        QCOMPARE(service["quicklinks"]["Tensorboard"], "http://tensorboard-0.mnist.${USER}.example.test:6006");
-        QCOMPARE(service["kerberos_principal"]["keytab"], "hdfs:///k.keytab");
-        QCOMPARE(service["queue"], "research");
+        const Json worker = component(plan, "worker");
+        QCOMPARE(valueAt(worker, "artifact"), asObject(parseJson(json("{'id':'tf:1','type':'DOCKER'}"))));
+        QCOMPARE(valueAt(worker, "resource"),
+                 asObject(parseJson(json("{'cpus':3,'memory':'4096','additional':{'yarn.io/gpu':{'value':2}}}"))));
+        QCOMPARE(valueAt(worker, "restart_policy"), "NEVER");
+        QCOMPARE(memberOf(valueAt(worker, "configuration.properties"),
+                          "yarn.service.container-state-report-as-service-state"),
+                 "true");
+        QVERIFY(valueAt(component(plan, "tensorboard"), "resource.additional").is_null());
+        const Json service = plan.json();
+        QCOMPARE(valueAt(service, "configuration.env.YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"), "/mnt/data:/data:rw");
+        QCOMPARE(valueAt(service, "quicklinks.Tensorboard"), "http://tensorboard-0.mnist.${USER}.example.test:6006");
+        QCOMPARE(valueAt(service, "kerberos_principal.keytab"), "hdfs:///k.keytab");
+        QCOMPARE(valueAt(service, "queue"), "research");
     }
 
     void keepsALogsDirectoryThatIsAUrl()
@@ -111,7 +113,7 @@ private slots:
         for (const QString url : {"hdfs:///logs/mnist", "hdfs://namenode:8020/logs"}) {
             const Outcome plan = preview("mnist -i tf:1 --working-dir /code --logdir " + url + " --command -- true");
             VERIFY_STATUS(plan, 0);
-            QCOMPARE(plan.json()["configuration"]["env"]["TENSORBOARD_LOG_DIR"], url);
+            QCOMPARE(valueAt(plan.json(), "configuration.env.TENSORBOARD_LOG_DIR"), url);
         }
     }
 
@@ -121,11 +123,10 @@ private slots:
             "--input_spec - --docker_image tf:2 --job_name new --user student --domain example.test --distributed";
         const Outcome plan = preview(flags, specification());
         VERIFY_STATUS(plan, 0);
-        QCOMPARE(plan.json()["name"], "new");
-        QCOMPARE(plan.json()["description"], "kept");
-        QCOMPARE(component(plan, "master")["artifact"]["id"], "tf:2");
-        VERIFY_CONTAINS(plan.json()["configuration"]["env"]["TF_CONFIG"].toString(),
-                        "worker-1.new.student.example.test:8000");
+        QCOMPARE(valueAt(plan.json(), "name"), "new");
+        QCOMPARE(valueAt(plan.json(), "description"), "kept");
+        QCOMPARE(valueAt(component(plan, "master"), "artifact.id"), "tf:2");
+        VERIFY_CONTAINS(textAt(plan.json(), "configuration.env.TF_CONFIG"), "worker-1.new.student.example.test:8000");
         QCOMPARE(preview(flags, "\xEF\xBB\xBF\r\n" + specification().replace("\n", "\r\n")).out, plan.out);
     }
 

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/support/process.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
@@ -12,11 +13,11 @@ class YarnReplayTest : public QObject
 
     void play(const ScriptedServer::Exchange &exchange, const QString &key)
     {
-        const QJsonValue reply = std::as_const(m_replies)[key];
-        QVERIFY2(reply.isObject(), qUtf8Printable("Not recorded: " + key));
-        exchange.answer(reply["status"].toInt(),
-                        reply["body"].toString().replace("localhost:8042", m_active.url().authority()).toUtf8(),
-                        "Location: " + reply["location"].toString().toUtf8() + "\r\n");
+        const Json reply = memberOf(m_replies, key);
+        QVERIFY2(reply.is_object(), qUtf8Printable("Not recorded: " + key));
+        exchange.answer(asInt(valueAt(reply, "status")),
+                        textAt(reply, "body").replace("localhost:8042", m_active.url().authority()).toUtf8(),
+                        "Location: " + textAt(reply, "location").toUtf8() + "\r\n");
     }
 
     [[nodiscard]] Outcome onYarn(const QString &line) const
@@ -25,8 +26,7 @@ class YarnReplayTest : public QObject
                            + ' ' + line);
     }
 
-    const QJsonObject m_replies =
-        QJsonDocument::fromJson(readFile(sourcePath("tests/samples/yarn-replies.json"))).object();
+    const Json m_replies = asObject(parseJson(readFile(sourcePath("tests/samples/yarn-replies.json"))));
     ScriptedServer m_active;
     ScriptedServer m_standby;
     QStringList m_asked;
@@ -37,9 +37,7 @@ private slots:
         m_standby.serve([this](const ScriptedServer::Exchange &exchange) { play(exchange, "standby"); });
         m_active.serve([this](const ScriptedServer::Exchange &exchange) {
             const QString target = QString(exchange.target).remove(QRegularExpression("[?&](user\\.name|size)=[^&]*"));
-            m_asked.append(
-                (exchange.method + ' ' + target + ' ' + QJsonDocument::fromJson(exchange.body)["name"].toString())
-                    .trimmed());
+            m_asked.append((exchange.method + ' ' + target + ' ' + textAt(parseJson(exchange.body), "name")).trimmed());
             play(exchange, m_asked.last());
         });
     }
@@ -49,9 +47,9 @@ private slots:
         const Outcome list = onYarn("list -o json");
         VERIFY_STATUS(list, 0);
         QStringList rows;
-        for (const QJsonValue job : list.json().array())
-            rows.append(QStringList{job["name"].toString(), job["state"].toString(), job["queue"].toString(),
-                                    job["owner"].toString(), QString::number(job["gpus"].toInt())}
+        for (const Json &job : asArray(list.json()))
+            rows.append(QStringList{textAt(job, "name"), textAt(job, "state"), textAt(job, "queue"),
+                                    textAt(job, "owner"), QString::number(asInt(valueAt(job, "gpus")))}
                             .join(' '));
         QCOMPARE(rows, QStringList({"bad Failed default student 0", "busy Running research student 3",
                                     "good Succeeded default student 0", "greedy Queued default student 2",
@@ -60,10 +58,10 @@ private slots:
 
     void explainsAFailureAndReadsALog()
     {
-        const QJsonDocument bad = onYarn("describe bad -o json").json();
-        QCOMPARE(bad["message"], "worker-0 exited with code 3.");
-        VERIFY_CONTAINS(bad["evidence"].toString(), "out of luck");
-        QCOMPARE(onYarn("describe busy -o json").json()["logdir"], "/tmp/none");
+        const Json bad = onYarn("describe bad -o json").json();
+        QCOMPARE(valueAt(bad, "message"), "worker-0 exited with code 3.");
+        VERIFY_CONTAINS(textAt(bad, "evidence"), "out of luck");
+        QCOMPARE(valueAt(onYarn("describe busy -o json").json(), "logdir"), "/tmp/none");
         QCOMPARE(onYarn("logs good").out, "finished\n");
     }
 

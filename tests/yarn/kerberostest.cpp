@@ -42,7 +42,7 @@ private slots:
         VERIFY_CONTAINS(onYarn("doctor").out, "You are student, by your Kerberos ticket");
         VERIFY_STATUS(onYarn("submit secure --memory 512Mi --command -- echo let in"), 0);
         VERIFY_CONTAINS(onYarn("logs -f secure").out, "let in");
-        QCOMPARE(onYarn("describe secure -o json").json()["owner"], "student");
+        QCOMPARE(valueAt(onYarn("describe secure -o json").json(), "owner"), "student");
         VERIFY_STATUS(onYarn("delete secure"), 0);
     }
 };

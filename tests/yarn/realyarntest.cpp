@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -18,12 +19,12 @@ class RealYarnTest : public QObject
     static Outcome onYarn(const QString &line) { return runGpuperch(QString("--yarn ") + managers + ' ' + line); }
     static Outcome submit(const QString &line) { return onYarn("submit --memory 512Mi " + line); }
 
-    static QJsonValue describeWhenIt(const QString &job, const QString &state)
+    static Json describeWhenIt(const QString &job, const QString &state)
     {
-        QJsonValue last;
-        std::ignore =
-            eventually([&] { return (last = onYarn("describe -o json " + job).json().object())["state"] == state; },
-                       1000, 3 * patienceMs);
+        Json last;
+        std::ignore = eventually(
+            [&] { return valueAt(last = asObject(onYarn("describe -o json " + job).json()), "state") == state; }, 1000,
+            3 * patienceMs);
         return last;
     }
 
@@ -36,15 +37,15 @@ private slots:
     {
         VERIFY_STATUS(submit(R"(good -e 'ODD=a "b" $c {{d}} <LOG_DIR> \e' --command -- printenv ODD)"), 0);
         VERIFY_STATUS(submit("bad --command -- sh -c 'echo out of luck >&2; exit 3'"), 0);
-        QCOMPARE(describeWhenIt("good", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhenIt("good", "Succeeded"), "state"), "Succeeded");
         VERIFY_CONTAINS(onYarn("logs good").out, R"(a "b" $c {{d}} <LOG_DIR> \e)");
-        const QJsonValue bad = describeWhenIt("bad", "Failed");
-        VERIFY_CONTAINS(bad["message"].toString(), "exited with code 3");
-        VERIFY_CONTAINS(bad["evidence"].toString(), "out of luck");
+        const Json bad = describeWhenIt("bad", "Failed");
+        VERIFY_CONTAINS(textAt(bad, "message"), "exited with code 3");
+        VERIFY_CONTAINS(textAt(bad, "evidence"), "out of luck");
 
         VERIFY_CONTAINS(submit("good --command -- true").err, "You have a job good already");
         VERIFY_STATUS(onYarn("delete good bad"), 0);
-        QCOMPARE(onYarn("list -o json").json().toJson(QJsonDocument::Compact), "[]");
+        QCOMPARE(jsonBytes(onYarn("list -o json").json()), "[]");
     }
 
     void namesAStandbyAndAnUnknownQueue()
@@ -57,11 +58,11 @@ private slots:
     void stopsAndResumes()
     {
         VERIFY_STATUS(submit("long -g 2 --queue research --command -- sleep 999"), 0);
-        QCOMPARE(describeWhenIt("long", "Running")["gpus"], 2);
+        QCOMPARE(valueAt(describeWhenIt("long", "Running"), "gpus"), 2);
         VERIFY_STATUS(onYarn("stop long"), 0);
-        QCOMPARE(describeWhenIt("long", "Suspended")["queue"], "research");
+        QCOMPARE(valueAt(describeWhenIt("long", "Suspended"), "queue"), "research");
         VERIFY_STATUS(onYarn("resume long"), 0);
-        QCOMPARE(describeWhenIt("long", "Running")["state"], "Running");
+        QCOMPARE(valueAt(describeWhenIt("long", "Running"), "state"), "Running");
         VERIFY_STATUS(onYarn("delete long"), 0);
     }
 
@@ -77,7 +78,7 @@ time.sleep(999 if role == "ps" else 20)
                              "--command -- python "
                              + program),
                       0);
-        QCOMPARE(describeWhenIt("spread", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhenIt("spread", "Succeeded"), "state"), "Succeeded");
         const QString log = onYarn("logs spread").out;
         for (const QString instance : {"master-0", "worker-0", "worker-1", "ps-0"})
             VERIFY_CONTAINS(log, "I am " + instance + ".spread.student.example.test:8000");
@@ -106,7 +107,7 @@ time.sleep(999 if role == "ps" else 20)
         VERIFY_STATUS(submit("brief --tensorboard --logdir " + QDir::home().filePath("brief") + " --command -- "
                              + training() + " --steps 20"),
                       0);
-        QCOMPARE(describeWhenIt("brief", "Succeeded")["state"], "Succeeded");
+        QCOMPARE(valueAt(describeWhenIt("brief", "Succeeded"), "state"), "Succeeded");
         VERIFY_STATUS(onYarn("delete brief"), 0);
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/logs/textstyle.h"
+#include "models/tables/textstyle.h"
 
 #include <QColor>
 

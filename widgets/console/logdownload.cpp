@@ -1,7 +1,7 @@
 #include "widgets/console/logdownload.h"
 
-#include "models/history/wholelog.h"
-#include "models/storedfile.h"
+#include "models/operations/wholelog.h"
+#include "platform/wholefiles.h"
 
 namespace gpuperch {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 #include <QMap>
 #include <QSaveFile>

@@ -1,6 +1,6 @@
 #include "widgets/console/logstab.h"
 
-#include "models/history/wholelog.h"
+#include "models/operations/wholelog.h"
 #include "widgets/console/logsavebutton.h"
 #include "widgets/console/logsearchbox.h"
 #include "widgets/console/logview.h"

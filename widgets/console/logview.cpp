@@ -1,6 +1,6 @@
 #include "widgets/console/logview.h"
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/console/ansipalette.h"
 #include "widgets/look/theme.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/logs/logsearch.h"
+#include "models/tables/logsearch.h"
 #include "widgets/console/gridview.h"
 
 namespace gpuperch {

@@ -14,23 +14,6 @@ constexpr int maxMarks = 4;
 // It decodes text into an array on the stack.
 constexpr qsizetype maxTextLength = 1024;
 
-QByteArray bytesOf(const ControlSequence &sequence)
-{
-    QByteArray bytes = "\x1b[";
-    if (sequence.leader != 0)
-        bytes += sequence.leader;
-    for (qsizetype index = 0; index < qMin(sequence.parameters.size(), maxSafeParameters); ++index) {
-        const ControlSequence::Parameter &parameter = sequence.parameters[index];
-        if (index > 0)
-            bytes += parameter.isSubparameter ? ':' : ';';
-        if (parameter.value >= 0)
-            bytes += QByteArray::number(parameter.value);
-    }
-    if (sequence.intermediate != 0)
-        bytes += sequence.intermediate;
-    return bytes + sequence.command;
-}
-
 QByteArray cursorMoveTo(VTermPos position)
 {
     return "\x1b[" + QByteArray::number(position.row + 1) + ';' + QByteArray::number(position.col + 1) + 'H';
@@ -116,7 +99,9 @@ void TerminalGuard::perform(const ControlSequence &sequence)
         // Scripts save and restore the cursor with these. The library would set side margins instead.
         escape(0, sequence.command == 's' ? '7' : '8');
     } else {
-        pass(bytesOf(sequence));
+        ControlSequence safe = sequence;
+        safe.parameters.resize(qMin(safe.parameters.size(), maxSafeParameters));
+        pass(safe.bytes());
         keepCursorOnScreen();
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/logs/escapeparser.h"
+#include "base/escapeparser.h"
 
 #include <QSize>
 

@@ -1,6 +1,6 @@
 #include "widgets/console/terminalscreen.h"
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/console/terminalkeys.h"
 
 #include <vterm.h>

@@ -1,6 +1,6 @@
 #include "widgets/console/terminalview.h"
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/look/theme.h"
 
 #include <QGuiApplication>

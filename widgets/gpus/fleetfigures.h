@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/utilisation/idlegpus.h"
+#include "models/rules/utilisation/idlegpus.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "widgets/gpus/fleetmap.h"
 
-#include "models/utilisation/readingtext.h"
+#include "models/rules/utilisation/readingtext.h"
 #include "widgets/gpus/cellpainter.h"
 #include "widgets/look/controls.h"
 

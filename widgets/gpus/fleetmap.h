@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/utilisation/gpucells.h"
+#include "models/rules/utilisation/gpucells.h"
 
 #include <QWidget>
 

@@ -1,9 +1,9 @@
 #include "widgets/gpus/gpuspage.h"
 
-#include "models/capacity/occupancy.h"
-#include "models/duration.h"
-#include "models/utilisation/uselog.h"
-#include "models/workspace.h"
+#include "base/duration.h"
+#include "models/feeds/occupancy.h"
+#include "models/rules/utilisation/uselog.h"
+#include "models/workspace/workspace.h"
 #include "widgets/gpus/cellpainter.h"
 #include "widgets/gpus/fleetfigures.h"
 #include "widgets/gpus/fleetmap.h"

@@ -1,6 +1,6 @@
 #include "widgets/gpus/idlelist.h"
 
-#include "models/duration.h"
+#include "base/duration.h"
 
 #include <QHeaderView>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/capacity/accounts.h"
-#include "models/queues/queue.h"
+#include "models/domain/queue.h"
+#include "models/rules/capacity/accounts.h"
 
 #include <QWidget>
 

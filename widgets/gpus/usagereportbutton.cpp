@@ -1,8 +1,8 @@
 #include "widgets/gpus/usagereportbutton.h"
 
-#include "models/capacity/usagereport.h"
-#include "models/storedfile.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "models/rules/capacity/usagereport.h"
+#include "platform/wholefiles.h"
 
 #include <QDateTime>
 #include <QFileDialog>

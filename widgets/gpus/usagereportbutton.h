@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/job.h"
+#include "models/domain/job.h"
 #include "widgets/look/theme.h"
 
 #include <QPushButton>

@@ -1,7 +1,7 @@
 #include "widgets/gpus/usechart.h"
 
-#include "models/metrics/axis.h"
-#include "models/utilisation/uselog.h"
+#include "models/rules/metrics/axis.h"
+#include "models/rules/utilisation/uselog.h"
 #include "widgets/look/controls.h"
 
 #include <QDateTime>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/utilisation/utilisation.h"
+#include "models/domain/utilisation.h"
 
 #include <QWidget>
 

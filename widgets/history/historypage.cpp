@@ -1,6 +1,6 @@
 #include "widgets/history/historypage.h"
 
-#include "models/duration.h"
+#include "base/duration.h"
 #include "widgets/console/logsavebutton.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
@@ -58,7 +58,7 @@ HistoryPage::HistoryPage(History &history)
       m_save(new LogSaveButton([this] {
           return LogSaveButton::Subject{.job = m_chosen.job,
                                         .fallback = m_chosen.log.text + u'\n',
-                                        .keptFolder = m_history.keptLogFolder(m_chosen.context, m_chosen.job.id)};
+                                        .keptFolder = m_history.keptLogFolder(m_chosen.job.context, m_chosen.job.id)};
       })),
       m_details(makeDetails()),
       m_placeholder(new Placeholder),
@@ -138,7 +138,7 @@ void HistoryPage::reload()
         return;
     m_entries = m_history.list();
     m_clear->setEnabled(!m_entries.isEmpty());
-    m_entries.removeIf([this](const HistoryEntry &entry) { return entry.context != m_context; });
+    m_entries.removeIf([this](const HistoryEntry &entry) { return entry.job.context != m_context; });
     QList<RowTable::Row> rows;
     for (const HistoryEntry &entry : std::as_const(m_entries))
         rows.append(
@@ -179,7 +179,7 @@ void HistoryPage::showChosen()
     }
     // Another program may have removed the file since it was listed.
     const HistoryEntry &listed = m_entries.at(position);
-    const HistoryEntry entry = m_history.find(listed.context, listed.job.id).value_or(listed);
+    const HistoryEntry entry = m_history.find(listed.job.context, listed.job.id).value_or(listed);
     m_cause->present({toneOf({entry.state}), entry.message, entry.evidence, outcomeOf(entry)});
     m_facts->setText(Tr::tr("%1 · %2\nSubmitted %3")
                          .arg(gpuCountText(entry.gpus), oneLine(entry.image, 200), momentText(entry.createdAt)));

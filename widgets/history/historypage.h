@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/history/history.h"
+#include "models/storage/history.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "widgets/history/notifier.h"
 
-#include "models/duration.h"
-#include "models/text.h"
+#include "base/duration.h"
+#include "base/text.h"
 
 #include <QApplication>
 #include <QWidget>

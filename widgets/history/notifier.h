@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/jobs/job.h"
-#include "widgets/history/desktopnotifications.h"
+#include "models/domain/job.h"
+#include "platform/desktop/desktopnotifications.h"
 
 #include <QTimer>
 

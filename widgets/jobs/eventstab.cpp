@@ -1,7 +1,7 @@
 #include "widgets/jobs/eventstab.h"
 
-#include "models/duration.h"
-#include "models/text.h"
+#include "base/duration.h"
+#include "base/text.h"
 #include "widgets/look/rowtable.h"
 
 #include <QDateTime>

@@ -1,15 +1,15 @@
 #include "widgets/jobs/jobactions.h"
 
-#include "models/diagnosis/remedy.h"
-#include "models/submit/copies.h"
-#include "models/text.h"
-#include "models/workspace.h"
+#include "base/text.h"
+#include "models/operations/submit.h"
+#include "models/rules/diagnosis/remedy.h"
+#include "models/workspace/workspace.h"
 #include "widgets/jobs/jobdialogs.h"
 #include "widgets/jobs/jobtable.h"
 #include "widgets/jobs/logdirdialog.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/deniedactions.h"
 #include "widgets/volumes/newclaimdialog.h"
-#include "widgets/window/obstacle.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -59,7 +59,7 @@ QString freedBy(const QList<JobPtr> &jobs)
 } // namespace
 
 JobActions::JobActions(Workspace &workspace, JobTable &table)
-    : QObject(&table), m_workspace(workspace), m_table(table), m_stopper(workspace.history())
+    : QObject(&table), m_workspace(workspace), m_table(table), m_controller(workspace.history())
 {
     // In the order of Id.
     add(Tr::tr("Connect"), [this] { connectToSelection(); });
@@ -69,7 +69,8 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
     add(Tr::tr("Resume"), [this] { resume(); });
     add(Tr::tr("Run Again…"), [this] {
         askToRunAgain(
-            m_workspace, m_table.selectedJobs(), &m_table, [this](const Receipt &receipt) { emit submitted(receipt); },
+            m_workspace, m_table.selectedJobs(), &m_table,
+            [this](const SubmitResult &receipt) { emit submitted(receipt); },
             [this](const SubmitLine &copy) { emit copyRequested(copy, Field::Output, {}); });
     });
     add(Tr::tr("Clone…"), [this] { clone(m_table.soleSelection(), {}); }, Qt::CTRL | Qt::Key_D);
@@ -82,15 +83,15 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
         QKeySequence::Copy);
     add(Tr::tr("Delete…"), [this] { askToDelete(); }, QKeySequence::Delete);
 
-    showObstaclesInMenu(&table);
-    connect(&m_stopper, &JobStopper::warned, this,
+    showDenialsInMenu(&table);
+    connect(&m_controller, &JobController::warned, this,
             [this](const QString &message) { emit failed({Error::Refused, message}); });
     connect(&table, &JobTable::activated, this, [this] {
-        if (const QString obstacle = obstacleOf(action(Connect)); !obstacle.isEmpty())
-            emit failed({Error::Forbidden, obstacle});
+        if (const QString denial = denialReasonOf(action(Connect)); !denial.isEmpty())
+            emit failed({Error::Forbidden, denial});
         action(Connect)->trigger();
     });
-    connect(&workspace.permissions(), &Permissions::changed, this, &JobActions::refresh);
+    connect(&workspace.permissions(), &PermissionCache::changed, this, &JobActions::refresh);
     connect(&table, &JobTable::selectedJobsChanged, this, &JobActions::refresh);
     connect(&workspace, &Workspace::changed, this, &JobActions::refresh);
     refresh();
@@ -99,18 +100,18 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
 bool JobActions::canApply(const Job &job, const Remedy &remedy) const
 {
     Cluster *cluster = m_workspace.cluster().get();
-    const auto may = [&](Deed deed) {
-        return m_workspace.permissions().obstacleTo(deed, job.nameSpace, job.kind).isEmpty();
+    const auto may = [&](UserAction action) {
+        return m_workspace.permissions().denialReason(action, job.nameSpace, job.kind).isEmpty();
     };
     if (!cluster || remedy.action == Remedy::None)
         return false;
     if (remedy.action == Remedy::ShowLogs)
-        return cluster->logs() && may(Deed::ReadLogs);
+        return cluster->logs() && may(UserAction::ReadLogs);
     if (remedy.action == Remedy::StopBoard)
-        return cluster->boardControl() && may(Deed::ChangeBoard);
+        return cluster->boardControl() && may(UserAction::ChangeBoard);
     if (remedy.action == Remedy::CreateClaim)
-        return cluster->claimControl() && may(Deed::CreateClaim);
-    return cluster->submitter() && may(Deed::CopyJob);
+        return cluster->claimControl() && may(UserAction::CreateClaim);
+    return cluster->submitter() && may(UserAction::CopyJob);
 }
 
 void JobActions::apply(const JobPtr &job, const Remedy &remedy)
@@ -149,38 +150,38 @@ void JobActions::refresh()
     const QList<JobPtr> jobs = m_table.selectedJobs(jobsJudged);
     const JobPtr job = jobs.size() == 1 ? jobs.first() : nullptr;
     const bool compares = jobs.size() > 1 && cluster && cluster->boardControl();
-    const auto offer = [&](Id id, bool isShown, bool isApplicable, const QList<Deed> &deeds) {
-        QString obstacle;
-        for (const Deed deed : deeds)
-            obstacle = obstacle.isEmpty() && isShown ? obstacleTo(deed, jobs) : obstacle;
+    const auto offer = [&](Id id, bool isShown, bool isApplicable, const QList<UserAction> &actions) {
+        QString denial;
+        for (const UserAction action : actions)
+            denial = denial.isEmpty() && isShown ? denialReason(action, jobs) : denial;
         action(id)->setVisible(isShown);
-        enableUnless(action(id), obstacle, isApplicable);
+        enableUnless(action(id), denial, isApplicable);
     };
 
     const bool needsLogDir = job && !job->hasBoard && !connectsToPort(*job);
     action(Connect)->setText(compares ? Tr::tr("Compare") : Tr::tr("Connect"));
     offer(Connect, canForward, compares || (job && (canAddBoards || !needsLogDir)),
-          {Deed::Forward, compares      ? Deed::CreateLoneBoard
-                          : needsLogDir ? Deed::SetLogDir
-                                        : Deed::Forward});
+          {UserAction::Forward, compares      ? UserAction::CreateLoneBoard
+                                : needsLogDir ? UserAction::SetLogDir
+                                              : UserAction::Forward});
     offer(ShowSweep, job && !job->sweep.isEmpty(), true, {});
-    offer(OpenPort, canForward, job && !hasEnded(job->progress.state), {Deed::Forward});
-    offer(Suspend, canControl && std::ranges::any_of(jobs, canSuspend), true, {Deed::SuspendJob});
-    offer(Resume, canControl && std::ranges::any_of(jobs, canResume), true, {Deed::SuspendJob});
-    offer(RunAgain, canSubmit, !jobs.isEmpty(), {Deed::CopyJob});
-    offer(Clone, canSubmit, job != nullptr, {Deed::CopyJob});
+    offer(OpenPort, canForward, job && !hasEnded(job->progress.state), {UserAction::Forward});
+    offer(Suspend, canControl && std::ranges::any_of(jobs, canSuspend), true, {UserAction::SuspendJob});
+    offer(Resume, canControl && std::ranges::any_of(jobs, canResume), true, {UserAction::SuspendJob});
+    offer(RunAgain, canSubmit, !jobs.isEmpty(), {UserAction::CopyJob});
+    offer(Clone, canSubmit, job != nullptr, {UserAction::CopyJob});
     offer(SaveTemplate, canSubmit, job != nullptr, {});
-    offer(SetLogDir, canAddBoards, job != nullptr, {Deed::SetLogDir});
+    offer(SetLogDir, canAddBoards, job != nullptr, {UserAction::SetLogDir});
     offer(CopyName, true, !jobs.isEmpty(), {});
-    offer(Delete, canControl, !jobs.isEmpty(), {Deed::DeleteJob});
+    offer(Delete, canControl, !jobs.isEmpty(), {UserAction::DeleteJob});
 }
 
-QString JobActions::obstacleTo(Deed deed, const QList<JobPtr> &jobs) const
+QString JobActions::denialReason(UserAction action, const QList<JobPtr> &jobs) const
 {
     for (const JobPtr &job : jobs) {
-        if (QString obstacle = m_workspace.permissions().obstacleTo(deed, job->nameSpace, job->kind);
-            !obstacle.isEmpty())
-            return obstacle;
+        if (QString denial = m_workspace.permissions().denialReason(action, job->nameSpace, job->kind);
+            !denial.isEmpty())
+            return denial;
     }
     return {};
 }
@@ -233,13 +234,13 @@ void JobActions::changeLogDir()
 void JobActions::clone(const JobPtr &job, const Remedy &remedy)
 {
     const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
-    cluster->submitter()->recall(job->ref(), this, [=, this](const Result<JobSpec> &spec) {
+    prepareCopy(*cluster, *job, this, [=, this](const Result<SubmitRequest> &copy) {
         const bool isReplaced =
             remedy != Remedy() && job->owner == m_workspace.user() && isIn(StateGroup::Waiting, job->progress.state);
-        if (!spec)
-            emit failed(spec.error());
+        if (!copy)
+            emit failed(copy.error());
         else if (cluster == m_workspace.cluster())
-            emit copyRequested(copyOf(remedied(*spec, remedy), job.get(), m_workspace.jobs().namesIn(job->nameSpace)),
+            emit copyRequested({remedied(withFreeName(*copy, m_workspace.jobs().namesIn(job->nameSpace)).spec, remedy)},
                                fieldOf(remedy), isReplaced ? job->ref() : JobRef());
     });
 }
@@ -253,15 +254,15 @@ void JobActions::askToSuspend()
                              + Tr::tr("The processes are ended. On resuming, the program starts again, from its "
                                       "beginning or from a checkpoint of its own.")
                              + freedBy(jobs);
-    const JobStopper::Request request{m_workspace.cluster(), m_workspace.context(), JobStopper::Action::Suspend};
-    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, request] { stopInTurn(request, jobs); });
+    const JobController::Request request{m_workspace.cluster(), JobController::Action::Suspend};
+    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, request] { control(request, jobs); });
 }
 
 void JobActions::resume()
 {
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canResume));
-    resumeInTurn(m_workspace.cluster(), jobs);
+    control({m_workspace.cluster(), JobController::Action::Resume}, jobs);
 }
 
 void JobActions::askToDelete()
@@ -271,55 +272,46 @@ void JobActions::askToDelete()
                              + (jobs.size() == 1 ? Tr::tr("Its pods and its TensorBoard go with it.")
                                                  : Tr::tr("Their pods and TensorBoards go with them."))
                              + freedBy(jobs) + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
-    const JobStopper::Request request{m_workspace.cluster(), m_workspace.context(), JobStopper::Action::Delete};
-    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, request] { stopInTurn(request, jobs); });
+    const JobController::Request request{m_workspace.cluster(), JobController::Action::Delete};
+    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, request] { control(request, jobs); });
 }
 
-// One at a time, as is the next, so that a large selection does not open a connection for every job.
-void JobActions::resumeInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs)
+void JobActions::control(const JobController::Request &request, const QList<JobPtr> &jobs)
 {
-    if (jobs.isEmpty())
-        return;
-    const JobPtr job = jobs.takeFirst();
-    cluster->control()->setSuspended(job->ref(), false, this, [=, this](const Result<void> &result) {
-        if (goesOnAfter(result, *job, Tr::tr("Could not resume %1. %2")))
-            resumeInTurn(cluster, jobs);
+    using enum JobController::Action;
+    const QString complaint = request.action == Delete    ? Tr::tr("Could not delete %1. %2")
+                              : request.action == Suspend ? Tr::tr("Could not suspend %1. %2")
+                                                          : Tr::tr("Could not resume %1. %2");
+    // By the ids of the jobs that were left alone because their logs could not be saved.
+    const auto causes = std::make_shared<QHash<QString, QString>>();
+    const auto onJob = [=, this](const JobRef &job, const Result<void> &outcome) {
+        if (ignoringNotFound(outcome))
+            return;
+        const Error &error = outcome.error();
+        if (error.kind == Error::Incompatible && request.keepsLog && request.action != Resume)
+            causes->insert(job.id, error.message);
+        else
+            emit failed({error.kind, complaint.arg(job.name, error.message), error.detail});
+    };
+    QList<JobRef> refs;
+    std::ranges::transform(jobs, std::back_inserter(refs), &Job::ref);
+    m_controller.run(request, refs, this, onJob, [=, this](const Result<void> &outcome) {
+        QList<JobPtr> spared = jobs;
+        spared.removeIf([&causes](const JobPtr &job) { return !causes->contains(job->id); });
+        if (!outcome)
+            emit failed(outcome.error());
+        else if (!spared.isEmpty())
+            askToDiscardLogs(request, spared, causes->value(spared.first()->id));
     });
 }
 
-void JobActions::stopInTurn(const JobStopper::Request &request, QList<JobPtr> jobs, const QList<JobPtr> &spared,
-                            const QString &cause)
+void JobActions::askToDiscardLogs(JobController::Request request, const QList<JobPtr> &jobs, const QString &cause)
 {
-    if (jobs.isEmpty()) {
-        if (!spared.isEmpty())
-            askToDiscardLogs(request, spared, cause);
-        return;
-    }
-    const JobPtr job = jobs.takeFirst();
-    const QString complaint = request.action == JobStopper::Action::Delete ? Tr::tr("Could not delete %1. %2")
-                                                                           : Tr::tr("Could not suspend %1. %2");
-    m_stopper.stop(request, job->ref(), this, [=, this](const Result<void> &result) {
-        if (!result && result.error().kind == Error::Incompatible && request.keepsLog)
-            stopInTurn(request, jobs, spared + QList{job}, cause.isEmpty() ? result.error().message : cause);
-        else if (goesOnAfter(result, *job, complaint))
-            stopInTurn(request, jobs, spared, cause);
-    });
-}
-
-void JobActions::askToDiscardLogs(JobStopper::Request request, const QList<JobPtr> &jobs, const QString &cause)
-{
-    const bool deletes = request.action == JobStopper::Action::Delete;
+    const bool deletes = request.action == JobController::Action::Delete;
     request.keepsLog = false;
     confirm(&m_table, askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs) + cause,
             deletes ? Tr::tr("Delete Without the Log") : Tr::tr("Suspend Without the Log"),
-            [this, request, jobs] { stopInTurn(request, jobs); });
-}
-
-bool JobActions::goesOnAfter(const Result<void> &result, const Job &job, const QString &complaint)
-{
-    if (!result && result.error().kind != Error::NotFound)
-        emit failed({result.error().kind, complaint.arg(job.name, result.error().message), result.error().detail});
-    return result || result.error().kind != Error::Unreachable;
+            [this, request, jobs] { control(request, jobs); });
 }
 
 } // namespace gpuperch

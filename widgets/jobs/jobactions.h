@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/access/rights.h"
-#include "models/cluster.h"
-#include "models/history/jobstopper.h"
-#include "models/submit/submitflags.h"
+#include "models/domain/accessreview.h"
+#include "models/domain/cluster.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/operations/jobcontroller.h"
 
 #include <QKeySequence>
 #include <QObject>
@@ -50,13 +50,13 @@ signals:
     void copyRequested(const gpuperch::SubmitLine &copy, gpuperch::Field field, const gpuperch::JobRef &replaced);
     void sweepRequested(const gpuperch::JobPtr &run);
     void logsRequested();
-    void submitted(const gpuperch::Receipt &receipt);
+    void submitted(const gpuperch::SubmitResult &receipt);
     void failed(const gpuperch::Error &error);
 
 private:
     void add(const QString &title, const std::function<void()> &act, const QKeySequence &shortcut = {});
     void refresh();
-    [[nodiscard]] QString obstacleTo(Deed deed, const QList<JobPtr> &jobs) const;
+    [[nodiscard]] QString denialReason(UserAction action, const QList<JobPtr> &jobs) const;
     void connectToSelection();
     void openPort();
     void compare(const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
@@ -65,17 +65,12 @@ private:
     void askToSuspend();
     void resume();
     void askToDelete();
-    void resumeInTurn(const std::shared_ptr<Cluster> &cluster, QList<JobPtr> jobs);
-    /// `spared` are those so far whose log could not be saved, with the `cause` of the first.
-    void stopInTurn(const JobStopper::Request &request, QList<JobPtr> jobs, const QList<JobPtr> &spared = {},
-                    const QString &cause = {});
-    void askToDiscardLogs(JobStopper::Request request, const QList<JobPtr> &jobs, const QString &cause);
-    /// `complaint` has a place for the job's name and one for the cause. Says whether the next job is worth trying.
-    [[nodiscard]] bool goesOnAfter(const Result<void> &result, const Job &job, const QString &complaint);
+    void control(const JobController::Request &request, const QList<JobPtr> &jobs);
+    void askToDiscardLogs(JobController::Request request, const QList<JobPtr> &jobs, const QString &cause);
 
     Workspace &m_workspace;
     JobTable &m_table;
-    JobStopper m_stopper;
+    JobController m_controller;
     QList<QAction *> m_actions;
 };
 

@@ -1,10 +1,10 @@
 #include "widgets/jobs/jobdelegate.h"
 
-#include "models/jobs/jobtablemodel.h"
-#include "models/metrics/lossfeed.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "models/feeds/lossfeed.h"
+#include "models/tables/jobtablemodel.h"
+#include "widgets/charts/sparkline.h"
 #include "widgets/look/controls.h"
-#include "widgets/metrics/sparkline.h"
 
 #include <QAbstractItemView>
 #include <QHelpEvent>

@@ -1,11 +1,12 @@
 #include "widgets/jobs/jobdialogs.h"
 
-#include "models/import/templates.h"
-#include "models/submit/copies.h"
-#include "models/submit/inputrules.h"
-#include "models/submit/rerun.h"
-#include "models/userdata.h"
-#include "models/workspace.h"
+#include "base/steps.h"
+#include "models/domain/names.h"
+#include "models/operations/rerun.h"
+#include "models/rules/output/copies.h"
+#include "models/storage/templates.h"
+#include "models/storage/userdata.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/formdialog.h"
 
 #include <QCheckBox>
@@ -17,37 +18,38 @@ namespace gpuperch {
 namespace {
 
 // What has been submitted leaves the list, so that a second try goes on where the first was refused.
-void runInTurn(Submitter &submitter, const std::shared_ptr<QList<Rerun>> &reruns,
-               const std::function<void(const Receipt &)> &onSubmitted, QObject *owner, const Callback<void> &done)
+void runEachAgain(const std::shared_ptr<Cluster> &cluster, const std::shared_ptr<QList<Rerun>> &reruns,
+                  const std::function<void(const SubmitResult &)> &onSubmitted, QObject *owner,
+                  const Callback<void> &done)
 {
-    runAgain(submitter, reruns->first(), owner, [=, &submitter](const Result<Receipt> &receipt) {
-        if (!receipt) {
-            Error error = receipt.error();
-            error.message.prepend(reruns->first().name + ": "_L1);
-            if (error.field == Field::Output)
-                error.message += u' ' + Tr::tr("Clone %1 to answer that.").arg(reruns->first().job.name);
-            done(failure(error));
-            return;
-        }
-        reruns->removeFirst();
-        onSubmitted(*receipt);
-        reruns->isEmpty() ? done({}) : runInTurn(submitter, reruns, onSubmitted, owner, done);
-    });
+    const auto runOne = [=](const Rerun &rerun, const Callback<void> &next) {
+        runAgain(cluster, rerun, owner, [=](Result<SubmitResult> result) {
+            if (result) {
+                reruns->removeFirst();
+            } else {
+                result.error().message.prepend(rerun.name.value_or(Tr::tr("The copy of %1").arg(rerun.job->name))
+                                               + ": "_L1);
+                if (result.error().field == Field::Output)
+                    result.error().message += u' ' + Tr::tr("Clone %1 to answer that.").arg(rerun.job->name);
+            }
+            next(result.map(onSubmitted));
+        });
+    };
+    forEachInTurn(*reruns, owner, runOne, done);
 }
 
 } // namespace
 
 void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
-                   const std::function<void(const Receipt &)> &onSubmitted,
+                   const std::function<void(const SubmitResult &)> &onSubmitted,
                    const std::function<void(const SubmitLine &)> &onQuestion)
 {
     const auto reruns = std::make_shared<QList<Rerun>>();
-    QHash<QString, QStringList> taken;
-    for (const JobPtr &job : jobs) {
-        QStringList &names = taken[job->nameSpace];
-        names = names.isEmpty() ? workspace.jobs().namesIn(job->nameSpace) : names;
-        reruns->append({job->ref(), names.emplace_back(nameOfCopy(job->name, job->isNumbered, names)), true});
-    }
+    for (const JobPtr &job : jobs)
+        reruns->append({job});
+    const Job &first = *jobs.first();
+    const QStringList taken = workspace.jobs().namesIn(first.nameSpace);
+    const QString suggested = nameOfCopy(first.name, first.isNumbered, taken);
 
     const bool isOne = jobs.size() == 1;
     auto *dialog = new FormDialog(
@@ -55,24 +57,23 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
         isOne ? Tr::tr("Submits a copy under a new name. The original stays. To change anything, use Clone.")
               : Tr::tr("Submits a copy of each, under a name of its own. The originals stay."),
         Tr::tr("Run again"), parent);
-    const QLineEdit *name = isOne ? dialog->addText(Tr::tr("Name of the copy"), reruns->first().name) : nullptr;
+    const QLineEdit *name = isOne ? dialog->addText(Tr::tr("Name of the copy"), suggested) : nullptr;
     const QComboBox *output =
         dialog->addChoice(Tr::tr("Logs and checkpoints"), {Tr::tr("Its own, so that the original's stay as they are"),
                                                            Tr::tr("The original's, to continue its run")});
-    const QString suggested = reruns->first().name;
     dialog->setAction([=, cluster = workspace.cluster()](QObject *owner, const Callback<void> &done) {
         for (Rerun &rerun : *reruns) {
-            rerun.name = name ? name->text().trimmed() : rerun.name;
-            rerun.isNumbered = !name || rerun.name == suggested;
+            const QString typed = name ? name->text().trimmed() : suggested;
+            rerun.name = typed == suggested ? std::nullopt : std::optional(typed);
             rerun.sharesOutput = output->currentIndex() == 1;
         }
-        runInTurn(*cluster->submitter(), reruns, onSubmitted, owner, [=](const Result<void> &outcome) {
+        runEachAgain(cluster, reruns, onSubmitted, owner, [=](const Result<void> &outcome) {
             if (outcome || !isOne || outcome.error().field != Field::Output) {
                 done(outcome);
                 return;
             }
-            cluster->submitter()->recall(reruns->first().job, owner, [=](const Result<JobSpec> &recalled) {
-                done(recalled.map([&](const JobSpec &spec) { onQuestion({copyFor(reruns->first(), spec)}); }));
+            prepareRerun(*cluster, reruns->first(), owner, [=](const Result<SubmitRequest> &copy) {
+                done(copy.map([&](const SubmitRequest &request) { onQuestion({withFreeName(request, taken).spec}); }));
             });
         });
     });

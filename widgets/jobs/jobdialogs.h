@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 class QWidget;
 
@@ -14,7 +14,7 @@ struct SubmitLine;
 /// `onSubmitted` runs for each copy. If a sole job's copy raises a question about its output, the dialog closes and
 /// `onQuestion` gets the copy, for the wizard to ask.
 void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
-                   const std::function<void(const Receipt &)> &onSubmitted,
+                   const std::function<void(const SubmitResult &)> &onSubmitted,
                    const std::function<void(const SubmitLine &)> &onQuestion);
 void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &job, QWidget *parent);
 void askForPort(const Job &job, QWidget *parent, const std::function<void(quint16)> &onChosen);

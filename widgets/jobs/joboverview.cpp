@@ -1,10 +1,10 @@
 #include "widgets/jobs/joboverview.h"
 
-#include "models/capacity/occupancy.h"
-#include "models/diagnosis/remedy.h"
-#include "models/duration.h"
-#include "models/shellwords.h"
-#include "models/workspace.h"
+#include "base/duration.h"
+#include "base/shellwords.h"
+#include "models/feeds/occupancy.h"
+#include "models/rules/diagnosis/remedy.h"
+#include "models/workspace/workspace.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/replicalist.h"
 #include "widgets/look/controls.h"
@@ -21,7 +21,7 @@ namespace {
 // Spares the cluster a request for every row that an arrow key passes over.
 constexpr auto fetchDelay = 120ms;
 
-QString headlineOf(Reason obstacle)
+QString headlineOf(Reason denial)
 {
     static const QHash<Reason, QString> headlines{{Reason::InsufficientGPUs, Tr::tr("Waiting for GPUs")},
                                                   {Reason::Fragmented, Tr::tr("Waiting for GPUs on one node")},
@@ -35,7 +35,7 @@ QString headlineOf(Reason obstacle)
                                                   {Reason::VolumeBusy, Tr::tr("Waiting for a volume")},
                                                   {Reason::ImagePull, Tr::tr("Waiting for its image")},
                                                   {Reason::ConfigMissing, Tr::tr("Something is missing")}};
-    return headlines.value(obstacle, Tr::tr("Waiting to start"));
+    return headlines.value(denial, Tr::tr("Waiting to start"));
 }
 
 QString evidenceTitleOf(const Progress &progress)
@@ -117,7 +117,7 @@ JobOverview::JobOverview(Workspace &workspace, JobActions &actions)
 
     m_fetchDelay.setSingleShot(true);
     connect(&m_fetchDelay, &QTimer::timeout, this, &JobOverview::fetchDetails);
-    connect(&workspace.permissions(), &Permissions::changed, this, [this] {
+    connect(&workspace.permissions(), &PermissionCache::changed, this, [this] {
         if (m_job)
             showStanding();
     });

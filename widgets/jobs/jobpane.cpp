@@ -1,16 +1,16 @@
 #include "widgets/jobs/jobpane.h"
 
-#include "models/text.h"
-#include "models/workspace.h"
+#include "base/text.h"
+#include "models/workspace/workspace.h"
 #include "widgets/console/logstab.h"
 #include "widgets/console/shelltab.h"
 #include "widgets/jobs/eventstab.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/joboverview.h"
 #include "widgets/jobs/manifesttab.h"
+#include "widgets/jobs/metricstab.h"
 #include "widgets/look/controls.h"
-#include "widgets/metrics/metricstab.h"
-#include "widgets/window/obstacle.h"
+#include "widgets/look/deniedactions.h"
 
 #include <QMenu>
 #include <QTabBar>
@@ -80,22 +80,22 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
 
 void JobPane::disableRefusedTabs(const JobPtr &job)
 {
-    for (const auto &[tab, deed] : std::initializer_list<std::pair<QWidget *, Deed>>{
-             {m_logs, Deed::ReadLogs}, {m_metrics, Deed::Forward}, {m_shell, Deed::OpenShell}}) {
-        const QString obstacle = job ? m_workspace.permissions().obstacleTo(deed, job->nameSpace) : QString();
+    for (const auto &[tab, action] : std::initializer_list<std::pair<QWidget *, UserAction>>{
+             {m_logs, UserAction::ReadLogs}, {m_metrics, UserAction::Forward}, {m_shell, UserAction::OpenShell}}) {
+        const QString denial = job ? m_workspace.permissions().denialReason(action, job->nameSpace) : QString();
         // Qt would go on to the next tab, which may start a shell.
-        if (!obstacle.isEmpty() && currentWidget() == tab)
+        if (!denial.isEmpty() && currentWidget() == tab)
             setCurrentWidget(m_overview);
-        if (isTabEnabled(indexOf(tab)) != obstacle.isEmpty())
-            setTabEnabled(indexOf(tab), obstacle.isEmpty());
-        setTabToolTip(indexOf(tab), plainToolTip(obstacle));
+        if (isTabEnabled(indexOf(tab)) != denial.isEmpty())
+            setTabEnabled(indexOf(tab), denial.isEmpty());
+        setTabToolTip(indexOf(tab), plainToolTip(denial));
     }
 }
 
 void JobPane::showTabs(Cluster *cluster, bool isSeveral)
 {
     if (const Submitter *submitter = cluster->submitter())
-        setTabText(indexOf(m_manifest), submitter->repertoire().notation);
+        setTabText(indexOf(m_manifest), submitter->planner().capabilities.notation);
     const bool wasSeveral = std::exchange(m_isSeveral, isSeveral);
     // Before the others go, so that none of them is shown on the way and starts a stream or a shell.
     if (isSeveral && !wasSeveral) {

@@ -1,12 +1,12 @@
 #include "widgets/jobs/jobspage.h"
 
-#include "models/workspace.h"
+#include "models/workspace/workspace.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobpane.h"
 #include "widgets/jobs/jobtable.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/deniedactions.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/window/obstacle.h"
 
 #include <QAction>
 #include <QLineEdit>
@@ -74,7 +74,7 @@ JobsPage::JobsPage(Workspace &workspace)
     connect(&workspace.jobs(), &JobStore::statusChanged, this, &JobsPage::refresh);
     connect(&workspace.jobs(), &JobStore::jobsChanged, this, &JobsPage::refresh);
     for (const auto update : {&JobsPage::refresh, &JobsPage::refreshPane, &JobsPage::followLosses})
-        connect(&workspace.permissions(), &Permissions::changed, this, update);
+        connect(&workspace.permissions(), &PermissionCache::changed, this, update);
     refresh();
     refreshPane();
 }
@@ -87,7 +87,7 @@ JobsPage::~JobsPage()
     delete m_table;
 }
 
-void JobsPage::reveal(const Receipt &receipt)
+void JobsPage::reveal(const SubmitResult &receipt)
 {
     m_awaitedIds = {receipt.job.id};
     std::ranges::transform(receipt.runs.mid(1), std::back_inserter(m_awaitedIds), &JobRef::id);
@@ -170,10 +170,10 @@ void JobsPage::refresh()
 {
     Cluster *cluster = m_workspace.cluster().get();
     m_newJob->setVisible(cluster && cluster->submitter());
-    const QString obstacle = m_workspace.permissions().obstacleTo(Deed::SubmitJob, m_workspace.nameSpace());
-    m_newJob->setEnabled(obstacle.isEmpty());
-    m_newJob->setToolTip(plainToolTip(obstacle));
-    m_newJob->setAccessibleDescription(obstacle);
+    const QString denial = m_workspace.permissions().denialReason(UserAction::SubmitJob, m_workspace.nameSpace());
+    m_newJob->setEnabled(denial.isEmpty());
+    m_newJob->setToolTip(plainToolTip(denial));
+    m_newJob->setAccessibleDescription(denial);
     m_model.setListsQueues(cluster && !cluster->namespaces());
     m_table->setShowsNamespace(m_workspace.nameSpace().isEmpty());
     if (!m_awaitedIds.isEmpty() && m_table->selectJobs(m_awaitedIds))
@@ -214,7 +214,7 @@ void JobsPage::refreshPlaceholder()
         return;
     const FeedStatus &status = m_workspace.jobs().status();
     const QString nameSpace = m_workspace.nameSpace();
-    const Offer check{Tr::tr("Check the set-up"), [this] { emit checkupRequested(); }};
+    const Offer check{Tr::tr("Check the set-up"), [this] { emit setupCheckRequested(); }};
     if (status.state == FeedStatus::Loading) {
         m_placeholder->present({.title = Tr::tr("Loading jobs"), .isBusy = true});
     } else if (status.state == FeedStatus::Unavailable && status.error->kind == Error::Forbidden) {
@@ -247,7 +247,7 @@ void JobsPage::followLosses()
     const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
     QList<JobPtr> jobs = cluster && cluster->forwards() ? m_table->visibleJobs() : QList<JobPtr>();
     jobs.removeIf([this](const JobPtr &job) {
-        return job->hasBoard && !m_workspace.permissions().obstacleTo(Deed::Forward, job->nameSpace).isEmpty();
+        return job->hasBoard && !m_workspace.permissions().denialReason(UserAction::Forward, job->nameSpace).isEmpty();
     });
     m_losses.follow(cluster, jobs);
 }

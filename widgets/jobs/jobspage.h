@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/jobs/jobtablemodel.h"
-#include "models/metrics/lossfeed.h"
-#include "models/submit/plan.h"
+#include "models/domain/plan.h"
+#include "models/feeds/lossfeed.h"
+#include "models/tables/jobtablemodel.h"
 
 #include <QButtonGroup>
 #include <QWidget>
@@ -31,7 +31,7 @@ public:
     ~JobsPage() override;
 
     /// Selects the new job as soon as its row is there, clearing whatever would hide it.
-    void reveal(const Receipt &receipt);
+    void reveal(const SubmitResult &receipt);
     void select(const QString &jobId);
     void rememberLayout() const;
 
@@ -40,7 +40,7 @@ public:
 
 signals:
     void newJobRequested();
-    void checkupRequested();
+    void setupCheckRequested();
 
 private:
     [[nodiscard]] QLayout *makeToolbar();

@@ -1,7 +1,7 @@
 #include "widgets/jobs/jobtable.h"
 
-#include "models/jobs/jobtablemodel.h"
-#include "models/metrics/lossfeed.h"
+#include "models/feeds/lossfeed.h"
+#include "models/tables/jobtablemodel.h"
 #include "widgets/jobs/jobdelegate.h"
 #include "widgets/look/celldelegate.h"
 

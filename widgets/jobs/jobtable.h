@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/job.h"
+#include "models/domain/job.h"
 
 #include <QTableView>
 #include <QTimer>

@@ -1,6 +1,6 @@
 #include "widgets/jobs/lazytab.h"
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/look/placeholder.h"
 
 namespace gpuperch {

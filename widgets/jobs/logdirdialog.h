@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 class QDialog;
 class QLineEdit;

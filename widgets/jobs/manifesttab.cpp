@@ -1,6 +1,6 @@
 #include "widgets/jobs/manifesttab.h"
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/look/controls.h"
 
 #include <QClipboard>

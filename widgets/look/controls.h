@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/text.h"
+#include "base/text.h"
 #include "widgets/look/theme.h"
 
 #include <QAction>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/result.h"
+#include "base/result.h"
 #include "widgets/look/theme.h"
 
 #include <QFrame>

@@ -1,6 +1,6 @@
 #include "widgets/look/theme.h"
 
-#include "models/text.h"
+#include "base/text.h"
 
 #include <QApplication>
 #include <QFile>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/preferences.h"
+#include "models/storage/preferences.h"
 
 #include <QColor>
 

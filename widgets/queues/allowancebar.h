@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/queues/queue.h"
+#include "models/domain/queue.h"
 #include "widgets/look/celldelegate.h"
 
 namespace gpuperch {

@@ -1,6 +1,6 @@
 #include "widgets/queues/queuerows.h"
 
-#include "models/duration.h"
+#include "base/duration.h"
 
 namespace gpuperch {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/capacity/accounts.h"
-#include "models/capacity/estimate.h"
-#include "models/queues/queue.h"
+#include "models/domain/queue.h"
+#include "models/rules/capacity/accounts.h"
+#include "models/rules/capacity/estimate.h"
 #include "widgets/look/rowtable.h"
 
 // What the Queues page says.

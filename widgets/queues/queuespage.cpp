@@ -1,13 +1,13 @@
 #include "widgets/queues/queuespage.h"
 
-#include "models/capacity/occupancy.h"
-#include "models/queues/waiters.h"
-#include "models/workspace.h"
+#include "models/feeds/occupancy.h"
+#include "models/rules/capacity/waiters.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/deniedactions.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/queues/allowancebar.h"
-#include "widgets/window/obstacle.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -96,7 +96,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
     connect(m_waiterTable, &RowTable::activated, m_showJob, &QAction::trigger);
     for (RowTable *table : {m_queueTable, m_waiterTable}) {
         connect(table, &RowTable::selectedRowsChanged, this, &QueuesPage::refreshActions);
-        showObstaclesInMenu(table);
+        showDenialsInMenu(table);
     }
     connect(&m_ageing, &QTimer::timeout, this, &QueuesPage::refresh);
     connect(&workspace, &Workspace::changed, this, [this] { follow(isVisible() ? m_workspace.occupancy() : nullptr); });

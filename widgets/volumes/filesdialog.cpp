@@ -1,5 +1,6 @@
 #include "widgets/volumes/filesdialog.h"
 
+#include "base/filenames.h"
 #include "widgets/look/controls.h"
 
 #include <QDateTime>
@@ -160,10 +161,10 @@ void FilesDialog::pick(const QString &title, QFileDialog::FileMode mode,
 
 void FilesDialog::upload(const QStringList &paths)
 {
-    QList<Copy> copies;
+    QList<FileCopy> copies;
     QStringList clashes;
     for (const QString &path : paths) {
-        copies.append({true, path, m_folder});
+        copies.append({FileCopy::Upload, path, m_folder});
         if (const QString name = QDir(path).dirName();
             std::ranges::find(m_files, name, &RemoteFile::name) != m_files.end())
             clashes.append(name);
@@ -173,11 +174,11 @@ void FilesDialog::upload(const QStringList &paths)
 
 void FilesDialog::download(const QString &localFolder)
 {
-    QList<Copy> copies;
+    QList<FileCopy> copies;
     QStringList clashes;
     for (const qsizetype position : m_table->selectedPositions()) {
         const QString &name = m_files[position].name;
-        copies.append({false, m_folder + name, localFolder + u'/'});
+        copies.append({FileCopy::Download, m_folder + name, localFolder + u'/'});
         std::error_code ignored;
         const std::string local = bytesOfFileName(localFolder + u'/' + name).toStdString();
         if (std::filesystem::exists(std::filesystem::symlink_status(local, ignored)))
@@ -186,11 +187,13 @@ void FilesDialog::download(const QString &localFolder)
     confirmAndCopy(copies, clashes);
 }
 
-void FilesDialog::confirmAndCopy(const QList<Copy> &copies, const QStringList &clashes)
+void FilesDialog::confirmAndCopy(const QList<FileCopy> &copies, const QStringList &clashes)
 {
     const auto start = [this, copies] {
         m_copying = std::make_unique<QObject>();
-        copyInTurn(copies, {});
+        copyFiles(*m_session, copies, m_copying.get(), std::bind_front(&FilesDialog::showProgress, this),
+                  std::bind_front(&FilesDialog::finishCopying, this));
+        refresh();
     };
     if (clashes.isEmpty())
         start();
@@ -201,32 +204,14 @@ void FilesDialog::confirmAndCopy(const QList<Copy> &copies, const QStringList &c
                 Tr::tr("Replace"), start);
 }
 
-void FilesDialog::copyInTurn(QList<Copy> copies, const TransferReport &soFar)
+void FilesDialog::showProgress(const FileCopy &copy, const TransferProgress &progress)
 {
-    if (copies.isEmpty()) {
-        finishCopying(soFar);
-        return;
-    }
-    const Copy copy = copies.takeFirst();
-    const auto onProgress = [this,
-                             name = shownFileName(QDir(copy.source).dirName())](const TransferProgress &progress) {
-        const Offer stop{Tr::tr("Stop"), [this] { stopCopying(); }};
-        m_notice->present({.message = Tr::tr("Copying %1: %2").arg(name, progress.text()), .offers = {stop}});
-        m_progress->setValue(static_cast<int>(progress.bytes * progressSteps
-                                              / std::max({progress.bytes, progress.expectedBytes, qint64{1}})));
-    };
-    onProgress({});
-    refresh();
-    (m_session->*(copy.isUpload ? &FileSession::upload : &FileSession::download))(
-        copy.source, copy.target, m_copying.get(), onProgress, [=, this](const Result<TransferReport> &report) {
-            if (!report) {
-                finishCopying(report);
-                return;
-            }
-            TransferReport total = soFar;
-            total.add(*report);
-            copyInTurn(copies, total);
-        });
+    const Offer stop{Tr::tr("Stop"), [this] { stopCopying(); }};
+    m_notice->present(
+        {.message = Tr::tr("Copying %1: %2").arg(shownFileName(QDir(copy.source).dirName()), progress.text()),
+         .offers = {stop}});
+    m_progress->setValue(static_cast<int>(progress.bytes * progressSteps
+                                          / std::max({progress.bytes, progress.expectedBytes, qint64{1}})));
 }
 
 void FilesDialog::stopCopying()

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
+#include "models/operations/copyfiles.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
 
@@ -32,21 +33,14 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
-    struct Copy
-    {
-        bool isUpload = false;
-        QString source;
-        QString target;
-    };
-
     void openSession();
     void browse(const QString &folder);
     void showFiles(const Result<QList<RemoteFile>> &files);
     void pick(const QString &title, QFileDialog::FileMode mode, const std::function<void(const QStringList &)> &take);
     void upload(const QStringList &paths);
     void download(const QString &localFolder);
-    void confirmAndCopy(const QList<Copy> &copies, const QStringList &clashes);
-    void copyInTurn(QList<Copy> copies, const TransferReport &soFar);
+    void confirmAndCopy(const QList<FileCopy> &copies, const QStringList &clashes);
+    void showProgress(const FileCopy &copy, const TransferProgress &progress);
     void stopCopying();
     void finishCopying(const Result<TransferReport> &report);
     void refresh();

@@ -1,7 +1,7 @@
 #include "widgets/volumes/newclaimdialog.h"
 
-#include "models/submit/volumerules.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "models/planning/volumerules.h"
 #include "widgets/look/formdialog.h"
 
 #include <QComboBox>

@@ -1,7 +1,8 @@
 #include "widgets/volumes/volumespage.h"
 
-#include "models/duration.h"
-#include "models/workspace.h"
+#include "base/duration.h"
+#include "models/operations/connect.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/volumes/filesdialog.h"
@@ -60,7 +61,7 @@ VolumesPage::VolumesPage(Workspace &workspace)
 void VolumesPage::watch(const QString &nameSpace, QObject *owner)
 {
     m_claims = {};
-    watchListing<Claim>(*cluster(), Deed::ListClaims, nameSpace, workspace().knownNamespaces(), owner,
+    watchListing<Claim>(*cluster(), UserAction::ListClaims, nameSpace, workspace().knownNamespaces(), owner,
                         std::bind_front(&Inventory::watchClaims, cluster()->inventory()),
                         [this](const Listing<Claim> &claims) {
                             m_claims = claims;
@@ -77,12 +78,12 @@ void VolumesPage::refreshActions()
     const bool isUsable = selection() >= 0 && claim.state != Claim::Deleting;
     m_create->setVisible(cluster() && cluster()->claimControl());
     m_delete->setVisible(m_create->isVisible());
-    offer(m_create, true, Deed::CreateClaim, workspace().homeNamespace());
-    offer(m_delete, isUsable, Deed::DeleteClaim, claim.nameSpace);
+    offer(m_create, true, UserAction::CreateClaim, workspace().homeNamespace());
+    offer(m_delete, isUsable, UserAction::DeleteClaim, claim.nameSpace);
     m_board->setVisible(cluster() && cluster()->boardControl());
-    offer(m_board, isUsable && claim.state == Claim::Bound, Deed::CreateLoneBoard, claim.nameSpace);
+    offer(m_board, isUsable && claim.state == Claim::Bound, UserAction::CreateLoneBoard, claim.nameSpace);
     m_files->setVisible(cluster() && cluster()->podAccess());
-    offer(m_files, isUsable, Deed::OpenClaimFiles, claim.nameSpace);
+    offer(m_files, isUsable, UserAction::OpenClaimFiles, claim.nameSpace);
 }
 
 Placeholder::Content VolumesPage::whenEmpty() const
@@ -127,8 +128,8 @@ void VolumesPage::askForBoard()
             done(failure(source.error()));
             return;
         }
-        cluster->boardControl()->create({claim.nameSpace, {*source}}, owner, [=, this](const Result<JobRef> &board) {
-            done(board.map([this](const JobRef &made) { emit boardRequested(made); }));
+        provideBoards(*cluster, {claim.nameSpace, {*source}}, owner, [=, this](const Result<BoardChoice> &choice) {
+            done(choice.map([this](const BoardChoice &made) { emit boardRequested(made.boards.first()); }));
         });
     });
     dialog->open();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/workspace.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/window/listpage.h"
+#include "widgets/pages/listpage.h"
 
 #include <QAction>
 

@@ -1,10 +1,13 @@
 #include "widgets/window/appmenu.h"
 
-#include "models/workspace.h"
+#include "models/workspace/diagnostics.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/window/clusterpicker.h"
 
 #include <QActionGroup>
+#include <QClipboard>
+#include <QGuiApplication>
 
 namespace gpuperch {
 
@@ -85,7 +88,13 @@ void AppMenu::addZoomActions()
 void AppMenu::addHelpActions()
 {
     QMenu *menu = addMenu(Tr::tr("Help"));
-    menu->addAction(Tr::tr("Check the Set-up…"), this, &AppMenu::checkupRequested);
+    menu->addAction(Tr::tr("Check the Set-up…"), this, &AppMenu::setupCheckRequested);
+    menu->addAction(Tr::tr("Copy Diagnostics"), this, [this] {
+        QGuiApplication::clipboard()->setText(diagnosticsOf(m_workspace));
+        inform(parentWidget(), Tr::tr("Diagnostics"),
+               Tr::tr("The diagnostics are on the clipboard, ready for a bug report. They name your cluster, "
+                      "namespaces and jobs, but hold no password or token."));
+    });
     menu->addAction(Tr::tr("About gpuperch"), this, [this] {
         inform(parentWidget(), Tr::tr("About gpuperch"),
                Tr::tr("gpuperch %1, on Qt %2.\n\nCtrl+K lists every command with its shortcut.")

@@ -16,7 +16,7 @@ public:
 
 signals:
     void paletteRequested();
-    void checkupRequested();
+    void setupCheckRequested();
     void zoomRequested(int percent);
 
 private:

@@ -1,7 +1,7 @@
 #include "widgets/window/clusterpicker.h"
 
-#include "models/submit/inputrules.h"
-#include "models/workspace.h"
+#include "models/domain/names.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 

@@ -1,6 +1,6 @@
 #include "widgets/window/commandpalette.h"
 
-#include "models/jobs/jobstore.h"
+#include "models/feeds/jobstore.h"
 #include "widgets/look/controls.h"
 
 #include <QHeaderView>

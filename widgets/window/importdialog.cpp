@@ -1,7 +1,7 @@
 #include "widgets/window/importdialog.h"
 
-#include "models/import/submarine.h"
-#include "models/workspace.h"
+#include "models/operations/submit.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
 
@@ -43,42 +43,37 @@ ImportDialog::ImportDialog(const Workspace &workspace, const QString &path, QStr
     addWidget(m_verdict);
     addWidget(fill(makeCard(), row({m_preview}), 14, 10));
 
-    const auto lookUp = [this] {
-        m_lookup = std::make_unique<QObject>();
-        // A failure shows when the user presses Create.
-        gatherFacts(m_lookup.get(), [](const Result<void> &) {});
-    };
-    connect(m_namespace, &QComboBox::currentIndexChanged, this, lookUp);
+    connect(m_namespace, &QComboBox::currentIndexChanged, this, &ImportDialog::gatherFacts);
     setAction([this, keptAlive = m_cluster](QObject *owner, const Callback<void> &done) { create(owner, done); });
     replan();
-    lookUp();
+    gatherFacts();
 }
 
-QString ImportDialog::nameSpace() const
+SubmitRequest ImportDialog::request() const
 {
-    return m_namespace->currentText();
+    SubmitRequest request = requestFrom(m_file, m_text);
+    request.spec.nameSpace = m_namespace->currentText();
+    if (m_name) {
+        request.naming = SubmitRequest::Naming::AsGiven;
+        request.spec.name = m_name->text().trimmed();
+    }
+    return request;
 }
 
-void ImportDialog::gatherFacts(QObject *owner, const Callback<void> &done)
+// A failure shows when the user presses Create.
+void ImportDialog::gatherFacts()
 {
-    m_cluster->submitter()->gatherFacts(nameSpace(), owner, [this, done](const Result<ClusterFacts> &facts) {
-        m_facts = facts.value_or(ClusterFacts());
-        replan();
-        done(facts.map([](const ClusterFacts &) {}));
-    });
+    m_lookup = std::make_unique<QObject>();
+    m_cluster->submitter()->gatherFacts(m_namespace->currentText(), m_lookup.get(),
+                                        [this](const Result<ClusterFacts> &facts) {
+                                            m_facts = facts.value_or(ClusterFacts());
+                                            replan();
+                                        });
 }
 
 void ImportDialog::replan()
 {
-    if (m_name) {
-        JobSpec spec = m_file.line.spec;
-        spec.name = m_name->text().trimmed();
-        spec.nameSpace = nameSpace();
-        m_plan = m_cluster->submitter()->plan(withLogsVolume(spec, m_facts), m_facts);
-    } else {
-        m_plan = m_cluster->submitter()->planManifest(m_text, nameSpace(), false, m_facts);
-    }
-
+    m_plan = planRequest(m_cluster->submitter()->planner(), request(), m_facts);
     const bool isAcceptable = m_plan.isAcceptable();
     QStringList messages = isAcceptable ? m_file.line.warnings : QStringList();
     for (const Problem &problem : std::as_const(m_plan.problems)) {
@@ -101,16 +96,17 @@ void ImportDialog::replan()
 
 void ImportDialog::create(QObject *owner, const Callback<void> &done)
 {
-    gatherFacts(owner, [=, this](const Result<void> &gathered) {
-        if (!gathered || !m_plan.isAcceptable()) {
-            done(gathered ? badInput(Tr::tr("Nothing was created. Mend what is named above first.")) : gathered);
-            return;
-        }
-        m_cluster->submitter()->submit(m_plan, Submitter::Mode::Create, owner,
-                                       [=, this](const Result<Receipt> &receipt) {
-                                           done(receipt.map([this](const Receipt &made) { emit imported(made); }));
-                                       });
-    });
+    const auto onPlanned = [this](const PlannedRequest &planned) {
+        m_facts = planned.facts;
+        replan();
+    };
+    gpuperch::submit(m_cluster, request(), Submitter::Mode::Create, owner, onPlanned,
+                     [this, done](const Result<SubmitResult> &result) {
+                         if (!result && !m_plan.isAcceptable())
+                             done(badInput(Tr::tr("Nothing was created. Mend what is named above first.")));
+                         else
+                             done(result.map([this](const SubmitResult &made) { emit imported(made); }));
+                     });
 }
 
 } // namespace gpuperch

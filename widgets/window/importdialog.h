@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/cluster.h"
-#include "models/import/importedfile.h"
+#include "models/domain/cluster.h"
+#include "models/formats/imports/importedfile.h"
+#include "models/planning/submitrequest.h"
 #include "widgets/look/formdialog.h"
 
 class QComboBox;
@@ -23,11 +24,11 @@ public:
     ImportDialog(const Workspace &workspace, const QString &path, QString text, ImportedFile file, QWidget *parent);
 
 signals:
-    void imported(const gpuperch::Receipt &receipt);
+    void imported(const gpuperch::SubmitResult &receipt);
 
 private:
-    [[nodiscard]] QString nameSpace() const;
-    void gatherFacts(QObject *owner, const Callback<void> &done);
+    [[nodiscard]] SubmitRequest request() const;
+    void gatherFacts();
     void replan();
     void create(QObject *owner, const Callback<void> &done);
 

@@ -1,25 +1,20 @@
 #include "widgets/window/mainwindow.h"
 
-#include "models/loginactivity.h"
-#include "models/workspace.h"
-#include "widgets/board/boardspage.h"
-#include "widgets/board/pipelinedialog.h"
+#include "models/domain/loginactivity.h"
+#include "models/workspace/workspace.h"
+#include "platform/desktop/desktopscheme.h"
+#include "widgets/boards/pipelinedialog.h"
 #include "widgets/console/shelltab.h"
-#include "widgets/gpus/gpuspage.h"
-#include "widgets/history/historypage.h"
 #include "widgets/history/notifier.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
-#include "widgets/look/desktopscheme.h"
 #include "widgets/look/notice.h"
-#include "widgets/queues/queuespage.h"
 #include "widgets/volumes/filesdialog.h"
-#include "widgets/volumes/volumespage.h"
 #include "widgets/window/appmenu.h"
-#include "widgets/window/checkupdialog.h"
 #include "widgets/window/commandpalette.h"
 #include "widgets/window/importdialog.h"
+#include "widgets/window/setupcheckdialog.h"
 #include "widgets/window/tour.h"
 #include "widgets/window/welcomepage.h"
 #include "widgets/window/worktabs.h"
@@ -29,12 +24,6 @@
 #include <QStackedWidget>
 
 namespace gpuperch {
-
-namespace {
-
-constexpr auto pageKey = "page"_L1;
-
-} // namespace
 
 MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
 {
@@ -49,16 +38,12 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     if (!restoreGeometry(workspace.preferences().windowGeometry()))
         resizeWithinScreen(this, {1280, 780});
 
-    m_jobs = new JobsPage(workspace);
-    auto *gpus = new GpusPage(workspace);
-    auto *queues = new QueuesPage(workspace);
-    auto *boards = new BoardsPage(workspace);
-    auto *volumes = new VolumesPage(workspace);
-    m_history = new HistoryPage(workspace.history());
-    auto *welcome = new WelcomePage(workspace);
     m_pages = new QStackedWidget;
-    for (QWidget *page : QWidgetList{m_jobs, gpus, queues, boards, volumes, m_history, welcome})
-        m_pages->addWidget(page);
+    for (const PageType &page : pageTypes())
+        m_pages->addWidget(page.create(workspace, m_navigator));
+    m_jobs = m_pages->findChild<JobsPage *>();
+    auto *welcome = new WelcomePage(workspace);
+    m_pages->addWidget(welcome);
     m_tabs = new WorkTabs(workspace, m_pages);
     auto *menu = new AppMenu(workspace, this);
     m_sidebar = new Sidebar(workspace, menu);
@@ -84,22 +69,19 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
                     m_wizard->fillFromCopy(copy, field, replaced);
             });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
-    connect(gpus, &GpusPage::jobRequested, this, &MainWindow::showJob);
-    connect(queues, &QueuesPage::jobRequested, this, &MainWindow::showJob);
-    connect(boards, &BoardsPage::boardRequested, m_tabs, &WorkTabs::openBoard);
-    connect(boards, &BoardsPage::linkRequested, m_tabs, &WorkTabs::openLink);
-    connect(volumes, &VolumesPage::boardRequested, m_tabs, &WorkTabs::openBoard);
+    connect(&m_navigator, &Navigator::jobRequested, this, &MainWindow::showJob);
+    connect(&m_navigator, &Navigator::boardRequested, m_tabs, &WorkTabs::openBoard);
+    connect(&m_navigator, &Navigator::linkRequested, m_tabs, &WorkTabs::openLink);
     connect(menu, &AppMenu::paletteRequested, this, &MainWindow::openPalette);
     connect(menu, &AppMenu::zoomRequested, this, &MainWindow::zoomTo);
-    connect(menu, &AppMenu::checkupRequested, this, &MainWindow::checkSetUp);
-    connect(m_jobs, &JobsPage::checkupRequested, this, &MainWindow::checkSetUp);
-    connect(welcome, &WelcomePage::checkupRequested, this, &MainWindow::checkSetUp);
+    connect(menu, &AppMenu::setupCheckRequested, this, &MainWindow::checkSetUp);
+    connect(m_jobs, &JobsPage::setupCheckRequested, this, &MainWindow::checkSetUp);
+    connect(welcome, &WelcomePage::setupCheckRequested, this, &MainWindow::checkSetUp);
     announceJobs();
     wireTour();
     addAction(Tr::tr("New Job"), QKeySequence::New, this, &MainWindow::askForNewJob);
     addAction(Tr::tr("Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
-    showPage(static_cast<Sidebar::Page>(
-        std::clamp(workspace.preferences().layout(pageKey).toInt(), 0, int{Sidebar::History})));
+    showPage(workspace.preferences().page());
     showLogin();
 }
 
@@ -129,7 +111,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
         }
     }
     m_workspace.preferences().setWindowGeometry(saveGeometry());
-    m_workspace.preferences().setLayout(pageKey, QByteArray::number(m_page));
+    m_workspace.preferences().setPage(m_pageId);
     m_jobs->rememberLayout();
 }
 
@@ -147,12 +129,12 @@ void MainWindow::dropEvent(QDropEvent *event)
 void MainWindow::announceJobs()
 {
     auto *notifier = new Notifier(this);
-    connect(&m_workspace.diary(), &JobDiary::happened, notifier, [this, notifier](const JobPtr &job) {
+    connect(&m_workspace.recorder(), &HistoryRecorder::happened, notifier, [this, notifier](const JobPtr &job) {
         if (m_workspace.preferences().notifies())
             notifier->announce(job);
     });
     connect(notifier, &Notifier::jobClicked, this, [this](const QString &jobId) {
-        showPage(Sidebar::Jobs);
+        showPage(jobsPageId);
         m_jobs->select(jobId);
         setWindowState(windowState() & ~Qt::WindowMinimized);
         raise();
@@ -193,17 +175,17 @@ void MainWindow::zoomTo(int percent)
 
 void MainWindow::showJob(const JobRef &job)
 {
-    showPage(Sidebar::Jobs);
+    showPage(jobsPageId);
     m_jobs->reveal({job});
 }
 
-void MainWindow::showPage(Sidebar::Page page)
+void MainWindow::showPage(const QString &id)
 {
-    m_page = page;
+    m_pageId = id;
     m_tabs->setCurrentIndex(0);
     refresh();
     m_pages->currentWidget()->setFocus();
-    if (page == Sidebar::Queues)
+    if (id == queuesPageId)
         m_tour->observe(Tour::Event::SawQueues);
 }
 
@@ -211,13 +193,12 @@ void MainWindow::refresh()
 {
     const QString context = m_workspace.context();
     Cluster *cluster = m_workspace.cluster().get();
-    if (!Sidebar::isOffered(m_page, cluster))
-        m_page = Sidebar::Jobs;
-    m_history->setContext(context);
+    const int page = pageIndexFor(m_pageId, cluster);
+    m_pageId = pageTypes()[page].id;
     setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));
-    m_pages->setCurrentIndex(cluster ? m_page : m_pages->count() - 1);
-    m_tabs->setTabText(0, Sidebar::titleOf(m_page));
-    m_sidebar->setCurrentPage(m_tabs->currentIndex() == 0 ? std::optional(m_page) : std::nullopt);
+    m_pages->setCurrentIndex(cluster ? page : m_pages->count() - 1);
+    m_tabs->setTabText(0, pageTypes()[page].title);
+    m_sidebar->setCurrentPage(m_tabs->currentIndex() == 0 ? std::optional(page) : std::nullopt);
     m_sidebar->setForwardCount(m_tabs->forwardCount());
 }
 
@@ -232,28 +213,27 @@ void MainWindow::showLogin()
 
 void MainWindow::checkSetUp()
 {
-    if (!m_checkup)
-        m_checkup = new CheckupDialog(m_workspace, this);
-    m_checkup->start();
-    m_checkup->show();
-    m_checkup->activateWindow();
+    if (!m_setupCheck)
+        m_setupCheck = new SetupCheckDialog(m_workspace, this);
+    m_setupCheck->start();
+    m_setupCheck->show();
+    m_setupCheck->activateWindow();
 }
 
 void MainWindow::askForNewJob()
 {
-    if (const QString obstacle = m_workspace.permissions().obstacleTo(Deed::SubmitJob, m_workspace.nameSpace());
-        obstacle.isEmpty() || m_wizard)
+    if (const QString denial = m_workspace.permissions().denialReason(UserAction::SubmitJob, m_workspace.nameSpace());
+        denial.isEmpty() || m_wizard)
         openWizard();
     else
-        m_notice->presentDismissible({Tone::Bad, obstacle});
+        m_notice->presentDismissible({Tone::Bad, denial});
 }
 
 void MainWindow::openWizard()
 {
     if (!m_wizard && m_workspace.cluster() && m_workspace.cluster()->submitter()) {
         m_wizard = new NewJobWizard(m_workspace, this);
-        connect(m_wizard, &NewJobWizard::submitted, this,
-                std::bind_front(&MainWindow::reveal, this, m_workspace.context()));
+        connect(m_wizard, &NewJobWizard::submitted, this, &MainWindow::reveal);
     }
     if (m_wizard) {
         m_wizard->show();
@@ -277,12 +257,12 @@ void MainWindow::openWizardWith(const SubmitLine &line)
         m_wizard->fillFrom(line);
 }
 
-void MainWindow::reveal(const QString &context, const Receipt &receipt)
+void MainWindow::reveal(const SubmitResult &receipt)
 {
     m_tour->observeSubmission(receipt);
     if (!receipt.job.id.isEmpty()) {
-        showPage(Sidebar::Jobs);
-        if (context == m_workspace.context())
+        showPage(jobsPageId);
+        if (receipt.job.context == m_workspace.context())
             m_jobs->reveal(receipt);
         return;
     }
@@ -297,26 +277,14 @@ void MainWindow::reveal(const QString &context, const Receipt &receipt)
 
 void MainWindow::compare(const QList<JobRef> &jobs)
 {
-    BoardSpec spec{jobs.first().nameSpace};
-    for (const JobRef &job : jobs) {
-        if (job.nameSpace != spec.nameSpace) {
-            openBoards(
-                {jobs,
-                 Tr::tr("A pod reads only the volumes of its own namespace, so each job gets its own TensorBoard.")});
-            return;
-        }
-        spec.sources.append({.name = job.name, .run = job.name});
-    }
-    std::ranges::sort(spec.sources, {}, &BoardSource::name);
     m_notice->present({.message = Tr::tr("Setting up the comparison.")});
-    provideBoards(*m_workspace.cluster()->boardControl(), spec, this,
-                  [this, cluster = m_workspace.cluster()](const Result<BoardChoice> &choice) {
-                      m_notice->presentDismissible(
-                          choice ? Notice::Content()
-                                 : Notice::Content{Tone::Bad, choice.error().message, choice.error().detail});
-                      if (choice && cluster == m_workspace.cluster())
-                          openBoards(*choice);
-                  });
+    compareJobs(
+        *m_workspace.cluster(), jobs, this, [this, cluster = m_workspace.cluster()](const Result<BoardChoice> &choice) {
+            m_notice->presentDismissible(
+                choice ? Notice::Content() : Notice::Content{Tone::Bad, choice.error().message, choice.error().detail});
+            if (choice && cluster == m_workspace.cluster())
+                openBoards(*choice);
+        });
 }
 
 void MainWindow::openBoards(const BoardChoice &choice)
@@ -354,8 +322,7 @@ void MainWindow::importFile(const QString &path)
         askToOpenBoards(m_workspace, *file, this, std::bind_front(&MainWindow::openBoards, this));
     } else {
         auto *dialog = new ImportDialog(m_workspace, path, *text, *file, this);
-        connect(dialog, &ImportDialog::imported, this,
-                std::bind_front(&MainWindow::reveal, this, m_workspace.context()));
+        connect(dialog, &ImportDialog::imported, this, &MainWindow::reveal);
         dialog->open();
     }
 }

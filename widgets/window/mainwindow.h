@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/boards/comparison.h"
-#include "models/submit/plan.h"
+#include "models/domain/plan.h"
+#include "models/operations/connect.h"
+#include "widgets/window/pagetable.h"
 #include "widgets/window/sidebar.h"
 
 #include <QCloseEvent>
@@ -14,8 +15,7 @@ class QStackedWidget;
 
 namespace gpuperch {
 
-class CheckupDialog;
-class HistoryPage;
+class SetupCheckDialog;
 class JobsPage;
 class NewJobWizard;
 class Notice;
@@ -48,7 +48,7 @@ private:
     void openPalette();
     void zoomTo(int percent);
     void showJob(const JobRef &job);
-    void showPage(Sidebar::Page page);
+    void showPage(const QString &id);
     void refresh();
     void showLogin();
     void checkSetUp();
@@ -57,7 +57,7 @@ private:
     /// False if it is open already, for another cluster.
     [[nodiscard]] bool openWizardHere();
     void openWizardWith(const SubmitLine &line);
-    void reveal(const QString &context, const Receipt &receipt);
+    void reveal(const SubmitResult &receipt);
     void compare(const QList<JobRef> &jobs);
     void openBoards(const BoardChoice &choice);
     void askForImport();
@@ -69,12 +69,12 @@ private:
     Notice *m_login = nullptr;
     Tour *m_tour = nullptr;
     JobsPage *m_jobs = nullptr;
-    HistoryPage *m_history = nullptr;
-    QStackedWidget *m_pages = nullptr; ///< In the order of Sidebar::Page, then the welcome page.
-    Sidebar::Page m_page = Sidebar::Jobs;
+    QStackedWidget *m_pages = nullptr; ///< In the order of pageTypes(), then the welcome page.
+    QString m_pageId;
+    Navigator m_navigator;
     WorkTabs *m_tabs = nullptr;
     QPointer<NewJobWizard> m_wizard;
-    QPointer<CheckupDialog> m_checkup;
+    QPointer<SetupCheckDialog> m_setupCheck;
 };
 
 } // namespace gpuperch

@@ -1,8 +1,9 @@
 #include "widgets/window/sidebar.h"
 
-#include "models/workspace.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/window/clusterpicker.h"
+#include "widgets/window/pagetable.h"
 #include "widgets/window/tour.h"
 
 #include <QLocale>
@@ -32,22 +33,6 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 
 } // namespace
 
-QString Sidebar::titleOf(Page page)
-{
-    return QStringList{Tr::tr("Jobs"),         Tr::tr("GPUs"),    Tr::tr("Queues"),
-                       Tr::tr("TensorBoards"), Tr::tr("Volumes"), Tr::tr("History")}
-        .at(page);
-}
-
-bool Sidebar::isOffered(Page page, Cluster *cluster)
-{
-    if (!cluster)
-        return page == Jobs;
-    if (page == Gpus || page == Queues)
-        return cluster->capacity() && (page == Gpus || cluster->queues());
-    return (page != Boards && page != Volumes) || cluster->inventory();
-}
-
 Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     : m_workspace(workspace),
       m_import(addAction(Tr::tr("Import a File…"), QKeySequence::Open, this, &Sidebar::importRequested)),
@@ -61,14 +46,15 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     setFixedWidth(200);
     m_status->setObjectName("feedStatus");
     QVBoxLayout *pages = column({}, 4);
-    for (const Page page : {Jobs, Gpus, Queues, Boards, Volumes, History}) {
-        QPushButton *button = m_pages.emplace_back(makeButton(titleOf(page), role::nav));
+    for (const PageType &page : pageTypes()) {
+        QPushButton *button = m_pages.emplace_back(makeButton(page.title, role::nav));
         button->setCheckable(true);
-        button->setShortcut(QKeySequence(Qt::CTRL | static_cast<Qt::Key>(Qt::Key_1 + int{page})));
-        connect(button, &QPushButton::clicked, this, [this, page] { emit pageRequested(page); });
+        if (const auto digit = static_cast<Qt::Key>(Qt::Key_0 + m_pages.size()); digit <= Qt::Key_9)
+            button->setShortcut(QKeySequence(Qt::CTRL | digit));
+        connect(button, &QPushButton::clicked, this, [this, id = page.id] { emit pageRequested(id); });
         pages->addWidget(button);
     }
-    fill(m_pages[Jobs], row({nullptr, m_jobCount}), 10, 0);
+    fill(m_pages.first(), row({nullptr, m_jobCount}), 10, 0);
     QPushButton *menuButton = makeIconButton(u"gear"_s, Tr::tr("Clusters, appearance and help"));
     menuButton->setMenu(menu);
     QHBoxLayout *footer = row({m_dot, m_status, menuButton}, 5);
@@ -91,7 +77,7 @@ void Sidebar::setForwardCount(int count)
     refresh();
 }
 
-void Sidebar::setCurrentPage(std::optional<Page> page)
+void Sidebar::setCurrentPage(std::optional<int> page)
 {
     for (qsizetype index = 0; index < m_pages.size(); ++index)
         m_pages[index]->setChecked(page == index);
@@ -102,8 +88,8 @@ void Sidebar::refresh()
     Cluster *cluster = m_workspace.cluster().get();
     m_tour->setVisible(Tour::isOffered(m_workspace));
     m_import->setVisible(cluster && cluster->submitter());
-    for (const Page page : {Gpus, Queues, Boards, Volumes, History})
-        m_pages[page]->setVisible(isOffered(page, cluster));
+    for (int index = 1; index < m_pages.size(); ++index)
+        m_pages[index]->setVisible(pageIndexFor(pageTypes()[index].id, cluster) == index);
     const JobStore &jobs = m_workspace.jobs();
     const bool isCounted = jobs.status().isComplete();
     m_jobCount->setText(isCounted ? QLocale().toString(jobs.count(StateGroup::All)) : QString());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
 
 #include <QAction>
 #include <QFrame>
@@ -20,19 +20,14 @@ class Sidebar : public QFrame
     Q_OBJECT
 
 public:
-    enum Page { Jobs, Gpus, Queues, Boards, Volumes, History };
-
-    [[nodiscard]] static QString titleOf(Page page);
-    [[nodiscard]] static bool isOffered(Page page, Cluster *cluster);
-
     Sidebar(Workspace &workspace, QMenu *menu);
 
     void setForwardCount(int count);
-    /// None while a TensorBoard's tab is in front.
-    void setCurrentPage(std::optional<Page> page);
+    /// By its position in pageTypes(). None while a TensorBoard's tab is in front.
+    void setCurrentPage(std::optional<int> page);
 
 signals:
-    void pageRequested(gpuperch::Sidebar::Page page);
+    void pageRequested(const QString &id);
     void importRequested();
     void tourRequested();
 

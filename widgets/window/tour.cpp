@@ -1,7 +1,8 @@
 #include "widgets/window/tour.h"
 
-#include "models/import/templates.h"
-#include "models/workspace.h"
+#include "models/formats/imports/templateformat.h"
+#include "models/storage/templates.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
 
@@ -87,7 +88,7 @@ void Tour::observe(Event event)
         goTo(m_step + 1);
 }
 
-void Tour::observeSubmission(const Receipt &receipt)
+void Tour::observeSubmission(const SubmitResult &receipt)
 {
     m_latestJobId = receipt.job.id;
     observe(Event::Submitted);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/submit/plan.h"
-#include "models/submit/submitflags.h"
+#include "models/domain/plan.h"
+#include "models/formats/flags/submitflags.h"
 
 #include <QFrame>
 
@@ -27,7 +27,7 @@ public:
 
     void start();
     void observe(Event event);
-    void observeSubmission(const Receipt &receipt);
+    void observeSubmission(const SubmitResult &receipt);
 
 signals:
     void draftRequested(const gpuperch::SubmitLine &line);

@@ -1,6 +1,6 @@
 #include "widgets/window/welcomepage.h"
 
-#include "models/workspace.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/window/clusterpicker.h"
 
@@ -27,7 +27,7 @@ void WelcomePage::refresh()
     const Offer demo{Tr::tr("Start the demo cluster"), [this] { m_workspace.startDemo(); }};
     const Offer browse{Tr::tr("Open a kubeconfig…"), [this] { askForKubeconfig(m_workspace, this); }};
     const Offer retry{Tr::tr("Try again"), [this] { m_workspace.retry(); }};
-    const Offer check{Tr::tr("Check the set-up"), [this] { emit checkupRequested(); }};
+    const Offer check{Tr::tr("Check the set-up"), [this] { emit setupCheckRequested(); }};
 
     if (const std::optional<QString> &step = m_workspace.demoProgress()) {
         present({.title = Tr::tr("Starting the demo cluster"),

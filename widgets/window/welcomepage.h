@@ -15,7 +15,7 @@ public:
     explicit WelcomePage(Workspace &workspace);
 
 signals:
-    void checkupRequested();
+    void setupCheckRequested();
 
 private:
     void refresh();

@@ -1,9 +1,9 @@
 #include "widgets/window/worktabs.h"
 
-#include "models/workspace.h"
-#include "widgets/board/boardtab.h"
-#include "widgets/board/linktab.h"
-#include "widgets/board/porttab.h"
+#include "models/workspace/workspace.h"
+#include "widgets/boards/boardtab.h"
+#include "widgets/boards/linktab.h"
+#include "widgets/boards/porttab.h"
 #include "widgets/look/controls.h"
 
 #include <QAction>
@@ -42,12 +42,13 @@ void WorkTabs::openBoard(const JobRef &job)
     const QList<BoardTab *> open = boards();
     const auto existing = std::ranges::find_if(open, [&](const BoardTab *tab) {
         const SavedBoard &board = tab->board();
-        return board.context == m_workspace.context() && board.job.nameSpace == job.nameSpace
-               && board.job.name == job.name;
+        return board.job.context == job.context && board.job.nameSpace == job.nameSpace && board.job.name == job.name;
     });
     if (existing != open.end())
         (*existing)->revive();
-    setCurrentWidget(existing != open.end() ? *existing : addBoard({m_workspace.context(), {job.nameSpace, job.name}}));
+    setCurrentWidget(existing != open.end()
+                         ? *existing
+                         : addBoard({{.nameSpace = job.nameSpace, .name = job.name, .context = job.context}}));
     remember();
 }
 
@@ -89,9 +90,9 @@ QList<BoardTab *> WorkTabs::boards() const
 
 BoardTab *WorkTabs::addBoard(const SavedBoard &board)
 {
-    auto *tab = new BoardTab(board, [this, context = board.context] { return m_workspace.clusterNamed(context); });
+    auto *tab = new BoardTab(board, [this, context = board.job.context] { return m_workspace.clusterNamed(context); });
     const int index = addTab(tab, withoutShortcut(Tr::tr("TensorBoard · %1").arg(board.job.name.section(u'/', -1))));
-    QStringList place{board.context, board.job.nameSpace, board.job.name};
+    QStringList place{board.job.context, board.job.nameSpace, board.job.name};
     place.removeAll(QString());
     setTabToolTip(index, plainToolTip(place.join(u" / ")));
     connect(tab, &BoardTab::changed, this, &WorkTabs::remember);

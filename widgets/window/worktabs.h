@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/preferences.h"
+#include "models/storage/preferences.h"
 
 #include <QTabWidget>
 
@@ -18,7 +18,7 @@ class WorkTabs : public QTabWidget
 public:
     WorkTabs(Workspace &workspace, QWidget *firstTab);
 
-    /// For a job of the current cluster; goes to its tab if it has one.
+    /// Goes to the job's tab if it has one.
     void openBoard(const JobRef &job);
     /// Such a tab does not come back.
     void openPort(const JobRef &job, quint16 port);

@@ -31,7 +31,7 @@ void addPorts(FormPage *page, Draft &draft)
 void addExtras(FormPage *page, Draft &draft)
 {
     auto *editor = new QLineEdit;
-    editor->setPlaceholderText(draft.repertoire().extrasExample);
+    editor->setPlaceholderText(draft.capabilities().extrasExample);
     QObject::connect(editor, &QLineEdit::textEdited, &draft, &Draft::setExtras);
     QObject::connect(&draft, &Draft::replaced, editor, [&draft, editor] {
         const QString unread = draft.typed().unreadExtras;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/draft.h"
+#include "models/workspace/draft.h"
 
 class QAbstractButton;
 class QComboBox;

@@ -1,6 +1,6 @@
 #include "widgets/wizard/boardpage.h"
 
-#include "models/submit/logdir.h"
+#include "models/rules/input/logdir.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/toggle.h"
 #include "widgets/wizard/bindings.h"
@@ -47,7 +47,7 @@ FormPage *makeBoardPage(Draft &draft)
 {
     QAbstractButton *toggle = checkEditor(draft, bind(&JobSpec::hasBoard), new Toggle);
     toggle->setAccessibleName(Tr::tr("TensorBoard"));
-    const bool hasViewers = draft.repertoire().hasViewers;
+    const bool hasViewers = draft.capabilities().hasViewers;
     auto *page = new FormPage(draft, Tr::tr("TensorBoard"),
                               hasViewers ? Tr::tr("Only you can reach it, through a port-forward.")
                                          : Tr::tr("Anybody who can reach the cluster's nodes can open it."),

@@ -1,9 +1,9 @@
 #include "widgets/wizard/capacityeditors.h"
 
-#include "models/capacity/advice.h"
-#include "models/capacity/occupancy.h"
-#include "models/submit/draft.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "models/feeds/occupancy.h"
+#include "models/rules/capacity/advice.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
 #include "widgets/wizard/bindings.h"
@@ -100,7 +100,9 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
     Notice::Content content{.tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
                             .message = forecast.message,
                             .title = forecast.title()};
-    const auto plan = [&](const JobSpec &spec) { return occupancy.cluster()->submitter()->plan(spec, draft.facts()); };
+    const auto plan = [&](const JobSpec &spec) {
+        return occupancy.cluster()->submitter()->planner().planJob(spec, draft.facts());
+    };
     // No more fit side by side.
     for (const Fix &fix : changesThatHelp(draft.spec(), plan, situation).mid(0, 2))
         content.offers.append({fix.label, [&draft, fix] { draft.edit(fix.apply); }});

@@ -1,6 +1,6 @@
 #include "widgets/wizard/draftkeeper.h"
 
-#include "models/userdata.h"
+#include "models/storage/userdata.h"
 #include "widgets/look/controls.h"
 
 #include <QFile>

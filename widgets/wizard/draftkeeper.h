@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/submit/draft.h"
-#include "models/submit/draftstore.h"
+#include "models/storage/draftstore.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/notice.h"
 
 namespace gpuperch {

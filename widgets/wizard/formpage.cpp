@@ -1,6 +1,6 @@
 #include "widgets/wizard/formpage.h"
 
-#include "models/submit/draft.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/controls.h"
 #include "widgets/wizard/problemview.h"
 
@@ -28,7 +28,7 @@ QWidget *FormPage::add(const QList<Input> &inputs)
     for (const Input &input : inputs) {
         m_fields.append(input.field);
         // A pasted command may still set it, and its problem has the button that takes it out.
-        if (!m_draft.repertoire().offers(input.field)) {
+        if (!m_draft.capabilities().supports(input.field)) {
             input.editor->setParent(m_unoffered);
             addWidget(new ProblemView(m_draft, input.field, -1));
             continue;

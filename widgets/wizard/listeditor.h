@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/draft.h"
+#include "models/workspace/draft.h"
 
 #include <QWidget>
 

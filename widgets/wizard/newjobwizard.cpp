@@ -1,8 +1,8 @@
 #include "widgets/wizard/newjobwizard.h"
 
-#include "models/import/importedfile.h"
-#include "models/submit/submitflags.h"
-#include "models/workspace.h"
+#include "models/formats/flags/submitflags.h"
+#include "models/formats/imports/importedfile.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/wizard/bindings.h"
@@ -97,7 +97,7 @@ bool NewJobWizard::canReplace() const
     return origin && origin->name == m_replaced.name && m_cluster->control();
 }
 
-void NewJobWizard::conclude(const Receipt &receipt)
+void NewJobWizard::conclude(const SubmitResult &receipt)
 {
     const Callback<void> done = [this, told = receipt](const Result<void> &removal) mutable {
         if (!removal)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/draft.h"
+#include "models/workspace/draft.h"
 
 #include <QButtonGroup>
 #include <QDialog>
@@ -32,7 +32,7 @@ public:
     void reject() override;
 
 signals:
-    void submitted(const gpuperch::Receipt &receipt);
+    void submitted(const gpuperch::SubmitResult &receipt);
 
 private:
     [[nodiscard]] QWidget *makeSteps();
@@ -40,7 +40,7 @@ private:
     [[nodiscard]] QLayout *makeButtons();
     [[nodiscard]] bool hasErrors(const FormPage *page, bool onlyRevealed) const;
     [[nodiscard]] bool canReplace() const;
-    void conclude(const Receipt &receipt);
+    void conclude(const SubmitResult &receipt);
     void askForCommand();
     void goTo(int step);
     void goToField(Field field);

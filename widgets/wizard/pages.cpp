@@ -1,6 +1,7 @@
 #include "widgets/wizard/pages.h"
 
-#include "models/shellwords.h"
+#include "base/shellwords.h"
+#include "models/domain/names.h"
 #include "widgets/look/controls.h"
 #include "widgets/wizard/advancedpage.h"
 #include "widgets/wizard/bindings.h"
@@ -24,7 +25,7 @@ void addCommand(FormPage *page, Draft &draft)
 {
     auto *editor = new QLineEdit;
     // Where an image is optional, its own command and entrypoint play no part.
-    const bool usesEntrypoint = draft.repertoire().needsImage;
+    const bool usesEntrypoint = draft.capabilities().needsImage;
     editor->setPlaceholderText(usesEntrypoint ? Tr::tr("The image's own") : u"python train.py"_s);
     auto *asArguments = new QCheckBox(Tr::tr("Pass it as arguments to the image's entrypoint"));
     const auto take = [=, &draft] { draft.setCommand(editor->text(), !asArguments->isChecked()); };
@@ -59,8 +60,8 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
     const auto images = [&draft] { return draft.facts().site.images; };
     page->add({{Field::Image, Tr::tr("Image"),
                 suggestingEditor(draft, bind(&JobSpec::image), images,
-                                 draft.repertoire().needsImage ? u"registry.example/team/model:1.0"_s
-                                                               : Tr::tr("None: a plain command on the node"))}});
+                                 draft.capabilities().needsImage ? u"registry.example/team/model:1.0"_s
+                                                                 : Tr::tr("None: a plain command on the node"))}});
     addCommand(page, draft);
     page->add({{Field::WorkingDir, Tr::tr("Working directory"),
                 lineEditor(draft, bind(&JobSpec::workingDir), Tr::tr("The image's own"))}});
@@ -144,7 +145,7 @@ FormPage *reviewPage(Draft &draft)
 {
     auto *page = new FormPage(draft, Tr::tr("Review"),
                               Tr::tr("Submit creates all of this or, if the cluster refuses any part, nothing."));
-    page->addWidget(makeCodePanel(draft, draft.repertoire().notation,
+    page->addWidget(makeCodePanel(draft, draft.capabilities().notation,
                                   [&draft] {
                                       return draft.plan().isAcceptable()
                                                  ? draft.plan().preview

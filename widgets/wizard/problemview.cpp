@@ -1,6 +1,6 @@
 #include "widgets/wizard/problemview.h"
 
-#include "models/submit/draft.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/controls.h"
 
 namespace gpuperch {

@@ -1,6 +1,6 @@
 #include "widgets/wizard/summary.h"
 
-#include "models/submit/sweep.h"
+#include "models/planning/sweep.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
 #include "widgets/wizard/bindings.h"
@@ -40,26 +40,26 @@ Notice::Content verdictOn(const Draft &draft, const std::function<void(Field)> &
         return {.message = Tr::tr("The cluster checks every object before any is created."),
                 .title = Tr::tr("Submitting")};
 
-    Problems obstacles = draft.problems();
+    Problems denials = draft.problems();
     QStringList warnings;
-    for (const Problem &problem : std::as_const(obstacles)) {
+    for (const Problem &problem : std::as_const(denials)) {
         if (problem.severity == Problem::Warning)
             warnings.append(problem.message);
     }
-    obstacles.removeIf([](const Problem &problem) { return problem.severity == Problem::Warning; });
-    if (obstacles.isEmpty()) {
+    denials.removeIf([](const Problem &problem) { return problem.severity == Problem::Warning; });
+    if (denials.isEmpty()) {
         return {.tone = warnings.isEmpty() ? Tone::Good : Tone::Waiting,
                 .message = (QStringList{descriptionOf(draft.spec())} + warnings).join(u"\n\n"),
                 .title = Tr::tr("Ready to submit")};
     }
 
-    const Problem &first = obstacles.first();
+    const Problem &first = denials.first();
     const bool isRefusal = first.severity == Problem::Refused;
     Notice::Content content{.tone = draft.isRevealed(first) ? Tone::Bad : Tone::Neutral,
                             .message = first.message,
-                            .title = isRefusal               ? Tr::tr("Cannot submit")
-                                     : obstacles.size() == 1 ? Tr::tr("One thing to do first")
-                                                             : Tr::tr("%1 things to do first").arg(obstacles.size())};
+                            .title = isRefusal             ? Tr::tr("Cannot submit")
+                                     : denials.size() == 1 ? Tr::tr("One thing to do first")
+                                                           : Tr::tr("%1 things to do first").arg(denials.size())};
     if (first.field != Field::None)
         content.offers.append({Tr::tr("Go there"), [goTo, field = first.field] { goTo(field); }});
     return content;

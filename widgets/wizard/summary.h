@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/field.h"
+#include "base/field.h"
 
 #include <QString>
 

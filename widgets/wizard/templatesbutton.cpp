@@ -1,10 +1,11 @@
 #include "widgets/wizard/templatesbutton.h"
 
-#include "models/import/importedfile.h"
-#include "models/import/templates.h"
-#include "models/storedfile.h"
-#include "models/submit/draft.h"
-#include "models/userdata.h"
+#include "models/formats/imports/importedfile.h"
+#include "models/formats/imports/templateformat.h"
+#include "models/storage/storedfile.h"
+#include "models/storage/templates.h"
+#include "models/storage/userdata.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 

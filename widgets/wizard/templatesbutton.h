@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/submitflags.h"
+#include "models/formats/flags/submitflags.h"
 
 #include <functional>
 

@@ -55,7 +55,7 @@ QList<QList<Cell>> cellsFor(Draft &draft, qsizetype index)
     const auto classes = [&draft] { return storageClassNames(draft.facts()); };
     const QStringList kinds{Tr::tr("Existing claim"), Tr::tr("New claim"), Tr::tr("Host path"),   Tr::tr("NFS"),
                             Tr::tr("SMB share"),      Tr::tr("S3 bucket"), Tr::tr("Git checkout")};
-    const QList<Volume::Kind> offered = draft.repertoire().volumeKinds;
+    const QList<Volume::Kind> offered = draft.capabilities().volumeKinds;
     QStringList titles;
     std::ranges::transform(offered, std::back_inserter(titles), [&kinds](Volume::Kind kind) { return kinds[kind]; });
     return {

@@ -1,7 +1,7 @@
 #include "widgets/wizard/workerspage.h"
 
-#include "models/submit/draft.h"
-#include "models/text.h"
+#include "base/text.h"
+#include "models/workspace/draft.h"
 #include "widgets/look/controls.h"
 #include "widgets/wizard/bindings.h"
 
@@ -50,7 +50,7 @@ FormPage *makeWorkersPage(Draft &draft)
           choiceEditor(draft, asIndex(bind(&JobSpec::framework)), {u"TensorFlow"_s, u"PyTorch"_s})}});
     QWidget *tensorFlowLine = page->add(
         {{Field::ParameterServers, Tr::tr("Parameter servers"), replicaEditor(draft, u"ps"_s, Tr::tr("None"))}});
-    const QString lead = draft.repertoire().leadRole;
+    const QString lead = draft.capabilities().leadRole;
     const Binding<bool> hasLead{[lead](const JobSpec &spec) { return spec.replicasOf(lead) > 0; },
                                 [lead](JobSpec &spec, bool isOn) { spec.setReplicas(lead, isOn ? 1 : 0); }};
     tensorFlowLine->layout()->addWidget(

@@ -1,20 +1,18 @@
 #include "yarn/api/replies.h"
 
-#include <QJsonArray>
-
 namespace gpuperch::yarn {
 
-QList<QJsonObject> objectsIn(const QJsonValue &list)
+QList<Json> objectsIn(const Json &list)
 {
-    QList<QJsonObject> objects;
-    for (const auto &item : list.isObject() ? QJsonArray{list} : list.toArray())
-        objects.append(item.toObject());
+    QList<Json> objects;
+    for (const auto &item : list.is_object() ? JsonArray{list} : asArray(list))
+        objects.append(asObject(item));
     return objects;
 }
 
-qint64 numberIn(const QJsonValue &value)
+qint64 numberIn(const Json &value)
 {
-    return value.isString() ? value.toString().toLongLong() : value.toInteger();
+    return value.is_string() ? asText(value).toLongLong() : asInteger(value);
 }
 
 void addResource(Amounts &amounts, const QString &name, qint64 value)
@@ -27,11 +25,11 @@ void addResource(Amounts &amounts, const QString &name, qint64 value)
         amounts[name == u"vcores" ? u"cpu"_s : name] = thousandths;
 }
 
-Amounts amountsIn(const QJsonValue &resource)
+Amounts amountsIn(const Json &resource)
 {
     Amounts amounts;
-    for (const QJsonObject &entry : objectsIn(resource["resourceInformations"_L1]["resourceInformation"_L1]))
-        addResource(amounts, entry["name"_L1].toString(), numberIn(entry["value"_L1]));
+    for (const Json &entry : objectsIn(valueAt(resource, "resourceInformations.resourceInformation")))
+        addResource(amounts, textAt(entry, "name"), numberIn(valueAt(entry, "value")));
     return amounts;
 }
 

@@ -1,10 +1,9 @@
 #include "yarn/api/restclient.h"
 
-#include "models/import/jsonlimits.h"
-#include "models/localuser.h"
+#include "base/jsonlimits.h"
 #include "net/http.h"
+#include "platform/localuser.h"
 
-#include <QJsonDocument>
 #include <QTimer>
 
 namespace gpuperch::yarn {
@@ -60,9 +59,8 @@ Error errorFrom(const QUrl &server, const net::Response &response)
         return {Error::Unreachable, Tr::tr("Cannot reach %1. Check the URL, and your network or VPN.").arg(where),
                 fault->message};
     }
-    const QJsonObject reply = parseReply(response.body).value_or(QJsonObject());
-    const QString words =
-        oneLine(reply["diagnostics"_L1].toString(reply["RemoteException"_L1]["message"_L1].toString()));
+    const Json reply = parseReply(response.body).value_or(Json::object());
+    const QString words = oneLine(asText(valueAt(reply, "diagnostics"), textAt(reply, "RemoteException.message")));
     const auto error = [&](Error::Kind kind, const QString &message) {
         return Error{kind, message.arg(where), words, response.status};
     };
@@ -90,7 +88,7 @@ struct RestClient::Call
     net::Request request;
     QString path;
     QObject *owner;
-    Callback<QJsonObject> done;
+    Callback<Json> done;
     qsizetype first;             ///< The manager that was tried first.
     std::optional<Error> reason; ///< The most telling so far.
 };
@@ -103,19 +101,18 @@ RestClient::RestClient(net::NetworkThread &network, Address address)
 {
 }
 
-void RestClient::get(const QString &path, QObject *owner, const Callback<QJsonObject> &done)
+void RestClient::get(const QString &path, QObject *owner, const Callback<Json> &done)
 {
     tryManager({{}, path, owner, done, m_active}, m_active);
 }
 
-void RestClient::send(const QByteArray &method, const QString &path, const QJsonObject &body, QObject *owner,
-                      const Callback<QJsonObject> &done)
+void RestClient::send(const QByteArray &method, const QString &path, const Json &body, QObject *owner,
+                      const Callback<Json> &done)
 {
     // The manager answers once it has copied the service's libraries, or stopped its containers.
     const net::Request request{.method = method,
                                .headers = {"Content-Type: application/json"},
-                               .body =
-                                   body.isEmpty() ? QByteArray() : QJsonDocument(body).toJson(QJsonDocument::Compact),
+                               .body = body.empty() ? QByteArray() : jsonBytes(body),
                                .timeout = std::chrono::minutes(2)};
     tryManager({request, path, owner, done, m_active}, m_active);
 }
@@ -135,13 +132,13 @@ void RestClient::fetchUser(QObject *owner, const Callback<QString> &done)
         QTimer::singleShot(0, owner, [done, user = m_user] { done(user); });
         return;
     }
-    get(u"/ws/v1/cluster/userinfo"_s, owner, [this, done](const Result<QJsonObject> &reply) {
+    get(u"/ws/v1/cluster/userinfo"_s, owner, [this, done](const Result<Json> &reply) {
         // Hadoop 3.1 has no such page.
         if (!reply && reply.error().kind != Error::NotFound) {
             done(failure(reply.error()));
             return;
         }
-        m_user = reply.value_or(QJsonObject()).value("requestedUser"_L1).toString(m_claimedUser);
+        m_user = asText(valueAt(reply.value_or(Json::object()), "requestedUser"), m_claimedUser);
         done(m_user);
     });
 }
@@ -173,6 +170,7 @@ void RestClient::exchange(net::Request request, QObject *owner, const std::funct
 {
     const QString server = request.url.authority();
     net::Request withCookie = request;
+    withCookie.logName = request.url.path();
     if (m_cookies.contains(server))
         withCookie.headers.append("Cookie: " + m_cookies.value(server));
     net::send(m_network, withCookie, owner, [=, this](const net::Response &response) mutable {
@@ -196,14 +194,14 @@ QUrl RestClient::urlOn(const QUrl &server, const QString &path) const
                              + "user.name=" + QUrl::toPercentEncoding(m_claimedUser));
 }
 
-Result<QJsonObject> parseReply(const QByteArray &body)
+Result<Json> parseReply(const QByteArray &body)
 {
     if (const Result<void> fits = checkJsonLimits(body, maxReplyValues); !fits)
         return failure({Error::Refused, Tr::tr("YARN's reply is too large to read."), fits.error().message});
-    const QJsonDocument document = QJsonDocument::fromJson(body);
-    if (!document.isObject() && !body.isEmpty())
+    const Json document = parseJson(body);
+    if (!document.is_object() && !body.isEmpty())
         return failure({Error::Refused, Tr::tr("The reply is not YARN's. Check that the URL is a ResourceManager's.")});
-    return document.object();
+    return asObject(document);
 }
 
 QString servicePath(const QString &name)

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "base/json.h"
 #include "net/request.h"
 #include "yarn/api/address.h"
-
-#include <QJsonObject>
 
 namespace gpuperch::net {
 class NetworkThread;
@@ -20,15 +19,16 @@ public:
     RestClient(net::NetworkThread &network, Address address);
 
     /// `path` is encoded, and may have a query.
-    void get(const QString &path, QObject *owner, const Callback<QJsonObject> &done);
-    void send(const QByteArray &method, const QString &path, const QJsonObject &body, QObject *owner,
-              const Callback<QJsonObject> &done);
+    void get(const QString &path, QObject *owner, const Callback<Json> &done);
+    void send(const QByteArray &method, const QString &path, const Json &body, QObject *owner,
+              const Callback<Json> &done);
     void getFromNode(const QUrl &node, const QString &path, QObject *owner, const Callback<QByteArray> &done);
 
     /// As in Application::user. Asked only once.
     void fetchUser(QObject *owner, const Callback<QString> &done);
     [[nodiscard]] QUrl activeManager() const { return m_address.managers[m_active]; }
     [[nodiscard]] bool usesKerberos() const { return m_usesKerberos; }
+    [[nodiscard]] net::NetworkThread &network() const { return m_network; }
 
 private:
     struct Call;
@@ -46,7 +46,7 @@ private:
     QHash<QString, QByteArray> m_cookies; ///< By host and port. They spare a Kerberos login at every request.
 };
 
-[[nodiscard]] Result<QJsonObject> parseReply(const QByteArray &body);
+[[nodiscard]] Result<Json> parseReply(const QByteArray &body);
 [[nodiscard]] QString servicePath(const QString &name);
 [[nodiscard]] QString applicationPath(const QString &id);
 

@@ -6,10 +6,10 @@
 
 namespace gpuperch::yarn {
 
-Application Application::from(const QJsonObject &report, const QString &viewer)
+Application Application::from(const Json &report, const QString &viewer)
 {
-    const auto text = [&report](const char *key) { return report[QLatin1StringView(key)].toString(); };
-    const auto time = [&report](const char *key) { return numberIn(report[QLatin1StringView(key)]) / 1000; };
+    const auto text = [&report](const char *key) { return asText(memberOf(report, QLatin1StringView(key))); };
+    const auto time = [&report](const char *key) { return numberIn(memberOf(report, QLatin1StringView(key))) / 1000; };
     Application application{.report = report,
                             .id = text("id"),
                             .name = text("name"),
@@ -22,14 +22,14 @@ Application Application::from(const QJsonObject &report, const QString &viewer)
                             .submittedAt = time("startedTime"),
                             .launchedAt = time("launchTime"),
                             .finishedAt = time("finishedTime"),
-                            .containerCount = report["runningContainers"_L1].toInt(),
+                            .containerCount = asInt(valueAt(report, "runningContainers")),
                             .isOwn = text("user") == viewer};
-    for (const QJsonObject &partition : objectsIn(report["resourceInfo"_L1]["resourceUsagesByPartition"_L1])) {
-        addTo(application.used, amountsIn(partition["used"_L1]));
-        addTo(application.pending, amountsIn(partition["pending"_L1]));
+    for (const Json &partition : objectsIn(valueAt(report, "resourceInfo.resourceUsagesByPartition"))) {
+        addTo(application.used, amountsIn(valueAt(partition, "used")));
+        addTo(application.pending, amountsIn(valueAt(partition, "pending")));
     }
-    for (const QJsonObject &timeout : objectsIn(report["timeouts"_L1]["timeout"_L1])) {
-        if (const QDateTime end = QDateTime::fromString(timeout["expiryTime"_L1].toString(), Qt::ISODateWithMs);
+    for (const Json &timeout : objectsIn(valueAt(report, "timeouts.timeout"))) {
+        if (const QDateTime end = QDateTime::fromString(textAt(timeout, "expiryTime"), Qt::ISODateWithMs);
             end.isValid())
             application.deadlineAt = end.toSecsSinceEpoch();
     }
@@ -55,10 +55,10 @@ Instance &Application::instance(const QString &containerId)
     return found == instances.end() ? instances.emplace_back(Instance{containerId}) : *found;
 }
 
-QList<Application> applicationsIn(const QJsonObject &list, const QString &viewer)
+QList<Application> applicationsIn(const Json &list, const QString &viewer)
 {
     QList<Application> applications;
-    for (const QJsonObject &report : objectsIn(list["apps"_L1]["app"_L1]))
+    for (const Json &report : objectsIn(valueAt(list, "apps.app")))
         applications.append(Application::from(report, viewer));
     return applications;
 }

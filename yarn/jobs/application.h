@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/capacity/nodefit.h"
+#include "base/json.h"
+#include "models/domain/nodefit.h"
 
-#include <QJsonObject>
 #include <QUrl>
 
 namespace gpuperch::yarn {
@@ -26,7 +26,7 @@ struct Instance
 /// An application as the ResourceManager reports it, with what inspect() has added. Times are in seconds.
 struct Application
 {
-    QJsonObject report;
+    Json report = Json::object();
     QString id;
     QString name;
     QString user;
@@ -45,11 +45,11 @@ struct Application
     Instance master; ///< With no id until it has a node.
     bool isOwn = false;
 
-    QJsonObject service;       ///< Its specification, which only its owner gets, and only while it runs.
-    QList<Instance> instances; ///< Without the master.
-    bool isDestroyed = false;  ///< The service is, though the ResourceManager goes on listing the application.
+    Json service = Json::object(); ///< Its specification, which only its owner gets, and only while it runs.
+    QList<Instance> instances;     ///< Without the master.
+    bool isDestroyed = false;      ///< The service is, though the ResourceManager goes on listing the application.
 
-    [[nodiscard]] static Application from(const QJsonObject &report, const QString &viewer);
+    [[nodiscard]] static Application from(const Json &report, const QString &viewer);
 
     [[nodiscard]] bool isService() const { return type == u"yarn-service"; }
     /// The Services API takes a name to mean the caller's own service.
@@ -61,6 +61,6 @@ struct Application
     [[nodiscard]] Instance &instance(const QString &containerId);
 };
 
-[[nodiscard]] QList<Application> applicationsIn(const QJsonObject &list, const QString &viewer);
+[[nodiscard]] QList<Application> applicationsIn(const Json &list, const QString &viewer);
 
 } // namespace gpuperch::yarn

@@ -1,5 +1,7 @@
 #include "yarn/jobs/applicationfeed.h"
 
+#include "base/json.h"
+#include "base/steps.h"
 #include "yarn/api/replies.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/inspection.h"
@@ -33,13 +35,15 @@ bool isSettling(const Application &application)
     const auto lacksAddress = [](const Instance &each) { return each.isRunning && each.ip.isEmpty(); };
     return application.isOwnService() && application.isRunning() && application.containerCount > 1
            && QDateTime::currentSecsSinceEpoch() - application.launchedAt < 600
-           && (application.service.isEmpty() || std::ranges::any_of(application.instances, lacksAddress));
+           && (application.service.empty() || std::ranges::any_of(application.instances, lacksAddress));
 }
 
 } // namespace
 
-ApplicationFeed::ApplicationFeed(RestClient &client)
-    : m_client(client), m_poller(pause, std::bind_front(&ApplicationFeed::poll, this), nullptr)
+ApplicationFeed::ApplicationFeed(RestClient &client, QString context)
+    : m_client(client),
+      m_context(std::move(context)),
+      m_poller(pause, std::bind_front(&ApplicationFeed::poll, this), nullptr)
 {
 }
 
@@ -63,7 +67,7 @@ void ApplicationFeed::refresh(const QString &id)
 
 Application ApplicationFeed::recollected(Application application) const
 {
-    if (application.service.isEmpty())
+    if (application.service.empty())
         application.service = m_entries.value(application.id).application.service;
     return application;
 }
@@ -87,7 +91,7 @@ void ApplicationFeed::poll(const Done &done)
              [=, this](const QList<Application> &ended) {
                  ++m_rounds;
                  take(active + ended, isComplete);
-                 inspectInTurn(dueForInspection(), done);
+                 inspectEach(dueForInspection(), done);
              });
     });
 }
@@ -107,10 +111,9 @@ void ApplicationFeed::list(const QString &query, const Done &done,
             fail(user.error());
             return;
         }
-        m_client.get("/ws/v1/cluster/apps?deSelects=resourceRequests&"_L1 + query, this,
-                     [=](const Result<QJsonObject> &reply) {
-                         reply ? then(applicationsIn(*reply, *user)) : fail(reply.error());
-                     });
+        m_client.get(
+            "/ws/v1/cluster/apps?deSelects=resourceRequests&"_L1 + query, this,
+            [=](const Result<Json> &reply) { reply ? then(applicationsIn(*reply, *user)) : fail(reply.error()); });
     });
 }
 
@@ -174,32 +177,39 @@ QStringList ApplicationFeed::dueForInspection()
     return ids;
 }
 
-void ApplicationFeed::inspectInTurn(QStringList ids, const Done &done)
+void ApplicationFeed::inspectEach(const QStringList &ids, const Done &done)
 {
-    if (ids.isEmpty()) {
+    const auto inspectOne = [this](const QString &id, const Callback<void> &next) {
+        Entry &entry = m_entries[id];
+        entry.lookedAt = QDateTime::currentSecsSinceEpoch();
+        Application fresh = entry.application;
+        if (!fresh.hasEnded())
+            fresh.instances.clear();
+        inspect(m_client, fresh, Depth::Running, this, [this, next](const Application &inspected) {
+            m_entries[inspected.id].application = inspected;
+            next({});
+        });
+    };
+    forEachInTurn(ids, this, inspectOne, [this, done](const Result<void> &) {
         done(true);
         publish();
-        return;
-    }
-    Entry &entry = m_entries[ids.takeFirst()];
-    entry.lookedAt = QDateTime::currentSecsSinceEpoch();
-    Application fresh = entry.application;
-    if (!fresh.hasEnded())
-        fresh.instances.clear();
-    inspect(m_client, fresh, Depth::Running, this, [=, this](const Application &inspected) {
-        m_entries[inspected.id].application = inspected;
-        inspectInTurn(ids, done);
     });
 }
 
 void ApplicationFeed::publish()
 {
     for (Entry *entry : shownEntries()) {
-        if (Job row = rowOf(entry->application); !entry->row || *entry->row != row)
+        if (Job row = qualified(rowOf(entry->application)); !entry->row || *entry->row != row)
             entry->row = std::make_shared<const Job>(std::move(row));
     }
     m_status = {FeedStatus::Live};
     emit changed();
+}
+
+Job ApplicationFeed::qualified(Job row) const
+{
+    row.context = m_context;
+    return row;
 }
 
 } // namespace gpuperch::yarn

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/jobfeed.h"
+#include "models/domain/jobfeed.h"
 #include "yarn/api/poller.h"
 #include "yarn/jobs/application.h"
 
@@ -22,7 +22,10 @@ public:
         qint64 lookedAt = 0; ///< When it was inspected.
     };
 
-    explicit ApplicationFeed(RestClient &client);
+    ApplicationFeed(RestClient &client, QString context);
+
+    /// `row`, as a job of this cluster.
+    [[nodiscard]] Job qualified(Job row) const;
 
     /// Calls `onChange` soon, and then after every round.
     void watch(QObject *owner, const std::function<void()> &onChange);
@@ -45,10 +48,11 @@ private:
     void take(const QList<Application> &listed, bool isComplete);
     [[nodiscard]] QList<Entry *> shownEntries();
     [[nodiscard]] QStringList dueForInspection();
-    void inspectInTurn(QStringList ids, const Done &done);
+    void inspectEach(const QStringList &ids, const Done &done);
     void publish();
 
     RestClient &m_client;
+    const QString m_context;
     Poller m_poller;
     QHash<QString, Entry> m_entries;
     FeedStatus m_status;

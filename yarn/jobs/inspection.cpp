@@ -1,5 +1,6 @@
 #include "yarn/jobs/inspection.h"
 
+#include "base/json.h"
 #include "yarn/api/replies.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/nodelogs.h"
@@ -23,7 +24,7 @@ QUrl nodeBeside(const Instance &master, const QString &host)
     return node;
 }
 
-void takeService(const Result<QJsonObject> &reply, Application &application)
+void takeService(const Result<Json> &reply, Application &application)
 {
     if (!reply) {
         // Any other 404 means that the Services API is off.
@@ -31,36 +32,36 @@ void takeService(const Result<QJsonObject> &reply, Application &application)
             reply.error().kind == Error::NotFound && reply.error().detail.contains(application.name);
         return;
     }
-    application.isDestroyed = (*reply)["id"_L1].toString(application.id) != application.id;
-    const QList<QJsonObject> components = objectsIn((*reply)["components"_L1]);
+    application.isDestroyed = asText(valueAt(*reply, "id"), application.id) != application.id;
+    const QList<Json> components = objectsIn(valueAt(*reply, "components"));
     if (application.isDestroyed || components.isEmpty())
         return;
     application.service = *reply;
-    for (const QJsonObject &component : components) {
-        for (const QJsonObject &container : objectsIn(component["containers"_L1])) {
-            Instance &instance = application.instance(container["id"_L1].toString());
-            instance.name = container["component_instance_name"_L1].toString();
-            instance.node = nodeBeside(application.master, container["bare_host"_L1].toString());
-            instance.ip = container["ip"_L1].toString().section(u',', 0, 0);
+    for (const Json &component : components) {
+        for (const Json &container : objectsIn(valueAt(component, "containers"))) {
+            Instance &instance = application.instance(textAt(container, "id"));
+            instance.name = textAt(container, "component_instance_name");
+            instance.node = nodeBeside(application.master, textAt(container, "bare_host"));
+            instance.ip = textAt(container, "ip").section(u',', 0, 0);
             instance.isRunning =
-                !QStringList{u"SUCCEEDED"_s, u"FAILED"_s, u"STOPPED"_s}.contains(container["state"_L1].toString());
+                !QStringList{u"SUCCEEDED"_s, u"FAILED"_s, u"STOPPED"_s}.contains(textAt(container, "state"));
         }
     }
 }
 
-void takeContainers(const QJsonObject &reply, Application &application)
+void takeContainers(const Json &reply, Application &application)
 {
-    for (const QJsonObject &container : objectsIn(reply["container"_L1])) {
-        const QString id = container["containerId"_L1].toString();
+    for (const Json &container : objectsIn(valueAt(reply, "container"))) {
+        const QString id = textAt(container, "containerId");
         if (id == application.master.id)
             continue;
         Instance &instance = application.instance(id);
-        if (const QUrl node(container["nodeHttpAddress"_L1].toString()); node.scheme().startsWith("http"_L1))
+        if (const QUrl node(textAt(container, "nodeHttpAddress")); node.scheme().startsWith("http"_L1))
             instance.node = node;
-        instance.startedAt = numberIn(container["startedTime"_L1]) / 1000;
+        instance.startedAt = numberIn(valueAt(container, "startedTime")) / 1000;
         instance.isRunning = true;
-        for (const QJsonObject &entry : objectsIn(container["allocatedResources"_L1]["entry"_L1]))
-            addResource(instance.resources, entry["key"_L1].toString(), numberIn(entry["value"_L1]));
+        for (const Json &entry : objectsIn(valueAt(container, "allocatedResources.entry")))
+            addResource(instance.resources, textAt(entry, "key"), numberIn(valueAt(entry, "value")));
     }
 }
 
@@ -70,7 +71,7 @@ void addService(RestClient &client, Application application, QObject *owner, con
         done(application);
         return;
     }
-    client.get(servicePath(application.name), owner, [=](const Result<QJsonObject> &reply) mutable {
+    client.get(servicePath(application.name), owner, [=](const Result<Json> &reply) mutable {
         takeService(reply, application);
         done(application);
     });
@@ -87,8 +88,8 @@ void addContainers(RestClient &client, Application application, QObject *owner, 
                                 .arg(application.master.id.section(u'_', -2, -2).toInt(), 6, 10, QChar(u'0'));
     const QString path = applicationPath(application.id) + "/appattempts/"_L1
                          + QString::fromLatin1(QUrl::toPercentEncoding(attempt)) + "/containers"_L1;
-    client.get(path, owner, [=](const Result<QJsonObject> &reply) mutable {
-        takeContainers(reply.value_or(QJsonObject()), application);
+    client.get(path, owner, [=](const Result<Json> &reply) mutable {
+        takeContainers(reply.value_or(Json::object()), application);
         done(application);
     });
 }
@@ -136,17 +137,16 @@ void findReport(RestClient &client, const JobRef &job, const QString &user, QObj
     if (id.isEmpty()) {
         const QString path = "/ws/v1/cluster/apps?deSelects=resourceRequests&name="_L1
                              + QString::fromLatin1(QUrl::toPercentEncoding(job.name));
-        client.get(path, owner, [=](const Result<QJsonObject> &list) {
+        client.get(path, owner, [=](const Result<Json> &list) {
             done(list ? chooseAmong(applicationsIn(*list, user), job.name) : failure(list.error()));
         });
         return;
     }
-    client.get(applicationPath(id) + "?deSelects=resourceRequests"_L1, owner, [=](const Result<QJsonObject> &reply) {
+    client.get(applicationPath(id) + "?deSelects=resourceRequests"_L1, owner, [=](const Result<Json> &reply) {
         if (!reply && reply.error().kind == Error::NotFound)
             done(chooseAmong({}, job.name));
         else
-            done(reply.map(
-                [&user](const QJsonObject &found) { return Application::from(found["app"_L1].toObject(), user); }));
+            done(reply.map([&user](const Json &found) { return Application::from(objectAt(found, "app"), user); }));
     });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/jobs/job.h"
-#include "models/result.h"
+#include "base/result.h"
+#include "models/domain/job.h"
 #include "yarn/jobs/application.h"
 
 namespace gpuperch::yarn {

@@ -1,13 +1,12 @@
 #include "yarn/jobs/jobrow.h"
 
-#include "models/quantity.h"
-#include "models/shellwords.h"
+#include "base/json.h"
+#include "base/quantity.h"
+#include "base/shellwords.h"
 #include "yarn/api/replies.h"
-#include "yarn/submit/boardsecret.h"
-#include "yarn/submit/escaping.h"
-#include "yarn/submit/service.h"
-
-#include <QJsonDocument>
+#include "yarn/services/boardsecret.h"
+#include "yarn/services/escaping.h"
+#include "yarn/services/service.h"
 
 namespace gpuperch::yarn {
 
@@ -141,15 +140,15 @@ Job rowOf(const Application &application)
 JobDetails detailsOf(const Application &application)
 {
     const Service service(application.service);
-    const QJsonValue leader = service.component(service.leader());
-    const QString memory = leader["resource"_L1]["memory"_L1].toString();
+    const Json leader = service.component(service.leader());
+    const QString memory = textAt(leader, "resource.memory");
     const QString manifest = QString::fromUtf8(
-        QJsonDocument(application.service.isEmpty() ? application.report : application.service).toJson());
-    const QString launch = fromLaunchScript(leader["launch_command"_L1].toString()).trimmed();
+        jsonBytes(application.service.empty() ? application.report : application.service, JsonLayout::Indented));
+    const QString launch = fromLaunchScript(textAt(leader, "launch_command")).trimmed();
     const ShellWords split = splitShellWords(launch).value_or(ShellWords());
     JobDetails details{.job = rowOf(application),
                        .command = split.needsShell ? QStringList{u"sh"_s, u"-c"_s, launch} : split.words,
-                       .cpu = leader["resource"_L1]["cpus"_L1].toVariant().toString(),
+                       .cpu = scalarText(valueAt(leader, "resource.cpus")),
                        .memory = memory.isEmpty() ? memory : memory + "Mi"_L1,
                        .manifest = manifest,
                        .manifestJson = manifest};

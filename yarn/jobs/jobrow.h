@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/jobs/job.h"
+#include "models/domain/job.h"
 #include "yarn/jobs/application.h"
 
 namespace gpuperch::yarn {

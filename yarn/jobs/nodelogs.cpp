@@ -1,5 +1,6 @@
 #include "yarn/jobs/nodelogs.h"
 
+#include "base/json.h"
 #include "yarn/api/replies.h"
 #include "yarn/api/restclient.h"
 
@@ -32,11 +33,11 @@ Error aboutLogs(const Instance &instance, const Error &error)
 void listLogs(RestClient &client, const Instance &instance, QObject *owner, const Callback<QMap<QString, qint64>> &done)
 {
     client.getFromNode(instance.node, logsPath(instance), owner, [=](const Result<QByteArray> &body) {
-        const Result<QJsonObject> reply = body.and_then(parseReply);
+        const Result<Json> reply = body.and_then(parseReply);
         QMap<QString, qint64> sizes;
-        for (const QJsonObject &place : objectsIn(reply.value_or(QJsonObject()).value("containerLogsInfo"_L1))) {
-            for (const QJsonObject &file : objectsIn(place["containerLogInfo"_L1]))
-                sizes.insert(file["fileName"_L1].toString(), numberIn(file["fileSize"_L1]));
+        for (const Json &place : objectsIn(valueAt(reply.value_or(Json::object()), "containerLogsInfo"))) {
+            for (const Json &file : objectsIn(valueAt(place, "containerLogInfo")))
+                sizes.insert(textAt(file, "fileName"), numberIn(valueAt(file, "fileSize")));
         }
         if (sizes.isEmpty())
             done(failure(reply ? logsGone(instance) : aboutLogs(instance, reply.error())));

@@ -1,6 +1,6 @@
 #include "yarn/jobs/yarnjobs.h"
 
-#include "models/diagnosis/logrules.h"
+#include "models/rules/diagnosis/logrules.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/applicationfeed.h"
 #include "yarn/jobs/inspection.h"
@@ -46,7 +46,11 @@ void YarnJobs::watch(const JobScope &, QObject *owner, std::function<void(const 
 void YarnJobs::describe(const JobRef &job, QObject *owner, Callback<JobDetails> done)
 {
     findApplication(m_client, job, Depth::Running, owner, [this, done](const Result<Application> &found) {
-        done(found.map([this](const Application &application) { return detailsOf(m_feed.recollected(application)); }));
+        done(found.map([this](const Application &application) {
+            JobDetails details = detailsOf(m_feed.recollected(application));
+            details.job = m_feed.qualified(details.job);
+            return details;
+        }));
     });
 }
 
@@ -57,7 +61,7 @@ void YarnJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
             done(failure(found.error()));
             return;
         }
-        Job row = rowOf(m_feed.recollected(*found));
+        Job row = m_feed.qualified(rowOf(m_feed.recollected(*found)));
         const auto culprit = std::ranges::find_if(
             found->instances, [](const Instance &each) { return !each.isBoard() && each.exitCode.value_or(0) != 0; });
         if (row.progress.remedy.action != Remedy::ShowLogs || culprit == found->instances.end()) {
@@ -133,11 +137,11 @@ void YarnJobs::setLogDir(const JobRef &, const QString &, const BucketAccess &, 
     });
 }
 
-Callback<QJsonObject> YarnJobs::afterChanging(const Application &application, const Callback<void> &done)
+Callback<Json> YarnJobs::afterChanging(const Application &application, const Callback<void> &done)
 {
-    return [this, id = application.id, done](const Result<QJsonObject> &reply) {
+    return [this, id = application.id, done](const Result<Json> &reply) {
         m_feed.refresh(id);
-        done(reply.map([](const QJsonObject &) {}));
+        done(reply.map([](const Json &) {}));
     };
 }
 

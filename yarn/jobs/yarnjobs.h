@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "base/json.h"
+#include "models/domain/cluster.h"
 
 namespace gpuperch::yarn {
 
@@ -23,7 +24,7 @@ public:
                    Callback<void> done) override;
 
 private:
-    [[nodiscard]] Callback<QJsonObject> afterChanging(const Application &application, const Callback<void> &done);
+    [[nodiscard]] Callback<Json> afterChanging(const Application &application, const Callback<void> &done);
 
     RestClient &m_client;
     ApplicationFeed &m_feed;

@@ -1,11 +1,11 @@
 #include "yarn/jobs/yarnlogs.h"
 
+#include "base/json.h"
 #include "yarn/api/poller.h"
 #include "yarn/jobs/inspection.h"
 #include "yarn/jobs/nodelogs.h"
 
 #include <QDateTime>
-#include <QJsonArray>
 #include <QPointer>
 
 using namespace std::chrono_literals;
@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    struct Chore
+    struct Request
     {
         Instance instance;
         QString file; ///< Empty to list the files.
@@ -82,7 +82,7 @@ private:
                 [this](const Instance &each) { return each.id != m_query.replica && each.name != m_query.replica; });
         } else if (application.isService()) {
             const bool trains = !std::ranges::all_of(m_sources, &Instance::isBoard)
-                                || application.service["components"_L1].toArray().size() > 1;
+                                || std::ssize(arrayAt(application.service, "components")) > 1;
             m_sources.removeIf([&](const Instance &each) {
                 return (trains && each.isBoard()) || (each.name.isEmpty() && application.isOwn);
             });
@@ -92,8 +92,9 @@ private:
             && (!application.isService() || (m_sources.isEmpty() && application.hasEnded())))
             m_sources.prepend(application.master);
         int planned = 0;
-        for (const auto &component : application.service["components"_L1].toArray())
-            planned += component["name"_L1] == "tensorboard"_L1 ? 0 : component["number_of_containers"_L1].toInt();
+        for (const auto &component : arrayAt(application.service, "components"))
+            planned +=
+                valueAt(component, "name") == "tensorboard"_L1 ? 0 : asInt(valueAt(component, "number_of_containers"));
         m_merges |= m_query.replica.isEmpty() && std::max<qsizetype>(planned, m_sources.size()) > 1;
         readAll();
     }
@@ -102,23 +103,23 @@ private:
     {
         for (const Instance &instance : std::as_const(m_sources)) {
             if (!m_completed.contains(instance.id))
-                m_chores.append({instance});
+                m_requestsToMake.append({instance});
         }
         doNextChore();
     }
 
     void doNextChore()
     {
-        if (m_chores.isEmpty()) {
+        if (m_requestsToMake.isEmpty()) {
             conclude();
             return;
         }
-        const Chore chore = m_chores.takeFirst();
-        if (chore.file.isEmpty())
-            listLogs(m_client, chore.instance, this, std::bind_front(&PolledLog::takeSizes, this, chore.instance));
+        const Request request = m_requestsToMake.takeFirst();
+        if (request.file.isEmpty())
+            listLogs(m_client, request.instance, this, std::bind_front(&PolledLog::takeSizes, this, request.instance));
         else
-            fetchLogTail(m_client, chore.instance, chore.file, chore.bytes, this,
-                         std::bind_front(&PolledLog::takeTail, this, chore));
+            fetchLogTail(m_client, request.instance, request.file, request.bytes, this,
+                         std::bind_front(&PolledLog::takeTail, this, request));
     }
 
     [[nodiscard]] bool isWanted(const QString &file) const
@@ -144,36 +145,36 @@ private:
                                       ? unread
                                       : std::min(unread, m_query.tailLines * bytesPerLine);
             if (unread > 0)
-                m_chores.prepend({instance, file, std::min(wanted + slackBytes, maxFetchedMebibytes << 20)});
+                m_requestsToMake.prepend({instance, file, std::min(wanted + slackBytes, maxFetchedMebibytes << 20)});
             else if (!m_offsets.contains(key))
                 m_offsets.insert(key, 0);
         }
         doNextChore();
     }
 
-    void takeTail(Chore chore, const Result<LogTail> &tail)
+    void takeTail(Request request, const Result<LogTail> &tail)
     {
-        const std::pair key(chore.instance.id, chore.file);
+        const std::pair key(request.instance.id, request.file);
         const bool isCut = !m_offsets.contains(key) && m_query.tailLines >= 0 && m_isFirstRound;
         const qint64 missed = tail ? tail->start - m_offsets.value(key) : 0;
         QByteArray text;
         if (!tail) {
             m_trouble = tail.error();
-            m_completed.remove(chore.instance.id);
-        } else if (missed > 0 && !isCut && chore.bytes < maxFetchedMebibytes << 20) {
-            chore.bytes = std::min(2 * (chore.bytes + missed), maxFetchedMebibytes << 20);
-            m_chores.prepend(chore);
+            m_completed.remove(request.instance.id);
+        } else if (missed > 0 && !isCut && request.bytes < maxFetchedMebibytes << 20) {
+            request.bytes = std::min(2 * (request.bytes + missed), maxFetchedMebibytes << 20);
+            m_requestsToMake.prepend(request);
         } else {
             text = isCut ? lastLinesOf(tail->text, m_query.tailLines) : tail->text.mid(std::max<qint64>(-missed, 0));
             if (missed > 0 && !isCut)
                 text.prepend(Tr::tr("[Only the last %1 MiB of %2 are shown.]\n")
                                  .arg(maxFetchedMebibytes)
-                                 .arg(chore.file)
+                                 .arg(request.file)
                                  .toUtf8());
             m_offsets.insert(key, tail->end());
         }
         const QPointer alive(this);
-        deliver(chore.instance, text);
+        deliver(request.instance, text);
         if (alive)
             doNextChore();
     }
@@ -232,7 +233,7 @@ private:
     const LogQuery m_query;
     Application m_application;
     QList<Instance> m_sources;
-    QList<Chore> m_chores;
+    QList<Request> m_requestsToMake;
     QHash<std::pair<QString, QString>, qint64> m_offsets; ///< By container and file.
     QSet<QString> m_completed;
     std::optional<Error> m_trouble;

@@ -1,20 +1,18 @@
 #include "yarn/submit/planner.h"
 
-#include "models/duration.h"
-#include "models/import/servicespec.h"
-#include "models/quantity.h"
-#include "models/shellwords.h"
-#include "models/submit/copies.h"
-#include "models/submit/logdir.h"
+#include "base/duration.h"
+#include "base/quantity.h"
+#include "base/shellwords.h"
+#include "models/formats/imports/servicespec.h"
+#include "models/rules/input/logdir.h"
+#include "models/rules/output/copies.h"
 #include "yarn/api/replies.h"
-#include "yarn/submit/escaping.h"
-#include "yarn/submit/service.h"
+#include "yarn/services/escaping.h"
+#include "yarn/services/service.h"
+#include "yarn/services/wiring.h"
 #include "yarn/submit/serviceoutput.h"
 #include "yarn/submit/servicerules.h"
-#include "yarn/submit/wiring.h"
 
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace gpuperch::yarn {
@@ -38,13 +36,13 @@ QString precededBy(const QString &first, const QString &command)
 void setImage(Service &service, const QString &component, const QString &image)
 {
     if (!image.isEmpty())
-        service.setIn(component, {u"artifact"_s}, QJsonObject{{u"id"_s, image}, {u"type"_s, u"DOCKER"_s}});
+        service.setIn(component, {u"artifact"_s}, Json{{"id", image}, {"type", u"DOCKER"_s}});
 }
 
 void describeComponent(Service &service, const QString &name, const JobSpec &spec)
 {
     setImage(service, name, spec.image);
-    QString command = spec.words.isEmpty() ? service.component(name)["launch_command"_L1].toString()
+    QString command = spec.words.isEmpty() ? textAt(service.component(name), "launch_command")
                                            : forLaunchScript(joinShellWords(spec.words));
     if (!spec.workingDir.isEmpty() && !command.isEmpty())
         command = precededBy(forLaunchScript(joinShellWords({u"cd"_s, spec.workingDir})), command);
@@ -58,14 +56,13 @@ void describeComponent(Service &service, const QString &name, const JobSpec &spe
     // A cluster without GPUs refuses even a request for none.
     if (!spec.gpus.isEmpty())
         service.setIn(name, {u"resource"_s, u"additional"_s, gpuResource},
-                      spec.gpuCount() > 0 ? QJsonValue(QJsonObject{{u"value"_s, spec.gpuCount()}})
-                                          : QJsonValue::Undefined);
+                      spec.gpuCount() > 0 ? Json(Json{{"value", spec.gpuCount()}}) : Json());
 }
 
 void addComponents(Service &service, const JobSpec &spec)
 {
     QList<Role> roles = spec.roles;
-    const QJsonObject model = service.component(service.leader()).toObject();
+    const Json model = asObject(service.component(service.leader()));
     for (const QString &name : service.componentNames()) {
         if (name != boardComponent && spec.replicasOf(name) == 0)
             roles.append({.name = name, .replicas = 0, .gpus = name == u"ps" ? u"0"_s : QString()});
@@ -76,7 +73,7 @@ void addComponents(Service &service, const JobSpec &spec)
         const bool isNew = !service.has(role.name);
         for (const QString &key :
              isNew ? QStringList{u"artifact"_s, u"launch_command"_s, u"resource"_s} : QStringList())
-            service.setIn(role.name, {key}, model[key]);
+            service.setIn(role.name, {key}, memberOf(model, key));
         if (role.replicas > 0)
             service.setIn(role.name, {u"number_of_containers"_s}, role.replicas);
         JobSpec replica = spec.forRole(role);
@@ -123,15 +120,15 @@ void addRemoteConfiguration(Service &service, const JobSpec &spec)
         places.insert(u"krb5.conf"_s, u"/etc/krb5.conf"_s);
     const QString &folder = spec.hadoop.remoteConf;
     const bool hasImage = !service.imageOf(service.leader()).isEmpty();
-    QJsonArray files;
-    for (const QJsonObject &file : objectsIn(service.at("configuration"_L1)["files"_L1])) {
-        if (!places.contains(file["dest_file"_L1].toString()))
-            files.append(file);
+    JsonArray files;
+    for (const Json &file : objectsIn(valueAt(service.at("configuration"_L1), "files"))) {
+        if (!places.contains(textAt(file, "dest_file")))
+            files.push_back(file);
     }
     for (const auto [name, place] : places.asKeyValueRange()) {
-        files.append(QJsonObject{{u"type"_s, u"STATIC"_s},
-                                 {u"dest_file"_s, name},
-                                 {u"src_file"_s, QString(folder.endsWith(u'/') ? folder : folder + u'/') + name}});
+        files.push_back(Json{{"type", u"STATIC"_s},
+                             {"dest_file", name},
+                             {"src_file", QString(folder.endsWith(u'/') ? folder : folder + u'/') + name}});
         if (hasImage && !place.isEmpty())
             addMount(service, u"%1:%2:ro"_s.arg(name, place));
     }
@@ -140,7 +137,7 @@ void addRemoteConfiguration(Service &service, const JobSpec &spec)
     for (const QString &file : hasImage ? QStringList{u"/etc/passwd"_s, u"/etc/group"_s} : QStringList())
         addMount(service, u"%1:%1:ro"_s.arg(file));
     for (const QString &name : service.componentNames()) {
-        if (const QString command = service.component(name)["launch_command"_L1].toString();
+        if (const QString command = textAt(service.component(name), "launch_command");
             !command.isEmpty() && !command.contains(setUpScript))
             service.setIn(name, {u"launch_command"_s}, precededBy(". ./"_L1 + setUpScript, command));
     }
@@ -160,7 +157,7 @@ void makeFoldersFirst(Service &service, const QStringList &folders)
 {
     const QString mkdir = forLaunchScript(joinShellWords(QStringList{u"mkdir"_s, u"-p"_s} + folders));
     for (const QString &name : service.componentNames()) {
-        const QString command = service.component(name)["launch_command"_L1].toString();
+        const QString command = textAt(service.component(name), "launch_command");
         if (!folders.isEmpty() && name != boardComponent && !command.isEmpty())
             service.setIn(name, {u"launch_command"_s}, precededBy(mkdir, command));
     }
@@ -171,9 +168,8 @@ void addOptions(Service &service, const JobSpec &spec)
     const QString &queue = spec.extras.queue;
     const QString &keytab = spec.hadoop.keytab;
     service.set({u"name"_s}, spec.name);
-    service.set({u"queue"_s}, queue.isEmpty()
-                                  ? QJsonValue::Undefined
-                                  : QJsonValue(queue.contains(u'.') ? "root."_L1 + queueNameOf(queue) : queue));
+    service.set({u"queue"_s},
+                queue.isEmpty() ? Json() : Json(queue.contains(u'.') ? "root."_L1 + queueNameOf(queue) : queue));
     if (const std::optional<std::chrono::seconds> limit = parseDuration(spec.timeLimit))
         service.set({u"lifetime"_s}, qint64{limit->count()});
     if (!spec.hadoop.principal.isEmpty())
@@ -192,19 +188,20 @@ void addOptions(Service &service, const JobSpec &spec)
 
 void fillInDefaults(Service &service, const JobSpec &spec)
 {
-    service.set({u"version"_s}, service.at("version"_L1).toString(u"1"_s));
+    service.set({u"version"_s}, asText(service.at("version"_L1), u"1"_s));
     for (const QString &name : service.componentNames()) {
-        const QJsonValue component = service.component(name);
-        if (component["number_of_containers"_L1].isUndefined())
+        const Json component = service.component(name);
+        if (valueAt(component, "number_of_containers").is_null())
             service.setIn(name, {u"number_of_containers"_s}, 1);
         // YARN's own default would run finished training again. A TensorBoard that keeps failing must not end it.
-        if (component["restart_policy"_L1].isUndefined())
+        if (valueAt(component, "restart_policy").is_null())
             service.setIn(name, {u"restart_policy"_s},
                           spec.type == JobType::Interactive && name == service.leader() ? u"ALWAYS"_s : u"NEVER"_s);
-        for (const auto &[key, amount] : {std::pair{u"cpus"_s, QJsonValue(1)}, {u"memory"_s, u"2048"_s}}) {
-            const QJsonValue shared = service.at("resource"_L1)[key];
-            if (component["resource"_L1][key].isUndefined() && component["resource"_L1]["profile"_L1].isUndefined())
-                service.setIn(name, {u"resource"_s, key}, shared.isUndefined() ? amount : shared);
+        for (const auto &[key, amount] : {std::pair{u"cpus"_s, Json(1)}, {u"memory"_s, u"2048"_s}}) {
+            const Json shared = memberOf(service.at("resource"_L1), key);
+            if (memberOf(valueAt(component, "resource"), key).is_null()
+                && valueAt(component, "resource.profile").is_null())
+                service.setIn(name, {u"resource"_s, key}, shared.is_null() ? amount : shared);
         }
     }
 }
@@ -214,7 +211,7 @@ void endWithLeader(Service &service)
 {
     const QStringList names = service.componentNames();
     const auto endsIt = [&service](const QString &name) {
-        return service.component(name)["configuration"_L1]["properties"_L1].toObject().contains(endsService);
+        return hasMember(objectAt(service.component(name), "configuration.properties"), endsService);
     };
     if (names.size() > 1 && (names.contains(boardComponent) || names.contains("ps"_L1))
         && std::ranges::none_of(names, endsIt))
@@ -223,7 +220,7 @@ void endWithLeader(Service &service)
 
 Service serviceFor(const JobSpec &spec)
 {
-    Service service(spec.origin ? QJsonDocument::fromJson(spec.origin->text.toUtf8()).object() : QJsonObject());
+    Service service(spec.origin ? asObject(parseJson(spec.origin->text.toUtf8())) : Json::object());
     for (const auto &[name, value] : spec.environment)
         service.setVariable(name, forLaunchScript(value));
     addComponents(service, spec);
@@ -244,6 +241,13 @@ Service serviceFor(const JobSpec &spec)
         service.set({u"quicklinks"_s, u"Tensorboard"_s},
                     u"http://%1:%2"_s.arg(hostOf(boardComponent, 0, spec)).arg(service.boardPort()));
     return service;
+}
+
+// A service specification is read as a job with an origin, so what is left over is never YARN's.
+Plan refuseManifest(const QString &, const QString &, bool, const ClusterFacts &)
+{
+    return {
+        {{Field::None, Tr::tr("This is not a YARN service specification, which is a JSON object with “components”.")}}};
 }
 
 } // namespace
@@ -270,37 +274,31 @@ Plan planService(const JobSpec &given, const ClusterFacts &facts)
     plan.problems += checkService(service, spec);
     if (plan.isAcceptable()) {
         plan.payload = service.json();
-        plan.preview = plan.previewJson = QString::fromUtf8(QJsonDocument(service.json()).toJson());
+        plan.preview = plan.previewJson = QString::fromUtf8(jsonBytes(service.json(), JsonLayout::Indented));
     }
     return plan;
 }
 
-Plan refuseManifest()
-{
-    return {
-        {{Field::None, Tr::tr("This is not a YARN service specification, which is a JSON object with “components”.")}}};
-}
-
-JobSpec specOfService(const QJsonObject &running)
+JobSpec specOfService(const Json &running)
 {
     Service service(running);
     // These tell of that one run; its lifetime is what was left of it.
     for (const QString &key : {u"id"_s, u"state"_s, u"lifetime"_s, u"launch_time"_s})
-        service.set({key}, QJsonValue::Undefined);
+        service.set({key}, Json());
     for (const auto &[mark, value] : marksOf({})) {
-        service.set({u"configuration"_s, u"properties"_s, mark}, QJsonValue::Undefined);
+        service.set({u"configuration"_s, u"properties"_s, mark}, Json());
         for (const QString &name : service.componentNames())
-            service.setIn(name, {u"configuration"_s, u"properties"_s, mark}, QJsonValue::Undefined);
+            service.setIn(name, {u"configuration"_s, u"properties"_s, mark}, Json());
     }
     for (const QString &name : service.componentNames()) {
         for (const QString &key : {u"state"_s, u"containers"_s, u"decommissioned_instances"_s})
-            service.setIn(name, {key}, QJsonValue::Undefined);
+            service.setIn(name, {key}, Json());
     }
     // The copy's containers must find each other, and not the original's.
     for (const QString &name : {u"TF_CONFIG"_s, u"MASTER_ADDR"_s}) {
-        if (QString value = service.variable(name); value.contains(u'.' + running["name"_L1].toString() + u'.'))
+        if (QString value = service.variable(name); value.contains(u'.' + textAt(running, "name") + u'.'))
             service.setVariable(name, value.replace(QRegularExpression(uR"((?<=\d\.)%1(?=\.))"_s.arg(
-                                                        QRegularExpression::escape(running["name"_L1].toString()))),
+                                                        QRegularExpression::escape(textAt(running, "name")))),
                                                     u"${SERVICE_NAME}"_s));
     }
 
@@ -316,16 +314,22 @@ JobSpec specOfService(const QJsonObject &running)
     trainers.removeAll(boardComponent);
     if (trainers.size() != 1)
         return spec;
-    const QJsonValue trainer = service.component(trainers.first());
-    const QString command = trainer["launch_command"_L1].toString();
+    const Json trainer = service.component(trainers.first());
+    const QString command = textAt(trainer, "launch_command");
     const QStringList words = splitShellWords(fromLaunchScript(command)).value_or(ShellWords()).words;
     spec.replacesEntrypoint = !words.isEmpty() && forLaunchScript(joinShellWords(words)) == command;
     spec.words = spec.replacesEntrypoint ? words : QStringList();
-    spec.image = trainer["artifact"_L1]["type"_L1].toString(u"DOCKER"_s) == u"DOCKER"
-                     ? service.imageOf(trainers.first())
-                     : QString();
-    spec.gpus = QString::number(numberIn(trainer["resource"_L1]["additional"_L1][gpuResource]["value"_L1]));
+    spec.image = asText(valueAt(trainer, "artifact.type"), u"DOCKER"_s) == u"DOCKER" ? service.imageOf(trainers.first())
+                                                                                     : QString();
+    spec.gpus =
+        QString::number(numberIn(valueAt(memberOf(valueAt(trainer, "resource.additional"), gpuResource), "value")));
     return spec;
+}
+
+const Planner &yarnPlanner()
+{
+    static const Planner planner{yarnCapabilities(), planService, refuseManifest};
+    return planner;
 }
 
 } // namespace gpuperch::yarn

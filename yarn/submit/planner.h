@@ -1,18 +1,18 @@
 #pragma once
 
-#include "models/submit/clusterfacts.h"
-#include "models/submit/plan.h"
-
-#include <QJsonObject>
+#include "base/json.h"
+#include "models/domain/clusterfacts.h"
+#include "models/domain/plan.h"
+#include "models/domain/planner.h"
 
 namespace gpuperch::yarn {
 
 /// The service specification for a job: made anew, or its origin with what the spec changes. The payload is its JSON.
 [[nodiscard]] Plan planService(const JobSpec &spec, const ClusterFacts &facts);
-/// A service specification is read as a job with an origin, so what is left over is never YARN's.
-[[nodiscard]] Plan refuseManifest();
 
 /// A running service as a job whose origin it is.
-[[nodiscard]] JobSpec specOfService(const QJsonObject &running);
+[[nodiscard]] JobSpec specOfService(const Json &running);
+
+[[nodiscard]] const Planner &yarnPlanner();
 
 } // namespace gpuperch::yarn

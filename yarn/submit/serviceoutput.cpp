@@ -1,14 +1,14 @@
 #include "yarn/submit/serviceoutput.h"
 
-#include "models/import/servicespec.h"
-#include "models/submit/copies.h"
-#include "models/submit/sweepvalues.h"
-#include "models/text.h"
-#include "yarn/submit/escaping.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "models/formats/imports/servicespec.h"
+#include "models/rules/input/sweepvalues.h"
+#include "models/rules/output/copies.h"
+#include "yarn/services/escaping.h"
+#include "yarn/services/service.h"
 #include "yarn/submit/planner.h"
-#include "yarn/submit/service.h"
 
-#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace gpuperch::yarn {
@@ -26,12 +26,12 @@ QString readableText(const QString &text)
     return isEscapedByUs(text) ? fromLaunchScript(text) : text;
 }
 
-QJsonObject variablesOf(const Service &service, const QString &component)
+Json variablesOf(const Service &service, const QString &component)
 {
-    QJsonObject variables = service.at("configuration"_L1)["env"_L1].toObject();
-    const QJsonObject own = service.component(component)["configuration"_L1]["env"_L1].toObject();
-    for (const QString &name : own.keys())
-        variables[name] = own[name];
+    Json variables = objectAt(service.at("configuration"_L1), "env");
+    const Json own = objectAt(service.component(component), "configuration.env");
+    for (const QString &name : keysOf(own))
+        setMember(variables, name, memberOf(own, name));
     return variables;
 }
 
@@ -40,14 +40,14 @@ Role roleOfComponent(const Service &service, const QString &component, const Job
 {
     static const QRegularExpression ofTheCluster(uR"(\A(YARN_|HADOOP_|DOCKER_|JAVA_|TF_CONFIG\z))"_s);
     Role role{.name = component};
-    if (const QString command = service.component(component)["launch_command"_L1].toString(); spec.words.isEmpty())
+    if (const QString command = textAt(service.component(component), "launch_command"); spec.words.isEmpty())
         role.command = QStringList{u"sh"_s, u"-c"_s, readableText(command)};
-    const QJsonObject variables = variablesOf(service, component);
-    for (const QString &name : variables.keys()) {
+    const Json variables = variablesOf(service, component);
+    for (const QString &name : keysOf(variables)) {
         const bool isReplaced = std::ranges::count(spec.environment, name, &Variable::name) > 0
                                 || (name == logDirVariable && spec.hasBoard);
         if (!isReplaced && !name.contains(ofTheCluster))
-            role.environment.append({name, readableText(variables[name].toString())});
+            role.environment.append({name, readableText(asText(memberOf(variables, name)))});
     }
     return role;
 }
@@ -58,11 +58,10 @@ void writeBack(Service &service, const Role &before, const Role &after)
         service.setIn(before.name, path, isEscapedByUs(old) ? forLaunchScript(text) : text);
     };
     if (after.command != before.command)
-        write({u"launch_command"_s}, service.component(before.name)["launch_command"_L1].toString(),
-              after.command.last());
+        write({u"launch_command"_s}, textAt(service.component(before.name), "launch_command"), after.command.last());
     for (const auto &[name, value] : after.environment) {
         if (!before.environment.contains(Variable{name, value}))
-            write({u"configuration"_s, u"env"_s, name}, variablesOf(service, before.name).value(name).toString(),
+            write({u"configuration"_s, u"env"_s, name}, asText(memberOf(variablesOf(service, before.name), name)),
                   value);
     }
 }
@@ -85,8 +84,7 @@ Storage storageOf(const Service &service, const JobSpec &spec)
 OwnOutput withOwnServiceOutput(const JobSpec &spec)
 {
     const bool hasService = spec.origin && isServiceSpecification(spec.origin->text);
-    const QJsonObject original =
-        hasService ? QJsonDocument::fromJson(spec.origin->text.toUtf8()).object() : QJsonObject();
+    const Json original = hasService ? asObject(parseJson(spec.origin->text.toUtf8())) : Json::object();
     Service service(original);
     if (!hasService || (spec.copied.name.isEmpty() && spec.sweepName.isEmpty()))
         return withOwnOutput(spec, storageOf(service, spec), {});
@@ -110,12 +108,12 @@ OwnOutput withOwnServiceOutput(const JobSpec &spec)
     OwnOutput result = withOwnOutput(whole, storageOf(service, spec), {});
     for (const Role &before : std::as_const(components.roles))
         writeBack(service, before, result.spec.roles.takeAt(spec.roles.size()));
-    result.spec.origin->text = QString::fromUtf8(QJsonDocument(service.json()).toJson(QJsonDocument::Compact));
+    result.spec.origin->text = QString::fromUtf8(jsonBytes(service.json()));
 
     JobSpec asRead = specOfService(original);
-    const QJsonObject variables = variablesOf(service, service.leader());
-    for (const QString &name : variables.keys())
-        asRead.environment.append({name, fromLaunchScript(variables[name].toString())});
+    const Json variables = variablesOf(service, service.leader());
+    for (const QString &name : keysOf(variables))
+        asRead.environment.append({name, fromLaunchScript(asText(memberOf(variables, name)))});
     result.problems += followChangedValues(result.spec, asRead);
     return result;
 }

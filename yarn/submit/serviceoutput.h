@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/submit/ownoutput.h"
+#include "models/rules/output/ownoutput.h"
 
 namespace gpuperch::yarn {
 

@@ -1,12 +1,13 @@
 #include "yarn/submit/servicerules.h"
 
-#include "models/quantity.h"
-#include "models/submit/flagtable.h"
-#include "models/submit/inputrules.h"
-#include "models/submit/logdir.h"
-#include "models/submit/validation.h"
-#include "yarn/submit/service.h"
-#include "yarn/submit/wiring.h"
+#include "base/json.h"
+#include "base/quantity.h"
+#include "models/domain/names.h"
+#include "models/formats/flags/flagtable.h"
+#include "models/planning/validation.h"
+#include "models/rules/input/logdir.h"
+#include "yarn/services/service.h"
+#include "yarn/services/wiring.h"
 
 #include <QRegularExpression>
 
@@ -27,10 +28,7 @@ bool isFileAddress(const QString &text)
 
 QString whyYarnRefuses(const Flag &flag)
 {
-    const bool isHonoured = flag.field == Field::Extras
-                                ? flag.names.first() == u"queue"
-                                : yarnRepertoire().offers(flag.field) && flag.names.first() != u"large-shm";
-    return isHonoured ? QString() : Tr::tr("YARN cannot honour this. Leave it out.");
+    return flag.isSupportedBy(yarnCapabilities()) ? QString() : Tr::tr("YARN cannot honour this. Leave it out.");
 }
 
 // The rules that hold on every cluster. What YARN judges by its own is replaced with something that passes.
@@ -103,7 +101,7 @@ void checkComponents(const Service &service, const JobSpec &spec, Problems &prob
             problems.append({Field::None, Tr::tr("“%1” cannot name a component. Give each a name of its own, in "
                                                  "lower-case letters, digits and hyphens.")
                                               .arg(oneLine(name, 80))});
-        else if (service.component(name)["launch_command"_L1].toString().isEmpty()
+        else if (textAt(service.component(name), "launch_command").isEmpty()
                  && (!spec.origin || service.imageOf(name).isEmpty()))
             lacksCommand = true;
     }
@@ -127,15 +125,16 @@ void checkBoardOf(const Service &service, const JobSpec &spec, Problems &problem
 
 } // namespace
 
-Repertoire yarnRepertoire()
+SubmitCapabilities yarnCapabilities()
 {
     using enum Field;
-    return {.missingFields = {Namespace, CpuLimit, MemoryLimit, SharedMemory, Ports, ServiceType, BucketSecret,
-                              BucketEndpoint, PullSecret, PullPolicy, SecretEnvironment, User, Group, FsGroup, Retries,
-                              Operator},
+    return {.fields = {Name,       Image,     Command,   WorkingDir, Environment,
+                       Gpus,       Cpu,       Memory,    Volumes,    LogDir,
+                       BoardImage, TimeLimit, Workers,   Framework,  ParameterServers,
+                       HadoopUser, Domain,    Principal, Keytab,     RemoteConf,
+                       Sweep,      Output},
+            .extraFlags = {u"queue"_s},
             .volumeKinds = {Volume::HostPath},
-            .needsImage = false,
-            .hasViewers = false,
             .notation = u"JSON"_s,
             .leadRole = u"master"_s,
             .extrasExample = u"--queue research"_s};
@@ -178,8 +177,8 @@ Problems checkService(const Service &service, const JobSpec &spec)
                          Tr::tr("YARN does not use the image's entrypoint, so this runs as the whole command."),
                          Problem::Warning});
 
-    const QJsonValue login = service.at("kerberos_principal"_L1);
-    const bool hasPrincipal = !login["principal_name"_L1].toString().isEmpty();
+    const Json login = service.at("kerberos_principal"_L1);
+    const bool hasPrincipal = !textAt(login, "principal_name").isEmpty();
     if (!hasPrincipal && (spec.hadoop.isSecure || !spec.hadoop.keytab.isEmpty()))
         problems.append({Field::Principal,
                          Tr::tr("A job on a secure cluster needs a principal, such as student/_HOST@EXAMPLE.COM.")});

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "models/submit/repertoire.h"
+#include "models/domain/submitcapabilities.h"
 
 namespace gpuperch::yarn {
 
 class Service;
 
-[[nodiscard]] Repertoire yarnRepertoire();
+[[nodiscard]] SubmitCapabilities yarnCapabilities();
 
 /// What YARN cannot honour, and what is wrong with the rest.
 [[nodiscard]] Problems checkSpec(const JobSpec &spec);

@@ -1,10 +1,11 @@
 #include "yarn/submit/yarnsubmitter.h"
 
+#include "base/json.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/applicationfeed.h"
 #include "yarn/jobs/inspection.h"
 #include "yarn/jobs/jobrow.h"
-#include "yarn/submit/boardsecret.h"
+#include "yarn/services/boardsecret.h"
 #include "yarn/submit/planner.h"
 #include "yarn/submit/servicerules.h"
 
@@ -23,9 +24,9 @@ Error takenName(const QString &name)
 }
 
 // Nearly every refusal has the status 500, so only its words tell.
-Error refusalOf(const QJsonObject &service, Error error)
+Error refusalOf(const Json &service, Error error)
 {
-    const QString name = service["name"_L1].toString();
+    const QString name = textAt(service, "name");
     const auto says = [&error](const char *words) { return error.detail.contains(QLatin1StringView(words)); };
     const auto because = [&error](Field field, const QString &message) {
         return Error{Error::Refused, message, error.detail, error.httpStatus, field};
@@ -35,7 +36,7 @@ Error refusalOf(const QJsonObject &service, Error error)
     if (says("unknown queue") || says("non-leaf queue"))
         return because(Field::Extras,
                        Tr::tr("--queue: YARN has no queue %1 that takes jobs. “gpuperch queues” lists them.")
-                           .arg(service["queue"_L1].toString(u"default"_s)));
+                           .arg(asText(valueAt(service, "queue"), u"default"_s)));
     if (says("src_file"))
         return because(Field::RemoteConf,
                        Tr::tr("A configuration file is not there. Upload it, or give another folder."));
@@ -52,11 +53,6 @@ Error refusalOf(const QJsonObject &service, Error error)
 
 } // namespace
 
-Repertoire YarnSubmitter::repertoire() const
-{
-    return yarnRepertoire();
-}
-
 void YarnSubmitter::gatherFacts(const QString &, QObject *owner, Callback<ClusterFacts> done)
 {
     m_client.fetchUser(owner, [done](const Result<QString> &user) {
@@ -68,7 +64,7 @@ void YarnSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> 
 {
     findApplication(m_client, job, Depth::Running, owner, [this, done](const Result<Application> &found) {
         done(found.and_then([this](const Application &application) -> Result<JobSpec> {
-            if (const QJsonObject service = m_feed.recollected(application).service; !service.isEmpty())
+            if (const Json service = m_feed.recollected(application).service; !service.empty())
                 return specOfService(withoutBoardSecret(service));
             return failure({Error::Refused, Tr::tr("YARN shows a job's specification only to its owner, and only while "
                                                    "it runs. “gpuperch resume %1” starts your own again.")
@@ -77,50 +73,40 @@ void YarnSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> 
     });
 }
 
-Plan YarnSubmitter::plan(const JobSpec &spec, const ClusterFacts &facts) const
+Submitter::Cancel YarnSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done)
 {
-    return planService(spec, facts);
-}
-
-Plan YarnSubmitter::planManifest(const QString &, const QString &, bool, const ClusterFacts &) const
-{
-    return refuseManifest();
-}
-
-Submitter::Cancel YarnSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done)
-{
-    const auto service = std::any_cast<QJsonObject>(plan.payload);
-    const QString name = service["name"_L1].toString();
+    const auto service = std::any_cast<Json>(plan.payload);
+    const QString name = textAt(service, "name");
     if (mode == Mode::Check) {
         check(name, owner, done);
         return [] {};
     }
     const auto isCancelled = std::make_shared<bool>();
-    m_client.send(
-        "POST", u"/app/v1/services"_s, withBoardSecret(service), owner, [=, this](const Result<QJsonObject> &reply) {
-            m_feed.refresh();
-            if (!reply) {
-                done(failure(refusalOf(service, reply.error())));
-            } else if (*isCancelled) {
-                m_client.send("DELETE", servicePath(name), {}, owner, [done](const Result<QJsonObject> &removal) {
-                    done(failure(removal ? Error{Error::Cancelled} : removal.error()));
-                });
-            } else {
-                // "Application ID: application_…"
-                const QString id = (*reply)["diagnostics"_L1].toString().section(u' ', -1);
-                done(Receipt{{{}, name, id, serviceKind}, {{serviceKind, name}}});
-            }
-        });
+    m_client.send("POST", u"/app/v1/services"_s, withBoardSecret(service), owner, [=, this](const Result<Json> &reply) {
+        m_feed.refresh();
+        if (!reply) {
+            done(failure(refusalOf(service, reply.error())));
+        } else if (*isCancelled) {
+            m_client.send("DELETE", servicePath(name), {}, owner, [done](const Result<Json> &removal) {
+                done(failure(removal ? Error{Error::Cancelled} : removal.error()));
+            });
+        } else {
+            // "Application ID: application_…"
+            const QString id = textAt(*reply, "diagnostics").section(u' ', -1);
+            done(SubmitResult{{{}, name, id, serviceKind}, {{serviceKind, name}}});
+        }
+    });
     return [isCancelled] { *isCancelled = true; };
 }
 
-void YarnSubmitter::check(const QString &name, QObject *owner, const Callback<Receipt> &done)
+void YarnSubmitter::check(const QString &name, QObject *owner, const Callback<SubmitResult> &done)
 {
-    m_client.get(servicePath(name), owner, [=](const Result<QJsonObject> &reply) {
+    m_client.get(servicePath(name), owner, [=](const Result<Json> &reply) {
         if (reply)
             done(failure(takenName(name)));
         else if (reply.error().kind == Error::NotFound && reply.error().detail.contains(name))
-            done(Receipt{.notes = {Tr::tr("The name is free. YARN checks the rest only when the job is submitted.")}});
+            done(SubmitResult{
+                .notes = {Tr::tr("The name is free. YARN checks the rest only when the job is submitted.")}});
         else
             done(failure(refusalOf({{u"name"_s, name}}, reply.error())));
     });

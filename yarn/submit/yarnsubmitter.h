@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/cluster.h"
+#include "models/domain/cluster.h"
+#include "yarn/submit/planner.h"
 
 namespace gpuperch::yarn {
 
@@ -12,16 +13,13 @@ class YarnSubmitter final : public Submitter
 public:
     YarnSubmitter(RestClient &client, ApplicationFeed &feed) : m_client(client), m_feed(feed) {}
 
-    [[nodiscard]] Repertoire repertoire() const override;
+    [[nodiscard]] const Planner &planner() const override { return yarnPlanner(); }
     void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
     void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) override;
-    [[nodiscard]] Plan plan(const JobSpec &spec, const ClusterFacts &facts) const override;
-    [[nodiscard]] Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
-                                    const ClusterFacts &facts) const override;
-    Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<Receipt> done) override;
+    Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done) override;
 
 private:
-    void check(const QString &name, QObject *owner, const Callback<Receipt> &done);
+    void check(const QString &name, QObject *owner, const Callback<SubmitResult> &done);
 
     RestClient &m_client;
     ApplicationFeed &m_feed;

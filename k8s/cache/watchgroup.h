@@ -1,0 +1,68 @@
+#pragma once
+
+#include "k8s/cache/cache.h"
+
+#include <QTimer>
+
+namespace gpuperch::k8s {
+
+/// Holds the stores that feed one decision, and has that decision made again soon after any of them has changed.
+/// It works on the thread that it was created on.
+class WatchGroup
+{
+public:
+    /// `pause` is how long changes are gathered before `reconsider` is called.
+    WatchGroup(Cache &cache, std::chrono::milliseconds pause, std::function<void()> reconsider);
+
+    /// The store is valid for as long as this group is.
+    template <typename Record>
+    const Store<Record> *add(const QString &path)
+    {
+        const std::shared_ptr<Store<Record>> store = m_cache.store<Record>(path);
+        hold(store);
+        return store.get();
+    }
+
+    /// Has the decision made again although no store has changed.
+    void touch();
+    /// See ListWatch::refresh().
+    void refresh();
+    [[nodiscard]] ApiReader &reader() const { return m_cache.reader(); }
+
+private:
+    void hold(const std::shared_ptr<StoreBase> &store);
+
+    Cache &m_cache;
+    QTimer m_soon;
+    std::vector<std::shared_ptr<StoreBase>> m_stores;
+};
+
+/// Runs on the cache's worker. It makes a value afresh from some stores, and publishes that, whenever they change.
+class ViewPublisher final : public Publisher
+{
+public:
+    /// Adds stores to the group, and gives the function that makes the value from them.
+    using SetUp = std::function<std::function<std::any()>(WatchGroup &)>;
+
+    ViewPublisher(Cache &cache, SetUp setUp) : m_cache(cache), m_setUp(std::move(setUp)) {}
+    void start() override;
+
+private:
+    Cache &m_cache;
+    const SetUp m_setUp;
+    std::optional<WatchGroup> m_watches;
+    std::function<std::any()> m_makeView;
+};
+
+/// Makes a `Source(WatchGroup &, nameSpace)` on the worker's thread, and hands its view() to `show` after each change,
+/// for as long as `owner` lives.
+template <typename Source, typename View>
+void watchView(Cache &cache, const QString &nameSpace, QObject *owner, std::function<void(const View &)> show)
+{
+    const auto setUp = [nameSpace](WatchGroup &watches) {
+        return [source = std::make_shared<Source>(watches, nameSpace)] { return std::make_any<View>(source->view()); };
+    };
+    cache.worker().run<View>(std::make_unique<ViewPublisher>(cache, setUp), owner, std::move(show));
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "base/json.h"
+#include "k8s/creation/preflight.h"
+#include "models/domain/cluster.h"
+
+#include <QDeadlineTimer>
+
+namespace gpuperch::k8s {
+
+/// Creates a plan's objects one by one once Preflight has cleared them, and only then lets its jobs start. After a
+/// failure it removes what it created, and nothing else. It deletes itself when it has reported.
+class Submission : public QObject
+{
+public:
+    Submission(ApiClient &client, Manifests manifests, Submitter::Mode mode, QObject *owner,
+               Callback<SubmitResult> done);
+
+    void cancel();
+
+private:
+    void createAll();
+    void releaseAll();
+    [[nodiscard]] bool isHeld(const Json &object) const;
+    void removeUnfinished(const Callback<void> &done);
+    void addCreation(Json object);
+    void create(const Json &object, QDeadlineTimer deadline, const Callback<void> &done);
+    void lookForCreated(const Json &object, const Error &cause, QDeadlineTimer deadline, const Callback<void> &done);
+    void noteCreated(Json planned, const Json &object);
+    void release(const Json &job, QDeadlineTimer deadline, const Callback<void> &done);
+    void rollBack(const Error &cause);
+    void removeCreated(const Json &created, const Callback<void> &done);
+    void finish(Result<SubmitResult> result);
+
+    ApiClient &m_client;
+    const Manifests m_manifests;
+    Callback<SubmitResult> m_done;
+    const QString m_mark; ///< On each object, to tell it from a namesake when a reply was lost.
+    Preflight m_preflight;
+    Clearance m_clearance;
+    Steps m_steps;
+    QList<Json> m_held; ///< As planned, with the leading job first.
+    SubmitResult m_receipt;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,78 @@
+#include "k8s/manifests/demand.h"
+
+#include "k8s/manifests/manifests.h"
+#include "k8s/objects/discovery.h"
+#include "k8s/objects/labels.h"
+#include "k8s/objects/metadata.h"
+#include "k8s/objects/podrequest.h"
+#include "k8s/objects/podsets.h"
+#include "k8s/objects/records.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+bool usesHostPorts(const JsonView &podSpec)
+{
+    return std::ranges::any_of(podSpec["containers"].items(), [&podSpec](const JsonView &container) {
+        return std::ranges::any_of(container["ports"].items(), [&podSpec](const JsonView &port) {
+            return port["hostPort"].exists() || podSpec["hostNetwork"].boolean();
+        });
+    });
+}
+
+QString unmodelledIn(const JsonView &podSpec)
+{
+    constexpr auto required = "requiredDuringSchedulingIgnoredDuringExecution";
+    if (podSpec["affinity"]["podAffinity"][required].exists()
+        || podSpec["affinity"]["podAntiAffinity"][required].exists())
+        return Tr::tr("its affinity to other pods");
+    if (podSpec["topologySpreadConstraints"].exists())
+        return Tr::tr("the spreading of its pods");
+    if (podSpec["resourceClaims"].exists())
+        return Tr::tr("its DRA devices");
+    if (podSpec["runtimeClassName"].exists())
+        return Tr::tr("its runtime class");
+    if (podSpec["schedulingGates"].exists() || podSpec["nodeName"].exists())
+        return Tr::tr("its scheduling gate or fixed node");
+    return usesHostPorts(podSpec) ? Tr::tr("a port of the node") : QString();
+}
+
+void addSet(Demand &demand, const PodSet &set)
+{
+    const JsonView spec = set.pod["spec"];
+    demand.sets.append({needsOf(spec), static_cast<int>(std::clamp(set.count, 0.0, 1e4))});
+    demand.claims += claimsOf(spec);
+    demand.priorityClass = spec["priorityClassName"].string();
+    demand.unmodelled = demand.unmodelled.isEmpty() ? unmodelledIn(spec) : demand.unmodelled;
+    demand.hasOtherScheduler |=
+        !spec["schedulerName"].utf8().empty() && spec["schedulerName"].utf8() != "default-scheduler";
+}
+
+} // namespace
+
+std::shared_ptr<const Demand> demandOf(const QList<Json> &objects)
+{
+    Demand demand;
+    QSet<QString> jobs;
+    for (const Json &object : objects) {
+        if (!isJobRow(object))
+            continue;
+        jobs.insert(labelOf(object, label::group).isEmpty() ? nameIn(object) : labelOf(object, label::group));
+        demand.nameSpace = textAt(object, "metadata.namespace");
+        demand.queue = labelOf(object, label::kueueQueue);
+        JsonParser parser;
+        for (const PodSet &set : podSetsOf(parser.parse(jsonBytes(object)), *servedKindOf(object).kind))
+            addSet(demand, set);
+    }
+    for (const Json &object : objects) {
+        if (kindIn(object) == QLatin1StringView(resource::claims.kind))
+            demand.claims.removeAll(nameIn(object));
+    }
+    // The largest are the hardest to place.
+    std::ranges::stable_sort(demand.sets, std::greater(),
+                             [](const Demand::Pods &set) { return gpusIn(set.needs.requests); });
+    return jobs.size() == 1 && !demand.sets.isEmpty() ? std::make_shared<const Demand>(demand) : nullptr;
+}
+
+} // namespace gpuperch::k8s

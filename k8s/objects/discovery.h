@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/json.h"
+#include "k8s/api/apireader.h"
+#include "k8s/objects/kinds.h"
+
+namespace gpuperch::k8s {
+
+/// The workload kinds of the operators that are installed, each in the version that the cluster prefers.
+void discoverKinds(ApiReader &reader, QObject *owner, const Callback<QList<ServedKind>> &done);
+
+/// Gets a job's object. With no kind given, the name must be unambiguous.
+/// A job that is not there is noSuchJob().
+void fetchJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<Reply> &done);
+
+/// Of a whole object, as opposed to an item of a list. The kind is null if it is no workload.
+[[nodiscard]] ServedKind servedKindOf(const Json &object);
+[[nodiscard]] QString workloadPath(const Json &workload);
+
+[[nodiscard]] Error noSuchJob(const JobRef &job);
+/// `error`, from a request for the job, in the user's terms.
+[[nodiscard]] tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error);
+
+} // namespace gpuperch::k8s

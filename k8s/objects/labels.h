@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/text.h"
+
+// What gpuperch stores on objects in users' clusters (docs/formats.md). Later releases must go on reading all of it.
+
+namespace gpuperch::k8s::label {
+inline constexpr auto type = "gpuperch/type"_L1;
+inline constexpr auto viewerType = "viewer"_L1; ///< With the next, the types of Jobs that are not users' work.
+inline constexpr auto helperType = "helper"_L1;
+inline constexpr auto viewerOf = "gpuperch/viewer-of"_L1;
+inline constexpr auto group = "gpuperch/group"_L1;
+inline constexpr auto role = "gpuperch/role"_L1;
+inline constexpr auto sweep = "gpuperch/sweep"_L1;
+inline constexpr auto trainerOf = "gpuperch/trainer-of"_L1;
+inline constexpr auto incomplete = "gpuperch/incomplete"_L1;
+inline constexpr auto kueueQueue = "kueue.x-k8s.io/queue-name"_L1;
+} // namespace gpuperch::k8s::label
+
+namespace gpuperch::k8s::annotation {
+inline constexpr auto format = "gpuperch/format"_L1;
+inline constexpr auto currentFormat = "1"_L1;
+inline constexpr auto owner = "gpuperch/owner"_L1;
+inline constexpr auto gpuTime = "gpuperch/gpu-time"_L1;
+inline constexpr auto logDir = "gpuperch/logdir"_L1;
+inline constexpr auto boardImage = "gpuperch/tensorboard-image"_L1;
+inline constexpr auto bucketSecret = "gpuperch/bucket-secret"_L1;
+inline constexpr auto bucketEndpoint = "gpuperch/bucket-endpoint"_L1;
+inline constexpr auto sources = "gpuperch/sources"_L1;
+inline constexpr auto sharedUrl = "gpuperch/shared-url"_L1;
+inline constexpr auto trainingService = "gpuperch/training-service"_L1;
+inline constexpr auto stamp = "gpuperch/stamp"_L1;
+inline constexpr auto sweepMark = "gpuperch/sweep-mark"_L1;
+inline constexpr auto numbered = "gpuperch/numbered"_L1;
+inline constexpr auto reads = "gpuperch/reads"_L1;
+inline constexpr auto writes = "gpuperch/writes"_L1;
+inline constexpr auto submission = "gpuperch/submission"_L1;
+} // namespace gpuperch::k8s::annotation

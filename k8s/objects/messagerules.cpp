@@ -1,0 +1,165 @@
+#include "k8s/objects/messagerules.h"
+
+#include "base/text.h"
+#include "models/rules/diagnosis/placementrules.h"
+
+#include <QRegularExpression>
+
+namespace gpuperch::k8s {
+
+namespace {
+
+using Match = QRegularExpressionMatch;
+
+/// Applies when its pattern occurs. In `sentence` and the remedy's value, %1 and %2 stand for the pattern's groups.
+struct MessageRule
+{
+    MessageRule(const QString &pattern, Reason reason, QString sentence, Remedy remedy = {})
+        : pattern(pattern), reason(reason), sentence(std::move(sentence)), remedy(std::move(remedy))
+    {
+    }
+
+    QRegularExpression pattern;
+    Reason reason;
+    QString sentence;
+    Remedy remedy;
+};
+
+QString filledIn(QString text, const Match &match)
+{
+    return text.replace("%2"_L1, match.captured(2)).replace("%1"_L1, match.captured(1));
+}
+
+Progress readBy(const QList<MessageRule> &rules, JobState state, const QString &said)
+{
+    for (const MessageRule &rule : rules) {
+        if (const Match match = rule.pattern.match(said); match.hasMatch())
+            return {state,
+                    rule.reason,
+                    filledIn(rule.sentence, match),
+                    said,
+                    {rule.remedy.action, filledIn(rule.remedy.value, match)}};
+    }
+    return {};
+}
+
+} // namespace
+
+Progress readSchedulerMessage(const QString &said, double gpus)
+{
+    // clang-format off
+    static const QList<MessageRule> rules{
+        {uR"re(persistentvolumeclaim "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 does not exist."), {Remedy::CreateClaim, u"%1"_s}},
+        {uR"re(persistentvolumeclaim "([^"]+)" is being deleted)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 is being deleted."), {Remedy::EditVolumes}},
+        {u"ReadWriteOncePod"_s, Reason::VolumeBusy, Tr::tr("Another pod is using a claim that admits only one.")},
+        {u"unbound immediate"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
+        {uR"(Insufficient (\S+\.com/gpu|gpu\.intel\.com))"_s, Reason::InsufficientGPUs, {}},
+        {u"Insufficient cpu"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free CPU."), {Remedy::EditResources}},
+        {u"Insufficient memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free memory."), {Remedy::EditResources}},
+        {u"persistent volumes to bind"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
+        {u"volume node affinity|PersistentVolume's node affinity"_s, Reason::VolumeBusy, Tr::tr("A volume is tied to a node that cannot run it."), {Remedy::EditVolumes}},
+        {u"^(?!.*didn't match).*untolerated taint"_s, Reason::Tainted, Tr::tr("The nodes have taints that it does not tolerate.")},
+        {u"."_s, Reason::Unschedulable, Tr::tr("No node suits it at the moment.")},
+        {{}, Reason::None, Tr::tr("Waiting for a node.")},
+    };
+    // clang-format on
+    Progress progress = readBy(rules, JobState::Pending, said);
+    if (progress.reason == Reason::InsufficientGPUs)
+        progress.message = Tr::tr("Waiting for a node with %1 free.").arg(gpuCountText(gpus));
+
+    // Without reading the nodes, one cannot tell whether the tainted ones have GPUs.
+    static const QRegularExpression ownTaint(
+        uR"(untolerated taint \{(?!node(?:-role)?\.kubernetes\.io/)([^:]+): ([^}]*)\})"_s);
+    const Match taint = ownTaint.match(said);
+    if (taint.hasMatch() && (progress.reason == Reason::InsufficientGPUs || progress.reason == Reason::Tainted)) {
+        progress.message =
+            progress.reason == Reason::Tainted
+                ? Tr::tr("The nodes have the taint %1, which it does not tolerate.").arg(taint.captured(1))
+                : Tr::tr("Some nodes have the taint %1, which it does not tolerate, and the others lack %2 free.")
+                      .arg(taint.captured(1), gpuCountText(gpus));
+        progress.remedy = toleratingRemedy({taint.captured(1), taint.captured(2)});
+    }
+    return progress;
+}
+
+Progress readPodRefusal(const QString &said)
+{
+    static const QRegularExpression quota(
+        uR"(exceeded quota: (\S+), requested: ([^=]+)=([^,]+)\S* used: [^=]+=([^,]+)\S* limited: [^=]+=([^,\s]+))"_s);
+    if (const Match match = quota.match(said); match.hasMatch()) {
+        const QString resource = match.captured(2).remove("requests."_L1);
+        const int room = match.captured(5).toInt() - match.captured(4).toInt();
+        return {JobState::Queued, Reason::QuotaExceeded,
+                Tr::tr("Waiting for room in the quota %1: it needs %2 of %3, and %4 of %5 are in use.")
+                    .arg(match.captured(1), match.captured(3), resource, match.captured(4), match.captured(5)),
+                said,
+                resource == u"nvidia.com/gpu" && room > 0 ? Remedy{Remedy::UseGpus, QString::number(room)} : Remedy()};
+    }
+    // clang-format off
+    static const QList<MessageRule> rules{
+        {uR"(failed quota: (\S+): must specify ([\w.]+))"_s, Reason::PolicyRefused, Tr::tr("The quota %1 demands that it state its %2."), {Remedy::EditResources}},
+        {uR"re(violates PodSecurity "(\w+))re"_s, Reason::PolicyRefused, Tr::tr("Its pod breaks the namespace's %1 security policy.")},
+        {uR"re(serviceaccount "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The service account %1 does not exist.")},
+        {uR"((?:maximum|minimum) (\S+) usage per)"_s, Reason::PolicyRefused, Tr::tr("Its %1 is outside the namespace's limits."), {Remedy::EditResources}},
+        {{}, Reason::PolicyRefused, Tr::tr("The cluster refuses to create its pod.")},
+    };
+    // clang-format on
+    return readBy(rules, JobState::Pending, said);
+}
+
+Progress readConfigFault(const QString &said)
+{
+    // clang-format off
+    static const QList<MessageRule> rules{
+        {uR"re(secret "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The Secret %1 does not exist."), {Remedy::EditSecrets}},
+        {uR"re(configmap "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The ConfigMap %1 does not exist.")},
+        {uR"(couldn't find key (\S+) in Secret \S+/(\S+))"_s, Reason::ConfigMissing, Tr::tr("The Secret %2 has no key %1."), {Remedy::EditSecrets}},
+        {uR"(couldn't find key (\S+) in ConfigMap \S+/(\S+))"_s, Reason::ConfigMissing, Tr::tr("The ConfigMap %2 has no key %1.")},
+        {u"runAsNonRoot"_s, Reason::PolicyRefused, Tr::tr("It must not run as root, and has no other user ID.")},
+        {u"no command specified"_s, Reason::CommandNotFound, Tr::tr("Neither the job nor its image gives a command."), {Remedy::EditCommand}},
+        {u"(.{0,200})"_s, Reason::ConfigMissing, Tr::tr("Cannot start: %1.")},
+    };
+    // clang-format on
+    return readBy(rules, JobState::Starting, said);
+}
+
+Progress readEviction(const QString &said)
+{
+    // clang-format off
+    static const QList<MessageRule> rules{
+        {u"low on resource: memory"_s, Reason::Evicted, Tr::tr("Its pod was evicted because the node ran short of memory. Reserve as much as it uses."), {Remedy::EditResources}},
+        {u"low on resource: (ephemeral-storage|inodes)"_s, Reason::Evicted, Tr::tr("Its pod was evicted because the node ran short of disk. Write large files to a volume."), {Remedy::EditVolumes}},
+        {uR"(EmptyDir volume "shared-memory")"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more than the size of its /dev/shm."), {Remedy::EnlargeSharedMemory}},
+        {u"ephemeral (local )?storage|EmptyDir volume"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more disk than its limit. Write large files to a volume."), {Remedy::EditVolumes}},
+        {{}, Reason::Evicted, Tr::tr("The cluster evicted its pod."), {Remedy::RunAgain}},
+    };
+    // clang-format on
+    return readBy(rules, JobState::Failed, said);
+}
+
+Progress readWarning(const QString &reason, const QString &said)
+{
+    // clang-format off
+    static const QList<MessageRule> mountRules{
+        {uR"((?:Multi-Attach|Waiting for detach).*used by pod\(s\) ([\w.-]+))"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node, by the pod %1.")},
+        {u"Multi-Attach|Waiting for detach"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node.")},
+        {u"hostPath type check failed: (.+) is not a directory"_s, Reason::VolumeMissing, Tr::tr("The folder %1 does not exist on the node."), {Remedy::EditVolumes}},
+        {{}, Reason::VolumeMissing, Tr::tr("A volume cannot be mounted."), {Remedy::EditVolumes}},
+    };
+    static const QList<MessageRule> storageRules{
+        {uR"re(storageclass\S* "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("A claim asks for the storage class %1, which does not exist."), {Remedy::EditVolumes}},
+        {{}, Reason::VolumeMissing, Tr::tr("The cluster cannot make the storage for a claim.")},
+    };
+    // clang-format on
+    static const QRegularExpression missingConfig(uR"((secret|configmap) "[^"]+" not found)"_s);
+    if (reason == u"FailedCreate" || reason == u"FailedCreatePod")
+        return readPodRefusal(said);
+    if (reason == u"ProvisioningFailed")
+        return readBy(storageRules, JobState::Pending, said);
+    if (reason == u"FailedMount" || reason == u"FailedAttachVolume")
+        return missingConfig.match(said).hasMatch() ? readConfigFault(said)
+                                                    : readBy(mountRules, JobState::Starting, said);
+    return {};
+}
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace gpuperch::k8s {
+
+// The parts that all API objects, or all containers, have in common.
+
+[[nodiscard]] QString kindIn(const Json &object);
+[[nodiscard]] QString nameIn(const Json &object);
+[[nodiscard]] QString annotationOf(const Json &object, QLatin1StringView key);
+[[nodiscard]] QString labelOf(const Json &object, QLatin1StringView key);
+/// The metadata that every object of gpuperch's starts from.
+[[nodiscard]] Json ourMetadata(const QString &nameSpace, const QString &name);
+/// Likewise, for one that goes when `owner` does. An owner that is only planned has no uid, and cannot be named yet.
+[[nodiscard]] Json dependentMetadata(const Json &owner, const QString &name);
+
+/// Kubernetes reads "$$" in commands and variables as "$".
+[[nodiscard]] QString escapedForContainer(QString text);
+[[nodiscard]] JsonArray containerWords(const QStringList &words);
+[[nodiscard]] Json variable(const QString &name, const QString &value);
+[[nodiscard]] Json secretVariable(const QString &name, const QString &secret, const QString &key);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,137 @@
+#include "k8s/objects/labels.h"
+#include "k8s/objects/podrequest.h"
+#include "k8s/objects/records.h"
+#include "k8s/objects/statusrules.h"
+
+namespace gpuperch::k8s {
+
+namespace {
+
+QString firstLabel(const JsonView &metadata, std::initializer_list<const char *> keys)
+{
+    for (const char *key : keys) {
+        for (const char *section : {"labels", "annotations"}) {
+            if (const JsonView value = metadata[section][key]; value.exists())
+                return value.string();
+        }
+    }
+    return {};
+}
+
+QString replicaTitle(const JsonView &metadata)
+{
+    const QString index = firstLabel(metadata, {"training.kubeflow.org/replica-index",
+                                                "batch.kubernetes.io/job-completion-index", "volcano.sh/task-index"});
+    if (index.isEmpty())
+        return {};
+    const QString role = firstLabel(metadata, {label::role.data(), "training.kubeflow.org/replica-type",
+                                               "jobset.sigs.k8s.io/replicatedjob-name", "volcano.sh/task-spec"});
+    // A job of ours with no roles has indexes only for its failure policy.
+    if (role.isEmpty() && metadata["labels"].at(label::type).exists())
+        return {};
+    QStringList parts{role.isEmpty() ? u"pod"_s : role, firstLabel(metadata, {"jobset.sigs.k8s.io/job-index"}), index};
+    parts.removeAll(QString());
+    return parts.join(u'-');
+}
+
+QString ownerKeyOf(const JsonView &metadata, const JsonView &owner, const WorkloadKind *ownerKind)
+{
+    const QString nameSpace = metadata["namespace"].string();
+    if (ownerKind)
+        return owner["uid"].string();
+    for (const WorkloadKind &kind : workloadKinds()) {
+        if (kind.strayLabel && metadata["labels"][kind.strayLabel].exists())
+            return labelKey(nameSpace, QLatin1StringView(kind.strayLabel),
+                            metadata["labels"][kind.strayLabel].string());
+    }
+    return labelKey(nameSpace, label::viewerOf, metadata["labels"].at(label::viewerOf).string());
+}
+
+void readContainers(const JsonView &pod, PodRecord &record)
+{
+    const std::string_view mainName = mainContainerOf(pod["spec"])["name"].utf8();
+    for (const bool isInit : {false, true}) {
+        const std::vector<JsonView> statuses =
+            pod["status"][isInit ? "initContainerStatuses" : "containerStatuses"].items();
+        for (const JsonView &spec : pod["spec"][isInit ? "initContainers" : "containers"].items()) {
+            const std::string_view name = spec["name"].utf8();
+            const auto found =
+                std::ranges::find_if(statuses, [name](const JsonView &each) { return each["name"].utf8() == name; });
+            const JsonView status = found == statuses.end() ? JsonView() : *found;
+            const bool runs = status["state"]["running"].exists();
+            const JsonView exit = status[status["state"]["terminated"].exists() ? "state" : "lastState"]["terminated"];
+            record.endedAt = std::max(record.endedAt, exit["finishedAt"].time());
+            record.containers.insert(
+                name == mainName ? 0 : record.containers.size(),
+                {.name = name == "main" ? u"main"_s : spec["name"].string(),
+                 .isInit = isInit,
+                 .hasStarted = runs || exit.exists(),
+                 .hasEnded = !runs && exit.exists(),
+                 .restarts = static_cast<int>(status["restartCount"].integer()),
+                 .hasFailed = !runs && exit["exitCode"].integer() != 0 && spec["restartPolicy"].utf8() != "Always"});
+        }
+    }
+}
+
+bool hasIdledOut(const JsonView &viewer)
+{
+    return std::ranges::any_of(viewer["status"]["containerStatuses"].items(), [](const JsonView &status) {
+        return status["state"]["terminated"]["exitCode"].integer() == idleStatus;
+    });
+}
+
+} // namespace
+
+PodRecord PodRecord::decode(const JsonView &pod)
+{
+    const JsonView metadata = pod["metadata"];
+    const JsonView spec = pod["spec"];
+    const JsonView owner = controllerOf(pod);
+    const WorkloadKind *ownerKind = workloadKindOf(owner["apiVersion"].string(), owner["kind"].string());
+    // A viewer's pod belongs to the job that it serves.
+    const bool isViewer = metadata["labels"].at(label::viewerOf).exists();
+    ownerKind = ownerKind == &podKind() || isViewer ? nullptr : ownerKind;
+
+    PodRecord record{.uid = metadata["uid"].string(),
+                     .name = metadata["name"].string(),
+                     .nameSpace = metadata["namespace"].string(),
+                     .title = replicaTitle(metadata),
+                     .ownerKey = ownerKeyOf(metadata, owner, ownerKind),
+                     .ownerKind = ownerKind,
+                     .node = spec["nodeName"].string(),
+                     .createdAt = metadata["creationTimestamp"].time(),
+                     .startedAt = std::max(pod["status"]["startTime"].time(),
+                                           conditionOf(pod, "PodScheduled")["lastTransitionTime"].time()),
+                     .isDeleting = metadata["deletionTimestamp"].exists(),
+                     .progress = podProgress(pod),
+                     .gpus = gpusOf(spec) + metadata["annotations"]["gpu-fraction"].string().toDouble()};
+    readContainers(pod, record);
+    if ((isViewer || metadata["labels"].at(label::type).string() == label::viewerType) && hasIdledOut(pod))
+        record.progress = {JobState::Succeeded};
+    if (record.progress.state < JobState::Running)
+        record.claims = claimsOf(spec);
+    if (record.node.isEmpty())
+        record.needs = std::make_shared<const PodNeeds>(needsOf(spec));
+    if (isViewer)
+        record.viewing = std::make_shared<const BoardCommand>(boardIn(spec).value_or(BoardCommand()));
+    if (ownerKind != &jobKind() || metadata["labels"]["jobset.sigs.k8s.io/jobset-name"].exists())
+        record.image = mainContainerOf(spec)["image"].string();
+
+    // KAI holds each shared GPU with a pod of its own, beside the pods that use the shares.
+    const bool mayBeRow = ownerKind ? ownerKind != &jobKind() : !owner.exists() || owner["kind"].utf8() == "Pod";
+    if (record.gpus > 0 && mayBeRow && record.nameSpace != u"kai-resource-reservation")
+        record.alone = std::make_shared<const JobRecord>(JobRecord::decode(pod));
+    return record;
+}
+
+bool PodRecord::belongsTo(const JobRecord &job) const
+{
+    if (job.kind == &podKind())
+        return uid == job.uid;
+    const bool isOfOtherRole = !job.role.isEmpty() && title.section(u'-', 0, 0) != job.role;
+    if (ownerKind == job.kind && !isOfOtherRole)
+        return ownerKey == job.uid;
+    return createdAt >= job.row.createdAt;
+}
+
+} // namespace gpuperch::k8s

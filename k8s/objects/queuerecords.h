@@ -1,0 +1,107 @@
+#pragma once
+
+#include "k8s/api/jsonview.h"
+#include "models/domain/queue.h"
+
+// What is kept of each watched object that has to do with queues. Kueue's may be of v1beta1 or v1beta2.
+
+namespace gpuperch::k8s {
+
+inline constexpr auto kueueGroup = "kueue.x-k8s.io"_L1;
+inline constexpr auto kueuePriorityLabel = "kueue.x-k8s.io/priority-class"_L1;
+inline constexpr auto kaiGroup = "scheduling.run.ai"_L1;
+inline constexpr auto kaiQueueLabel = "kai.scheduler/queue"_L1;
+
+struct QuotaRecord
+{
+    QString uid;
+    Queue queue;
+
+    [[nodiscard]] static QuotaRecord decode(const JsonView &quota);
+    bool operator==(const QuotaRecord &) const = default;
+};
+
+/// A ClusterQueue or a LocalQueue.
+struct KueueRecord
+{
+    QString uid;
+    Queue queue;
+
+    [[nodiscard]] static KueueRecord decode(const JsonView &object);
+    bool operator==(const KueueRecord &) const = default;
+};
+
+/// Kueue's own object for a job.
+struct WorkloadRecord
+{
+    enum Stage { Pending, Deactivated, BeingChecked, Admitted, Finished };
+
+    QString uid;
+    Stage stage = Pending;
+    QString localQueue;
+    Waiter waiter;
+    QString jobResource; ///< As "group/plural"; empty for a kind that gpuperch does not know.
+    bool takesPodPriority = false;
+    bool neverFits = false;
+    QString verdict; ///< Kueue's words.
+
+    [[nodiscard]] static WorkloadRecord decode(const JsonView &workload);
+    bool operator==(const WorkloadRecord &) const = default;
+};
+
+struct KaiRecord
+{
+    QString uid;
+    Queue queue;
+
+    [[nodiscard]] static KaiRecord decode(const JsonView &object);
+    bool operator==(const KaiRecord &) const = default;
+};
+
+/// A pod of a KAI queue that has no node.
+struct KaiPodRecord
+{
+    QString uid;
+    QString queue;
+    Waiter waiter;
+
+    [[nodiscard]] static KaiPodRecord decode(const JsonView &pod);
+    bool operator==(const KaiPodRecord &) const = default;
+};
+
+/// A PriorityClass or a WorkloadPriorityClass.
+struct PriorityRecord
+{
+    QString uid;
+    Priority priority;
+
+    [[nodiscard]] static PriorityRecord decode(const JsonView &object);
+    bool operator==(const PriorityRecord &) const = default;
+};
+
+/// The widest first.
+enum class Reach { Everywhere, OwnNamespace, Nowhere };
+
+/// The records of one kind, and how far the user may see them.
+template <typename Record>
+struct Seen
+{
+    std::vector<const Record *> records;
+    Reach reach = Reach::Everywhere; ///< Also of a kind that the cluster lacks, which is known to have none.
+
+    [[nodiscard]] bool isWhole() const { return reach == Reach::Everywhere; }
+};
+
+struct QueueRecords
+{
+    Seen<QuotaRecord> quotas;
+    Seen<KueueRecord> clusterQueues;
+    Seen<KueueRecord> localQueues;
+    Seen<WorkloadRecord> workloads;
+    Seen<KaiRecord> kaiQueues;
+    Seen<KaiPodRecord> kaiPods;
+    Seen<PriorityRecord> podPriorities;
+    Seen<PriorityRecord> queuePriorities;
+};
+
+} // namespace gpuperch::k8s

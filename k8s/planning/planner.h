@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/domain/clusterfacts.h"
+#include "models/domain/plan.h"
+#include "models/domain/planner.h"
+
+namespace gpuperch::k8s {
+
+/// Pure: with default `facts` it needs no cluster, and warns of what it had to assume.
+[[nodiscard]] Plan planJob(const JobSpec &spec, const ClusterFacts &facts);
+
+[[nodiscard]] const Planner &kubePlanner();
+
+} // namespace gpuperch::k8s

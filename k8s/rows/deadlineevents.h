@@ -1,0 +1,46 @@
+#pragma once
+
+#include "k8s/api/apireader.h"
+#include "models/domain/job.h"
+
+#include <QHash>
+
+namespace gpuperch::k8s {
+
+/// Whether a job that reached its time limit ever had a node. Its pods are deleted either way, so only their events
+/// tell, for as long as the cluster keeps those.
+class DeadlineEvents
+{
+public:
+    /// `onRead` gets the job's id.
+    DeadlineEvents(ApiReader &reader, std::function<void(const QString &)> onRead)
+        : m_reader(reader), m_onRead(std::move(onRead))
+    {
+    }
+
+    /// The row with what its events say, which are read the first time that it is asked about.
+    [[nodiscard]] Job explained(Job row);
+    void forget(const QString &id) { m_findings.remove(id); }
+    [[nodiscard]] bool isReading() const { return m_isReading; }
+
+private:
+    struct CheckResult
+    {
+        PastUse::Placement placement = {};
+        qint64 scheduledAt = 0;
+        QString problem;
+    };
+
+    void readNext();
+    void readPods(const JobRef &job, QStringList pods, CheckResult finding);
+    void conclude(const QString &id, const CheckResult &finding);
+
+    ApiReader &m_reader;
+    const std::function<void(const QString &)> m_onRead;
+    QHash<QString, CheckResult> m_findings;
+    QList<JobRef> m_wanted;
+    bool m_isReading = false;
+    QObject m_requests;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,185 @@
+#include "k8s/streams/podsocket.h"
+
+#include "k8s/api/apiclient.h"
+#include "k8s/api/apierror.h"
+#include "k8s/api/resource.h"
+#include "net/websocket.h"
+
+namespace gpuperch::k8s {
+namespace {
+
+constexpr auto spdyTunnel = "SPDY/3.1+portforward.k8s.io";
+// A pod's socket takes this much even if its program reads nothing.
+constexpr qint64 surelyTakenBytes = 64 * 1024;
+
+Error podRefusal(const QByteArray &complaint)
+{
+    return {Error::Refused, Tr::tr("The pod did not take the connection. Check that something listens on that port."),
+            QString::fromUtf8(complaint)};
+}
+
+} // namespace
+
+PodSocket::PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent)
+    : QObject(parent), m_client(client), m_path(withQuery(path, "ports", QString::number(port))), m_port(port)
+{
+    connectToServer();
+}
+
+void PodSocket::dial()
+{
+    m_stage = Stage::Dialling;
+    m_hasIdled = m_socket != nullptr;
+    if (m_socket)
+        openStreams();
+}
+
+void PodSocket::send(QByteArrayView data)
+{
+    if (m_stage != Stage::Open)
+        return;
+    m_connection.sentBytes += data.size();
+    m_connection.isAnswered = false;
+    m_socket->send(m_hasSpdy ? net::spdy::dataFrame(m_connection.dataStream, data) : PortChannels::messageFor(data));
+}
+
+bool PodSocket::isCongested() const
+{
+    return m_socket && m_socket->isCongested();
+}
+
+void PodSocket::setPaused(bool paused)
+{
+    if (m_socket)
+        m_socket->setPaused(paused);
+}
+
+void PodSocket::hangUp()
+{
+    if (m_stage != Stage::Open || std::exchange(m_connection.hasHungUp, true))
+        return;
+    if (m_hasSpdy)
+        m_socket->send(net::spdy::finishFrame(m_connection.dataStream));
+    else // Just closing the socket would let a proxy discard what it has not yet passed on.
+        m_socket->finish();
+}
+
+void PodSocket::connectToServer()
+{
+    m_client.upgrade(m_path, QByteArray(spdyTunnel) + ", v4.channel.k8s.io", this,
+                     [this](const Result<net::WebSocket *> &socket) { socket ? begin(*socket) : end(socket.error()); });
+}
+
+void PodSocket::begin(net::WebSocket *socket)
+{
+    m_socket = socket;
+    m_hasSpdy = socket->protocol() == spdyTunnel;
+    m_reader = {};
+    m_opener = {};
+    connect(socket, &net::WebSocket::drained, this, &PodSocket::drained);
+    connect(socket, &net::WebSocket::closed, this, &PodSocket::takeClosing);
+    if (m_hasSpdy) {
+        socket->pingWhilePaused();
+        connect(socket, &net::WebSocket::received, this, &PodSocket::readFrames);
+        if (m_stage == Stage::Dialling)
+            openStreams();
+    } else if (m_stage == Stage::Dialling) {
+        connect(socket, &net::WebSocket::received, this, [this](QByteArrayView message) {
+            if (const QByteArrayView data = m_channels.read(message); !data.isEmpty())
+                emit received(data);
+        });
+        m_stage = Stage::Open;
+        emit opened();
+    } else {
+        end({});
+    }
+}
+
+void PodSocket::openStreams()
+{
+    const QByteArray request = QByteArray::number(m_connection.dataStream);
+    const auto open = [&](const QByteArray &type) {
+        return m_opener.open({{"streamtype", type}, {"port", QByteArray::number(m_port)}, {"requestid", request}});
+    };
+    const net::spdy::Opener::Opening errors = open("error");
+    const net::spdy::Opener::Opening data = open("data");
+    m_connection = {.errorStream = errors.id, .dataStream = data.id};
+    m_socket->send(QByteArray(errors.frame + data.frame));
+}
+
+void PodSocket::readFrames(QByteArrayView bytes)
+{
+    const std::optional<QList<net::spdy::Event>> events = m_reader.read(bytes);
+    if (!events) {
+        takeClosing({.failure = net::Failure{net::Failure::Dropped, u"the server broke the SPDY protocol"_s}});
+        return;
+    }
+    for (const net::spdy::Event &event : *events) {
+        if (m_socket && m_stage != Stage::Spent)
+            take(event);
+    }
+}
+
+void PodSocket::take(const net::spdy::Event &event)
+{
+    using net::spdy::Event;
+    if (event.kind == Event::Ping && event.id % 2 == 0)
+        m_socket->send(net::spdy::pingFrame(event.id));
+    const bool isOfData = event.id == m_connection.dataStream;
+    if (m_stage == Stage::Idle || event.kind == Event::Ping || event.kind == Event::GoAway
+        || (!isOfData && event.id != m_connection.errorStream))
+        return;
+
+    if (event.kind == Event::Accepted && isOfData && m_stage == Stage::Dialling) {
+        m_stage = Stage::Open;
+        emit opened();
+    } else if (event.kind == Event::Data && isOfData) {
+        m_connection.isAnswered = true;
+        emit received(event.data);
+    } else if (event.kind == Event::Data) {
+        m_connection.complaint.append(event.data).truncate(PortChannels::maxErrorBytes);
+    } else if (event.kind == Event::Finished || event.kind == Event::Reset) {
+        bool &hasEnded = isOfData ? m_connection.hasDataEnded : m_connection.hasErrorEnded;
+        if (!std::exchange(hasEnded, true) && event.kind == Event::Reset && isOfData
+            && m_connection.complaint.isEmpty())
+            m_connection.complaint = "the node reset the stream";
+        // The node ends the data first, and only then says whether that was all of it.
+        if (m_connection.hasDataEnded && m_connection.hasErrorEnded)
+            end(m_connection.complaint.isEmpty() ? std::nullopt : std::optional(podRefusal(m_connection.complaint)));
+    }
+}
+
+void PodSocket::takeClosing(const net::Response &ending)
+{
+    m_socket->disconnect(this);
+    std::exchange(m_socket, nullptr)->deleteLater();
+    const QByteArray complaint = m_hasSpdy ? m_connection.complaint : m_channels.error();
+    if (m_stage == Stage::Dialling && complaint.isEmpty() && std::exchange(m_hasIdled, false))
+        connectToServer();
+    else if (!complaint.isEmpty())
+        end(podRefusal(complaint));
+    else if (ending.failure && (m_hasSpdy || !m_connection.hasHungUp))
+        end(errorFrom(ending, m_client.server()));
+    else if (m_hasSpdy)
+        end(Error{Error::Unreachable, Tr::tr("The connection to the pod was lost. Try again.")});
+    else
+        end({});
+}
+
+void PodSocket::end(const std::optional<Error> &error)
+{
+    if (m_stage == Stage::Spent)
+        return;
+    // Bytes that the pod never took stay in the node's queue, and would hold up every later stream.
+    const bool isClean = m_connection.isAnswered && m_connection.sentBytes <= surelyTakenBytes;
+    m_stage = m_hasSpdy && m_socket && !error && isClean && !m_retirement.hasExpired() ? Stage::Idle : Stage::Spent;
+    if (m_stage == Stage::Idle) {
+        // Until then, the node remembers them.
+        m_socket->send(QByteArray(net::spdy::resetFrame(m_connection.dataStream)
+                                  + net::spdy::resetFrame(m_connection.errorStream)));
+        m_socket->setPaused(false);
+    }
+    emit ended(error);
+}
+
+} // namespace gpuperch::k8s

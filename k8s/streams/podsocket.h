@@ -1,0 +1,95 @@
+#pragma once
+
+#include "base/result.h"
+#include "k8s/streams/portchannels.h"
+#include "net/request.h"
+#include "net/spdy.h"
+
+#include <QDeadlineTimer>
+#include <QObject>
+
+namespace gpuperch::net {
+class WebSocket;
+}
+
+namespace gpuperch::k8s {
+
+class ApiClient;
+
+/// A WebSocket to a pod, which carries TCP connections to one of its ports, one at a time.
+///
+/// Inside it runs SPDY, where the end of a connection is a message and the socket stays open, so that nothing on the
+/// way can lose the last bytes. SPDY could carry many connections at once, but the server has no flow control: a reader
+/// that stalled would stall them all. A cluster before 1.31 offers only the channel protocol, with one connection for
+/// each WebSocket.
+///
+/// Lives on the network thread. Slots of its signals must use deleteLater() to get rid of it.
+class PodSocket : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Connects at once. The pod notices nothing until dial(), if the cluster has SPDY.
+    PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent);
+
+    /// Begins a connection, of which opened() or ended() tells later.
+    void dial();
+    /// Whether the cluster is known to have SPDY.
+    [[nodiscard]] bool hasSpdy() const { return m_hasSpdy; }
+    /// Whether it may be dialled again, after ended().
+    [[nodiscard]] bool isReusable() const { return m_hasSpdy && m_socket && m_stage == Stage::Idle; }
+
+    // As net::WebSocket's, between opened() and ended().
+    void send(QByteArrayView data);
+    [[nodiscard]] bool isCongested() const;
+    void setPaused(bool paused);
+    /// Ends the connection once the pod has what was sent. The node passes on its reply for one more second.
+    void hangUp();
+
+signals:
+    void opened();
+    /// `data` is valid only during the call.
+    void received(QByteArrayView data);
+    void drained();
+    /// The connection's last signal, with nothing for an orderly end. It also tells of the loss of an idle socket.
+    void ended(const std::optional<gpuperch::Error> &error);
+
+private:
+    enum class Stage { Idle, Dialling, Open, Spent };
+
+    struct Connection
+    {
+        quint32 errorStream = 0;
+        quint32 dataStream = 0;
+        bool hasErrorEnded = false;
+        bool hasDataEnded = false;
+        bool hasHungUp = false;
+        bool isAnswered = true; ///< Nothing was sent since the pod last did.
+        qint64 sentBytes = 0;
+        QByteArray complaint;
+    };
+
+    void connectToServer();
+    void begin(net::WebSocket *socket);
+    void openStreams();
+    void readFrames(QByteArrayView bytes);
+    void take(const net::spdy::Event &event);
+    void takeClosing(const net::Response &ending);
+    void end(const std::optional<Error> &error);
+
+    ApiClient &m_client;
+    const QString m_path;
+    const quint16 m_port;
+    net::WebSocket *m_socket = nullptr;
+    net::spdy::Reader m_reader;
+    net::spdy::Opener m_opener;
+    PortChannels m_channels;
+    Connection m_connection;
+    Stage m_stage = Stage::Idle;
+    /// The server checks the login only when a socket is opened, so one is not kept for new connections beyond this.
+    const QDeadlineTimer m_retirement{std::chrono::seconds(15)};
+    bool m_hasSpdy = false;
+    bool m_hasIdled = false; ///< Such a socket may have died unnoticed.
+};
+
+} // namespace gpuperch::k8s

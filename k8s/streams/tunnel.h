@@ -1,0 +1,45 @@
+#pragma once
+
+#include "base/result.h"
+#include "k8s/objects/podport.h"
+#include "k8s/streams/sparesockets.h"
+#include "net/loopbacklistener.h"
+
+#include <QSet>
+
+namespace gpuperch::k8s {
+
+/// A local port whose connections go to a pod that can change. It listens first, and then moves to the network thread.
+class Tunnel : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit Tunnel(ApiClient &client);
+
+    /// Gives the port that was got.
+    [[nodiscard]] Result<quint16> listen(quint16 port);
+    /// Cuts the connections to the old pod. While there is none, new connections wait for the next.
+    void setTarget(const PodPort &target);
+    /// As Forward's.
+    void makePlainPipe() { m_isPlainPipe = true; }
+
+signals:
+    void connectionFailed(const gpuperch::Error &error);
+    /// A connection found no pod, which may have been replaced unseen.
+    void targetMissed();
+
+private:
+    void accept(qintptr descriptor);
+    void reportRefusal(const LocalPeer &peer);
+    [[nodiscard]] QString targetPath() const;
+
+    ApiClient &m_client;
+    net::LoopbackListener m_listener{this};
+    PodPort m_target;
+    std::unique_ptr<SpareSockets> m_sockets; ///< Null while the target is nowhere.
+    bool m_isPlainPipe = false;
+    QSet<uint> m_refusedUsers;
+};
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/json.h"
+#include "k8s/api/apireader.h"
+#include "models/domain/job.h"
+#include "models/domain/jobspec.h"
+
+namespace gpuperch::k8s {
+
+/// Submitter::recall().
+void recallJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done);
+
+/// The spec of a copy of `objects`: a workload as the server has it, and then what it owns.
+[[nodiscard]] JobSpec recalledFrom(const QList<Json> &objects);
+
+} // namespace gpuperch::k8s

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <QStringList>
+
+namespace gpuperch {
+
+/// Something that a user may or may not do in a namespace.
+enum class UserAction {
+    ListJobs,
+    SubmitJob,
+
+    CopyJob,
+    SuspendJob,
+    SetLogDir,
+    DeleteJob,
+    ReadLogs,
+    OpenShell,
+    Forward,
+    ListClaims,
+    CreateClaim,
+    DeleteClaim,
+    OpenClaimFiles,
+    ListBoards,
+    // A job's TensorBoard.
+    ChangeBoard,
+    DeleteBoard,
+    ShareBoard,
+    UnshareBoard,
+    // One that belongs to no job.
+    CreateLoneBoard,
+    StopLoneBoard,
+    RestartLoneBoard,
+    DeleteLoneBoard,
+};
+
+/// Says what the user lacks for a deed, and what to ask for. Empty unless it is sure to be refused.
+/// `jobKind` is as in Job::kind.
+using DenialReasons = std::function<QString(UserAction action, const QString &jobKind)>;
+
+/// What the cluster says that its user may do. Asking changes nothing.
+class AccessReview
+{
+public:
+    virtual ~AccessReview() = default;
+
+    virtual void fetchDenialReasons(const QString &nameSpace, QObject *owner, Callback<DenialReasons> done) = 0;
+    /// Those of `namespaces` in which the deed is refused.
+    virtual void findRefusing(UserAction action, const QStringList &namespaces, QObject *owner,
+                              Callback<QStringList> done) = 0;
+    /// Calls `onChange` whenever the configuration makes this another user, or another cluster.
+    virtual void watchUser(QObject *owner, std::function<void()> onChange) = 0;
+};
+
+} // namespace gpuperch

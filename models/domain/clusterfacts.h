@@ -1,0 +1,73 @@
+#pragma once
+
+#include "models/domain/board.h"
+#include "models/domain/jobspec.h"
+
+#include <QMap>
+#include <QStringLiteral>
+
+#include <any>
+#include <optional>
+
+namespace gpuperch {
+
+/// What a cluster's admins suggest to its users (docs/site-defaults.md).
+struct SiteDefaults
+{
+    QString notice;
+    // Pinned, because later TensorFlow images no longer contain TensorBoard.
+    QString boardImage = QStringLiteral("tensorflow/tensorflow:2.15.0");
+    QString filesImage = QStringLiteral("busybox:1.37");
+    QString gitImage = QStringLiteral("alpine/git:2.47.2");
+    QString bucketImage = QStringLiteral("rclone/rclone:1.69");
+    QString viewerIdle = QStringLiteral("10m"); ///< How long a TensorBoard stays when nobody needs it.
+    QStringList images;
+    QStringList reservedTaints;       ///< Nodes with one of these keys are not for users' jobs.
+    QString prometheus;               ///< NAMESPACE/SERVICE:PORT, with any path after it.
+    QString newJobFlags;              ///< The wizard's starting values, as flags of `gpuperch submit`.
+    QMap<QString, QString> templates; ///< Likewise, by name.
+};
+
+struct ClaimFacts
+{
+    QString name;
+    AccessMode access = AccessMode::OneNode;
+    bool isBound = false;
+    bool isBeingDeleted = false;
+    bool wasMadeWithJob = false;
+    QString size;
+    QString storageClass;
+};
+
+struct StorageClassFacts
+{
+    QString name;
+    bool isDefault = false;
+};
+
+/// What planning needs to know of a cluster and one namespace. An absent list is unknown, not empty.
+struct ClusterFacts
+{
+    bool consulted = false; ///< False when planning without a connection.
+    QString user;
+    SiteDefaults site;
+    bool demandsRestrictedPods = false;
+    std::optional<QList<ClaimFacts>> claims;
+    std::optional<QList<StorageClassFacts>> storageClasses;
+    QMap<QString, QString> sweepRuns; ///< The JobSpec::sweepMark of each run that is there whole, by its name.
+
+    /// For the path of a TensorBoard that the job exposes. It is here so that planning needs no randomness.
+    QString pathSecret = newPathSecret();
+
+    std::optional<bool> canMountSmb;
+    std::any backendFacts; ///< For the back end that gathered them.
+
+    [[nodiscard]] const ClaimFacts *claim(const QString &name) const;
+};
+
+/// The image that the job's TensorBoard runs.
+[[nodiscard]] QString boardImageOf(const JobSpec &spec, const ClusterFacts &facts);
+
+[[nodiscard]] QStringList storageClassNames(const ClusterFacts &facts);
+
+} // namespace gpuperch

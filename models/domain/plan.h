@@ -1,0 +1,72 @@
+#pragma once
+
+#include "base/field.h"
+#include "models/domain/jobspec.h"
+
+#include <any>
+#include <functional>
+#include <memory>
+
+namespace gpuperch {
+
+/// A change that the user can accept with one click.
+struct Fix
+{
+    QString label;
+    std::function<void(JobSpec &)> apply;
+};
+
+struct Problem
+{
+    enum Severity {
+        Warning, ///< Worth reading, but no obstacle.
+        Refused, ///< Well-formed, but not possible on this cluster as it is.
+        Invalid, ///< Wrong on any cluster.
+    };
+
+    Field field = Field::None;
+    QString message;
+    Severity severity = Invalid;
+    QList<Fix> fixes;
+    qsizetype row = -1; ///< Which volume or variable, for a field that is a list.
+};
+
+using Problems = QList<Problem>;
+
+/// Warning when there is no problem at all.
+[[nodiscard]] Problem::Severity worstOf(const Problems &problems);
+
+struct Demand;
+
+/// What submitting a spec would create.
+struct Plan
+{
+    Problems problems;
+    QString preview; ///< In the back end's usual notation. Empty unless acceptable, as are the next two.
+    QString previewJson;
+    std::any payload;                     ///< For the back end that made it.
+    std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of one job.
+    /// For a manifest whose only fault is values that need quotes: its text with them.
+    QString mendedText;
+    JobSpec resolved; ///< The job, or a sweep's first run, after withOwnOutput().
+
+    [[nodiscard]] bool isAcceptable() const { return worstOf(problems) == Problem::Warning; }
+};
+
+struct CreatedObject
+{
+    QString kind;
+    QString name;
+    QString nameSpace;
+};
+
+struct SubmitResult
+{
+    JobRef job; ///< Empty if no job was among the objects.
+    QList<CreatedObject> objects;
+    QStringList warnings; ///< The cluster's own.
+    QStringList notes;    ///< What is worth knowing and no cause for worry, such as a port that the cluster chose.
+    QList<JobRef> runs;   ///< Of a sweep, whose first is `job`.
+};
+
+} // namespace gpuperch

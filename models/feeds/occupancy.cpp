@@ -1,0 +1,74 @@
+#include "models/feeds/occupancy.h"
+
+#include "base/text.h"
+
+#include <QDateTime>
+
+namespace gpuperch {
+
+using namespace std::chrono_literals;
+
+Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace)
+    : m_cluster(std::move(cluster)), m_namespace(std::move(nameSpace))
+{
+    m_settling.setSingleShot(true);
+    m_settling.callOnTimeout([this] {
+        if (const FeedStatus &jobs = m_jobs.status();
+            m_followsAllJobs && jobs.state == FeedStatus::Unavailable && jobs.error->kind == Error::Forbidden)
+            followJobs(m_namespace);
+        m_accounts = accountsOf(m_fleet, m_jobs.jobsById());
+        m_status = currentStatus();
+        emit changed();
+    });
+    connect(&m_jobs, &JobStore::jobsChanged, this, &Occupancy::settle);
+    connect(&m_jobs, &JobStore::statusChanged, this, &Occupancy::settle);
+
+    m_cluster->capacity()->watchFleet(m_namespace, &m_watches, [this](const FleetView &fleet) {
+        m_fleet = fleet;
+        settle();
+    });
+    if (Queues *queues = m_cluster->queues()) {
+        queues->watchQueues(m_namespace, &m_watches, [this](const QueueView &view) {
+            m_queues = view;
+            settle();
+        });
+    }
+    followJobs({});
+}
+
+std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
+{
+    const JobPtr job = m_jobs.jobsById().value(jobId);
+    const auto isOwn = [&job](const Load &load) {
+        return load.nameSpace == job->nameSpace && std::ranges::count(job->replicas, load.name, &Replica::name) > 0;
+    };
+    // The last of its pods, since the job runs once they all do.
+    const auto last =
+        job ? std::find_if(m_fleet.waiting.crbegin(), m_fleet.waiting.crend(), isOwn) : m_fleet.waiting.crend();
+    if (last == m_fleet.waiting.crend() || !last->needs)
+        return std::nullopt;
+    return estimateStart(*last->needs, {m_fleet.waiting.cbegin(), last.base() - 1}, m_fleet, m_jobs.jobsById(),
+                         QDateTime::currentSecsSinceEpoch());
+}
+
+void Occupancy::settle()
+{
+    if (!m_settling.isActive())
+        m_settling.start(m_status.isComplete() ? 300ms : 30ms);
+}
+
+FeedStatus Occupancy::currentStatus() const
+{
+    // The fleet is worth showing without the jobs or the queues, but not before their first answer.
+    const bool isAwaited = m_jobs.status().state == FeedStatus::Loading
+                           || (m_cluster->queues() && m_queues.status.state == FeedStatus::Loading);
+    return isAwaited && m_fleet.status.isComplete() && !m_status.isComplete() ? FeedStatus() : m_fleet.status;
+}
+
+void Occupancy::followJobs(const QString &nameSpace)
+{
+    m_followsAllJobs = nameSpace.isEmpty();
+    m_jobs.follow(m_cluster->jobs(), {nameSpace});
+}
+
+} // namespace gpuperch

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/json.h"
+#include "models/formats/imports/importedfile.h"
+
+namespace gpuperch {
+
+/// Whether a JSON text is a YARN service specification.
+[[nodiscard]] bool isServiceSpecification(const QString &text);
+
+/// A job that has the specification's name and queue, and all else in its origin.
+[[nodiscard]] ImportedFile readServiceSpecification(const Json &service);
+
+} // namespace gpuperch

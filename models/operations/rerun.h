@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/operations/submit.h"
+
+namespace gpuperch {
+
+/// A job that is to run again, changed in nothing but its name and where it writes.
+struct Rerun
+{
+    JobPtr job;
+    std::optional<QString> name; ///< Without one, the copy is named after the original.
+    bool sharesOutput = false;
+};
+
+/// Gives the request that runAgain() submits.
+void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Callback<SubmitRequest> &done);
+
+/// Submits the copy. A question about its output fails it with Field::Output.
+void runAgain(const std::shared_ptr<Cluster> &cluster, const Rerun &rerun, QObject *owner,
+              const Callback<SubmitResult> &done);
+
+} // namespace gpuperch

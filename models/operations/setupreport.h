@@ -1,0 +1,75 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <QList>
+#include <QObject>
+
+#include <memory>
+
+namespace gpuperch {
+
+class Cluster;
+struct FleetView;
+
+/// The outcome of one check of the set-up.
+struct CheckResult
+{
+    enum Topic { Config, Route, Login, Rights, Gpus, Forwarding };
+    enum Verdict { Ok, Warning, Failed, Skipped };
+
+    Topic topic = Config;
+    Verdict verdict = Ok;
+    QString message; ///< What was found and what to fix, on one line or several.
+    QString detail;  ///< As in Error.
+
+    [[nodiscard]] static CheckResult failing(Topic topic, const Error &error);
+};
+
+// These names are the command line's contract, and so are never translated.
+[[nodiscard]] QString nameOf(CheckResult::Topic topic);
+[[nodiscard]] QString nameOf(CheckResult::Verdict verdict);
+
+[[nodiscard]] CheckResult gpuCheckResult(const FleetView &fleet);
+
+/// A back end's checks. They change nothing in the cluster, and their words hold no secret.
+class SetupChecks
+{
+public:
+    virtual ~SetupChecks() = default;
+
+    /// Reports once on each topic, in their order.
+    virtual void examine(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) = 0;
+};
+
+/// One run through every topic.
+class SetupReport : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `cluster` is what came of opening a context. Some findings are there at once.
+    SetupReport(const Result<std::shared_ptr<Cluster>> &cluster, const QString &nameSpace);
+    ~SetupReport() override;
+
+    /// In the order of their topics.
+    [[nodiscard]] const QList<CheckResult> &findings() const { return m_findings; }
+    [[nodiscard]] bool isFinished() const { return m_findings.size() > CheckResult::Forwarding; }
+    [[nodiscard]] bool hasFailed() const;
+    /// A row for each line of the findings: the topic, the verdict and the line. Further lines leave the first two
+    /// empty.
+    [[nodiscard]] QList<QStringList> table() const;
+
+signals:
+    void changed();
+
+private:
+    void skipTheRest(const QString &reason);
+
+    QList<CheckResult> m_findings;
+    // In this order, so that the requests end before their cluster.
+    std::shared_ptr<Cluster> m_cluster;
+    QObject m_requests;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/domain/plan.h"
+
+namespace gpuperch {
+
+/// What is wrong with a spec's Extras on any cluster. Each message starts with its flag.
+[[nodiscard]] Problems checkExtras(const JobSpec &spec);
+
+} // namespace gpuperch

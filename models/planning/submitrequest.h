@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/domain/planner.h"
+#include "models/formats/imports/importedfile.h"
+
+namespace gpuperch {
+
+/// Whatever is to be submitted, be it from the wizard, flags, a file, a template or another job. If its spec has a
+/// sweep, it stands for all the runs.
+struct SubmitRequest
+{
+    enum class Naming {
+        AsGiven,
+        Numbered,      ///< PREFIX-N, with the next free N.
+        AfterOriginal, ///< The first free name that nameOfCopy() makes of the original's.
+    };
+
+    /// Objects in the back end's own notation, which are created as they are written.
+    struct Manifest
+    {
+        QString text;
+        QString fileName;              ///< For messages; it may be empty.
+        bool demandsNamespace = false; ///< No object may name another namespace than the spec's.
+    };
+
+    JobSpec spec;    ///< With a manifest, only its namespace counts.
+    QString project; ///< If this is set, the namespace is that of this Run:ai project.
+    Naming naming = Naming::AsGiven;
+    QString namePrefix;
+    std::optional<Manifest> manifest;
+    bool needsLogsVolume = false; ///< See withLogsVolume().
+    std::optional<JobSpec> original;
+    bool isOriginalNumbered = false; ///< See Job::isNumbered.
+};
+
+/// A job with no name is numbered.
+[[nodiscard]] SubmitRequest requestFrom(const SubmitLine &line);
+/// `text` is the file's. The file must not be one of TensorBoards.
+[[nodiscard]] SubmitRequest requestFrom(const ImportedFile &file, const QString &text);
+/// A copy of the job that Submitter::recall() gave, named as if no name were taken.
+[[nodiscard]] SubmitRequest requestForCopy(const JobSpec &recalled, bool isNumbered);
+
+/// The request with a name that is not `taken`, if the name is ours to choose.
+[[nodiscard]] SubmitRequest withFreeName(SubmitRequest request, const QStringList &taken);
+
+/// Says what the request would create. It is pure, and with default `facts` it needs no cluster.
+[[nodiscard]] Plan planRequest(const Planner &planner, const SubmitRequest &request, const ClusterFacts &facts);
+
+} // namespace gpuperch

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "models/domain/fleetview.h"
+
+#include <QHash>
+
+namespace gpuperch {
+
+/// What is counted. Amounts of different units are never added.
+struct Unit
+{
+    enum Kind { Whole, Slice, Share, Fraction, Dra };
+
+    QString resource; ///< Such as "nvidia.com/gpu".
+    Kind kind = Whole;
+
+    /// "GPUs", "1g.10gb slices", "time-sliced shares", "TPUs".
+    [[nodiscard]] QString title() const;
+    /// For scripts: "whole", "slice", "share", "fraction" or "dra".
+    [[nodiscard]] QString kindName() const;
+    bool operator==(const Unit &) const = default;
+};
+
+/// Where all is known, total = used + free + unavailable.
+struct Tally
+{
+    std::optional<qint64> total;
+    std::optional<qint64> unavailable; ///< Unhealthy, or unused on a node that takes no pods.
+    std::optional<qint64> used;
+    std::optional<qint64> free;
+    std::optional<qint64> largestFree; ///< On any one node.
+};
+
+struct Holding
+{
+    QString nameSpace;
+    QString pod;
+    JobPtr job; ///< Null if it is no job's, or the job may not be read.
+    qint64 count = 0;
+};
+
+/// One unit of one node.
+struct NodeAccount
+{
+    QString node;
+    Unit unit;
+    QString model;     ///< Such as "A100 80 GB"; empty if no label says.
+    QString condition; ///< "cordoned", "not ready" or empty.
+    bool isReserved = false;
+    qint64 unhealthy = 0;
+    Tally tally;
+    QList<Holding> holdings; ///< Those that can be seen, oldest first.
+};
+
+struct PoolAccount
+{
+    Unit unit;
+    QString model; ///< Empty in Accounts::resources.
+    Tally tally;
+};
+
+/// Of a team, which is a namespace, or of an owner.
+struct ShareAccount
+{
+    QString name; ///< Empty for an unknown owner.
+    Unit unit;
+    double used = 0;
+    double waiting = 0;
+};
+
+struct Accounts
+{
+    QList<PoolAccount> resources; ///< The largest first.
+    QList<PoolAccount> models;
+    QList<NodeAccount> nodes; ///< By unit, model and name.
+    QList<ShareAccount> teams;
+    QList<ShareAccount> owners;
+    QList<JobPtr> waitingJobs; ///< Those that wait for GPUs or for a queue.
+    QStringList caveats;       ///< What is not known, and why.
+};
+
+/// Pure. `jobs` are by id.
+[[nodiscard]] Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs);
+
+/// The label that names a node's GPU model, as KEY=VALUE; empty if it has none.
+[[nodiscard]] QString modelLabelOf(const Node &node);
+[[nodiscard]] QString modelOf(const Node &node);
+[[nodiscard]] Unit unitOn(const Node &node, const QString &resource);
+
+} // namespace gpuperch

@@ -1,0 +1,244 @@
+#include "models/rules/capacity/forecast.h"
+
+#include "base/quantity.h"
+#include "base/text.h"
+#include "models/rules/diagnosis/placementrules.h"
+
+namespace gpuperch {
+
+namespace {
+
+constexpr qsizetype namedJobs = 3;
+
+QString someOf(QStringList names)
+{
+    names.removeDuplicates();
+    const QString first = names.mid(0, namedJobs).join(u", ");
+    return names.size() > namedJobs ? Tr::tr("%1 and %2 more").arg(first).arg(names.size() - namedJobs) : first;
+}
+
+QStringList jobNamesOf(const QList<Load> &loads, const Situation &situation)
+{
+    QHash<QString, QString> namesByPod;
+    for (const JobPtr &job : situation.jobs) {
+        for (const Replica &replica : hasEnded(job->progress.state) ? QList<Replica>() : job->replicas)
+            namesByPod.insert(job->nameSpace + u'/' + replica.name, job->name);
+    }
+    QStringList names;
+    for (const Load &load : loads)
+        names.append(namesByPod.value(load.nameSpace + u'/' + load.name, load.name));
+    return names;
+}
+
+Amounts totalOf(const Demand &demand)
+{
+    Amounts total;
+    for (const auto &[needs, count] : demand.sets) {
+        for (const auto [resource, amount] : needs.requests.asKeyValueRange())
+            total[resource] += std::min(amount, qint64{1} << 50) * std::min(count, 4096);
+    }
+    return total;
+}
+
+/// Nothing for a priority that cannot be read.
+std::optional<qint64> priorityOf(const Demand &demand, const QueueView &queues)
+{
+    const auto found = std::ranges::find_if(queues.priorities, [&demand](const Priority &each) {
+        return each.name == demand.priorityClass && !each.isOfQueues;
+    });
+    return found != queues.priorities.end() ? found->value
+           : demand.priorityClass.isEmpty() ? std::optional<qint64>(0)
+                                            : std::nullopt;
+}
+
+/// The resource of which the queue has too little left, in any of its flavours.
+QString shortageIn(const Queue &queue, const Amounts &total)
+{
+    for (const auto [resource, amount] : total.asKeyValueRange()) {
+        bool isLimited = false;
+        bool hasRoom = false;
+        for (const Allowance &allowance : queue.allowances) {
+            isLimited |= allowance.resource == resource;
+            hasRoom |=
+                allowance.resource == resource && (!allowance.limit || allowance.used + amount <= *allowance.limit);
+        }
+        if (isLimited && !hasRoom && amount > 0)
+            return resource;
+    }
+    return {};
+}
+
+const Queue *queueNamed(Queue::Kind kind, const QString &nameSpace, const QString &name, const QueueView &view)
+{
+    const auto found = std::ranges::find_if(view.queues, [&](const Queue &each) {
+        return each.kind == kind && each.nameSpace == nameSpace && each.name == name;
+    });
+    return found == view.queues.end() ? nullptr : &*found;
+}
+
+std::optional<Forecast> byKueue(const Demand &demand, const QueueView &view)
+{
+    if (demand.queue.isEmpty())
+        return std::nullopt;
+    const Queue *local = queueNamed(Queue::KueueLocal, demand.nameSpace, demand.queue, view);
+    const Queue *shared = local ? queueNamed(Queue::KueueCluster, {}, local->parent, view) : nullptr;
+    if (local && (local->isHeld || (shared && shared->isHeld)))
+        return Forecast{Forecast::Waits, Tr::tr("The queue %1 is held.").arg(demand.queue)};
+    if (!shared)
+        return Forecast{Forecast::CannotTell,
+                        Tr::tr("The queue %1 does not exist here, or its quota may not be read.").arg(demand.queue)};
+    QStringList ahead;
+    for (const Waiter &waiter : shared->waiting)
+        ahead.append(waiter.job.name);
+    const QString shortage = shortageIn(*shared, totalOf(demand));
+    if (shortage.isEmpty())
+        return ahead.isEmpty() ? std::nullopt
+                               : std::optional(Forecast{Forecast::CannotTell,
+                                                        Tr::tr("The queue %1 has room for it, but may admit %2 first.")
+                                                            .arg(demand.queue, someOf(ahead))});
+    if (!shared->parent.isEmpty())
+        return Forecast{Forecast::CannotTell,
+                        Tr::tr("The queue %1 is out of %2, but may be able to borrow.").arg(demand.queue, shortage)};
+    return Forecast{Forecast::Waits,
+                    ahead.isEmpty()
+                        ? Tr::tr("The queue %1 has too little %2 left.").arg(demand.queue, shortage)
+                        : Tr::tr("It would wait in the queue %1, behind %2.").arg(demand.queue, someOf(ahead))};
+}
+
+std::optional<Forecast> byQuota(const Demand &demand, const QueueView &view)
+{
+    for (const Queue &queue : view.queues) {
+        const QString shortage = queue.kind == Queue::Quota && queue.nameSpace == demand.nameSpace
+                                     ? shortageIn(queue, totalOf(demand))
+                                     : QString();
+        if (!shortage.isEmpty())
+            return Forecast{Forecast::Waits, Tr::tr("The quota %1 has too little %2 left.").arg(queue.name, shortage)};
+    }
+    return std::nullopt;
+}
+
+// The scheduler keeps the room that it has made for a pod.
+QList<Node> withNominees(QList<Node> nodes, const FleetView &fleet)
+{
+    for (const Load &load : fleet.waiting) {
+        const auto node =
+            load.nominatedNode.isEmpty() ? nodes.end() : std::ranges::find(nodes, load.nominatedNode, &Node::name);
+        if (node != nodes.end() && node->used)
+            addTo(*node->used, load.requests);
+    }
+    return nodes;
+}
+
+Forecast waitingForRoom(const Demand &demand, const PodNeeds &needs, const QList<Node> &nodes, int placed,
+                        const Situation &situation)
+{
+    QHash<QString, QStringList> lacksByNode;
+    for (const Node &node : nodes) {
+        if (const Fit fit = fitOn(node, needs); fit.couldServe())
+            lacksByNode.insert(node.name, fit.lacks);
+    }
+    QList<Load> holders = situation.fleet.loads;
+    holders.removeIf([&](const Load &load) {
+        return std::ranges::none_of(lacksByNode.value(load.node),
+                                    [&load](const QString &resource) { return load.requests.value(resource) > 0; });
+    });
+    const std::optional<qint64> priority = priorityOf(demand, situation.queues);
+    if (!priority || std::ranges::any_of(holders, [&priority](const Load &load) { return load.priority < *priority; }))
+        return {Forecast::CannotTell, Tr::tr("No node has room, but its priority may let it push other jobs aside.")};
+
+    QList<Load> ahead = situation.fleet.waiting;
+    ahead.removeIf([&](const Load &load) {
+        const auto isContested = [&](const Node &node) {
+            return lacksByNode.contains(node.name) && fitOn(node, *load.needs).couldServe();
+        };
+        return !load.needs || load.priority < *priority || std::ranges::none_of(nodes, isContested);
+    });
+    QStringList sentences{placed > 0 ? Tr::tr("Only %1 of its pods would have room.").arg(placed)
+                                     : explainPlacement(needs, nodes).value_or(Progress()).message};
+    if (!holders.isEmpty())
+        sentences.append(Tr::tr("In use by %1.").arg(someOf(jobNamesOf(holders, situation))));
+    if (!ahead.isEmpty())
+        sentences.append(Tr::tr("It would wait behind %1.").arg(someOf(jobNamesOf(ahead, situation))));
+    if (const auto estimate = totalOf(demand).value(u"pods"_s) > 1000
+                                  ? std::nullopt
+                                  : estimateStart(needs, ahead, situation.fleet, situation.jobs, situation.now))
+        sentences.append(Tr::tr("It may start %1, %2.").arg(estimate->text(), estimate->basis));
+    return {Forecast::Waits, sentences.join(u' ')};
+}
+
+Forecast byPlacing(const Demand &demand, const Situation &situation)
+{
+    QList<Node> nodes = withNominees(*situation.fleet.nodes, situation.fleet);
+    Forecast forecast{Forecast::StartsNow};
+    int placed = 0;
+    for (const auto &[needs, count] : demand.sets) {
+        int left = count;
+        for (Node &node : nodes) {
+            if (&needs == &demand.sets.first().needs && fitOn(node, needs).servesNow())
+                forecast.nodes.append(node.name);
+            for (; left > 0 && fitOn(node, needs).servesNow(); --left, ++placed)
+                addTo(*node.used, needs.requests);
+        }
+        if (left > 0)
+            return waitingForRoom(demand, needs, nodes, placed, situation);
+    }
+    forecast.message = placed > 1 ? Tr::tr("All %1 of its pods have room.").arg(placed)
+                       : forecast.nodes.size() == 1
+                           ? Tr::tr("It fits on %1.").arg(forecast.nodes.first())
+                           : Tr::tr("It fits on %1 nodes: %2.").arg(forecast.nodes.size()).arg(someOf(forecast.nodes));
+    return forecast;
+}
+
+QString doubtAbout(const Demand &demand, const Situation &situation)
+{
+    if (!demand.unmodelled.isEmpty())
+        return Tr::tr("But %1 may keep it off, which gpuperch does not judge.").arg(demand.unmodelled);
+    for (const QString &name : demand.claims) {
+        const ClaimFacts *claim = situation.facts.claim(name);
+        const bool isFromOneNode =
+            !claim || claim->access == AccessMode::OneNode || claim->access == AccessMode::OnePod;
+        if (isFromOneNode && (!claim || claim->isBound))
+            return Tr::tr("But the claim %1 may be tied to another node, or in use.").arg(name);
+    }
+    for (const Queue &queue : situation.queues.queues) {
+        const auto isOfLimits = [](const Allowance &each) { return each.resource.startsWith("limits."_L1); };
+        const bool isUnjudged = !queue.note.isEmpty() || std::ranges::any_of(queue.allowances, isOfLimits);
+        if (queue.kind == Queue::Quota && queue.nameSpace == demand.nameSpace && isUnjudged)
+            return Tr::tr("But the quota %1 has rules that gpuperch does not judge.").arg(queue.name);
+    }
+    return situation.queues.knowsQuotas ? QString() : Tr::tr("But there may be a quota, and you may not read quotas.");
+}
+
+} // namespace
+
+QString Forecast::title() const
+{
+    return QStringList{Tr::tr("Starts now"), Tr::tr("Cannot tell when it starts"), Tr::tr("Would wait"),
+                       Tr::tr("Fits no current node")}
+        .at(kind);
+}
+
+Forecast forecastOf(const Demand &demand, const Situation &situation)
+{
+    const std::optional<QList<Node>> &nodes = situation.fleet.nodes;
+    for (const Demand::Pods &set : nodes ? demand.sets : QList<Demand::Pods>()) {
+        if (std::ranges::none_of(*nodes, [&set](const Node &node) { return fitOn(node, set.needs).couldServe(); }))
+            return {Forecast::FitsNoNode, Tr::tr("%1 You can still submit it, in case the cluster adds a node.")
+                                              .arg(explainPlacement(set.needs, *nodes).value_or(Progress()).message)};
+    }
+    for (const auto rule : {byKueue, byQuota}) {
+        if (const std::optional<Forecast> forecast = rule(demand, situation.queues))
+            return *forecast;
+    }
+    if (demand.hasOtherScheduler)
+        return {Forecast::CannotTell, Tr::tr("It goes to a scheduler with rules of its own.")};
+    if (!nodes || !situation.fleet.seesAllLoads)
+        return {Forecast::CannotTell, Tr::tr("You may not see what is free on the nodes.")};
+
+    Forecast forecast = byPlacing(demand, situation);
+    if (const QString doubt = doubtAbout(demand, situation); forecast.kind == Forecast::StartsNow && !doubt.isEmpty())
+        forecast = {Forecast::CannotTell, forecast.message + u' ' + doubt, forecast.nodes};
+    return forecast;
+}
+
+} // namespace gpuperch

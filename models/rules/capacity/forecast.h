@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/domain/clusterfacts.h"
+#include "models/domain/plan.h"
+#include "models/domain/queue.h"
+#include "models/rules/capacity/estimate.h"
+
+namespace gpuperch {
+
+/// What a planned job will ask of the cluster.
+struct Demand
+{
+    struct Pods
+    {
+        PodNeeds needs;
+        int count = 1;
+    };
+
+    QString nameSpace;
+    QList<Pods> sets;
+    QString queue;         ///< Kueue's.
+    QString priorityClass; ///< The scheduler's.
+    QStringList claims;    ///< Those that exist already.
+    QString unmodelled;    ///< What may keep it off a node that has room, as the subject of a sentence.
+    bool hasOtherScheduler = false;
+};
+
+struct Situation
+{
+    const FleetView &fleet;
+    const QueueView &queues;
+    const QHash<QString, JobPtr> &jobs;
+    const ClusterFacts &facts;
+    qint64 now = 0;
+};
+
+/// What would become of a job that was submitted now. It is advice, and never keeps anybody from submitting.
+struct Forecast
+{
+    enum Kind { StartsNow, CannotTell, Waits, FitsNoNode }; ///< From best to worst.
+
+    Kind kind = CannotTell;
+    QString message;
+    QStringList nodes; ///< Those that could take its first pod now. The scheduler chooses among them.
+
+    [[nodiscard]] QString title() const;
+};
+
+/// Pure.
+[[nodiscard]] Forecast forecastOf(const Demand &demand, const Situation &situation);
+
+} // namespace gpuperch

@@ -1,0 +1,104 @@
+#include "models/rules/capacity/usagereport.h"
+
+#include "base/text.h"
+
+#include <QMap>
+
+namespace gpuperch {
+
+namespace {
+
+QString csvCell(const QString &text)
+{
+    QString cell = oneLine(text);
+    // A spreadsheet runs what starts with one of these, quoted or not.
+    if (const QString start = cell.trimmed().left(1); !start.isEmpty() && u"=+-@"_s.contains(start))
+        cell.prepend(u'\'');
+    return u'"' + cell.replace(u'"', uR"("")"_s) + u'"';
+}
+
+UsageLine usageOfJob(const Job &job, qint64 since, qint64 now)
+{
+    const auto hoursOf = [=](const GpuInterval &spell) {
+        return spell.gpus
+               * static_cast<double>(std::max<qint64>(std::min(spell.to, now) - std::max(spell.from, since), 0)) / 3600;
+    };
+    UsageLine line;
+    double unrecorded = hoursOf({job.createdAt, job.past.unrecordedTo, job.gpus});
+    qint64 knownTo = std::max(job.createdAt, job.past.startedAt);
+    for (const GpuInterval &spell : spellsOf(job, now)) {
+        line.gpuHours += hoursOf(spell);
+        unrecorded -= hoursOf({spell.from, std::min(spell.to, job.past.unrecordedTo), spell.gpus});
+        knownTo = std::max(knownTo, spell.to);
+    }
+    line.unknownHoursAtMost = std::max(unrecorded, 0.0);
+
+    // A time limit takes the last pods away, whether or not they had a node. Earlier attempts may stay.
+    constexpr qint64 longestVerdictDelay = 60;
+    const bool hitLimit = job.progress.reason == Reason::DeadlineExceeded;
+    const bool lacksPods = job.replicas.isEmpty() || (hitLimit && job.finishedAt - knownTo > longestVerdictDelay);
+    if (lacksPods && job.past.placement != PastUse::Placement::NeverHadNode) {
+        const bool isSure = !hitLimit || job.past.placement == PastUse::Placement::HadNode;
+        (isSure ? line.estimatedHours : line.unknownHoursAtMost) += hoursOf({knownTo, job.finishedAt, job.gpus});
+    }
+    line.gpuHours += line.estimatedHours;
+    return line;
+}
+
+} // namespace
+
+QList<GpuInterval> spellsOf(const Job &job, qint64 now)
+{
+    GpuInterval recorded;
+    for (const GpuInterval &spell : job.past.spells)
+        recorded = {std::max(recorded.from, spell.from), std::max(recorded.to, spell.to)};
+    QList<GpuInterval> spells = job.past.spells;
+    for (const Replica &replica : job.replicas) {
+        // Starts are by the cluster's clock, so they tell a pod that was recorded even if the recorder's clock was
+        // wrong.
+        const qint64 from = replica.startedAt <= recorded.from ? recorded.to : replica.startedAt;
+        const qint64 to = replica.endedAt != 0 ? replica.endedAt : job.finishedAt != 0 ? job.finishedAt : now;
+        if (replica.startedAt != 0 && replica.gpus > 0 && from < to)
+            spells.append({from, to, replica.gpus});
+    }
+    return spells;
+}
+
+QList<UsageLine> usageOf(const QList<JobPtr> &jobs, qint64 since, qint64 now)
+{
+    QMap<std::pair<QString, QString>, UsageLine> lines;
+    for (const JobPtr &job : jobs) {
+        const UsageLine own = usageOfJob(*job, since, now);
+        if (own.gpuHours + own.unknownHoursAtMost <= 0)
+            continue;
+        UsageLine &line = lines[{job->team(), job->owner}];
+        line = {job->team(),
+                job->owner,
+                line.jobs + 1,
+                line.gpuHours + own.gpuHours,
+                line.estimatedHours + own.estimatedHours,
+                line.unknownJobs + (own.unknownHoursAtMost > 0 ? 1 : 0),
+                line.unknownHoursAtMost + own.unknownHoursAtMost};
+    }
+    return lines.values();
+}
+
+QByteArray usageCsv(const QList<UsageLine> &lines)
+{
+    // Without the byte-order mark, Excel guesses another encoding.
+    QString csv =
+        u"\uFEFFteam,owner,jobs,gpu_hours,of_which_estimated,jobs_with_unknown_hours,unknown_hours_at_most\r\n"_s;
+    for (const UsageLine &line : lines)
+        csv += QStringList{csvCell(line.team),
+                           csvCell(line.owner),
+                           QString::number(line.jobs),
+                           QString::number(line.gpuHours, 'f', 2),
+                           QString::number(line.estimatedHours, 'f', 2),
+                           QString::number(line.unknownJobs),
+                           QString::number(line.unknownHoursAtMost, 'f', 2)}
+                   .join(u',')
+               + "\r\n"_L1;
+    return csv.toUtf8();
+}
+
+} // namespace gpuperch

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/domain/clusterfacts.h"
+#include "models/domain/plan.h"
+
+namespace gpuperch {
+
+/// What a back end knows of a job's storage beyond its spec's volumes.
+struct Storage
+{
+    QStringList otherMounts; ///< Where what the job writes also outlives it.
+    QList<Volume> ownClaims; ///< Those that were made for a copy's original, each as the new claim that it once was.
+};
+
+struct OwnOutput
+{
+    JobSpec spec;
+    /// Questions about paths that may hold either input or output, each with its answers as fixes, and a warning that
+    /// tells what has moved.
+    Problems problems;
+};
+
+/// Gives a copy, or a run of a sweep, claims and folders of its own wherever its settings show that it writes. Its
+/// input and its code stay where they are. Any other job comes back as it is. Pure: the new places follow from the
+/// spec's name and stamp.
+[[nodiscard]] OwnOutput withOwnOutput(const JobSpec &spec, const Storage &storage, const ClusterFacts &facts);
+
+/// Asks whether a copy may write where its original does, because nothing else is possible.
+[[nodiscard]] Problem questionOfSharing(const QString &message);
+
+} // namespace gpuperch

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/domain/jobspec.h"
+#include "models/rules/output/pathuse.h"
+
+namespace gpuperch {
+
+/// A place where a job's command, variables, working directory or logs directory name a path.
+struct PathMention
+{
+    QString path; ///< A clean full path or URL, up to the last folder before any part that varies.
+    QString tail; ///< That part, such as "/$SEED/*.pt".
+    PathUse use = PathUse::Unknown;
+    bool isFile = false;
+    bool isOption = false;    ///< The name of an option or variable told its use, and not a utility or a redirection.
+    bool isMkdir = false;     ///< The command makes this folder itself.
+    bool hasProgram = false;  ///< A working directory in which a program runs that may use files which it is not given.
+    bool hasModule = false;   ///< A working directory in which Python looks for the module to run.
+    bool isInherited = false; ///< For OutputSurvey to set.
+    int command = 0;          ///< Counts the commands of a script. Variables and directories have 0.
+
+    qsizetype base = -1; ///< The mention of the working directory or variable that it starts from, if any.
+    QString rest;        ///< What it adds to that.
+
+    qsizetype text = 0; ///< Its place: a position in textsOf(), and a range there.
+    qsizetype start = 0;
+    qsizetype length = 0;
+    bool needsQuotes = false; ///< It stands bare in a script.
+
+    [[nodiscard]] bool isWritten() const { return use == PathUse::Output || use == PathUse::Logs; }
+};
+
+/// The positions of two of the texts.
+inline constexpr qsizetype workingDirText = 0;
+inline constexpr qsizetype logDirText = 1;
+
+/// All that can name a path.
+[[nodiscard]] QList<QString *> textsOf(JobSpec &spec);
+
+/// A base comes before those that start from it. A relative path counts only where the working directory is known.
+[[nodiscard]] QList<PathMention> pathMentionsIn(const JobSpec &spec);
+
+/// Makes each mention mean the path at the same position of `targets`. One that comes to mean it through its base
+/// stays as it is written.
+void redirectMentions(JobSpec &spec, const QList<PathMention> &mentions, const QStringList &targets);
+
+[[nodiscard]] bool isUrl(const QString &path);
+
+} // namespace gpuperch

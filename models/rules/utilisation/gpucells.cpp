@@ -1,0 +1,111 @@
+#include "models/rules/utilisation/gpucells.h"
+
+#include "base/duration.h"
+#include "models/rules/utilisation/readingtext.h"
+
+#include <algorithm>
+
+namespace gpuperch {
+namespace {
+
+constexpr qint64 mostCells = 512;
+constexpr double busyUse = 30;
+
+GpuCell::State stateOfHeld(const GpuReading &gpu, const Unit &unit, std::chrono::seconds idleAfter)
+{
+    if (!gpu.use || isWholeCardFigure(gpu, unit))
+        return GpuCell::InUse;
+    if (isIdle(gpu, unit, idleAfter))
+        return GpuCell::Idle;
+    return *gpu.use < busyUse ? GpuCell::Light : GpuCell::Busy;
+}
+
+} // namespace
+
+int cellCountOf(const NodeAccount &node)
+{
+    qint64 held = 0;
+    for (const Holding &holding : node.holdings)
+        held += std::clamp<qint64>(holding.count, 0, mostCells);
+    // One unknown cell stands for however many there may be.
+    return static_cast<int>(std::min(std::max(held, node.tally.total.value_or(held + 1)), mostCells));
+}
+
+QList<GpuCell> cellsOf(const NodeAccount &node, const ReadingIndex &readings, std::chrono::seconds idleAfter)
+{
+    const qsizetype count = cellCountOf(node);
+    QList<GpuCell> cells;
+    const auto add = [&cells, count](qint64 more, const GpuCell &cell) {
+        cells.insert(cells.size(), std::clamp<qint64>(more, 0, count - cells.size()), cell);
+    };
+    for (const Holding &holding : node.holdings) {
+        const QList<GpuReading> gpus = readings.of(node, holding);
+        for (const GpuReading &gpu : gpus)
+            add(1, {stateOfHeld(gpu, node.unit, idleAfter), holding, gpu});
+        add(holding.count - gpus.size(), {GpuCell::InUse, holding});
+    }
+    add(node.tally.used.value_or(0) - cells.size(), {GpuCell::InUse});
+    add(node.tally.free.value_or(0), {GpuCell::Free});
+    const qint64 unavailable = node.tally.unavailable.value_or(node.unhealthy);
+    add(count - cells.size() - unavailable, {GpuCell::Unknown});
+    add(unavailable, {GpuCell::Unavailable});
+    return cells;
+}
+
+QString titleOf(GpuCell::State state)
+{
+    switch (state) {
+    case GpuCell::InUse:
+        return Tr::tr("in use");
+    case GpuCell::Busy:
+        return Tr::tr("busy");
+    case GpuCell::Light:
+        return Tr::tr("lightly used");
+    case GpuCell::Idle:
+        return Tr::tr("held but idle");
+    case GpuCell::Free:
+        return Tr::tr("free");
+    case GpuCell::Unavailable:
+        return Tr::tr("unavailable");
+    case GpuCell::Unknown:
+        return Tr::tr("unknown");
+    }
+    Q_UNREACHABLE();
+}
+
+QString descriptionOf(const GpuCell &cell, const NodeAccount &node)
+{
+    if (!cell.holding)
+        return Tr::tr("%1: %2").arg(node.node, titleOf(cell.state));
+    const Holding &holding = *cell.holding;
+    QStringList lines{holding.job ? Tr::tr("%1 in %2").arg(holding.job->name, holding.nameSpace)
+                                  : Tr::tr("Pod %1 in %2").arg(holding.pod, holding.nameSpace)};
+    if (holding.job && !holding.job->owner.isEmpty())
+        lines.append(Tr::tr("Owner: %1").arg(oneLine(holding.job->owner, 100)));
+    if (!cell.reading)
+        return lines.join(u'\n');
+    lines.append(readingText(*cell.reading));
+    if (isWholeCardFigure(*cell.reading, node.unit))
+        lines.append(Tr::tr("These figures are the whole card's, which is shared."));
+    if (cell.state == GpuCell::Idle)
+        lines.append(Tr::tr("Idle for %1").arg(durationText(std::chrono::seconds(cell.reading->idleSeconds))));
+    return lines.join(u'\n');
+}
+
+QString nodeNoteOf(const NodeAccount &node, const ReadingIndex &readings)
+{
+    QStringList notes;
+    if (!node.condition.isEmpty())
+        notes.append(node.condition);
+    if (const qint64 free = node.tally.free.value_or(0); free > 0)
+        notes.append(Tr::tr("%1 free").arg(free));
+    if (node.unhealthy > 0)
+        notes.append(Tr::tr("%1 unhealthy").arg(node.unhealthy));
+    if (std::ranges::any_of(readings.on(node.node), &GpuReading::hasErrors))
+        notes.append(Tr::tr("errors"));
+    if (node.isReserved)
+        notes.append(Tr::tr("reserved"));
+    return notes.join(u" · "_s);
+}
+
+} // namespace gpuperch

@@ -1,0 +1,204 @@
+#include "models/storage/preferences.h"
+
+#include "base/text.h"
+#include "models/storage/settingsfile.h"
+
+#include <QSettings>
+#include <QUrl>
+
+namespace gpuperch {
+namespace {
+
+// Context names contain slashes, which QSettings would take for groups.
+QString contextKey(const QString &context, QLatin1StringView name)
+{
+    return "contexts/"_L1 + QString::fromLatin1(QUrl::toPercentEncoding(context)) + u'/' + name;
+}
+
+QStringList appearanceNames()
+{
+    return {u"system"_s, u"light"_s, u"dark"_s};
+}
+
+} // namespace
+
+Preferences::Preferences(QSettings &settings) : m_settings(settings)
+{
+    const int found = m_settings.value("version").toInt();
+    if (found == 0 || (found < settingsFormat().version() && settingsFormat().migrate(m_settings, found)))
+        m_settings.setValue("version", settingsFormat().version());
+}
+
+QString Preferences::kubeconfig() const
+{
+    return m_settings.value("kubeconfig").toString();
+}
+
+void Preferences::setKubeconfig(const QString &path)
+{
+    m_settings.setValue("kubeconfig", path);
+}
+
+QString Preferences::context() const
+{
+    return m_settings.value("context").toString();
+}
+
+void Preferences::setContext(const QString &context)
+{
+    m_settings.setValue("context", context);
+}
+
+QStringList Preferences::addedClusters() const
+{
+    return m_settings.value("addedClusters").toStringList();
+}
+
+void Preferences::setAddedClusters(const QStringList &contexts)
+{
+    m_settings.setValue("addedClusters", contexts);
+}
+
+std::optional<QString> Preferences::nameSpace(const QString &context) const
+{
+    const QVariant value = m_settings.value(contextKey(context, "namespace"_L1));
+    return value.isValid() ? std::optional(value.toString()) : std::nullopt;
+}
+
+void Preferences::setNamespace(const QString &context, const QString &nameSpace)
+{
+    m_settings.setValue(contextKey(context, "namespace"_L1), nameSpace);
+}
+
+QStringList Preferences::typedNamespaces(const QString &context) const
+{
+    return m_settings.value(contextKey(context, "typedNamespaces"_L1)).toStringList();
+}
+
+void Preferences::addTypedNamespace(const QString &context, const QString &nameSpace)
+{
+    if (const QStringList known = typedNamespaces(context); !known.contains(nameSpace))
+        m_settings.setValue(contextKey(context, "typedNamespaces"_L1), QStringList(known + QStringList{nameSpace}));
+}
+
+QList<SavedBoard> Preferences::boards() const
+{
+    QList<SavedBoard> boards;
+    const int count = m_settings.beginReadArray("boards");
+    for (int index = 0; index < count; ++index) {
+        m_settings.setArrayIndex(index);
+        if (!m_settings.contains("job"))
+            break;
+        boards.append({{.nameSpace = m_settings.value("namespace").toString(),
+                        .name = m_settings.value("job").toString(),
+                        .context = m_settings.value("context").toString()},
+                       m_settings.value("port").toString().toUShort()});
+    }
+    m_settings.endArray();
+    return boards;
+}
+
+void Preferences::setBoards(const QList<SavedBoard> &boards)
+{
+    m_settings.remove("boards");
+    m_settings.beginWriteArray("boards");
+    for (int index = 0; index < boards.size(); ++index) {
+        m_settings.setArrayIndex(index);
+        m_settings.setValue("context", boards[index].job.context);
+        m_settings.setValue("namespace", boards[index].job.nameSpace);
+        m_settings.setValue("job", boards[index].job.name);
+        m_settings.setValue("port", int{boards[index].localPort});
+    }
+    m_settings.endArray();
+}
+
+QList<SavedLink> Preferences::links() const
+{
+    QList<SavedLink> links;
+    const int count = m_settings.beginReadArray("links");
+    for (int index = 0; index < count; ++index) {
+        m_settings.setArrayIndex(index);
+        if (!m_settings.contains("url"))
+            break;
+        links.append({m_settings.value("name").toString(), m_settings.value("url").toString(),
+                      m_settings.value("open").toBool()});
+    }
+    m_settings.endArray();
+    return links;
+}
+
+void Preferences::setLinks(const QList<SavedLink> &links)
+{
+    m_settings.remove("links");
+    m_settings.beginWriteArray("links");
+    for (int index = 0; index < links.size(); ++index) {
+        m_settings.setArrayIndex(index);
+        m_settings.setValue("name", links[index].name);
+        m_settings.setValue("url", links[index].url);
+        m_settings.setValue("open", links[index].isOpen);
+    }
+    m_settings.endArray();
+}
+
+Appearance Preferences::appearance() const
+{
+    return static_cast<Appearance>(
+        std::max<qsizetype>(appearanceNames().indexOf(m_settings.value("appearance").toString()), 0));
+}
+
+void Preferences::setAppearance(Appearance appearance)
+{
+    m_settings.setValue("appearance", appearanceNames().at(static_cast<int>(appearance)));
+}
+
+bool Preferences::notifies() const
+{
+    return m_settings.value("notifications", true).toBool();
+}
+
+void Preferences::setNotifies(bool notifies)
+{
+    m_settings.setValue("notifications", notifies);
+}
+
+QByteArray Preferences::windowGeometry() const
+{
+    return m_settings.value("windowGeometry").toByteArray();
+}
+
+void Preferences::setWindowGeometry(const QByteArray &geometry)
+{
+    m_settings.setValue("windowGeometry", geometry);
+}
+
+QByteArray Preferences::layout(QLatin1StringView part) const
+{
+    return m_settings.value("layout/"_L1 + QString(part)).toByteArray();
+}
+
+void Preferences::setLayout(QLatin1StringView part, const QByteArray &state)
+{
+    m_settings.setValue("layout/"_L1 + QString(part), state);
+}
+
+QString Preferences::page() const
+{
+    return m_settings.value("page").toString();
+}
+
+void Preferences::setPage(const QString &id)
+{
+    m_settings.setValue("page", id);
+}
+
+int Preferences::zoomPercent() const
+{
+    return std::clamp(m_settings.value("zoom").toInt(), 100, 300);
+}
+
+void Preferences::setZoomPercent(int percent)
+{
+    m_settings.setValue("zoom", percent);
+}
+
+} // namespace gpuperch

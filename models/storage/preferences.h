@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/domain/job.h"
+
+#include <optional>
+
+class QSettings;
+
+namespace gpuperch {
+
+enum class Appearance { System, Light, Dark };
+
+struct SavedBoard
+{
+    JobRef job;
+    quint16 localPort = 0;
+};
+
+/// A TensorBoard that is reached by its URL.
+struct SavedLink
+{
+    QString name;
+    QString url;
+    bool isOpen = false;
+
+    bool operator==(const SavedLink &) const = default;
+};
+
+/// What the window remembers between runs (docs/formats.md). It holds names, never credentials.
+class Preferences
+{
+public:
+    explicit Preferences(QSettings &settings);
+
+    [[nodiscard]] QString kubeconfig() const;
+    void setKubeconfig(const QString &path);
+    [[nodiscard]] QString context() const;
+    void setContext(const QString &context);
+
+    /// The contexts that are in no kubeconfig.
+    [[nodiscard]] QStringList addedClusters() const;
+    void setAddedClusters(const QStringList &contexts);
+
+    /// Empty for all namespaces; nothing if none was chosen yet.
+    [[nodiscard]] std::optional<QString> nameSpace(const QString &context) const;
+    void setNamespace(const QString &context, const QString &nameSpace);
+    /// Those that the user typed because the cluster would not list them.
+    [[nodiscard]] QStringList typedNamespaces(const QString &context) const;
+    void addTypedNamespace(const QString &context, const QString &nameSpace);
+
+    [[nodiscard]] QList<SavedBoard> boards() const;
+    void setBoards(const QList<SavedBoard> &boards);
+
+    [[nodiscard]] QList<SavedLink> links() const;
+    void setLinks(const QList<SavedLink> &links);
+
+    [[nodiscard]] Appearance appearance() const;
+    void setAppearance(Appearance appearance);
+    [[nodiscard]] bool notifies() const;
+    void setNotifies(bool notifies);
+
+    [[nodiscard]] QByteArray windowGeometry() const;
+    void setWindowGeometry(const QByteArray &geometry);
+    /// As a part of the window saved it, such as a splitter.
+    [[nodiscard]] QByteArray layout(QLatin1StringView part) const;
+    void setLayout(QLatin1StringView part, const QByteArray &state);
+    /// The id of the page that was last shown.
+    [[nodiscard]] QString page() const;
+    void setPage(const QString &id);
+    [[nodiscard]] int zoomPercent() const;
+    void setZoomPercent(int percent);
+
+private:
+    QSettings &m_settings;
+};
+
+} // namespace gpuperch

@@ -1,0 +1,130 @@
+#include "models/tables/jobarrangement.h"
+
+#include "base/duration.h"
+
+namespace gpuperch {
+
+namespace {
+
+using Column = JobArrangement::Column;
+
+std::partial_ordering compare(const Job &left, const Job &right, Column column)
+{
+    switch (column) {
+    case Column::State:
+        return left.progress.state <=> right.progress.state;
+    case Column::Gpus:
+        return left.gpus <=> right.gpus;
+    case Column::Age:
+        return right.createdAt <=> left.createdAt;
+    case Column::Node:
+        return left.nodes.value(0).compare(right.nodes.value(0)) <=> 0;
+    default:
+        return JobArrangement::cellText(left, column).compare(JobArrangement::cellText(right, column)) <=> 0;
+    }
+}
+
+bool mentions(const Job &job, const QString &word)
+{
+    const auto has = [&word](const QString &text) { return text.contains(word, Qt::CaseInsensitive); };
+    return has(job.name) || has(job.team()) || has(job.sweep) || has(job.owner) || has(job.image)
+           || (job.kind != u"Job" && has(job.kind)) || has(job.progress.message) || has(nameOf(job.progress.state))
+           || std::ranges::any_of(job.nodes, has);
+}
+
+// A total order, so that a binary search finds any job's row.
+auto orderingOf(const JobArrangement &arrangement)
+{
+    return [&arrangement](const JobPtr &left, const JobPtr &right) {
+        if (const auto order = compare(*left, *right, arrangement.column); std::is_neq(order))
+            return std::is_lt(order) == (arrangement.order == Qt::AscendingOrder);
+        const int byName = left->name.compare(right->name);
+        return byName != 0 ? byName < 0 : left->id < right->id;
+    };
+}
+
+} // namespace
+
+JobArrangement::Rows JobArrangement::rowsOf(const QHash<QString, JobPtr> &jobs) const
+{
+    Rows rows;
+    std::ranges::copy_if(jobs, std::back_inserter(rows), [this](const JobPtr &job) { return accepts(job); });
+    std::ranges::sort(rows, orderingOf(*this));
+    return rows;
+}
+
+JobArrangement::Rows JobArrangement::updated(Rows rows, const std::vector<JobChange> &changes) const
+{
+    std::vector<int> leaving;
+    Rows arriving;
+    for (const auto &[before, after] : changes) {
+        if (const int row = find(rows, before); row >= 0)
+            leaving.push_back(row);
+        if (accepts(after))
+            arriving.push_back(after);
+    }
+    for (const int row : leaving)
+        rows[static_cast<size_t>(row)].reset();
+    std::erase(rows, nullptr);
+
+    // Searching for each arrival's place compares far fewer jobs than a plain merge would.
+    std::ranges::sort(arriving, orderingOf(*this));
+    Rows merged;
+    merged.reserve(rows.size() + arriving.size());
+    auto next = rows.begin();
+    for (JobPtr &job : arriving) {
+        const auto place = std::lower_bound(next, rows.end(), job, orderingOf(*this));
+        std::move(std::exchange(next, place), place, std::back_inserter(merged));
+        merged.push_back(std::move(job));
+    }
+    std::move(next, rows.end(), std::back_inserter(merged));
+    return merged;
+}
+
+int JobArrangement::find(const Rows &rows, const JobPtr &job) const
+{
+    if (!job)
+        return -1;
+    const auto place = std::ranges::lower_bound(rows, job, orderingOf(*this));
+    return place != rows.end() && (*place)->id == job->id ? static_cast<int>(place - rows.begin()) : -1;
+}
+
+bool JobArrangement::keepsPlace(const JobChange &change) const
+{
+    return accepts(change.after) && change.before->name == change.after->name
+           && std::is_eq(compare(*change.before, *change.after, column));
+}
+
+bool JobArrangement::accepts(const JobPtr &job) const
+{
+    return job && isIn(group, job->progress.state)
+           && std::ranges::all_of(words, [&job](const QString &word) { return mentions(*job, word); });
+}
+
+QString JobArrangement::cellText(const Job &job, Column column)
+{
+    switch (column) {
+    case Name:
+        return job.name;
+    case Namespace:
+        return job.team();
+    case State:
+        return nameOf(job.progress.state);
+    case Message:
+        return job.progress.message;
+    case Gpus:
+        return QString::number(job.gpus);
+    case Loss: // The view paints it, for the rows on screen.
+        return {};
+    case Image:
+        return job.image;
+    case Owner:
+        return job.owner;
+    case Node:
+        return job.nodes.join(u", ");
+    default:
+        return ageText(job.createdAt);
+    }
+}
+
+} // namespace gpuperch

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/feeds/jobstore.h"
+
+namespace gpuperch {
+
+/// Which jobs a table shows, and in what order. A plain value, so any thread may arrange rows by it.
+struct JobArrangement
+{
+    enum Column { Name, Namespace, State, Message, Gpus, Loss, Image, Owner, Node, Age, ColumnCount };
+    using Rows = std::vector<JobPtr>;
+
+    QStringList words; ///< Each must occur somewhere in a job, in any letter case.
+    StateGroup group = StateGroup::All;
+    Column column = Age;
+    Qt::SortOrder order = Qt::AscendingOrder;
+
+    [[nodiscard]] Rows rowsOf(const QHash<QString, JobPtr> &jobs) const;
+    /// `rows` after `changes`, in which each job occurs once.
+    [[nodiscard]] Rows updated(Rows rows, const std::vector<JobChange> &changes) const;
+    /// -1 if it is not among them.
+    [[nodiscard]] int find(const Rows &rows, const JobPtr &job) const;
+    /// Whether a job that is shown stays in its row.
+    [[nodiscard]] bool keepsPlace(const JobChange &change) const;
+    [[nodiscard]] bool accepts(const JobPtr &job) const;
+
+    [[nodiscard]] static QString cellText(const Job &job, Column column);
+    bool operator==(const JobArrangement &) const = default;
+};
+
+} // namespace gpuperch

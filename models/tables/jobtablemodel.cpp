@@ -1,0 +1,154 @@
+#include "models/tables/jobtablemodel.h"
+
+#include <QPromise>
+#include <QThreadPool>
+
+namespace gpuperch {
+
+JobTableModel::JobTableModel(const JobStore &store, QObject *parent) : QAbstractTableModel(parent), m_store(store)
+{
+    connect(&store, &JobStore::jobsChanged, this, &JobTableModel::apply);
+    connect(&store, &JobStore::cleared, this, &JobTableModel::rearrange);
+    rearrange();
+}
+
+void JobTableModel::setFilter(const QString &text, StateGroup group)
+{
+    m_wanted.words = text.simplified().split(u' ', Qt::SkipEmptyParts);
+    m_wanted.group = group;
+    rearrange();
+}
+
+void JobTableModel::setListsQueues(bool listsQueues)
+{
+    if (std::exchange(m_listsQueues, listsQueues) != listsQueues)
+        emit headerDataChanged(Qt::Horizontal, Namespace, Namespace);
+}
+
+void JobTableModel::sort(int column, Qt::SortOrder order)
+{
+    m_wanted.column = column >= 0 && column < ColumnCount ? static_cast<Column>(column) : Age;
+    m_wanted.order = order;
+    rearrange();
+}
+
+int JobTableModel::rowOf(const QString &id) const
+{
+    return m_shown.find(m_rows, m_store.jobsById().value(id));
+}
+
+int JobTableModel::rowCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int JobTableModel::columnCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QVariant JobTableModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid() || role != Qt::DisplayRole)
+        return {};
+    return JobArrangement::cellText(*jobAt(index.row()), static_cast<Column>(index.column()));
+}
+
+QVariant JobTableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
+        return {};
+    const QStringList titles{Tr::tr("Name"), Tr::tr("Namespace"), Tr::tr("State"), Tr::tr("Reason"), Tr::tr("GPUs"),
+                             Tr::tr("Loss"), Tr::tr("Image"),     Tr::tr("Owner"), Tr::tr("Node"),   Tr::tr("Age")};
+    return section == Namespace && m_listsQueues ? Tr::tr("Queue") : titles.value(section);
+}
+
+void JobTableModel::apply(const std::vector<JobChange> &changes)
+{
+    std::vector<JobChange> moves;
+    int firstEdited = rowCount();
+    int lastEdited = -1;
+    for (const JobChange &change : changes) {
+        if (m_pending) {
+            const QString &id = (change.after ? change.after : change.before)->id;
+            m_pending->missed.insert(id, {m_pending->missed.value(id, change).before, change.after});
+        }
+        const int row = m_shown.find(m_rows, change.before);
+        if (row >= 0 && m_shown.keepsPlace(change)) {
+            m_rows[static_cast<size_t>(row)] = change.after;
+            firstEdited = std::min(firstEdited, row);
+            lastEdited = std::max(lastEdited, row);
+        } else if (row >= 0 || m_shown.accepts(change.after)) {
+            moves.push_back(change);
+        }
+    }
+    if (lastEdited >= 0)
+        emit dataChanged(index(firstEdited, 0), index(lastEdited, ColumnCount - 1));
+    if (!moves.empty())
+        replaceRows(m_shown.updated(m_rows, moves));
+}
+
+void JobTableModel::rearrange()
+{
+    if (m_store.jobsById().size() <= mostJobsArrangedAtOnce) {
+        m_pending.reset();
+        m_shown = m_wanted;
+        replaceRows(m_shown.rowsOf(m_store.jobsById()));
+    } else if (!m_pending) {
+        m_pending = std::make_unique<Pending>(m_wanted);
+        const auto promise = std::make_shared<QPromise<Rows>>();
+        connect(&m_pending->rows, &QFutureWatcherBase::finished, this, &JobTableModel::finishPending,
+                Qt::QueuedConnection);
+        m_pending->rows.setFuture(promise->future());
+        promise->start();
+        QThreadPool::globalInstance()->start([promise, arrangement = m_wanted, jobs = m_store.jobsById()] {
+            promise->addResult(arrangement.rowsOf(jobs));
+            promise->finish();
+        });
+    }
+}
+
+void JobTableModel::finishPending()
+{
+    if (!m_pending || !m_pending->rows.isFinished())
+        return;
+    const std::unique_ptr<Pending> done = std::move(m_pending);
+    m_shown = done->arrangement;
+    replaceRows(m_shown.updated(done->rows.future().takeResult(), {done->missed.cbegin(), done->missed.cend()}));
+    if (m_shown != m_wanted)
+        rearrange();
+}
+
+// A layout change may not alter the number of rows, so the table grows or shrinks at its end, around one.
+void JobTableModel::replaceRows(Rows rows)
+{
+    const int oldCount = rowCount();
+    const int newCount = static_cast<int>(rows.size());
+    if (newCount > oldCount) {
+        beginInsertRows({}, oldCount, newCount - 1);
+        m_rows.insert(m_rows.end(), rows.begin() + oldCount, rows.end());
+        endInsertRows();
+    }
+
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
+    const QModelIndexList from = persistentIndexList();
+    QModelIndexList to;
+    to.reserve(from.size());
+    for (const QModelIndex &old : from) {
+        const int row = m_shown.find(rows, m_store.jobsById().value(jobAt(old.row())->id));
+        to.append(row < 0 ? QModelIndex() : index(row, old.column()));
+    }
+    if (newCount < oldCount)
+        rows.insert(rows.end(), m_rows.begin() + newCount, m_rows.end());
+    m_rows = std::move(rows);
+    changePersistentIndexList(from, to);
+    emit layoutChanged({}, VerticalSortHint);
+
+    if (newCount < oldCount) {
+        beginRemoveRows({}, newCount, oldCount - 1);
+        m_rows.resize(static_cast<size_t>(newCount));
+        endRemoveRows();
+    }
+}
+
+} // namespace gpuperch

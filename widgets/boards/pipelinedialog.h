@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/formats/imports/importedfile.h"
+#include "models/operations/connect.h"
+
+class QWidget;
+
+namespace gpuperch {
+
+class Workspace;
+
+/// Shows the TensorBoards that a pipeline's metadata asks for, makes them, and gives each to `open`.
+void askToOpenBoards(const Workspace &workspace, const ImportedFile &file, QWidget *parent,
+                     const std::function<void(const BoardChoice &)> &open);
+
+} // namespace gpuperch

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/domain/cluster.h"
+#include "models/operations/portsession.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+
+namespace gpuperch {
+
+class BoardView;
+class Placeholder;
+class StatusDot;
+
+/// A forward to one port of a job, with its page if it serves one. The forward ends with the tab.
+class PortTab : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `cluster` must have forwards.
+    PortTab(std::shared_ptr<Cluster> cluster, JobRef job, quint16 port);
+    ~PortTab() override;
+
+    [[nodiscard]] bool leadsTo(const JobRef &job, quint16 port) const { return job == m_job && port == m_port; }
+    [[nodiscard]] bool isForwarding() const;
+
+signals:
+    void changed();
+
+private:
+    void refresh();
+    void presentWaiting();
+
+    const JobRef m_job;
+    const quint16 m_port;
+    // In this order, so that the forward ends before its cluster.
+    std::shared_ptr<Cluster> m_cluster;
+    std::unique_ptr<PortSession> m_session;
+    StatusDot *m_dot;
+    QLabel *m_state;
+    QPushButton *m_reload;
+    QPushButton *m_browser;
+    Placeholder *m_waiting;
+    QStackedWidget *m_pages;
+    BoardView *m_view = nullptr;
+    QUrl m_viewedUrl;
+};
+
+} // namespace gpuperch

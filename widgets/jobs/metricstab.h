@@ -1,0 +1,77 @@
+#pragma once
+
+#include "models/feeds/scalaroverlay.h"
+#include "widgets/look/placeholder.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QStackedWidget;
+
+namespace gpuperch {
+
+class ChartLegend;
+class ScalarChart;
+
+/// Charts one scalar of the selected jobs. It asks their TensorBoards only while it is visible.
+class MetricsTab : public QWidget
+{
+    Q_OBJECT
+
+public:
+    MetricsTab();
+    ~MetricsTab() override;
+
+    /// Holds `cluster` until it is given another, or null.
+    void setJobs(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs);
+    /// What the chart shows, before any smoothing.
+    [[nodiscard]] const QList<ChartSeries> &series() const;
+
+signals:
+    /// For the only selected job.
+    void logDirRequested();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
+
+private:
+    /// A TensorBoard that the user asked for, until it runs.
+    struct Launch
+    {
+        std::unique_ptr<Forward> forward;
+        std::optional<Error> error; ///< Why there is no forward.
+
+        [[nodiscard]] ForwardStatus status() const;
+    };
+
+    [[nodiscard]] QWidget *makeToolbar();
+    void follow(bool isPolling);
+    void refresh();
+    void showTags();
+    void startBoards();
+    [[nodiscard]] bool canStartBoard(const Job &job) const;
+    [[nodiscard]] QList<Offer> offers();
+    /// Why a job's lines are missing or incomplete; no title if they are not.
+    [[nodiscard]] Placeholder::Content denialReasonOf(const Job &job) const;
+    [[nodiscard]] Placeholder::Content obstacleOfStoppedBoard(const Job &job) const;
+
+    // Outlives the forwards below.
+    std::shared_ptr<Cluster> m_cluster;
+    QList<JobPtr> m_jobs;
+    qsizetype m_selectedCount = 0;
+    bool m_isShown = false;
+    ScalarOverlay m_overlay;
+    std::map<QString, Launch> m_launches;
+    QStringList m_listedTags;
+    QComboBox *m_tags;
+    QLabel *m_remark;
+    OfferBar *m_offers;
+    ScalarChart *m_chart;
+    ChartLegend *m_legend;
+    Placeholder *m_placeholder;
+    QWidget *m_toolbar;
+    QStackedWidget *m_pages;
+};
+
+} // namespace gpuperch

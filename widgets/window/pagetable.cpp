@@ -1,0 +1,68 @@
+#include "widgets/window/pagetable.h"
+
+#include "models/workspace/workspace.h"
+#include "widgets/boards/boardspage.h"
+#include "widgets/gpus/gpuspage.h"
+#include "widgets/history/historypage.h"
+#include "widgets/jobs/jobspage.h"
+#include "widgets/queues/queuespage.h"
+#include "widgets/volumes/volumespage.h"
+
+namespace gpuperch {
+
+namespace {
+
+/// Makes a `Page(Workspace &)`, and connects whichever of the Navigator's signals it has too.
+template <typename Page>
+QWidget *createPage(Workspace &workspace, Navigator &navigator)
+{
+    auto *page = new Page(workspace);
+    if constexpr (requires { &Page::jobRequested; })
+        QObject::connect(page, &Page::jobRequested, &navigator, &Navigator::jobRequested);
+    if constexpr (requires { &Page::boardRequested; })
+        QObject::connect(page, &Page::boardRequested, &navigator, &Navigator::boardRequested);
+    if constexpr (requires { &Page::linkRequested; })
+        QObject::connect(page, &Page::linkRequested, &navigator, &Navigator::linkRequested);
+    return page;
+}
+
+QWidget *createHistoryPage(Workspace &workspace, Navigator &)
+{
+    auto *page = new HistoryPage(workspace.history());
+    page->setContext(workspace.context());
+    QObject::connect(&workspace, &Workspace::changed, page,
+                     [page, &workspace] { page->setContext(workspace.context()); });
+    return page;
+}
+
+/// Whether the cluster has all of the interfaces.
+template <auto... interfaces>
+bool needs([[maybe_unused]] Cluster &cluster)
+{
+    return ((cluster.*interfaces)() && ...);
+}
+
+} // namespace
+
+const QList<PageType> &pageTypes()
+{
+    static const QList<PageType> table{
+        {jobsPageId, Tr::tr("Jobs"), needs<>, createPage<JobsPage>},
+        {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>},
+        {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
+        {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
+        {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
+        {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},
+    };
+    return table;
+}
+
+int pageIndexFor(const QString &id, Cluster *cluster)
+{
+    const auto found = std::ranges::find(pageTypes(), id, &PageType::id);
+    return cluster && found != pageTypes().end() && found->isSupportedBy(*cluster)
+               ? static_cast<int>(found - pageTypes().begin())
+               : 0;
+}
+
+} // namespace gpuperch

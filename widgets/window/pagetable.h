@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/domain/job.h"
+#include "models/storage/preferences.h"
+
+#include <QObject>
+
+namespace gpuperch {
+
+class Cluster;
+class Workspace;
+
+/// What a page can ask of the window around it.
+class Navigator : public QObject
+{
+    Q_OBJECT
+
+signals:
+    /// Go to the job list, and select this job.
+    void jobRequested(const gpuperch::JobRef &job);
+    /// Open this TensorBoard in a tab.
+    void boardRequested(const gpuperch::JobRef &board);
+    void linkRequested(const gpuperch::SavedLink &link);
+};
+
+/// One page of the main window. Its row in pageTypes() gives its button, its shortcut and its place.
+struct PageType
+{
+    QString id; ///< The settings store this, so it never changes.
+    QString title;
+    bool (*isSupportedBy)(Cluster &cluster);
+    QWidget *(*create)(Workspace &workspace, Navigator &navigator);
+};
+
+inline constexpr QLatin1StringView jobsPageId("jobs");
+inline constexpr QLatin1StringView queuesPageId("queues");
+
+/// In the order of the sidebar. The first is the job list, which the window falls back to.
+[[nodiscard]] const QList<PageType> &pageTypes();
+/// The position in pageTypes() of the page with this id, or of the job list if `cluster` has no such page.
+[[nodiscard]] int pageIndexFor(const QString &id, Cluster *cluster);
+
+} // namespace gpuperch

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/json.h"
+
+#include <QStringList>
+
+namespace gpuperch::yarn {
+
+inline constexpr QLatin1StringView boardComponent("tensorboard");
+inline constexpr QLatin1StringView mountsVariable("YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS");
+inline constexpr QLatin1StringView logDirVariable("TENSORBOARD_LOG_DIR");
+/// Ours, as docs/formats.md lists them.
+inline constexpr QLatin1StringView sweepProperty("gpuperch.sweep");
+inline constexpr QLatin1StringView sweepMarkProperty("gpuperch.sweep-mark");
+inline constexpr QLatin1StringView numberedProperty("gpuperch.numbered");
+inline constexpr QLatin1StringView readsProperty("gpuperch.reads");
+inline constexpr QLatin1StringView writesProperty("gpuperch.writes");
+
+/// A service specification that can be read and edited. What it is not asked to change stays as it is.
+/// Commands and variables are in YARN's notation: see forLaunchScript().
+class Service
+{
+public:
+    explicit Service(Json json);
+
+    [[nodiscard]] Json json() const;
+    [[nodiscard]] Json at(QLatin1StringView key) const { return memberOf(m_json, key); }
+    /// `path` is of keys within keys. An undefined value removes the last.
+    void set(const QStringList &path, const Json &value);
+
+    [[nodiscard]] QStringList componentNames() const;
+    [[nodiscard]] bool has(const QString &name) const { return componentNames().contains(name); }
+    [[nodiscard]] Json component(const QString &name) const;
+    [[nodiscard]] int countOf(const QString &name) const;
+    /// Adds the component if need be.
+    void setIn(const QString &name, const QStringList &path, const Json &value);
+    void removeComponent(const QString &name);
+    /// The component whose end is the end of the work.
+    [[nodiscard]] QString leader() const;
+
+    [[nodiscard]] QString variable(const QString &name) const;
+    /// For every component.
+    void setVariable(const QString &name, const QString &value);
+
+    [[nodiscard]] QString imageOf(const QString &name) const;
+    [[nodiscard]] double gpuCount() const;
+    [[nodiscard]] QString logDir() const;
+    [[nodiscard]] quint16 boardPort() const;
+    [[nodiscard]] QString property(QLatin1StringView name) const;
+
+private:
+    Json m_json = Json::object();
+    QList<Json> m_components;
+};
+
+} // namespace gpuperch::yarn
