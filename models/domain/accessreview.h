@@ -23,33 +23,33 @@ enum class UserAction {
     DeleteClaim,
     OpenClaimFiles,
     ListBoards,
-    // A job's TensorBoard.
+    // Actions on a job's TensorBoard.
     ChangeBoard,
     DeleteBoard,
     ShareBoard,
     UnshareBoard,
-    // One that belongs to no job.
+    // Actions on a TensorBoard that belongs to no job.
     CreateLoneBoard,
     StopLoneBoard,
     RestartLoneBoard,
     DeleteLoneBoard,
 };
 
-/// Says what the user lacks for a deed, and what to ask for. Empty unless it is sure to be refused.
-/// `jobKind` is as in Job::kind.
+/// Returns which permission the user lacks for an action, and what to ask for. The text is empty unless the action is
+/// sure to be refused. `jobKind` is as in Job::kind.
 using DenialReasons = std::function<QString(UserAction action, const QString &jobKind)>;
 
-/// What the cluster says that its user may do. Asking changes nothing.
+/// Asks the cluster what its user may do. Asking changes nothing.
 class AccessReview
 {
 public:
     virtual ~AccessReview() = default;
 
     virtual void fetchDenialReasons(const QString &nameSpace, QObject *owner, Callback<DenialReasons> done) = 0;
-    /// Those of `namespaces` in which the deed is refused.
+    /// Reports those of `namespaces` in which the action is refused.
     virtual void findRefusing(UserAction action, const QStringList &namespaces, QObject *owner,
                               Callback<QStringList> done) = 0;
-    /// Calls `onChange` whenever the configuration makes this another user, or another cluster.
+    /// Calls `onChange` whenever the configuration switches to another user or another cluster.
     virtual void watchUser(QObject *owner, std::function<void()> onChange) = 0;
 };
 

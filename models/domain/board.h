@@ -25,7 +25,7 @@ struct Board
     bool operator==(const Board &) const = default;
 };
 
-/// One place with event files.
+/// One place from which a TensorBoard reads event files.
 struct BoardSource
 {
     enum Kind { Job, Claim, TemplateVolume, Bucket };
@@ -33,9 +33,9 @@ struct BoardSource
     Kind kind = Job;
     QString name; ///< For a bucket, its whole URL.
     QString path; ///< Within a volume.
-    QString run;  ///< What to call it beside others.
+    QString run;  ///< Its run name, when it is shown beside other sources.
 
-    /// "pvc/CLAIM[:PATH]", a bucket's URL, or else a job's name.
+    /// Parses "pvc/CLAIM[:PATH]", a bucket's URL, or else a job's name.
     [[nodiscard]] static Result<BoardSource> parse(const QString &text);
     [[nodiscard]] QString text() const;
     bool operator==(const BoardSource &) const = default;
@@ -62,18 +62,18 @@ struct Sharing
     QString host;   ///< Ingress and Traefik only.
     QString ingressClass;
 
-    /// With the prefix tidied, or what is wrong.
+    /// Returns a copy with the prefix normalised, or an error that says what is wrong.
     [[nodiscard]] Result<Sharing> checked() const;
-    /// Who can read the logs through it.
+    /// Returns a text that says who can read the logs once they are shared this way.
     [[nodiscard]] QString audience() const;
 };
 
-/// "/tfboard-NAME", which may be shown to anybody.
+/// Returns "/tfboard-NAME", which may be shown to anybody.
 [[nodiscard]] QString publicPrefixFor(const QString &boardName);
-/// 128 random bits as a part of a path. TensorBoard has no login, but serves nothing outside its prefix.
+/// Returns 128 random bits for use in a path. TensorBoard has no login, but serves nothing outside its prefix.
 [[nodiscard]] QString newPathSecret();
 
-/// What is wrong with a logs directory as it is typed, wherever it lies; empty if nothing is.
+/// Returns what is wrong with the text of a logs directory, wherever it points; empty if nothing is.
 [[nodiscard]] QString logDirTextFault(const QString &logDir);
 
 } // namespace gpuperch

@@ -13,9 +13,9 @@ struct BucketAccess
     bool operator==(const BucketAccess &) const = default;
 };
 
-/// Whether `logDir` is an s3:// or gs:// URL.
+/// Returns whether `logDir` is an s3:// or gs:// URL.
 [[nodiscard]] bool isBucketUrl(const QString &logDir);
-/// What is wrong with the text of an S3 endpoint, or nothing.
+/// Returns what is wrong with the text of an S3 endpoint; empty if nothing is.
 [[nodiscard]] QString endpointFault(const QString &endpoint);
 [[nodiscard]] QString bucketAccessFault(const BucketAccess &access);
 

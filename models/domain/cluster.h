@@ -32,7 +32,7 @@ public:
     /// Reports the jobs in `scope`, then their changes, and keeps trying through any fault.
     virtual void watch(const JobScope &scope, QObject *owner, std::function<void(const JobBatch &)> onBatch) = 0;
     virtual void describe(const JobRef &job, QObject *owner, Callback<JobDetails> done) = 0;
-    /// The job's row as a list would have it, with nothing left out of its diagnosis for the list's sake.
+    /// Reports the job's row with its full diagnosis, including what a list leaves out.
     virtual void diagnose(const JobRef &job, QObject *owner, Callback<Job> done) = 0;
     /// Reports the whole timeline, oldest first, whenever it changes.
     virtual void watchEvents(const JobRef &job, QObject *owner,
@@ -44,12 +44,12 @@ class Logs
 public:
     virtual ~Logs() = default;
 
-    /// The stream is a child of `owner`, and signals nothing before the event loop has run.
+    /// Opens the job's log. The stream is a child of `owner`, and emits nothing before the event loop has run.
     [[nodiscard]] virtual LogStream *open(const JobRef &job, const LogQuery &query, QObject *owner) = 0;
-    /// The end of one replica's log, of at most 64 KiB. It asks at once, and so may catch a pod that is on its way out.
+    /// Fetches the end of one replica's log, at most 64 KiB. It asks at once, and so may still reach a terminating pod.
     virtual void tail(const QString &nameSpace, const Replica &replica, int lines, QObject *owner,
                       Callback<QByteArray> done) = 0;
-    /// For the replica and the container that `query` names. Null where stopping a job does not remove its logs.
+    /// Returns a reader for the replica and container in `query`, or null if stopping a job does not remove its logs.
     [[nodiscard]] virtual std::unique_ptr<LogReader> reader(const QString & /*nameSpace*/, const LogQuery & /*query*/)
     {
         return nullptr;
@@ -74,7 +74,7 @@ class Namespaces
 public:
     virtual ~Namespaces() = default;
     virtual void list(QObject *owner, Callback<QStringList> done) = 0;
-    /// The namespace that a Run:ai project's jobs are in.
+    /// Finds the namespace that a Run:ai project's jobs are in.
     virtual void findProject(const QString &project, QObject *owner, Callback<QString> done) = 0;
 };
 
@@ -82,20 +82,21 @@ class Submitter
 {
 public:
     enum class Mode { Check, Create };
-    /// Stops a submission under way: what it created is removed, then its callback reports Error::Cancelled.
+    /// Stops a submission in progress: what it created is removed, then its callback reports Error::Cancelled.
     using Cancel = std::function<void()>;
 
     virtual ~Submitter() = default;
     [[nodiscard]] virtual const Planner &planner() const = 0;
-    /// Fails only if the cluster cannot be reached; what the user may not read stays unknown.
+    /// Gathers what planning needs. Fails only if the cluster is unreachable; what the user may not read stays unknown.
     virtual void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) = 0;
-    /// An existing job as a spec whose `origin` keeps all that the spec cannot say.
+    /// Reads an existing job back as a spec, whose `origin` keeps all that the spec cannot express.
     virtual void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) = 0;
     /// Creates all of an acceptable plan or nothing. Keep `owner` alive until `done`, or the clean-up is cut short.
     virtual Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done) = 0;
 };
 
-/// `localPort` 0 picks a free port. The forward is a child of `owner`; the only failure is a port that cannot be had.
+/// Opens port forwards. `localPort` 0 picks a free port. Each forward is a child of `owner`, and a call fails only if
+/// the local port is unavailable.
 class Forwards
 {
 public:
@@ -103,11 +104,11 @@ public:
     virtual Result<Forward *> toPort(const JobRef &job, quint16 localPort, quint16 remotePort, QObject *owner) = 0;
     /// Also starts, wakes or moves the job's TensorBoard whenever that is needed to reach it.
     virtual Result<Forward *> toBoard(const JobRef &job, quint16 localPort, QObject *owner) = 0;
-    /// To a BoardState::address, on any free port. It is open at once, watches nothing and changes nothing.
+    /// Forwards any free port to a BoardState::address. The forward is open at once, and watches and changes nothing.
     virtual Result<Forward *> toAddress(const QString &address, QObject *owner) = 0;
 };
 
-/// Each `watch` reports its rows whenever they change, and keeps trying through any fault.
+/// Lists TensorBoards and claims. Each `watch` reports its rows whenever they change, and retries after any error.
 class Inventory
 {
 public:
@@ -124,14 +125,14 @@ class BoardControl
 public:
     virtual ~BoardControl() = default;
 
-    /// Gives the one that was made from the same spec if it is still there. Fails with Error::Incompatible if the
-    /// sources cannot share a TensorBoard.
+    /// Creates a TensorBoard, or reports the one that was made from the same spec if it still exists. Fails with
+    /// Error::Incompatible if the sources cannot share a TensorBoard.
     virtual void create(const BoardSpec &spec, QObject *owner, Callback<JobRef> done) = 0;
     // None of these disturbs training or touches the logs.
     virtual void stop(const JobRef &board, QObject *owner, Callback<void> done) = 0;
     virtual void restart(const JobRef &board, QObject *owner, Callback<void> done) = 0;
     virtual void remove(const JobRef &board, QObject *owner, Callback<void> done) = 0;
-    /// Gives the URL, as in Board::sharedUrl. Replaces any earlier sharing.
+    /// Shares the TensorBoard and reports its URL, as in Board::sharedUrl. Replaces any earlier sharing.
     virtual void share(const JobRef &board, const Sharing &sharing, QObject *owner, Callback<QString> done) = 0;
     virtual void unshare(const JobRef &board, QObject *owner, Callback<void> done) = 0;
 };
@@ -146,7 +147,7 @@ public:
     virtual void remove(const Claim &claim, QObject *owner, Callback<void> done) = 0;
 };
 
-/// Each `watch` covers the whole cluster or, where the user may not see that, `nameSpace`.
+/// Watches the nodes and their pods in the whole cluster or, if the user may not see that, in `nameSpace`.
 class Capacity
 {
 public:
@@ -155,7 +156,7 @@ public:
     virtual void watchFleet(const QString &nameSpace, QObject *owner, std::function<void(const FleetView &)> show) = 0;
 };
 
-/// Likewise.
+/// Watches the queues of the whole cluster or, if the user may not see that, of `nameSpace`.
 class Queues
 {
 public:
@@ -169,7 +170,7 @@ class QueueControl
 public:
     virtual ~QueueControl() = default;
 
-    /// A held queue admits nothing more; what runs goes on.
+    /// Holds or releases a queue. A held queue admits no more jobs; running jobs continue.
     virtual void setHeld(const Queue &queue, bool isHeld, QObject *owner, Callback<void> done) = 0;
     virtual void setPriority(const Waiter &waiter, const Priority &priority, QObject *owner, Callback<void> done) = 0;
 };
@@ -184,7 +185,8 @@ public:
                                   std::function<void(const Utilisation &)> show) = 0;
 };
 
-/// Each call waits for a pod, and says what for. What it gives is a child of `owner`.
+/// Opens files and processes in pods. Each call waits for a pod, and tells `onWait` what it is waiting for. The object
+/// that it reports is a child of `owner`.
 class PodAccess
 {
 public:
@@ -194,32 +196,33 @@ public:
 
     virtual void openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait,
                            Callback<FileSession *> done) = 0;
-    /// To the job's own process, which must have a terminal.
+    /// Attaches to the job's own process, which must have a terminal.
     virtual void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) = 0;
     virtual void execute(const JobRef &job, const Execution &execution, QObject *owner, WaitHandler onWait,
                          Callback<RemoteProcess *> done) = 0;
 };
 
-/// One cluster, seen as one user. An ability that it lacks is null, and its actions are hidden.
+/// One cluster, seen as one user. It is used on the main thread and shared through std::shared_ptr. The accessor of an
+/// interface that it lacks returns null, and the actions that need that interface are hidden.
 class Cluster
 {
 public:
     explicit Cluster(QString context = {}) : m_context(std::move(context)) {}
     virtual ~Cluster() = default;
 
-    /// The name by which a ClusterCatalog opens it, which its jobs' references have too.
+    /// Returns the name by which a ClusterCatalog opens it. Its jobs have the same name in JobRef::context.
     [[nodiscard]] const QString &context() const { return m_context; }
-    /// `job`, as a reference to a job of this cluster.
+    /// Returns `job` with its context set to this cluster's.
     [[nodiscard]] JobRef qualified(JobRef job) const
     {
         job.context = m_context;
         return job;
     }
 
-    /// Empty if it has no namespaces.
+    /// Returns an empty string if the cluster has no namespaces.
     [[nodiscard]] virtual QString defaultNamespace() const = 0;
     virtual void fetchSiteDefaults(const QString &nameSpace, QObject *owner, Callback<SiteDefaults> done) = 0;
-    /// The name that Job::owner has for this user's jobs.
+    /// Fetches the name that Job::owner has for this user's jobs.
     virtual void fetchUser(QObject *owner, Callback<QString> done) = 0;
     [[nodiscard]] virtual Jobs &jobs() = 0;
 

@@ -34,14 +34,14 @@ public:
     [[nodiscard]] virtual Result<ClusterListing> list() = 0;
     /// Checks the entry without connecting.
     [[nodiscard]] virtual Result<std::shared_ptr<Cluster>> open(const QString &name) = 0;
-    /// The name by which open() finds a cluster that is in no kubeconfig, from its web address as it was typed.
+    /// Returns the name by which open() finds a cluster that is in no kubeconfig, from its web address as typed.
     [[nodiscard]] virtual Result<QString> nameOfAddress(const QString &typed) const = 0;
     /// From now on, reads this file instead of the usual ones; an empty path goes back to those.
     virtual void useFile(const QString &path) = 0;
     /// Calls `onChange` soon after each change to the configuration. Open clusters follow such changes by themselves.
     virtual void watch(QObject *owner, std::function<void()> onChange) = 0;
     [[nodiscard]] virtual LoginActivity &loginActivity() = 0;
-    /// Starts the demo cluster, or finds it running, and gives its name.
+    /// Starts the demo cluster, or finds it running, and reports its name.
     virtual void startDemo(DemoStart start, QObject *owner, std::function<void(const QString &)> onProgress,
                            Callback<QString> done) = 0;
 };

@@ -25,7 +25,7 @@ struct SiteDefaults
     QStringList reservedTaints;       ///< Nodes with one of these keys are not for users' jobs.
     QString prometheus;               ///< NAMESPACE/SERVICE:PORT, with any path after it.
     QString newJobFlags;              ///< The wizard's starting values, as flags of `gpuperch submit`.
-    QMap<QString, QString> templates; ///< Likewise, by name.
+    QMap<QString, QString> templates; ///< Job templates by name, each as flags of `gpuperch submit`.
 };
 
 struct ClaimFacts
@@ -54,9 +54,9 @@ struct ClusterFacts
     bool demandsRestrictedPods = false;
     std::optional<QList<ClaimFacts>> claims;
     std::optional<QList<StorageClassFacts>> storageClasses;
-    QMap<QString, QString> sweepRuns; ///< The JobSpec::sweepMark of each run that is there whole, by its name.
+    QMap<QString, QString> sweepRuns; ///< The JobSpec::sweepMark of each fully created run, by run name.
 
-    /// For the path of a TensorBoard that the job exposes. It is here so that planning needs no randomness.
+    /// The secret part of the path of a TensorBoard that the job exposes. It is here so planning needs no randomness.
     QString pathSecret = newPathSecret();
 
     std::optional<bool> canMountSmb;
@@ -65,7 +65,7 @@ struct ClusterFacts
     [[nodiscard]] const ClaimFacts *claim(const QString &name) const;
 };
 
-/// The image that the job's TensorBoard runs.
+/// Returns the image that the job's TensorBoard runs.
 [[nodiscard]] QString boardImageOf(const JobSpec &spec, const ClusterFacts &facts);
 
 [[nodiscard]] QStringList storageClassNames(const ClusterFacts &facts);

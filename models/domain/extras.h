@@ -17,9 +17,9 @@ struct Extras
     QString gpuResource;      ///< What JobSpec::gpus counts, if not nvidia.com/gpu.
     QStringList nodeSelector; ///< KEY=VALUE.
     QString priority;
-    QStringList resources; ///< NAME=VALUE, as are the next two.
-    QStringList labels;
-    QStringList annotations;
+    QStringList resources;   ///< NAME=VALUE.
+    QStringList labels;      ///< KEY=VALUE.
+    QStringList annotations; ///< KEY=VALUE.
 
     QString queue;
     bool isPreemptible = false;
@@ -59,7 +59,7 @@ struct ExtraFlag
     const char *example = ""; ///< Shown beside a value that is not accepted.
 
     [[nodiscard]] QString name() const;
-    /// None for a switch.
+    /// Returns the flag's values in `extras`; a switch has none.
     [[nodiscard]] QStringList valuesIn(const Extras &extras) const;
 };
 

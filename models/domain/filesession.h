@@ -7,7 +7,7 @@
 
 namespace gpuperch {
 
-/// Whose files: those of a running job's container, or those on a claim.
+/// Where remote files are: in a running job's container, or on a claim.
 struct FilePlace
 {
     enum Kind { Job, Claim };
@@ -38,7 +38,7 @@ struct TransferReport
     int files = 0;
     qint64 bytes = 0;
     QStringList skipped;      ///< What was left out. Unless it is empty, the copy is no success.
-    QStringList reasons;      ///< For that, as sentences.
+    QStringList reasons;      ///< Why they were left out, as sentences.
     bool isOpenToAll = false; ///< Every user may write the files, since it is not known who the claim's jobs run as.
 
     void add(const TransferReport &other);
@@ -49,9 +49,10 @@ struct TransferReport
 /// Refuses a path that climbs above a claim's root.
 [[nodiscard]] Result<void> checkClaimPath(const QString &path);
 
-/// Open access to a FilePlace. On a claim, paths start at its root. Owners of its calls must not outlive it.
-/// A copy goes into `target` if that is a folder or ends in a slash, and otherwise becomes it, as with cp.
-/// It changes the target only once all of it has arrived and been checked, and writes nothing outside the target.
+/// An open session on the files of a FilePlace. On a claim, paths start at its root. It is used on the main thread, and
+/// each copy runs on a thread of its own. The owners of its calls must not outlive it.
+/// A copy goes into `target` if that is a folder or ends in a slash, and otherwise becomes it, as with cp. It changes
+/// the target only once all of it has arrived and been checked, and writes nothing outside the target.
 class FileSession : public QObject
 {
     Q_OBJECT

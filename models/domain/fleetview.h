@@ -13,15 +13,15 @@ struct Load
     QString name;
     QString node;
     QString nominatedNode; ///< Where the scheduler is making room for it.
-    QString viewerOf;      ///< The job whose TensorBoard it serves, if so.
+    QString viewerOf;      ///< The job whose TensorBoard it serves, if any.
     QStringList claims;
     Amounts requests;
-    double gpuFraction = 0;   ///< Of a GPU that a pod of the scheduler's own holds for it.
-    bool holdsShares = false; ///< It is such a pod.
+    double gpuFraction = 0;   ///< Its share of a GPU that the scheduler's reservation pod holds.
+    bool holdsShares = false; ///< It is a reservation pod, which holds a GPU for others to share.
     bool usesDra = false;
     qint64 createdAt = 0;
     qint64 priority = 0;
-    std::optional<PodNeeds> needs; ///< While it waits for a node and no queue holds it back.
+    std::optional<PodNeeds> needs; ///< Set while it waits for a node and no queue holds it back.
 
     bool operator==(const Load &) const = default;
 };
@@ -29,11 +29,11 @@ struct Load
 /// The nodes and what runs on them, as far as the user may see.
 struct FleetView
 {
-    std::optional<QList<Node>> nodes; ///< By name.
-    QList<Load> loads;                ///< Those with a node.
-    QList<Load> waiting;              ///< The others, in the scheduler's order.
-    bool seesAllLoads = false;        ///< Otherwise they are those of one namespace, or none.
-    FeedStatus status;                ///< A missing right is no error here.
+    std::optional<QList<Node>> nodes; ///< Sorted by name.
+    QList<Load> loads;                ///< The pods that have a node.
+    QList<Load> waiting;              ///< The pods without a node, in the scheduler's order.
+    bool seesAllLoads = false;        ///< If false, the pods are those of one namespace, or none.
+    FeedStatus status;                ///< A missing permission is not an error here.
 };
 
 } // namespace gpuperch

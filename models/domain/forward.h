@@ -7,7 +7,7 @@
 
 namespace gpuperch {
 
-/// Where the far end of a forward stands.
+/// The state of the pod at the far end of a forward.
 struct ForwardStatus
 {
     enum Stage {
@@ -21,11 +21,11 @@ struct ForwardStatus
 
     Stage stage = Locating;
     QString message;
-    /// With Ended, the cause. Otherwise an obstacle that will not pass by merely waiting, though trying goes on.
+    /// With Ended, the cause. Otherwise an error that waiting alone will not clear, though the forward keeps trying.
     std::optional<Error> error;
-    QString logDir;            ///< Of a TensorBoard.
-    QString pathPrefix;        ///< Of a TensorBoard: empty, or "/prefix".
-    bool belongsToJob = false; ///< Of a TensorBoard: its logs directory is a job's, and can be changed.
+    QString logDir;            ///< The TensorBoard's logs directory.
+    QString pathPrefix;        ///< The TensorBoard's path prefix: empty, or "/prefix".
+    bool belongsToJob = false; ///< The TensorBoard's logs directory is a job's, and can be changed.
 
     bool operator==(const ForwardStatus &) const = default;
 };
@@ -37,8 +37,9 @@ struct ForwardStatus
             detail};
 }
 
-/// A local port that leads to a job, whichever pod is serving it. Destroying it closes the port.
-/// It refuses HTTP requests that another site's page makes, and passes every other protocol.
+/// A local port that leads to a job, whichever pod is serving it. Destroying it closes the port. It refuses HTTP
+/// requests that another site's page makes, and passes every other protocol. It lives on the main thread, as a child of
+/// the `owner` given to Forwards; its sockets are on the network thread.
 class Forward : public QObject
 {
     Q_OBJECT
@@ -50,14 +51,14 @@ public:
     [[nodiscard]] virtual quint16 localPort() const = 0;
     /// From now on, new connections are passed on unread, whatever their Host or Origin.
     virtual void makePlainPipe() {}
-    /// What the TensorBoard at the far end complains of in its log, such as a bucket that it cannot read. The callback
-    /// runs only if there is something.
+    /// Looks in the log of the TensorBoard at the far end for an error, such as a bucket that it cannot read. The
+    /// callback runs only if there is one.
     virtual void findComplaint(QObject *owner, std::function<void(const Error &)> found) = 0;
-    /// The path and query at which the web page at the far end opens logged in, as far as its pod tells; else "/".
+    /// Reports the path and query that open the far end's web page logged in, if its pod reveals them; otherwise "/".
     virtual void findEntry(QObject *owner, std::function<void(const QString &)> found) = 0;
     [[nodiscard]] const ForwardStatus &status() const { return m_status; }
 
-    /// The local address of the far end's root, with any path prefix and a final slash.
+    /// Returns the local address of the far end's root, with any path prefix and a final slash.
     [[nodiscard]] QUrl rootUrl() const;
     /// Makes an HTTP request of the far end. Its URL is relative to rootUrl(). A redirect is never followed, since a
     /// pod must not be able to send this computer anywhere else.
@@ -65,7 +66,7 @@ public:
 
 signals:
     void statusChanged();
-    /// One connection could not be carried; the forward goes on.
+    /// Emitted when one connection could not be forwarded. The forward stays open.
     void connectionFailed(const gpuperch::Error &error);
 
 protected:

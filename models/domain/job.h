@@ -37,7 +37,7 @@ enum class Reason {
     DeadlineExceeded,
 };
 
-/// The one step that would most likely help. models/jobs/remedy.h words and applies it.
+/// The one step that would most likely help. models/rules/diagnosis/remedy.h labels and applies it.
 struct Remedy
 {
     enum Action {
@@ -53,7 +53,7 @@ struct Remedy
         EditResources,
         EditVolumes,
         EditSecrets,
-        // These do not.
+        // These need no copy of the job.
         CreateClaim, ///< `value` is its name.
         StopBoard,   ///< `value` is the job whose TensorBoard is in the way.
         ShowLogs,
@@ -66,7 +66,7 @@ struct Remedy
     bool operator==(const Remedy &) const = default;
 };
 
-/// Where a job or one of its pods stands, and why.
+/// The state of a job or one of its pods, and the reason for it.
 struct Progress
 {
     JobState state = JobState::Pending;
@@ -93,10 +93,10 @@ struct Container
 {
     QString name;
     bool isInit = false;
-    bool hasStarted = false; ///< And so has a log.
+    bool hasStarted = false; ///< It has started, and so has a log.
     bool hasEnded = false;
     int restarts = 0;
-    bool hasFailed = false; ///< In its last attempt, unless another has begun.
+    bool hasFailed = false; ///< Its last attempt failed, and no other has begun.
 
     bool operator==(const Container &) const = default;
 };
@@ -117,16 +117,16 @@ struct Replica
     bool operator==(const Replica &) const = default;
 };
 
-/// Where the TensorBoard of a job stands.
+/// The state of a job's TensorBoard.
 struct BoardState
 {
     QString address; ///< For Forwards::toAddress(). Empty unless it is running.
-    QString trouble; ///< Why it cannot start, if so.
+    QString trouble; ///< Why it cannot start; empty if it can.
 
     bool operator==(const BoardState &) const = default;
 };
 
-/// A time for which a job held GPUs on a node, in seconds since the epoch.
+/// An interval in which a job held GPUs on a node, in seconds since the epoch.
 struct GpuInterval
 {
     qint64 from = 0;
@@ -144,7 +144,7 @@ struct PastUse
     QList<GpuInterval> spells; ///< As recorded when it was suspended.
     qint64 startedAt = 0;      ///< Its last attempt had no node before this; 0 if nothing is known.
     qint64 unrecordedTo = 0;   ///< If set, it may have run before this without a record.
-    Placement placement = {};  ///< Of its last attempt.
+    Placement placement = {};  ///< Whether its last attempt had a node.
 
     bool operator==(const PastUse &) const = default;
 };
@@ -163,21 +163,21 @@ struct Job
     QString owner;
     QStringList nodes;
     QList<Replica> replicas; ///< By title, then oldest first.
-    qint64 createdAt = 0;    ///< Seconds since the epoch, as is the next; 0 if it has not happened.
-    qint64 finishedAt = 0;
-    qint64 deadlineAt = 0; ///< When its time limit is up, if it has one that is running.
+    qint64 createdAt = 0;    ///< Seconds since the epoch; 0 if it has not happened.
+    qint64 finishedAt = 0;   ///< Seconds since the epoch; 0 until it has finished.
+    qint64 deadlineAt = 0;   ///< When its time limit is up, if it has one that is running.
     bool hasBoard = false;
     QString logDir;
     BoardState board;
-    QList<quint16> ports; ///< Those that it declares, but for its TensorBoard's.
+    QList<quint16> ports; ///< The ports that it declares, except its TensorBoard's.
     bool canBeSuspended = false;
-    QString queue;           ///< On a cluster without namespaces.
-    QString sweep;           ///< The name of the one that it is a run of.
-    bool isNumbered = false; ///< It is a copy, and the number at the end of its name is ours.
+    QString queue;           ///< Its queue, on a cluster without namespaces.
+    QString sweep;           ///< The name of the sweep that it is a run of.
+    bool isNumbered = false; ///< It is a copy, and gpuperch added the number at the end of its name.
     PastUse past;
     QString context; ///< As in JobRef.
 
-    /// Whom its GPUs are counted against.
+    /// Returns the namespace or queue that its GPUs are counted against.
     [[nodiscard]] const QString &team() const { return nameSpace.isEmpty() ? queue : nameSpace; }
     [[nodiscard]] JobRef ref() const { return {nameSpace, name, id, kind, context}; }
     bool operator==(const Job &) const = default;
@@ -232,7 +232,7 @@ enum class StateGroup { All, Running, Waiting, Failed, Succeeded };
 [[nodiscard]] QString nameOf(JobState state);
 [[nodiscard]] QString nameOf(JobType type);
 [[nodiscard]] QString nameOf(Reason reason);
-/// Reason::None for a name that is not known.
+/// Returns Reason::None for an unknown name.
 [[nodiscard]] Reason reasonNamed(const QString &name);
 
 } // namespace gpuperch

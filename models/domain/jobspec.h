@@ -29,22 +29,22 @@ struct Volume
     bool readOnly = false;
     QString server; ///< Nfs: its host. Bucket: its endpoint.
 
-    QString size; ///< NewClaim only, as are the next three.
-    QString storageClass;
-    AccessMode access = AccessMode::OneNode;
-    bool isEphemeral = false;
+    QString size;                            ///< NewClaim only.
+    QString storageClass;                    ///< NewClaim only.
+    AccessMode access = AccessMode::OneNode; ///< NewClaim only.
+    bool isEphemeral = false;                ///< NewClaim only.
 
-    QString secret; ///< Smb: the Secret with its login.
-    QString user;   ///< Git and Bucket, as is the next.
-    QString password;
+    QString secret;   ///< Smb: the Secret with its login.
+    QString user;     ///< Git and Bucket only.
+    QString password; ///< Git and Bucket only.
 
-    QString branch; ///< Git only, as are the rest.
-    QString revision;
-    QString folder; ///< Below the mount path; by default the repository's name.
-    QString image;
+    QString branch;   ///< Git only.
+    QString revision; ///< Git only.
+    QString folder;   ///< Git only. Below the mount path; by default the repository's name.
+    QString image;    ///< Git only.
 
     [[nodiscard]] bool isClaim() const { return kind == Claim || (kind == NewClaim && !isEphemeral); }
-    /// Whether what is written to it outlives the pod, and another pod can mount it.
+    /// Returns whether what is written to it outlives the pod, and another pod can mount it.
     [[nodiscard]] bool isLasting() const { return isClaim() || kind == HostPath || kind == Nfs || kind == Smb; }
     bool operator==(const Volume &) const = default;
 };
@@ -79,8 +79,8 @@ enum class ServiceType { None, PortForward, NodePort, LoadBalancer, Ingress };
 /// What only YARN takes (docs/yarn.md).
 struct HadoopOptions
 {
-    QString user; ///< In the containers' host names, as is the next.
-    QString domain;
+    QString user;   ///< The user in the containers' host names.
+    QString domain; ///< The domain in the containers' host names.
     QString principal;
     QString keytab;
     QString remoteConf; ///< The folder with the configuration files that every container gets.
@@ -107,14 +107,14 @@ struct Origin
     bool operator==(const Origin &) const = default;
 };
 
-/// What a copy must not write over: see withOwnOutput(). Unlike an Origin, every template gives one.
+/// What a copy must not write over: see withOwnOutput(). Every template has one, which is not true of Origin.
 struct CopySource
 {
     QString name; ///< Empty unless the job is a copy.
     QString logDir;
     QStringList paths;         ///< What its settings named as output, before the copy was edited.
-    QStringList otherPaths;    ///< And all else that they named.
-    QString numberedName;      ///< The name that was made for the copy, if that ends in a number of ours.
+    QStringList otherPaths;    ///< All other paths that its settings named.
+    QString numberedName;      ///< The name that was made for the copy, if gpuperch ended it with a number.
     bool sharesOutput = false; ///< The user wants the copy to write where its source does.
 
     bool operator==(const CopySource &) const = default;
@@ -166,7 +166,7 @@ struct JobSpec
     bool hasBoard = false;
     QString logDir;
     QString boardImage;
-    BucketAccess bucket; ///< For a logs directory in one.
+    BucketAccess bucket; ///< For a logs directory in a bucket.
 
     QString pullSecret;
     QString pullPolicy;
@@ -184,31 +184,31 @@ struct JobSpec
     std::optional<Origin> origin;
     HadoopOptions hadoop;
     QList<Variable> sweep; ///< Each with its values, separated by commas: see runsOf().
-    QString sweepName;     ///< Of the sweep that this is one run of. Only runsOf() sets it, and the next two.
-    QString sweepMark;     ///< The same for all runs of sweeps that were described alike.
-    QStringList ownPaths;  ///< Those that the sweep's values already make differ from run to run.
+    QString sweepName;     ///< The sweep that this is one run of. Only runsOf() sets it.
+    QString sweepMark;     ///< The same for all runs of sweeps that were described alike. Set by runsOf().
+    QStringList ownPaths;  ///< Paths that the sweep's values already vary from run to run. Only runsOf() sets it.
 
     CopySource copied;
-    QStringList reads; ///< Paths that the user says hold input or code, and with the next output.
-    QStringList writes;
+    QStringList reads;      ///< Paths that the user says hold input or code.
+    QStringList writes;     ///< Paths that the user says hold output.
     QStringList newFolders; ///< To be made before the program starts. Only withOwnOutput() sets it.
     QString stamp;          ///< Unique to one submission, and never saved or exported: see newStamp().
 
-    /// The job has nothing to run but TensorBoard, so it needs no viewer beside it.
+    /// Returns whether the job runs nothing but TensorBoard, and so needs no viewer beside it.
     [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }
-    /// Whole ones.
+    /// Returns the number of whole GPUs that it asks for.
     [[nodiscard]] qint64 gpuCount() const;
     [[nodiscard]] QString gpuResourceName() const;
-    /// The share of one GPU that it asks for, or 0.
+    /// Returns the share of one GPU that it asks for, or 0.
     [[nodiscard]] double gpuFraction() const;
-    /// How many of its pods run at once.
+    /// Returns how many of its pods run at once.
     [[nodiscard]] int podCount() const;
-    /// The name of the claim that volume `index` mounts; a new one without a name is named after the job.
+    /// Returns the name of the claim that volume `index` mounts. A new claim without a name is named after the job.
     [[nodiscard]] QString claimName(qsizetype index) const;
     [[nodiscard]] int replicasOf(const QString &role) const;
     /// Adds the role, or with 0 removes it. New parameter servers get no GPU.
     void setReplicas(const QString &role, int count);
-    /// What one replica of `role` runs, as a job with no roles.
+    /// Returns what one replica of `role` runs, as a job with no roles.
     [[nodiscard]] JobSpec forRole(const Role &role) const;
 
     bool operator==(const JobSpec &) const = default;

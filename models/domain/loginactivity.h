@@ -6,17 +6,18 @@
 
 namespace gpuperch {
 
-/// The logins that are taking a while, as one in the browser does. Lives on the main thread.
+/// Tracks the logins that are taking a while, such as one in the browser. It lives on the main thread, and the
+/// ClusterCatalog owns the one that the user sees.
 class LoginActivity : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Plain text, perhaps of several lines: what is being waited for, and what it has said. Empty if nothing is.
+    /// Returns plain text, perhaps several lines, on the pending logins and what they have said; empty if none waits.
     [[nodiscard]] QString text() const { return m_texts.values().join(u'\n'); }
     void cancel() { emit cancelled(); }
 
-    /// For the back end. An empty text says that `login` is over.
+    /// Sets the text of a login; back ends call this. An empty text means that `login` is over.
     void report(const QObject *login, const QString &text)
     {
         if (m_texts.value(login) == text)

@@ -13,11 +13,11 @@ struct LogQuery
     QString container;       ///< Empty for the main one.
     bool isPrevious = false; ///< The attempt before the current one.
     bool follows = false;
-    int tailLines = -1; ///< Of each replica; negative for all.
+    int tailLines = -1; ///< Per replica; negative for all.
     qint64 since = 0;   ///< Seconds since the epoch.
 };
 
-/// A line, or a part of one, as the program wrote it: escapes and all, and cut anywhere.
+/// A line, or a part of one, as the program wrote it. It includes escape sequences, and may be cut anywhere.
 struct LogPiece
 {
     QString source; ///< The replica's title; empty unless several are merged.
@@ -25,8 +25,8 @@ struct LogPiece
     qint64 nanoseconds = 0; ///< When its line began, since the epoch.
 };
 
-/// One container's log, in as many readings as it takes. Each takes up where the last one ended. Destroying it ends
-/// them.
+/// Reads one container's log in as many calls as it takes. Each read continues where the last one ended. The caller of
+/// Logs::reader() owns it, and destroying it cancels its reads.
 class LogReader
 {
 public:
@@ -38,7 +38,8 @@ public:
     virtual void read(bool follows, const PieceHandler &onPieces, const Callback<void> &done) = 0;
 };
 
-/// A job's log. It resumes by itself after a drop, with no gap and no repeat. Destroying it closes its connections.
+/// Streams a job's log. It resumes by itself after a dropped connection, with no gap and no repeat. It lives on the
+/// main thread, as a child of the `owner` given to Logs::open(). Destroying it closes its connections.
 class LogStream : public QObject
 {
     Q_OBJECT
@@ -48,9 +49,9 @@ public:
 
 signals:
     void received(const QList<gpuperch::LogPiece> &pieces);
-    /// Why nothing can come for now; empty once that has passed.
+    /// Says why no output can come for now. `reason` is empty once that has passed.
     void waiting(const QString &reason);
-    /// The last signal. Error::NotFound means that there is no such log, or no longer.
+    /// Emitted last. Error::NotFound means that the log does not exist, or no longer does.
     void finished(const gpuperch::Result<void> &outcome);
 };
 

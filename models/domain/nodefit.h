@@ -8,12 +8,12 @@
 
 namespace gpuperch {
 
-/// By resource name, in thousandths.
+/// Amounts by resource name, in thousandths.
 using Amounts = QMap<QString, qint64>;
 
-/// Whether a resource name counts whole accelerators, such as "nvidia.com/gpu".
+/// Returns whether a resource name counts whole accelerators, such as "nvidia.com/gpu".
 [[nodiscard]] bool isGpuResource(QStringView name);
-/// Also slices and shares of one.
+/// Returns whether a resource name counts whole accelerators, or slices or shares of one.
 [[nodiscard]] bool isAcceleratorResource(QStringView name);
 void addTo(Amounts &sum, const Amounts &more);
 
@@ -23,7 +23,7 @@ struct Taint
     QString value;
     QString effect;
 
-    /// Put there by the cluster while the node is cordoned or unwell, and so not one to tolerate.
+    /// Returns whether the cluster sets this taint while a node is cordoned or unhealthy. It is not one to tolerate.
     [[nodiscard]] bool marksOutage() const;
     [[nodiscard]] QString text() const;
     bool operator==(const Taint &) const = default;
@@ -55,25 +55,26 @@ struct Node
     QMap<QString, QString> labels;
     QList<Taint> taints;
     Amounts allocatable;
-    std::optional<Amounts> used; ///< Unknown without the right to see every pod.
-    Amounts capacity;            ///< What it has beyond `allocatable` of a device is unhealthy.
+    std::optional<Amounts> used; ///< Unknown without permission to see every pod.
+    Amounts capacity;            ///< Devices beyond `allocatable` are unhealthy.
     bool isCordoned = false;
     bool isReady = true;
     bool isReserved = false; ///< The site's defaults say not to suggest it.
 
-    /// As if nothing were used, where that is unknown.
+    /// Returns the free amount. If `used` is unknown, it assumes that nothing is used.
     [[nodiscard]] qint64 freeOf(const QString &resource) const;
     bool operator==(const Node &) const = default;
 };
 
+/// How well a pod fits on one node, and what keeps it off.
 struct Fit
 {
     bool isSelected = true;
-    QList<Taint> taints;     ///< Those that keep the pod off.
+    QList<Taint> taints;     ///< The taints that keep the pod off.
     QStringList tooSmallFor; ///< The resources of which even the empty node has too little.
-    QStringList lacks;       ///< Those of which it has too little free.
+    QStringList lacks;       ///< The resources of which the node has too little free.
 
-    /// Once enough is free.
+    /// Returns whether the node could take the pod once enough is free.
     [[nodiscard]] bool couldServe() const { return isSelected && taints.isEmpty() && tooSmallFor.isEmpty(); }
     [[nodiscard]] bool servesNow() const { return couldServe() && lacks.isEmpty(); }
 };

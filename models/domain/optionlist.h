@@ -21,7 +21,8 @@ private:
     QMap<QString, QString> m_values;
 };
 
-/// The inverse of parse(). Empty values are left out; a key without "=" is a switch, written if it has any value.
+/// Writes the form that parse() reads. Empty values are left out; a key without "=" is a switch, written if it has any
+/// value.
 [[nodiscard]] QString optionListText(const QList<std::pair<QString, QString>> &options);
 
 struct Toleration
@@ -35,7 +36,7 @@ struct Toleration
     bool operator==(const Toleration &) const = default;
 };
 
-/// operator=,key=,value=,effect=,seconds=
+/// Parses "operator=,key=,value=,effect=,seconds=".
 [[nodiscard]] Result<Toleration> parseToleration(const QString &text);
 
 } // namespace gpuperch

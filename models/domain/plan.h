@@ -19,7 +19,7 @@ struct Fix
 struct Problem
 {
     enum Severity {
-        Warning, ///< Worth reading, but no obstacle.
+        Warning, ///< Worth reading, but does not prevent submission.
         Refused, ///< Well-formed, but not possible on this cluster as it is.
         Invalid, ///< Wrong on any cluster.
     };
@@ -33,7 +33,7 @@ struct Problem
 
 using Problems = QList<Problem>;
 
-/// Warning when there is no problem at all.
+/// Returns the highest severity, or Warning if there is no problem at all.
 [[nodiscard]] Problem::Severity worstOf(const Problems &problems);
 
 struct Demand;
@@ -42,11 +42,11 @@ struct Demand;
 struct Plan
 {
     Problems problems;
-    QString preview; ///< In the back end's usual notation. Empty unless acceptable, as are the next two.
-    QString previewJson;
-    std::any payload;                     ///< For the back end that made it.
+    QString preview;                      ///< In the back end's usual notation. Empty unless the plan is acceptable.
+    QString previewJson;                  ///< Empty unless the plan is acceptable.
+    std::any payload;                     ///< For the back end that made it. Empty unless the plan is acceptable.
     std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of one job.
-    /// For a manifest whose only fault is values that need quotes: its text with them.
+    /// If a manifest's only fault is values that need quotes, this is its text with the quotes added.
     QString mendedText;
     JobSpec resolved; ///< The job, or a sweep's first run, after withOwnOutput().
 
@@ -66,7 +66,7 @@ struct SubmitResult
     QList<CreatedObject> objects;
     QStringList warnings; ///< The cluster's own.
     QStringList notes;    ///< What is worth knowing and no cause for worry, such as a port that the cluster chose.
-    QList<JobRef> runs;   ///< Of a sweep, whose first is `job`.
+    QList<JobRef> runs;   ///< The runs of a sweep; the first is `job`.
 };
 
 } // namespace gpuperch

@@ -13,15 +13,16 @@ struct Allowance
     QString resource; ///< As a pod requests it: "nvidia.com/gpu", "cpu", "pods".
     QString flavor;
     qint64 used = 0;
-    std::optional<qint64> limit; ///< Nothing if there is none, or it may not be read.
+    std::optional<qint64> limit; ///< Unset if there is none, or the user may not read it.
     qint64 borrowed = 0;         ///< The part of `used` that is beyond `limit`.
-    bool mayBorrow = false;      ///< From other queues, so that `limit` is only what it can count on.
+    bool mayBorrow = false;      ///< It may borrow from other queues, so `limit` is only what it can count on.
 
-    /// "6 of 4 GPUs, 2 borrowed".
+    /// Returns a text such as "6 of 4 GPUs, 2 borrowed".
     [[nodiscard]] QString text() const;
     bool operator==(const Allowance &) const = default;
 };
 
+/// A job that waits in a Queue.
 struct Waiter
 {
     QString id;
@@ -35,7 +36,7 @@ struct Waiter
     bool mayChangePriority = false;
     QString whyPriorityIsFixed;
     double gpus = 0;
-    bool isAdmitted = false; ///< By Kueue, so that only a node is missing.
+    bool isAdmitted = false; ///< Kueue has admitted it, so only a node is missing.
 
     [[nodiscard]] QString title() const;
     bool operator==(const Waiter &) const = default;
@@ -52,18 +53,18 @@ struct Queue
     QList<Allowance> allowances;
     std::optional<int> admitted;
     std::optional<int> pending;
-    QList<Waiter> waiting; ///< Those that can be seen, first in line first.
+    QList<Waiter> waiting; ///< The visible waiters, first in line first.
     bool isHeld = false;
     bool mayHold = false;
     QString note; ///< Why it admits nothing, or why its allowances are missing.
 
     [[nodiscard]] bool isOfKueue() const { return kind == KueueLocal || kind == KueueCluster; }
-    /// With its namespace, if it has one.
+    /// Returns its name, with its namespace if it has one.
     [[nodiscard]] QString title() const;
     [[nodiscard]] QString kindTitle() const;
-    /// For scripts: "quota", "localqueue", "clusterqueue", "kai", "capacity" or "scheduler".
+    /// Returns the kind for scripts: "quota", "localqueue", "clusterqueue", "kai", "capacity" or "scheduler".
     [[nodiscard]] QString kindName() const;
-    /// What one of its waiters waits for.
+    /// Returns a text that says what `waiter` is waiting for.
     [[nodiscard]] QString stageOf(const Waiter &waiter) const;
     bool operator==(const Queue &) const = default;
 };
@@ -81,13 +82,13 @@ struct QueueView
 {
     QList<Queue> queues;
     QList<Priority> priorities; ///< Highest first, without the system's own.
-    bool knowsQuotas = false;   ///< Those of the user's namespace, at least.
+    bool knowsQuotas = false;   ///< The quotas of at least the user's namespace are known.
     QStringList caveats;        ///< What is not known, and why.
-    FeedStatus status;          ///< A missing right is no error here.
-    QSet<QString> admittedJobs; ///< The ids of those that Kueue has let through.
+    FeedStatus status;          ///< A missing permission is not an error here.
+    QSet<QString> admittedJobs; ///< The ids of the jobs that Kueue has admitted.
 };
 
-/// "1st", "22nd".
+/// Returns a text such as "1st" or "22nd".
 [[nodiscard]] QString ordinalText(int position);
 
 } // namespace gpuperch

@@ -18,7 +18,7 @@ struct Execution
     QString replica;   ///< Its name or title. Empty for the first that runs.
     QString container; ///< Empty for the main one.
 
-    /// Bash where the image has it, and otherwise sh.
+    /// Returns a command that runs bash if the image has it, and otherwise sh.
     [[nodiscard]] static QStringList shell()
     {
         return {QStringLiteral("sh"), QStringLiteral("-c"),
@@ -26,7 +26,8 @@ struct Execution
     }
 };
 
-/// The standard streams of a process in a job. Output is fetched only as fast as its slots return.
+/// The standard streams of a process in a job. Output is fetched only as fast as the connected slots return. It lives
+/// on the main thread, as a child of the `owner` given to PodAccess.
 class RemoteProcess : public QObject
 {
     Q_OBJECT
@@ -34,18 +35,18 @@ class RemoteProcess : public QObject
 public:
     using QObject::QObject;
 
-    /// Only after started(), as are the next two.
+    // Call write(), closeInput() and resize() only after started().
     virtual void write(const QByteArray &bytes) = 0;
     virtual void closeInput() = 0;
     virtual void resize(QSize characters) = 0;
-    /// True while much of what was written has yet to be sent.
+    /// Returns true while much of what was written has yet to be sent.
     [[nodiscard]] virtual bool isCongested() const = 0;
 
 signals:
     void started();
     void output(const QByteArray &bytes);
     void errorOutput(const QByteArray &bytes);
-    /// The last signal: the exit status, or why there is none.
+    /// Emitted last, with the exit status or the reason why there is none.
     void finished(const gpuperch::Result<int> &status);
 };
 

@@ -10,7 +10,7 @@ namespace gpuperch {
 struct SubmitCapabilities
 {
     QList<Field> fields;    ///< Field::Extras here stands for all of extraFlags.
-    QStringList extraFlags; ///< The names of those that it supports, if that is only some.
+    QStringList extraFlags; ///< The names of the supported extra flags, if only some are.
     QList<Volume::Kind> volumeKinds;
     bool needsImage = false;
     /// Whether a job's TensorBoard has an image of its own, stays after the job, and is reached only through a forward.

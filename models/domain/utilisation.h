@@ -4,29 +4,30 @@
 
 namespace gpuperch {
 
-/// What one GPU, or one MIG instance, reports for one pod. A figure that is absent or absurd is nothing.
+/// What one GPU, or one MIG instance, reports for one pod. A figure that is absent or absurd is unset.
 struct GpuReading
 {
     QString node;
     int index = 0;
     QString uuid;
-    QString instance; ///< MIG's; empty for a whole card.
+    QString instance; ///< The MIG instance; empty for a whole card.
     QString nameSpace;
-    QString pod;                      ///< Empty if it has none, or the exporter does not say.
-    std::optional<double> use;        ///< In percent.
-    std::optional<double> memoryUsed; ///< In MiB, as is the next.
-    std::optional<double> memoryTotal;
+    QString pod;                       ///< Empty if it has none, or the exporter does not say.
+    std::optional<double> use;         ///< In percent.
+    std::optional<double> memoryUsed;  ///< In MiB.
+    std::optional<double> memoryTotal; ///< In MiB.
     std::optional<double> temperature; ///< In degrees Celsius.
     std::optional<int> lastXid;        ///< The driver's code for its last error; 0 if there was none.
     std::optional<bool> hasRemapFailure;
     bool isShared = false;  ///< Other pods show the same figures, which are the whole card's.
     qint64 idleSeconds = 0; ///< For how long it has been seen near 0 % with this pod, without a break.
 
-    /// Tells devices apart; the next tells apart the pods on one as well.
+    /// Returns a key that identifies the device.
     [[nodiscard]] QString deviceKey() const
     {
         return node + u'/' + QString::number(index) + u'/' + uuid + u'/' + instance;
     }
+    /// Returns a key that identifies the device and the pod on it.
     [[nodiscard]] QString key() const { return deviceKey() + u'/' + nameSpace + u'/' + pod; }
     [[nodiscard]] bool hasErrors() const { return lastXid.value_or(0) != 0 || hasRemapFailure.value_or(false); }
     bool operator==(const GpuReading &) const = default;
@@ -47,7 +48,7 @@ struct Utilisation
     enum Source { None, Exporters, Prometheus };
 
     Source source = None;
-    QString origin; ///< The source in words or, with none, a sentence on why.
+    QString origin; ///< The source in words or, if there is none, a sentence that says why.
     /// Without a source: Unavailable, or Stale if there was one. When Live, an error says what is missing.
     FeedStatus status;
     qint64 readAt = 0;

@@ -17,7 +17,8 @@ struct JobChange
     JobPtr after;
 };
 
-/// The current jobs of one scope, on the main thread: the window's table and the command line both read it.
+/// Holds the current jobs of one scope, on the main thread. The window's table and the command line both read it. The
+/// source that it follows must live until it follows another, is cleared or is destroyed.
 class JobStore : public QObject
 {
     Q_OBJECT
@@ -27,11 +28,12 @@ public:
 
     /// Forgets everything and follows another source. Late batches of the old one cannot arrive.
     void follow(Jobs &source, const JobScope &scope);
-    /// Likewise, but if `scope` is all namespaces and that is refused, those that allow it. See WideWatch.
+    /// Forgets everything and follows `cluster`. If `scope` is all namespaces and that is refused, it follows the
+    /// namespaces that allow it. See WideWatch.
     void follow(Cluster &cluster, const JobScope &scope, const QStringList &knownNamespaces);
     void clear();
     void apply(const JobBatch &batch);
-    /// `amend` sees each row on its way in, and gives the one to keep.
+    /// Sets a function that is called with each incoming row and returns the row to keep.
     void setAmendment(std::function<JobPtr(const JobPtr &)> amend) { m_amend = std::move(amend); }
 
     [[nodiscard]] const QHash<QString, JobPtr> &jobsById() const { return m_jobs; }
@@ -58,7 +60,7 @@ private:
 
 /// Lists the jobs once, by namespace and name. The listing's status may say what is missing from it.
 void listJobs(Jobs &source, const JobScope &scope, QObject *owner, const Callback<Listing<JobPtr>> &done);
-/// Does the same with JobStore's other way of following, which joins namespaces where the whole cluster is refused.
+/// Lists the jobs once. If listing all namespaces is refused, it joins the lists of the namespaces that allow it.
 void listJobs(Cluster &cluster, const JobScope &scope, const QStringList &knownNamespaces, QObject *owner,
               const Callback<Listing<JobPtr>> &done);
 

@@ -7,7 +7,8 @@
 
 namespace gpuperch {
 
-/// Keeps the loss of the jobs on screen current, and remembers that of the last thousand.
+/// Keeps the loss curves of the jobs on screen current, and remembers those of the last thousand jobs. The Jobs page
+/// owns it, on the main thread.
 class LossFeed : public QObject
 {
     Q_OBJECT
@@ -15,9 +16,9 @@ class LossFeed : public QObject
 public:
     explicit LossFeed(QObject *parent = nullptr, PollingPace pace = {});
 
-    /// Cheap enough for every scroll. It holds `cluster` until it is given another, or null.
+    /// Polls these jobs; it is cheap enough to call on every scroll. Holds `cluster` until given another, or null.
     void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &visibleJobs);
-    /// Null if there is none. Valid until follow() or the event loop runs.
+    /// Returns the job's curve, or null. The pointer is valid until follow() or the event loop runs.
     [[nodiscard]] const LossCurve *curveOf(const QString &jobId) const;
 
 signals:
@@ -28,7 +29,7 @@ private:
     {
         std::optional<LossCurve> curve;
         QString logDir;
-        QString finalAddress; ///< The TensorBoard that has nothing more to tell, if any.
+        QString finalAddress; ///< The address of the TensorBoard that has no more data to come, if any.
     };
 
     void take(const JobPtr &job, const ScalarReading &reading, bool isFinal);

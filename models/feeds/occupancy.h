@@ -10,29 +10,29 @@
 
 namespace gpuperch {
 
-/// Who holds what and who waits, live, across as much of a cluster as the user may see. That is much to watch, so
-/// those who show it share one through Workspace::occupancy(), and it ends with the last of them.
+/// Watches which jobs hold GPUs and which wait, across as much of a cluster as the user may see, on the main thread.
+/// That takes many watches, so views share one through Workspace::occupancy(), and the last to release it destroys it.
 class Occupancy : public QObject
 {
     Q_OBJECT
 
 public:
-    /// `cluster` must have capacity.
+    /// `cluster->capacity()` must not be null.
     Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace);
 
-    /// Loading until the fleet, the queues and the jobs have all answered.
+    /// Returns Loading until the fleet, the queues and the jobs have all answered.
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
     [[nodiscard]] const FleetView &fleet() const { return m_fleet; }
     [[nodiscard]] const QueueView &queues() const { return m_queues; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
     [[nodiscard]] const Accounts &accounts() const { return m_accounts; }
-    /// For a job whose pod waits for a node; nothing without evidence.
+    /// Estimates the start of a job whose pod waits for a node. Returns nullopt if there is no evidence.
     [[nodiscard]] std::optional<StartEstimate> estimateFor(const QString &jobId) const;
     [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
     [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
 
 signals:
-    /// At most a few times a second.
+    /// Emitted at most a few times a second.
     void changed();
 
 private:
@@ -40,7 +40,7 @@ private:
     [[nodiscard]] FeedStatus currentStatus() const;
     void followJobs(const QString &nameSpace);
 
-    // In this order, so that the watches end before their cluster.
+    // m_cluster is declared first, so that the watches are destroyed before it.
     const std::shared_ptr<Cluster> m_cluster;
     const QString m_namespace;
     FleetView m_fleet;

@@ -10,18 +10,19 @@
 
 namespace gpuperch {
 
-/// Remembers what a cluster's Rights have said of each namespace. Until they have, nothing is in the way.
+/// Caches a cluster's AccessReview answers for each namespace. Until an answer arrives, every action counts as allowed.
+/// The Workspace owns it, on the main thread.
 class PermissionCache : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Forgets everything if `rights` are others than before, and else asks them again. They may be null.
+    /// Uses `rights`, which may be null. Forgets all answers if it differs from the last one, and otherwise asks again.
     void follow(AccessReview *rights);
     /// Asks again, if anything has been refused.
     void reconsider();
 
-    /// As DenialReasons. The first question about a namespace is sent on, and changed() tells of the answer.
+    /// Answers as DenialReasons does. The first call for a namespace asks the cluster, and changed() signals the reply.
     [[nodiscard]] QString denialReason(UserAction action, const QString &nameSpace, const QString &jobKind = {});
 
 signals:
@@ -33,7 +34,7 @@ private:
     AccessReview *m_rights = nullptr;
     QHash<QString, DenialReasons> m_answers;
     QSet<QString> m_asked;
-    QStringList m_waiting; ///< One at a time, since a selection of jobs may span many namespaces.
+    QStringList m_waiting; ///< Namespaces, asked about one at a time since a selection of jobs may span many.
     bool m_hasRefused = false;
     std::unique_ptr<QObject> m_requests;
 };

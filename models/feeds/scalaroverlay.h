@@ -16,7 +16,8 @@ struct ChartSeries
     bool isStalled = false;
 };
 
-/// One scalar across several jobs and their runs, kept current.
+/// Keeps one scalar current across several jobs and their runs, for a chart. The Metrics tab owns it, on the main
+/// thread.
 class ScalarOverlay : public QObject
 {
     Q_OBJECT
@@ -24,18 +25,18 @@ class ScalarOverlay : public QObject
 public:
     explicit ScalarOverlay(PollingPace pace = {});
 
-    /// While not `isPolling`, it keeps what it has read but holds no forward. It does not signal changed().
+    /// Follows `jobs`, without emitting changed(). While not `isPolling`, it keeps its data but holds no forward.
     void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs, bool isPolling);
-    /// The choice holds for later jobs too, if they have that tag.
+    /// Selects the tag to show. The choice holds for later jobs too, if they have that tag.
     void choose(const QString &tag);
 
-    /// The loss first.
+    /// Returns the tags in alphabetical order, but with the loss first.
     [[nodiscard]] QStringList tags() const;
     [[nodiscard]] const QString &tag() const { return m_tag; }
     [[nodiscard]] QList<ChartSeries> series() const;
-    /// Null until the job's TensorBoard has been asked. After a failure it still has what was read before.
+    /// Returns null until the job's TensorBoard has been asked. After a failure, the reading keeps the earlier data.
     [[nodiscard]] const ScalarReading *readingOf(const QString &jobId) const;
-    /// Runs beyond this number are left out.
+    /// Returns how many runs of each job are shown. Further runs are left out.
     [[nodiscard]] qsizetype runsPerJob() const;
 
 signals:
@@ -44,7 +45,7 @@ signals:
 private:
     struct DatedReading : ScalarReading
     {
-        qint64 readAt = 0; ///< Of its series. What the job has written since is unknown.
+        qint64 readAt = 0; ///< When its series were read. What the job has written since is unknown.
     };
 
     void take(const JobPtr &job, const ScalarReading &reading);

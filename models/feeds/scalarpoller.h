@@ -14,12 +14,13 @@ class Cluster;
 
 struct PollingPace
 {
-    /// Before a job's first reading, so that one which is only passed over costs nothing.
+    /// The wait before a job's first reading, so that a job which is only scrolled past costs nothing.
     std::chrono::milliseconds delay{300};
     std::chrono::milliseconds interval{5000};
 };
 
-/// Reads the running TensorBoards of some jobs again and again, three at a time. It starts nothing in the cluster.
+/// Polls the running TensorBoards of some jobs, three at a time. It starts nothing in the cluster. A LossFeed or a
+/// ScalarOverlay owns it, on the main thread.
 class ScalarPoller : public QObject
 {
     Q_OBJECT
@@ -28,13 +29,13 @@ public:
     ScalarPoller(ScalarChooser choose, PollingPace pace);
     ~ScalarPoller() override;
 
-    /// Closes the forwards of all other jobs.
+    /// Polls `jobs`, and closes the forwards of all other jobs.
     void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs);
-    /// For when the chooser would now choose otherwise.
+    /// Reads every job afresh. Call it when the ScalarChooser would now pick other keys.
     void startOver();
 
 signals:
-    /// `isFinal`: the job has ended and its data has stopped changing, so it is read no more.
+    /// Emitted after each reading. If `isFinal`, the job has ended and its data no longer changes, so polling stops.
     void read(const gpuperch::JobPtr &job, const gpuperch::ScalarReading &reading, bool isFinal);
 
 private:
@@ -53,12 +54,12 @@ private:
     void schedule();
     void readNext();
     void take(Target &target, const ScalarReading &reading);
-    /// Null if none is waiting, or enough are being read.
+    /// Returns the target that is due next; null if none is waiting, or enough are being read.
     [[nodiscard]] Target *nextTarget();
 
     const ScalarChooser m_choose;
     const PollingPace m_pace;
-    // Both outlive the targets.
+    // m_cluster is declared before m_targets, so that it outlives their forwards.
     std::shared_ptr<Cluster> m_cluster;
     std::map<QString, Target> m_targets;
     QTimer m_timer;

@@ -11,7 +11,7 @@ namespace gpuperch {
 struct ScalarReading
 {
     QList<ScalarKey> keys;
-    QList<ScalarSeries> series; ///< Of the chosen keys, less those with no points.
+    QList<ScalarSeries> series; ///< One for each chosen key that has points.
     std::optional<Error> error; ///< Why the reading stopped short.
 
     bool operator==(const ScalarReading &) const = default;
@@ -20,7 +20,8 @@ struct ScalarReading
 /// Picks the keys whose points are wanted.
 using ScalarChooser = std::function<QList<ScalarKey>(const QList<ScalarKey> &)>;
 
-/// Asks one TensorBoard for its scalars, one request at a time. Destroying it closes its forward.
+/// Asks one TensorBoard for its scalars, one request at a time. A ScalarPoller owns it, on the main thread. Destroying
+/// it closes its forward.
 class ScalarReader : public QObject
 {
 public:

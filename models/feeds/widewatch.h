@@ -12,25 +12,26 @@ namespace gpuperch {
 
 class Cluster;
 
-/// Watches one list in all namespaces. If that is refused, it watches it in those namespaces that allow it, and its
-/// status says which were refused.
+/// Watches one list in all namespaces. If that is refused, it watches the namespaces that allow it, and its status says
+/// which were refused. It is a child of `owner` on the main thread, and the cluster must outlive it.
 class WideWatch : public QObject
 {
 public:
     using StatusHandler = std::function<void(const FeedStatus &)>;
 
+    /// The list to watch, as a set of callbacks.
     struct Subject
     {
         UserAction action = UserAction::ListJobs;
-        /// Starts a watch that takes in its own rows, and then gives its status to `report`.
+        /// Starts a watch that stores its own rows, and then passes its status to `report`.
         std::function<void(const JobScope &scope, QObject *owner, const StatusHandler &report)> watch;
-        /// The rows so far are void.
+        /// Discards the rows received so far.
         std::function<void()> forget;
-        /// Of the whole list, after each report.
+        /// Receives the status of the whole list after each report.
         StatusHandler show;
     };
 
-    /// Each takes several connections.
+    /// The most namespaces to watch, since each takes several connections.
     static constexpr qsizetype maxWatched = 10;
     static constexpr qsizetype maxAsked = 500;
 
@@ -56,7 +57,7 @@ private:
     QMap<QString, FeedStatus> m_statuses;
 };
 
-/// A short list in one namespace or, if `nameSpace` is empty, through a WideWatch.
+/// Watches a short list in one namespace or, if `nameSpace` is empty, in all of them through a WideWatch.
 template <typename Row, typename Start>
 void watchListing(Cluster &cluster, UserAction action, const QString &nameSpace, const QStringList &known,
                   QObject *owner, const Start &start, const std::function<void(const Listing<Row> &)> &show)

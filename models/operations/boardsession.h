@@ -9,8 +9,8 @@
 
 namespace gpuperch {
 
-/// Tells how a TensorBoard is doing by asking it, through its forward, which runs it has.
-/// It counts as answering only while those replies keep coming.
+/// Tracks a TensorBoard's status by asking it, through its forward, which runs it has. It counts as answering only
+/// while those replies keep coming. The tab or command that opened the forward owns the session, on the main thread.
 class BoardSession : public QObject
 {
     Q_OBJECT

@@ -12,8 +12,9 @@ namespace gpuperch {
 
 class Cluster;
 
-/// Writes the user's own jobs into the history as they end, before the cluster forgets why, and tells of their starts
-/// and ends. One that has run and is then suspended or deleted is written too, since its log goes with its pods.
+/// Writes the user's own jobs into the history as they end, before the cluster forgets why, and signals their starts
+/// and ends. A job that has run and is then suspended or deleted is written too, since its log goes with its pods. The
+/// Workspace owns it, on the main thread. The store and the history must outlive it.
 class HistoryRecorder : public QObject
 {
     Q_OBJECT
@@ -24,19 +25,20 @@ public:
     /// Names the cluster that the store follows, or is about to in this turn of the event loop. Nothing happens while
     /// `user` is empty. It holds `cluster` until it is given another, or null.
     void follow(const std::shared_ptr<Cluster> &cluster, const QString &user);
-    /// Whether nothing remains to be written or fetched.
+    /// Returns whether nothing remains to be written or fetched.
     [[nodiscard]] bool isIdle() const;
 
 signals:
-    /// The job is Running for the first time, or has Succeeded or Failed. Never for what a new list begins with.
+    /// Emitted when a job is Running for the first time, or has Succeeded or Failed. It is not emitted for the jobs
+    /// that a new list begins with.
     void happened(const gpuperch::JobPtr &job);
 
 private:
     struct PendingEntry
     {
         JobRef job;
-        std::optional<HistoryEntry> entry; ///< Nothing if only the log is wanted, for later.
-        QList<Replica> replicas;           ///< Whose logs to try, in this order.
+        std::optional<HistoryEntry> entry; ///< Unset if only the log is wanted, for later.
+        QList<Replica> replicas;           ///< The replicas whose logs to try, first to last.
         quint64 serial = 0;
     };
 

@@ -6,8 +6,9 @@ namespace gpuperch {
 
 class History;
 
-/// Suspends, resumes and deletes jobs. Suspending and deleting take a job's pods away with their logs, so it saves
-/// those in the history first, and then adds what the programs print as they end. It works on the main thread.
+/// Suspends, resumes and deletes jobs. Suspending and deleting remove a job's pods with their logs, so it saves those
+/// in the history first, and then adds what the programs print as they end. It works on the main thread, and the
+/// history must outlive it.
 class JobController : public QObject
 {
     Q_OBJECT
@@ -31,13 +32,13 @@ public:
     /// the next job from being tried, unless the cluster is out of reach: then `done` fails, naming those left out.
     void run(const Request &request, const QList<JobRef> &jobs, QObject *owner, const JobHandler &onJob,
              const Callback<void> &done);
-    /// The names of the stopped jobs whose programs are still being listened to.
+    /// Returns the names of the stopped jobs whose last output is still being read.
     [[nodiscard]] QStringList endingJobs() const;
 
 signals:
-    /// The last of those has ended.
+    /// Emitted when the last of endingJobs() has ended.
     void settled();
-    /// Part of a stopped job's log was not saved.
+    /// Emitted when part of a stopped job's log was not saved.
     void warned(const QString &message);
 
 private:

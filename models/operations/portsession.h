@@ -8,7 +8,8 @@
 
 namespace gpuperch {
 
-/// Finds out what answers at the far end of a forward and, for a web page, where it opens logged in.
+/// Finds out what answers at the far end of a forward and, for a web page, which URL opens it logged in. The tab or
+/// command that opened the forward owns the session, on the main thread.
 class PortSession : public QObject
 {
     Q_OBJECT
@@ -21,13 +22,13 @@ public:
 
     [[nodiscard]] Stage stage() const { return m_stage; }
     [[nodiscard]] const ForwardStatus &forwardStatus() const { return m_forward->status(); }
-    /// An obstacle on the way, such as a missing right.
+    /// Returns the error that blocks the connection, if any, such as a missing permission.
     [[nodiscard]] std::optional<Error> error() const
     {
         return forwardStatus().error ? forwardStatus().error : m_refusal;
     }
     [[nodiscard]] QString address() const;
-    /// With Stage::Web. It may hold a token, so it is never to be stored or logged.
+    /// Returns the page's URL in Stage::Web. It may hold a token, so never store or log it.
     [[nodiscard]] QUrl url() const;
 
 signals:

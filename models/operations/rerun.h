@@ -12,10 +12,10 @@ struct Rerun
     bool sharesOutput = false;
 };
 
-/// Gives the request that runAgain() submits.
+/// Reports the request that runAgain() submits.
 void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Callback<SubmitRequest> &done);
 
-/// Submits the copy. A question about its output fails it with Field::Output.
+/// Submits the copy. If planning has a question about the copy's output, this fails with Field::Output.
 void runAgain(const std::shared_ptr<Cluster> &cluster, const Rerun &rerun, QObject *owner,
               const Callback<SubmitResult> &done);
 

@@ -32,7 +32,7 @@ struct CheckResult
 
 [[nodiscard]] CheckResult gpuCheckResult(const FleetView &fleet);
 
-/// A back end's checks. They change nothing in the cluster, and their words hold no secret.
+/// A back end's set-up checks. They change nothing in the cluster, and their messages hold no secret.
 class SetupChecks
 {
 public:
@@ -42,22 +42,23 @@ public:
     virtual void examine(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) = 0;
 };
 
-/// One run through every topic.
+/// Runs the set-up checks once and collects their results, on the main thread. The caller owns it, and destroying it
+/// cancels the remaining checks.
 class SetupReport : public QObject
 {
     Q_OBJECT
 
 public:
-    /// `cluster` is what came of opening a context. Some findings are there at once.
+    /// `cluster` is the result of opening a context. Some findings are available at once.
     SetupReport(const Result<std::shared_ptr<Cluster>> &cluster, const QString &nameSpace);
     ~SetupReport() override;
 
-    /// In the order of their topics.
+    /// Returns the results so far, in the order of their topics.
     [[nodiscard]] const QList<CheckResult> &findings() const { return m_findings; }
     [[nodiscard]] bool isFinished() const { return m_findings.size() > CheckResult::Forwarding; }
     [[nodiscard]] bool hasFailed() const;
-    /// A row for each line of the findings: the topic, the verdict and the line. Further lines leave the first two
-    /// empty.
+    /// Returns a row for each line of the findings: the topic, the verdict and the line. A finding's further lines
+    /// leave the first two empty.
     [[nodiscard]] QList<QStringList> table() const;
 
 signals:
@@ -67,7 +68,7 @@ private:
     void skipTheRest(const QString &reason);
 
     QList<CheckResult> m_findings;
-    // In this order, so that the requests end before their cluster.
+    // m_cluster is declared first, so that the requests are cancelled before it is destroyed.
     std::shared_ptr<Cluster> m_cluster;
     QObject m_requests;
 };

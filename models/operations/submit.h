@@ -25,7 +25,7 @@ using PlanHandler = std::function<void(const PlannedRequest &)>;
 Submitter::Cancel submit(std::shared_ptr<Cluster> cluster, SubmitRequest request, Submitter::Mode mode, QObject *owner,
                          PlanHandler onPlanned, Callback<SubmitResult> done);
 
-/// Reads an existing job, and gives the request for a copy of it.
+/// Reads an existing job, and reports the request for a copy of it.
 void prepareCopy(Cluster &cluster, const Job &job, QObject *owner, const Callback<SubmitRequest> &done);
 
 } // namespace gpuperch

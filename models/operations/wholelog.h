@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-/// As Logs::open(), but with the lines in `keptFolder` that the cluster no longer has. `logs` may be null.
+/// Opens a log as Logs::open() does, adding the lines in `keptFolder` that the cluster has lost. `logs` may be null.
 [[nodiscard]] LogStream *openWholeLog(Logs *logs, const JobRef &job, const LogQuery &query, const QString &keptFolder,
                                       QObject *owner);
 

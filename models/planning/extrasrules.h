@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-/// What is wrong with a spec's Extras on any cluster. Each message starts with its flag.
+/// Returns what is wrong with a spec's Extras on any cluster. Each message starts with its flag.
 [[nodiscard]] Problems checkExtras(const JobSpec &spec);
 
 } // namespace gpuperch

@@ -33,17 +33,17 @@ struct SubmitRequest
     bool isOriginalNumbered = false; ///< See Job::isNumbered.
 };
 
-/// A job with no name is numbered.
+/// Returns the request for a command line. A job with no name gets Naming::Numbered.
 [[nodiscard]] SubmitRequest requestFrom(const SubmitLine &line);
-/// `text` is the file's. The file must not be one of TensorBoards.
+/// Returns the request for an imported file, whose content is `text`. Its kind must not be ImportedFile::Boards.
 [[nodiscard]] SubmitRequest requestFrom(const ImportedFile &file, const QString &text);
-/// A copy of the job that Submitter::recall() gave, named as if no name were taken.
+/// Returns the request for a copy of the job that Submitter::recall() reported, named as if no name were taken.
 [[nodiscard]] SubmitRequest requestForCopy(const JobSpec &recalled, bool isNumbered);
 
-/// The request with a name that is not `taken`, if the name is ours to choose.
+/// Returns the request with a name that is not `taken`, if gpuperch is to choose the name.
 [[nodiscard]] SubmitRequest withFreeName(SubmitRequest request, const QStringList &taken);
 
-/// Says what the request would create. It is pure, and with default `facts` it needs no cluster.
+/// Returns what the request would create. It has no side effects, and with default `facts` it needs no cluster.
 [[nodiscard]] Plan planRequest(const Planner &planner, const SubmitRequest &request, const ClusterFacts &facts);
 
 } // namespace gpuperch

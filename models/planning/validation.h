@@ -5,7 +5,7 @@
 
 namespace gpuperch {
 
-/// Everything wrong with a spec, by field. Pure; the wizard and the command line both end up here.
+/// Returns everything wrong with a spec, by field. It has no side effects; the wizard and the command line both use it.
 [[nodiscard]] Problems validate(const JobSpec &spec, const ClusterFacts &facts);
 
 } // namespace gpuperch

@@ -5,7 +5,7 @@
 
 namespace gpuperch {
 
-/// At most one problem for each volume: the first that its user should mend.
+/// Returns at most one problem for each volume: the first that the user should fix.
 [[nodiscard]] Problems checkVolumes(const JobSpec &spec, const ClusterFacts &facts);
 
 } // namespace gpuperch

@@ -13,17 +13,17 @@ struct SavedDraft
 {
     QString context;
     JobSpec spec;
-    QString unreadCommand; ///< Text that could not be read into the spec, as is the next.
-    QString unreadExtras;
+    QString unreadCommand; ///< Command text that could not be read into the spec.
+    QString unreadExtras;  ///< Extra flags that could not be read into the spec.
 
     bool operator==(const SavedDraft &) const = default;
 };
 
-/// With `redactedPassword` for passwords, logins in URLs, and the values of variables that are named like secrets.
+/// Returns `draft` with `redactedPassword` for passwords, logins in URLs, and variables that are named like secrets.
 [[nodiscard]] SavedDraft withoutSecrets(SavedDraft draft);
 
 void to_json(Json &object, const SavedDraft &draft);
-/// Nothing if any key or value would be lost.
+/// Returns nullopt if any key or value would be lost.
 [[nodiscard]] std::optional<SavedDraft> draftFrom(const Json &object);
 
 } // namespace gpuperch

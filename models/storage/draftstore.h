@@ -7,10 +7,11 @@
 
 namespace gpuperch {
 
-/// The drafts of one context. Each wizard writes a file of its own, so a new job never replaces one that was left.
+/// Stores the drafts of one context. Each wizard writes its own file, so a new job never replaces an unfinished one.
 class DraftStore
 {
 public:
+    /// A draft that another wizard left unfinished.
     struct Left
     {
         QString path;
@@ -21,16 +22,16 @@ public:
     struct Findings
     {
         std::optional<Left> newest;
-        QStringList complaints; ///< Of damaged files, which have been set aside.
+        QStringList complaints; ///< Messages about damaged files, which have been set aside.
     };
 
     DraftStore(QString folder, QString context);
 
-    /// Among those that others wrote. Files of a later version are passed over.
+    /// Finds the newest draft that another DraftStore wrote. Files of a later version are skipped.
     [[nodiscard]] Findings findLeft() const;
-    /// Leaves out the secrets.
+    /// Saves the draft without its secrets.
     [[nodiscard]] Result<void> save(SavedDraft draft) const;
-    /// Removes the one that this wrote.
+    /// Removes the file that this store wrote.
     void clear() const;
 
 private:

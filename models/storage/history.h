@@ -11,8 +11,9 @@
 
 namespace gpuperch {
 
-/// How jobs ended, in a file each, so that several programs can share the folder without a lock.
-/// A damaged file is set aside; one of a later version is passed over, and never changed or removed.
+/// Stores how jobs ended, in one file for each job, so that several programs can share the folder without a lock. A
+/// damaged file is set aside; one of a later version is skipped, and never changed or removed. The Workspace or a
+/// command owns it, on the main thread.
 class History : public QObject
 {
     Q_OBJECT
@@ -24,30 +25,30 @@ public:
     explicit History(const QString &folder, qsizetype capacity = defaultCapacity);
 
     /// Adds to what is known of the job, as HistoryEntry::updatedBy() does, and drops the oldest beyond the capacity.
-    /// Those with a kept log do not count, and are never dropped. A failure is signalled too.
+    /// Entries with a kept log do not count, and are never dropped. A failure also emits writeFailed().
     Result<void> record(const HistoryEntry &entry);
-    /// With its kept log.
+    /// Deletes the job's entry and its kept log.
     void forget(const QString &context, const QString &id);
-    /// Of every context.
+    /// Deletes the entries of every context.
     void clear();
 
-    /// For models/storage/keptlog.h. It exists only if a whole log was kept.
+    /// Returns the job's folder for models/storage/keptlog.h. The folder exists only if a whole log was kept.
     [[nodiscard]] QString keptLogFolder(const QString &context, const QString &id) const;
     [[nodiscard]] bool hasKeptLog(const HistoryEntry &entry) const;
     /// Reads one file.
     [[nodiscard]] std::optional<HistoryEntry> find(const QString &context, const QString &id) const;
-    /// Of every context, newest first, and without their logs. Reads the files that changed since the last call.
+    /// Returns every context's entries, newest first, without logs. Reads the files that changed since the last call.
     [[nodiscard]] QList<HistoryEntry> list() const;
-    /// Whether a job that is found ended should be added: it has no file, is not too old to stay, and did not end
-    /// before the history was cleared.
+    /// Returns whether a job that is found ended should be added: it has no file, is not too old to stay, and did not
+    /// end before the history was cleared.
     [[nodiscard]] bool isMissing(const HistoryEntry &entry) const;
     [[nodiscard]] qsizetype capacity() const { return m_capacity; }
 
 signals:
-    /// By this object; other programs' changes are not watched.
+    /// Emitted when this object changes the history. Other programs' changes are not watched.
     void changed();
     void writeFailed(const gpuperch::Error &error);
-    /// Reading finds it, so this is const.
+    /// Emitted when a damaged file is found. It is const because reading finds the damage.
     void foundDamage(const QString &message) const;
 
 private:

@@ -16,7 +16,7 @@ struct SavedLog
     QString replica;
     QString text;
 
-    /// Whether `later` is worth more. A pod on its way out answers with nothing, or with a line of apology.
+    /// Returns whether `later` should replace this log. A terminating pod answers with nothing, or with an error line.
     [[nodiscard]] bool givesWayTo(const SavedLog &later) const;
     bool operator==(const SavedLog &) const = default;
 };
@@ -27,7 +27,7 @@ struct HistoryEntry
     JobRef job;
     QString image;
     double gpus = 0;
-    JobState state = JobState::Failed; ///< Or Succeeded; Suspended or Deleting for one that was stopped.
+    JobState state = JobState::Failed; ///< Failed or Succeeded; Suspended or Deleting for a stopped job.
     QString reason;                    ///< As nameOf(Reason), so that a later release's codes survive.
     QString message;
     QString evidence;
@@ -37,21 +37,21 @@ struct HistoryEntry
 
     [[nodiscard]] static HistoryEntry of(const Job &job);
 
-    /// `later`, except where this knows more: the cluster forgets a cause and a log with the pods.
+    /// Returns `later`, but keeps what only this entry knows: the cluster forgets a cause and a log with the pods.
     [[nodiscard]] HistoryEntry updatedBy(HistoryEntry later) const;
-    /// What entries are ordered by.
+    /// Returns the time by which entries are ordered.
     [[nodiscard]] qint64 endedAt() const { return finishedAt != 0 ? finishedAt : createdAt; }
-    /// "Deleted" where the live list says "Deleting".
+    /// Returns the state's name, with "Deleted" where the live list says "Deleting".
     [[nodiscard]] QString stateText() const;
 
     bool operator==(const HistoryEntry &) const = default;
 };
 
 void to_json(Json &object, const HistoryEntry &entry);
-/// Nothing if the object is not all that to_json() would have written.
+/// Returns nullopt if the object is not all that to_json() would have written.
 [[nodiscard]] std::optional<HistoryEntry> historyEntryFrom(const Json &object);
 
-/// Whether only the history could still tell why it failed.
+/// Returns whether only the history could still tell why the job failed.
 [[nodiscard]] bool hasLostItsCause(const Job &job);
 [[nodiscard]] Job withSavedCause(Job job, const std::optional<HistoryEntry> &saved);
 

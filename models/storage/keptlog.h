@@ -33,14 +33,14 @@ private:
     bool m_isInLine = false;
 };
 
-/// The lines that `query` asks for, oldest first. There are none if the folder does not exist.
+/// Returns the lines that `query` asks for, oldest first. There are none if the folder does not exist.
 [[nodiscard]] Result<QList<LogPiece>> readKeptLog(const QString &folder, const LogQuery &query);
 
 /// Sorts by time, ends the lines that an attempt left open, and keeps the last `tailLines` of each source unless that
 /// is negative.
 [[nodiscard]] QList<LogPiece> mergedByTime(QList<LogPiece> pieces, int tailLines);
 
-/// With each line's source before it, if it has one. Each piece must be a line.
+/// Joins the lines, each after its source if it has one. Each piece must be a whole line.
 [[nodiscard]] QByteArray logText(const QList<LogPiece> &lines);
 
 } // namespace gpuperch

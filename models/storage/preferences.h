@@ -26,7 +26,8 @@ struct SavedLink
     bool operator==(const SavedLink &) const = default;
 };
 
-/// What the window remembers between runs (docs/formats.md). It holds names, never credentials.
+/// What the window remembers between runs (docs/formats.md). It holds names, never credentials. The QSettings must
+/// outlive it.
 class Preferences
 {
 public:
@@ -37,14 +38,14 @@ public:
     [[nodiscard]] QString context() const;
     void setContext(const QString &context);
 
-    /// The contexts that are in no kubeconfig.
+    /// Returns the contexts that are in no kubeconfig.
     [[nodiscard]] QStringList addedClusters() const;
     void setAddedClusters(const QStringList &contexts);
 
-    /// Empty for all namespaces; nothing if none was chosen yet.
+    /// Returns an empty string for all namespaces, and nullopt if none was chosen yet.
     [[nodiscard]] std::optional<QString> nameSpace(const QString &context) const;
     void setNamespace(const QString &context, const QString &nameSpace);
-    /// Those that the user typed because the cluster would not list them.
+    /// Returns the namespaces that the user typed because the cluster would not list them.
     [[nodiscard]] QStringList typedNamespaces(const QString &context) const;
     void addTypedNamespace(const QString &context, const QString &nameSpace);
 
@@ -61,10 +62,10 @@ public:
 
     [[nodiscard]] QByteArray windowGeometry() const;
     void setWindowGeometry(const QByteArray &geometry);
-    /// As a part of the window saved it, such as a splitter.
+    /// Returns the state that a part of the window, such as a splitter, has saved.
     [[nodiscard]] QByteArray layout(QLatin1StringView part) const;
     void setLayout(QLatin1StringView part, const QByteArray &state);
-    /// The id of the page that was last shown.
+    /// Returns the id of the page that was last shown.
     [[nodiscard]] QString page() const;
     void setPage(const QString &id);
     [[nodiscard]] int zoomPercent() const;

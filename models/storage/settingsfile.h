@@ -10,7 +10,7 @@
 
 namespace gpuperch {
 
-/// The settings, opened so that a damaged file is set aside and one of a later version stays as it is.
+/// Opens and owns the QSettings. A damaged file is set aside, and one of a later version is left unchanged.
 class SettingsFile
 {
 public:
@@ -24,15 +24,15 @@ public:
     [[nodiscard]] QSettings &settings() const;
     /// Saves the changes now.
     void save();
-    /// `report` is told when saving begins to fail, for as long as `owner` lives.
+    /// Calls `report` when saving begins to fail, for as long as `owner` lives.
     void whenSavingFails(QObject *owner, std::function<void(const QString &)> report);
-    /// What the user must be told of the file, if anything.
+    /// Returns what the user must be told about the file; empty if nothing.
     [[nodiscard]] const QString &complaint() const { return m_complaint; }
 
 private:
     class Settings;
 
-    // In this order, so that the settings end before their folder.
+    // m_scratch is declared first, so that the settings are destroyed before their folder.
     std::unique_ptr<QTemporaryDir> m_scratch;
     std::unique_ptr<Settings> m_settings;
     QString m_complaint;

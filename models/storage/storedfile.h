@@ -10,7 +10,7 @@ namespace gpuperch {
 struct StoredFile
 {
     enum State {
-        Absent,  ///< Or not to be opened.
+        Absent,  ///< Missing, or cannot be opened.
         Damaged, ///< No JSON object, or one without a version.
         Later,   ///< Of a format that only a later release reads.
         Current,
@@ -20,14 +20,14 @@ struct StoredFile
     Json object; ///< Null unless the file is current. It is in today's format, without the version.
 };
 
-/// A file of an earlier version is migrated as it is read, and stays as it is on the disk.
+/// Reads a file. One of an earlier version is migrated as it is read, and stays unchanged on the disk.
 [[nodiscard]] StoredFile readStoredFile(const QString &path, const JsonFormat &format);
 
 /// Adds the format's version, and writes all or nothing, readable by the file's owner alone. The error's detail is the
 /// system's reason.
 [[nodiscard]] Result<void> writeStoredFile(const QString &path, const JsonFormat &format, const Json &object);
 
-/// Renames a damaged file to a name that nothing reads or writes. Gives a sentence that tells the user so.
+/// Renames a damaged file to a name that nothing reads or writes. Returns a sentence that tells the user so.
 [[nodiscard]] Result<QString> setAside(const QString &path);
 
 } // namespace gpuperch

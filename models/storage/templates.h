@@ -5,7 +5,7 @@
 
 namespace gpuperch {
 
-/// Jobs to start from, a file each (docs/formats.md).
+/// Stores the user's job templates, one file for each (docs/formats.md).
 class Templates
 {
 public:

@@ -16,11 +16,11 @@ struct JobArrangement
     Qt::SortOrder order = Qt::AscendingOrder;
 
     [[nodiscard]] Rows rowsOf(const QHash<QString, JobPtr> &jobs) const;
-    /// `rows` after `changes`, in which each job occurs once.
+    /// Returns `rows` with `changes` applied. Each job occurs once in `changes`.
     [[nodiscard]] Rows updated(Rows rows, const std::vector<JobChange> &changes) const;
-    /// -1 if it is not among them.
+    /// Returns the job's index in `rows`, or -1.
     [[nodiscard]] int find(const Rows &rows, const JobPtr &job) const;
-    /// Whether a job that is shown stays in its row.
+    /// Returns whether a job that is shown stays in its row after the change.
     [[nodiscard]] bool keepsPlace(const JobChange &change) const;
     [[nodiscard]] bool accepts(const JobPtr &job) const;
 

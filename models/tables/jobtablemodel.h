@@ -7,10 +7,11 @@
 
 namespace gpuperch {
 
-/// The store's jobs, filtered and sorted. It does both itself, because QSortFilterProxyModel compares through
-/// QVariant and signals every scattered row apart; here a batch costs one pass and at most three signals.
-/// Persistent indexes follow their job through every change, which keeps a view's selection.
-/// A long list takes a new filter or order a moment later, since another thread arranges it.
+/// Shows a JobStore's jobs, filtered and sorted. It does both itself, because QSortFilterProxyModel compares through
+/// QVariant and signals every scattered row apart; here a batch costs one pass and at most three signals. Persistent
+/// indexes follow their job through every change, which keeps a view's selection.
+/// It lives on the main thread, and the store must outlive it. A long list takes a new filter or order a moment later,
+/// since another thread arranges it.
 class JobTableModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -25,12 +26,12 @@ public:
 
     /// Keeps the jobs of `group` in which every word of `text` occurs somewhere, in any letter case.
     void setFilter(const QString &text, StateGroup group);
-    /// Whether the column Namespace holds queues instead.
+    /// Sets whether the Namespace column shows queues instead.
     void setListsQueues(bool listsQueues);
     void sort(int column, Qt::SortOrder order) override;
 
     [[nodiscard]] const JobPtr &jobAt(int row) const { return m_rows[static_cast<size_t>(row)]; }
-    /// -1 if the job is not shown.
+    /// Returns -1 if the job is not shown.
     [[nodiscard]] int rowOf(const QString &id) const;
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;

@@ -49,13 +49,13 @@ public:
     /// Returns the numbers of the lines that were added or changed, in order.
     QList<qint64> append(const QList<LogPiece> &pieces);
 
-    /// Also how many lines were dropped.
+    /// Returns the number of the oldest line, which is also how many lines were dropped.
     [[nodiscard]] qint64 firstLine() const { return m_firstLine; }
     [[nodiscard]] qint64 endLine() const { return m_firstLine + std::ssize(m_lines); }
     [[nodiscard]] const LogLine &line(qint64 number) const { return m_lines[number - m_firstLine]; }
-    /// In the order in which they first wrote.
+    /// Returns the sources in the order in which they first wrote.
     [[nodiscard]] const QStringList &sources() const { return m_sources; }
-    /// About the memory that the lines take.
+    /// Returns roughly how much memory the lines take.
     [[nodiscard]] qsizetype bytes() const { return m_bytes; }
 
 private:
@@ -65,7 +65,7 @@ private:
     {
         int source = 0;
         TextStyle style;
-        QList<qint64> recentLines; ///< Those of its source that it can move up to.
+        QList<qint64> recentLines; ///< The lines of its source that it can move up to.
         qsizetype row = 0;         ///< In recentLines, or at their end for a line that has yet to be made.
         qsizetype column = 0;
         EscapeParser parser;

@@ -7,35 +7,35 @@
 
 namespace gpuperch {
 
-/// The places in a growing log that have some text, in any letter case, and the one that the user is at.
+/// Finds a text in a growing log, in any letter case, and tracks the current match. The buffer must outlive it.
 class LogSearch
 {
 public:
     struct Match
     {
         qint64 line = 0;
-        qsizetype index = 0; ///< Among those of its line.
+        qsizetype index = 0; ///< Its index among the matches in its line.
 
         bool operator==(const Match &) const = default;
     };
 
     explicit LogSearch(const LogBuffer &buffer) : m_buffer(buffer) {}
 
-    /// Looks through the whole buffer.
+    /// Sets the text to find, and searches the whole buffer.
     void setText(const QString &text);
-    /// Takes what LogBuffer::append() returned.
+    /// Updates the matches. Pass it what LogBuffer::append() returned.
     void update(const QList<qint64> &changedLines);
 
     /// Goes to the first match from that line on, or else to the last of all.
     void goNear(qint64 line);
-    /// These wrap around.
+    // goForward() and goBack() wrap around.
     void goForward();
     void goBack();
 
     [[nodiscard]] const QString &text() const { return m_text; }
     [[nodiscard]] QList<qsizetype> offsetsIn(qint64 line) const;
     [[nodiscard]] std::optional<Match> current() const { return m_current; }
-    /// From 1, or 0 without a current match.
+    /// Returns the current match's number, counted from 1, or 0 if there is none.
     [[nodiscard]] qsizetype position() const;
     [[nodiscard]] qsizetype count() const { return m_count; }
 

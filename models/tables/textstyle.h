@@ -29,7 +29,7 @@ struct TextStyle
     bool isUnderlined : 1 = false;
     bool isReversed : 1 = false;
 
-    /// `sequence` is ESC [ … m.
+    /// Applies `sequence`, which is ESC [ … m.
     void apply(const ControlSequence &sequence);
     bool operator==(const TextStyle &) const = default;
 };

@@ -9,7 +9,8 @@
 
 namespace gpuperch {
 
-/// The job that the wizard is editing, with its plan always up to date. Pages only read and edit this.
+/// The job that the wizard is editing, with its plan always up to date. The wizard owns it, on the main thread, and its
+/// pages only read and edit this object.
 class Draft : public QObject
 {
     Q_OBJECT
@@ -24,43 +25,43 @@ public:
     [[nodiscard]] const Plan &plan() const { return m_plan; }
     [[nodiscard]] const SubmitCapabilities &capabilities() const { return m_capabilities; }
     [[nodiscard]] Volume blankVolume() const { return {m_capabilities.volumeKinds.first()}; }
-    /// The plan's problems, with an unreadable command and the cluster's last refusal.
+    /// Returns the plan's problems, plus any for an unreadable command and the cluster's last refusal.
     [[nodiscard]] Problems problems() const;
     [[nodiscard]] bool isEdited() const { return m_isEdited; }
     [[nodiscard]] bool isSubmitting() const { return m_isSubmitting; }
 
     void edit(const std::function<void(JobSpec &)> &change);
     void setType(JobType type);
-    /// As typed: see commandFromText().
+    /// Sets the command from the text as typed: see commandFromText().
     void setCommand(const QString &text, bool replacesEntrypoint);
 
     void setExtras(const QString &flags);
     /// Replaces everything with what a pasted command says.
     void fillFrom(const SubmitLine &line);
-    /// Likewise, with what typed() gave.
+    /// Replaces everything with what typed() returned earlier.
     void restore(const SavedDraft &saved);
     [[nodiscard]] SavedDraft typed() const { return {{}, m_spec, m_unreadCommand, m_unreadExtras}; }
 
-    /// Nobody is told off for a field that they have not reached yet, so an error shows only once it is revealed.
+    /// Returns whether to show the problem. An error stays hidden until revealed, so unvisited fields show none.
     [[nodiscard]] bool isRevealed(const Problem &problem) const;
     void setRevealed(Field field, bool revealed);
-    /// The user wants to move on from these fields: drops rows left blank, and shows what is wrong at once.
+    /// Drops rows left blank in these fields, and shows their problems at once. Call it when the user wants to move on.
     void conclude(const QList<Field> &fields);
 
-    /// Ends in submitted() or refused(). Nothing that was typed is lost either way.
+    /// Submits the job, and ends by emitting submitted() or refused(). Nothing that was typed is lost either way.
     void submit();
 
 signals:
     void changed();
-    /// Typing has paused: the moment to show new problems.
+    /// Emitted when typing has paused, which is the moment to show new problems.
     void settled();
-    /// Everything has changed, so half-typed text is void too.
+    /// Emitted when the whole draft was replaced, so half-typed text must be discarded too.
     void replaced();
     void submitted(const gpuperch::SubmitResult &receipt);
     void refused();
 
 private:
-    /// What was typed and could not be put into the spec, so that no plan knows of it.
+    /// Returns the problems of typed text that could not be put into the spec, and that no plan therefore knows of.
     [[nodiscard]] Problems typingProblems() const;
     void startFrom(const SiteDefaults &site);
     void adopt(const SubmitLine &line);
@@ -73,7 +74,7 @@ private:
     const SubmitCapabilities m_capabilities;
     JobSpec m_spec;
     JobSpec m_initialSpec;
-    QString m_stamp; ///< Of the next submission.
+    QString m_stamp; ///< The JobSpec::stamp of the next submission.
     ClusterFacts m_facts;
     std::optional<QString> m_factsNamespace;
     Plan m_plan;

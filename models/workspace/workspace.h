@@ -14,13 +14,14 @@ class SetupReport;
 class LoginActivity;
 class Occupancy;
 
-/// What the window is looking at: one cluster, one namespace or all, and their live jobs.
+/// What the window is looking at: one cluster, one namespace or all, and their live jobs. main() owns it, on the main
+/// thread. The catalog and the preferences must outlive it.
 class Workspace : public QObject
 {
     Q_OBJECT
 
 public:
-    /// From the command line; what is empty comes from the last run, or from the kubeconfig.
+    /// What the command line asks for. An empty field comes from the last run, or from the kubeconfig.
     struct Request
     {
         QString kubeconfig;
@@ -35,43 +36,43 @@ public:
     /// An empty path goes back to the usual kubeconfig.
     void useFile(const QString &path);
     void startDemo(DemoStart start = DemoStart::AsItIs);
-    /// Adds a cluster to the choice by its web address, and turns to it.
+    /// Adds a cluster to the list of contexts by its web address, and switches to it.
     [[nodiscard]] Result<void> addCluster(const QString &address);
-    /// Takes the current one out again.
+    /// Removes the current cluster from those that addCluster() added.
     void forgetCluster();
     void chooseContext(const QString &context);
     /// Reads the kubeconfig again, and reopens the current context.
     void retry();
-    /// Empty for all of them.
+    /// Switches to `nameSpace`, or to all namespaces if it is empty.
     void chooseNamespace(const QString &nameSpace);
-    /// Starts to check the kubeconfig as it is now, and the cluster and namespace on show.
+    /// Starts to check the kubeconfig as it is now, and the current cluster and namespace.
     [[nodiscard]] std::unique_ptr<SetupReport> checkSetUp();
 
-    /// Null while there is none; problem() then says why, unless there is simply nothing to choose from.
+    /// Returns null while no cluster is open; problem() then says why, unless there is simply nothing to choose from.
     [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
     [[nodiscard]] const std::optional<Error> &problem() const { return m_problem; }
-    /// The cluster of a JobRef, which need not be the current one. All who hold one at the same time share it.
+    /// Returns the cluster of a JobRef::context, which need not be the current one. Simultaneous holders share it.
     [[nodiscard]] Result<std::shared_ptr<Cluster>> clusterNamed(const QString &context);
     [[nodiscard]] const QString &context() const { return m_context; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
     [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
-    /// Where something new goes: the chosen namespace or, with all of them shown, the cluster's default.
+    /// Returns the namespace for new objects: the chosen one or, if all are shown, the cluster's default.
     [[nodiscard]] QString homeNamespace() const;
     [[nodiscard]] QStringList namespaces() const;
-    /// The cluster's default and those that the user typed.
+    /// Returns the cluster's default namespace and those that the user typed.
     [[nodiscard]] QStringList knownNamespaces() const;
     [[nodiscard]] PermissionCache &permissions() { return m_permissions; }
     [[nodiscard]] LoginActivity &loginActivity() const;
     [[nodiscard]] const SiteDefaults &site() const { return m_site; }
-    /// As in Job::owner; empty until the cluster has said.
+    /// Returns the user's name as in Job::owner; empty until the cluster has answered.
     [[nodiscard]] const QString &user() const { return m_user; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
-    /// Starts it if nobody holds it. Null if the cluster cannot tell its capacity.
+    /// Returns the shared Occupancy, and starts one if nobody holds it. Null if the cluster cannot report its capacity.
     [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
     [[nodiscard]] History &history() { return m_history; }
     [[nodiscard]] const HistoryRecorder &recorder() const { return m_recorder; }
     [[nodiscard]] Preferences &preferences() const { return m_preferences; }
-    /// The latest step of the demo's start-up; nothing unless it is starting.
+    /// Returns the latest step of the demo's start-up; nullopt unless it is starting.
     [[nodiscard]] const std::optional<QString> &demoProgress() const { return m_demoProgress; }
 
 signals:
@@ -103,7 +104,7 @@ private:
     SiteDefaults m_site;
     std::optional<Error> m_problem;
     std::optional<QString> m_demoProgress;
-    // In this order, so that what runs on the cluster is destroyed before it.
+    // m_cluster is declared first, so that the members which use it are destroyed before it.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<QObject> m_requests;
     PermissionCache m_permissions;

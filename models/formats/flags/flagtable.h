@@ -13,7 +13,7 @@ struct Flag
     struct Action
     {
         std::function<Result<void>(SubmitLine &, const QString &)> read;
-        /// Its words for each occurrence in an exported command. Null if it only stands for other flags.
+        /// Returns its words for each occurrence in an exported command. Null if it only stands for other flags.
         std::function<QList<QStringList>(const JobSpec &, const QString &spelling)> write;
         /// Undoes it, where that is simple.
         std::function<void(JobSpec &)> clear;
@@ -29,10 +29,10 @@ struct Flag
     [[nodiscard]] bool isSupportedBy(const SubmitCapabilities &capabilities) const;
 };
 
-/// In the order of an exported command.
+/// Returns all flags, in the order of an exported command.
 [[nodiscard]] const QList<Flag> &submitFlags();
 
-/// Refuses by name each flag that `spec` needs and for which `whyNot` gives a reason.
+/// Returns a problem that names each flag which `spec` needs and for which `whyNot` returns a reason.
 [[nodiscard]] Problems refuseFlags(const JobSpec &spec, const std::function<QString(const Flag &)> &whyNot);
 
 } // namespace gpuperch

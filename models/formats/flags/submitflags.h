@@ -31,8 +31,8 @@ struct SubmitLine
 /// `arguments` end before any "--"; `hasSeparator` tells whether there was one.
 [[nodiscard]] QStringList inParserNotation(const QStringList &arguments, bool hasSeparator);
 
-/// Reads a parser that was given submitOptions(), on top of `base`. `words` are those after "--". Only the flags'
-/// notation is judged here; their values are validate()'s business.
+/// Reads a parser that was given submitOptions(), on top of `base`. `words` are those after "--". It checks only the
+/// flags' syntax; validate() checks their values.
 [[nodiscard]] Result<SubmitLine> lineFromFlags(const QCommandLineParser &parser, const QStringList &names,
                                                const QStringList &words, const SubmitLine &base = {});
 /// Reads the words that follow "submit", with -n and -p.
@@ -40,17 +40,17 @@ struct SubmitLine
 /// Reads what would follow "gpuperch submit" in a shell.
 [[nodiscard]] Result<JobSpec> specFromText(const QString &arguments);
 
-/// A command that gives `spec` again, over several lines. Passwords are redacted.
+/// Returns a command, over several lines, that reproduces `spec`. Passwords are redacted.
 [[nodiscard]] QString commandFor(const JobSpec &spec);
 
 [[nodiscard]] QString extrasToText(const Extras &extras);
-/// Refuses flags that set anything else.
+/// Parses the flags of Extras, and refuses flags that set anything else.
 [[nodiscard]] Result<Extras> extrasFromText(const QString &flags);
 
-/// The flag that sets `field`, such as "--memory"; empty if there is not exactly one.
+/// Returns the flag that sets `field`, such as "--memory"; empty if there is not exactly one.
 [[nodiscard]] QString flagFor(Field field);
 
-/// "PREFIX-N", with an N above that of any name in `taken`.
+/// Returns "PREFIX-N", with an N above that of any name in `taken`.
 [[nodiscard]] QString numberedName(const QString &prefix, const QStringList &taken);
 
 } // namespace gpuperch

@@ -5,7 +5,7 @@
 
 namespace gpuperch {
 
-/// The TensorBoards that a Kubeflow Pipelines mlpipeline-ui-metadata.json asks for. Other outputs are skipped.
+/// Reads the TensorBoards that a Kubeflow Pipelines mlpipeline-ui-metadata.json asks for. Other outputs are skipped.
 [[nodiscard]] Result<ImportedFile> readPipelineMetadata(const Json &metadata);
 
 } // namespace gpuperch

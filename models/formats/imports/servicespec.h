@@ -5,10 +5,10 @@
 
 namespace gpuperch {
 
-/// Whether a JSON text is a YARN service specification.
+/// Returns whether a JSON text is a YARN service specification.
 [[nodiscard]] bool isServiceSpecification(const QString &text);
 
-/// A job that has the specification's name and queue, and all else in its origin.
+/// Returns a job that has the specification's name and queue, and keeps all else in its origin.
 [[nodiscard]] ImportedFile readServiceSpecification(const Json &service);
 
 } // namespace gpuperch

@@ -10,9 +10,9 @@ namespace gpuperch {
 
 inline const JsonFormat templateFormat{.versionKey = "gpuperchTemplate"};
 
-/// The job has no name yet, and no namespace.
+/// Reads a template file. The resulting job has no name yet, and no namespace.
 [[nodiscard]] Result<SubmitLine> readTemplate(const Json &file);
-/// Likewise, of one that the cluster's admins have published.
+/// Reads a template that the cluster's admins have published. The resulting job has no name and no namespace.
 [[nodiscard]] Result<SubmitLine> siteTemplate(const SiteDefaults &site, const QString &name);
 
 [[nodiscard]] Json templateOf(const QString &name, JobSpec spec);

@@ -19,18 +19,20 @@ struct DcgmSample
 
 inline constexpr qsizetype maxExpositionBytes = qsizetype(4) * 1024 * 1024;
 
-/// The metrics that are read.
+/// Returns the names of the metrics that gpuperch reads.
 [[nodiscard]] const QStringList &dcgmMetrics();
 
-/// Their samples in the first maxExpositionBytes of Prometheus' text format. A malformed line is skipped.
+/// Parses the samples of dcgmMetrics() in the first maxExpositionBytes of Prometheus' text format. A malformed line is
+/// skipped.
 [[nodiscard]] QList<DcgmSample> parseExposition(QByteArrayView text);
 
-/// A reading with no figures yet; nothing if the labels name no GPU. `node`, if given, overrides theirs.
+/// Returns a reading with no figures yet, or nullopt if the labels name no GPU. `node`, if given, overrides theirs.
 [[nodiscard]] std::optional<GpuReading> gpuNamedBy(const SeriesLabels &labels, const QString &node = {});
 
 [[nodiscard]] QList<GpuReading> readingsOf(const QList<DcgmSample> &samples, const QString &node = {});
 
-/// Sorted, without the repeats of a node that has two exporters, and with shared devices marked.
+/// Returns the readings sorted, without the duplicates of a node that has two exporters, and with shared devices
+/// marked.
 [[nodiscard]] QList<GpuReading> collated(QList<GpuReading> readings);
 
 } // namespace gpuperch

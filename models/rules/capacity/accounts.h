@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// What is counted. Amounts of different units are never added.
+/// The unit in which accelerators are counted. Amounts of different units are never added.
 struct Unit
 {
     enum Kind { Whole, Slice, Share, Fraction, Dra };
@@ -14,14 +14,14 @@ struct Unit
     QString resource; ///< Such as "nvidia.com/gpu".
     Kind kind = Whole;
 
-    /// "GPUs", "1g.10gb slices", "time-sliced shares", "TPUs".
+    /// Returns a text such as "GPUs", "1g.10gb slices", "time-sliced shares" or "TPUs".
     [[nodiscard]] QString title() const;
-    /// For scripts: "whole", "slice", "share", "fraction" or "dra".
+    /// Returns the kind for scripts: "whole", "slice", "share", "fraction" or "dra".
     [[nodiscard]] QString kindName() const;
     bool operator==(const Unit &) const = default;
 };
 
-/// Where all is known, total = used + free + unavailable.
+/// The counts of one Unit. If all are known, total = used + free + unavailable.
 struct Tally
 {
     std::optional<qint64> total;
@@ -31,6 +31,7 @@ struct Tally
     std::optional<qint64> largestFree; ///< On any one node.
 };
 
+/// The accelerators that one pod holds on a node.
 struct Holding
 {
     QString nameSpace;
@@ -39,7 +40,7 @@ struct Holding
     qint64 count = 0;
 };
 
-/// One unit of one node.
+/// The counts and holders of one Unit on one node.
 struct NodeAccount
 {
     QString node;
@@ -49,9 +50,10 @@ struct NodeAccount
     bool isReserved = false;
     qint64 unhealthy = 0;
     Tally tally;
-    QList<Holding> holdings; ///< Those that can be seen, oldest first.
+    QList<Holding> holdings; ///< The visible holdings, oldest first.
 };
 
+/// The counts of one Unit, or one GPU model, over all nodes.
 struct PoolAccount
 {
     Unit unit;
@@ -59,7 +61,7 @@ struct PoolAccount
     Tally tally;
 };
 
-/// Of a team, which is a namespace, or of an owner.
+/// What a team, which is a namespace, or an owner uses and waits for.
 struct ShareAccount
 {
     QString name; ///< Empty for an unknown owner.
@@ -68,6 +70,7 @@ struct ShareAccount
     double waiting = 0;
 };
 
+/// The cluster's accelerators, summed by resource, model, node, team and owner.
 struct Accounts
 {
     QList<PoolAccount> resources; ///< The largest first.
@@ -75,14 +78,14 @@ struct Accounts
     QList<NodeAccount> nodes; ///< By unit, model and name.
     QList<ShareAccount> teams;
     QList<ShareAccount> owners;
-    QList<JobPtr> waitingJobs; ///< Those that wait for GPUs or for a queue.
+    QList<JobPtr> waitingJobs; ///< The jobs that wait for GPUs or for a queue.
     QStringList caveats;       ///< What is not known, and why.
 };
 
-/// Pure. `jobs` are by id.
+/// Sums up the fleet, without side effects. `jobs` is keyed by id.
 [[nodiscard]] Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs);
 
-/// The label that names a node's GPU model, as KEY=VALUE; empty if it has none.
+/// Returns the label that names a node's GPU model, as KEY=VALUE; empty if it has none.
 [[nodiscard]] QString modelLabelOf(const Node &node);
 [[nodiscard]] QString modelOf(const Node &node);
 [[nodiscard]] Unit unitOn(const Node &node, const QString &resource);

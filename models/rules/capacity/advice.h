@@ -15,11 +15,11 @@ struct GpuOffer
     bool operator==(const GpuOffer &) const = default;
 };
 
-/// The first is any ordinary GPU. Reserved nodes' models are left out.
+/// Returns the kinds on offer; the first is any ordinary GPU. Reserved nodes' models are left out.
 [[nodiscard]] QList<GpuOffer> gpuOffersOf(const FleetView &fleet);
 void choose(const GpuOffer &offer, const QList<GpuOffer> &all, JobSpec &spec);
 
-/// The smallest change of each kind that would start the job sooner. Each is tried out through `plan`.
+/// Returns the smallest change of each kind that would start the job sooner. Each is tried out through `plan`.
 [[nodiscard]] QList<Fix> changesThatHelp(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &plan,
                                          const Situation &situation);
 

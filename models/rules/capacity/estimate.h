@@ -6,19 +6,19 @@
 
 namespace gpuperch {
 
-/// In seconds from now.
+/// When a waiting job is expected to start, in seconds from now.
 struct StartEstimate
 {
     qint64 earliest = 0;
     qint64 latest = 0;
     QString basis; ///< The evidence, in words.
 
-    /// "in 10 m to 40 m", or "within 40 m".
+    /// Returns a text such as "in 10 m to 40 m" or "within 40 m".
     [[nodiscard]] QString text() const;
 };
 
-/// When a node will have room for a pod and for those `ahead` of it, going by the time limits of the jobs on it and
-/// by how long similar jobs took. Pure. Nothing if no node's jobs give evidence enough.
+/// Estimates when a node will have room for a pod and those `ahead` of it, from the time limits of its jobs and from
+/// how long similar jobs took. It has no side effects. Returns nullopt if no node's jobs give enough evidence.
 [[nodiscard]] std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<Load> &ahead,
                                                          const FleetView &fleet, const QHash<QString, JobPtr> &jobs,
                                                          qint64 now);

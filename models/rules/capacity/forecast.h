@@ -18,13 +18,14 @@ struct Demand
 
     QString nameSpace;
     QList<Pods> sets;
-    QString queue;         ///< Kueue's.
-    QString priorityClass; ///< The scheduler's.
-    QStringList claims;    ///< Those that exist already.
+    QString queue;         ///< The Kueue queue.
+    QString priorityClass; ///< The scheduler's PriorityClass.
+    QStringList claims;    ///< The claims that exist already.
     QString unmodelled;    ///< What may keep it off a node that has room, as the subject of a sentence.
     bool hasOtherScheduler = false;
 };
 
+/// The state of the cluster that a forecast is based on. It holds references, whose targets must outlive it.
 struct Situation
 {
     const FleetView &fleet;
@@ -41,12 +42,12 @@ struct Forecast
 
     Kind kind = CannotTell;
     QString message;
-    QStringList nodes; ///< Those that could take its first pod now. The scheduler chooses among them.
+    QStringList nodes; ///< The nodes that could take its first pod now. The scheduler chooses among them.
 
     [[nodiscard]] QString title() const;
 };
 
-/// Pure.
+/// Predicts what would become of the job if it were submitted now. It has no side effects.
 [[nodiscard]] Forecast forecastOf(const Demand &demand, const Situation &situation);
 
 } // namespace gpuperch

@@ -10,18 +10,18 @@ struct UsageLine
     QString owner;
     int jobs = 0;
     double gpuHours = 0;
-    double estimatedHours = 0;     ///< The part of it for jobs that ran, but whose pods are gone.
-    int unknownJobs = 0;           ///< Those that may have had more time on a node than can be told.
-    double unknownHoursAtMost = 0; ///< The most that this could add.
+    double estimatedHours = 0;     ///< The part of `gpuHours` for jobs that ran, but whose pods are gone.
+    int unknownJobs = 0;           ///< Jobs that may have had more time on a node than is known.
+    double unknownHoursAtMost = 0; ///< The most hours that `unknownJobs` could add.
 };
 
-/// All the time that the job is known to have held GPUs until `now`, each second once.
+/// Returns the intervals in which the job is known to have held GPUs until `now`, counting each second once.
 [[nodiscard]] QList<GpuInterval> spellsOf(const Job &job, qint64 now);
 
-/// The GPU-hours between `since` and `now` of the jobs that the cluster still has, by team and owner.
+/// Returns the GPU-hours between `since` and `now` of the jobs that the cluster still has, by team and owner.
 [[nodiscard]] QList<UsageLine> usageOf(const QList<JobPtr> &jobs, qint64 since, qint64 now);
 
-/// UTF-8, with no cell that a spreadsheet would take for a formula.
+/// Returns CSV in UTF-8, with no cell that a spreadsheet would take for a formula.
 [[nodiscard]] QByteArray usageCsv(const QList<UsageLine> &lines);
 
 } // namespace gpuperch

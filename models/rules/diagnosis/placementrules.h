@@ -5,7 +5,8 @@
 
 namespace gpuperch {
 
-/// Why no node takes a pod. Nothing if one seems to, since the cause then lies in what is not modelled or not known.
+/// Explains why no node takes a pod. Returns nullopt if one seems to, since the cause is then not modelled or not
+/// known.
 [[nodiscard]] std::optional<Progress> explainPlacement(const PodNeeds &needs, const QList<Node> &nodes);
 
 [[nodiscard]] Remedy toleratingRemedy(const Taint &taint);

@@ -6,13 +6,13 @@
 
 namespace gpuperch {
 
-/// For a button. Empty for no remedy.
+/// Returns the text of the remedy's button; empty for Remedy::None.
 [[nodiscard]] QString labelOf(const Remedy &remedy);
 
-/// Where the wizard opens with a copy of the job; Field::None if the remedy needs no copy.
+/// Returns the field at which the wizard opens with a copy of the job; Field::None if the remedy needs no copy.
 [[nodiscard]] Field fieldOf(const Remedy &remedy);
 
-/// The copy, changed as far as that needs no decision of the user's.
+/// Returns `spec` with the remedy applied, as far as that needs no decision from the user.
 [[nodiscard]] JobSpec remedied(JobSpec spec, const Remedy &remedy);
 
 } // namespace gpuperch

@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// A diagnosis is a table of pure functions, the most specific first. This gives the first one's finding.
+/// Returns the first finding of `rules`, a table of pure functions with the most specific first.
 template <typename Rules, typename... Facts>
 [[nodiscard]] std::optional<Progress> firstFinding(const Rules &rules, const Facts &...facts)
 {

@@ -16,7 +16,7 @@ struct BoardCommand
 
     /// Finds TensorBoard in a container's words, also inside "sh -c '…'".
     [[nodiscard]] static std::optional<BoardCommand> recognise(const QStringList &words);
-    /// Suits TensorBoard 1.14 and 2.x alike. `logDir` may be a list, as "a:/x,b:s3://y".
+    /// Returns a command that suits both TensorBoard 1.14 and 2.x. `logDir` may be a list, as "a:/x,b:s3://y".
     [[nodiscard]] QStringList words() const;
 
     bool operator==(const BoardCommand &) const = default;

@@ -7,7 +7,7 @@
 namespace gpuperch {
 
 using Setter = std::function<void(JobSpec &, const QString &)>;
-/// Judges an amount of bytes. `set` puts a corrected one into a spec, for the fix.
+/// Validates an amount of bytes. The problem's fix uses `set` to put a corrected amount into a spec.
 [[nodiscard]] std::optional<Problem> checkBytes(Field field, const QString &text, const Setter &set);
 
 } // namespace gpuperch

@@ -9,15 +9,15 @@ struct ScriptWord
 {
     QString text;
     qsizetype start = 0;
-    QChar redirection; ///< '<' or '>' if the word is the file of one.
+    QChar redirection; ///< '<' or '>' if the word is the file of a redirection.
 };
 
-/// The simple commands of a script in the order of their ends, which puts a $(substitution) before its user. Unlike
-/// splitShellWords(), it takes any text.
+/// Returns the simple commands of a script in the order in which they end, so a $(substitution) comes before the
+/// command that uses it. Unlike splitShellWords(), it accepts any text.
 [[nodiscard]] QList<QList<ScriptWord>> commandsInScript(const QString &script);
 
 [[nodiscard]] bool isShell(const QString &program);
-/// The position of the script in a command such as "env A=1 bash -o pipefail -ec SCRIPT", or -1.
+/// Returns the index of the script in a command such as "env A=1 bash -o pipefail -ec SCRIPT", or -1.
 [[nodiscard]] qsizetype scriptIndexIn(const QStringList &words);
 
 } // namespace gpuperch

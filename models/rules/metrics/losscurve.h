@@ -13,14 +13,14 @@ struct LossCurve
     double latestValue = 0;
     qint64 latestStep = 0;
     bool isNan = false;  ///< The latest value is NaN or infinite.
-    bool hasNan = false; ///< Any value is.
+    bool hasNan = false; ///< Some value is NaN or infinite.
     bool isStalled = false;
 
     /// `series` must have a point. `now` is in seconds since the epoch.
     [[nodiscard]] static LossCurve of(const Job &job, const ScalarSeries &series, qint64 now);
 
     [[nodiscard]] QString text() const;
-    /// Plain text, with the job's own names in it.
+    /// Returns plain text, which includes names that the job chose.
     [[nodiscard]] QString toolTip() const;
 
     bool operator==(const LossCurve &other) const;

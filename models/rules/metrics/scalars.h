@@ -27,7 +27,7 @@ struct ScalarPoint
     bool operator==(const ScalarPoint &other) const;
 };
 
-/// In the order of writing. Steps go back where a job resumed from a checkpoint.
+/// Points in the order of writing. Steps go back where a job resumed from a checkpoint.
 using ScalarPoints = QList<ScalarPoint>;
 
 struct ScalarSeries
@@ -38,11 +38,11 @@ struct ScalarSeries
     bool operator==(const ScalarSeries &) const = default;
 };
 
-/// Reads TensorBoard's data/plugin/scalars/tags. Those past `maxScalarKeys` are left out.
+/// Reads TensorBoard's data/plugin/scalars/tags. Keys beyond `maxScalarKeys` are left out.
 [[nodiscard]] Result<QList<ScalarKey>> parseScalarKeys(const QByteArray &reply);
-/// Reads its data/plugin/scalars/scalars, downsampled to `maxScalarPoints`. Rows of another shape are left out.
+/// Reads TensorBoard's data/plugin/scalars/scalars, downsampled to `maxScalarPoints`. Malformed rows are left out.
 [[nodiscard]] Result<ScalarPoints> parseScalarPoints(QByteArray reply);
-/// The percent-encoded query that asks for them.
+/// Returns the percent-encoded query that asks for the points of `key`.
 [[nodiscard]] QString scalarQuery(const ScalarKey &key);
 
 } // namespace gpuperch

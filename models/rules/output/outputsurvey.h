@@ -15,14 +15,14 @@ public:
     OutputSurvey(JobSpec spec, Storage storage, const ClusterFacts &facts);
 
     [[nodiscard]] const QList<PathMention> &mentions() const { return m_mentions; }
-    /// Of the mention at this position.
+    /// Returns the verdict on the entry of mentions() at `index`.
     [[nodiscard]] Verdict verdictOn(qsizetype index) const { return m_verdicts[index]; }
-    /// Of the volume in this row. One that moves is replaced by a new claim.
+    /// Returns the verdict on the volume in this row. A volume that moves is replaced by a new claim.
     [[nodiscard]] Verdict verdictOnVolume(qsizetype row) const { return m_volumeVerdicts[row]; }
 
-    /// The outermost folder around `path` that holds nothing but this job's run, and moves as one. Empty if none.
+    /// Returns the outermost folder around `path` that holds only this job's run and moves as a whole; empty if none.
     [[nodiscard]] QString runFolderAround(const QString &path) const;
-    /// Whether other jobs can write there too.
+    /// Returns whether other jobs can write to `path` too.
     [[nodiscard]] bool isShared(const QString &path) const;
 
 private:
@@ -51,9 +51,9 @@ private:
     QStringList m_runFolders;
 };
 
-/// Up to and with the last component that is a stamp; empty if none is.
+/// Returns `path` up to and including the last component that is a stamp; empty if none is.
 [[nodiscard]] QString stampedPartOf(const QString &path);
-/// The path itself, unless it is a file's.
+/// Returns the mention's path or, for a file, its parent folder.
 [[nodiscard]] QString folderOf(const PathMention &mention);
 
 } // namespace gpuperch

@@ -9,7 +9,7 @@ namespace gpuperch {
 struct PathMention
 {
     QString path; ///< A clean full path or URL, up to the last folder before any part that varies.
-    QString tail; ///< That part, such as "/$SEED/*.pt".
+    QString tail; ///< The part that varies, such as "/$SEED/*.pt".
     PathUse use = PathUse::Unknown;
     bool isFile = false;
     bool isOption = false;    ///< The name of an option or variable told its use, and not a utility or a redirection.
@@ -20,9 +20,9 @@ struct PathMention
     int command = 0;          ///< Counts the commands of a script. Variables and directories have 0.
 
     qsizetype base = -1; ///< The mention of the working directory or variable that it starts from, if any.
-    QString rest;        ///< What it adds to that.
+    QString rest;        ///< What it adds to its base.
 
-    qsizetype text = 0; ///< Its place: a position in textsOf(), and a range there.
+    qsizetype text = 0; ///< An index into textsOf(). `start` and `length` are its range in that text.
     qsizetype start = 0;
     qsizetype length = 0;
     bool needsQuotes = false; ///< It stands bare in a script.
@@ -30,18 +30,19 @@ struct PathMention
     [[nodiscard]] bool isWritten() const { return use == PathUse::Output || use == PathUse::Logs; }
 };
 
-/// The positions of two of the texts.
+/// The indexes of the working directory and the logs directory in textsOf().
 inline constexpr qsizetype workingDirText = 0;
 inline constexpr qsizetype logDirText = 1;
 
-/// All that can name a path.
+/// Returns pointers to all the texts of `spec` that can name a path.
 [[nodiscard]] QList<QString *> textsOf(JobSpec &spec);
 
-/// A base comes before those that start from it. A relative path counts only where the working directory is known.
+/// Returns the paths that `spec` names, each base before the mentions that start from it. A relative path counts only
+/// if the working directory is known.
 [[nodiscard]] QList<PathMention> pathMentionsIn(const JobSpec &spec);
 
-/// Makes each mention mean the path at the same position of `targets`. One that comes to mean it through its base
-/// stays as it is written.
+/// Rewrites each mention to mean the path at the same index of `targets`. A mention that already does so through its
+/// base stays as it is written.
 void redirectMentions(JobSpec &spec, const QList<PathMention> &mentions, const QStringList &targets);
 
 [[nodiscard]] bool isUrl(const QString &path);

@@ -14,16 +14,17 @@ struct GpuCell
     std::optional<GpuReading> reading;
 };
 
-/// The size of cellsOf(), without its work. A node that offers thousands of shares shows only the first.
+/// Returns the size of cellsOf() without building it. A node that offers thousands of shares shows only the first ones.
 [[nodiscard]] int cellCountOf(const NodeAccount &node);
-/// Held ones first. The scheduler counts devices without naming them, so a cell's place is not a device's index.
+/// Returns a node's cells, held ones first. The scheduler counts devices without naming them, so a cell's position is
+/// not a device's index.
 [[nodiscard]] QList<GpuCell> cellsOf(const NodeAccount &node, const ReadingIndex &readings,
                                      std::chrono::seconds idleAfter);
 
 [[nodiscard]] QString titleOf(GpuCell::State state);
-/// Plain text, for a tooltip.
+/// Returns plain text for a tooltip.
 [[nodiscard]] QString descriptionOf(const GpuCell &cell, const NodeAccount &node);
-/// Such as "3 free · 1 unhealthy".
+/// Returns a text such as "3 free · 1 unhealthy".
 [[nodiscard]] QString nodeNoteOf(const NodeAccount &node, const ReadingIndex &readings);
 
 } // namespace gpuperch

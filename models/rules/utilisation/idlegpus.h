@@ -16,7 +16,7 @@ class ReadingIndex
 public:
     explicit ReadingIndex(const Utilisation &utilisation = {});
 
-    /// Those of the holding's unit, since a pod may hold whole cards and slices.
+    /// Returns the pod's readings for the holding's unit only, since a pod may hold both whole cards and slices.
     [[nodiscard]] QList<GpuReading> of(const NodeAccount &node, const Holding &holding) const;
     [[nodiscard]] QList<GpuReading> on(const QString &node) const { return m_byNode.value(node); }
 
@@ -26,7 +26,7 @@ private:
     bool m_knowsNodes = false;
 };
 
-/// Whether the figures are those of a card that other pods may use too, and so say nothing of this one.
+/// Returns whether the figures are those of a card that other pods may use too, and so say nothing of this pod.
 [[nodiscard]] bool isWholeCardFigure(const GpuReading &gpu, const Unit &unit);
 [[nodiscard]] bool isIdle(const GpuReading &gpu, const Unit &unit, std::chrono::seconds idleAfter);
 
@@ -36,11 +36,11 @@ struct IdleGpu
     Unit unit;
     JobPtr job; ///< As in Holding.
 
-    /// In hours of its unit.
+    /// Returns the idle time, in hours of its unit.
     [[nodiscard]] double wastedHours() const { return static_cast<double>(reading.idleSeconds) / 3600; }
 };
 
-/// Pure. The GPUs that a pod holds and that have been seen near 0 % for `idleAfter`, the longest first.
+/// Returns the held GPUs that have been near 0 % for `idleAfter`, the longest idle first. It has no side effects.
 [[nodiscard]] QList<IdleGpu> idleGpusOf(const Utilisation &utilisation, const Accounts &accounts,
                                         std::chrono::seconds idleAfter = defaultIdleAfter);
 

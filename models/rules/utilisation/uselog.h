@@ -12,7 +12,7 @@ inline constexpr qint64 useHistorySeconds = qint64(6) * 3600;
 /// Readings further apart than this say nothing of the time between them.
 inline constexpr qint64 longestReadingGap = 150;
 
-/// An unbroken time near 0 %.
+/// An unbroken interval in which a GPU's use was near 0 %.
 struct IdleInterval
 {
     qint64 from = 0;
@@ -21,11 +21,11 @@ struct IdleInterval
     bool operator==(const IdleInterval &) const = default;
 };
 
-/// What successive readings add up to: the fleet's use over time, and each GPU's idle spell.
+/// Accumulates successive readings into the fleet's use over time, and each GPU's idle interval.
 class UseLog
 {
 public:
-    /// Gives the readings back with their idleSeconds.
+    /// Records the readings, and returns them with their idleSeconds set.
     [[nodiscard]] QList<GpuReading> record(QList<GpuReading> gpus, qint64 at);
     /// Starts from what a source remembers. `spells` are by GpuReading::key().
     void restore(const QList<UsePoint> &history, const QHash<QString, IdleInterval> &spells);
