@@ -21,7 +21,7 @@ struct BackendResources
     LoginActivity &loginActivity;
     QString kubeconfig; ///< Empty for the usual files.
     bool readOnly = false;
-    /// By file and context, so that all who open one share its login.
+    /// Credentials by file and context, so that all clusters opened on one context share its login.
     QMap<std::pair<QString, QString>, std::weak_ptr<k8s::Credentials>> kubeLogins;
 };
 
@@ -31,7 +31,7 @@ struct Backend
     /// The global option that names such a cluster by its web address; empty if the kubeconfig names it.
     QString addressOption;
     QString addressHelp;
-    /// The context that stands for an address as it was typed. Null without an `addressOption`.
+    /// Returns the context for an address as the user typed it. It is null if there is no `addressOption`.
     Result<QString> (*contextOfAddress)(const QString &typed);
     bool (*hasContext)(const QString &context);
     /// Checks the context's entry, without connecting.
@@ -40,7 +40,7 @@ struct Backend
 };
 
 [[nodiscard]] const QList<Backend> &backends();
-/// The first that has the context. Kubernetes has all that the others do not, and the empty one.
+/// Returns the first back end that has the context. Kubernetes takes the empty one and all that no other has.
 [[nodiscard]] const Backend &backendOf(const QString &context);
 
 } // namespace gpuperch

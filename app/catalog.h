@@ -7,7 +7,8 @@
 
 namespace gpuperch {
 
-/// The contexts of the user's kubeconfig, and the demo while it runs. It must outlive the clusters that it opens.
+/// Lists and opens the contexts of the user's kubeconfig, and the demo while it runs. It is used on the main thread,
+/// and must outlive the clusters that it opens.
 class Catalog final : public ClusterCatalog
 {
 public:

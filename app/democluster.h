@@ -6,11 +6,12 @@
 
 namespace gpuperch::demo {
 
-/// The path of the running demo's kubeconfig, or nothing. Blocks for a few milliseconds.
+/// Returns the path of the running demo's kubeconfig, or an empty string. Blocks for a few milliseconds.
 [[nodiscard]] QString runningKubeconfig();
 
 using ProgressHandler = std::function<void(const QString &)>;
-/// Gives the kubeconfig's path, if the cluster then runs. Destroying `owner` first stops a start-up cleanly.
+/// Runs the demo script. `done` receives the kubeconfig's path if the cluster is then running. Destroying `owner`
+/// before that stops a start-up cleanly.
 void run(const QStringList &arguments, QObject *owner, const ProgressHandler &onProgress,
          const Callback<QString> &done);
 

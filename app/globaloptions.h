@@ -21,9 +21,9 @@ struct GlobalOptions
 };
 
 void nameApplication();
-/// The path of what is installed with the programs, such as the demo.
+/// Returns the path of a file or folder that is installed with the programs, such as the demo.
 [[nodiscard]] QString dataPath(const QString &name);
-/// Those for the user's language, if there are any.
+/// Installs the translations for the user's language, if there are any.
 void installTranslations();
 
 } // namespace gpuperch

@@ -15,17 +15,17 @@ class Clock
 public:
     virtual ~Clock() = default;
 
-    /// The real one, which any thread may use.
+    /// Returns the real clock, which any thread may use.
     [[nodiscard]] static Clock &system();
 
-    /// Time since some fixed moment. It never goes back.
+    /// Returns the time since some fixed moment. It never decreases.
     [[nodiscard]] virtual std::chrono::milliseconds elapsed() const = 0;
     [[nodiscard]] virtual qint64 secondsSinceEpoch() const = 0;
     /// Calls `call` once, from the event loop of the calling thread, unless `owner` has been destroyed by then.
     virtual void callAfter(std::chrono::milliseconds delay, QObject *owner, std::function<void()> call) = 0;
 };
 
-/// A single-shot timer on a Clock. It works on the thread that starts it.
+/// A single-shot timer on a Clock, which must outlive it. It works on the thread that starts it.
 class Timer
 {
 public:
@@ -33,7 +33,7 @@ public:
     Q_DISABLE_COPY_MOVE(Timer)
     ~Timer() = default;
 
-    /// Starts afresh if it is running.
+    /// Restarts the timer if it is already running.
     void start(std::chrono::milliseconds delay);
     void stop() { m_pending.reset(); }
     [[nodiscard]] bool isActive() const { return m_pending != nullptr; }

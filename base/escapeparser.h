@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// ESC [ and what follows it.
+/// A terminal control sequence: ESC [ and what follows it.
 struct ControlSequence
 {
     struct Parameter
@@ -15,15 +15,15 @@ struct ControlSequence
         bool isSubparameter = false; ///< It follows a colon.
     };
 
-    char leader = 0;             ///< Such as '?'.
+    char leader = 0;             ///< A character before the parameters, such as '?'.
     QList<Parameter> parameters; ///< Never empty.
     char intermediate = 0;
     char command = 0;
 
     [[nodiscard]] int at(qsizetype index) const { return qMax(0, parameters.value(index).value); }
-    /// The first parameter, as a number of times.
+    /// Returns the first parameter as a repeat count, which is at least 1.
     [[nodiscard]] int count() const { return qMax(1, at(0)); }
-    /// As a program would write it.
+    /// Returns the sequence as a program would write it.
     [[nodiscard]] QByteArray bytes() const;
     [[nodiscard]] bool isPlain() const { return leader == 0 && intermediate == 0; }
 };
@@ -38,7 +38,7 @@ public:
     {
     public:
         virtual ~Handler() = default;
-        /// Whole characters, none of which is a control character.
+        /// Receives whole characters, none of which is a control character.
         virtual void print(QStringView text) = 0;
         virtual void control(char code) = 0;
         virtual void perform(const ControlSequence &sequence) = 0;

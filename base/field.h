@@ -42,7 +42,7 @@ enum class Field {
     Keytab,
     RemoteConf,
     Sweep,
-    Output, ///< Which paths a copy or a sweep's run writes. Its messages name their flags themselves.
+    Output, ///< The paths that a copy or a sweep's run writes. Its messages name their own flags.
     Extras, ///< Its messages name their flag themselves.
 };
 

@@ -6,11 +6,11 @@
 
 #include <map>
 
-// What a copy knows of its source and its target, on either side. All of this is pure.
+// Describes the source and the target of a file copy, whether local or remote. Nothing here does any I/O.
 
 namespace gpuperch {
 
-/// Starts the name of a folder in which a copy is put together. Listings and copies pass over these.
+/// The name prefix of the staging folder in which a copy is assembled. Listings and copies skip such folders.
 inline constexpr auto stagePrefix = ".gpuperch-part-";
 
 struct FileEntry
@@ -26,42 +26,43 @@ struct FileEntry
     QByteArray identity; ///< Its device and inode.
     bool hasOtherNames = false;
     bool isOpenForWriting = false;
-    QByteArray linkTarget; ///< Of a hard link, the path of its file.
+    QByteArray linkTarget; ///< For a hard link, the path of the file that it links to.
 
-    /// From a `st_mode`.
+    /// Makes an entry from a `st_mode` value.
     [[nodiscard]] static FileEntry withMode(uint mode);
 };
 
-/// By path: "" is the source itself, and "/a/b" lies in it. A folder comes before what it holds.
+/// Entries by path: "" is the source itself, and "/a/b" lies in it. A folder comes before its contents.
 using FileTree = std::map<QByteArray, FileEntry>;
 
+/// The result of listing the source of a copy.
 struct Survey
 {
     FileTree tree;
-    QString complaint; ///< Unless it is empty, something could not be looked at.
+    QString complaint; ///< Non-empty if part of the source could not be read.
 };
 
-/// For `stat -c`, to be followed by the name: "." or "./a/b".
+/// The format for `stat -c`. The file's name, "." or "./a/b", must follow it.
 inline constexpr auto listingFormat = "//%f %s %Y %Z %h %d:%i %y %z /";
 
-/// Reads a line with the time, a line for each identity that is open for writing, and then `listingFormat`s.
-/// Whatever it is given, each path in the result lies in a folder of the result and has no "." or "..".
+/// Parses a line with the time, a line for each identity that is open for writing, and then `listingFormat` records.
+/// Whatever the input, each path in the result lies in a folder of the result and has no "." or "..".
 [[nodiscard]] FileTree treeInListing(const QByteArray &listing);
 
-/// Makes each further name of a file a hard link to its first.
+/// Turns every name of a file after the first into a hard link to the first.
 void findHardLinks(FileTree &tree);
 
-/// Whether its name is that of a file which only grows, so that any beginning of it is a version that once was whole.
+/// Returns whether the name suggests a file that only grows, so that any prefix of it was once the whole file.
 [[nodiscard]] bool isLogName(const QByteArray &path);
 
-/// Without its last part.
+/// Returns `path` without its last component.
 [[nodiscard]] QByteArray parentPath(const QByteArray &path);
 
-/// What is at a path of the target.
+/// The kind of file that exists at a path of the target.
 enum class PathType : char { Absent = '-', File = 'f', Link = 'l', Folder = 'd', ReadOnlyFolder = 'r', Special = 's' };
 
-/// The paths that put `tree` in place when each is renamed, or why one cannot be. A folder that is there already is
-/// kept and filled. `target` is for messages.
+/// Returns the paths to rename to put `tree` in place, or why one cannot be renamed. A folder that already exists is
+/// kept and filled. `target` is used in messages.
 [[nodiscard]] Result<QByteArrayList> pathsToMove(const FileTree &tree, const QByteArray &target,
                                                  const std::function<PathType(const QByteArray &)> &pathTypeOf);
 

@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-// What one YAML or JSON file may hold (docs/security.md).
+// Limits on the contents of one YAML or JSON file (docs/security.md).
 inline constexpr int maxNestingLevels = 64;
 inline constexpr qsizetype maxValuesInFile = 150'000;
 

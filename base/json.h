@@ -37,13 +37,13 @@ using JsonArray = Json::array_t;
 
 enum class JsonLayout { Compact, Indented };
 
-/// Null if the bytes are not JSON, or nest too deeply to be handled safely.
+/// Returns null if the bytes are not JSON, or nest too deeply to be handled safely.
 [[nodiscard]] Json parseJson(const QByteArray &bytes);
-/// UTF-8, with the keys of each object in order. The indented layout ends in a line feed.
+/// Returns UTF-8, with the keys of each object sorted. The indented layout ends in a line feed.
 [[nodiscard]] QByteArray jsonBytes(const Json &value, JsonLayout layout = JsonLayout::Compact);
 
 // Finding a part. A `path` is a chain of keys and positions, such as "spec.containers.0.image"; a key that may contain
-// a dot needs memberOf(). Each function gives a reference into its argument or, if that is a temporary, a copy.
+// a dot needs memberOf(). Each function returns a reference into its argument or, for a temporary, a copy.
 
 [[nodiscard]] const Json &valueAt(const Json &root, const char *path);
 [[nodiscard]] Json valueAt(Json &&root, const char *path);
@@ -56,12 +56,12 @@ enum class JsonLayout { Compact, Indented };
 
 [[nodiscard]] Json itemOf(const Json &array, qsizetype index);
 [[nodiscard]] QString textAt(const Json &root, const char *path);
-/// The items of the array there, with an empty object for each that is something else.
+/// Returns the items of the array at `path`. An item that is not an object becomes an empty object.
 [[nodiscard]] QList<Json> objectsAt(const Json &root, const char *path);
 [[nodiscard]] bool hasMember(const Json &object, QAnyStringView key);
 [[nodiscard]] QStringList keysOf(const Json &object);
 
-// Reading a value. One of another type gives the fallback, or an empty result.
+// Reading a value. If it has another type, these return the fallback or an empty result.
 
 [[nodiscard]] const Json &asObject(const Json &value);
 [[nodiscard]] Json asObject(Json &&value);
@@ -70,38 +70,38 @@ enum class JsonLayout { Compact, Indented };
 [[nodiscard]] QString asText(const Json &value, const QString &fallback = {});
 [[nodiscard]] bool asBool(const Json &value, bool fallback = false);
 [[nodiscard]] double asDouble(const Json &value, double fallback = 0);
-/// A number with a fraction, or one that is out of range, counts as another type.
+/// Returns `fallback` also for a number that has a fraction or is out of range.
 [[nodiscard]] qint64 asInteger(const Json &value, qint64 fallback = 0);
 [[nodiscard]] int asInt(const Json &value, int fallback = 0);
-/// A string as it is, or a number or a truth value as it would be typed.
+/// Returns a string unchanged, and a number or a boolean as it would be typed.
 [[nodiscard]] QString scalarText(const Json &value);
-/// The scalarText() of each item of an array, or of a lone string.
+/// Returns the scalarText() of each item of an array, or of a single string.
 [[nodiscard]] QStringList asTexts(const Json &value);
 
-// Building and editing. Whatever lies in the way of a path is replaced with an object.
+// Building and editing. A value along a path that is not an object is replaced with an object.
 
 [[nodiscard]] std::string jsonKey(QAnyStringView key);
 [[nodiscard]] JsonArray jsonArrayOf(const QStringList &texts);
-/// An object without the fields that are null or empty, so that a preview shows only what the user chose.
+/// Builds an object without the fields that are null or empty, so that a preview shows only what the user chose.
 [[nodiscard]] Json compact(std::initializer_list<std::pair<QAnyStringView, Json>> fields);
-/// Null unless the condition holds.
+/// Returns `value` if the condition holds, and null otherwise.
 [[nodiscard]] Json onlyIf(bool condition, const Json &value = true);
-/// An object with those of the keys that `from` has.
+/// Returns an object with only those members of `from` that are named in `keys`.
 [[nodiscard]] Json picked(const Json &from, std::initializer_list<QAnyStringView> keys);
 
 /// A null value removes the member.
 void setMember(Json &object, QAnyStringView key, Json value);
-/// Removes the member, and gives it.
+/// Removes the member and returns it.
 Json takeMember(Json &object, QAnyStringView key);
-/// A null value removes what is there.
+/// A null value removes the value at `path`.
 void setAt(Json &root, const char *path, Json value);
 void removeAt(Json &root, const char *path);
-/// Like setAt(), but it keeps a null, which in a merge patch tells the server to remove the field.
+/// Works like setAt(), but keeps a null, which in a merge patch tells the server to remove the field.
 void setInPatch(Json &patch, const char *path, Json value);
 void overlay(Json &object, const Json &fields);
-/// Adds to the object there. It does nothing if there are no fields.
+/// Adds `fields` to the object at `path`. Does nothing if there are no fields.
 void mergeAt(Json &root, const char *path, const Json &fields);
-/// Adds to the array there. It does nothing if there are no items.
+/// Appends `items` to the array at `path`. Does nothing if there are no items.
 void appendAt(Json &root, const char *path, const JsonArray &items);
 
 } // namespace gpuperch

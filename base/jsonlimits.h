@@ -6,8 +6,8 @@
 
 namespace gpuperch {
 
-/// The library has no limits, and a small text can take gigabytes to hold. So call this before parseJson() where the
-/// text is not ours. Keys count as values.
+/// Fails if the JSON has too many values or levels; keys count as values. Call it before parseJson() on text that is
+/// not ours, because the library has no limits and a small text can take gigabytes of memory.
 [[nodiscard]] Result<void> checkJsonLimits(const QByteArray &bytes, qsizetype maxValues,
                                            int maxLevels = maxNestingLevels);
 

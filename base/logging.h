@@ -27,7 +27,7 @@ enum class LogOutput {
 /// where they went before, and are not kept.
 void startLogging(LogOutput output);
 
-/// The latest lines that were logged, oldest first. Any thread may call it.
+/// Returns the most recently logged lines, oldest first. Any thread may call it.
 [[nodiscard]] QStringList recentLogLines();
 
 } // namespace gpuperch

@@ -40,7 +40,7 @@ using Callback = std::function<void(const Result<T> &)>;
     return failure({Error::BadInput, std::move(message)});
 }
 
-/// For a removal, which has what it wanted if the thing is gone already.
+/// Treats NotFound as success. Use it for a deletion, which has succeeded if the object is already gone.
 template <typename T>
 [[nodiscard]] Result<void> ignoringNotFound(const Result<T> &result)
 {

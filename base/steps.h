@@ -9,7 +9,8 @@
 namespace gpuperch {
 
 /// Runs asynchronous steps in turn and stops at the first that fails. It is the one way to sequence calls: a step may
-/// add further steps, and say how to undo what it has done. Destroying it abandons the rest.
+/// add further steps, and say how to undo what it has done. It works on the thread that it lives in, and destroying it
+/// or its parent abandons the remaining steps.
 class Steps : public QObject
 {
 public:
@@ -27,7 +28,7 @@ public:
 
     /// Runs the steps that have been added, from the event loop. It may be called again after it has reported.
     void run(const Callback<void> &done);
-    /// Runs all the undo steps, whatever comes of each. `done` gets `cause`, with the messages of those that failed.
+    /// Runs all the undo steps, even if some fail. `done` receives `cause`, with the messages of those that failed.
     void undo(Error cause, const std::function<void(const Error &)> &done);
 
 private:

@@ -35,7 +35,7 @@ struct StoredFormat
 
 using JsonFormat = StoredFormat<Json>;
 
-/// A stored object in today's format, without its version key. Nothing if it has no version that `format` knows.
+/// Returns a stored object in the current format, without its version key, or nullopt if its version is unknown.
 [[nodiscard]] inline std::optional<Json> migrated(Json stored, const JsonFormat &format)
 {
     const int found = asInt(takeMember(stored, format.versionKey));

@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-/// For a syntax error at `line`, counted from 1: a sentence about what is hard to see there or just above, if anything.
+/// Returns a sentence about a hard-to-see cause of a syntax error at or just above `line` (counted from 1), if any.
 [[nodiscard]] QString syntaxHint(const QString &text, qsizetype line);
 
 } // namespace gpuperch

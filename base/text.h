@@ -15,16 +15,16 @@ struct Tr
     Q_DECLARE_TR_FUNCTIONS(Tr)
 };
 
-/// "1 GPU", "2 GPUs".
+/// Returns text such as "1 GPU" or "2 GPUs".
 [[nodiscard]] QString gpuCountText(double gpus);
 
-/// `text` as one line without control characters, cut to `maxLength`: fit for a table cell or a terminal.
+/// Returns `text` as one line without control characters, cut to `maxLength`, for a table cell or a terminal.
 [[nodiscard]] QString oneLine(const QString &text, qsizetype maxLength = 1000);
 
-/// At most `count` of them, and then how many more there are.
+/// Joins the first `count` lines, and adds a line that says how many more there are, if any.
 [[nodiscard]] QString firstLinesOf(const QStringList &lines, qsizetype count);
 
-/// Like QString::fromUtf8(), which would however drop a U+FEFF at the start.
+/// Works like QString::fromUtf8(), but keeps a U+FEFF at the start.
 [[nodiscard]] QString textFromUtf8(QByteArrayView bytes);
 
 } // namespace gpuperch

@@ -7,13 +7,13 @@ namespace gpuperch {
 
 enum class YamlTyping {
     Text,    ///< Every scalar is a string, and of two equal keys the later wins.
-    Kubectl, ///< By YAML 1.1, in which "on" is true and "010" is 8. Two equal keys are an error.
+    Kubectl, ///< Follows YAML 1.1, in which "on" is true and "010" is 8. Two equal keys are an error.
 };
 
-/// A scalar without quotes that was read as a number or a truth value.
+/// An unquoted scalar that was read as a number or a boolean.
 struct TypedScalar
 {
-    QStringList keys; ///< Those that lead to it; lists add none.
+    QStringList keys; ///< The keys that lead to the scalar; lists add none.
     QByteArray text;
     int offset = 0;
     int line = 0;

@@ -3,7 +3,7 @@
 
 namespace gpuperch {
 
-/// Block-style YAML that YAML 1.1 and 1.2 both read back as `value`: a string such as "on" or "3e-4" is quoted.
+/// Returns block-style YAML that YAML 1.1 and 1.2 both read back as `value`, so strings like "on" or "3e-4" are quoted.
 [[nodiscard]] QString toYaml(const Json &value);
 
 } // namespace gpuperch

@@ -11,8 +11,9 @@ namespace gpuperch::net {
 
 class MultiHandle;
 
-/// One libcurl transfer with a request's route and headers applied: all that HTTP and WebSocket share.
-/// Redirects are never followed, so credentials go only to the server in the request.
+/// One libcurl transfer with a request's route and headers applied: all that HTTP and WebSocket share. Redirects are
+/// never followed, so credentials go only to the server in the request. It is used on the network thread, and `multi`
+/// must outlive it.
 class EasyHandle
 {
 public:
@@ -44,7 +45,7 @@ private:
     std::array<char, CURL_ERROR_SIZE> m_errorText{};
 };
 
-/// The value of the Host header for `url`.
+/// Returns the value of the Host header for `url`.
 [[nodiscard]] QByteArray hostHeaderValue(const QUrl &url);
 
 } // namespace gpuperch::net

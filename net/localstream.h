@@ -9,8 +9,8 @@
 
 namespace gpuperch::net {
 
-/// An accepted TCP connection that is read only on demand and can still be written after its peer has finished
-/// sending. QTcpSocket does neither.
+/// An accepted TCP connection that is read only on demand and can still be written after its peer has finished sending.
+/// QTcpSocket does neither. It works on its owner's thread.
 class LocalStream : public QObject
 {
     Q_OBJECT
@@ -20,17 +20,17 @@ public:
     explicit LocalStream(qintptr descriptor, QObject *parent = nullptr);
     ~LocalStream() override;
 
-    /// Puts a RequestGuard before received(). Only before anything has been read.
+    /// Filters the input through a RequestGuard before received(). Call it before anything has been read.
     void refuseOtherSites() { m_guard.emplace(); }
     void setPaused(bool paused);
     void write(QByteArrayView bytes);
-    /// True from when the peer falls behind until drained().
+    /// Returns true from when the peer falls behind until drained() is emitted.
     [[nodiscard]] bool isCongested() const { return !m_unsent.isEmpty(); }
-    /// Tells the peer that all has been written. Not while it is congested.
+    /// Tells the peer that everything has been written. Do not call it while isCongested().
     void finishSending();
-    /// Makes the coming close a reset, so that the peer cannot take a cut-off reply for a whole one.
+    /// Makes closing send a TCP reset, so that the peer cannot mistake a truncated reply for a whole one.
     void resetOnClose();
-    /// After peerFinishedSending(): whether it is known to read no more either.
+    /// Returns whether the peer is known to have stopped reading too. Call it after peerFinishedSending().
     [[nodiscard]] bool hasPeerLeft() const;
 
 signals:
@@ -39,7 +39,7 @@ signals:
     void drained();
     void peerFinishedSending();
     void broken();
-    /// The guard has turned a request away. Nothing more is read, and the stream is to be destroyed.
+    /// Emitted when the guard rejects a request. Nothing more is read, and the owner should destroy the stream.
     void refused();
 
 private:

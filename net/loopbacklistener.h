@@ -11,8 +11,8 @@ namespace gpuperch::net {
 /// The environment variable that, set to 1, lets in every user of this computer.
 inline constexpr auto otherUsersVariable = "GPUPERCH_ALLOW_OTHER_USERS";
 
-/// Listens on one port of both 127.0.0.1 and ::1, so that "localhost" reaches it whichever way it resolves.
-/// It lets in only this user.
+/// Listens on one port of both 127.0.0.1 and ::1, so that "localhost" reaches it whichever way it resolves. It accepts
+/// connections only from this user, and works on its owner's thread.
 class LoopbackListener : public QObject
 {
     Q_OBJECT
@@ -28,7 +28,7 @@ public:
 signals:
     /// The receiver owns the socket.
     void accepted(qintptr descriptor);
-    /// Its connection has been reset, unread.
+    /// Emitted after a peer's connection has been reset without being read.
     void refused(const gpuperch::LocalPeer &peer);
 
 private:

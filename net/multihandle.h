@@ -13,7 +13,7 @@ class QSocketNotifier;
 
 namespace gpuperch::net {
 
-/// libcurl's multi handle, driven by the Qt event loop of the network thread. Used on that thread only.
+/// Drives libcurl's multi handle from the Qt event loop. NetworkThread owns it, and it is used on that thread only.
 class MultiHandle : public QObject
 {
     Q_OBJECT
@@ -27,7 +27,7 @@ public:
     void remove(CURL *easy);
     /// Keeps the connections that are now idle from being used again, since they may have died unnoticed.
     void distrustIdleConnections();
-    /// Likewise, and has every stream end, for its reader to resume on a new connection.
+    /// Stops reusing the idle connections and ends every stream, so that its reader resumes on a new connection.
     void reconnect();
 
 signals:

@@ -24,7 +24,7 @@ struct DeleteLater
 template <typename T>
 using Remote = std::unique_ptr<T, DeleteLater>;
 
-/// The one thread that touches sockets. It must outlive everything started on it.
+/// The one thread that uses sockets. It must outlive everything started on it.
 class NetworkThread
 {
 public:
@@ -43,7 +43,7 @@ public:
     /// Destroys an adopted object and waits for that, which is brief because this thread never blocks.
     void destroyNow(Remote<QObject> object);
 
-    /// From any thread; see MultiHandle.
+    // These two call the MultiHandle functions of the same names. Any thread may call them.
     void distrustIdleConnections();
     void reconnect();
 
@@ -53,7 +53,7 @@ private:
     [[nodiscard]] QThread *thread() const;
 
     // QThread::wait() returns before OpenSSL has freed what it keeps for the thread, which a program that then exits
-    // frees a second time. This kind can be joined.
+    // frees a second time. A std::thread can be joined.
     std::thread m_thread;
     MultiHandle *m_multi = nullptr;
     QEventLoop *m_loop = nullptr;

@@ -4,8 +4,9 @@
 
 namespace gpuperch::net {
 
-/// The proxy that leads to `url`, chosen as kubectl chooses: the route's own, else by HTTPS_PROXY, HTTP_PROXY and
-/// NO_PROXY. libcurl reads those differently. It has a scheme and a port, and may have a password; empty for none.
+/// Returns the proxy for `url`, or an empty URL for none. Like kubectl, it takes the route's own, or else follows
+/// HTTPS_PROXY, HTTP_PROXY and NO_PROXY, which libcurl reads differently. The result has a scheme and a port, and may
+/// have a password.
 [[nodiscard]] QUrl proxyFor(const QUrl &url, const Route &route);
 
 } // namespace gpuperch::net

@@ -36,8 +36,8 @@ struct Request
     Route route;
     bool negotiates = false; ///< Logs in with the user's Kerberos ticket (SPNEGO).
     std::chrono::seconds timeout{30};
-    qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024; ///< For a reply that is collected.
-    /// What the log calls it, which must hold no secret as the URL may. If this is empty, it is not logged.
+    qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024; ///< The limit for a reply that is not streamed.
+    /// The request's name in the log. Unlike the URL, it must hold no secret. If it is empty, nothing is logged.
     QString logName;
 };
 
@@ -61,7 +61,7 @@ struct Failure
 
     Kind kind = Dropped;
     QString message;
-    QString proxy; ///< The one that was used, without its password.
+    QString proxy; ///< The proxy that was used, without its password.
 };
 
 struct Response

@@ -12,13 +12,13 @@ namespace gpuperch::net {
 class RequestGuard
 {
 public:
-    /// What may go on to the server. A request's headers are held back until all of them have come.
+    /// Returns the bytes that may go on to the server. A request's headers are held back until all have arrived.
     [[nodiscard]] QByteArray admit(QByteArrayView fromClient);
     void observe(QByteArrayView fromServer);
 
-    /// Once it has, nothing more is admitted.
+    /// Returns whether a request was refused, after which nothing more is admitted.
     [[nodiscard]] bool hasRefused() const { return m_state == State::Refused; }
-    /// The reply that says so, or nothing if it could be taken for that of an earlier request.
+    /// Returns the 403 reply, or an empty array if the client could mistake it for the reply to an earlier request.
     [[nodiscard]] QByteArray refusal() const;
 
 private:
@@ -34,7 +34,7 @@ private:
     QByteArray m_line;
     QByteArrayList m_headers;
     qint64 m_left = 0;
-    int m_spaces = 0; ///< In the request line so far.
+    int m_spaces = 0; ///< The number of spaces in the request line so far.
     bool m_isHttp = false;
     bool m_awaitsReply = false;
     bool m_awaitsUpgrade = false;

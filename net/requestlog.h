@@ -6,7 +6,7 @@
 
 namespace gpuperch::net {
 
-/// Logs one request with its outcome and the time since this was made. See Request::logName.
+/// Logs one request with its outcome and the time since this object was created. See Request::logName.
 class RequestLog
 {
 public:

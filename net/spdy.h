@@ -17,7 +17,7 @@ struct Event
     enum Kind { Accepted, Data, Finished, Reset, Ping, GoAway };
 
     Kind kind = Data;
-    quint32 id = 0;      ///< Of the stream, or of the ping.
+    quint32 id = 0;      ///< The ID of the stream or of the ping.
     QByteArrayView data; ///< Points into the bytes that were read.
 };
 
@@ -25,7 +25,7 @@ struct Event
 class Reader
 {
 public:
-    /// Nothing if the bytes are not SPDY, after which the connection is of no use.
+    /// Returns nullopt if the bytes are not SPDY, after which the connection is unusable.
     [[nodiscard]] std::optional<QList<Event>> read(QByteArrayView bytes);
 
 private:
@@ -47,14 +47,14 @@ public:
         QByteArray frame;
     };
 
-    /// Names are in lower case.
+    /// Header names must be in lower case.
     [[nodiscard]] Opening open(const Headers &headers);
 
 private:
     quint32 m_nextId = 1;
 };
 
-/// `data` is shorter than 16 MiB.
+/// `data` must be shorter than 16 MiB.
 [[nodiscard]] QByteArray dataFrame(quint32 stream, QByteArrayView data);
 [[nodiscard]] QByteArray finishFrame(quint32 stream);
 [[nodiscard]] QByteArray resetFrame(quint32 stream);

@@ -6,7 +6,8 @@
 
 namespace gpuperch::net {
 
-/// Carries one accepted connection to a server and back, no faster than either reads. It deletes itself at the end.
+/// Relays one accepted connection to a server and back, no faster than either side reads. It works on its parent's
+/// thread, and deletes itself when the connection ends.
 class TcpRelay : public QObject
 {
     Q_OBJECT
@@ -15,7 +16,7 @@ public:
     TcpRelay(qintptr descriptor, const QString &host, quint16 port, QObject *parent);
     ~TcpRelay() override;
 
-    /// As LocalStream's.
+    /// See LocalStream::refuseOtherSites().
     void refuseOtherSites() { m_local.refuseOtherSites(); }
 
 signals:

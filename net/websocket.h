@@ -32,15 +32,15 @@ public:
     WebSocket(MultiHandle &multi, const Request &request, QObject *parent);
     ~WebSocket() override;
 
-    /// The subprotocol that the server chose. Only after opened().
+    /// Returns the subprotocol that the server chose. Call it only after opened().
     [[nodiscard]] const QByteArray &protocol() const { return m_protocol; }
-    /// For a server that never hangs up first. Then pings keep the way open even while nothing is read.
+    /// Keeps the connection alive with pings even while reading is paused. The server must never close first.
     void pingWhilePaused() { m_pingsWhilePaused = true; }
-    /// Queues one unfragmented binary message. Only after opened().
+    /// Queues one unfragmented binary message. Call it only after opened().
     void send(QByteArrayView message);
-    /// Asks the server to close once it has read all that was sent. closed() follows. Not on a SPDY connection.
+    /// Asks the server to close once it has read all that was sent; closed() follows. Do not call it for SPDY.
     void finish();
-    /// True from when the network falls behind until drained().
+    /// Returns true from when the network falls behind until drained() is emitted.
     [[nodiscard]] bool isCongested() const { return !m_writing.isEmpty(); }
     /// While paused, nothing more is read, so TCP slows the server down. A few kilobytes may still be delivered.
     void setPaused(bool paused);
@@ -50,9 +50,9 @@ signals:
     /// `message` is valid only during the call.
     void received(QByteArrayView message);
     void drained();
-    /// On a SPDY connection, whose pings are the receiver's to send.
+    /// Emitted on a SPDY connection when a ping is due. The receiver of this signal must send it.
     void pingWanted();
-    /// The last signal. `ending` has a failure, or the status that refused the upgrade, or 101 for an orderly end.
+    /// Emitted last. `ending` has a failure, or the status that refused the upgrade, or 101 for an orderly end.
     void closed(const gpuperch::net::Response &ending);
 
 private:

@@ -13,8 +13,8 @@ public:
     [[nodiscard]] bool isForSpdy() const { return m_key.isEmpty(); }
     [[nodiscard]] QByteArray requestBytes(const Request &request) const;
 
-    /// Takes the server's reply off the front of `received`, or nothing while it is incomplete.
-    /// The socket is open if the status is 101 and there is no failure.
+    /// Removes the server's reply from the front of `received` and returns it, or nullopt while it is incomplete. The
+    /// socket is open if the status is 101 and there is no failure.
     [[nodiscard]] std::optional<Response> takeReply(QByteArray &received) const;
 
 private:

@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-/// Turns Ctrl+C and a request to terminate into a signal. One at a time.
+/// Turns Ctrl+C and a request to terminate into a Qt signal on the main thread. Only one may exist at a time.
 class Interrupts : public QObject
 {
     Q_OBJECT

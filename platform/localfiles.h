@@ -8,17 +8,17 @@
 
 namespace gpuperch {
 
-/// The source itself is followed if it is a link, since the user named it. It gives up when the thread is asked to
-/// stop.
+/// Lists the source of a copy. The source itself is followed if it is a link, since the user named it. Fails with
+/// Error::Cancelled when the thread is asked to stop.
 [[nodiscard]] Result<Survey> surveyLocal(const QByteArray &source);
-/// Only if it is a regular file.
+/// Opens `path` for reading. Returns false unless it is a regular file.
 [[nodiscard]] bool openLocal(QFile &file, const QByteArray &path);
 [[nodiscard]] PathType localPathType(const QByteArray &path);
-/// With every link followed, as far as it exists.
+/// Returns the absolute path with every link resolved, as far as the path exists.
 [[nodiscard]] QByteArray realLocalPath(const QByteArray &path);
 
-/// A hidden folder beside or in a target, in which its new contents are put together. It goes with this object, or if
-/// the program is killed, with the next one that is made there. Paths are those of a FileTree.
+/// A hidden staging folder beside or in a target, in which the new contents are assembled. It is removed with this
+/// object or, if the program is killed, when the next one is made there. Paths are those of a FileTree.
 class LocalStage
 {
 public:
@@ -29,9 +29,9 @@ public:
 
     [[nodiscard]] Result<void> create();
     [[nodiscard]] Result<void> makeFolder(const QByteArray &path) const;
-    /// For reading and writing, with what it has so far.
+    /// Opens a staged file for reading and writing, and keeps what it already contains.
     [[nodiscard]] Result<void> openFile(QFile &file, const QByteArray &path) const;
-    /// Gives it its permissions and time.
+    /// Closes a staged file, and sets its permissions and modification time from `entry`.
     [[nodiscard]] Result<void> closeFile(QFile &file, const QByteArray &path, const FileEntry &entry) const;
     void discard(const QByteArray &path) const;
     /// Adds the links, and moves everything to the target. Nothing is moved if anything is in the way.

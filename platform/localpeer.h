@@ -4,23 +4,23 @@
 
 namespace gpuperch {
 
-/// Who holds the other end of a TCP connection within this computer.
+/// Identifies the user at the other end of a TCP connection within this computer.
 struct LocalPeer
 {
     enum Kind {
         SameUser,
         OtherUser,
-        Gone,    ///< It closed without sending anything, as a port's probe does.
+        Gone,    ///< The peer closed without sending anything, as a port probe does.
         Unknown, ///< The system did not tell, or the peer sent and closed before it was asked.
     };
 
     Kind kind = Unknown;
-    uint userId = 0; ///< Of another user.
+    uint userId = 0; ///< The peer's user ID, if the kind is OtherUser.
 };
 
 /// `descriptor` is an accepted socket. Each platform has its own source file for this.
 [[nodiscard]] LocalPeer peerOf(qintptr descriptor);
-/// Whether the peer has closed its socket, as against having only finished sending. False where that is unknown.
+/// Returns whether the peer has closed its socket, rather than only finished sending. Returns false if that is unknown.
 [[nodiscard]] bool peerHasLeft(qintptr descriptor);
 
 } // namespace gpuperch

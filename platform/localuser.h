@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-/// Whoever runs this program, with the numeric IDs as text.
+/// The user who runs this program, with the numeric IDs as text.
 struct LocalUser
 {
     QString user;

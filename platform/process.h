@@ -6,13 +6,13 @@ namespace gpuperch {
 
 [[nodiscard]] bool hasDisplay();
 
-/// Becomes `program`. Returns only if that fails.
+/// Replaces this process with `program`. Returns only if that fails.
 [[nodiscard]] Error replaceProcess(const QString &program, const QStringList &arguments);
 
 /// Must run before the QApplication is made.
 void prepareForWebEngine();
 
-/// For QProcess::setChildProcessModifier(): parts the child from this program's terminal.
+/// Detaches a child process from this program's terminal. Pass it to QProcess::setChildProcessModifier().
 void startOwnSession();
 
 } // namespace gpuperch

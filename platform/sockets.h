@@ -11,7 +11,7 @@ namespace gpuperch {
 void disableSendDelay(qintptr descriptor);
 /// Tells the peer that nothing more will be written. Reading goes on.
 void shutDownSending(qintptr descriptor);
-/// Makes the coming close a reset.
+/// Makes closing the socket send a TCP reset.
 void resetSocketOnClose(qintptr descriptor);
 void closeSocket(qintptr descriptor);
 

@@ -11,19 +11,19 @@ class QSocketNotifier;
 
 namespace gpuperch {
 
-/// Standard input, for as long as this lives. One at a time.
+/// Reads standard input on the main thread, until it or its parent is destroyed. Only one may exist at a time.
 class Keyboard : public QObject
 {
     Q_OBJECT
 
 public:
-    /// If it `isRaw`, a terminal gives each key as it is pressed.
+    /// If `isRaw` is true, a terminal delivers each key as it is pressed.
     Keyboard(QObject *parent, bool isRaw);
     ~Keyboard() override;
 
     void setPaused(bool isPaused);
 
-    /// In characters; invalid if there is no terminal.
+    /// Returns the size in characters, or an invalid size if there is no terminal.
     [[nodiscard]] static QSize terminalSize();
 
 signals:
@@ -35,11 +35,11 @@ private:
     bool m_hasEnded = false;
 };
 
-/// Call first. A standard stream that was closed then refuses every write, and no socket or file gets its number.
+/// Makes a closed standard stream refuse every write, so that no socket or file gets its number. Call it first.
 void guardStandardStreams();
-/// Writes all of it, however slow the reader is. Gives the system's reason if it cannot.
+/// Writes all the bytes, however slow the reader is. Returns the system's reason on failure.
 [[nodiscard]] std::optional<QString> writeToStandardOutput(const QByteArray &bytes);
-/// A network file system may report a failed write only now.
+/// Returns the system's reason on failure. A network file system may report a failed write only at this point.
 [[nodiscard]] std::optional<QString> closeStandardOutput();
 
 [[nodiscard]] bool inputIsTerminal();

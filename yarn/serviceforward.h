@@ -11,14 +11,15 @@ namespace gpuperch::yarn {
 class RestClient;
 struct Application;
 
-/// YARN has no tunnel, so this connects straight to the container. The local port still keeps a tab's address the
-/// same while the container moves, and needs no Registry DNS on this computer.
+/// Forwards a local port straight to a container, since YARN has no tunnel. The local port keeps a tab's address the
+/// same while the container moves, and needs no Registry DNS on this computer. It works on the main thread and belongs
+/// to `owner`; `client` must outlive it.
 class ServiceForward final : public Forward
 {
 public:
     using Forward::Forward;
 
-    /// With `remotePort` 0, to the job's TensorBoard.
+    /// Forwards to a port of the job, or to its TensorBoard if `remotePort` is 0.
     static Result<Forward *> toJob(RestClient &client, const JobRef &job, quint16 localPort, quint16 remotePort,
                                    QObject *owner);
     static Result<Forward *> toAddress(RestClient &client, const QString &address, QObject *owner);
@@ -37,7 +38,7 @@ private:
     QString m_address; ///< HOST:PORT, or empty while there is nothing to connect to.
     bool m_isPlainPipe = false;
     bool m_wasOpen = false;
-    QDeadlineTimer m_nextLookUp; ///< Before which a failed connection does not prompt one.
+    QDeadlineTimer m_nextLookUp; ///< Until it expires, a failed connection does not trigger a new address look-up.
 };
 
 } // namespace gpuperch::yarn

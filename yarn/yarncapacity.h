@@ -8,7 +8,8 @@ namespace gpuperch::yarn {
 class ApplicationFeed;
 class RestClient;
 
-/// The nodes and the capacity scheduler's queues, joined with the applications.
+/// Reports the nodes and the capacity scheduler's queues, joined with the applications. It works on the main thread.
+/// The cluster owns it, its client and its feed.
 class YarnCapacity final : public Capacity, public Queues
 {
 public:
@@ -18,7 +19,7 @@ public:
     void watchQueues(const QString &nameSpace, QObject *owner, std::function<void(const QueueView &)> show) override;
 
 private:
-    /// Asks for `path` after each of the feed's rounds, so that the two agree. It keeps the last reply through a fault.
+    /// Fetches `path` after each of the feed's rounds, so that the two agree. Keeps the last reply if a request fails.
     void follow(const QString &path, QObject *owner, const std::function<void(const Json &, const FeedStatus &)> &show);
 
     RestClient &m_client;

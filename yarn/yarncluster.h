@@ -9,7 +9,7 @@ class NetworkThread;
 
 namespace gpuperch::yarn {
 
-/// Makes no request yet. `network` must outlive it.
+/// Creates a YARN cluster without sending any request. `network` must outlive the cluster.
 [[nodiscard]] std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network, const Address &address, bool readOnly);
 
 } // namespace gpuperch::yarn

@@ -6,7 +6,7 @@ namespace gpuperch::yarn {
 
 class RestClient;
 
-/// Examiner::examine(), for YARN.
+/// Implements SetupChecks::examine() for YARN.
 void examineCluster(RestClient &client, Cluster &cluster, QObject *owner,
                     const std::function<void(const CheckResult &)> &report);
 

@@ -7,11 +7,11 @@ namespace gpuperch::cli {
 struct Command
 {
     QString name;
-    QString usage; ///< What follows the name.
+    QString usage; ///< What follows the name in the usage line.
     QString summary;
     QList<QCommandLineOption> options;
     Result<void> (*run)(Invocation &) = nullptr;
-    bool takesWords = false; ///< After "--".
+    bool takesWords = false; ///< Whether it accepts arguments after "--".
     bool takesJobFlags = false;
 };
 
@@ -41,22 +41,22 @@ struct Command
 [[nodiscard]] Command copyCommand();
 [[nodiscard]] Command doctorCommand();
 
-/// The option -A.
+/// Returns the -A option with the given help text.
 [[nodiscard]] QCommandLineOption allOption(const QString &help);
 
-/// By namespace and name.
+/// Loads the jobs, sorted by namespace and name.
 [[nodiscard]] Result<QList<JobPtr>> loadJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
 
-/// With each "sweep/NAME" replaced by the names of its runs.
+/// Returns `names` with each "sweep/NAME" replaced by the names of that sweep's runs.
 [[nodiscard]] Result<QStringList> withSweepsExpanded(Invocation &invocation, const Connection &connection,
                                                      const QStringList &names);
 [[nodiscard]] Result<SiteDefaults> loadSiteDefaults(Invocation &invocation);
-/// An empty namespace lists them all.
+/// An empty namespace lists the jobs of all namespaces.
 [[nodiscard]] Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
-/// Becomes the desktop program; returns only on failure.
+/// Replaces this process with the desktop program. Returns only on failure.
 [[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
 
-/// Does something for one name, and gives the object that it was done to.
+/// Acts on one name, and passes the affected object to `done`.
 using NamedAction = std::function<void(const QString &name, QObject *owner, const Callback<CreatedObject> &done)>;
 [[nodiscard]] Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject> &done);
 /// Tries every name, reports each failure, and prints the rest with `verb`.

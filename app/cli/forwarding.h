@@ -2,7 +2,7 @@
 
 #include "app/cli/invocation.h"
 
-// Forwards in the foreground: what they wait for goes to standard error, and their address to standard output.
+// Foreground port forwards. They print what they wait for to standard error, and their address to standard output.
 
 namespace gpuperch::cli {
 
@@ -15,7 +15,7 @@ struct PortPair
 [[nodiscard]] Result<quint16> portFrom(const QString &text);
 [[nodiscard]] Result<Connection> connectForForwards(Invocation &invocation);
 
-/// `stop` gets whatever ends them. `onReady` runs whenever one first works.
+/// Starts a forward for each pair. `stop` receives whatever ends them, and `onReady` runs when each first works.
 void forwardPorts(Forwards &forwards, const JobRef &job, const QList<PortPair> &pairs, QObject *owner,
                   const Callback<void> &stop, const std::function<void()> &onReady = {});
 void forwardBoard(Forwards &forwards, const JobRef &board, quint16 localPort, QObject *owner,

@@ -8,7 +8,7 @@ namespace gpuperch::cli {
 class HarmlessOutput : private EscapeParser::Handler
 {
 public:
-    /// What may be printed of these bytes. An escape that is cut off at their end waits for the next.
+    /// Returns the bytes that are safe to print. An escape that is cut off at the end is held until the next call.
     [[nodiscard]] QByteArray filter(QByteArrayView bytes)
     {
         m_parser.feed(bytes, *this);

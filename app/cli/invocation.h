@@ -11,30 +11,31 @@
 
 namespace gpuperch::cli {
 
+/// An opened cluster and the namespace that the command works in.
 struct Connection
 {
     std::shared_ptr<Cluster> cluster;
     QString nameSpace;
 
-    /// From NAME or KIND/NAME.
+    /// Parses NAME or KIND/NAME into a job reference.
     [[nodiscard]] JobRef job(const QString &name) const;
 };
 
-/// One run of a command: its input, and the way to its cluster.
+/// One run of a command: holds its input and connects to its cluster, on the main thread. `parser` must outlive it.
 class Invocation
 {
 public:
     Invocation(const QCommandLineParser &parser, QStringList words, GlobalOptions options, Format format);
 
     const QCommandLineParser &parser;
-    const QStringList words; ///< After "--".
+    const QStringList words; ///< The arguments after "--".
     const GlobalOptions options;
     const Format format;
-    int exitStatus = 0; ///< Of a command that succeeds.
+    int exitStatus = 0; ///< The status to exit with if the command succeeds.
 
-    /// What follows the command's name.
+    /// Returns the arguments that follow the command's name.
     [[nodiscard]] QStringList arguments() const;
-    /// The arguments as job names, without the optional noun in "delete job NAME".
+    /// Returns the arguments as job names, without the optional noun in "delete job NAME".
     [[nodiscard]] Result<QStringList> jobNames() const;
     [[nodiscard]] Result<QString> jobName() const;
 
@@ -47,11 +48,11 @@ public:
         Result<Connection> connection = connect();
         return connection && !std::invoke(ability, connection->cluster) ? refusal() : connection;
     }
-    /// For an ability that the cluster lacks.
+    /// Returns the error for an ability that the cluster lacks, or that --read-only forbids.
     [[nodiscard]] tl::unexpected<Error> refusal() const;
-    /// For a command about one job.
+    /// Connects, and calls `act` for the one job that the command names.
     [[nodiscard]] Result<void> withJob(const std::function<Result<void>(const Connection &, const JobRef &)> &act);
-    /// The best that can be known without connecting.
+    /// Returns the best guess at the namespace that can be made without connecting.
     [[nodiscard]] Result<QString> assumedNamespace();
 
     /// Runs an asynchronous call to its end: `start(owner, done)`. Ctrl+C cancels it, unless `onInterrupt` is

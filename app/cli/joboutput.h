@@ -7,11 +7,11 @@
 
 namespace gpuperch::cli {
 
-/// `teamHeading` is that of a first column with Job::team(); empty for none.
+/// `teamHeading` is the heading of a first column that shows Job::team(). If it is empty, there is no such column.
 void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading);
 void printJobDetails(Format format, const JobDetails &details);
-/// In a table, each line ends in `verb`, such as "created".
 void printEvents(Format format, const QList<JobEvent> &events);
+/// In table format, each line ends in `verb`, such as "created".
 void printObjects(Format format, const QList<CreatedObject> &objects, const QString &verb);
 
 } // namespace gpuperch::cli

@@ -5,7 +5,7 @@
 
 namespace gpuperch::cli {
 
-/// Waits until it is complete.
+/// Loads the cluster's occupancy, and waits until it is complete.
 [[nodiscard]] Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection);
 
 } // namespace gpuperch::cli

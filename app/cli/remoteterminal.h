@@ -4,7 +4,7 @@
 
 namespace gpuperch::cli {
 
-/// Ties this program's standard streams to those of `process`, until that is destroyed.
+/// Connects this program's standard streams to those of `process`, until `process` is destroyed.
 void joinStreams(RemoteProcess *process, Execution::Input input);
 
 } // namespace gpuperch::cli

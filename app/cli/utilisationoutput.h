@@ -7,7 +7,7 @@
 namespace gpuperch::cli {
 
 [[nodiscard]] Json utilisationJson(const Utilisation &utilisation, const Accounts &accounts);
-/// A heading and a row for each reading; nothing at all without readings, for which Utilisation::origin has the reason.
+/// Returns a heading and a row for each reading. Without readings it returns no rows, and Utilisation::origin says why.
 [[nodiscard]] QList<QStringList> utilisationRows(const Utilisation &utilisation, const Accounts &accounts);
 
 } // namespace gpuperch::cli

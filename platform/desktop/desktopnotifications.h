@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// The platform's way to show a notification. Another platform replaces the file that defines create().
+/// Shows desktop notifications, from the main thread. Another platform replaces the file that defines create().
 class DesktopNotifications : public QObject
 {
     Q_OBJECT
@@ -14,7 +14,7 @@ class DesktopNotifications : public QObject
 public:
     [[nodiscard]] static std::unique_ptr<DesktopNotifications> create();
 
-    /// Both texts are plain. It does not wait for the desktop, and is silent if that shows no notifications.
+    /// Shows plain text without waiting for the desktop. Does nothing if the desktop shows no notifications.
     virtual void show(const QString &title, const QString &body, const QString &token) = 0;
 
 signals:

@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// Tells whether the desktop is dark, soon and at each change, if it says so through its settings portal.
+/// Calls `onChange` soon and at each change of the desktop's colour scheme, if the settings portal reports one.
 void watchDesktopScheme(QObject *owner, std::function<void(bool isDark)> onChange);
 
 } // namespace gpuperch

@@ -8,7 +8,7 @@
 
 namespace gpuperch {
 
-/// Every TensorBoard in the cluster, whoever made it, and those that were saved by their URL.
+/// Lists every TensorBoard in the cluster, whoever made it, and those that were saved by their URL.
 class BoardsPage : public ListPage
 {
     Q_OBJECT
@@ -26,7 +26,7 @@ private:
     [[nodiscard]] Placeholder::Content whenEmpty() const override;
 
     void refresh();
-    /// Each is empty unless the selected row is of its kind.
+    // Each of these two returns an empty value unless the selected row is of its kind.
     [[nodiscard]] Board selectedBoard() const;
     [[nodiscard]] SavedLink selectedLink() const;
     void connectToSelection();

@@ -17,7 +17,7 @@ class Placeholder;
 class StageList;
 class StatusDot;
 
-/// One job's TensorBoard: the stages while it starts, then its page. It owns the forward, which ends with it.
+/// Shows one job's TensorBoard: the stages while it starts, then its page. It owns the forward, which ends with it.
 class BoardTab : public QWidget
 {
     Q_OBJECT
@@ -25,7 +25,7 @@ class BoardTab : public QWidget
 public:
     using ClusterSource = std::function<Result<std::shared_ptr<Cluster>>()>;
 
-    /// Takes the saved port if it is free, else any.
+    /// Listens on the saved local port if that is free, and on any other if not.
     BoardTab(SavedBoard board, ClusterSource openCluster);
     ~BoardTab() override;
 
@@ -48,7 +48,7 @@ private:
 
     SavedBoard m_board;
     ClusterSource m_openCluster;
-    // In this order, so that the forward ends before its cluster.
+    // The cluster is declared first so that it outlives the session's forward.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<BoardSession> m_session;
     std::optional<Error> m_openError;

@@ -14,8 +14,8 @@ namespace gpuperch {
 
 class Notice;
 
-/// TensorBoard's page, or another of a job's. Making the first one starts the browser engine. The page comes from a
-/// pod, so it gets a profile of its own that stores nothing, and can reach only the origin that it was opened on.
+/// Shows TensorBoard or another web page of a job. Creating the first view starts the browser engine. The page comes
+/// from a pod, so it gets its own profile that stores nothing, and can reach only the origin that it was opened on.
 class BoardView : public QWidget
 {
     Q_OBJECT
@@ -25,7 +25,7 @@ public:
     explicit BoardView(const QUrl &url, const QColor &backdrop = {});
     ~BoardView() override;
 
-    /// While it is, the charts are refreshed; a page that failed to load is loaded again.
+    /// While `isAnswering` is true, the charts are refreshed and a page that failed to load is loaded again.
     void setServerAnswering(bool isAnswering);
     void reload();
 
@@ -39,7 +39,7 @@ private:
     void offerLink(const QUrl &url);
 
     const QUrl m_url;
-    // In this order: a page must go before its profile.
+    // The profile is declared first, because a page must be destroyed before its profile.
     std::unique_ptr<QWebEngineProfile> m_profile;
     std::unique_ptr<QWebEngineView> m_view;
     Notice *m_notice;

@@ -5,24 +5,24 @@
 
 namespace gpuperch {
 
-/// A page that is not trusted. It reaches only `origin`, and gets out of its tab only by the user's leave.
+/// An untrusted web page. It reaches only `origin`, and leaves its tab only with the user's consent. `view` owns it.
 class GuardedPage : public QWebEnginePage
 {
     Q_OBJECT
 
 public:
-    /// One that stores nothing. The first starts the browser engine.
+    /// Creates a profile that stores nothing. The first call starts the browser engine.
     [[nodiscard]] static std::unique_ptr<QWebEngineProfile> makeProfile();
 
-    /// `profile` is from makeProfile(), and serves no other page.
+    /// `profile` must come from makeProfile(), outlive this page, and serve no other page.
     GuardedPage(QUrl origin, QWebEngineProfile *profile, QWidget *view);
 
-    /// Whether the user has clicked or typed in the page since this last said so. A script can fake a link's click,
-    /// and could open dialogs without end, so each of those uses up a real one.
+    /// Returns whether the user has clicked or typed in the page since the last call. A script can fake a click on a
+    /// link, and could open dialogs without end, so each of those uses up a real gesture.
     [[nodiscard]] bool takeGesture();
 
 signals:
-    /// The user followed an http or https link to another origin.
+    /// Emitted when the user follows an http or https link to another origin.
     void linkFollowed(const QUrl &url);
     void alerted(const QString &message);
 
@@ -33,7 +33,7 @@ protected:
     bool javaScriptConfirm(const QUrl &origin, const QString &message) override;
     bool javaScriptPrompt(const QUrl &origin, const QString &message, const QString &suggestion,
                           QString *answer) override;
-    /// The pod's text has no place in this program's log.
+    /// Drops console messages, so that text from the pod stays out of this program's log.
     void javaScriptConsoleMessage(JavaScriptConsoleMessageLevel, const QString &, int, const QString &) override {}
 
 private:

@@ -7,7 +7,7 @@
 
 namespace gpuperch {
 
-/// A TensorBoard that this computer reaches by its URL.
+/// Shows a TensorBoard that this computer reaches directly by its URL.
 class LinkTab : public QWidget
 {
     Q_OBJECT

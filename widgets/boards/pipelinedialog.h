@@ -9,7 +9,7 @@ namespace gpuperch {
 
 class Workspace;
 
-/// Shows the TensorBoards that a pipeline's metadata asks for, makes them, and gives each to `open`.
+/// Shows the TensorBoards that a pipeline's metadata asks for, creates them, and passes each to `open`.
 void askToOpenBoards(const Workspace &workspace, const ImportedFile &file, QWidget *parent,
                      const std::function<void(const BoardChoice &)> &open);
 

@@ -15,7 +15,7 @@ class BoardView;
 class Placeholder;
 class StatusDot;
 
-/// A forward to one port of a job, with its page if it serves one. The forward ends with the tab.
+/// Forwards to one port of a job, and shows its web page if it serves one. The forward ends with the tab.
 class PortTab : public QWidget
 {
     Q_OBJECT
@@ -37,7 +37,7 @@ private:
 
     const JobRef m_job;
     const quint16 m_port;
-    // In this order, so that the forward ends before its cluster.
+    // The cluster is declared first so that it outlives the session's forward.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<PortSession> m_session;
     StatusDot *m_dot;

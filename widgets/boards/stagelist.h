@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// The steps from Connect to a curve, in a line, with those that are done marked.
+/// Shows in one line the stages from clicking Connect to seeing a curve, and marks those that are done.
 class StageList : public QWidget
 {
 public:

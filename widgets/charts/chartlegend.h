@@ -6,14 +6,14 @@
 
 namespace gpuperch {
 
-/// Names a chart's lines, each with its latest value or with the one under the pointer. It is as high as that takes.
+/// Names a chart's lines, each with its latest value or with the one under the pointer. Its height fits its contents.
 class ChartLegend : public QWidget
 {
 public:
     ChartLegend();
 
     void setSeries(const QList<ChartSeries> &series);
-    /// Nothing for the latest values.
+    /// Shows the values at `step`, or the latest values for nullopt.
     void setStep(std::optional<qint64> step);
 
 protected:
@@ -37,7 +37,7 @@ private:
     std::optional<qint64> m_step;
 };
 
-/// The point that stands for a series at `step`. Null if the series does not reach that far.
+/// Returns the point of a series that is nearest to `step`, or null if `step` is outside the series.
 [[nodiscard]] const ScalarPoint *pointAtStep(const ChartSeries &series, qint64 step);
 
 } // namespace gpuperch

@@ -8,7 +8,7 @@
 
 namespace gpuperch {
 
-/// Lines by step. The pointer, or the arrow keys, pick a step to read out.
+/// Plots scalar series against the training step. The pointer or the arrow keys pick a step to read out.
 class ScalarChart : public QWidget
 {
     Q_OBJECT
@@ -51,7 +51,7 @@ private:
     Axis m_values;
     bool m_hasValues = false;
     QRectF m_plot;
-    QPixmap m_picture; ///< All but the pick, so that moving the pointer is cheap. Null when out of date.
+    QPixmap m_picture; ///< A cache of all but the picked step, so that moving the pointer is cheap. Null if stale.
     std::optional<double> m_pickedFraction;
     std::optional<qint64> m_pickedStep;
 };

@@ -7,7 +7,7 @@ class QRect;
 
 namespace gpuperch {
 
-/// The curve and then its latest value, in the painter's font. It fills `area` from side to side, and paints no
+/// Paints the curve and then its latest value, in the painter's font. It fills `area` from side to side, and paints no
 /// background.
 void paintSparkline(QPainter *painter, const QRect &area, const LossCurve &curve);
 

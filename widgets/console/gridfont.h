@@ -10,7 +10,7 @@ class QPainter;
 
 namespace gpuperch {
 
-/// A background for the columns from `from` to before `to`.
+/// A background colour for the columns from `from` up to, but not including, `to`.
 struct Highlight
 {
     int from = 0;

@@ -17,12 +17,12 @@ public:
 
     [[nodiscard]] int columns() const { return static_cast<int>(m_cells.size()); }
     [[nodiscard]] const QString &text() const { return m_text; }
-    /// From the column `from` to before `to`. Either may be past the end.
+    /// Returns the text of the columns from `from` up to, but not including, `to`. Either may be past the end.
     [[nodiscard]] QStringView text(int from, int to) const;
     [[nodiscard]] QStringView textAt(int column) const { return text(column, column + 1); }
     [[nodiscard]] int widthAt(int column) const;
     [[nodiscard]] TextStyle styleAt(int column) const { return m_cells.value(column).style; }
-    /// The column that starts at or after an offset in text().
+    /// Returns the column that starts at or after an offset in text().
     [[nodiscard]] int columnAt(qsizetype offset) const;
 
     bool wraps = false; ///< The next row continues it.
@@ -30,7 +30,7 @@ public:
 private:
     struct Cell
     {
-        int end = 0; ///< Of its text.
+        int end = 0; ///< The offset in m_text at which the cell's text ends.
         TextStyle style;
     };
 
@@ -40,7 +40,7 @@ private:
     QList<Cell> m_cells;
 };
 
-/// 0 for a combining mark, 2 for East Asian characters and emoji, and otherwise 1.
+/// Returns 0 for a combining mark, 2 for East Asian characters and emoji, and 1 otherwise.
 [[nodiscard]] int columnsOf(char32_t character);
 [[nodiscard]] int columnsOf(QStringView text);
 /// Removes the first character of `text`, which may be a surrogate pair.

@@ -8,27 +8,27 @@
 
 namespace gpuperch {
 
-/// What a log and a terminal share: numbered rows that come at the end and go at the start, of which only those in
-/// sight are painted; following the end; and selecting with the mouse.
+/// The base of the log and terminal views. It shows numbered rows that are added at the end and dropped at the start,
+/// paints only the visible ones, follows the end, and lets the user select with the mouse.
 class GridView : public QAbstractScrollArea
 {
     Q_OBJECT
 
 public:
-    /// All of it, without blank lines at the end.
+    /// Returns the whole text, without blank lines at the end.
     [[nodiscard]] QString text() const;
     [[nodiscard]] QString selectedText() const;
     void selectAll();
     void copy(QClipboard::Mode mode = QClipboard::Clipboard) const;
 
-    /// True while it keeps the end in sight. Scrolling up stops that, and scrolling to the end resumes it.
+    /// Returns true while the view follows the end. Scrolling up stops that, and scrolling to the end resumes it.
     [[nodiscard]] bool isFollowing() const { return m_isFollowing; }
     void setFollowing(bool isFollowing);
     [[nodiscard]] qint64 topLine() const;
 
 signals:
     void followingChanged(bool isFollowing);
-    /// It has caught up with its rows, which it does some 40 times a second at most.
+    /// Emitted when the view has caught up with its rows, at most about 40 times a second.
     void refreshed();
 
 protected:
@@ -46,20 +46,20 @@ protected:
     [[nodiscard]] virtual qint64 firstLine() const = 0;
     [[nodiscard]] virtual qint64 endLine() const = 0;
     [[nodiscard]] virtual GridRow rowAt(qint64 line) const = 0;
-    /// A row's text with its line break, if it has one.
+    /// Returns a row's text with its line break, if it has one.
     [[nodiscard]] virtual QString wholeLine(qint64 line) const;
-    /// How far to scroll sideways.
+    /// Returns the width of the widest row, which determines how far the view scrolls sideways.
     [[nodiscard]] virtual int widestRow() const { return 0; }
     [[nodiscard]] virtual QList<Highlight> highlightsIn(qint64 /*line*/, const GridRow & /*row*/) const { return {}; }
 
-    /// Cheap enough to call for every change.
+    /// Schedules a refresh. It is cheap enough to call for every change.
     void scheduleRefresh();
     void reveal(qint64 line, int fromColumn, int toColumn);
     [[nodiscard]] bool hasSelection() const { return m_anchor != m_head; }
     void clearSelection();
 
     [[nodiscard]] const GridFont &gridFont() const { return m_font; }
-    /// The columns and rows that fit.
+    /// Returns how many columns and rows fit in the view.
     [[nodiscard]] QSize gridSize() const;
     [[nodiscard]] QRect cellRect(Place place) const;
 
@@ -76,9 +76,9 @@ private:
     void refresh();
     void extendSelection();
     [[nodiscard]] qint64 lastTopLine() const;
-    /// The cell under a point.
+    /// Returns the cell under a point.
     [[nodiscard]] Place placeAt(QPoint point) const;
-    /// The gap between two cells that is nearest to a point.
+    /// Returns the gap between two cells that is nearest to a point.
     [[nodiscard]] Place gapAt(QPoint point) const;
     [[nodiscard]] QString textBetween(Place from, Place to) const;
 

@@ -7,8 +7,8 @@
 
 namespace gpuperch {
 
-/// Writes a whole log to a file as the program wrote it, with each line's source before it if several are merged.
-/// The file appears complete or not at all. Destroying this cancels it.
+/// Writes a whole log to a file as the program wrote it, with each line's source before it if several are merged. The
+/// file appears complete or not at all. It works on the main thread, and its owner cancels it by destroying it.
 class LogDownload : public QObject
 {
     Q_OBJECT
@@ -16,13 +16,13 @@ class LogDownload : public QObject
 public:
     enum class Content { WholeLog, Fallback };
 
-    /// `fallback`, unless empty, is written if the cluster no longer has the log. `keptFolder` is as for
-    /// openWholeLog(), and with a null `cluster` is all that is read.
+    /// `fallback`, unless empty, is written if the cluster no longer has the log. `keptFolder` is passed to
+    /// openWholeLog(); if `cluster` is null, only that folder is read.
     LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query, const QString &path,
                 QString fallback, const QString &keptFolder);
 
 signals:
-    /// Never before the event loop has run.
+    /// Emitted from the event loop, never from the constructor.
     void finished(const gpuperch::Result<gpuperch::LogDownload::Content> &outcome);
 
 private:

@@ -7,13 +7,13 @@
 
 namespace gpuperch {
 
-/// Asks for a file and saves a log to it. Meanwhile it is the button that cancels, whichever job is selected.
+/// Asks for a file and saves a log to it. While saving, it becomes a cancel button, whichever job is selected.
 class LogSaveButton : public QPushButton
 {
     Q_OBJECT
 
 public:
-    /// As for LogDownload.
+    /// The log to save. The fields are passed to LogDownload's constructor.
     struct Subject
     {
         std::shared_ptr<Cluster> cluster;
@@ -23,7 +23,7 @@ public:
         QString keptFolder;
     };
 
-    /// `subject` is asked at the click.
+    /// `subject` is called when the button is clicked.
     explicit LogSaveButton(std::function<Subject()> subject);
     void setHasLog(bool hasLog);
 

@@ -16,7 +16,7 @@ public:
     explicit LogSearchBox(LogView *view);
 
 protected:
-    /// Gets the keys that the text box leaves.
+    /// Handles the keys that the text box ignores.
     void keyPressEvent(QKeyEvent *event) override;
 
 private:

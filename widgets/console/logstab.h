@@ -25,11 +25,11 @@ public:
     LogsTab();
     ~LogsTab() override;
 
-    /// For every update of the row; null for none.
+    /// Call this at every update of the job's row. `job` is null if none is selected.
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
-    /// Shown if the cluster no longer has the log. Another job clears it.
+    /// Sets the text to show if the cluster no longer has the log. Selecting another job clears it.
     void setSavedLog(const QString &text);
-    /// Where the job's log is if it was saved before a suspension. It is read whenever the log is opened.
+    /// Sets the folder that holds the job's log if it was saved before a suspension. It is read whenever the log opens.
     void setKeptFolder(const QString &folder) { m_keptFolder = folder; }
 
 protected:

@@ -12,11 +12,11 @@ public:
     LogView();
 
     void append(const QList<LogPiece> &pieces);
-    /// Starts again for another log, with the same search.
+    /// Empties the view for another log, and keeps the search.
     void clear();
-    /// A remark above the first line, until there is more to say: that lines were dropped.
+    /// Sets a remark above the first line. Once lines have been dropped, a note about that replaces it.
     void setHeading(const QString &heading);
-    /// Dropped ones too.
+    /// Returns the number of lines, including those that were dropped.
     [[nodiscard]] qint64 lineCount() const { return m_buffer.endLine(); }
 
     void find(const QString &text);

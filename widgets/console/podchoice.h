@@ -15,11 +15,11 @@ class PodChoice : public QWidget
 
 public:
     enum class Purpose {
-        Log,   ///< Any that there are, or all pods at once.
-        Shell, ///< Those that run.
+        Log,   ///< Offers every pod and container, and all pods at once.
+        Shell, ///< Offers only those that are running.
     };
 
-    /// As in LogQuery and Execution: a replica's title, and empty for the default.
+    /// A replica's title and a container's name, as in LogQuery and Execution. An empty one means the default.
     struct Choice
     {
         QString replica;
@@ -30,13 +30,13 @@ public:
 
     explicit PodChoice(Purpose purpose);
 
-    /// What is chosen stays on offer even when the job no longer has it, for it is what the tab shows.
+    /// Shows the job's pods. `choice` stays listed even if the job no longer has it, because the tab still shows it.
     void present(const JobPtr &job, const Choice &choice);
-    /// For a shell, this names the pod even if present() left that open.
+    /// Returns the current choice. For a shell, it names the pod even if present() did not.
     [[nodiscard]] Choice choice() const;
 
 signals:
-    /// Only by the user.
+    /// Emitted only when the user changes the choice.
     void chosen();
 
 private:

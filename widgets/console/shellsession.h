@@ -7,7 +7,7 @@ namespace gpuperch {
 
 class TerminalView;
 
-/// One shell in a job, and the terminal that shows it. Destroying it hangs up.
+/// One shell in a job, and the terminal that shows it. ShellTab owns it, on the main thread. Destroying it hangs up.
 class ShellSession : public QObject
 {
     Q_OBJECT
@@ -19,12 +19,12 @@ public:
 
     [[nodiscard]] const JobRef &job() const { return m_job; }
     [[nodiscard]] const PodChoice::Choice &place() const { return m_place; }
-    /// It may be given a parent, but still goes with this.
+    /// Returns the terminal. It may be given a parent, but is still destroyed with the session.
     [[nodiscard]] TerminalView *view() const { return m_view.get(); }
 
     [[nodiscard]] const QString &waitReason() const { return m_waitReason; }
     [[nodiscard]] bool hasStarted() const { return m_hasStarted; }
-    /// The exit status or why there is none, once it has ended.
+    /// Returns the exit status or the reason why there is none, or nullopt until the shell has ended.
     [[nodiscard]] const std::optional<Result<int>> &outcome() const { return m_outcome; }
 
 signals:

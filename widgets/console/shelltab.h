@@ -16,8 +16,8 @@ class PodChoice;
 class ShellSession;
 class StatusLine;
 
-/// A shell in the selected job. Shells stay open while other tabs, jobs and pods are looked at, until the cluster
-/// changes. Showing the tab opens one and takes the focus; selecting another job only offers to.
+/// Shows a shell in the selected job. Shells stay open while the user views other tabs, jobs and pods, until the
+/// cluster changes. Showing the tab opens a shell and takes the focus; selecting another job only offers to open one.
 class ShellTab : public QWidget
 {
     Q_OBJECT
@@ -26,7 +26,7 @@ public:
     ShellTab();
     ~ShellTab() override;
 
-    /// For every update of the row; null for none.
+    /// Call this at every update of the job's row. `job` is null if none is selected.
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
     [[nodiscard]] bool hasOpenShell() const;
 
@@ -35,7 +35,7 @@ protected:
 
 private:
     [[nodiscard]] bool canOpen() const;
-    /// The shell that has to go before another can open; null while there is room.
+    /// Returns the shell that must close before another can open, or null while there is room.
     [[nodiscard]] ShellSession *nextToClose() const;
 
     void select(ShellSession *session);
@@ -50,7 +50,7 @@ private:
 
     std::shared_ptr<Cluster> m_cluster;
     JobPtr m_job;
-    std::vector<std::unique_ptr<ShellSession>> m_sessions; ///< The one that was looked at last is last.
+    std::vector<std::unique_ptr<ShellSession>> m_sessions; ///< The most recently viewed is last.
     ShellSession *m_current = nullptr;
     bool m_isExpected = false; ///< The user came for a shell in this job, and has not had one yet.
 

@@ -10,8 +10,9 @@ struct VTerm;
 
 namespace gpuperch {
 
-/// Stands between a program and libvterm 0.1, which trusts its input: `cat` of a binary file can crash or hang it.
-/// The output is parsed here first, and passed on only in forms that the library copes with.
+/// Filters a program's output for libvterm 0.1, which trusts its input: `cat` of a binary file can crash or hang it.
+/// The output is parsed here first, and passed on only in forms that the library copes with. `terminal` must outlive
+/// it.
 class TerminalGuard : private EscapeParser::Handler
 {
 public:
@@ -20,7 +21,7 @@ public:
 
     void feed(QByteArrayView bytes) { m_parser.feed(bytes, *this); }
     void resize(QSize size);
-    /// The nearest size that is safe.
+    /// Returns the nearest size that is safe for libvterm.
     [[nodiscard]] static QSize bounded(QSize size);
 
 private:

@@ -19,8 +19,8 @@ struct ModalKey
 
 [[nodiscard]] std::optional<ModalKey> modalKeyOf(const QKeyEvent &event);
 
-/// What xterm sends for any other key, which may be nothing. libvterm would encode some, such as Shift+Space and
-/// Ctrl+J, in a way that shells do not know.
+/// Returns what xterm sends for a key that is not a ModalKey, which may be nothing. libvterm would encode some, such as
+/// Shift+Space and Ctrl+J, in a way that shells do not know.
 [[nodiscard]] QByteArray bytesOfKey(const QKeyEvent &event);
 
 } // namespace gpuperch

@@ -30,18 +30,18 @@ public:
     [[nodiscard]] QByteArray press(const QKeyEvent &key);
     [[nodiscard]] QByteArray paste(QString text);
 
-    /// It has a least and a greatest size.
+    /// Resizes the screen, within the limits of TerminalGuard::bounded().
     void resize(QSize size);
     [[nodiscard]] QSize size() const { return m_size; }
 
     [[nodiscard]] qint64 firstLine() const { return m_isAlternate ? screenLine() : m_droppedRows; }
-    /// The number of the screen's top row.
+    /// Returns the number of the screen's top row.
     [[nodiscard]] qint64 screenLine() const { return m_droppedRows + std::ssize(m_history); }
     [[nodiscard]] GridRow rowAt(qint64 line) const;
-    /// True while a full-screen program runs. Its screen has no history.
+    /// Returns true while a full-screen program runs. Its screen has no history.
     [[nodiscard]] bool isAlternate() const { return m_isAlternate; }
 
-    /// From the corner of the screen.
+    /// Returns the cursor's position relative to the screen's top left corner.
     [[nodiscard]] QPoint cursor() const;
     [[nodiscard]] bool isCursorVisible() const { return m_isCursorVisible; }
     [[nodiscard]] CursorShape cursorShape() const { return m_cursorShape; }

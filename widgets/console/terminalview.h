@@ -5,8 +5,8 @@
 
 namespace gpuperch {
 
-/// A terminal that knows no process: output is fed to it, and it signals what is typed.
-/// While it has the focus it takes every key from the window's shortcuts, except Ctrl+Tab, which is the way out.
+/// A terminal widget that is not tied to a process: output is fed to it, and it emits what is typed. While it has the
+/// focus it takes every key from the window's shortcuts, except Ctrl+Tab, which lets the user leave it.
 class TerminalView : public GridView
 {
     Q_OBJECT
@@ -16,9 +16,9 @@ public:
 
     /// Returns the terminal's answers to any questions in the output, such as where the cursor is.
     QByteArray feed(QByteArrayView output);
-    /// In columns and rows.
+    /// Returns the size in columns and rows.
     [[nodiscard]] QSize screenSize() const { return m_screen.size(); }
-    /// For when the program has ended. The text can still be scrolled and copied.
+    /// Stops taking input, for when the program has ended. The text can still be scrolled and copied.
     void stopInput();
 
     [[nodiscard]] QVariant inputMethodQuery(Qt::InputMethodQuery query) const override;
@@ -51,7 +51,7 @@ private:
     TerminalScreen m_screen;
     bool m_takesInput = true;
     QString m_composition; ///< What an input method has yet to commit.
-    int m_wheelAngle = 0;  ///< What is left over from whole rows.
+    int m_wheelAngle = 0;  ///< The wheel rotation left over after scrolling by whole rows.
 };
 
 } // namespace gpuperch

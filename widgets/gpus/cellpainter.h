@@ -6,10 +6,10 @@
 
 namespace gpuperch {
 
-/// Each state has a shape as well as a colour.
+/// Paints one GPU's cell. Each state has its own shape as well as its own colour.
 void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state);
 
-/// One cell with its meaning beside it.
+/// Creates a widget that shows one cell with its meaning beside it.
 [[nodiscard]] QWidget *makeLegendEntry(GpuCell::State state);
 
 } // namespace gpuperch

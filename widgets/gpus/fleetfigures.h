@@ -8,13 +8,13 @@ class QLabel;
 
 namespace gpuperch {
 
-/// Four cards on the unit of which the fleet has most, and a line on each other unit.
+/// Shows four cards (used, free, idle, waiting) for the fleet's most common unit, and a line for each other unit.
 class FleetFigures : public QWidget
 {
 public:
     FleetFigures();
 
-    /// Without `seesAllLoads`, what waits and what idles are only those of one namespace.
+    /// If `seesAllLoads` is false, the waiting and idle figures cover only one namespace.
     void present(const Accounts &accounts, bool seesAllLoads, const Utilisation &utilisation,
                  const QList<IdleGpu> &idle);
 

@@ -6,8 +6,8 @@
 
 namespace gpuperch {
 
-/// A card for each node and a cell for each GPU, by model. It is as tall as the fleet, for a scroll area, and works out
-/// and paints only the cards that are exposed.
+/// Shows a card for each node and a cell for each GPU, grouped by model. It is tall enough for all nodes, so it belongs
+/// in a scroll area. It computes and paints only the cards that are exposed.
 class FleetMap : public QWidget
 {
     Q_OBJECT
@@ -19,7 +19,7 @@ public:
     void setReadings(const ReadingIndex &readings, std::chrono::seconds idleAfter);
 
     [[nodiscard]] std::optional<GpuCell> cellAt(const QPoint &point) const;
-    /// Of the job's first cell; null if it has none.
+    /// Returns the rectangle of the job's first cell, or a null rectangle if it has none.
     [[nodiscard]] QRect placeOf(const QString &jobId) const;
 
 signals:
@@ -43,7 +43,7 @@ private:
     };
 
     void layOut();
-    /// In the order of their first cells.
+    /// Returns the jobs in the order of their first cells.
     [[nodiscard]] QList<JobPtr> jobsShown() const;
     void paintCard(QPainter *painter, qsizetype position) const;
     void setHoveredJob(const QString &jobId);

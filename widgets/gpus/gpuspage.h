@@ -22,8 +22,9 @@ class UsageReportButton;
 class UseChart;
 class Workspace;
 
-/// Who holds which GPUs, and how hard they work. It watches the fleet only while it is visible. Once it has been shown
-/// it goes on reading utilisation until the cluster changes, since idleness is known only by watching.
+/// Shows who holds which GPUs, and their utilisation. It watches the fleet only while it is visible. Once shown, it
+/// keeps reading utilisation until the cluster changes, since idleness is known only by watching. `workspace` must
+/// outlive it.
 class GpusPage : public QWidget
 {
     Q_OBJECT
@@ -44,14 +45,14 @@ private:
     void followOccupancy();
     void followUtilisation();
     void refresh();
-    /// Returns whether it takes the page's place.
+    /// Returns whether the placeholder replaces the page's content.
     bool presentPlaceholder();
     void presentLegend(const Accounts &accounts);
     void presentUtilisation(const QList<IdleGpu> &idle);
 
     Workspace &m_workspace;
     std::shared_ptr<Occupancy> m_occupancy;
-    // In this order, so that the sampling ends before its cluster.
+    // The cluster is declared first so that it outlives the sampling.
     std::shared_ptr<Cluster> m_sampledCluster;
     std::unique_ptr<QObject> m_sampling;
     QString m_sampledNamespace;

@@ -5,7 +5,7 @@
 
 namespace gpuperch {
 
-/// The idle GPUs by job, the most wasteful first.
+/// Lists the idle GPUs by job, the most wasteful first.
 class IdleList : public RowTable
 {
     Q_OBJECT
@@ -19,7 +19,7 @@ signals:
     void jobRequested(const gpuperch::JobRef &job);
 
 private:
-    QList<JobPtr> m_jobs; ///< One for each row; null for a pod that is no job's.
+    QList<JobPtr> m_jobs; ///< One for each row; null for a pod that belongs to no job.
 };
 
 } // namespace gpuperch

@@ -7,14 +7,14 @@
 
 namespace gpuperch {
 
-/// A bar for each of the teams or owners that hold most.
+/// Shows a bar for each of the teams or owners that hold the most GPUs.
 class ShareBars : public QWidget
 {
 public:
     explicit ShareBars(const QString &title);
 
-    /// A bar is drawn against the quota in `queues` of the namespace of its name, else against all there is of its
-    /// unit. Unless the `shares` are those of `everybody`, the lack of any says nothing of the cluster.
+    /// Draws each bar against the quota in `queues` of the namespace with the same name, or else against the total of
+    /// its unit. If `everybody` is false, `shares` is partial, so an empty list says nothing about the cluster.
     void present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources, const QList<Queue> &queues,
                  bool everybody);
 

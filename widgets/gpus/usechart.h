@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// The fleet's mean use by the time of day. The line breaks where nothing was read.
+/// Charts the fleet's mean utilisation by the time of day. The line breaks where there are no readings.
 class UseChart : public QWidget
 {
 public:

@@ -18,7 +18,8 @@ class Notice;
 class Placeholder;
 class RowTable;
 
-/// The jobs of one context that have ended, with the cause and log of the chosen one. It reads only while visible.
+/// Lists the ended jobs of one context, with the cause and log of the selected one. It reads `history`, which must
+/// outlive it, only while visible.
 class HistoryPage : public QWidget
 {
     Q_OBJECT

@@ -9,7 +9,7 @@ class QWidget;
 
 namespace gpuperch {
 
-/// Tells the desktop of jobs that started or ended. A burst makes one notification for each state.
+/// Shows desktop notifications for jobs that started or ended. A burst makes one notification for each state.
 class Notifier : public QObject
 {
     Q_OBJECT
@@ -22,7 +22,7 @@ public:
     void announce(const JobPtr &job);
 
 signals:
-    /// Of a notification about several jobs, the first.
+    /// Emitted when a notification is clicked. If it is about several jobs, `jobId` is the first of them.
     void jobClicked(const QString &jobId);
 
 private:

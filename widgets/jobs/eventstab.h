@@ -6,7 +6,7 @@ namespace gpuperch {
 
 class RowTable;
 
-/// What has happened to a job and its pods, oldest first.
+/// Lists the events of a job and its pods, oldest first.
 class EventsTab : public LazyTab
 {
 public:

@@ -15,8 +15,8 @@ namespace gpuperch {
 class JobTable;
 class Workspace;
 
-/// What can be done with the selected jobs. An action that the cluster lacks is hidden, and one that the user may
-/// not take is disabled.
+/// Provides the actions for the selected jobs. An action that the cluster lacks is hidden, and one that the user may
+/// not take is disabled. `table` owns it, and `workspace` must outlive it.
 class JobActions : public QObject
 {
     Q_OBJECT
@@ -46,7 +46,8 @@ signals:
     void boardRequested(const gpuperch::JobRef &job);
     void portRequested(const gpuperch::JobRef &job, quint16 port);
     void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
-    /// `field` is the one to go to. `replaced` is the original if it is the user's and still waits, and else empty.
+    /// Asks to open `copy` in the wizard at `field`. `replaced` is the original job if that is the user's and is still
+    /// waiting, and is empty otherwise.
     void copyRequested(const gpuperch::SubmitLine &copy, gpuperch::Field field, const gpuperch::JobRef &replaced);
     void sweepRequested(const gpuperch::JobPtr &run);
     void logsRequested();

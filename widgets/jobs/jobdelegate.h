@@ -7,7 +7,8 @@ namespace gpuperch {
 class JobTableModel;
 class LossFeed;
 
-/// Paints the job list. It reads the typed rows, which is quicker than through the model's roles.
+/// Paints the job list. It reads the typed rows, which is quicker than through the model's roles. `model` and `losses`
+/// must outlive it.
 class JobDelegate : public CellDelegate
 {
 public:

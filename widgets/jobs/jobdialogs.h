@@ -9,7 +9,7 @@ namespace gpuperch {
 class Workspace;
 struct SubmitLine;
 
-// The first two need a cluster with a submitter.
+// askToRunAgain() and askToSaveTemplate() need a cluster with a submitter.
 
 /// `onSubmitted` runs for each copy. If a sole job's copy raises a question about its output, the dialog closes and
 /// `onQuestion` gets the copy, for the wizard to ask.

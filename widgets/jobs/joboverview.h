@@ -13,7 +13,7 @@ class Occupancy;
 class ReplicaList;
 class Workspace;
 
-/// Where the selected job stands and why, and what it runs.
+/// Shows the selected job's state, the reason for it, and what the job runs. `workspace` and `actions` must outlive it.
 class JobOverview : public QWidget
 {
     Q_OBJECT

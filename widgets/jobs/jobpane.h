@@ -15,7 +15,7 @@ class MetricsTab;
 class ShellTab;
 class Workspace;
 
-/// The tabs below the list. Several jobs have only their metrics in common.
+/// The detail tabs below the job list. Several jobs share only Metrics. `workspace` and `actions` must outlive it.
 class JobPane : public QTabWidget
 {
     Q_OBJECT
@@ -38,7 +38,7 @@ private:
     ShellTab *m_shell;
     EventsTab *m_events;
     ManifestTab *m_manifest;
-    QWidget *m_tabForOne; ///< To go back to after a selection of several.
+    QWidget *m_tabForOne; ///< The tab to return to after a selection of several jobs.
     bool m_isSeveral = false;
     QString m_jobId;
 };

@@ -21,7 +21,7 @@ class Notice;
 class Placeholder;
 class Workspace;
 
-/// The job list with its filter, actions and detail pane.
+/// The job list with its filter, actions and detail pane. `workspace` must outlive it.
 class JobsPage : public QWidget
 {
     Q_OBJECT

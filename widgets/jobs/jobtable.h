@@ -10,7 +10,8 @@ namespace gpuperch {
 class JobTableModel;
 class LossFeed;
 
-/// The job list. While the user is scrolled down, the rows in view stay put whatever arrives above them.
+/// The job list. While the user is scrolled down, the rows in view stay put whatever arrives above them. `model` and
+/// `losses` must outlive it.
 class JobTable : public QTableView
 {
     Q_OBJECT
@@ -18,21 +19,21 @@ class JobTable : public QTableView
 public:
     JobTable(JobTableModel &model, const LossFeed &losses);
 
-    /// Give `most` where this runs at every update, since all of a huge list may be selected.
+    /// Returns up to `most` selected jobs. Pass a limit when calling at every update: the selection may be huge.
     [[nodiscard]] QList<JobPtr> selectedJobs(qsizetype most = INT_MAX) const;
-    /// Those on screen; none while the table is not.
+    /// Returns the jobs on screen, or none while the table is hidden.
     [[nodiscard]] QList<JobPtr> visibleJobs() const;
-    /// The selected job, if there is exactly one.
+    /// Returns the selected job if there is exactly one, and null otherwise.
     [[nodiscard]] JobPtr soleSelection() const;
-    /// Does nothing, and returns false, unless all of them are shown.
+    /// Selects the jobs. Does nothing, and returns false, unless all of them are shown.
     bool selectJobs(const QStringList &ids);
-    /// The order of the rows, and the columns if the user has arranged them.
+    /// Returns the sort order, and the column layout if the user has arranged it, for restoreColumns().
     [[nodiscard]] QByteArray columnState() const;
     void restoreColumns(const QByteArray &state);
     void setShowsNamespace(bool shown);
 
 signals:
-    /// The selection, or a job in it, may have changed.
+    /// Emitted when the selection, or a job in it, may have changed.
     void selectedJobsChanged();
     void visibleJobsChanged();
 

@@ -16,7 +16,7 @@ public:
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
 
 protected:
-    /// If it `asksAtEachChange`, a change in the job's state has it ask again.
+    /// If `asksAtEachChange` is true, ask() is called again whenever the job's state changes.
     LazyTab(QWidget *content, bool asksAtEachChange);
 
     virtual void ask(Cluster &cluster, const JobRef &job, QObject *owner) = 0;
@@ -31,7 +31,7 @@ private:
     Placeholder *m_placeholder;
     JobPtr m_job;
     QTimer m_delay;
-    // In this order, so that the requests end before their cluster.
+    // The cluster is declared first so that it outlives the requests.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<QObject> m_requests;
 };

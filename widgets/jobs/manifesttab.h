@@ -6,7 +6,7 @@ class QPlainTextEdit;
 
 namespace gpuperch {
 
-/// The job as the cluster has it.
+/// Shows the job's manifest as the cluster has it.
 class ManifestTab : public LazyTab
 {
 public:

@@ -22,13 +22,13 @@ public:
     MetricsTab();
     ~MetricsTab() override;
 
-    /// Holds `cluster` until it is given another, or null.
+    /// Keeps `cluster` alive until it is called with another cluster, or with null.
     void setJobs(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs);
-    /// What the chart shows, before any smoothing.
+    /// Returns the series that the chart shows, before any smoothing.
     [[nodiscard]] const QList<ChartSeries> &series() const;
 
 signals:
-    /// For the only selected job.
+    /// Asks to set the logs directory of the only selected job.
     void logDirRequested();
 
 protected:
@@ -52,11 +52,11 @@ private:
     void startBoards();
     [[nodiscard]] bool canStartBoard(const Job &job) const;
     [[nodiscard]] QList<Offer> offers();
-    /// Why a job's lines are missing or incomplete; no title if they are not.
+    /// Returns why a job's lines are missing or incomplete. The title is empty if they are complete.
     [[nodiscard]] Placeholder::Content denialReasonOf(const Job &job) const;
     [[nodiscard]] Placeholder::Content obstacleOfStoppedBoard(const Job &job) const;
 
-    // Outlives the forwards below.
+    // The cluster is declared first so that it outlives the forwards in m_launches.
     std::shared_ptr<Cluster> m_cluster;
     QList<JobPtr> m_jobs;
     qsizetype m_selectedCount = 0;

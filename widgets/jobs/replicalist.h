@@ -8,7 +8,7 @@ class QGridLayout;
 
 namespace gpuperch {
 
-/// Each pod of a job with its state. Hidden while there is only one.
+/// Lists each pod of a job with its state. It is hidden while there is only one pod.
 class ReplicaList : public QFrame
 {
 public:

@@ -32,11 +32,11 @@ protected:
     };
 
     [[nodiscard]] static QRect contentOf(const QRect &cell);
-    /// The first column is bold besides.
+    /// Returns how to paint a cell. The first column is also painted bold.
     [[nodiscard]] virtual Look lookOf(const QModelIndex &index) const = 0;
 };
 
-/// Gives a table the look and manners that all lists share.
+/// Applies the appearance and behaviour that all lists share.
 void setUpList(QTableView *table);
 
 struct ColumnWidth
@@ -45,7 +45,7 @@ struct ColumnWidth
     int shareOfRest = 0;
 };
 
-/// `widths` are those of all its columns, hidden ones too.
+/// Divides the table's width among its columns. `widths` has an entry for every column, including hidden ones.
 void shareWidth(QTableView *table, const QList<ColumnWidth> &widths);
 
 } // namespace gpuperch

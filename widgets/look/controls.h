@@ -15,8 +15,8 @@ class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
 
-// Standard widgets, made the one way that this program uses them. Qt takes any text that looks like HTML for HTML,
-// and "&" in a button for a shortcut; what is made here shows users' and clusters' text as it is.
+// Factories for standard widgets. Qt treats any text that looks like HTML as HTML, and "&" in a button as a shortcut;
+// the widgets made here show users' and clusters' text literally.
 
 namespace gpuperch {
 
@@ -32,12 +32,12 @@ inline constexpr auto nav = "nav"_L1;
 } // namespace role
 
 [[nodiscard]] QLabel *makeLabel(const QString &text = {}, QLatin1StringView role = {});
-/// Wraps, can be copied, and never widens its window.
+/// Creates a label that wraps, can be copied, and never widens its window.
 [[nodiscard]] QLabel *makeParagraph(const QString &text = {}, QLatin1StringView role = {});
 [[nodiscard]] QPushButton *makeButton(const QString &text, QLatin1StringView role = {}, const QIcon &icon = {});
 /// `description` is its tooltip and accessible name.
 [[nodiscard]] QPushButton *makeIconButton(const QString &iconName, const QString &description);
-/// Follows the action's text, and whether it is enabled and visible.
+/// Creates a button that follows the action's text, and whether it is enabled and visible.
 [[nodiscard]] QPushButton *makeButton(QAction *action, QLatin1StringView role = {});
 [[nodiscard]] QLineEdit *makeFilterBox(const QString &title);
 [[nodiscard]] QComboBox *makeComboBox();
@@ -46,27 +46,27 @@ inline constexpr auto nav = "nav"_L1;
 [[nodiscard]] QFrame *makeRule();
 [[nodiscard]] QWidget *makeScrollable(QWidget *content);
 
-/// `editor` below its label, which is its accessible name too.
+/// Returns a widget with `editor` below its label, which is also the editor's accessible name.
 [[nodiscard]] QWidget *labelled(const QString &label, QWidget *editor);
 
-/// With no margins. A null item is a stretch.
+/// Lays out the items without margins. A null item is a stretch.
 [[nodiscard]] QHBoxLayout *row(std::initializer_list<QObject *> items, int spacing = 8);
 [[nodiscard]] QVBoxLayout *column(std::initializer_list<QObject *> items, int spacing = 8);
-/// Gives `widget` the layout, inset by the margins, and returns the widget.
+/// Sets the layout on `widget`, inset by the margins, and returns the widget.
 QWidget *fill(QWidget *widget, QLayout *layout, int horizontalMargin = 0, int verticalMargin = 0);
 
 /// `name` is a path under resources' icons, such as "muted/gear".
 [[nodiscard]] QIcon icon(const QString &name);
 [[nodiscard]] QString plainToolTip(const QString &text);
 [[nodiscard]] QString withoutShortcut(QString text);
-/// Leaves room for its title bar.
+/// Resizes `window` to `wanted` or as much as fits on the screen, leaving room for its title bar.
 void resizeWithinScreen(QWidget *window, const QSize &wanted);
 void setRole(QWidget *widget, QLatin1StringView role);
 void setTone(QWidget *widget, Tone tone);
 
-/// Asks before something that cannot be undone. Does not block; `onAccepted` runs only for `action`.
+/// Asks before something that cannot be undone, without blocking. `onAccepted` runs only if the user picks `action`.
 void confirm(QWidget *parent, const QString &question, const QString &action, std::function<void()> onAccepted);
-/// Does not block.
+/// Shows a message box without blocking.
 void inform(QWidget *parent, const QString &title, const QString &message);
 
 /// A small disc in a tone's colour.

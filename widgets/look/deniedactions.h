@@ -8,13 +8,14 @@ class QPushButton;
 
 namespace gpuperch {
 
-/// Disables the action while there is an `denial`, as from Permissions, and gives that as its tooltip.
+/// Enables the action if `isApplicable` is true and `denial`, a reason from Permissions, is empty. The reason becomes
+/// its tooltip.
 void enableUnless(QAction *action, const QString &denial, bool isApplicable = true);
-/// As last given to enableUnless().
+/// Returns the denial reason that was last passed to enableUnless().
 [[nodiscard]] QString denialReasonOf(const QAction *action);
-/// As makeButton(), with the action's obstacle as its tooltip.
+/// Works like makeButton(), and shows the action's denial reason as the button's tooltip.
 [[nodiscard]] QPushButton *makeActionButton(QAction *action, QLatin1StringView role = {});
-/// Gives the table a context menu of its actions, which unlike Qt's own shows their tooltips.
+/// Adds a context menu of the table's actions, which unlike Qt's own shows their tooltips.
 void showDenialsInMenu(QAbstractScrollArea *table);
 
 } // namespace gpuperch

@@ -27,10 +27,10 @@ public:
     QLineEdit *addText(const QString &label, const QString &text = {}, const QString &placeholder = {});
     QComboBox *addChoice(const QString &label, const QStringList &items);
     void addWidget(QWidget *widget);
-    /// For an editor that addText() or addChoice() gave.
+    /// Shows or hides an editor that addText() or addChoice() returned.
     static void setShown(QWidget *editor, bool isShown);
 
-    /// What `action` holds outlives the calls that it makes.
+    /// Whatever `action` captures outlives the calls that it makes.
     void setAction(Action action) { m_action = std::move(action); }
     void reject() override;
 

@@ -12,6 +12,7 @@ class QPushButton;
 
 namespace gpuperch {
 
+/// A button's label and the callback that a click on it runs.
 struct Offer
 {
     QString label;
@@ -41,7 +42,7 @@ public:
         QString detail;
         QString title;
         QList<Offer> offers;
-        QString detailTitle; ///< By default, what the cluster said.
+        QString detailTitle; ///< The label of the button that shows `detail`. By default, "What the cluster said".
     };
 
     Notice();

@@ -6,7 +6,7 @@ class QProgressBar;
 
 namespace gpuperch {
 
-/// Fills a page that has nothing to show yet with the reason, and the way on.
+/// Fills a page that has nothing to show yet with the reason, and with what the user can do next.
 class Placeholder : public QWidget
 {
 public:
@@ -19,7 +19,7 @@ public:
         bool isBusy = false;
     };
 
-    /// `figure`, if given, stands above the title.
+    /// `figure`, if given, is shown above the title.
     explicit Placeholder(QWidget *figure = nullptr);
     void present(const Content &content);
 

@@ -30,13 +30,13 @@ public:
     {
         QString id;
         QStringList cells;
-        Tone tone = Tone::Neutral; ///< Of its pill.
+        Tone tone = Tone::Neutral; ///< The colour of the row's pill cell.
     };
 
     explicit RowTable(const QList<Column> &columns);
 
     void setRows(const QList<Row> &rows);
-    /// Those of the rows as they were set, whatever the filter hides.
+    /// Returns the selected rows' positions in the list passed to setRows(), regardless of the filter.
     [[nodiscard]] QList<qsizetype> selectedPositions() const;
     void setFilter(const QString &text);
     void setColumnShown(int column, bool isShown);

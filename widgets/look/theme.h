@@ -35,7 +35,7 @@ struct Theme
     [[nodiscard]] static const Theme &current();
     /// Restyles the whole application.
     static void apply(Appearance appearance);
-    /// What Appearance::System means from the next apply() on.
+    /// Sets what Appearance::System means from the next apply() on.
     static void setSystemDark(bool isDark);
 };
 

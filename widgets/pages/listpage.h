@@ -16,8 +16,8 @@ namespace gpuperch {
 
 class Workspace;
 
-/// A page with one short, live list and its actions. It watches the cluster only from when it is first looked at.
-/// The list's second column is the namespace.
+/// The base of pages with one short, live list and its actions. It starts watching the cluster when it is first shown.
+/// The list's second column is the namespace. `workspace` must outlive it.
 class ListPage : public QWidget
 {
     Q_OBJECT
@@ -34,24 +34,24 @@ protected:
     [[nodiscard]] virtual Placeholder::Content whenEmpty() const = 0;
 
     void showRows(const QList<RowTable::Row> &rows, const FeedStatus &status);
-    /// In the context menu and, unless `look` is null, the toolbar.
+    /// Adds an action to the context menu and, unless `look` is nullopt, to the toolbar.
     QAction *addRowAction(const QString &title, const std::function<void()> &act,
                           std::optional<QLatin1StringView> look = ""_L1);
     void tell(const Notice::Content &content);
-    /// Enables the action if it `isApplicable` and the user may do the deed in `nameSpace`.
+    /// Enables the action if `isApplicable` is true and the user is permitted `needed` in `nameSpace`.
     void offer(QAction *action, bool isApplicable, UserAction needed, const QString &nameSpace) const;
-    /// For a double click, which takes the action or says why it may not.
+    /// Makes a double click on a row trigger the action, or show why it is denied.
     void takeOnActivation(QAction *action);
-    /// Tells of a failure only.
+    /// Returns a callback that shows a failure and ignores success.
     [[nodiscard]] Callback<void> reportingFailure();
 
     [[nodiscard]] Workspace &workspace() const { return m_workspace; }
-    /// The one whose rows are shown; null before the first look.
+    /// Returns the cluster whose rows are shown, or null before the page is first shown.
     [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
-    /// The owner for calls to that cluster.
+    /// Returns the `owner` to use for calls to cluster().
     [[nodiscard]] QObject *requests() const { return m_requests.get(); }
     [[nodiscard]] RowTable *table() const { return m_table; }
-    /// The position of the selected row, or -1.
+    /// Returns the position of the selected row, or -1.
     [[nodiscard]] qsizetype selection() const { return m_table->selectedPositions().value(0, -1); }
 
     void showEvent(QShowEvent *event) override;
@@ -67,7 +67,7 @@ private:
     Placeholder *m_placeholder;
     QStackedWidget *m_list;
     QString m_namespace;
-    // In this order, so that the requests end before their cluster.
+    // The cluster is declared first so that it outlives the requests.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<QObject> m_requests;
 };

@@ -5,11 +5,11 @@
 #include "models/rules/capacity/estimate.h"
 #include "widgets/look/rowtable.h"
 
-// What the Queues page says.
+// The rows and texts of the Queues page.
 
 namespace gpuperch {
 
-/// A queue has a row for each kind of GPU that it counts, or else one.
+/// One row of the queue table. A queue has a row for each kind of GPU that it counts, or else a single row.
 struct QueueLine
 {
     Queue queue;
@@ -28,7 +28,7 @@ inline constexpr int priorityColumn = 5;
 [[nodiscard]] RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter,
                                       const std::optional<StartEstimate> &estimate);
 
-/// A line for each unit.
+/// Returns a line of totals for each unit, for up to four units, and then how many more there are.
 [[nodiscard]] QString capacityText(const QList<PoolAccount> &resources);
 
 } // namespace gpuperch

@@ -17,7 +17,7 @@ class Occupancy;
 class Placeholder;
 class Workspace;
 
-/// Quotas, queues and who waits in them. It watches the cluster only while it is visible.
+/// Shows quotas, queues and who waits in them. It watches the cluster only while visible. `workspace` must outlive it.
 class QueuesPage : public QWidget
 {
     Q_OBJECT
@@ -61,7 +61,7 @@ private:
     QTimer m_ageing;
     QList<QueueLine> m_lines;
     QList<Waiter> m_waiters;
-    // In this order, so that the requests end before their cluster.
+    // The occupancy is declared first so that its cluster outlives the requests.
     std::shared_ptr<Occupancy> m_occupancy;
     std::unique_ptr<QObject> m_requests;
 };

@@ -48,7 +48,7 @@ private:
     const FilePlace m_place;
     QString m_folder; ///< Ends in a slash.
     QList<RemoteFile> m_files;
-    bool m_isListed = false; ///< Until it is, an upload could replace files unasked.
+    bool m_isListed = false; ///< Until the folder is listed, an upload could replace files without asking.
     QLabel *m_path;
     QPushButton *m_up;
     QPushButton *m_reload;
@@ -58,7 +58,7 @@ private:
     RowTable *m_table;
     Placeholder *m_placeholder;
     QStackedWidget *m_list;
-    // In this order, so that each ends before what it uses.
+    // Each of these members is declared after the one that it uses, so that it is destroyed first.
     std::shared_ptr<Cluster> m_cluster;
     std::unique_ptr<QObject> m_connection;
     FileSession *m_session = nullptr;
@@ -66,7 +66,7 @@ private:
     std::unique_ptr<QObject> m_copying;
 };
 
-/// The files on this computer among what is being dragged.
+/// Returns the paths of the local files that are being dragged.
 [[nodiscard]] QStringList localFilesIn(const QDropEvent *event);
 
 } // namespace gpuperch

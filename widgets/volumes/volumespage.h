@@ -8,7 +8,7 @@
 
 namespace gpuperch {
 
-/// The claims, with the jobs that use them.
+/// Lists the persistent volume claims, with the jobs that use them.
 class VolumesPage : public ListPage
 {
     Q_OBJECT

@@ -6,7 +6,7 @@ namespace gpuperch {
 
 class Workspace;
 
-/// The menu behind the gear: clusters, appearance and help.
+/// The menu of the gear button: clusters, appearance and help. `workspace` must outlive it.
 class AppMenu : public QMenu
 {
     Q_OBJECT

@@ -8,7 +8,7 @@ namespace gpuperch {
 
 class Workspace;
 
-/// The context and namespace pickers.
+/// The context and namespace pickers. `workspace` must outlive them.
 class ClusterPicker : public QFrame
 {
     Q_OBJECT

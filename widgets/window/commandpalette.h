@@ -11,7 +11,7 @@ namespace gpuperch {
 
 class JobStore;
 
-/// Finds by name whatever can be done in the window right now, and any job. It deletes itself when closed.
+/// Searches by name for any job or currently available action. It deletes itself when closed. `jobs` must outlive it.
 class CommandPalette : public QDialog
 {
     Q_OBJECT

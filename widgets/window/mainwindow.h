@@ -24,6 +24,7 @@ class Workspace;
 class WorkTabs;
 struct SubmitLine;
 
+/// The application's window: the sidebar, the pages and the TensorBoard tabs. `workspace` must outlive it.
 class MainWindow : public QWidget
 {
     Q_OBJECT
@@ -33,7 +34,7 @@ public:
     ~MainWindow() override;
 
 signals:
-    /// It has closed itself, for a zoom that takes a new start.
+    /// Emitted after the window has closed itself for a zoom change, which needs a restart.
     void restartRequested();
 
 protected:
@@ -54,7 +55,7 @@ private:
     void checkSetUp();
     void askForNewJob();
     void openWizard();
-    /// False if it is open already, for another cluster.
+    /// Opens the wizard. Returns false if it is already open for another cluster.
     [[nodiscard]] bool openWizardHere();
     void openWizardWith(const SubmitLine &line);
     void reveal(const SubmitResult &receipt);

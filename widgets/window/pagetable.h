@@ -10,20 +10,20 @@ namespace gpuperch {
 class Cluster;
 class Workspace;
 
-/// What a page can ask of the window around it.
+/// Carries the pages' requests to the main window, which owns it.
 class Navigator : public QObject
 {
     Q_OBJECT
 
 signals:
-    /// Go to the job list, and select this job.
+    /// Asks the window to go to the job list and select this job.
     void jobRequested(const gpuperch::JobRef &job);
-    /// Open this TensorBoard in a tab.
+    /// Asks the window to open this TensorBoard in a tab.
     void boardRequested(const gpuperch::JobRef &board);
     void linkRequested(const gpuperch::SavedLink &link);
 };
 
-/// One page of the main window. Its row in pageTypes() gives its button, its shortcut and its place.
+/// One page of the main window. Its row in pageTypes() determines its button, its shortcut and its position.
 struct PageType
 {
     QString id; ///< The settings store this, so it never changes.
@@ -35,9 +35,9 @@ struct PageType
 inline constexpr QLatin1StringView jobsPageId("jobs");
 inline constexpr QLatin1StringView queuesPageId("queues");
 
-/// In the order of the sidebar. The first is the job list, which the window falls back to.
+/// Returns the pages in the order of the sidebar. The first is the job list, which the window falls back to.
 [[nodiscard]] const QList<PageType> &pageTypes();
-/// The position in pageTypes() of the page with this id, or of the job list if `cluster` has no such page.
+/// Returns the position in pageTypes() of the page with this ID, or of the job list if `cluster` has no such page.
 [[nodiscard]] int pageIndexFor(const QString &id, Cluster *cluster);
 
 } // namespace gpuperch

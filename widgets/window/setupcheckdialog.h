@@ -12,7 +12,7 @@ class SetupReport;
 class StatusDot;
 class Workspace;
 
-/// Checks the set-up, and shows each finding as it comes. It deletes itself when closed.
+/// Checks the set-up, and shows each finding as it comes. It deletes itself when closed. `workspace` must outlive it.
 class SetupCheckDialog : public QDialog
 {
     Q_OBJECT

@@ -14,7 +14,7 @@ namespace gpuperch {
 class StatusDot;
 class Workspace;
 
-/// The window's left edge: which cluster, its pages, and how fresh the view is.
+/// The window's left edge, which shows the cluster, its pages and how fresh the view is. `workspace` must outlive it.
 class Sidebar : public QFrame
 {
     Q_OBJECT
@@ -23,7 +23,7 @@ public:
     Sidebar(Workspace &workspace, QMenu *menu);
 
     void setForwardCount(int count);
-    /// By its position in pageTypes(). None while a TensorBoard's tab is in front.
+    /// `page` is a position in pageTypes(), or nullopt while a TensorBoard's tab is in front.
     void setCurrentPage(std::optional<int> page);
 
 signals:

@@ -12,7 +12,8 @@ namespace gpuperch {
 class OfferBar;
 class Workspace;
 
-/// A strip that leads a newcomer through the real window. A step ends when the user has done it.
+/// A strip that guides a newcomer through the real window. A step ends when the user has done it. `workspace` must
+/// outlive it.
 class Tour : public QFrame
 {
     Q_OBJECT
@@ -20,7 +21,7 @@ class Tour : public QFrame
 public:
     enum class Event { Submitted, SawQueues, Connected, Compared, Succeeded };
 
-    /// It needs its templates (docs/classes.md), which the demo cluster has.
+    /// Returns whether the cluster can take jobs and has the tour's templates (docs/classes.md), as the demo does.
     [[nodiscard]] static bool isOffered(const Workspace &workspace);
 
     explicit Tour(const Workspace &workspace);

@@ -6,7 +6,8 @@ namespace gpuperch {
 
 class Workspace;
 
-/// Stands in for the job list while there is no cluster: on the first run, or when the kubeconfig is at fault.
+/// Replaces the job list while there is no cluster: on the first run, or when the kubeconfig is at fault. `workspace`
+/// must outlive it.
 class WelcomePage : public Placeholder
 {
     Q_OBJECT

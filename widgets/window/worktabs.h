@@ -9,8 +9,8 @@ namespace gpuperch {
 class BoardTab;
 class Workspace;
 
-/// The first tab, which stays, and the TensorBoards after it, which come back after a restart.
-/// Each keeps its own cluster when the window turns to another.
+/// Holds the permanent first tab and the TensorBoard tabs after it, which are restored after a restart. Each keeps its
+/// own cluster when the window switches to another. `workspace` must outlive it.
 class WorkTabs : public QTabWidget
 {
     Q_OBJECT
@@ -18,9 +18,9 @@ class WorkTabs : public QTabWidget
 public:
     WorkTabs(Workspace &workspace, QWidget *firstTab);
 
-    /// Goes to the job's tab if it has one.
+    /// Opens the job's TensorBoard in a tab, or switches to its tab if it has one.
     void openBoard(const JobRef &job);
-    /// Such a tab does not come back.
+    /// Opens a tab for a port of the job. Such a tab is not restored after a restart.
     void openPort(const JobRef &job, quint16 port);
     void openLink(const SavedLink &link);
     [[nodiscard]] int forwardCount() const;

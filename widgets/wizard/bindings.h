@@ -6,10 +6,11 @@ class QAbstractButton;
 class QComboBox;
 class QLineEdit;
 
-// Editors tied to a part of the draft: typing changes it, and a change from elsewhere, such as a fix, shows.
+// Editors bound to a part of the draft. Typing changes the draft, and they show changes from elsewhere, such as a fix.
 
 namespace gpuperch {
 
+/// Reads and writes one value of a JobSpec.
 template <typename T>
 struct Binding
 {
@@ -24,7 +25,7 @@ template <typename T>
             [member](JobSpec &spec, const T &value) { spec.*member = value; }};
 }
 
-/// To a field of one row of a list. The row may vanish before its editor does.
+/// Binds to a field of one row of a list. The row may be removed before its editor is.
 template <typename Row, typename T>
 [[nodiscard]] Binding<T> bind(QList<Row> JobSpec::*list, qsizetype row, T Row::*member)
 {
@@ -41,15 +42,15 @@ void follow(Draft &draft, QObject *widget, const std::function<void()> &update);
 enum class Spaces { Trim, Keep };
 [[nodiscard]] QLineEdit *lineEditor(Draft &draft, const Binding<QString> &text, const QString &placeholder = {},
                                     Spaces spaces = Spaces::Trim);
-/// Free text, with a list of suggestions that may change.
+/// Creates a free-text editor with a list of suggestions that may change.
 [[nodiscard]] QComboBox *suggestingEditor(Draft &draft, const Binding<QString> &text,
                                           const std::function<QStringList()> &suggestions,
                                           const QString &placeholder = {});
-/// One of `titles`, by its index.
+/// Creates an editor that chooses one of `titles`, and stores its index.
 [[nodiscard]] QComboBox *choiceEditor(Draft &draft, const Binding<int> &index, const QStringList &titles);
 QAbstractButton *checkEditor(Draft &draft, const Binding<bool> &isOn, QAbstractButton *button);
 
-/// An enumeration as the index of its value.
+/// Adapts a binding of an enumeration to a binding of its value's index.
 template <typename Enum>
 [[nodiscard]] Binding<int> asIndex(const Binding<Enum> &binding)
 {

@@ -11,10 +11,10 @@ class Draft;
 class FormPage;
 class Occupancy;
 
-/// The cluster's own GPU models, queues and priorities. Each shows only where there is a choice.
+/// Adds editors for the cluster's GPU models, queues and priorities. Each is shown only if there is a choice.
 void addCapacityEditors(FormPage *page, Draft &draft, const std::shared_ptr<Occupancy> &occupancy);
 
-/// Whether the job would start now, and the smallest changes that would help.
+/// Creates a widget that says whether the job would start now, and the smallest changes that would help.
 [[nodiscard]] QWidget *makeForecast(Draft &draft, const std::shared_ptr<Occupancy> &occupancy);
 
 } // namespace gpuperch

@@ -6,13 +6,13 @@
 
 namespace gpuperch {
 
-/// Saves the wizard's draft as it is typed, and offers back one that an earlier wizard left.
+/// Saves `draft`, which must outlive it, as the user types. Offers to restore a draft that an earlier wizard left.
 class DraftKeeper : public Notice
 {
 public:
     DraftKeeper(Draft &draft, const QString &context);
 
-    /// The job was submitted or discarded: removes its file, and saves no more.
+    /// Removes the draft's file and stops saving. Call it when the job has been submitted or discarded.
     void finish();
 
 private:

@@ -10,7 +10,7 @@ namespace gpuperch {
 
 class Draft;
 
-/// One step of the wizard: labelled editors, each with its problem beneath it.
+/// One step of the wizard: labelled editors, each with its problem beneath it. `draft` must outlive it.
 class FormPage : public QWidget
 {
     Q_OBJECT
@@ -24,13 +24,13 @@ public:
         QString help;
     };
 
-    /// `accessory` stands beside the title.
+    /// `accessory` is shown beside the title.
     FormPage(Draft &draft, const QString &title, const QString &introduction, QWidget *accessory = nullptr);
 
-    /// Several inputs share a line. Returns the whole line, for showing and hiding.
-    /// One that is not in the draft's repertoire never shows.
+    /// Adds the inputs on one line, and returns that line for showing and hiding. An input that the draft's
+    /// SubmitCapabilities do not support is never shown.
     QWidget *add(const QList<Input> &inputs);
-    /// For what is no field of its own. Something that `expands` takes the page's spare height.
+    /// Adds a widget that is not a field's editor. If `expands` is true, it takes the page's spare height.
     void addWidget(QWidget *widget, bool expands = false);
 
     void focusFirstInput();
@@ -41,7 +41,7 @@ public:
 private:
     Draft &m_draft;
     const QString m_title;
-    QWidget *m_unoffered; ///< Hidden, with whatever the cluster cannot honour.
+    QWidget *m_unoffered; ///< The hidden parent of the editors that the cluster does not support.
     QVBoxLayout *m_lines;
     QList<Field> m_fields;
 };

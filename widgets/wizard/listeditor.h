@@ -9,7 +9,7 @@ class QVBoxLayout;
 
 namespace gpuperch {
 
-/// Edits one of the draft's lists: a row for each item, with its problem and a button that removes it.
+/// Edits a list in `draft`, which must outlive it. Each item has a row with its problem and a button that removes it.
 class ListEditor : public QWidget
 {
     Q_OBJECT

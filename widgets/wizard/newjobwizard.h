@@ -24,9 +24,9 @@ class NewJobWizard : public QDialog
 public:
     NewJobWizard(const Workspace &workspace, QWidget *parent);
 
-    /// Asks first if that would replace what the user has typed.
+    /// Fills the draft from `line`. Asks first if that would replace what the user has typed.
     void fillFrom(const SubmitLine &line);
-    /// Likewise, going to `field`. It offers to delete `replaced`, if given, once the copy is submitted.
+    /// Calls fillFrom() and goes to `field`. Offers to delete `replaced`, if given, once the copy is submitted.
     void fillFromCopy(const SubmitLine &copy, Field field, const JobRef &replaced);
     [[nodiscard]] bool isOn(const std::shared_ptr<Cluster> &cluster) const { return cluster == m_cluster; }
     void reject() override;

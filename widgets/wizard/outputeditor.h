@@ -5,7 +5,7 @@ namespace gpuperch {
 class Draft;
 class FormPage;
 
-/// Where a copy or a sweep's runs write: the questions about that, and the answers so far. It shows only for those.
+/// Adds the questions about where a copy or a sweep's runs write, with the answers so far. Other jobs do not show them.
 void addOutputEditor(FormPage *page, Draft &draft);
 
 } // namespace gpuperch

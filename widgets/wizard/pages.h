@@ -9,7 +9,7 @@ namespace gpuperch {
 class Draft;
 class FormPage;
 
-/// The wizard's steps, in order. The last is the review.
+/// Creates the wizard's steps, in order. The last is the review.
 [[nodiscard]] QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces,
                                                 const std::shared_ptr<Occupancy> &occupancy);
 

@@ -7,7 +7,7 @@ namespace gpuperch {
 class Draft;
 
 /// Shows the worst problem of a field, or of one row of it, with its fixes. A new problem waits for a pause in typing;
-/// a solved one goes at once.
+/// a solved one disappears at once. `draft` must outlive it.
 class ProblemView : public Notice
 {
     Q_OBJECT

@@ -14,10 +14,10 @@ namespace gpuperch {
 
 class Draft;
 
-/// Monospaced text that follows the draft, with a button to copy it.
+/// Creates a panel of monospaced text that follows the draft, with a button to copy it.
 [[nodiscard]] QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<QString()> &text);
 
-/// Says whether the job can be submitted, and if not, what stands in the way. `goTo` opens a field's page.
+/// Creates a widget that says whether the job can be submitted, and if not, why. `goTo` opens a field's page.
 [[nodiscard]] QWidget *makeVerdict(Draft &draft, const std::function<void(Field)> &goTo);
 
 } // namespace gpuperch

@@ -11,7 +11,7 @@ namespace gpuperch {
 
 class Draft;
 
-/// A menu of the saved templates, to start from or to delete.
+/// Creates a button with a menu of the saved templates, to start from or to delete.
 [[nodiscard]] QPushButton *makeTemplatesButton(QWidget *window, const Draft &draft,
                                                const std::function<void(const SubmitLine &)> &onChosen);
 

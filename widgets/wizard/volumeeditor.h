@@ -6,7 +6,7 @@ namespace gpuperch {
 
 class Draft;
 
-/// The editors of the draft's volume `index`; which of them show depends on its kind.
+/// Creates the editors of the draft's volume `index`. Which of them are shown depends on its kind.
 [[nodiscard]] QLayout *volumeEditor(Draft &draft, qsizetype index);
 
 } // namespace gpuperch

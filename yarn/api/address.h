@@ -6,14 +6,14 @@
 
 namespace gpuperch::yarn {
 
-/// Where a YARN cluster is. Written as "[http://][USER@]HOST[:PORT][/PATH]", several separated by commas.
+/// The address of a YARN cluster, written as "[http://][USER@]HOST[:PORT][/PATH]", or several separated by commas.
 struct Address
 {
     QList<QUrl> managers;
-    QString user; ///< For simple authentication. Empty unless written.
+    QString user; ///< The user for simple authentication. Empty if the address names none.
 
     [[nodiscard]] static Result<Address> parse(const QString &text);
-    /// The cluster's name among the kubeconfig's contexts. It says all there is to know, so nothing else is stored.
+    /// Returns the cluster's name among the kubeconfig's contexts. It holds the whole address, so no more is stored.
     [[nodiscard]] QString context() const;
     [[nodiscard]] static Result<Address> ofContext(const QString &context);
 };

@@ -6,17 +6,18 @@
 
 namespace gpuperch::yarn {
 
-/// Runs a round of requests again and again: one at a time, with a pause that grows while rounds fail.
+/// Repeats a round of requests, one round at a time, with a pause that grows while rounds fail. It works on the main
+/// thread until it or its parent is destroyed.
 class Poller : public QObject
 {
 public:
-    /// Calls `done` once, with whether it succeeded. That may destroy nothing.
+    /// A round calls `done` once, with whether it succeeded. `done` only schedules the next round; it destroys nothing.
     using Round = std::function<void(const std::function<void(bool)> &done)>;
 
     /// The first round starts from the event loop.
     Poller(std::chrono::seconds pause, Round round, QObject *parent);
 
-    /// Something has changed: has a round start as soon as none runs.
+    /// Starts the next round as soon as none is running. Call it when something has changed.
     void hurry();
 
 private:

@@ -7,16 +7,16 @@ namespace gpuperch::yarn {
 
 inline constexpr QLatin1StringView gpuResource("yarn.io/gpu");
 
-/// Hadoop writes a list of one as that object, and an empty one as nothing.
+/// Returns the objects of a list. Hadoop writes a list of one as that object, and omits an empty list.
 [[nodiscard]] QList<Json> objectsIn(const Json &list);
-/// It writes some numbers as text.
+/// Reads a number, including one that Hadoop wrote as text.
 [[nodiscard]] qint64 numberIn(const Json &value);
 
-/// One of Hadoop's resources, as "cpu", "memory" in bytes, and the rest by their own names.
+/// Adds one of Hadoop's resources to `amounts`: as "cpu", as "memory" in bytes, or else under its own name.
 void addResource(Amounts &amounts, const QString &name, qint64 value);
 [[nodiscard]] Amounts amountsIn(const Json &resource);
 
-/// Without "root.", which only some versions put first.
+/// Returns a queue's path without the "root." prefix, which only some versions write.
 [[nodiscard]] QString queueNameOf(const QString &path);
 
 } // namespace gpuperch::yarn

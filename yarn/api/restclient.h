@@ -10,21 +10,21 @@ class NetworkThread;
 
 namespace gpuperch::yarn {
 
-/// Talks to the active ResourceManager and to NodeManagers, logged in as each of them demands.
-/// It follows no redirect: a standby's is answered by trying the other managers that the user named.
-/// An error's `detail` has the server's own words.
+/// Sends requests to the active ResourceManager and to NodeManagers, logged in as each of them demands. It follows no
+/// redirect: when a standby redirects, it tries the other managers that the user named. An error's `detail` has the
+/// server's own words. The cluster owns it and uses it on the main thread; `network` must outlive it.
 class RestClient
 {
 public:
     RestClient(net::NetworkThread &network, Address address);
 
-    /// `path` is encoded, and may have a query.
+    /// `path` must already be percent-encoded, and may have a query.
     void get(const QString &path, QObject *owner, const Callback<Json> &done);
     void send(const QByteArray &method, const QString &path, const Json &body, QObject *owner,
               const Callback<Json> &done);
     void getFromNode(const QUrl &node, const QString &path, QObject *owner, const Callback<QByteArray> &done);
 
-    /// As in Application::user. Asked only once.
+    /// Fetches the user's name as it appears in Application::user. The server is asked only once.
     void fetchUser(QObject *owner, const Callback<QString> &done);
     [[nodiscard]] QUrl activeManager() const { return m_address.managers[m_active]; }
     [[nodiscard]] bool usesKerberos() const { return m_usesKerberos; }

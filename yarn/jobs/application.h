@@ -11,7 +11,7 @@ namespace gpuperch::yarn {
 struct Instance
 {
     QString id;
-    QString name; ///< Such as "worker-0". Empty if only the ResourceManager has told of it.
+    QString name; ///< Such as "worker-0". Empty if only the ResourceManager has reported the container.
     QUrl node;    ///< Its NodeManager's web address.
     QString ip;
     Amounts resources;
@@ -42,12 +42,12 @@ struct Application
     Amounts used;
     Amounts pending;
     int containerCount = 0;
-    Instance master; ///< With no id until it has a node.
+    Instance master; ///< The application master. Its ID is empty until it has a node.
     bool isOwn = false;
 
-    Json service = Json::object(); ///< Its specification, which only its owner gets, and only while it runs.
-    QList<Instance> instances;     ///< Without the master.
-    bool isDestroyed = false;      ///< The service is, though the ResourceManager goes on listing the application.
+    Json service = Json::object(); ///< The service specification. Only its owner gets it, and only while it runs.
+    QList<Instance> instances;     ///< The containers other than the master.
+    bool isDestroyed = false; ///< The service was destroyed, though the ResourceManager still lists the application.
 
     [[nodiscard]] static Application from(const Json &report, const QString &viewer);
 
@@ -57,7 +57,7 @@ struct Application
     [[nodiscard]] bool isRunning() const { return state == u"RUNNING"; }
     [[nodiscard]] bool hasEnded() const { return state == u"FINISHED" || state == u"FAILED" || state == u"KILLED"; }
     [[nodiscard]] bool isNewerThan(const Application &other) const;
-    /// Adds it if need be.
+    /// Returns the instance for a container, and adds one if there is none.
     [[nodiscard]] Instance &instance(const QString &containerId);
 };
 

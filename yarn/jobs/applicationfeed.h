@@ -8,8 +8,9 @@ namespace gpuperch::yarn {
 
 class RestClient;
 
-/// All applications, for everybody who watches them, from two requests a round. It asks about one application only
-/// when its containers have changed, and nothing at all while nobody watches.
+/// Polls all applications for all watchers, with two requests a round. It inspects a single application only when its
+/// containers have changed, and sends nothing while nobody watches. It works on the main thread. The cluster owns it
+/// and its client.
 class ApplicationFeed : public QObject
 {
     Q_OBJECT
@@ -18,23 +19,23 @@ public:
     struct Entry
     {
         Application application;
-        JobPtr row;          ///< Null for one that is not shown: destroyed, or resumed as a newer application.
+        JobPtr row;          ///< Null if the application is hidden: destroyed, or resumed as a newer application.
         qint64 lookedAt = 0; ///< When it was inspected.
     };
 
     ApplicationFeed(RestClient &client, QString context);
 
-    /// `row`, as a job of this cluster.
+    /// Returns `row` with this cluster's context filled in.
     [[nodiscard]] Job qualified(Job row) const;
 
     /// Calls `onChange` soon, and then after every round.
     void watch(QObject *owner, const std::function<void()> &onChange);
-    /// This program has just changed the application, or submitted one.
+    /// Polls again soon. Call it after this program has changed the application `id`, or has submitted one.
     void refresh(const QString &id = {});
 
     [[nodiscard]] const QHash<QString, Entry> &entries() const { return m_entries; }
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
-    /// With the specification that was seen while it ran, if it has none.
+    /// Returns `application`, adding the service specification that was seen while it ran if it has none.
     [[nodiscard]] Application recollected(Application application) const;
 
 signals:

@@ -8,17 +8,18 @@ namespace gpuperch::yarn {
 
 class RestClient;
 
+/// How much inspect() finds out about an application.
 enum class Depth {
     Report,  ///< Only what the ResourceManager lists.
-    Running, ///< With its service, and the containers that run.
-    Past,    ///< With those that have ended too, which only the service master's log tells of.
+    Running, ///< Also its service and its running containers.
+    Past,    ///< Also its ended containers, which only the service master's log mentions.
 };
 
-/// Adds what can be had. Nothing that it asks for is needed, so it does not fail.
+/// Adds whatever details are available at `depth`. All of them are optional, so it never fails.
 void inspect(RestClient &client, const Application &application, Depth depth, QObject *owner,
              const std::function<void(const Application &)> &done);
 
-/// By its id, or as the user's newest of that name.
+/// Finds an application by its ID, or else the user's newest application of that name.
 void findApplication(RestClient &client, const JobRef &job, Depth depth, QObject *owner,
                      const Callback<Application> &done);
 

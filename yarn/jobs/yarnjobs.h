@@ -9,6 +9,7 @@ class ApplicationFeed;
 class RestClient;
 struct Application;
 
+/// Lists and controls YARN applications as jobs, on the main thread. The cluster owns it, its client and its feed.
 class YarnJobs final : public Jobs, public JobControl
 {
 public:

@@ -6,7 +6,8 @@ namespace gpuperch::yarn {
 
 class RestClient;
 
-/// A container's standard output and error are two files on its node, which are polled for what has been added.
+/// Reads a container's log by polling its standard output and error, which are two files on its node. It works on the
+/// main thread. The cluster owns it and its client.
 class YarnLogs final : public Logs
 {
 public:

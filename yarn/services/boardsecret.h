@@ -7,12 +7,12 @@
 
 namespace gpuperch::yarn {
 
-/// Gives the TensorBoard that the planner made a new secret path, which its quick link then leads to. It is added only
-/// at submission, so that no preview holds it.
+/// Adds a new secret path to the TensorBoard that the planner made, and points its quick link there. It is called only
+/// at submission, so that no preview contains the secret.
 [[nodiscard]] Json withBoardSecret(const Json &service);
-/// For a copy or a template.
+/// Removes the secret path, so that the service can be used for a copy or a template.
 [[nodiscard]] Json withoutBoardSecret(const Json &service);
-/// Empty, or "/prefix".
+/// Returns the TensorBoard's path prefix as "/prefix", or an empty string if it has none.
 [[nodiscard]] QString boardPrefixOf(const Service &service);
 
 } // namespace gpuperch::yarn

@@ -9,7 +9,7 @@ namespace gpuperch::yarn {
 inline constexpr QLatin1StringView boardComponent("tensorboard");
 inline constexpr QLatin1StringView mountsVariable("YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS");
 inline constexpr QLatin1StringView logDirVariable("TENSORBOARD_LOG_DIR");
-/// Ours, as docs/formats.md lists them.
+// The service properties that gpuperch defines. docs/formats.md lists them.
 inline constexpr QLatin1StringView sweepProperty("gpuperch.sweep");
 inline constexpr QLatin1StringView sweepMarkProperty("gpuperch.sweep-mark");
 inline constexpr QLatin1StringView numberedProperty("gpuperch.numbered");
@@ -25,21 +25,21 @@ public:
 
     [[nodiscard]] Json json() const;
     [[nodiscard]] Json at(QLatin1StringView key) const { return memberOf(m_json, key); }
-    /// `path` is of keys within keys. An undefined value removes the last.
+    /// Sets the value at `path`, a chain of nested keys. A null value removes the last key.
     void set(const QStringList &path, const Json &value);
 
     [[nodiscard]] QStringList componentNames() const;
     [[nodiscard]] bool has(const QString &name) const { return componentNames().contains(name); }
     [[nodiscard]] Json component(const QString &name) const;
     [[nodiscard]] int countOf(const QString &name) const;
-    /// Adds the component if need be.
+    /// Sets a value in the component `name`, and adds that component if it is missing.
     void setIn(const QString &name, const QStringList &path, const Json &value);
     void removeComponent(const QString &name);
-    /// The component whose end is the end of the work.
+    /// Returns the name of the component whose exit marks the end of the job.
     [[nodiscard]] QString leader() const;
 
     [[nodiscard]] QString variable(const QString &name) const;
-    /// For every component.
+    /// Sets an environment variable for every component.
     void setVariable(const QString &name, const QString &value);
 
     [[nodiscard]] QString imageOf(const QString &name) const;

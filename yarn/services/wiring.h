@@ -6,13 +6,13 @@ namespace gpuperch::yarn {
 
 class Service;
 
-/// The components that have a part in distributed training.
+/// Returns the components that take part in distributed training.
 [[nodiscard]] QStringList rolesIn(const Service &service);
 
-/// The name that Registry DNS gives a component's container. YARN fills in what the spec leaves open.
+/// Returns the Registry DNS name of a component's container. YARN fills in what the spec leaves open.
 [[nodiscard]] QString hostOf(const QString &component, int index, const JobSpec &spec);
 
-/// Gives the containers the variables by which they find each other.
+/// Sets the environment variables by which the containers find each other.
 void wire(Service &service, const JobSpec &spec);
 
 } // namespace gpuperch::yarn

@@ -7,10 +7,10 @@
 
 namespace gpuperch::yarn {
 
-/// The service specification for a job: made anew, or its origin with what the spec changes. The payload is its JSON.
+/// Plans a job's service specification: a new one, or its origin with the spec's changes. The payload is its JSON.
 [[nodiscard]] Plan planService(const JobSpec &spec, const ClusterFacts &facts);
 
-/// A running service as a job whose origin it is.
+/// Returns a JobSpec for a running service, with that service as its origin.
 [[nodiscard]] JobSpec specOfService(const Json &running);
 
 [[nodiscard]] const Planner &yarnPlanner();

@@ -4,7 +4,7 @@
 
 namespace gpuperch::yarn {
 
-/// withOwnOutput(), also for the commands and variables that only the original's service specification has.
+/// Applies withOwnOutput(), also to the commands and variables that only the original's service specification has.
 [[nodiscard]] OwnOutput withOwnServiceOutput(const JobSpec &spec);
 
 } // namespace gpuperch::yarn

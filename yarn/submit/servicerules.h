@@ -8,9 +8,9 @@ class Service;
 
 [[nodiscard]] SubmitCapabilities yarnCapabilities();
 
-/// What YARN cannot honour, and what is wrong with the rest.
+/// Returns the settings that YARN cannot honour, and the problems with the rest.
 [[nodiscard]] Problems checkSpec(const JobSpec &spec);
-/// What shows only once the spec and its origin have been put together.
+/// Returns the problems that show only once the spec has been merged with its origin.
 [[nodiscard]] Problems checkService(const Service &service, const JobSpec &spec);
 
 } // namespace gpuperch::yarn

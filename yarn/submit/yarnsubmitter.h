@@ -8,6 +8,7 @@ namespace gpuperch::yarn {
 class ApplicationFeed;
 class RestClient;
 
+/// Submits jobs as YARN services, on the main thread. The cluster owns it, its client and its feed.
 class YarnSubmitter final : public Submitter
 {
 public:
