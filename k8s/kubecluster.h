@@ -10,7 +10,8 @@ namespace gpuperch::k8s {
 
 class Credentials;
 
-/// A Cluster on Kubernetes. It connects only when asked for something. A read-only one has no ability that writes.
+/// Returns a Cluster for Kubernetes, which connects only when it is asked for something. With `readOnly`, its
+/// interfaces that write are null.
 [[nodiscard]] std::shared_ptr<Cluster> makeCluster(net::NetworkThread &network,
                                                    const std::shared_ptr<Credentials> &credentials, bool readOnly);
 

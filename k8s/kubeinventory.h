@@ -7,7 +7,8 @@ namespace gpuperch::k8s {
 
 class Cache;
 
-/// Lists that are made afresh, on the worker thread, whenever something that they come from changes.
+/// Watches the lists of TensorBoards, claims and nodes. Each is rebuilt on the worker's thread whenever one of its
+/// stores changes. `cache` must outlive it.
 class KubeInventory final : public Inventory, public Capacity
 {
 public:

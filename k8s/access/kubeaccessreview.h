@@ -6,6 +6,7 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
+/// Asks whether the user has one permission in one namespace.
 struct AccessQuestion
 {
     Permission need;
@@ -14,10 +15,11 @@ struct AccessQuestion
     bool operator==(const AccessQuestion &) const = default;
 };
 
-/// Gives the questions to which the answer is no. Unlike a list of rules, this is exact with any authorizer.
+/// Passes to `done` the questions that the server denies. Unlike a list of rules, this is exact with any authorizer.
 void findDenied(ApiReader &reader, const QList<AccessQuestion> &questions, QObject *owner,
                 const Callback<QList<AccessQuestion>> &done, const QList<AccessQuestion> &deniedSoFar = {});
 
+/// Asks the API server what the user may do. `reader` must outlive it.
 class KubeAccessReview final : public AccessReview
 {
 public:

@@ -15,18 +15,19 @@ struct Permission
     bool operator==(const Permission &) const = default;
 };
 
-/// A need for each of `verbs`, which are separated by spaces.
+/// Returns a permission for each of `verbs`, which are separated by spaces.
 [[nodiscard]] QList<Permission> permissionsOn(const char *verbs, const char *group, const char *resource);
-/// Without a kind, for a Job.
+/// Returns the permissions that `action` needs. An empty `jobKind` means a Job.
 [[nodiscard]] QList<Permission> needsOf(UserAction action, const QString &jobKind = {});
-/// Those of the deed's needs that are sure to be in its way. `checksUpgrades` is for Kubernetes 1.35 and later.
+/// Returns the missing permissions that are sure to block `action`. Set `checksUpgrades` for Kubernetes 1.35 and later,
+/// where a WebSocket to a pod also needs the verb create.
 [[nodiscard]] QList<Permission> lackingFor(UserAction action, const QString &jobKind,
                                            const std::function<bool(const Permission &)> &has,
                                            bool checksUpgrades = false);
-/// Such as "get and create on pods/exec; delete on jobs.batch".
+/// Returns text such as "get and create on pods/exec; delete on jobs.batch".
 [[nodiscard]] QString textOf(const QList<Permission> &needs);
 
-/// By the status of a SelfSubjectRulesReview. True where it cannot tell.
+/// Returns whether `rules`, the status of a SelfSubjectRulesReview, grant `need`, or true if they cannot tell.
 [[nodiscard]] bool mayHave(const Json &rules, const Permission &need);
 
 } // namespace gpuperch::k8s

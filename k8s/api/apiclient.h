@@ -23,7 +23,7 @@ public:
                        Callback<net::WebSocket *> done);
 };
 
-/// Passes on only whether a request succeeded.
+/// Returns a callback that tells `done` only whether a request succeeded.
 [[nodiscard]] Callback<Reply> outcomeTo(Callback<void> done);
 
 } // namespace gpuperch::k8s

@@ -5,7 +5,7 @@
 
 namespace gpuperch::k8s {
 
-/// Why a request to `server` did not succeed. For a refusal, the message is the server's own.
+/// Returns why a request to `server` did not succeed. For a refusal, the message is the server's own.
 [[nodiscard]] Error errorFrom(const net::Response &response, const QUrl &server, const QByteArray &certificatePem = {});
 
 /// Names the right that a WebSocket to `path`, a pod's subresource, was refused for. Other errors stay as they are.

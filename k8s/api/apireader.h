@@ -26,18 +26,18 @@ struct Reply
 /// write; ApiClient adds the rest. Any thread may call it, and callbacks run on their owner's thread.
 ///
 /// Paths are percent-encoded and may carry a query. A request is repeated only if the server has said that it did
-/// nothing: it wants a new login, is too busy, or has moved the path.
+/// nothing: it wants a new login, is too busy, or has moved the path. `network` must outlive the reader.
 class ApiReader
 {
 public:
     ApiReader(net::NetworkThread &network, std::shared_ptr<Credentials> credentials);
-    /// Shares its login with no other client.
+    /// Creates a reader with Credentials of its own, which no other client shares.
     ApiReader(net::NetworkThread &network, const Endpoint &endpoint);
 
     void get(const QString &path, QObject *owner, Callback<Reply> done);
-    /// Gets a page of a list, for a JsonParser. One that `isCompact` may be Protocol Buffers: see asJson().
+    /// Gets a page of a list, for a JsonParser. With `isCompact`, it may be Protocol Buffers: see asJson().
     void getPage(const QString &path, bool isCompact, QObject *owner, Callback<Reply> done);
-    /// Gets them side by side. The replies are in the order of `paths`, of which there must be some.
+    /// Gets all `paths` concurrently. The replies are in the order of `paths`, which must not be empty.
     void getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done);
     /// Hands the reply's body to `onChunk` as it arrives: see net::send().
     void stream(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
@@ -50,7 +50,7 @@ public:
     void whenReplaced(QObject *owner, std::function<void()> onReplaced);
     [[nodiscard]] net::NetworkThread &network() const { return m_network; }
     [[nodiscard]] QUrl server() const;
-    /// Whether new requests are waiting for a login, which in a browser may take minutes.
+    /// Returns whether new requests are waiting for a login, which in a browser may take minutes.
     [[nodiscard]] bool isSigningIn() const;
 
 protected:
@@ -70,7 +70,7 @@ private:
     const std::shared_ptr<Credentials> m_credentials;
 };
 
-/// The object in a reply; empty if there is none.
+/// Returns the object in a reply, or an empty one if there is none.
 [[nodiscard]] Json objectIn(const Result<Reply> &reply);
 
 } // namespace gpuperch::k8s

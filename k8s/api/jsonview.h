@@ -9,14 +9,14 @@
 
 namespace gpuperch::k8s {
 
-/// A read-only place in a parsed document, valid until its JsonParser parses again.
-/// Whatever is absent or of another type reads as empty, so paths chain without checks.
+/// A read-only value in a parsed document, valid until its JsonParser parses again. Whatever is absent or of another
+/// type reads as empty, so paths chain without checks.
 class JsonView
 {
 public:
     [[nodiscard]] JsonView operator[](std::string_view key) const;
     [[nodiscard]] JsonView at(QLatin1StringView key) const;
-    /// By a chain of keys, such as "status.state.phase".
+    /// Returns the value at a chain of keys, such as "status.state.phase".
     [[nodiscard]] JsonView below(std::string_view path) const;
     [[nodiscard]] std::vector<JsonView> items() const;
     [[nodiscard]] std::vector<std::pair<std::string_view, JsonView>> fields() const;
@@ -27,7 +27,7 @@ public:
     [[nodiscard]] QStringList strings() const;
     [[nodiscard]] qint64 integer(qint64 fallback = 0) const;
     [[nodiscard]] bool boolean() const;
-    /// An RFC 3339 time in UTC, or one from asJson(), as seconds since the epoch; 0 if absent.
+    /// Returns an RFC 3339 time in UTC, or one from asJson(), as seconds since the epoch; 0 if it is absent.
     [[nodiscard]] qint64 time() const;
 
 private:
@@ -38,7 +38,7 @@ private:
     bool m_exists = false;
 };
 
-/// Parses the list and watch path, reusing its buffers.
+/// Parses the JSON of lists and watch events, reusing its buffers.
 class JsonParser
 {
 public:
@@ -46,7 +46,7 @@ public:
     ~JsonParser();
     Q_DISABLE_COPY_MOVE(JsonParser)
 
-    /// The view does not exist if `text` is not JSON.
+    /// Returns the root value, whose exists() is false if `text` is not JSON.
     [[nodiscard]] JsonView parse(QByteArrayView text);
 
 private:

@@ -14,8 +14,8 @@ public:
 
     explicit LineSplitter(qsizetype maxLineBytes = maxLineMebibytes * 1024 * 1024) : m_maxLineBytes(maxLineBytes) {}
 
-    /// Gives `take` each line that is now complete, trimmed and not empty, until it returns false.
-    /// After any outcome but Read, the stream is of no more use.
+    /// Calls `take` with each line that is now complete, trimmed and not empty, until it returns false. After any
+    /// outcome but Read, the stream is of no more use.
     template <typename Take>
     [[nodiscard]] Outcome read(QByteArrayView chunk, const Take &take)
     {

@@ -15,10 +15,11 @@ struct ProtobufField
     std::string_view name;
     Type type = Text;
     Count count = One;
-    std::span<const ProtobufField> fields; ///< Of a Message, or of an Inline, which JSON puts in its parent.
+    /// The members of a Message, or of an Inline, whose members JSON puts in its parent.
+    std::span<const ProtobufField> fields;
 };
 
-/// The fields that gpuperch reads of a reply of this kind; none for a kind that it does not know.
+/// Returns the fields that gpuperch reads from a reply of this kind, or none for an unknown kind.
 [[nodiscard]] std::span<const ProtobufField> protobufSchemaOf(std::string_view kind);
 
 } // namespace gpuperch::k8s

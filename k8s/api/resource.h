@@ -10,13 +10,13 @@ struct Resource
     const char *apiVersion;
     const char *plural;
 
-    /// Percent-encoded. Without a namespace it spans them all; without a name it is the collection.
+    /// Returns the percent-encoded path. With no namespace it spans them all; with no name it is the collection's.
     [[nodiscard]] QString path(const QString &nameSpace = {}, const QString &name = {}) const;
-    /// The collection, narrowed on the server.
+    // These return the collection's path with a label, field or name selector, which the server applies.
     [[nodiscard]] QString labelled(const QString &nameSpace, const QString &selector) const;
     [[nodiscard]] QString selected(const QString &nameSpace, const QString &fieldSelector) const;
     [[nodiscard]] QString named(const QString &nameSpace, const QString &name) const;
-    /// `fields` with this kind's apiVersion and kind added.
+    /// Returns `fields` with this kind's apiVersion and kind added.
     [[nodiscard]] Json object(Json fields) const;
 };
 
@@ -40,10 +40,10 @@ inline constexpr Resource traefikRoutes{"IngressRoute", "traefik.io/v1alpha1", "
 inline constexpr Resource oldTraefikRoutes{"IngressRoute", "traefik.containo.us/v1alpha1", "ingressroutes"};
 } // namespace resource
 
-/// `path` with one more query parameter, or unchanged if `value` is empty.
+/// Returns `path` with one more query parameter, or unchanged if `value` is empty.
 [[nodiscard]] QString withQuery(const QString &path, const char *name, const QString &value);
 
-/// Where the server lists the kinds of an API version.
+/// Returns the path at which the server lists the kinds of an API version.
 [[nodiscard]] QString discoveryPath(const QString &apiVersion);
 
 } // namespace gpuperch::k8s

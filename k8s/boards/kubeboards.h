@@ -8,6 +8,7 @@ namespace gpuperch::k8s {
 class ApiClient;
 struct JobRecord;
 
+/// Creates, stops, restarts, removes and shares TensorBoards. `client` must outlive it.
 class KubeBoards final : public BoardControl
 {
 public:

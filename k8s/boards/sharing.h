@@ -9,7 +9,8 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
-/// `sharing` is checked. Gives the URL, or only its path while the address is not known.
+/// Shares a job's viewer; `sharing` must come from Sharing::checked(). Passes the URL to `done`, or only its path while
+/// the address is not known.
 void shareViewer(ApiClient &client, const JobRef &job, const Sharing &sharing, QObject *owner,
                  const Callback<QString> &done);
 void unshareViewer(ApiClient &client, const JobRef &job, QObject *owner, const Callback<void> &done);

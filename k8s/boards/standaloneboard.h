@@ -8,17 +8,18 @@
 
 namespace gpuperch::k8s {
 
-/// What exists in the namespace. A list that could not be read is empty.
+/// The objects that standaloneBoard() plans from. A list that could not be read is empty.
 struct BoardFacts
 {
     ClusterFacts cluster;
-    QHash<QString, Json> jobs; ///< Those that are sources, by name.
+    QHash<QString, Json> jobs; ///< The jobs that are the board's sources, by name.
     QList<Json> pods;
     QList<Json> services;
     QList<Json> volumes; ///< The cluster's PersistentVolumes.
 };
 
-/// The Job that serves a TensorBoard over `spec`'s sources until it expires. Pure; equal boards get equal names.
+/// Returns the Job that serves a TensorBoard over `spec`'s sources until it expires. It does no I/O, and equal boards
+/// get equal names.
 [[nodiscard]] Result<Json> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts);
 
 } // namespace gpuperch::k8s

@@ -9,10 +9,11 @@
 
 namespace gpuperch::k8s {
 
-/// All that is being watched on one cluster. There is one watch for each collection, however many stores read it, and
-/// one store for each type of record in it. Both end with their last user. Objects are decoded on the worker's thread.
+/// Holds the watches and stores of one cluster. There is one watch for each collection, however many stores read it,
+/// and one store for each type of record in it. Both end with their last user. Objects are decoded on the worker's
+/// thread.
 ///
-/// It can only read. It must outlive the stores that it gives.
+/// It can only read. The cluster owns it. `reader` must outlive it, and it must outlive the stores that it returns.
 class Cache
 {
 public:
@@ -21,7 +22,7 @@ public:
     [[nodiscard]] ApiReader &reader() const { return m_reader; }
     [[nodiscard]] Worker &worker() { return m_worker; }
 
-    /// The records of the collection at `path`, for use on the calling thread. They may be there already.
+    /// Returns the store of the collection at `path`, for use on the calling thread. It may have records already.
     template <typename Record>
     [[nodiscard]] std::shared_ptr<Store<Record>> store(const QString &path)
     {

@@ -14,21 +14,21 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Lists a collection and then watches it, for ever: it resumes after a drop, lists again when its version has
-/// expired, and backs off while the server fails. It hands the objects to any number of sinks, which may come and go.
-/// It works on the thread that it was created on.
+/// Lists a collection and then watches it, for ever: it resumes after a drop, lists again when its version has expired,
+/// and backs off while the server fails. It hands the objects to any number of sinks, which may come and go. Its
+/// Informers share ownership of it, and `reader` and `clock` must outlive it. It works on the thread that created it.
 class ListWatch : public QObject
 {
 public:
-    /// Takes a collection's objects, which are valid only during each call. No call may remove a sink.
+    /// Receives a collection's objects, which are valid only during each call. No call may remove a sink.
     class Sink
     {
     public:
         virtual ~Sink() = default;
 
-        /// Whether it needs only the fields of protobufSchemaOf().
+        /// Returns whether the sink needs only the fields of protobufSchemaOf().
         [[nodiscard]] virtual bool readsCompactLists() const = 0;
-        /// An object that is not put between this and endList() has gone.
+        /// Starts a full list. An object that is not passed to put() before endList() no longer exists.
         virtual void beginList() = 0;
         virtual void endList() = 0;
         virtual void put(const JsonView &object) = 0;
@@ -36,13 +36,13 @@ public:
         virtual void takeStatus(const FeedStatus &status) = 0;
     };
 
-    /// `path` is the collection's, with any selectors. Nothing is requested before there is a sink.
+    /// `path` is the collection's path, with any selectors. Nothing is requested before there is a sink.
     ListWatch(ApiReader &reader, QString path, Clock &clock = Clock::system());
 
-    /// A sink that comes late gets a list of its own, and the watch goes on meanwhile.
+    /// Adds a sink. One that is added late gets a list of its own, while the watch continues.
     void addSink(Sink &sink);
     void removeSink(Sink &sink);
-    /// Resumes now, on a new connection. This is for when there is a sign that the watch has fallen behind.
+    /// Resumes the watch now, on a new connection. Call it when the watch seems to have fallen behind.
     void refresh();
 
 private:
@@ -83,7 +83,7 @@ private:
     Timer m_lateness;
     Timer m_silence;
     int m_failures = 0;
-    int m_refreshes = 0;       ///< Since a watch was last answered.
+    int m_refreshes = 0;       ///< Refreshes since the server last answered a watch.
     bool m_isAnswered = false; ///< The latest attempt is a watch that the server has begun.
     bool m_wasOffline = false;
 };

@@ -5,15 +5,15 @@
 
 namespace gpuperch::k8s {
 
-/// Takes the objects of one page, which are valid only during the call.
+/// Receives the objects of one page, which are valid only during the call.
 using PageHandler = std::function<void(const std::vector<JsonView> &objects, bool isFirst)>;
 
-/// Lists a collection page by page, and then gives its resource version. The pages of a list that `isCompact` have only
-/// the fields of protobufSchemaOf(). `onPage` must not destroy `owner`.
+/// Lists a collection page by page, and then passes its resource version to `done`. With `isCompact`, the pages have
+/// only the fields of protobufSchemaOf(). `onPage` must not destroy `owner`.
 void listInPages(ApiReader &reader, const QString &path, bool isCompact, QObject *owner, PageHandler onPage,
                  Callback<QString> done);
 
-/// The error for a reply that no API server would give.
+/// Returns the error for a reply that no API server would send.
 [[nodiscard]] Error notKubernetes(const ApiReader &reader);
 
 } // namespace gpuperch::k8s

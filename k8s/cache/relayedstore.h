@@ -5,13 +5,13 @@
 
 namespace gpuperch::k8s {
 
-/// A Store on another thread than the worker's, which follows one that is there. It gets records that are decoded
-/// already, in batches, so that its records and its status always belong together.
+/// A copy, on another thread, of a Store on the worker's thread. It receives decoded records in batches, so that its
+/// records and its status are always consistent. The callers of Cache::store() own it.
 template <typename Record>
 class RelayedStore final : public Store<Record>
 {
 public:
-    /// Gives the store to follow. It is called on the worker's thread.
+    /// Returns the store to follow. It is called on the worker's thread.
     using Source = std::function<std::shared_ptr<Store<Record>>()>;
 
     RelayedStore(Worker &worker, Source source)

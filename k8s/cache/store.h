@@ -14,12 +14,12 @@ class StoreBase : public QObject
 
 public:
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
-    /// See ListWatch::refresh().
+    /// Resumes the watch on a new connection; see ListWatch::refresh().
     virtual void refresh() = 0;
 
 signals:
     void statusChanged();
-    /// Store::observe() gives these their type, which a signal cannot have.
+    /// Connect through Store::observe(), which restores the record type. A signal cannot be a template.
     void recordChanged(const void *before, const void *after);
 
 protected:
@@ -38,7 +38,8 @@ template <typename Record>
 class Store : public StoreBase
 {
 public:
-    /// Gets a record that came (`before` is null), changed, or went (`after` is null). It must not release the store.
+    /// Receives a record that was added (`before` is null), changed, or removed (`after` is null). It must not release
+    /// the store.
     using Observer = std::function<void(const Record *before, const Record *after)>;
 
     /// Calls `observer` now for each record that is there, and then after each change for as long as `owner` lives.
@@ -54,14 +55,14 @@ public:
             observer(nullptr, &entry.record);
     }
 
-    /// Null if there is none. The record is valid until the next change.
+    /// Returns the record with this uid, or null. It is valid until the next change.
     [[nodiscard]] const Record *find(const QString &uid) const
     {
         const auto found = m_entries.constFind(uid);
         return found == m_entries.cend() ? nullptr : &found->record;
     }
 
-    /// In no particular order. They are valid until the next change.
+    /// Returns all records, in no particular order. They are valid until the next change.
     [[nodiscard]] std::vector<const Record *> records() const
     {
         std::vector<const Record *> all;
@@ -113,7 +114,7 @@ private:
     int m_generation = 1;
 };
 
-/// The status of a list that is joined from several collections, which is that of the least trustworthy.
+/// Returns the status of a list that is joined from several stores, which is that of the least trustworthy.
 [[nodiscard]] FeedStatus combinedStatus(std::initializer_list<const StoreBase *> sources);
 
 } // namespace gpuperch::k8s

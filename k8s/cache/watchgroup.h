@@ -6,15 +6,15 @@
 
 namespace gpuperch::k8s {
 
-/// Holds the stores that feed one decision, and has that decision made again soon after any of them has changed.
-/// It works on the thread that it was created on.
+/// Holds the stores that one result is computed from, and calls `reconsider` soon after any of them changes. It works
+/// on the thread that created it. `cache` must outlive it.
 class WatchGroup
 {
 public:
     /// `pause` is how long changes are gathered before `reconsider` is called.
     WatchGroup(Cache &cache, std::chrono::milliseconds pause, std::function<void()> reconsider);
 
-    /// The store is valid for as long as this group is.
+    /// Adds the collection at `path` and returns its store, which is valid for as long as this group is.
     template <typename Record>
     const Store<Record> *add(const QString &path)
     {
@@ -23,9 +23,9 @@ public:
         return store.get();
     }
 
-    /// Has the decision made again although no store has changed.
+    /// Schedules a call of `reconsider` although no store has changed.
     void touch();
-    /// See ListWatch::refresh().
+    /// Refreshes every store; see ListWatch::refresh().
     void refresh();
     [[nodiscard]] ApiReader &reader() const { return m_cache.reader(); }
 
@@ -37,11 +37,11 @@ private:
     std::vector<std::shared_ptr<StoreBase>> m_stores;
 };
 
-/// Runs on the cache's worker. It makes a value afresh from some stores, and publishes that, whenever they change.
+/// Recomputes a value from some stores whenever they change, and publishes it. It runs on the worker's thread.
 class ViewPublisher final : public Publisher
 {
 public:
-    /// Adds stores to the group, and gives the function that makes the value from them.
+    /// Adds stores to the group, and returns the function that makes the value from them.
     using SetUp = std::function<std::function<std::any()>(WatchGroup &)>;
 
     ViewPublisher(Cache &cache, SetUp setUp) : m_cache(cache), m_setUp(std::move(setUp)) {}

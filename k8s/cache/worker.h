@@ -8,7 +8,7 @@
 
 namespace gpuperch::k8s {
 
-/// Something that runs on a Worker's thread and sends results to another.
+/// An object that runs on a Worker's thread and sends results to another thread. Worker::run() takes ownership of it.
 class Publisher : public QObject
 {
     Q_OBJECT

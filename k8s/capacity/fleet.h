@@ -14,13 +14,15 @@ struct NodeRecord
     bool operator==(const NodeRecord &) const = default;
 };
 
+/// A pod that has not ended, with the resources that it requests.
 struct LoadRecord : Load
 {
     static constexpr bool readsCompactLists = true;
     [[nodiscard]] static LoadRecord decode(const JsonView &pod);
 };
 
-/// The mirrors behind a FleetView. Without the right to list all pods, it sees those of `nameSpace`.
+/// Builds a FleetView from stores of nodes and pods. Without the right to list all pods, it sees those of `nameSpace`.
+/// `watches` must outlive it.
 class FleetSource
 {
 public:
@@ -38,7 +40,7 @@ private:
     QObject m_requests;
 };
 
-/// Keeps a FleetView current, on the thread that it was made on.
+/// Keeps a FleetView up to date, on the thread that created it. `cache` must outlive it.
 class Fleet
 {
 public:

@@ -9,8 +9,8 @@ class LoginActivity;
 
 namespace gpuperch::k8s {
 
-/// Runs a kubeconfig's login command, without a terminal. While it takes long or says something, it shows in
-/// `activity`, where it can be cancelled.
+/// Runs a kubeconfig's login command, without a terminal. If it is slow or prints a message, it appears in `activity`,
+/// where it can be cancelled.
 void runCredentialPlugin(const PluginCommand &command, LoginActivity &activity, QObject *owner,
                          Callback<Identity> done);
 

@@ -14,7 +14,7 @@ class NetworkThread;
 
 namespace gpuperch::k8s {
 
-/// All that one request needs to get to the server and be let in.
+/// The address, route and headers that one request needs to reach the server and authenticate.
 struct RequestAuth
 {
     QUrl server;
@@ -25,22 +25,23 @@ struct RequestAuth
     bool operator==(const RequestAuth &) const = default;
 };
 
-/// Gives every request to one context a current pass, following its kubeconfig as that changes. Callers on any thread
-/// share one renewal, which runs on this object's thread.
+/// Supplies a current RequestAuth for every request to one context, and follows changes to its kubeconfig. The
+/// context's clients share ownership of it. Callers on any thread share one renewal, which runs on this object's
+/// thread.
 class Credentials : public QObject
 {
     Q_OBJECT
 
 public:
-    /// `activity` must outlive this object. Without one, a slow login shows nowhere.
+    /// `activity` must outlive this object. Without one, a slow login is not shown to the user.
     Credentials(net::NetworkThread &network, const Endpoint &endpoint, LoginActivity *activity = nullptr);
 
     void obtain(QObject *owner, Callback<RequestAuth> done);
-    /// Tells that the server has let `auth` in.
+    /// Records that the server accepted `auth`.
     void confirm(const RequestAuth &auth);
-    /// Tells that the server refused `auth`. Returns whether asking again might give a better one.
+    /// Records that the server refused `auth`. Returns whether calling obtain() again might produce a better one.
     bool discard(const RequestAuth &auth);
-    /// For when the user asks to try again: a login that has failed may run at once. On this object's thread.
+    /// Lets a failed login run again at once, when the user asks to retry. Call it on this object's thread.
     void retry();
 
     [[nodiscard]] Endpoint endpoint() const;
@@ -69,7 +70,7 @@ private:
     Identity m_identity;
     int m_serial = 0;
     bool m_isRenewing = false;
-    bool m_wasRefused = false; ///< No pass has been let in since one was refused.
+    bool m_wasRefused = false; ///< No RequestAuth has been accepted since one was refused.
     std::optional<Error> m_failure;
     int m_failures = 0;
     QDeadlineTimer m_pause; ///< Until it expires, a failure or a second refusal is final.

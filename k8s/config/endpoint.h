@@ -14,7 +14,7 @@ struct PluginCommand
 {
     QString program;
     QStringList arguments;
-    QMap<QString, QString> environment; ///< Beyond this program's own.
+    QMap<QString, QString> environment; ///< Added to gpuperch's own environment.
     QString apiVersion;
     QString installHint;
 
@@ -39,7 +39,7 @@ struct OidcProvider
 /// One context of a kubeconfig, checked and with its files read. Holds secrets: never log it.
 struct Endpoint
 {
-    /// What it takes to read it again.
+    /// Where the endpoint was read from, so that it can be read again.
     struct Source
     {
         QString explicitFile;
@@ -52,7 +52,7 @@ struct Endpoint
     QUrl server;
     QString nameSpace;
     net::Route route;
-    QByteArrayList headers; ///< Impersonation.
+    QByteArrayList headers; ///< The impersonation headers.
     QByteArray authorization;
     QString tokenFile;
     std::optional<PluginCommand> plugin;
@@ -64,7 +64,7 @@ struct Endpoint
     bool operator==(const Endpoint &) const = default;
 };
 
-// In plain words and without secrets, such as "the login command aws" and "through the proxy http://gate:3128".
+// These return plain text without secrets, such as "the login command aws" and "through the proxy http://gate:3128".
 [[nodiscard]] QString describeLogin(const Endpoint &endpoint);
 [[nodiscard]] QString describeRoute(const Endpoint &endpoint);
 

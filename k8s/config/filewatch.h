@@ -7,16 +7,17 @@
 
 namespace gpuperch::k8s {
 
-/// Notices that a file was written, replaced, made or removed. It looks every two seconds, because the system's own
-/// notifications miss home folders on the network and links that are pointed elsewhere.
+/// Calls `onChange` when a file is written, replaced, created or removed. It polls every two seconds, because the
+/// system's notifications miss network home folders and links that are pointed elsewhere. It works on the thread that
+/// created it, and is owned by its parent or held as a member.
 class FileWatch : public QObject
 {
 public:
     FileWatch(std::function<QStringList()> paths, std::function<void()> onChange, QObject *parent = nullptr);
 
-    /// Looks at once.
+    /// Checks the files now.
     void check();
-    /// Has the next check report a change, whether or not there is one.
+    /// Makes the next check report a change, whether or not there is one.
     void forget() { m_seen.clear(); }
 
 private:

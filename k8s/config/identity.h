@@ -4,13 +4,13 @@
 
 namespace gpuperch::k8s {
 
-/// What proves who the user is, for as long as it lasts.
+/// The Authorization header or client certificate that authenticates the user, and when it expires.
 struct Identity
 {
     QByteArray authorization;
     QByteArray certificatePem;
     QByteArray keyPem;
-    QDateTime expiry; ///< Invalid: good until the server refuses it.
+    QDateTime expiry; ///< If invalid, the identity lasts until the server refuses it.
 };
 
 } // namespace gpuperch::k8s

@@ -8,7 +8,7 @@
 
 namespace gpuperch::k8s {
 
-/// One or more kubeconfig files, merged by kubectl's rules. Entries are judged only when they are used (Endpoint),
+/// One or more kubeconfig files, merged by kubectl's rules. Entries are validated only when Endpoint::of() uses them,
 /// so a broken one disables nothing but itself.
 struct Kubeconfig
 {
@@ -20,27 +20,28 @@ struct Kubeconfig
 
         [[nodiscard]] QString text(const QString &key) const { return asText(memberOf(fields, key)); }
         [[nodiscard]] QString resolved(const QString &path) const;
-        /// The PEM text in the file named by `key`, or in its "-data" twin; empty if there is neither.
+        /// Returns the PEM text in the file that `key` names, or in the field `key`-data; empty if there is neither.
         [[nodiscard]] Result<QByteArray> pem(const QString &key) const;
     };
 
     QString explicitFile;
-    QStringList files; ///< Those that exist and were read.
+    QStringList files; ///< The files that exist and were read.
     QString currentContext;
     QMap<QString, Entry> clusters;
     QMap<QString, Entry> users;
     QMap<QString, Entry> contexts;
 
-    /// `explicitFile` is used alone and must exist. If it is empty: the files of $KUBECONFIG, else ~/.kube/config.
+    /// Loads `explicitFile` alone, which must exist. If it is empty, loads the files of $KUBECONFIG, else
+    /// ~/.kube/config.
     [[nodiscard]] static Result<Kubeconfig> load(const QString &explicitFile);
-    /// Those that load() looks for, whether or not they exist.
+    /// Returns the paths that load() looks for, whether or not they exist.
     [[nodiscard]] static QStringList pathsFor(const QString &explicitFile);
 };
 
-/// A scalar of an Entry as the truth value that YAML 1.1 makes of it.
+/// Returns whether a scalar of an Entry is true by the rules of YAML 1.1.
 [[nodiscard]] bool isTrue(const Json &value);
 
-/// A kubeconfig, or a file that one names, up to the size limit for both.
+/// Reads a kubeconfig, or a file that one names, up to the size limit for both.
 [[nodiscard]] Result<QByteArray> readConfigFile(const QString &path);
 
 } // namespace gpuperch::k8s

@@ -10,7 +10,7 @@ class NetworkThread;
 
 namespace gpuperch::k8s {
 
-/// When a JSON Web Token runs out; invalid if it is none.
+/// Returns when a JSON Web Token expires, or an invalid time if `idToken` is not one.
 [[nodiscard]] QDateTime expiryOf(const QString &idToken);
 
 /// Gets a new id-token from the issuer. It is stored in the kubeconfig with the new refresh token, since the old one

@@ -8,9 +8,9 @@ class QObject;
 
 namespace gpuperch::k8s {
 
-/// The folders in which to look for `program`, and which become its PATH. A desktop starts programs with a shorter
-/// PATH than a terminal does, so the usual folders of such tools follow `path`; if none has it, the user's shell is
-/// asked for its own.
+/// Finds the folders in which to look for `program`, which also become its PATH. A desktop starts programs with a
+/// shorter PATH than a terminal does, so the usual folders of such tools follow `path`; if none has it, the user's
+/// shell is asked for its own.
 void findPluginFolders(const QString &program, const QString &path, QObject *owner,
                        const std::function<void(const QStringList &)> &done);
 

@@ -4,8 +4,8 @@
 
 namespace gpuperch::k8s {
 
-/// Puts new tokens in the place of a provider's, in the kubeconfig that holds them. The file is replaced in one step
-/// and under kubectl's lock, and all else in it stays as it was.
+/// Replaces a provider's tokens in the kubeconfig that holds them. The file is replaced in one step and under kubectl's
+/// lock, and all else in it stays as it was.
 [[nodiscard]] Result<void> storeTokens(const OidcProvider &provider, const QString &idToken,
                                        const QString &refreshToken);
 

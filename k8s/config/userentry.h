@@ -9,7 +9,7 @@ namespace gpuperch::k8s {
 [[nodiscard]] Result<void> readUser(const Kubeconfig::Entry &user, const Kubeconfig::Entry &cluster,
                                     Endpoint &endpoint);
 
-/// The Authorization header's value for a token; an error if the token could not be part of one header.
+/// Returns the Authorization header's value for a token, or an error if the token cannot be part of one header.
 [[nodiscard]] Result<QByteArray> bearer(const QByteArray &token);
 
 } // namespace gpuperch::k8s

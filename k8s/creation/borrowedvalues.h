@@ -7,7 +7,7 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Reads the values from their Secrets, and gives them as a Secret's `data`.
+/// Reads `values` from their Secrets, and passes them to `done` in the form of a Secret's `data`.
 void fetchBorrowed(ApiReader &reader, const QString &nameSpace, const QList<BorrowedValue> &values, QObject *owner,
                    const Callback<Json> &done);
 

@@ -7,7 +7,7 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Submitter::gatherFacts() for Kubernetes.
+/// Implements Submitter::gatherFacts() for Kubernetes.
 void gatherFacts(ApiReader &reader, const QString &nameSpace, QObject *owner, const Callback<ClusterFacts> &done);
 
 } // namespace gpuperch::k8s

@@ -9,16 +9,16 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Where the server keeps objects of any kind, once it has been asked about that kind.
+/// Builds the API path of an object of any kind, once discover() has looked that kind up.
 class ObjectPaths
 {
 public:
     ObjectPaths();
 
-    /// This must outlive `owner`'s requests.
+    /// Asks the server about the object's kind, unless it is known. This ObjectPaths must outlive `owner`'s requests.
     void discover(ApiReader &reader, const Json &object, QObject *owner, const Callback<void> &done);
     [[nodiscard]] QString of(const Json &object) const;
-    /// Where it is created. There, a misspelt field is refused and not dropped.
+    /// Returns the path to post the object to. It asks the server to refuse a misspelt field rather than drop it.
     [[nodiscard]] QString toCreate(const Json &object) const;
 
 private:

@@ -14,17 +14,18 @@ struct Reply;
 struct Clearance
 {
     ObjectPaths paths;
-    bool holdsJobs = false; ///< See hold.h.
+    bool holdsJobs = false; ///< The jobs are to be created held; see hold.h.
     /// The held job that an earlier attempt at the same request left. It is to be replaced.
     Json unfinished = Json::object();
     QList<Json> reused;                 ///< Planned objects that exist, and are kept as they are.
     QHash<QString, Json> admitted;      ///< Jobs as the server would store them, by path.
-    Json borrowedData = Json::object(); ///< See Manifests::borrowed.
+    Json borrowedData = Json::object(); ///< The values of Manifests::borrowed, as a Secret's `data`.
     QStringList warnings;
     QStringList notes;
 };
 
-/// Dry-runs a plan's objects and their pods. It changes nothing.
+/// Dry-runs a plan's objects and their pods, and changes nothing. A Submission owns it, on the main thread. `client`
+/// and `manifests` must outlive it.
 class Preflight : public QObject
 {
 public:

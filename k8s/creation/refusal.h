@@ -5,10 +5,10 @@
 
 namespace gpuperch::k8s {
 
-/// The server's refusal to create `object`, in the user's terms and tied to a field where one is to blame.
+/// Rewords the server's refusal to create `object` for the user, and ties it to a field if one is to blame.
 [[nodiscard]] Error explainRefusal(const Json &object, const Error &error);
 
-/// For a pod's dry run: a warning if the refusal need not stop the submission, as when a quota is only full for now.
+/// Returns a warning if the error from a pod's dry run need not stop the submission, as when a quota is full for now.
 [[nodiscard]] std::optional<QString> passingObstacle(const Error &error);
 
 } // namespace gpuperch::k8s

@@ -9,7 +9,8 @@
 namespace gpuperch::k8s {
 
 /// Creates a plan's objects one by one once Preflight has cleared them, and only then lets its jobs start. After a
-/// failure it removes what it created, and nothing else. It deletes itself when it has reported.
+/// failure it removes what it created, and nothing else. It is a child of `owner` on the main thread, and deletes
+/// itself after calling `done`. `client` must outlive it.
 class Submission : public QObject
 {
 public:
@@ -35,11 +36,11 @@ private:
     ApiClient &m_client;
     const Manifests m_manifests;
     Callback<SubmitResult> m_done;
-    const QString m_mark; ///< On each object, to tell it from a namesake when a reply was lost.
+    const QString m_mark; ///< Annotates each object, to tell it from another of that name if a reply is lost.
     Preflight m_preflight;
     Clearance m_clearance;
     Steps m_steps;
-    QList<Json> m_held; ///< As planned, with the leading job first.
+    QList<Json> m_held; ///< The held jobs as planned, with the leading job first.
     SubmitResult m_receipt;
 };
 

@@ -7,30 +7,32 @@
 
 namespace gpuperch::k8s {
 
+/// A request to create or correct a job's viewer, which serves its TensorBoard.
 struct ViewerRepair
 {
     JobRef job;
     ViewerPlacement placement;
     std::optional<ViewerRecord> existing;
-    std::optional<QString> sharedPrefix; ///< Empty to end sharing; nothing to leave it as it is.
+    std::optional<QString> sharedPrefix; ///< An empty string ends sharing; nullopt leaves it as it is.
     bool restarts = false;
 };
 
-/// The collections that may hold a job's viewer, and with the next what is in them now.
+/// Returns the paths of the collections that may hold a job's viewer.
 [[nodiscard]] QStringList viewerCollections(const JobRef &job);
+/// Lists the viewers that are in viewerCollections() now.
 void fetchViewers(ApiClient &client, const JobRef &job, QObject *owner,
                   const Callback<std::vector<ViewerRecord>> &done);
-/// The one that serves the job with this uid, or null. There are two while one replaces the other.
+/// Returns the viewer of the job with this uid, or null. A job has two while one replaces the other.
 [[nodiscard]] const ViewerRecord *viewerAmong(const std::vector<ViewerRecord> &viewers, const QString &jobUid);
 [[nodiscard]] QString viewerPath(const JobRef &job, const ViewerRecord &viewer);
-/// Stops a Job, or else a Deployment.
+/// Returns the merge patch that suspends a Job, or else scales a Deployment to zero.
 [[nodiscard]] Json stopPatchFor(bool isJob);
 
-/// Gives the job a viewer that is awake, placed and pointed at its logs directory. The reply is the viewer if that is
-/// shared.
+/// Ensures that the job has a viewer that is not stopped, is placed as asked and reads its logs directory. If the
+/// viewer is shared, the reply holds its object.
 void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done);
 
-/// Likewise, having looked up `placement` and `existing`.
+/// Looks up `placement` and `existing` in the cluster, and then does what repairViewer() does.
 void reviseViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done);
 
 } // namespace gpuperch::k8s

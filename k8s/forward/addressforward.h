@@ -5,7 +5,7 @@
 
 namespace gpuperch::k8s {
 
-/// Leads to one pod, for a caller that knows from the job list when that pod changes.
+/// Forwards to one fixed pod, for a caller that knows from the job list when that pod changes.
 class AddressForward final : public TunnelForward
 {
 public:

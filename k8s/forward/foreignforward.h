@@ -8,7 +8,7 @@
 
 namespace gpuperch::k8s {
 
-/// Leads to a TensorBoard in somebody else's Deployment or pod, and never changes it.
+/// Forwards to a TensorBoard in somebody else's Deployment or pod, and never changes it.
 class ForeignForward final : public TunnelForward
 {
 public:
@@ -22,7 +22,7 @@ private:
     QHash<QString, const Store<PodRecord> *> m_podsByPath;
 };
 
-/// Whether the reference names a Deployment or a pod, rather than a Job.
+/// Returns whether the reference names a Deployment or a pod, rather than a Job.
 [[nodiscard]] bool isForeignBoard(const JobRef &board);
 
 } // namespace gpuperch::k8s

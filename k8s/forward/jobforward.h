@@ -10,14 +10,14 @@
 
 namespace gpuperch::k8s {
 
-/// Leads to whichever pod serves a job, or its TensorBoard.
+/// Forwards to whichever pod serves a job, or its TensorBoard.
 class JobForward final : public TunnelForward
 {
 public:
     struct Goal
     {
         JobRef job;
-        std::optional<quint16> remotePort; ///< Without one, it leads to the job's TensorBoard.
+        std::optional<quint16> remotePort; ///< If unset, the forward goes to the job's TensorBoard.
         bool mayWrite = false;
     };
 
@@ -31,7 +31,8 @@ private:
 
     const Goal m_goal;
     JobWatch m_watch;
-    QList<const Store<ViewerRecord> *> m_viewerSources; ///< With the next two, started when a viewer is first needed.
+    // These three stores are started when a viewer is first needed.
+    QList<const Store<ViewerRecord> *> m_viewerSources;
     const Store<PodRecord> *m_viewerPods = nullptr;
     const Store<PodRecord> *m_pendingPods = nullptr;
     std::vector<ViewerRecord> m_viewers;
@@ -41,7 +42,7 @@ private:
     std::optional<Error> m_repairError;
     std::optional<Error> m_farewell; ///< Why this forward has stopped its own viewer.
     bool m_isRepairing = false;
-    QString m_jobSeenAwake; ///< The uid of the last job whose TensorBoard was.
+    QString m_jobSeenAwake; ///< The uid of the last job whose TensorBoard was seen not to be stopped.
 };
 
 } // namespace gpuperch::k8s

@@ -6,10 +6,10 @@
 
 namespace gpuperch::k8s {
 
-/// The path and token of the server on `port`, among the URLs that Jupyter logs or lists. Empty if it has none there.
+/// Returns the path and token of the server on `port`, from the URLs that Jupyter logs or lists; empty if none matches.
 [[nodiscard]] QString jupyterEntryIn(const QString &text, quint16 port);
 
-/// Forward::findEntry(). Jupyter logs a token that it made up; one that it was given, it tells only when asked.
+/// Implements Forward::findEntry(). Jupyter logs a token that it generated, but must be asked for one it was given.
 void findJupyterEntry(ApiClient &client, const PodPort &pod, QObject *owner,
                       const std::function<void(const QString &)> &found);
 

@@ -8,7 +8,9 @@
 
 namespace gpuperch::k8s {
 
-/// Keeps a Tunnel pointed at a pod, by deciding anew at every change of what a subclass watches.
+/// Keeps a Tunnel pointed at a pod, by calling decide() whenever a store that the subclass watches changes. It is a
+/// child of open()'s `owner` on the main thread; its Tunnel runs on the network thread. `client` and `cache` must
+/// outlive it.
 class TunnelForward : public Forward
 {
 public:

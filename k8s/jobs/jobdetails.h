@@ -4,7 +4,7 @@
 
 namespace gpuperch::k8s {
 
-/// From the server's reply with the workload.
+/// Returns a job's details, given its workload as the server sent it.
 [[nodiscard]] JobDetails jobDetails(const QByteArray &workload);
 
 } // namespace gpuperch::k8s

@@ -9,15 +9,15 @@
 namespace gpuperch::k8s {
 
 /// Watches workloads of every kind, with their pods and warnings, and publishes the rows that changed a few times a
-/// second. It reads nodes, queues and logs only while a diagnosis needs them.
-/// It lives on the cluster's worker thread, so that decoding holds up neither the window nor the sockets.
+/// second. It reads nodes, queues and logs only while a diagnosis needs them. The cache's Worker owns it and runs it on
+/// its thread, so that decoding blocks neither the window nor the sockets.
 class JobIndex final : public Publisher
 {
 public:
-    /// With a `focus`, that is its only row.
+    /// If `focus` is set, that job is the only row.
     JobIndex(Cache &cache, QString context, JobScope scope, std::optional<JobRecord> focus = {});
 
-    /// Publishes JobBatches from then on.
+    /// Starts the watches, and publishes JobBatches from then on.
     void start() override;
 
 private:
@@ -53,10 +53,10 @@ private:
     std::optional<KueueWatch> m_kueue;
     QSet<QString> m_queuedRows;
     QSet<QString> m_touched;
-    QSet<QString> m_heldBack; ///< Touched, but waiting for the pods or the kinds; apart, so that no batch rescans them.
+    QSet<QString> m_heldBack; ///< Changed rows that wait for pods or kinds; kept apart so no batch rescans them.
     std::pair<bool, bool> m_knewPodsAndKinds;
     bool m_couldReadPods = true;
-    FeedStatus m_status; ///< As last published; it moves on only once the rows have caught up.
+    FeedStatus m_status; ///< The status last published. It changes only once the rows have caught up.
     QTimer m_publishing{this};
 };
 

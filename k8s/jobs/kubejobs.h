@@ -9,6 +9,7 @@ namespace gpuperch::k8s {
 
 class Cache;
 
+/// Lists, describes and changes jobs on Kubernetes. `client` and `cache` must outlive it.
 class KubeJobs final : public Jobs, public JobControl
 {
 public:
@@ -27,7 +28,7 @@ private:
     /// Calls `found` with the job's object, or else `fail`.
     void withJob(const JobRef &job, QObject *owner, const std::function<void(const Error &)> &fail,
                  const std::function<void(const Reply &)> &found);
-    /// `annotations` go on the job itself, in the same step as the `patch` that all its roles get.
+    /// Applies `patch` to all the job's roles. The job itself gets `annotations` in the same request as its patch.
     void patchWithRoles(const JobRef &job, const Reply &object, const Json &patch, const Json &annotations,
                         QObject *owner, const Callback<void> &done);
 

@@ -5,7 +5,7 @@
 
 namespace gpuperch::k8s {
 
-/// Jobs::watchEvents(): the events about a job, its pods and their claims, between its submission and its end.
+/// Implements Jobs::watchEvents(), with the events about a job, its pods and their claims from submission to end.
 void watchTimeline(Cache &cache, const JobRef &job, QObject *owner,
                    std::function<void(const Listing<JobEvent> &)> show);
 

@@ -7,14 +7,15 @@
 
 namespace gpuperch::k8s {
 
-/// The mirrored workloads, pods and events of a scope, and which of them make up which row.
-/// A row is a workload whose owner is no workload, or cannot be seen; so nothing is counted twice, or lost.
+/// Holds the stores of a scope's workloads, pods and events, and knows which of them make up each row of the job list.
+/// A row is a workload whose owner is not a workload or cannot be seen, so nothing is counted twice or lost. A JobIndex
+/// owns it, on the worker's thread.
 class WorkloadSet
 {
 public:
     struct Observer
     {
-        std::function<void(const QString &)> rowChanged; ///< Also for one that is gone, or has become a part.
+        std::function<void(const QString &)> rowChanged; ///< Also called if the row is gone or now part of another.
         std::function<void(const QString &)> podGone;
         std::function<void(const WorkloadKind &)> ownerSeen;
         std::function<void()> statusChanged;
@@ -26,17 +27,17 @@ public:
     const StoreBase *addPods(const QString &path);
     const StoreBase *addEvents(const QString &path);
 
-    // What these give is valid until the next change.
+    // What these return is valid until the next change.
     [[nodiscard]] const JobRecord *workload(const QString &uid) const;
     [[nodiscard]] const PodRecord *pod(const QString &uid) const;
     [[nodiscard]] QStringList workloadUids() const;
     [[nodiscard]] std::vector<const JobRecord *> partsOf(const JobRecord &whole) const;
     [[nodiscard]] Pods podsUnder(const QString &key) const;
-    /// With those of its parts, unless these are roles with a state of their own.
+    /// Returns the job's pods and those of its parts, unless the parts are roles with a state of their own.
     [[nodiscard]] Pods podsOf(const JobRecord &job) const;
-    /// With those about its parts, likewise.
+    /// Returns the events about `subject` and its parts, unless the parts are roles with a state of their own.
     [[nodiscard]] Events eventsAbout(const QString &subject) const;
-    /// The uid of the row that a workload or a pod is in; empty if there is none.
+    /// Returns the uid of the row that a workload or a pod is in, or an empty string.
     [[nodiscard]] QString rowOf(const QString &uid) const;
 
 private:
@@ -63,7 +64,7 @@ private:
     QMultiHash<QString, QString> m_podsByOwner;
     QMultiHash<QString, QString> m_podsByClaim;
     QMultiHash<QString, QString> m_eventsBySubject;
-    std::unique_ptr<QObject> m_connections; ///< Others may keep the stores alive, which must then not call this.
+    std::unique_ptr<QObject> m_connections; ///< Disconnects from the stores, which may outlive this object.
 };
 
 } // namespace gpuperch::k8s

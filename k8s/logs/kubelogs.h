@@ -6,6 +6,7 @@ namespace gpuperch::k8s {
 
 class Cache;
 
+/// Reads the logs of jobs' pods. `cache` must outlive it.
 class KubeLogs final : public Logs
 {
 public:

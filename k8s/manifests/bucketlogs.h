@@ -6,13 +6,13 @@
 
 namespace gpuperch::k8s {
 
-/// Lets a pod's first container at the buckets in `logDir`, which may be a list. Does nothing if there are none.
+/// Gives a pod's first container access to the buckets in `logDir`, which may be a list, if it names any.
 void addBucketAccess(Json &podSpec, const QString &logDir, const BucketAccess &access);
-/// Null where a field is empty, so that a merge patch removes it.
+/// Returns the annotations that record `access`. An empty field is null, so that a merge patch removes it.
 [[nodiscard]] Json bucketAnnotations(const BucketAccess &access);
 [[nodiscard]] BucketAccess bucketAccessOf(const Json &object);
 
-/// What TensorBoard's own output says against reading a bucket, if anything.
+/// Returns the error about reading a bucket that TensorBoard's log shows, if any.
 [[nodiscard]] std::optional<Error> bucketComplaintIn(const QString &log);
 
 } // namespace gpuperch::k8s

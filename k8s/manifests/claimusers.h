@@ -8,14 +8,15 @@
 
 namespace gpuperch::k8s {
 
-/// Those that have a node and mount the claim: the running ones first, then the newest.
+/// Returns the pods that have a node and mount the claim: the running ones first, then the newest.
 [[nodiscard]] QList<Json> podsUsing(const QString &claim, const QList<Json> &pods);
 [[nodiscard]] bool isRunning(const Json &pod);
 
-/// The node that the claim is in use on, if it can be used from only one; else empty. Fails if it admits no other pod.
+/// Returns the node that the claim is in use on if only one node can use it, or else an empty string. Fails if the
+/// claim admits no other pod.
 [[nodiscard]] Result<QString> nodeHolding(const ClaimFacts &claim, const QList<Json> &pods);
 
-/// Gives a pod the identity, tolerations and pull secrets of another's spec.
+/// Copies the identity, tolerations and pull secrets of the pod spec `lender` to `podSpec`.
 void borrowIdentity(Json &podSpec, const Json &lender);
 
 } // namespace gpuperch::k8s

@@ -5,7 +5,7 @@
 
 namespace gpuperch::k8s {
 
-/// Of the objects that a plan would create. Null unless they make one job whose pods are described in them.
+/// Returns the Demand of the objects that a plan would create, or null unless they make one job and describe its pods.
 [[nodiscard]] std::shared_ptr<const Demand> demandOf(const QList<Json> &objects);
 
 } // namespace gpuperch::k8s

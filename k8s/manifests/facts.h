@@ -5,21 +5,21 @@
 
 namespace gpuperch::k8s {
 
-/// ClusterFacts::backendFacts.
+/// What ClusterFacts::backendFacts holds for Kubernetes.
 struct KubeFacts
 {
     QStringList apiGroups;
-    QStringList workloadKinds; ///< Those of the operators that are installed.
-    QString project;           ///< Run:ai's or KAI's, if the namespace is one's.
+    QStringList workloadKinds; ///< The kinds of the operators that are installed.
+    QString project;           ///< The namespace's Run:ai or KAI project, if it has one.
     std::optional<QStringList> podPriorities;
-    QHash<QString, QString> claimRequests; ///< See Manifests::request, as with the next. By the claim's name.
-    QStringList unfinishedRequests;
+    QHash<QString, QString> claimRequests; ///< The Manifests::request that made each claim, by the claim's name.
+    QStringList unfinishedRequests;        ///< The Manifests::request of each job that is still held.
 };
 
 [[nodiscard]] KubeFacts kubeFactsOf(const ClusterFacts &facts);
-/// Without the claims that an interrupted submission made for `spec`, which completing it takes over.
+/// Returns `facts` without the claims that an interrupted submission made for `spec`, since completing it reuses them.
 [[nodiscard]] ClusterFacts withoutLeftovers(ClusterFacts facts, const JobSpec &spec);
-/// The claim's access mode that lets the most pods in.
+/// Returns the access mode among `modeNames` that admits the most pods.
 [[nodiscard]] AccessMode accessModeIn(const QStringList &modeNames);
 
 } // namespace gpuperch::k8s

@@ -8,11 +8,12 @@
 namespace gpuperch::k8s {
 
 [[nodiscard]] Json failurePolicyOf(const JobSpec &spec);
-/// For a TensorBoard, which comes back whenever its pod is stopped.
+/// Returns the policy for a TensorBoard, which comes back whenever its pod is stopped.
 [[nodiscard]] Json serverPolicy(const QString &container);
 
-/// Lets a Job that is not retried start each pod again after a few evictions. The next undoes that.
+/// Lets a Job that has no retries still restart each pod after an eviction, a few times.
 void tolerateEvictions(Json &job);
+/// Undoes tolerateEvictions().
 void untolerateEvictions(Json &job);
 
 [[nodiscard]] Json exitRule(const QString &action, const QString &container, const JsonArray &statuses);

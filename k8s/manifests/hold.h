@@ -7,12 +7,13 @@
 namespace gpuperch::k8s {
 
 [[nodiscard]] bool canBeHeld(const Json &object);
-/// `request` identifies the submission, so that the same one can take over later.
+/// Returns `job` in its held form. `request` identifies the submission, so that a later attempt at it can take over.
 [[nodiscard]] Json held(Json job, const QString &request);
-/// The merge patch that undoes held(). `admitted` is `job` as the server would have stored it, if that is known.
+/// Returns the merge patch that undoes held(). `admitted` is `job` as the server would have stored it, if that is
+/// known.
 [[nodiscard]] Json releaseOf(const Json &job, const Json &admitted);
 
-/// The request in an object's mark; see annotation::submission.
+/// Returns the request that is recorded in an object's annotation::submission.
 [[nodiscard]] QString requestOf(const Json &object);
 
 } // namespace gpuperch::k8s

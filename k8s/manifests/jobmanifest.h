@@ -8,10 +8,10 @@ namespace gpuperch::k8s {
 /// The user that a job runs as where the namespace forbids root and the spec names none.
 inline constexpr int fallbackUser = 1000;
 
-/// A valid JobSpec without roles as a Job.
+/// Returns the Job for a valid JobSpec without roles.
 [[nodiscard]] Json jobManifest(const JobSpec &spec, const ClusterFacts &facts);
 
-/// A Job that works for gpuperch itself: of this `type` of label, in no queue, and with no viewer.
+/// Returns a Job for gpuperch's own use, with `type` as its type label, in no queue and with no viewer.
 [[nodiscard]] Json auxiliaryJob(const JobSpec &spec, ClusterFacts facts, QLatin1StringView type);
 
 } // namespace gpuperch::k8s

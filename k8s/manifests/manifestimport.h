@@ -5,8 +5,8 @@
 
 namespace gpuperch::k8s {
 
-/// Submitter::planManifest() for Kubernetes' YAML and JSON. Pure. The objects stay as they are written, but for their
-/// namespace and a Job's owner.
+/// Implements Submitter::planManifest() for Kubernetes' YAML and JSON, without I/O. The objects stay as they are
+/// written, except for their namespace and a Job's owner.
 [[nodiscard]] Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded,
                                 const ClusterFacts &facts);
 

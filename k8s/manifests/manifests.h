@@ -6,31 +6,32 @@
 
 namespace gpuperch::k8s {
 
-/// A Plan's payload.
+/// The Kubernetes objects that a Plan creates, which it carries as its payload.
 struct Manifests
 {
     QList<Json> objects; ///< In the order of creation. Each names its namespace, if it has one.
-    /// What the first job among them is to own, made from that job as planned or as created. May be null.
+    /// Returns the objects that the first job is to own, given that job as planned or as created. May be null.
     std::function<QList<Json>(const Json &job)> dependentsOf;
-    QList<BorrowedValue> borrowed; ///< For the Secret among those.
-    bool isImported = false;       ///< Then a claim that exists and matches is no clash.
-    QString request;               ///< The same for each attempt at one submission, and fit for a label.
+    QList<BorrowedValue> borrowed; ///< Values for the Secret among the dependents.
+    bool isImported = false;       ///< If set, a claim that exists and matches is no conflict.
+    QString request;               ///< Identifies a submission across attempts; valid as a label value.
 
     [[nodiscard]] Json firstJob() const;
     [[nodiscard]] QList<Json> all() const;
 };
 
-/// Whether the list will show it.
+/// Returns whether the job list will show the object.
 [[nodiscard]] bool isJobRow(const Json &object);
 
 [[nodiscard]] bool runsPods(const Json &object);
-/// What is to be created for `object`, as planned or as created, and to go with it.
+/// Returns the Services to create for `object`, as planned or as created, which are deleted with it.
 [[nodiscard]] QList<Json> servicesFor(const Json &object);
-/// Whether a submission goes on without it. The next tells the user what follows from that.
+/// Returns whether the object is a viewer's Service, which a submission can go on without.
 [[nodiscard]] bool isViewerService(const Json &object);
+/// Returns the warning that tells the user what follows from a missing viewer's Service.
 [[nodiscard]] QString missingServiceWarning(const Json &optional);
 
-/// Gives `plan` its payload and previews, in which Secrets' values are redacted.
+/// Sets the plan's payload and previews, in which Secrets' values are redacted.
 void completePlan(Plan &plan, Manifests manifests);
 
 } // namespace gpuperch::k8s

@@ -11,7 +11,7 @@ namespace gpuperch::k8s {
 [[nodiscard]] Problems checkOperator(const JobSpec &spec, const ClusterFacts &facts);
 [[nodiscard]] Json operatorJobOf(const JobSpec &spec, const ClusterFacts &facts);
 
-/// The labels of the pods that the others follow, and that a Service leads to.
+/// Returns the labels of the pods that the others follow, and that a Service selects.
 [[nodiscard]] Json leadingPodLabels(const JobSpec &spec, const ClusterFacts &facts);
 
 } // namespace gpuperch::k8s

@@ -5,13 +5,13 @@
 
 namespace gpuperch::k8s {
 
-/// The objects in an Origin, and as much of them as a spec can say.
+/// The job that a copy is made from. It parses an Origin's objects, and reads from them what a JobSpec can express.
 class Original
 {
 public:
     explicit Original(const Origin &origin);
 
-    /// The workload is first; it is empty if the text is damaged.
+    /// Returns the objects, with the workload first. The workload is empty if the text is damaged.
     [[nodiscard]] const QList<Json> &objects() const { return m_objects; }
     [[nodiscard]] Json workload() const { return m_objects.value(0); }
     [[nodiscard]] JobSpec spec() const;
@@ -22,12 +22,12 @@ private:
     QList<Json> m_objects;
 };
 
-/// The Job among `objects` that has this role; empty if there is none.
+/// Returns the Job among `objects` that has this role, or an empty object.
 [[nodiscard]] Json withRole(const QString &role, const QList<Json> &objects);
 
-/// Where a kind keeps its retries and time limits; null if it has none that are known.
+/// Returns the path at which the workload keeps its retries and time limits, or null if none is known.
 [[nodiscard]] const char *runPolicyPathOf(const Json &workload);
-/// Where a PyTorchJob or TFJob keeps its number of workers; null for any other kind, or if it has none.
+/// Returns the path of a PyTorchJob's or TFJob's number of workers; null for any other kind, or if it has none.
 [[nodiscard]] const char *workerCountPathOf(const Json &workload);
 [[nodiscard]] qsizetype mainContainerIndex(const Json &pod);
 [[nodiscard]] Json mainContainerIn(const Json &pod);

@@ -20,16 +20,17 @@ struct BorrowedValue
     bool operator==(const BorrowedValue &) const = default;
 };
 
-/// The one Secret that a job owns, with its secret variables and its volumes' logins. Pure.
+/// Builds the one Secret that a job owns, with its secret variables and its volumes' logins. It does no I/O.
 class OwnSecret
 {
 public:
     explicit OwnSecret(const JobSpec &spec);
 
-    /// Takes in a workload's secret variables and what it uses of another job's own Secret, and has it refer to this.
+    /// Moves a workload's secret variables, and what it uses of another job's own Secret, into this Secret, and makes
+    /// the workload refer to them here.
     void seal(Json &workload);
 
-    /// Empty if nothing is in it. It has no borrowed value yet.
+    /// Returns the Secret, or an empty object if it would hold nothing. Borrowed values are not filled in yet.
     [[nodiscard]] Json objectFor(const Json &job) const;
     [[nodiscard]] const QList<BorrowedValue> &borrowed() const { return m_borrowed; }
     [[nodiscard]] const Problems &problems() const { return m_problems; }

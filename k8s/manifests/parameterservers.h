@@ -8,12 +8,13 @@
 
 namespace gpuperch::k8s {
 
-/// Gives the Job of one of `spec`'s roles its part in this.
+/// Adds to the Job of one of `spec`'s roles what it needs for the parameter servers to end.
 void wireParameterServers(Json &roleJob, const JobSpec &spec);
-/// Takes that out of a pod's template again. The next does so for a container's words.
+/// Removes from a pod template what wireParameterServers() added.
 void unwireParameterServers(Json &pod);
+/// Returns a container's command without the wait for the parameter servers that wireParameterServers() added.
 [[nodiscard]] QStringList withoutWaitForServers(const QStringList &words);
-/// The Services that the probes look up. Empty for a job with no parameter servers.
+/// Returns the Services that the probes look up, or none for a job without parameter servers.
 [[nodiscard]] QList<Json> parameterServerServices(const Json &lead, const JobSpec &spec);
 
 } // namespace gpuperch::k8s

@@ -8,7 +8,7 @@
 
 namespace gpuperch::k8s {
 
-/// The words that run these scripts as one, without their comments. Its arguments follow.
+/// Returns a command that runs the named scripts as one, without their comments. The caller appends the arguments.
 [[nodiscard]] QStringList podScript(std::initializer_list<QLatin1StringView> names);
 
 } // namespace gpuperch::k8s

@@ -12,13 +12,13 @@ inline constexpr auto smbDriver = "smb.csi.k8s.io"_L1;
 
 [[nodiscard]] JsonArray volumesOf(const JobSpec &spec);
 [[nodiscard]] JsonArray mountsOf(const JobSpec &spec);
-/// Those that check out repositories and mount buckets.
+/// Returns the containers that check out repositories and mount buckets.
 [[nodiscard]] QList<Json> volumeContainersOf(const JobSpec &spec, const SiteDefaults &site);
-/// What those containers need of the job's own Secret, by key.
+/// Returns, by key, what the containers of volumeContainersOf() need in the job's own Secret.
 [[nodiscard]] Json loginsOf(const JobSpec &spec);
 [[nodiscard]] QString credentialsName(const QString &jobName);
 
-/// It has no owner, so that the data outlives any job.
+/// Returns a PersistentVolumeClaim. It has no owner, so that the data outlives any job.
 [[nodiscard]] Json claimManifest(const QString &nameSpace, const QString &name, const Volume &volume);
 [[nodiscard]] QString accessModeName(AccessMode mode);
 

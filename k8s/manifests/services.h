@@ -5,18 +5,19 @@
 
 namespace gpuperch::k8s {
 
-/// `stem` as a Service's name, which is shorter than a Job's and must start with a letter.
+/// Returns `stem` as a Service's name, which is shorter than a Job's and must start with a letter.
 [[nodiscard]] QString serviceName(const QString &stem);
 
-/// `type` is Kubernetes' name of it.
+/// Returns a Service that `owner` owns. `type` is a Kubernetes Service type, such as "NodePort".
 [[nodiscard]] Json serviceFor(const Json &owner, const QString &name, const QString &type, const Json &selector,
                               const JsonArray &ports);
 
+/// Which pods a headless Service resolves to.
 enum class Members {
     Ready,
     All, ///< Kubernetes may leave a pod among these after it has ended.
 };
-/// Its name resolves to the addresses of its pods.
+/// Returns a Service whose name resolves to the addresses of its pods.
 [[nodiscard]] Json headlessServiceFor(const Json &owner, const QString &name, const Json &selector, Members members);
 
 /// Requests below `prefix` go to a Service's port, with the prefix left on.
@@ -26,11 +27,11 @@ struct WebRoute
     int port = 0;
 };
 
-/// Named as the Service is.
+/// Returns an Ingress for `service`, with the same name as the Service.
 [[nodiscard]] Json ingressFor(const Json &owner, const QString &service, const QList<WebRoute> &routes,
                               const QString &host = {}, const QString &ingressClass = {});
 
-/// What lets others reach the job's ports; nothing for a port-forward.
+/// Returns the Service, and any Ingress, that let others reach the job's ports; none for a port-forward.
 [[nodiscard]] QList<Json> exposureOf(const Json &job, const JobSpec &spec, const Json &selector);
 [[nodiscard]] bool isExposed(const JobSpec &spec);
 

@@ -20,19 +20,20 @@ struct LogMount
 {
     QString logDir; ///< Absolute and clean, or a bucket's URL.
     Json container = Json::object();
-    Json mount = Json::object(); ///< Empty for a bucket, as is the next.
-    Json volume = Json::object();
+    Json mount = Json::object();  ///< Empty for a bucket.
+    Json volume = Json::object(); ///< Empty for a bucket.
 
     [[nodiscard]] QString claimName() const;
 };
 
+/// Where a viewer's pod may be scheduled. The trainer is the pod of the job itself.
 struct ViewerPlacement
 {
     enum Kind {
-        BesideTrainer, ///< Waits for the trainer's pod, and so is never a claim's first consumer.
-        AfterTrainer,  ///< Likewise, but on any node.
+        BesideTrainer, ///< On the trainer's node. It waits for that pod, so is never a claim's first consumer.
+        AfterTrainer,  ///< On any node, but only once the trainer's pod has one.
         Anywhere,
-        OnNode,       ///< That of a trainer that has gone.
+        OnNode,       ///< On the node of a trainer that has gone.
         BesideHolder, ///< On the node where another pod has the claim.
     };
 
@@ -50,30 +51,31 @@ struct ViewerSetup
 };
 
 [[nodiscard]] bool outlivesPod(const Json &volume);
-/// Fails unless `logDir` lies in a bucket, or on a volume that outlives the pod.
+/// Finds the mount that holds `logDir`. Fails unless that is in a bucket, or on a volume that outlives the pod.
 [[nodiscard]] Result<LogMount> logMountOf(const Json &job, const QString &logDir);
 
-/// Those by which a viewer finds the pods of `job`.
+/// Returns the labels by which a viewer finds the pods of `job`.
 [[nodiscard]] Json trainerLabels(const Json &job);
 
-/// As a Deployment, and with the next as a Job.
+// These return the name of a job's viewer as a Deployment, and as a Job.
 [[nodiscard]] QString viewerName(const QString &jobName);
 [[nodiscard]] QString viewerJobName(const QString &jobName);
-/// TensorBoard as a container, for the viewer or as a sidecar.
+/// Returns the TensorBoard container, for the viewer or as a sidecar.
 [[nodiscard]] Json viewerContainer(const LogMount &logs, const QString &image);
-/// Owned by `job` if that already has a uid, as is the next.
+/// Returns the viewer as a Job. `job` owns it, if `job` already has a uid.
 [[nodiscard]] Json viewerFor(const Json &job, const LogMount &logs, const ViewerSetup &setup);
-/// It can be reached from outside its pod, under `prefix`.
+/// Returns the viewer as a Deployment that can be reached from outside its pod, under `prefix`. `job` owns it, if `job`
+/// already has a uid.
 [[nodiscard]] Json sharedViewerFor(const Json &job, const LogMount &logs, const ViewerSetup &setup,
                                    const QString &prefix);
-/// The Service whose address tells a viewer that its job still runs. Empty for any other object.
+/// Returns the Service whose address tells a viewer that its job still runs; empty if `viewer` is any other object.
 [[nodiscard]] Json trainingServiceOf(const Json &viewer);
-/// Has a Job whose first container runs TensorBoard end once that has been idle, and never keep a node.
+/// Makes a Job whose first container runs TensorBoard end once that has been idle, and never keep a node.
 void endWhenIdle(Json &server, std::chrono::seconds idleTime, const QString &trainingService = {});
-/// The site's `viewerIdle`, or the default if that cannot be read.
+/// Returns the site's `viewerIdle`, or the default if that cannot be read.
 [[nodiscard]] std::chrono::seconds viewerIdleTime(const SiteDefaults &site);
 
-/// What a pod needs of a job's in order to read its files and reach its node and registry, as fields of a pod's spec.
+/// Returns the fields of a job's pod spec that another pod needs to read its files and reach its node and registry.
 [[nodiscard]] Json inheritedFrom(const Json &podSpec);
 
 } // namespace gpuperch::k8s

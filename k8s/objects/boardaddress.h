@@ -6,7 +6,7 @@
 
 namespace gpuperch::k8s {
 
-/// What BoardState::address stands for.
+/// The pod, port and path prefix of a TensorBoard. BoardState::address holds it as text.
 struct BoardAddress
 {
     QString nameSpace;

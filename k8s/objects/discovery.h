@@ -6,19 +6,19 @@
 
 namespace gpuperch::k8s {
 
-/// The workload kinds of the operators that are installed, each in the version that the cluster prefers.
+/// Finds the workload kinds of the operators that are installed, each in the version that the cluster prefers.
 void discoverKinds(ApiReader &reader, QObject *owner, const Callback<QList<ServedKind>> &done);
 
-/// Gets a job's object. With no kind given, the name must be unambiguous.
-/// A job that is not there is noSuchJob().
+/// Gets a job's object. With no kind given, the name must be unambiguous. Fails with noSuchJob() if the job does not
+/// exist.
 void fetchJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<Reply> &done);
 
-/// Of a whole object, as opposed to an item of a list. The kind is null if it is no workload.
+/// Returns the kind of a whole object, as opposed to an item of a list. Its `kind` is null if it is not a workload.
 [[nodiscard]] ServedKind servedKindOf(const Json &object);
 [[nodiscard]] QString workloadPath(const Json &workload);
 
 [[nodiscard]] Error noSuchJob(const JobRef &job);
-/// `error`, from a request for the job, in the user's terms.
+/// Rewords `error`, from a request for the job, for the user.
 [[nodiscard]] tl::unexpected<Error> failureAbout(const JobRef &job, const Error &error);
 
 } // namespace gpuperch::k8s

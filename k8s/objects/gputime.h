@@ -10,7 +10,7 @@ namespace gpuperch::k8s {
 
 [[nodiscard]] PastUse pastUseOf(const JsonView &job, const WorkloadKind &kind);
 
-/// The annotation for a job that is about to be suspended. `row` is the job with its pods.
+/// Returns the annotation for a job that is about to be suspended. `row` is the job with its pods.
 [[nodiscard]] QString gpuTimeRecord(const Json &job, const Job &row, qint64 now);
 
 } // namespace gpuperch::k8s

@@ -15,25 +15,26 @@ struct WorkloadKind
     const char *name;
     const char *group;
     const char *plural;
-    const char *podLabel = nullptr;    ///< Its pods carry its name under this label.
-    const char *suspendPath = nullptr; ///< A truth value or, under metadata, a time. Null if it cannot be suspended.
-    /// Where it says that it has ended. With none, its conditions do.
+    const char *podLabel = nullptr;    ///< The label under which its pods carry its name.
+    const char *suspendPath = nullptr; ///< A boolean or, under metadata, a time. Null if it cannot be suspended.
+    /// The fields that say that it has ended. If there are none, its conditions say so.
     std::array<const char *, 2> phasePaths{};
-    /// For pods that it owns only through an object that is not listed: their label, and where it holds the value.
+    /// For pods that it owns only through an object that is not listed: their label, and the path of that label's value
+    /// in the workload.
     const char *strayLabel = nullptr;
     const char *strayPath = nullptr;
-    bool hasTemplates = true; ///< Otherwise its pods are described elsewhere, and only they tell the image and GPUs.
+    bool hasTemplates = true; ///< If false, its pods are described elsewhere, and only they tell the image and GPUs.
     JobType type = JobType::Training;
 };
 
-/// Job, Pod, and then those that come with an operator.
+/// Returns Job, Pod, and then the kinds that come with an operator.
 [[nodiscard]] std::span<const WorkloadKind> workloadKinds();
 [[nodiscard]] const WorkloadKind &jobKind();
 [[nodiscard]] const WorkloadKind &podKind();
 
-/// Null if it is no workload. Volcano's kind is called Job too, so the group counts.
+/// Returns the kind, or null if it is not a workload. Volcano's kind is called Job too, so the group matters.
 [[nodiscard]] const WorkloadKind *workloadKindOf(const QString &apiVersion, const QString &kind);
-/// As rows show it, and users type it.
+/// Returns the kind's name as rows show it and users type it.
 [[nodiscard]] QString shownNameOf(const WorkloadKind &kind);
 
 /// A kind in the version that a cluster serves.
@@ -42,7 +43,7 @@ struct ServedKind
     const WorkloadKind *kind = nullptr;
     QByteArray apiVersion;
 
-    /// Valid as long as this object.
+    /// Returns a Resource that is valid for as long as this object is.
     [[nodiscard]] Resource resource() const { return {kind->name, apiVersion.constData(), kind->plural}; }
 };
 

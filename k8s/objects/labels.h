@@ -6,8 +6,8 @@
 
 namespace gpuperch::k8s::label {
 inline constexpr auto type = "gpuperch/type"_L1;
-inline constexpr auto viewerType = "viewer"_L1; ///< With the next, the types of Jobs that are not users' work.
-inline constexpr auto helperType = "helper"_L1;
+inline constexpr auto viewerType = "viewer"_L1; ///< The type of a viewer's Job, which is not a user's work.
+inline constexpr auto helperType = "helper"_L1; ///< The type of a helper's Job, which is not a user's work.
 inline constexpr auto viewerOf = "gpuperch/viewer-of"_L1;
 inline constexpr auto group = "gpuperch/group"_L1;
 inline constexpr auto role = "gpuperch/role"_L1;

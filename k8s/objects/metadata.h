@@ -11,12 +11,13 @@ namespace gpuperch::k8s {
 [[nodiscard]] QString nameIn(const Json &object);
 [[nodiscard]] QString annotationOf(const Json &object, QLatin1StringView key);
 [[nodiscard]] QString labelOf(const Json &object, QLatin1StringView key);
-/// The metadata that every object of gpuperch's starts from.
+/// Returns the metadata that every object of gpuperch's starts from.
 [[nodiscard]] Json ourMetadata(const QString &nameSpace, const QString &name);
-/// Likewise, for one that goes when `owner` does. An owner that is only planned has no uid, and cannot be named yet.
+/// Returns ourMetadata() for an object that is deleted with `owner`. An owner that is only planned has no uid yet, so
+/// the owner reference is then left out.
 [[nodiscard]] Json dependentMetadata(const Json &owner, const QString &name);
 
-/// Kubernetes reads "$$" in commands and variables as "$".
+/// Escapes `text` for a container's command or variables, in which Kubernetes reads "$$" as "$".
 [[nodiscard]] QString escapedForContainer(QString text);
 [[nodiscard]] JsonArray containerWords(const QStringList &words);
 [[nodiscard]] Json variable(const QString &name, const QString &value);

@@ -4,10 +4,10 @@
 
 namespace gpuperch::k8s {
 
-/// Whether ways to the pod are opened before a local connection needs them.
+/// Whether sockets to the pod are opened before a local connection needs them.
 enum class Readiness { None, Spares };
 
-/// One incarnation of a pod, and a port in it. Default-constructed, it is nowhere.
+/// A port in one pod, whose uid tells it from a later pod of that name. A default-constructed one means no pod.
 struct PodPort
 {
     QString nameSpace;

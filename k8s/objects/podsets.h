@@ -9,7 +9,7 @@
 // Every kind keeps its pods' descriptions somewhere under a key "template", below the counts that multiply them.
 namespace gpuperch::k8s {
 
-/// Pods that are alike.
+/// A pod template of a workload, and how many pods are made from it.
 struct PodSet
 {
     JsonView pod; ///< The template, with its metadata and spec.
@@ -17,15 +17,15 @@ struct PodSet
 };
 
 [[nodiscard]] std::vector<PodSet> podSetsOf(const JsonView &workload, const WorkloadKind &kind);
-/// The template that does the work: the first with GPUs, or else the last, as launchers and heads come first.
+/// Returns the template that does the work: the first with GPUs, or else the last, as launchers and heads come first.
 [[nodiscard]] JsonView mainPodOf(const std::vector<PodSet> &sets);
 
-// The same for whole objects that are to be changed.
+// These find pod templates in a Json instead of a JsonView, for objects that are to be changed.
 [[nodiscard]] bool asksForGpus(const Json &pod);
 [[nodiscard]] QList<Json> podTemplatesOf(const Json &workload);
 [[nodiscard]] Json mainTemplateOf(const Json &workload);
 void editTemplates(Json &workload, const std::function<void(Json &)> &edit);
-/// `role` is the key that the template is under, such as "Worker".
+/// Edits one pod template. `role` is the key that the template is under, such as "Worker".
 using RoleEdit = std::function<void(Json &pod, const QString &role)>;
 void editRoles(Json &workload, const RoleEdit &edit);
 

@@ -43,7 +43,7 @@ struct WorkloadRecord
     QString jobResource; ///< As "group/plural"; empty for a kind that gpuperch does not know.
     bool takesPodPriority = false;
     bool neverFits = false;
-    QString verdict; ///< Kueue's words.
+    QString verdict; ///< Kueue's own message about it.
 
     [[nodiscard]] static WorkloadRecord decode(const JsonView &workload);
     bool operator==(const WorkloadRecord &) const = default;
@@ -79,7 +79,7 @@ struct PriorityRecord
     bool operator==(const PriorityRecord &) const = default;
 };
 
-/// The widest first.
+/// Where the user may list a kind. The widest comes first.
 enum class Reach { Everywhere, OwnNamespace, Nowhere };
 
 /// The records of one kind, and how far the user may see them.
@@ -87,7 +87,7 @@ template <typename Record>
 struct Seen
 {
     std::vector<const Record *> records;
-    Reach reach = Reach::Everywhere; ///< Also of a kind that the cluster lacks, which is known to have none.
+    Reach reach = Reach::Everywhere; ///< Everywhere too if the cluster lacks the kind, as it then has none.
 
     [[nodiscard]] bool isWhole() const { return reach == Reach::Everywhere; }
 };

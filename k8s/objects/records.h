@@ -20,22 +20,22 @@ struct JobRecord
     std::optional<BoardCommand> boardInPod;
     bool hasViewer = false; ///< It carries the logs directory of a viewer, running or not.
     BucketAccess bucket;
-    QString role;    ///< Within one of our distributed jobs.
-    QString leadUid; ///< Set if another workload owns it, in whose row it is only a part.
+    QString role;    ///< Its role within one of our distributed jobs.
+    QString leadUid; ///< The uid of the workload that owns it, if any, whose row it is part of.
     const WorkloadKind *leadKind = nullptr;
     QString strayKey; ///< The PodRecord::ownerKey of the pods that it owns indirectly.
     bool isStandaloneBoard = false;
-    int podCount = 0; ///< How many run at once.
+    int podCount = 0; ///< How many of its pods run at once.
     bool hasReadyPod = false;
     qint64 completions = 1;
     bool failsWithOnePod = false;
     bool isOverdue = false; ///< Its pods are being stopped at its time limit.
 
-    /// The PodRecord::ownerKey of its viewer's pods; empty if it has no viewer.
+    /// Returns the PodRecord::ownerKey of its viewer's pods; empty if it has no viewer.
     [[nodiscard]] QString viewerKey() const;
-    /// Whether its TensorBoard is served by a viewer at present, rather than by its own pod.
+    /// Returns whether its TensorBoard is served by a viewer at present, rather than by its own pod.
     [[nodiscard]] bool usesViewer() const;
-    /// The collections that hold its pods, with those of its other roles.
+    /// Returns the paths of the collections that hold its pods, with those of its other roles.
     [[nodiscard]] QStringList podCollections() const;
 
     static constexpr bool readsCompactLists = true;
@@ -54,20 +54,20 @@ struct PodRecord
     QString node;
     qint64 createdAt = 0;
     qint64 startedAt = 0;
-    qint64 endedAt = 0; ///< When a container last did.
+    qint64 endedAt = 0; ///< When a container last ended.
     bool isDeleting = false;
     Progress progress;
     QList<Container> containers;
     double gpus = 0;
-    // The next are kept only where they are needed.
+    // The remaining fields are set only for the pods that need them.
     QString image;
-    QStringList claims;                          ///< Until it runs.
-    std::shared_ptr<const PodNeeds> needs;       ///< Until it has a node.
-    std::shared_ptr<const BoardCommand> viewing; ///< Of a viewer.
+    QStringList claims;                          ///< Set until the pod runs.
+    std::shared_ptr<const PodNeeds> needs;       ///< Set until the pod has a node.
+    std::shared_ptr<const BoardCommand> viewing; ///< The TensorBoard command, if this is a viewer's pod.
     std::shared_ptr<const JobRecord> alone;      ///< Its own row, if it has GPUs and may have to stand for itself.
 
     [[nodiscard]] bool isActive() const { return !isDeleting && !hasEnded(progress.state); }
-    /// Among the pods of JobRecord::podCollections(), which may hold those of a deleted namesake.
+    /// Returns whether this pod from job.podCollections() is the job's, and not a deleted job's of the same name.
     [[nodiscard]] bool belongsTo(const JobRecord &job) const;
 
     static constexpr bool readsCompactLists = true;
@@ -81,7 +81,7 @@ struct EventRecord
     QString subject; ///< A uid, or a claimSubject().
     qint64 lastSeenAt = 0;
     bool isPull = false;
-    Progress problem; ///< See readWarning().
+    Progress problem; ///< What readWarning() makes of the event.
 
     [[nodiscard]] static EventRecord decode(const JsonView &event);
     bool operator==(const EventRecord &) const = default;
@@ -90,6 +90,7 @@ struct EventRecord
 /// A viewer's exit status when nobody needs it any more.
 inline constexpr int idleStatus = 75;
 
+/// The Job or Deployment that serves a job's TensorBoard; see manifests/viewer.h.
 struct ViewerRecord
 {
     QString uid;
@@ -108,23 +109,23 @@ struct ViewerRecord
     bool operator==(const ViewerRecord &) const = default;
 };
 
-/// Pods name their claims, and do not know their uids.
+/// Returns the EventRecord::subject for a claim. It is made of names, since pods do not know their claims' uids.
 [[nodiscard]] QString claimSubject(const QString &nameSpace, const QString &claim);
 [[nodiscard]] QStringList claimsOf(const JsonView &podSpec);
 [[nodiscard]] JsonView controllerOf(const JsonView &object);
-/// Identifies the pods of a namespace that have a label.
+/// Returns a key that identifies the pods of a namespace that have a label.
 [[nodiscard]] QString labelKey(const QString &nameSpace, QLatin1StringView label, const QString &value);
-/// The container that does a pod's work.
+/// Returns the container that does a pod's work.
 [[nodiscard]] JsonView mainContainerOf(const JsonView &podSpec);
 [[nodiscard]] BucketAccess bucketIn(const JsonView &annotations);
 
-/// A container's command followed by its arguments.
+/// Returns a container's command followed by its arguments.
 [[nodiscard]] QStringList wordsOf(const JsonView &container);
 
-/// The TensorBoard that one of a pod's containers starts.
+/// Returns the TensorBoard command that one of a pod's containers runs, if any.
 [[nodiscard]] std::optional<BoardCommand> boardIn(const JsonView &podSpec);
 
-/// The items of a list reply; none for empty bytes.
+/// Decodes the items of a list reply. Returns none for empty bytes.
 template <typename Record>
 [[nodiscard]] std::vector<Record> decodeList(const QByteArray &list)
 {
@@ -140,9 +141,9 @@ template <typename Record>
     return Record::decode(JsonParser().parse(object));
 }
 
-// Collections, narrowed on the server.
+// These return the paths of collections, with selectors that the server applies.
 [[nodiscard]] QString usersJobsIn(const QString &nameSpace);
-/// The Jobs that usersJobsIn() leaves out, which are viewers and helpers.
+/// Returns the path of the Jobs that usersJobsIn() leaves out, which are viewers and helpers.
 [[nodiscard]] QString ownJobsIn(const QString &nameSpace);
 [[nodiscard]] QString podsOfJob(const QString &nameSpace, const QString &jobName);
 [[nodiscard]] QString warningsIn(const QString &nameSpace);

@@ -7,10 +7,10 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// From the ConfigMap "gpuperch" of the namespace, else of kube-public, else built in.
+/// Reads the ConfigMap "gpuperch" of the namespace, else that of kube-public, else uses the built-in defaults.
 void fetchSiteDefaults(ApiReader &reader, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done);
 
-/// Whether a failed read is an answer all the same: the user may not see it, or it is not there.
+/// Returns whether a failed read still counts as an answer: the object is forbidden, or it does not exist.
 [[nodiscard]] bool isAnswer(const Error &error);
 
 } // namespace gpuperch::k8s

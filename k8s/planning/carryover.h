@@ -3,8 +3,8 @@
 
 namespace gpuperch::k8s {
 
-/// Makes in `original` the changes that lead from `before` to `after`, and no other. Those two are plain Jobs as we
-/// would write them for the original's spec and for the copy's. Pure.
+/// Returns `original` with the changes that lead from `before` to `after`, and no others. Those two are the plain Jobs
+/// that gpuperch would write for the original's spec and for the copy's. It does no I/O.
 [[nodiscard]] Json carriedOver(Json original, const Json &before, const Json &after);
 
 } // namespace gpuperch::k8s

@@ -5,8 +5,8 @@
 
 namespace gpuperch::k8s {
 
-/// validate() for a spec with an origin. It lets pass what the cluster has accepted in the original, and refuses a
-/// change that the original's kind has no place for.
+/// Does what validate() does, for a spec with an origin. It allows what the cluster accepted in the original, and
+/// refuses a change that the original's kind has no field for.
 [[nodiscard]] Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts);
 
 } // namespace gpuperch::k8s

@@ -6,7 +6,7 @@
 
 namespace gpuperch::k8s {
 
-/// Pure: with default `facts` it needs no cluster, and warns of what it had to assume.
+/// Plans a job's objects without I/O. With default `facts` it needs no cluster, and warns of what it had to assume.
 [[nodiscard]] Plan planJob(const JobSpec &spec, const ClusterFacts &facts);
 
 [[nodiscard]] const Planner &kubePlanner();

@@ -7,7 +7,8 @@ namespace gpuperch::k8s {
 class ApiClient;
 class Cache;
 
-/// ResourceQuotas and the queues of Kueue and KAI. Only Kueue's can be controlled.
+/// Watches ResourceQuotas and the queues of Kueue and KAI. Only Kueue's can be controlled. `client` and `cache` must
+/// outlive it.
 class KubeQueues final : public Queues, public QueueControl
 {
 public:

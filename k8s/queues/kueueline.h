@@ -4,18 +4,18 @@
 
 namespace gpuperch::k8s {
 
-/// Where a job that Kueue has not admitted stands. It points into the records that it was made from.
+/// The place in line of a job that Kueue has not admitted. It points into the records that it was made from.
 struct KueuePlace
 {
     const WorkloadRecord *workload = nullptr;
     const Queue *localQueue = nullptr; ///< Null if there is none, or it cannot be seen.
-    std::optional<int> position;       ///< Among all who wait for the same cluster queue.
+    std::optional<int> position;       ///< Its position among all jobs that wait for the same cluster queue.
     Progress progress;
 };
 
-/// By priority, and then by time. Pure.
+/// Returns whether `one` is ahead of `other`, by priority and then by time.
 [[nodiscard]] bool standsAhead(const Waiter &one, const Waiter &other);
-/// In that order.
+/// Returns the places of the workloads that Kueue has not admitted, sorted by standsAhead().
 [[nodiscard]] QList<KueuePlace> kueuePlacesIn(const QueueRecords &records);
 
 } // namespace gpuperch::k8s

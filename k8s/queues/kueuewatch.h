@@ -4,14 +4,14 @@
 
 namespace gpuperch::k8s {
 
-/// Keeps current what the rows of queued jobs say.
+/// Watches Kueue to keep the Progress of each queued job up to date. A JobIndex owns it, on the worker's thread.
 class KueueWatch
 {
 public:
     KueueWatch(Cache &cache, const QString &nameSpace, std::function<void()> onChange);
 
     [[nodiscard]] bool isLoading() const { return m_isLoading; }
-    /// `otherwise` if Kueue does not hold that job back, or its word cannot be read.
+    /// Returns the job's Progress, or `otherwise` if Kueue does not hold the job back or its objects cannot be read.
     [[nodiscard]] Progress progressOf(const QString &jobId, const Progress &otherwise) const
     {
         return m_progress.value(jobId, otherwise);

@@ -6,7 +6,7 @@
 
 namespace gpuperch::k8s {
 
-/// Asks the cluster what the user may patch, once for each question.
+/// Asks the cluster what the user may patch, once for each question. `reader` must outlive it.
 class PatchRights
 {
 public:
@@ -14,7 +14,8 @@ public:
     {
     }
 
-    /// As MayPatch. False until the answer has come; if none does, true, and the patch itself will tell.
+    /// Returns whether the user may patch the object; see MayPatch. It returns false until the server has answered. If
+    /// no answer comes it returns true, and the patch itself will tell.
     [[nodiscard]] bool allows(const QString &resource, const QString &nameSpace, const QString &name);
     [[nodiscard]] bool isAsking() const { return m_unanswered > 0; }
 

@@ -4,10 +4,11 @@
 
 namespace gpuperch::k8s {
 
-/// `resource` is "group/plural". An empty name stands for all of them.
+/// Returns whether the user may patch an object. `resource` is "group/plural", and an empty name means all objects.
 using MayPatch = std::function<bool(const QString &resource, const QString &nameSpace, const QString &name)>;
 
-/// Pure, and without a status. A KAI queue's waiters are pods, of which withWaiters() makes jobs.
+/// Joins the records into a QueueView, without I/O and leaving its status unset. A KAI queue's waiters are pods, which
+/// withWaiters() turns into jobs.
 [[nodiscard]] QueueView queueViewOf(const QueueRecords &records, const MayPatch &mayPatch);
 
 } // namespace gpuperch::k8s

@@ -11,7 +11,7 @@ struct QueueKinds
 {
     QHash<QString, QByteArray> versions; ///< By "group/plural".
 
-    /// As Resource::path(), or empty if the kind is not served.
+    /// Returns the path as Resource::path() does, or an empty string if the kind is not served.
     [[nodiscard]] QString path(QLatin1StringView group, const char *plural, const QString &nameSpace = {},
                                const QString &name = {}) const;
 };

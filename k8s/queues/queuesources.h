@@ -13,10 +13,11 @@ class QueueSources
 public:
     enum Extent { Everything, OnlyKueue };
 
-    /// `watches` must outlive it, and is touched after each change.
+    /// `watches` must outlive this object, which calls its touch() after each change.
     QueueSources(WatchGroup &watches, QString nameSpace, Extent extent);
 
-    /// The records are valid until the next change. It also starts the watches that a refusal calls for.
+    /// Returns the records, which are valid until the next change, and their status. Where a cluster-wide watch was
+    /// refused, it also starts one in the namespace.
     [[nodiscard]] std::pair<QueueRecords, FeedStatus> read();
 
 private:

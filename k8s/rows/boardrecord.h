@@ -4,8 +4,8 @@
 #include "models/domain/board.h"
 #include "models/rules/input/boardcommand.h"
 
-// A board's reference names a Job, for its own TensorBoard or its viewer. Anybody else's has one of these before its
-// name.
+// A board's JobRef names a Job, for that job's own TensorBoard or its viewer. For anybody else's TensorBoard, the name
+// starts with one of these prefixes.
 
 namespace gpuperch::k8s {
 
@@ -18,7 +18,7 @@ struct BoardRecord
     QString uid;
     std::optional<Board> row;
     BoardCommand command;
-    QString podSelector; ///< A Deployment's.
+    QString podSelector; ///< Set only for a Deployment.
 
     [[nodiscard]] static BoardRecord decode(const JsonView &object);
     bool operator==(const BoardRecord &) const = default;

@@ -8,11 +8,11 @@ namespace gpuperch::k8s {
 
 using Pods = std::vector<const PodRecord *>;
 using Events = std::vector<const EventRecord *>;
-/// The events with a given EventRecord::subject.
+/// Returns the events with a given EventRecord::subject.
 using EventLookup = std::function<Events(const QString &)>;
 
-/// What lies beyond a pod's own status. The last two may be absent, and are called only when they would matter, so
-/// that their sources can start on demand.
+/// Evidence about a pod beyond its own status. `fleet` and `logOf` may be null, and are called only when they would
+/// matter, so that their sources can start on demand.
 struct Clues
 {
     EventLookup eventsAbout;
@@ -20,15 +20,15 @@ struct Clues
     std::function<LogFinding(const PodRecord &)> logOf;
 };
 
-/// A lookup in a short list.
+/// Returns an EventLookup that searches `events`, which should be a short list.
 [[nodiscard]] EventLookup lookupIn(Events events);
 
 [[nodiscard]] Progress progressOf(const PodRecord &pod, const Clues &clues);
 
-/// The newest obstacle that warnings name, of those since a moment.
+/// Returns the problem in the newest warning that names one, among those last seen at or after `since`.
 [[nodiscard]] std::optional<Progress> latestObstacle(const Events &events, qint64 since = 0);
 
-/// Adds the TensorBoard that uses up a quota, if one does.
+/// Returns `refusal`, adding which other job's TensorBoard counts toward the exceeded quota, if one does.
 [[nodiscard]] Progress blamingViewer(Progress refusal, const Job &job, const Clues &clues);
 
 } // namespace gpuperch::k8s

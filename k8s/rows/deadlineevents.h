@@ -7,18 +7,18 @@
 
 namespace gpuperch::k8s {
 
-/// Whether a job that reached its time limit ever had a node. Its pods are deleted either way, so only their events
-/// tell, for as long as the cluster keeps those.
+/// Finds out whether a job that reached its time limit ever had a node. Its pods are deleted either way, so only their
+/// events tell, for as long as the cluster keeps those. A JobIndex owns it, on the worker's thread.
 class DeadlineEvents
 {
 public:
-    /// `onRead` gets the job's id.
+    /// `onRead` is called with a job's id once its events have been read.
     DeadlineEvents(ApiReader &reader, std::function<void(const QString &)> onRead)
         : m_reader(reader), m_onRead(std::move(onRead))
     {
     }
 
-    /// The row with what its events say, which are read the first time that it is asked about.
+    /// Returns `row` with what its events say. The first call for a job starts reading them.
     [[nodiscard]] Job explained(Job row);
     void forget(const QString &id) { m_findings.remove(id); }
     [[nodiscard]] bool isReading() const { return m_isReading; }

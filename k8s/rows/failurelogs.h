@@ -8,23 +8,23 @@
 
 namespace gpuperch::k8s {
 
-/// The last lines of the container that failed, or else of the main one; at most 64 KiB.
+/// Fetches the last lines of the container that failed, or else of the main one; at most 64 KiB.
 void fetchLogTail(ApiReader &reader, const QString &nameSpace, const QString &pod, const QList<Container> &containers,
                   int lines, QObject *owner, const Callback<QByteArray> &done);
 
-/// What the logs of failed pods say. It reads only the newest few of those that are asked for together, so that a
-/// list with thousands of old failures costs little.
+/// Reads the logs of failed pods to find out why they failed. It reads only the newest few of those that are asked for
+/// together, so that a list with thousands of old failures costs little. A JobIndex owns it, on the worker's thread.
 class FailureLogs
 {
 public:
-    /// `onRead` gets the pod's uid, or nothing when the wait has been given up.
+    /// `onRead` is called with a pod's uid after its log is read, or with an empty string when the wait times out.
     FailureLogs(ApiReader &reader, std::function<void(const QString &)> onRead);
 
-    /// Empty until it has been read.
+    /// Returns what the pod's log says, which is empty until readWanted() has read it.
     [[nodiscard]] LogFinding of(const PodRecord &pod);
     void readWanted();
     void forget(const QString &podUid) { m_entries.remove(podUid); }
-    /// A node that is gone never answers, so this does not stay true for long.
+    /// Returns whether logs are still awaited. This times out soon, because a node that is gone never answers.
     [[nodiscard]] bool isWorthWaitingFor() const { return m_patience.isActive(); }
 
 private:

@@ -5,16 +5,18 @@
 
 namespace gpuperch::k8s {
 
-/// One job of any kind by its name, with its pods and the events that explain them.
+/// Watches one job of any kind by name, with its pods and the events that explain them. It works on the thread of
+/// `watches`, which must outlive it.
 class JobWatch
 {
 public:
     JobWatch(WatchGroup &watches, JobRef job);
 
-    /// Why there is no job to decide about, if so. The other members need one.
+    /// Returns a destination that says why the job is not available, or nullopt once it is. Call the other members only
+    /// after it has returned nullopt.
     [[nodiscard]] std::optional<Destination> whileAbsent();
     [[nodiscard]] JobSnapshot snapshot() const;
-    /// Those of a distributed job's other roles too.
+    /// Returns the job's pods, including those of a distributed job's other roles.
     [[nodiscard]] Pods allPods() const;
 
 private:
@@ -32,7 +34,7 @@ private:
     std::optional<Error> m_searchError;
     QObject m_requests;
     bool m_sawJob = false;
-    bool m_isWaiting = false; ///< For the next search.
+    bool m_isWaiting = false; ///< It is waiting to search again.
 };
 
 } // namespace gpuperch::k8s

@@ -6,10 +6,11 @@
 
 namespace gpuperch::k8s {
 
+/// Reads one container's log. Each read() resumes where the last one ended. `reader` must outlive it.
 class ContainerLog final : public LogReader
 {
 public:
-    /// Of `query`, only the attempt and the starting point count.
+    /// Of `query`, only the attempt and the starting point are used.
     ContainerLog(ApiReader &reader, PodContainer place, LogQuery query)
         : m_reader(reader), m_place(std::move(place)), m_query(std::move(query))
     {
@@ -23,7 +24,7 @@ private:
     const LogQuery m_query;
     LogCursor m_cursor;
     bool m_hasRead = false;
-    bool m_wasAnswered = false; ///< In this reading.
+    bool m_wasAnswered = false; ///< The server has answered the current read().
     QObject m_requests;
 };
 

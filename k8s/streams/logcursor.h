@@ -8,19 +8,19 @@
 
 namespace gpuperch::k8s {
 
-/// Turns one container's log, as the server sends it with timestamps, into pieces; and knows what it has given, so
-/// that a later reading from resumeFrom() adds neither a gap nor a repeat.
+/// Turns one container's log, as the server sends it with timestamps, into LogPieces. It remembers what it has
+/// returned, so that a later reading from resumeFrom() adds neither a gap nor a repeat.
 ///
 /// The server resumes only at whole seconds, and a program's two streams can be slightly out of order; so each line
 /// of the last seconds is remembered by its timestamp and length.
 class LogCursor
 {
 public:
-    /// In seconds since the epoch; 0 before the first line.
+    /// Returns the time to resume from, in seconds since the epoch; 0 before the first line.
     [[nodiscard]] qint64 resumeFrom() const;
     void beginReading();
     [[nodiscard]] QList<LogPiece> read(QByteArrayView bytes);
-    /// What came without a timestamp in this reading, which is how the kubelet says that the log is gone.
+    /// Returns what came without a timestamp in this reading, which is how the kubelet says that the log is gone.
     [[nodiscard]] QString remark() const { return QString::fromUtf8(m_remark + m_stamp).trimmed(); }
 
 private:
@@ -46,7 +46,8 @@ private:
     QByteArray m_remark;
     qsizetype m_entry = -1; ///< The line's number; m_given starts at m_dropped.
 
-    QByteArray m_lastSecond; ///< With the next, spares parsing a date for every line.
+    // The last second that was parsed, as text and as a value, to avoid parsing a date for every line.
+    QByteArray m_lastSecond;
     qint64 m_lastSecondValue = 0;
 };
 

@@ -18,7 +18,7 @@ public:
 
     void append(const QByteArray &piece) { m_bytes += piece; }
 
-    /// What has come before the next mark, which is dropped. Bytes that may be the start of one are kept back.
+    /// Returns the bytes before the next mark, which is dropped. Bytes that may be the start of one are kept back.
     [[nodiscard]] Part take()
     {
         if (const qsizetype start = m_bytes.indexOf(m_mark); start >= 0)
@@ -30,7 +30,7 @@ public:
     }
 
     [[nodiscard]] bool isEmpty() const { return m_bytes.isEmpty(); }
-    /// Gives up what is kept back.
+    /// Returns and clears the bytes that were kept back.
     [[nodiscard]] QByteArray takeRest() { return std::exchange(m_bytes, {}); }
 
 private:

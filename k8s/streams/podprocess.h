@@ -18,7 +18,8 @@ struct PodContainer
     QString container;
 };
 
-/// An exec or attach. It works on any thread that has an event loop, and gives an exit status only after all output.
+/// An exec or attach in a container. It works on any thread that has an event loop, and reports an exit status only
+/// after all output. Its parent or creator owns it, and `client` must outlive it.
 ///
 /// That holds where the node itself sends the status, behind the output: in version 4 of the channel protocol, and in
 /// SPDY. Version 5 is translated by the API server, which reports success when it loses the node. Version 4 cannot end
@@ -60,7 +61,7 @@ private:
     net::Remote<ProcessSocket> m_socket;
     qsizetype m_unsent = 0;
     QByteArray m_status;
-    std::map<char, MarkedOutput> m_marked; ///< By channel, in version 5.
+    std::map<char, MarkedOutput> m_marked; ///< The output by channel; used only in version 5.
     QTimer m_markPatience;
 };
 

@@ -7,12 +7,13 @@
 
 namespace gpuperch::k8s {
 
-/// One `sh` in a pod, which runs scripts until this is destroyed and then ends whatever it has started. Its calls
-/// block, and run the thread's events, so it is for a thread of its own. They return soon after that thread is asked to
-/// stop.
+/// One `sh` in a pod, which runs scripts until this is destroyed and then ends whatever it has started. Its calls block
+/// while running the thread's event loop, so it needs a thread of its own. They return soon after that thread is asked
+/// to stop. `client` must outlive it.
 ///
-/// No end of a stream is trusted: each answer ends in a mark. Scripts have two functions. `answer COMMAND...` runs one
-/// and makes an answer of its output, status and complaints. `take` copies what write() sends to its output.
+/// The end of a stream is never trusted, so each answer ends in a mark. Scripts can call two functions. `answer
+/// COMMAND...` runs a command and sends its output, status and error output as one answer. `take` copies what write()
+/// sends to its output.
 class PodShell
 {
 public:
@@ -21,27 +22,27 @@ public:
     /// With a `deadline`, calls give up then, and not when the thread is asked to stop.
     PodShell(ApiClient &client, const PodContainer &place, std::optional<QDeadlineTimer> deadline = {});
 
-    /// Starts a script that runs to its end even if this side goes. The next one may follow at once.
+    /// Starts a script that runs to its end even if the client disconnects. Another script may follow at once.
     [[nodiscard]] Result<void> start(const QByteArray &script);
-    /// Starts a script that takes no input and may give much, so that the shell still notices if this side goes.
-    /// The next one must wait for its last answer.
+    /// Starts a script in the background, so that the shell still notices if the client disconnects. It takes no input
+    /// and may print a lot. Read its last answer before starting another script.
     [[nodiscard]] Result<void> startAside(const QByteArray &script);
-    /// Feeds `take`, until endInput().
+    /// Sends bytes to the script's `take`, until endInput() is called.
     [[nodiscard]] Result<void> write(QByteArrayView bytes);
     [[nodiscard]] Result<void> endInput();
 
-    /// Passes the next answer to `sink`. A command that failed gives Error::Refused, and then the shell can go on.
+    /// Passes the next answer to `sink`. Returns Error::Refused if the command failed; the shell is still usable then.
     [[nodiscard]] Result<void> read(const Sink &sink);
     [[nodiscard]] Result<QByteArray> read();
-    /// Keeps the output even of a command that failed.
+    /// Reads the next answer into `answer`, which keeps the output even if the command failed.
     [[nodiscard]] Result<void> readInto(QByteArray &answer);
-    /// Runs commands aside, for one answer.
+    /// Runs `commands` with startAside(), and returns their output as one answer.
     [[nodiscard]] Result<QByteArray> ask(const QByteArray &commands);
 
-    /// Whether the next answer has begun to come.
+    /// Returns whether the next answer has begun to arrive.
     [[nodiscard]] bool isAnswering() const { return !m_output.isEmpty(); }
     [[nodiscard]] bool hasStarted() const { return m_hasStarted; }
-    /// Whether the connection or the shell has ended.
+    /// Returns whether the connection or the shell has ended.
     [[nodiscard]] bool isLost() const { return m_ending.has_value(); }
 
 private:
@@ -63,9 +64,9 @@ private:
     std::optional<Result<int>> m_ending;
 };
 
-/// Any bytes but NUL as one word of a script.
+/// Quotes any bytes but NUL as one word of a script.
 [[nodiscard]] QByteArray shellWord(QByteArray bytes);
-/// Lines of a function that run `command WORD... last` on all `words`, and return at the first failure.
+/// Returns lines for a shell function, which run `command WORD... last` on all `words` and return at the first failure.
 [[nodiscard]] QByteArray shellCalls(const QByteArray &command, const QByteArrayList &words,
                                     const QByteArray &last = {});
 

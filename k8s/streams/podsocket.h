@@ -23,7 +23,8 @@ class ApiClient;
 /// that stalled would stall them all. A cluster before 1.31 offers only the channel protocol, with one connection for
 /// each WebSocket.
 ///
-/// Lives on the network thread. Slots of its signals must use deleteLater() to get rid of it.
+/// It lives on the network thread, as a child of a SpareSockets or a TunnelConnection. Slots that are connected to its
+/// signals must delete it with deleteLater().
 class PodSocket : public QObject
 {
     Q_OBJECT
@@ -32,14 +33,14 @@ public:
     /// Connects at once. The pod notices nothing until dial(), if the cluster has SPDY.
     PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent);
 
-    /// Begins a connection, of which opened() or ended() tells later.
+    /// Begins a connection. Either opened() or ended() is emitted later.
     void dial();
-    /// Whether the cluster is known to have SPDY.
+    /// Returns whether the cluster is known to have SPDY.
     [[nodiscard]] bool hasSpdy() const { return m_hasSpdy; }
-    /// Whether it may be dialled again, after ended().
+    /// Returns whether it may be dialled again, after ended().
     [[nodiscard]] bool isReusable() const { return m_hasSpdy && m_socket && m_stage == Stage::Idle; }
 
-    // As net::WebSocket's, between opened() and ended().
+    // These work as in net::WebSocket, between opened() and ended().
     void send(QByteArrayView data);
     [[nodiscard]] bool isCongested() const;
     void setPaused(bool paused);
@@ -51,7 +52,7 @@ signals:
     /// `data` is valid only during the call.
     void received(QByteArrayView data);
     void drained();
-    /// The connection's last signal, with nothing for an orderly end. It also tells of the loss of an idle socket.
+    /// The connection's last signal; `error` is nullopt for an orderly end. Also emitted if an idle socket is lost.
     void ended(const std::optional<gpuperch::Error> &error);
 
 private:
@@ -64,7 +65,7 @@ private:
         bool hasErrorEnded = false;
         bool hasDataEnded = false;
         bool hasHungUp = false;
-        bool isAnswered = true; ///< Nothing was sent since the pod last did.
+        bool isAnswered = true; ///< Nothing was sent to the pod since it last sent something.
         qint64 sentBytes = 0;
         QByteArray complaint;
     };
@@ -89,7 +90,7 @@ private:
     /// The server checks the login only when a socket is opened, so one is not kept for new connections beyond this.
     const QDeadlineTimer m_retirement{std::chrono::seconds(15)};
     bool m_hasSpdy = false;
-    bool m_hasIdled = false; ///< Such a socket may have died unnoticed.
+    bool m_hasIdled = false; ///< A socket that has been idle may have died unnoticed.
 };
 
 } // namespace gpuperch::k8s

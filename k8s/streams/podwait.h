@@ -7,14 +7,14 @@
 
 namespace gpuperch::k8s {
 
-/// Gives a container of one of the job's running pods: by default, the main one of the first. Waits through a full
-/// cluster for ever, but gives up on any other obstacle that has lasted a minute.
+/// Waits for a running pod of the job and passes a container to `done`: by default, the main one of the first pod. It
+/// waits for ever while the cluster is full, but gives up on any other problem that has lasted a minute.
 void waitForPod(Cache &cache, const JobRef &job, QObject *owner, const PodAccess::WaitHandler &onWait,
                 const Callback<PodContainer> &done, const QString &replica = {}, const QString &container = {});
 
-/// Those with this name or title; an error names the choices.
+/// Returns the pods whose name or title is `replica`, or all if it is empty. An error lists the choices.
 [[nodiscard]] Result<Pods> podsCalled(const QString &replica, const Pods &pods);
-/// The main one if `name` is empty; likewise.
+/// Returns the container called `name`, or the main one if `name` is empty. An error lists the choices.
 [[nodiscard]] Result<Container> containerCalled(const QString &name, const PodRecord &pod);
 
 } // namespace gpuperch::k8s

@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] static QByteArray messageFor(QByteArrayView data) { return QByteArray(1, dataChannel).append(data); }
 
-    /// The part of `message` that the pod sent, which may be nothing.
+    /// Returns the part of `message` that the pod sent, which may be empty.
     [[nodiscard]] QByteArrayView read(QByteArrayView message)
     {
         const auto channel = static_cast<uchar>(message.isEmpty() ? -1 : message.front());
@@ -29,7 +29,7 @@ public:
         return {};
     }
 
-    /// What the node has said went wrong.
+    /// Returns the error text that the node has sent.
     [[nodiscard]] const QByteArray &error() const { return m_error; }
 
 private:

@@ -13,8 +13,8 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
-/// The network thread's half of a PodProcess. It reads from the pod only while its other half keeps up.
-/// Its messages are those of the channel protocol, whichever protocol carries them.
+/// The part of a PodProcess that runs on the network thread. The PodProcess owns it, and it reads from the pod only
+/// while the PodProcess keeps up. Its messages are those of the channel protocol, whichever protocol carries them.
 class ProcessSocket : public QObject
 {
     Q_OBJECT
@@ -28,14 +28,14 @@ public:
     explicit ProcessSocket(ApiClient &client) : m_client(client) {}
 
     void open(const QString &path, const QByteArray &protocol);
-    /// For a command with all three standard streams and no terminal.
+    /// Connects with SPDY, for a command with all three standard streams and no terminal.
     void openSpdy(const QString &path);
     void send(const QByteArray &message);
     void acknowledge(qsizetype bytes);
 
 signals:
     void opened();
-    /// Nothing has been started, and open() may be tried.
+    /// The SPDY connection was refused. Nothing has been started, so open() may be tried.
     void spdyRefused();
     void received(const QByteArray &message);
     void sent(qsizetype bytes);

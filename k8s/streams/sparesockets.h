@@ -13,22 +13,23 @@ namespace gpuperch::k8s {
 class ApiClient;
 class PodSocket;
 
-/// Gives sockets to one port of one pod, and keeps those that are free for as long as they are being asked for.
+/// A pool of sockets to one port of one pod. It keeps free sockets for as long as they are in demand. A Tunnel owns it,
+/// on the network thread.
 class SpareSockets : public QObject
 {
 public:
     SpareSockets(ApiClient &client, QString path, quint16 port, Readiness readiness);
 
-    /// It has been dialled. The caller gives it a new parent.
+    /// Returns a socket on which dial() has been called. The caller must reparent it.
     [[nodiscard]] PodSocket *take();
-    /// Takes ownership of a reusable one.
+    /// Takes ownership of a socket that is reusable.
     void giveBack(PodSocket *socket);
 
 private:
     struct Spare
     {
         PodSocket *socket;
-        QDateTime expiry; ///< By the time of day, which goes on while the computer sleeps.
+        QDateTime expiry; ///< Wall-clock time, which advances while the computer sleeps.
     };
 
     void keep(PodSocket *socket);
@@ -42,7 +43,7 @@ private:
     const Readiness m_readiness;
     std::deque<Spare> m_spares; ///< The oldest first.
     size_t m_wanted = 0;
-    bool m_hasSpdy = false; ///< Without it, a spare would be a connection that the pod's server sees.
+    bool m_hasSpdy = false; ///< Without SPDY, a spare would be a connection that the pod's server sees.
     QElapsedTimer m_sinceTaken;
     QTimer m_refill;
     QTimer m_sweep;

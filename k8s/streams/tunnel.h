@@ -10,6 +10,7 @@
 namespace gpuperch::k8s {
 
 /// A local port whose connections go to a pod that can change. It listens first, and then moves to the network thread.
+/// A TunnelForward owns it.
 class Tunnel : public QObject
 {
     Q_OBJECT
@@ -17,11 +18,11 @@ class Tunnel : public QObject
 public:
     explicit Tunnel(ApiClient &client);
 
-    /// Gives the port that was got.
+    /// Listens on `port`, and returns the port that was bound.
     [[nodiscard]] Result<quint16> listen(quint16 port);
-    /// Cuts the connections to the old pod. While there is none, new connections wait for the next.
+    /// Closes the connections to the old pod. While there is no target, new connections wait for one.
     void setTarget(const PodPort &target);
-    /// As Forward's.
+    /// Passes new connections on unread from now on, whatever their Host or Origin.
     void makePlainPipe() { m_isPlainPipe = true; }
 
 signals:
@@ -37,7 +38,7 @@ private:
     ApiClient &m_client;
     net::LoopbackListener m_listener{this};
     PodPort m_target;
-    std::unique_ptr<SpareSockets> m_sockets; ///< Null while the target is nowhere.
+    std::unique_ptr<SpareSockets> m_sockets; ///< Null while there is no target.
     bool m_isPlainPipe = false;
     QSet<uint> m_refusedUsers;
 };

@@ -9,8 +9,8 @@ namespace gpuperch::k8s {
 
 class PodSocket;
 
-/// Joins one local TCP connection to a pod's. Either side is read only as fast as the other takes.
-/// Lives on the network thread, and deletes itself.
+/// Joins one local TCP connection to a pod's. Either side is read only as fast as the other takes. It is a child of its
+/// Tunnel on the network thread, and deletes itself when it is done.
 class TunnelConnection : public QObject
 {
     Q_OBJECT
@@ -18,11 +18,11 @@ class TunnelConnection : public QObject
 public:
     TunnelConnection(qintptr descriptor, QObject *parent);
 
-    /// As net::LocalStream's.
+    /// Checks requests with a RequestGuard; see net::LocalStream::refuseOtherSites().
     void refuseOtherSites() { m_local.refuseOtherSites(); }
-    /// Takes ownership. Until this is called the local side is left waiting, for a while.
+    /// Takes ownership of `remote`. Until this is called the local side is left waiting, for a while.
     void join(PodSocket *remote);
-    /// Whether the pod's side has begun, and has not come to its orderly end.
+    /// Returns whether the pod's side has begun, and has not come to its orderly end.
     [[nodiscard]] bool isJoined() const { return m_remote != nullptr; }
     [[nodiscard]] bool isWaiting() const { return !m_remote && !m_remoteFinished; }
     void abort();

@@ -7,6 +7,7 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
+/// Plans and creates jobs on Kubernetes. `client` must outlive it.
 class KubeSubmitter final : public Submitter
 {
 public:

@@ -5,8 +5,9 @@
 
 namespace gpuperch::k8s {
 
-/// Frees the claims of a job that has just been created from the viewers of other jobs, where nothing else keeps
-/// those claims on a node. It gives a sentence for each viewer. One that it may not change ends in its own time.
+/// Frees the claims of a job that has just been created from the viewers of other jobs, where nothing else keeps those
+/// claims on a node. It passes `done` a note for each viewer. A viewer that the user may not change is left to end by
+/// itself.
 void makeWayFor(ApiClient &client, const Json &job, QObject *owner,
                 const std::function<void(const QStringList &notes)> &done);
 

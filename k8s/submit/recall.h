@@ -7,10 +7,10 @@
 
 namespace gpuperch::k8s {
 
-/// Submitter::recall().
+/// Implements Submitter::recall() for Kubernetes.
 void recallJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done);
 
-/// The spec of a copy of `objects`: a workload as the server has it, and then what it owns.
+/// Returns the spec for a copy of `objects`, which are a workload as the server has it and then what it owns.
 [[nodiscard]] JobSpec recalledFrom(const QList<Json> &objects);
 
 } // namespace gpuperch::k8s

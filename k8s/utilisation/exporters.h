@@ -10,7 +10,7 @@ namespace gpuperch::k8s {
 class ApiReader;
 
 /// Finds DCGM exporter pods by their usual labels, and reads them a few at a time. Anybody can give a pod a label, so
-/// it believes only those that an administrator must have put there.
+/// it trusts only those that an administrator must have put there. It is a child of a Sampler, on the worker's thread.
 class Exporters : public QObject
 {
 public:
@@ -18,13 +18,13 @@ public:
     {
         QList<GpuReading> gpus;
         qsizetype answered = 0;
-        std::optional<Error> trouble; ///< If some did not answer.
+        std::optional<Error> trouble; ///< Set if some exporters did not answer.
     };
 
-    /// They are looked for in `nameSpace` if the user may not list all pods.
+    /// Exporters are looked for in `nameSpace` if the user may not list all pods.
     Exporters(ApiReader &reader, QString nameSpace, QObject *parent);
 
-    /// Fails if there are no readings at all. One round at a time.
+    /// Reads every exporter once, and fails if there are no readings at all. Only one round may run at a time.
     void read(Callback<Round> done);
 
 private:
@@ -50,7 +50,7 @@ private:
     QList<Target> m_targets;
     QDeadlineTimer m_targetsExpiry;
     bool m_seesAllPods = true;
-    std::optional<Error> m_doubt; ///< Why a pod with the label is not believed.
+    std::optional<Error> m_doubt; ///< Why a pod with the label is not trusted.
     QList<Target> m_unread;
     int m_underWay = 0;
     Round m_round;

@@ -6,7 +6,8 @@ namespace gpuperch::k8s {
 
 class Cache;
 
-/// Utilisation from the site's Prometheus or else from DCGM exporter pods, through the API server's proxy.
+/// Reads utilisation from the site's Prometheus or else from DCGM exporter pods, through the API server's proxy.
+/// `cache` must outlive it.
 class KubeTelemetry final : public Telemetry
 {
 public:

@@ -8,7 +8,7 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Gets a path behind the API server's proxy. What answers is any pod, so its time and size are bounded.
+/// Gets a path behind the API server's proxy. Any pod may be what answers, so time and size are limited.
 void fetchProxied(ApiReader &reader, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
                   QObject *owner, const Callback<QByteArray> &done);
 

@@ -10,10 +10,10 @@ namespace gpuperch::k8s {
 class ApiReader;
 class Exporters;
 
-/// Where the API server proxies "NAMESPACE/SERVICE:PORT[/PATH]"; empty if `address` is not of that form.
+/// Returns the API server's proxy path for "NAMESPACE/SERVICE:PORT[/PATH]"; empty if `address` is not of that form.
 [[nodiscard]] QString prometheusPath(const QString &address);
 
-/// Reads utilisation again and again on the worker thread, from the best source that answers.
+/// Polls utilisation from the best source that answers. The cache's Worker owns it and runs it on its thread.
 class Sampler final : public Publisher
 {
 public:

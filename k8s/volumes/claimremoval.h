@@ -9,8 +9,8 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
-/// Succeeds only once the claim is gone. The cluster would keep one that a pod mounts, and destroy it whenever that pod
-/// goes, so such a claim is refused and stays as it is.
+/// Deletes a claim, and succeeds only once it is gone. The cluster would keep one that a pod mounts, and destroy it
+/// whenever that pod goes, so such a claim is refused and stays as it is.
 void removeClaim(ApiClient &client, const Claim &claim, QObject *owner, const Callback<void> &done);
 
 } // namespace gpuperch::k8s

@@ -10,7 +10,7 @@ namespace gpuperch::k8s {
 struct ClaimRecord
 {
     QString uid;
-    Claim row;            ///< Pending until the rest says more.
+    Claim row;            ///< Its state is Pending until other records say more.
     bool hasNode = false; ///< A pod has been scheduled for it, so it no longer waits for one.
 
     [[nodiscard]] static ClaimRecord decode(const JsonView &claim);
@@ -21,7 +21,7 @@ struct ClaimRecord
 struct ClaimUserRecord
 {
     QString uid;
-    QString name;       ///< As a user knows it: a pod goes by its job.
+    QString name;       ///< The name that a user knows, which for a pod is its job's.
     QStringList claims; ///< Each as NAMESPACE/NAME.
     bool hasNode = false;
 
@@ -51,7 +51,7 @@ struct ClaimSnapshot
     std::vector<const BindingRecord *> events;
 };
 
-/// Pure.
+/// Joins the records into the rows of the Volumes page, without I/O.
 [[nodiscard]] QList<Claim> claimRows(const ClaimSnapshot &now);
 
 } // namespace gpuperch::k8s

@@ -5,8 +5,8 @@
 
 namespace gpuperch::k8s {
 
-/// From a pod to this computer. Files come one after the other with no archive around them, so the pod decides nothing
-/// here but through the listing, which treeInListing() keeps inside the target.
+/// Copies from a pod to this computer. Files come one after the other with no archive around them, so the pod affects
+/// local paths only through the listing, which treeInListing() keeps inside the target.
 class Download final : public Transfer
 {
 public:

@@ -11,11 +11,12 @@ namespace gpuperch::k8s {
 
 inline constexpr auto helperRoot = "/volume"_L1;
 
-/// Pure. `pods` are those of the namespace; `nodes` may be empty, for a user who may not list them.
+/// Returns the helper Job for a claim, without I/O. `pods` are those of the namespace. `nodes` may be empty, for a user
+/// who may not list them.
 [[nodiscard]] Result<Json> filesHelper(const FilePlace &claim, const ClusterFacts &facts, const QList<Json> &pods,
                                        const QList<Json> &nodes);
 
-/// Whether any of `pods`, other than a helper, uses or has used the claim.
+/// Returns whether any of `pods`, other than a helper, uses or has used the claim.
 [[nodiscard]] bool hasJobOn(const QString &claim, const QList<Json> &pods);
 
 } // namespace gpuperch::k8s

@@ -8,6 +8,7 @@ namespace gpuperch::k8s {
 class Cache;
 class ApiClient;
 
+/// Creates and deletes claims, and opens files and processes in pods. `client` and `cache` must outlive it.
 class KubeVolumes final : public ClaimControl, public PodAccess
 {
 public:
@@ -27,7 +28,7 @@ private:
         bool isClaimUnused = false;
     };
 
-    /// The pod lasts as long as `owner`.
+    /// Starts a helper pod that mounts the claim. The pod lasts as long as `owner`.
     void openClaim(const FilePlace &claim, QObject *owner, const WaitHandler &onWait, const Callback<FileHost> &done);
     void startHelper(const FilePlace &claim, QObject *owner, const Callback<Helper> &done);
     void holdHelper(const FileHost &helper, QObject *owner, const Callback<FileHost> &done);

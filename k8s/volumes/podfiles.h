@@ -4,7 +4,8 @@
 
 namespace gpuperch::k8s {
 
-/// A FileSession through `sh` in a container. Each call runs on a thread of its own.
+/// A FileSession through `sh` in a container. Its parent owns it on the main thread, and each call runs on a thread of
+/// its own. `client` must outlive it.
 class PodFiles final : public FileSession
 {
 public:
@@ -20,7 +21,7 @@ public:
                   Callback<TransferReport> done) override;
 
 private:
-    /// For a call's thread.
+    /// Runs `reopen` on this object's thread, and blocks the calling thread until the new pod is there.
     [[nodiscard]] Result<PodContainer> awaitOtherPod(const Reopen &reopen);
 
     ApiClient &m_client;

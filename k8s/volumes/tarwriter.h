@@ -18,7 +18,8 @@ public:
     ~TarWriter();
     Q_DISABLE_COPY_MOVE(TarWriter)
 
-    /// A hard link's target is a name in the stream's terms. A file is followed by exactly its size in write()s.
+    /// Starts an entry. For a file, write() must then be given exactly its size in bytes. A hard link's target is a
+    /// name within the stream.
     [[nodiscard]] Result<void> add(const QByteArray &name, const FileEntry &entry);
     [[nodiscard]] Result<void> write(QByteArrayView contents);
     [[nodiscard]] Result<void> finish();

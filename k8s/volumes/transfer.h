@@ -10,18 +10,18 @@
 
 namespace gpuperch::k8s {
 
-/// The far side of a copy.
+/// The container that files are copied to or from.
 struct FileHost
 {
     PodContainer place;
-    QByteArray root;       ///< Of a claim, where it is mounted. No path may lead out of that.
-    bool isUnused = false; ///< A claim of which no job is known.
-    /// Of a claim, whose pod ends with a lost connection: gives another. It blocks.
+    QByteArray root;       ///< Where the claim is mounted, if this is one. No path may lead out of it.
+    bool isUnused = false; ///< It is a claim that no job is known to use.
+    /// Blocks until another pod is running, and returns it. Set for a claim, whose pod ends with a lost connection.
     std::function<Result<PodContainer>()> reopen;
 
-    /// Never a bare relative path, which could be taken for an option.
+    /// Returns `path` as the container needs it; never a bare relative path, which could be taken for an option.
     [[nodiscard]] QByteArray pathFor(const QString &path) const;
-    /// A line of a function, which returns unless `word`, once links are followed, lies below the root.
+    /// Returns a line for a shell function, which fails unless `word`, once links are followed, lies below the root.
     [[nodiscard]] QByteArray confinement(const QByteArray &word) const;
 };
 
@@ -31,11 +31,12 @@ struct TransferCount
     std::atomic<qint64> expectedBytes = 0;
 };
 
-/// One copy, in either direction. It blocks, as PodShell does.
+/// One copy, in either direction. It blocks, as PodShell does, so it runs on a thread of its own. `client` and `count`
+/// must outlive it.
 ///
-/// It surveys the source, carries its files into a stage with their checksums compared, and surveys it again. What has
-/// changed meanwhile or did not arrive is carried again, and so is the rest after a lost connection. Only when a survey
-/// finds that the stage holds the source as it is, is the stage moved to the target.
+/// It lists the source (a survey), copies its files into a staging folder (the stage) comparing checksums, and lists it
+/// again. What has changed meanwhile or did not arrive is copied again, and so is the rest after a lost connection. The
+/// stage is moved to the target only when a survey finds that it matches the source.
 class Transfer
 {
 public:
@@ -46,7 +47,7 @@ public:
     [[nodiscard]] Result<TransferReport> run();
 
 protected:
-    /// Files that travel together under one checksum.
+    /// Files that are sent together under one checksum.
     struct Batch
     {
         QByteArrayList paths;
@@ -62,19 +63,19 @@ protected:
     [[nodiscard]] virtual Result<Survey> survey() = 0;
     /// Removes `stale` from the stage, and then makes `folders` there.
     [[nodiscard]] virtual Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) = 0;
-    /// Calls conclude() for each batch, unless it fails as a whole.
+    /// Copies the batches into the stage. It calls conclude() for each one, unless it fails as a whole.
     [[nodiscard]] virtual Result<void> carry(const QList<Batch> &batches) = 0;
     [[nodiscard]] virtual Result<void> place(FileTree tree) = 0;
     /// Runs last, whatever has happened.
     virtual void clearUp() {}
     [[nodiscard]] virtual bool hasTarget() const = 0;
-    /// The source's path, as the user knows it.
+    /// Returns the source's path, as the user knows it.
     [[nodiscard]] virtual QByteArray sourcePath() const = 0;
 
-    /// `complaint` says why it did not arrive, if anything does.
+    /// Records whether a batch arrived. `complaint` says why it did not, if that is known.
     void conclude(const Batch &batch, bool hasArrived, const QString &complaint = {});
     void advance(qint64 bytes) { m_count.bytes += bytes; }
-    /// For a stage that has been lost.
+    /// Forgets what was staged. Call it when the stage has been lost.
     void forgetStage();
     [[nodiscard]] static Result<void> checkForStop();
 

@@ -7,14 +7,14 @@
 
 namespace gpuperch::k8s {
 
-/// From this computer to a pod. The stage is a hidden folder beside or in the target, which outlasts a lost connection.
-/// If the client is killed, the next upload to that folder removes it.
+/// Copies from this computer to a pod. The stage is a hidden folder beside or in the target, which outlasts a lost
+/// connection. If the client is killed, the next upload to that folder removes it.
 class Upload final : public Transfer
 {
 public:
     Upload(ApiClient &client, const FileHost &host, TransferCount &count, const QString &source, const QString &target);
 
-    /// As TransferReport's.
+    /// Returns the value for TransferReport::isOpenToAll.
     [[nodiscard]] bool isOpenToAll() const { return m_isOpenToAll; }
 
 private:
@@ -55,8 +55,8 @@ private:
     const QByteArray m_source;
     const QByteArray m_givenTarget;
     const bool m_goesInside;
-    QByteArray m_folder; ///< With the next, the target.
-    QByteArray m_name;   ///< "." if the source's contents go into the folder.
+    QByteArray m_folder; ///< The folder that holds the target.
+    QByteArray m_name;   ///< The target's name in m_folder; "." if the source's contents go into that folder.
     QByteArray m_stageKey;
     QByteArray m_stageName;
     QByteArray m_stage;
