@@ -14,7 +14,6 @@ from collections import defaultdict
 from pathlib import Path, PurePath
 
 ROOT = Path(__file__).resolve().parent.parent
-LIBRARIES = ("base", "platform", "net", "models", "k8s", "yarn", "widgets", "app")
 INCLUDE = re.compile(r'^#include "(.+\.h)"', re.MULTILINE)
 
 # For each folder, the folders that it uses, each with the includes that make it so.
@@ -32,8 +31,8 @@ def parting_folders(source: PurePath, header: PurePath) -> tuple[str, str] | Non
 
 def uses_below(root: Path) -> Uses:
     uses: Uses = defaultdict(lambda: defaultdict(list))
-    for library in LIBRARIES:
-        for file in sorted([*(root / library).rglob("*.h"), *(root / library).rglob("*.cpp")]):
+    for library in (lists.parent for lists in root.glob("*/CMakeLists.txt")):
+        for file in sorted([*library.rglob("*.h"), *library.rglob("*.cpp")]):
             source = file.relative_to(root)
             for header in INCLUDE.findall(file.read_text()):
                 if folders := parting_folders(source, PurePath(header)):

@@ -39,7 +39,10 @@ Result<QString> Catalog::nameOfAddress(const QString &typed) const
 {
     Result<QString> name;
     for (const Backend &backend : backends()) {
-        if (backend.contextOfAddress && (name = backend.contextOfAddress(typed)))
+        if (!backend.contextOfAddress)
+            continue;
+        name = backend.contextOfAddress(typed);
+        if (name)
             break;
     }
     return name;

@@ -36,7 +36,7 @@ struct FileEntry
 using FileTree = std::map<QByteArray, FileEntry>;
 
 /// The result of listing the source of a copy.
-struct Survey
+struct SourceListing
 {
     FileTree tree;
     QString complaint; ///< Non-empty if part of the source could not be read.

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <QLocale>
+#include <QRegularExpression>
 
 #include <charconv>
 #include <cmath>
@@ -26,6 +27,17 @@ const Json &absent()
 bool isWholeNumber(double number)
 {
     return std::trunc(number) == number && std::abs(number) <= maxExactInteger;
+}
+
+// JSON allows half of a surrogate pair, and the library does not. Python writes one for each byte of a file's name
+// that is not UTF-8, and Qt wrote one for a text that was cut within a character.
+QByteArray withoutLoneSurrogates(const QByteArray &bytes)
+{
+    static const QRegularExpression loneHalf(
+        uR"((?:\\\\|\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)(*SKIP)(*FAIL)|\\u[dD][89a-fA-F]\w\w)"_s);
+    if (!bytes.contains("\\ud") && !bytes.contains("\\uD"))
+        return bytes;
+    return QString::fromLatin1(bytes).replace(loneHalf, u"\\ufffd"_s).toLatin1();
 }
 
 const Json &partOf(const Json &whole, std::string_view step)
@@ -54,7 +66,8 @@ Json parseJson(const QByteArray &bytes)
 {
     if (!checkJsonLimits(bytes, bytes.size(), maxParsedLevels))
         return {};
-    Json value = Json::parse(bytes.constData(), bytes.constData() + bytes.size(), nullptr, false);
+    const QByteArray text = withoutLoneSurrogates(bytes);
+    Json value = Json::parse(text.constData(), text.constData() + text.size(), nullptr, false);
     return value.is_discarded() ? Json() : std::move(value);
 }
 
@@ -111,10 +124,14 @@ Json memberOf(Json &&object, QAnyStringView key)
     return memberOf(std::as_const(object), key);
 }
 
+Json itemOf(const JsonArray &items, qsizetype index)
+{
+    return index >= 0 && index < std::ssize(items) ? items[static_cast<size_t>(index)] : Json();
+}
+
 Json itemOf(const Json &array, qsizetype index)
 {
-    const JsonArray &items = asArray(array);
-    return index >= 0 && index < std::ssize(items) ? items[static_cast<size_t>(index)] : Json();
+    return itemOf(asArray(array), index);
 }
 
 QString textAt(const Json &root, const char *path)
@@ -223,7 +240,7 @@ Json compact(std::initializer_list<std::pair<QAnyStringView, Json>> fields)
 {
     Json object = Json::object();
     for (const auto &[key, value] : fields) {
-        if (!value.empty() && value != "")
+        if (value.is_string() ? !value.get_ref<const std::string &>().empty() : !value.empty())
             object[jsonKey(key)] = value;
     }
     return object;
@@ -293,22 +310,25 @@ void overlay(Json &object, const Json &fields)
     object.update(asObject(fields));
 }
 
+// This and the next copy what they add, which may be part of what they change.
 void mergeAt(Json &root, const char *path, const Json &fields)
 {
     if (fields.empty())
         return;
-    Json merged = objectAt(root, path);
-    overlay(merged, fields);
-    setAt(root, path, std::move(merged));
+    const auto [parent, key] = parentAt(root, path);
+    overlay(parent[key], Json(fields));
 }
 
 void appendAt(Json &root, const char *path, const JsonArray &items)
 {
     if (items.empty())
         return;
-    JsonArray joined = arrayAt(root, path);
-    joined.insert(joined.end(), items.begin(), items.end());
-    setAt(root, path, std::move(joined));
+    const auto [parent, key] = parentAt(root, path);
+    Json &array = parent[key];
+    if (!array.is_array())
+        array = Json::array();
+    for (Json &item : JsonArray(items))
+        array.push_back(std::move(item));
 }
 
 } // namespace gpuperch

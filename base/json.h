@@ -54,6 +54,10 @@ enum class JsonLayout { Compact, Indented };
 [[nodiscard]] const Json &memberOf(const Json &object, QAnyStringView key);
 [[nodiscard]] Json memberOf(Json &&object, QAnyStringView key);
 
+// An array would be copied whole, only to be looked into.
+void valueAt(const JsonArray &, const char *) = delete;
+
+[[nodiscard]] Json itemOf(const JsonArray &items, qsizetype index);
 [[nodiscard]] Json itemOf(const Json &array, qsizetype index);
 [[nodiscard]] QString textAt(const Json &root, const char *path);
 /// Returns the items of the array at `path`. An item that is not an object becomes an empty object.

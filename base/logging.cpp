@@ -56,13 +56,21 @@ void handleMessage(QtMsgType type, const QMessageLogContext &context, const QStr
 
 } // namespace
 
+QString logSummaryOf(const Error &error)
+{
+    static const QStringList kinds =
+        u"bad-input not-found taken forbidden unauthorized refused unreachable cancelled incompatible"_s.split(u' ');
+    return kinds.value(error.kind) + (error.httpStatus == 0 ? QString() : u" (HTTP %1)"_s.arg(error.httpStatus));
+}
+
 void startLogging(LogOutput output)
 {
-    theLog->output = output;
+    // Qt's own way of asking for log lines works too.
+    theLog->output = qEnvironmentVariableIsSet("QT_LOGGING_RULES") ? LogOutput::MemoryAndStandardError : output;
     if (const QtMessageHandler earlier = qInstallMessageHandler(handleMessage); earlier != handleMessage)
         theLog->earlierHandler = earlier;
-    // The second rule keeps the browser engine from announcing itself.
-    QLoggingCategory::setFilterRules(u"gpuperch.*=true\nqt.webenginecontext.info=false"_s);
+    // The job table would log each repaint, and the browser engine would announce itself.
+    QLoggingCategory::setFilterRules(u"gpuperch.*=true\ngpuperch.table.debug=false\nqt.webenginecontext.info=false"_s);
 }
 
 QStringList recentLogLines()

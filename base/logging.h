@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/result.h"
+
 #include <QLoggingCategory>
 #include <QStringList>
 
@@ -17,6 +19,9 @@ Q_DECLARE_LOGGING_CATEGORY(lcForward)
 Q_DECLARE_LOGGING_CATEGORY(lcFiles)
 Q_DECLARE_LOGGING_CATEGORY(lcStorage)
 Q_DECLARE_LOGGING_CATEGORY(lcWindow)
+
+/// Returns what may be logged of an error: its kind and HTTP status. Its words may quote a login command's output.
+[[nodiscard]] QString logSummaryOf(const Error &error);
 
 enum class LogOutput {
     Memory,                 ///< Only for recentLogLines().

@@ -234,8 +234,14 @@ private:
         }
         if (std::ssize(m_open) + node.levels > maxNestingLevels)
             throw nestsTooDeeply(mark);
-        if (anchor != YAML::NullAnchor)
+        if (anchor != YAML::NullAnchor) {
+            // Each anchor keeps a copy, so anchors within anchors multiply a file as aliases do.
+            m_anchoredWeight += node.weight;
+            if (m_anchoredWeight > 2 * maxValuesInFile)
+                throw YAML::ParserException(mark, "its anchors hold too many values; the limit is "
+                                                      + std::to_string(2 * maxValuesInFile));
             m_anchored[anchor] = node;
+        }
         if (m_open.empty()) {
             file.documents.append(std::move(node.value));
             return;
@@ -286,6 +292,7 @@ private:
     std::map<YAML::anchor_t, Node> m_anchored;
     YAML::Mark m_lastMark;
     qsizetype m_weight = 0;
+    qsizetype m_anchoredWeight = 0;
 };
 
 } // namespace

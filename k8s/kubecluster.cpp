@@ -120,7 +120,7 @@ private:
         return TunnelForward::open<AddressForward>(m_client, m_cache, BoardAddress::parse(address), 0, owner);
     }
 
-    void examine(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) override
+    void runChecks(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) override
     {
         new KubeSetupCheck(m_client, *this, m_credentials->endpoint(), nameSpace, owner, std::move(report));
     }

@@ -41,6 +41,8 @@ public:
         m_easy->set(CURLOPT_WRITEDATA, this);
         m_easy->set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
         m_easy->set(CURLOPT_TIMEOUT, static_cast<long>(m_request.timeout.count()));
+        m_easy->set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+        m_easy->set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(m_request.silenceLimit.count()));
         // libcurl rejects the concatenated gzip members that a compressed stream arrives in.
         if (!m_streams && m_request.route.compresses)
             m_easy->set(CURLOPT_ACCEPT_ENCODING, "gzip");

@@ -36,6 +36,7 @@ struct Request
     Route route;
     bool negotiates = false; ///< Logs in with the user's Kerberos ticket (SPNEGO).
     std::chrono::seconds timeout{30};
+    std::chrono::seconds silenceLimit{0}; ///< If set, it also fails once nothing has arrived for this long.
     qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024; ///< The limit for a reply that is not streamed.
     /// The request's name in the log. Unlike the URL, it must hold no secret. If it is empty, nothing is logged.
     QString logName;

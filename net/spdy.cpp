@@ -102,7 +102,7 @@ bool Reader::endFrame(QList<Event> &events)
     return true;
 }
 
-Opener::Opening Opener::open(const Headers &headers)
+StreamOpener::Opening StreamOpener::open(const Headers &headers)
 {
     QByteArray block = word(headers.size());
     for (const auto &[name, value] : headers)

@@ -38,7 +38,7 @@ private:
 };
 
 /// Numbers the streams of one connection. Their frames must be sent in the order in which they were made.
-class Opener
+class StreamOpener
 {
 public:
     struct Opening

@@ -10,7 +10,7 @@ namespace gpuperch {
 
 /// Lists the source of a copy. The source itself is followed if it is a link, since the user named it. Fails with
 /// Error::Cancelled when the thread is asked to stop.
-[[nodiscard]] Result<Survey> surveyLocal(const QByteArray &source);
+[[nodiscard]] Result<SourceListing> surveyLocal(const QByteArray &source);
 /// Opens `path` for reading. Returns false unless it is a regular file.
 [[nodiscard]] bool openLocal(QFile &file, const QByteArray &path);
 [[nodiscard]] PathType localPathType(const QByteArray &path);
@@ -19,13 +19,13 @@ namespace gpuperch {
 
 /// A hidden staging folder beside or in a target, in which the new contents are assembled. It is removed with this
 /// object or, if the program is killed, when the next one is made there. Paths are those of a FileTree.
-class LocalStage
+class StagingFolder
 {
 public:
     /// `target` is absolute.
-    explicit LocalStage(QByteArray target) : m_target(std::move(target)) {}
-    ~LocalStage();
-    Q_DISABLE_COPY_MOVE(LocalStage)
+    explicit StagingFolder(QByteArray target) : m_target(std::move(target)) {}
+    ~StagingFolder();
+    Q_DISABLE_COPY_MOVE(StagingFolder)
 
     [[nodiscard]] Result<void> create();
     [[nodiscard]] Result<void> makeFolder(const QByteArray &path) const;

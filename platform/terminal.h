@@ -12,14 +12,14 @@ class QSocketNotifier;
 namespace gpuperch {
 
 /// Reads standard input on the main thread, until it or its parent is destroyed. Only one may exist at a time.
-class Keyboard : public QObject
+class StandardInput : public QObject
 {
     Q_OBJECT
 
 public:
     /// If `isRaw` is true, a terminal delivers each key as it is pressed.
-    Keyboard(QObject *parent, bool isRaw);
-    ~Keyboard() override;
+    StandardInput(QObject *parent, bool isRaw);
+    ~StandardInput() override;
 
     void setPaused(bool isPaused);
 

@@ -153,5 +153,8 @@ add_test(NAME demo/lifecycle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/demo/lifecycle)
 # It makes a cluster of its own.
 set_tests_properties(demo/lifecycle PROPERTIES LABELS demo)
 
+# Both run the sample line that forwards this local port.
+set_tests_properties(cluster/samples gui/sameobjects PROPERTIES RESOURCE_LOCK port-8888)
+
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending demo/lifecycle PROPERTIES COST 100)

@@ -43,7 +43,7 @@ Result<Forward *> ServiceForward::toJob(RestClient &client, const JobRef &job, q
         auto *poller = new Poller(3s, round, forward);
         connect(forward, &Forward::connectionFailed, poller, [poller, forward] {
             if (forward->m_nextLookUp.hasExpired()) {
-                poller->hurry();
+                poller->pollSoon();
                 forward->m_nextLookUp.setRemainingTime(3s);
             }
         });

@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] quint16 localPort() const override { return m_listener.port(); }
     void makePlainPipe() override { m_isPlainPipe = true; }
-    void findComplaint(QObject *, std::function<void(const Error &)>) override {}
+    void findLogError(QObject *, std::function<void(const Error &)>) override {}
     void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
 private:

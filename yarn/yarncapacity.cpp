@@ -33,9 +33,9 @@ QList<Node> nodesIn(const Json &reply)
     return byName.values();
 }
 
-QList<Load> loadsIn(const ApplicationFeed &feed)
+QList<PodLoad> loadsIn(const ApplicationFeed &feed)
 {
-    QList<Load> loads;
+    QList<PodLoad> loads;
     for (const ApplicationFeed::Entry &entry : feed.entries()) {
         for (const Instance &instance : entry.application.instances) {
             if (instance.isRunning && !entry.application.hasEnded())
@@ -46,7 +46,7 @@ QList<Load> loadsIn(const ApplicationFeed &feed)
                               .createdAt = instance.startedAt});
         }
     }
-    std::ranges::sort(loads, {}, &Load::uid);
+    std::ranges::sort(loads, {}, &PodLoad::uid);
     return loads;
 }
 
@@ -68,12 +68,12 @@ QList<Waiter> waitersIn(const ApplicationFeed &feed, const QString &path)
     return waiters;
 }
 
-QList<Allowance> allowancesOf(const Json &report)
+QList<QueueQuota> allowancesOf(const Json &report)
 {
     const Amounts used = amountsIn(valueAt(report, "resourcesUsed"));
     const Amounts guaranteed = amountsIn(valueAt(report, "minEffectiveCapacity"));
     const Amounts most = amountsIn(valueAt(report, "maxEffectiveCapacity"));
-    QList<Allowance> allowances;
+    QList<QueueQuota> allowances;
     for (const QString &resource : QStringList{gpuResource, u"cpu"_s, u"memory"_s}) {
         const qint64 limit = guaranteed.value(resource);
         if (guaranteed.contains(resource))

@@ -55,9 +55,9 @@ private:
         return ServiceForward::toAddress(m_client, address, owner);
     }
 
-    void examine(const QString &, QObject *owner, std::function<void(const CheckResult &)> report) override
+    void runChecks(const QString &, QObject *owner, std::function<void(const CheckResult &)> report) override
     {
-        examineCluster(m_client, *this, owner, report);
+        runSetupChecks(m_client, *this, owner, report);
     }
 
     RestClient m_client;

@@ -60,7 +60,7 @@ void examineServices(RestClient &client, Cluster &cluster, const Json &nodes, QO
 
 } // namespace
 
-void examineCluster(RestClient &client, Cluster &cluster, QObject *owner, const Report &report)
+void runSetupChecks(RestClient &client, Cluster &cluster, QObject *owner, const Report &report)
 {
     report({CheckResult::Config, CheckResult::Ok, Tr::tr("A YARN cluster needs none.")});
     client.get(u"/ws/v1/cluster/nodes?states=RUNNING"_s, owner, [=, &client, &cluster](const Result<Json> &nodes) {

@@ -6,8 +6,8 @@ namespace gpuperch::yarn {
 
 class RestClient;
 
-/// Implements SetupChecks::examine() for YARN.
-void examineCluster(RestClient &client, Cluster &cluster, QObject *owner,
+/// Implements SetupChecks::runChecks() for YARN.
+void runSetupChecks(RestClient &client, Cluster &cluster, QObject *owner,
                     const std::function<void(const CheckResult &)> &report);
 
 } // namespace gpuperch::yarn

@@ -79,14 +79,14 @@ Result<void> controlNamed(Invocation &invocation, const Connection &connection, 
     const auto onJob = [&outcomes](const JobRef &job, const Result<void> &outcome) {
         outcomes.add({job.kind, job.name, job.nameSpace}, outcome.map_error(withWayOut));
     };
-    std::ignore = invocation
-                      .await<void>([&](QObject *owner, const auto &done) {
-                          controller.run({connection.cluster, action, keepsLog}, jobs, owner, onJob, done);
-                      })
-                      .map_error([&outcomes](const Error &error) { outcomes.fail(error); });
+    const Result<void> triedAll = invocation.await<void>([&](QObject *owner, const auto &done) {
+        controller.run({connection.cluster, action, keepsLog}, jobs, owner, onJob, done);
+    });
+    if (!triedAll)
+        outcomes.fail(triedAll.error());
     // Claims go last, since a job that mounts one keeps it from being deleted.
     for (const QString &claim : std::as_const(claims)) {
-        if (outcomes.isCancelled())
+        if (!triedAll || outcomes.isCancelled())
             break;
         outcomes.add({u"PersistentVolumeClaim"_s, claim, connection.nameSpace},
                      invocation.await<void>([&](QObject *owner, const auto &done) {

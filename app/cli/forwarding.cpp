@@ -9,10 +9,10 @@ namespace gpuperch::cli {
 namespace {
 
 /// Tells what a forward is waiting for, and announces it once when it first works.
-class Narrator
+class ForwardReporter
 {
 public:
-    explicit Narrator(Callback<void> stop) : m_stop(std::move(stop)) {}
+    explicit ForwardReporter(Callback<void> stop) : m_stop(std::move(stop)) {}
 
     void ready(const QString &announcement)
     {
@@ -39,54 +39,57 @@ private:
     bool m_wasReady = false;
 };
 
-void narrate(Forward *forward, quint16 remotePort, const Callback<void> &stop, const std::function<void()> &onReady)
+void reportProgress(Forward *forward, quint16 remotePort, const Callback<void> &stop,
+                    const std::function<void()> &onReady)
 {
     const QString announcement = u"Forwarding from 127.0.0.1:%1 -> %2"_s.arg(forward->localPort()).arg(remotePort);
-    QObject::connect(forward, &Forward::statusChanged, forward, [=, narrator = Narrator(stop)]() mutable {
+    QObject::connect(forward, &Forward::statusChanged, forward, [=, reporter = ForwardReporter(stop)]() mutable {
         const ForwardStatus &status = forward->status();
         if (status.stage != ForwardStatus::Open) {
-            narrator.waiting(status.message, status.error, status.stage == ForwardStatus::Ended);
+            reporter.waiting(status.message, status.error, status.stage == ForwardStatus::Ended);
             return;
         }
-        narrator.ready(announcement);
+        reporter.ready(announcement);
         if (onReady)
             onReady();
     });
     QObject::connect(forward, &Forward::connectionFailed, forward, [](const Error &error) { warn(error.message); });
 }
 
-void narrate(BoardSession *session, const Callback<void> &stop)
+void reportProgress(BoardSession *session, const Callback<void> &stop)
 {
-    QObject::connect(session, &BoardSession::statusChanged, session, [session, narrator = Narrator(stop)]() mutable {
-        const BoardSession::Status &status = session->status();
-        if (status.isAnswering())
-            narrator.ready(session->url().toString(QUrl::FullyEncoded));
-        else
-            narrator.waiting(status.message, status.error, status.stage == BoardSession::Stage::Ended);
-        if (status.stage == BoardSession::Stage::NoData)
-            note(status.error ? status.error->message + u' ' + status.error->detail : status.message);
-    });
+    QObject::connect(session, &BoardSession::statusChanged, session,
+                     [session, reporter = ForwardReporter(stop)]() mutable {
+                         const BoardSession::Status &status = session->status();
+                         if (status.isAnswering())
+                             reporter.ready(session->url().toString(QUrl::FullyEncoded));
+                         else
+                             reporter.waiting(status.message, status.error, status.stage == BoardSession::Stage::Ended);
+                         if (status.stage == BoardSession::Stage::NoData)
+                             note(status.error ? status.error->message + u' ' + status.error->detail : status.message);
+                     });
 }
 
-void narrate(PortSession *session, const Callback<void> &stop)
+void reportProgress(PortSession *session, const Callback<void> &stop)
 {
-    QObject::connect(
-        session, &PortSession::changed, session, [session, narrator = Narrator(stop), told = QString()]() mutable {
-            using enum PortSession::Stage;
-            if (session->stage() != Web && session->stage() != NotWeb) {
-                narrator.waiting(session->stage() == Silent ? Tr::tr("Waiting for something to listen on that port.")
-                                                            : session->forwardStatus().message,
-                                 session->error(), session->stage() == Ended);
-                return;
-            }
-            // A new pod has a new token.
-            const QString way =
-                session->stage() == Web ? session->url().toString(QUrl::FullyEncoded) : session->address();
-            if (!told.isEmpty() && told != way)
-                printLine(way);
-            told = way;
-            narrator.ready(way);
-        });
+    QObject::connect(session, &PortSession::changed, session,
+                     [session, reporter = ForwardReporter(stop), told = QString()]() mutable {
+                         using enum PortSession::Stage;
+                         if (session->stage() != Web && session->stage() != NotWeb) {
+                             reporter.waiting(session->stage() == Silent
+                                                  ? Tr::tr("Waiting for something to listen on that port.")
+                                                  : session->forwardStatus().message,
+                                              session->error(), session->stage() == Ended);
+                             return;
+                         }
+                         // A new pod has a new token.
+                         const QString way =
+                             session->stage() == Web ? session->url().toString(QUrl::FullyEncoded) : session->address();
+                         if (!told.isEmpty() && told != way)
+                             printLine(way);
+                         told = way;
+                         reporter.ready(way);
+                     });
 }
 
 Result<PortPair> portPairFrom(const QString &text)
@@ -133,7 +136,7 @@ Result<void> connectTo(Invocation &invocation, const Connection &connection, con
         return invocation.await<void>([&](QObject *owner, const Callback<void> &stop) {
             const Result<Forward *> forward =
                 connection.cluster->forwards()->toPort(job.ref(), ports.local, ports.remote, owner);
-            forward ? narrate(new PortSession(*forward, owner), stop) : stop(failure(forward.error()));
+            forward ? reportProgress(new PortSession(*forward, owner), stop) : stop(failure(forward.error()));
         });
     });
 }
@@ -176,7 +179,7 @@ void forwardPorts(Forwards &forwards, const JobRef &job, const QList<PortPair> &
 {
     for (const PortPair &pair : pairs) {
         if (const Result<Forward *> forward = forwards.toPort(job, pair.local, pair.remote, owner))
-            narrate(*forward, pair.remote, stop, onReady);
+            reportProgress(*forward, pair.remote, stop, onReady);
         else
             stop(failure(forward.error()));
     }
@@ -186,7 +189,7 @@ void forwardBoard(Forwards &forwards, const JobRef &board, quint16 localPort, QO
                   const Callback<void> &stop)
 {
     if (const Result<Forward *> forward = forwards.toBoard(board, localPort, owner))
-        narrate(new BoardSession(*forward, owner), stop);
+        reportProgress(new BoardSession(*forward, owner), stop);
     else
         stop(failure(forward.error()));
 }

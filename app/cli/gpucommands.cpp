@@ -63,7 +63,7 @@ Json accountsJson(const Accounts &accounts)
     JsonArray nodes;
     for (const NodeAccount &node : accounts.nodes) {
         JsonArray pods;
-        for (const Holding &holding : node.holdings)
+        for (const GpuAllocation &holding : node.holdings)
             pods.push_back(Json{{"namespace", holding.nameSpace},
                                 {"name", holding.pod},
                                 {"job", holding.job ? holding.job->name : QString()},

@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/inventoryoutput.h"
 #include "app/cli/joboutput.h"
+#include "models/feeds/allnamespaceswatch.h"
 #include "models/feeds/jobstore.h"
-#include "models/feeds/widewatch.h"
 #include "models/storage/history.h"
 #include "models/storage/userdata.h"
 

@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "app/cli/harmlessoutput.h"
+#include "app/cli/terminaloutputfilter.h"
 #include "base/duration.h"
 #include "base/json.h"
 #include "base/plainlog.h"
@@ -78,7 +78,7 @@ private:
 
     const bool m_hasTimes;
     const bool m_isTerminal = outputGoesToTerminal();
-    HarmlessOutput m_harmless;
+    TerminalOutputFilter m_harmless;
     QString m_source;
     bool m_isInLine = false;
 };

@@ -85,8 +85,7 @@ void printData(Format format, const Json &data)
     if (format == Format::Yaml)
         printText(toYaml(data));
     else
-        printText(QString::fromUtf8(
-            jsonBytes(data.is_array() ? Json(asArray(data)) : Json(asObject(data)), JsonLayout::Indented)));
+        printText(QString::fromUtf8(jsonBytes(data, JsonLayout::Indented)));
 }
 
 Result<void> outputOutcome()

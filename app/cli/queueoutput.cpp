@@ -24,7 +24,7 @@ QString queueCell(const std::optional<qint64> &number)
     return number ? QString::number(*number) : Tr::tr("unknown");
 }
 
-Json allowanceData(const Allowance &allowance)
+Json allowanceData(const QueueQuota &allowance)
 {
     return {{u"resource"_s, allowance.resource},
             {u"flavor"_s, queueText(allowance.flavor)},
@@ -83,7 +83,7 @@ void printQueueTable(const QueueView &view)
     QList<QStringList> rows{{u"QUEUE"_s, u"KIND"_s, u"PARENT"_s, u"ADMITTED"_s, u"WAITING"_s, u"IN USE"_s}};
     for (const Queue &queue : view.queues) {
         QStringList uses;
-        for (const Allowance &allowance : queue.allowances)
+        for (const QueueQuota &allowance : queue.allowances)
             uses.append(allowance.flavor.isEmpty() ? allowance.text()
                                                    : u"%1 (%2)"_s.arg(allowance.text(), allowance.flavor));
         if (!queue.note.isEmpty())

@@ -14,18 +14,18 @@ namespace {
 void passInput(RemoteProcess *process, Execution::Input input)
 {
     const bool isTerminal = input == Execution::Input::Terminal;
-    auto *keyboard = new Keyboard(process, isTerminal);
-    QObject::connect(keyboard, &Keyboard::typed, process, [=](const QByteArray &bytes) {
+    auto *keyboard = new StandardInput(process, isTerminal);
+    QObject::connect(keyboard, &StandardInput::typed, process, [=](const QByteArray &bytes) {
         process->write(bytes);
         keyboard->setPaused(process->isCongested());
     });
     // On a terminal, the end of input is a key.
-    QObject::connect(keyboard, &Keyboard::ended, process,
+    QObject::connect(keyboard, &StandardInput::ended, process,
                      [=] { isTerminal ? process->write("\x04") : process->closeInput(); });
     auto *ticks = new QTimer(process);
     const auto catchUp = [=, told = QSize()]() mutable {
         keyboard->setPaused(process->isCongested());
-        if (const QSize size = Keyboard::terminalSize(); isTerminal && std::exchange(told, size) != size)
+        if (const QSize size = StandardInput::terminalSize(); isTerminal && std::exchange(told, size) != size)
             process->resize(size);
     };
     ticks->callOnTimeout(catchUp);

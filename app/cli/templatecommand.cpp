@@ -45,10 +45,10 @@ void listSiteTemplates(Format format, const SiteDefaults &site)
 Result<void> saveTemplate(Invocation &invocation, const Templates &templates, const QString &job, const QString &name)
 {
     return invocation.connectFor(&Cluster::submitter).and_then([&](const Connection &connection) {
-        const auto recall = [&](QObject *owner, const auto &done) {
-            connection.cluster->submitter()->recall(connection.job(job), owner, done);
+        const auto fetchSpec = [&](QObject *owner, const auto &done) {
+            connection.cluster->submitter()->fetchSpec(connection.job(job), owner, done);
         };
-        return invocation.await<JobSpec>(recall).and_then([&](const JobSpec &spec) {
+        return invocation.await<JobSpec>(fetchSpec).and_then([&](const JobSpec &spec) {
             const QString chosen = name.isEmpty() ? spec.name : name;
             return templates.save(chosen, spec, invocation.parser.isSet(u"replace"_s)).map([&] {
                 printObjects(invocation.format, {{u"Template"_s, chosen, {}}}, Tr::tr("saved"));

@@ -21,7 +21,7 @@ QHash<QString, GpuHolder> holdersByReading(const Utilisation &utilisation, const
     const ReadingIndex index(utilisation);
     QHash<QString, GpuHolder> holders;
     for (const NodeAccount &node : accounts.nodes) {
-        for (const Holding &holding : node.holdings) {
+        for (const GpuAllocation &holding : node.holdings) {
             const Job job = holding.job ? *holding.job : Job();
             for (const GpuReading &gpu : index.of(node, holding))
                 holders.insert(gpu.key(), {node.unit, job.name, job.owner, true});

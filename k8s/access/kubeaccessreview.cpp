@@ -31,7 +31,7 @@ Json reviewOf(const AccessQuestion &question)
 QString obstacleIn(const Json &rules, const QString &nameSpace, UserAction action, const QString &jobKind)
 {
     const auto lackingAs = [&](const QString &kind) {
-        return lackingFor(action, kind, std::bind_front(mayHave, rules));
+        return missingPermissions(action, kind, std::bind_front(mayHave, rules));
     };
     const QList<Permission> lacking = lackingAs(jobKind);
     // The wizard makes operators' jobs too.

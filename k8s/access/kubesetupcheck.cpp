@@ -243,7 +243,7 @@ void KubeSetupCheck::skipFrom(CheckResult::Topic topic, const QString &reason)
 
 QList<Permission> KubeSetupCheck::lacking(UserAction action) const
 {
-    return lackingFor(
+    return missingPermissions(
         action, {}, [this](const Permission &need) { return !m_denied.contains(need); },
         m_version >= QVersionNumber(1, 35));
 }

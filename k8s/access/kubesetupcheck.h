@@ -11,8 +11,8 @@ class ApiReader;
 struct Endpoint;
 struct Reply;
 
-/// One run of SetupChecks::examine(). Each check starts when the one before has reported. It is a child of `owner` and
-/// runs on the main thread. `reader` and `cluster` must outlive it.
+/// One run of SetupChecks::runChecks(). Each check starts when the one before has reported. It is a child of `owner`
+/// and runs on the main thread. `reader` and `cluster` must outlive it.
 class KubeSetupCheck : public QObject
 {
 public:

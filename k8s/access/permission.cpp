@@ -88,8 +88,8 @@ QList<Permission> needsOf(UserAction action, const QString &jobKind)
     Q_UNREACHABLE();
 }
 
-QList<Permission> lackingFor(UserAction action, const QString &jobKind,
-                             const std::function<bool(const Permission &)> &has, bool checksUpgrades)
+QList<Permission> missingPermissions(UserAction action, const QString &jobKind,
+                                     const std::function<bool(const Permission &)> &has, bool checksUpgrades)
 {
     QList<Permission> lacking = needsOf(action, jobKind);
     lacking.removeIf(has);

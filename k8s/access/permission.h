@@ -21,9 +21,9 @@ struct Permission
 [[nodiscard]] QList<Permission> needsOf(UserAction action, const QString &jobKind = {});
 /// Returns the missing permissions that are sure to block `action`. Set `checksUpgrades` for Kubernetes 1.35 and later,
 /// where a WebSocket to a pod also needs the verb create.
-[[nodiscard]] QList<Permission> lackingFor(UserAction action, const QString &jobKind,
-                                           const std::function<bool(const Permission &)> &has,
-                                           bool checksUpgrades = false);
+[[nodiscard]] QList<Permission> missingPermissions(UserAction action, const QString &jobKind,
+                                                   const std::function<bool(const Permission &)> &has,
+                                                   bool checksUpgrades = false);
 /// Returns text such as "get and create on pods/exec; delete on jobs.batch".
 [[nodiscard]] QString textOf(const QList<Permission> &needs);
 

@@ -6,22 +6,19 @@ namespace gpuperch::k8s {
 
 std::shared_ptr<ListWatch> Cache::watchOf(const QString &path)
 {
-    if (const auto found = m_watches.find(path); found != m_watches.end())
-        return found->second.lock();
+    // A failing watch is left to those who have it. A newcomer would take its old error or its old records for an
+    // answer.
+    if (std::shared_ptr<ListWatch> known = m_collections[path].watch.lock(); known && !known->isFailing())
+        return known;
     auto watch = std::make_shared<ListWatch>(m_reader, path);
-    m_watches.emplace(path, watch);
-    qCDebug(lcCache) << "Watching" << path << "- watches open:" << m_watches.size();
+    m_collections[path] = {watch};
+    qCDebug(lcCache) << "Watching" << path << "- collections watched:" << m_collections.size();
     QObject::connect(watch.get(), &QObject::destroyed, [this, path] {
-        m_watches.erase(path);
-        qCDebug(lcCache) << "No longer watching" << path << "- watches open:" << m_watches.size();
+        if (const auto found = m_collections.find(path); found != m_collections.end() && found->second.watch.expired())
+            m_collections.erase(found);
+        qCDebug(lcCache) << "No longer watching" << path;
     });
     return watch;
-}
-
-void Cache::remember(const StoreKey &key, const std::shared_ptr<StoreBase> &store)
-{
-    m_stores.emplace(key, store);
-    QObject::connect(store.get(), &QObject::destroyed, [this, key] { m_stores.erase(key); });
 }
 
 } // namespace gpuperch::k8s

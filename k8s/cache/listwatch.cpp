@@ -21,6 +21,7 @@ constexpr std::chrono::milliseconds longestOfflineDelay = 2s;
 constexpr int shortestWatchSeconds = 30;
 constexpr int longestWatchSeconds = 50;
 constexpr auto silenceGrace = 10s;
+constexpr auto ownListDelay = 5s;
 constexpr auto lateAnswer = 5s;
 constexpr auto missingAnswer = 15s;
 constexpr std::chrono::milliseconds shortestRefreshPause = 1s;
@@ -66,9 +67,6 @@ void ListWatch::addSink(Sink &sink)
     if (m_subscriptions.size() == 1) {
         m_version.clear();
         start();
-    } else if (m_status.error) {
-        // The newcomer should not have to sit out a long back-off.
-        refresh();
     }
     if (!m_version.isEmpty())
         listFor(added);
@@ -154,8 +152,11 @@ void ListWatch::listFor(Subscription &late)
     listInPages(m_reader, m_path, late.sink.readsCompactLists(), late.ownList.get(), onPage,
                 [this, &late](const Result<QString> &version) {
                     if (!version) {
-                        m_version.clear();
-                        retryAfter(version.error());
+                        // The others' watch is sound, so only this list is tried again. Events keep its objects
+                        // current.
+                        late.ownError = version.error();
+                        m_clock.callAfter(ownListDelay, late.ownList.get(), [this, &late] { listFor(late); });
+                        setStatus(m_status);
                         return;
                     }
                     late.hasAllObjects = true;
@@ -272,7 +273,7 @@ void ListWatch::retryAfter(const Error &error)
         m_failures = 0;
     const auto delay =
         std::min(firstDelay * (1 << std::min(m_failures++, 10)), isOffline ? longestOfflineDelay : longestDelay);
-    qCInfo(lcCache) << "The watch of" << m_path << "failed:" << error.message << "It is tried again within"
+    qCInfo(lcCache) << "The watch of" << m_path << "failed:" << logSummaryOf(error) << "It is tried again within"
                     << delay.count() << "ms.";
     m_retry.start(delay / 2 + delay * QRandomGenerator::global()->bounded(50) / 100);
 
@@ -282,9 +283,11 @@ void ListWatch::retryAfter(const Error &error)
 void ListWatch::setStatus(const FeedStatus &status)
 {
     m_status = status;
-    const FeedStatus incomplete{status.error ? FeedStatus::Unavailable : FeedStatus::Loading, status.error};
-    for (const Subscription &each : m_subscriptions)
-        each.sink.takeStatus(each.hasAllObjects ? status : incomplete);
+    for (const Subscription &each : m_subscriptions) {
+        const std::optional<Error> &error = status.error ? status.error : each.ownError;
+        each.sink.takeStatus(
+            each.hasAllObjects ? status : FeedStatus{error ? FeedStatus::Unavailable : FeedStatus::Loading, error});
+    }
 }
 
 } // namespace gpuperch::k8s

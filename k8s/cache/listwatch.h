@@ -44,6 +44,8 @@ public:
     void removeSink(Sink &sink);
     /// Resumes the watch now, on a new connection. Call it when the watch seems to have fallen behind.
     void refresh();
+    /// Returns whether the latest attempt has failed, so that the objects may be out of date.
+    [[nodiscard]] bool isFailing() const { return m_status.error.has_value(); }
 
 private:
     struct Subscription
@@ -52,7 +54,8 @@ private:
         bool isInList = false; ///< It takes part in the latest list of the whole collection.
         bool hasAllObjects = false;
         std::unique_ptr<QObject> ownList;
-        QSet<QString> uidsInEvents; ///< The objects that its own list must not set back to an older state.
+        std::optional<Error> ownError; ///< Why its own list has last failed.
+        QSet<QString> uidsInEvents;    ///< The objects that its own list must not set back to an older state.
     };
 
     void start();

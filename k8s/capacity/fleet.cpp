@@ -29,8 +29,9 @@ void addLoads(FleetView &view, const std::vector<const LoadRecord *> &records)
 {
     for (const LoadRecord *load : records)
         (load->node.isEmpty() ? view.waiting : view.loads).append(*load);
-    std::ranges::sort(view.loads, {}, [](const Load &load) { return std::tie(load.createdAt, load.name, load.uid); });
-    std::ranges::sort(view.waiting, [](const Load &left, const Load &right) {
+    std::ranges::sort(view.loads, {},
+                      [](const PodLoad &load) { return std::tie(load.createdAt, load.name, load.uid); });
+    std::ranges::sort(view.waiting, [](const PodLoad &left, const PodLoad &right) {
         return std::tie(right.priority, left.createdAt, left.name)
                < std::tie(left.priority, right.createdAt, right.name);
     });
@@ -39,7 +40,7 @@ void addLoads(FleetView &view, const std::vector<const LoadRecord *> &records)
 void addNodes(FleetView &view, const std::vector<const NodeRecord *> &records, const QStringList &reservedTaints)
 {
     QHash<QString, Amounts> usedByNode;
-    for (const Load &load : std::as_const(view.loads))
+    for (const PodLoad &load : std::as_const(view.loads))
         addTo(usedByNode[load.node], load.requests);
     QList<Node> &nodes = view.nodes.emplace();
     for (const NodeRecord *record : records) {

@@ -15,7 +15,7 @@ struct NodeRecord
 };
 
 /// A pod that has not ended, with the resources that it requests.
-struct LoadRecord : Load
+struct LoadRecord : PodLoad
 {
     static constexpr bool readsCompactLists = true;
     [[nodiscard]] static LoadRecord decode(const JsonView &pod);

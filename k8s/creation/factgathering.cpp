@@ -79,7 +79,7 @@ Callback<T> part(const std::shared_ptr<Gathering> &gathering, std::function<void
 {
     ++gathering->outstanding;
     return [gathering, take = std::move(take)](const Result<T> &result) {
-        if (result || isAnswer(result.error()))
+        if (result || isForbiddenOrNotFound(result.error()))
             take(*gathering, result);
         else
             gathering->error = result.error();

@@ -62,7 +62,7 @@ QString differenceOf(const Json &wanted, const Json &existing)
 } // namespace
 
 // A dry run cannot see what the same plan creates, so whatever needs that goes unchecked until it is created.
-void Preflight::run(const Callback<Clearance> &done)
+void Preflight::run(const Callback<PreflightResult> &done)
 {
     QList<Json> objects = m_manifests.all();
     QStringList newNamespaces;
@@ -120,7 +120,7 @@ void Preflight::check(const Json &object, int attemptsLeft, const Callback<void>
         // What an unfinished job owns goes with it.
         if (reply || (isTaken && !isPlanned && !m_found.unfinished.empty())) {
             done({});
-        } else if (const auto problem = kindIn(object) == u"Pod" ? passingObstacle(reply.error()) : std::nullopt) {
+        } else if (const auto problem = kindIn(object) == u"Pod" ? dryRunWarning(reply.error()) : std::nullopt) {
             m_found.warnings.append(*problem);
             done({});
         } else if (isTaken && attemptsLeft > 0) {

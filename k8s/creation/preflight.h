@@ -11,7 +11,7 @@ namespace gpuperch::k8s {
 struct Reply;
 
 /// What dry runs tell about a plan, before anything is created.
-struct Clearance
+struct PreflightResult
 {
     ObjectPaths paths;
     bool holdsJobs = false; ///< The jobs are to be created held; see hold.h.
@@ -31,7 +31,7 @@ class Preflight : public QObject
 public:
     Preflight(ApiClient &client, const Manifests &manifests) : m_client(client), m_manifests(manifests) {}
 
-    void run(const Callback<Clearance> &done);
+    void run(const Callback<PreflightResult> &done);
     void cancel(const Error &reason) { m_steps.cancel(reason); }
 
 private:
@@ -45,7 +45,7 @@ private:
     ApiClient &m_client;
     const Manifests &m_manifests;
     Steps m_steps;
-    Clearance m_found;
+    PreflightResult m_found;
 };
 
 } // namespace gpuperch::k8s

@@ -101,7 +101,7 @@ Error explainRefusal(const Json &object, const Error &error)
     return explained(fieldMentionedIn(cause), Tr::tr("The cluster refuses the %1: %2").arg(kind, cause));
 }
 
-std::optional<QString> passingObstacle(const Error &error)
+std::optional<QString> dryRunWarning(const Error &error)
 {
     if (isDeniedByRole(error))
         return Tr::tr("You may not create pods yourself, so quotas and policies could not be checked in advance.");

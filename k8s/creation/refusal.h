@@ -9,6 +9,6 @@ namespace gpuperch::k8s {
 [[nodiscard]] Error explainRefusal(const Json &object, const Error &error);
 
 /// Returns a warning if the error from a pod's dry run need not stop the submission, as when a quota is full for now.
-[[nodiscard]] std::optional<QString> passingObstacle(const Error &error);
+[[nodiscard]] std::optional<QString> dryRunWarning(const Error &error);
 
 } // namespace gpuperch::k8s

@@ -71,14 +71,14 @@ Submission::Submission(ApiClient &client, Manifests manifests, Submitter::Mode m
       m_mark(m_manifests.request + u'.' + QUuid::createUuid().toString(QUuid::Id128)),
       m_preflight(client, m_manifests)
 {
-    m_preflight.run([this, mode](const Result<Clearance> &clearance) {
-        if (!clearance) {
-            finish(failure(clearance.error()));
+    m_preflight.run([this, mode](const Result<PreflightResult> &checked) {
+        if (!checked) {
+            finish(failure(checked.error()));
             return;
         }
-        m_clearance = *clearance;
-        m_receipt.warnings = clearance->warnings;
-        m_receipt.notes = clearance->notes;
+        m_checked = *checked;
+        m_receipt.warnings = checked->warnings;
+        m_receipt.notes = checked->notes;
         mode == Submitter::Mode::Create ? createAll() : finish(m_receipt);
     });
 }
@@ -101,7 +101,7 @@ void Submission::createAll()
                : runsPods(object)             ? 3
                                               : 2;
     });
-    if (!m_clearance.unfinished.empty())
+    if (!m_checked.unfinished.empty())
         m_steps.add(std::bind_front(&Submission::removeUnfinished, this));
     for (const Json &object : std::as_const(objects))
         addCreation(object);
@@ -118,15 +118,15 @@ void Submission::releaseAll()
 
 bool Submission::isHeld(const Json &object) const
 {
-    return m_clearance.holdsJobs && canBeHeld(object);
+    return m_checked.holdsJobs && canBeHeld(object);
 }
 
 // Its own client may only be slow. Taking over its mark fails if that one has released it meanwhile, and otherwise
 // tells that one that it has lost.
 void Submission::removeUnfinished(const Callback<void> &done)
 {
-    const Json &job = m_clearance.unfinished;
-    const QString path = m_clearance.paths.of(job);
+    const Json &job = m_checked.unfinished;
+    const QString path = m_checked.paths.of(job);
     const auto report = [=](const Result<Reply> &reply) {
         done(reply || reply.error().kind == Error::NotFound
                  ? Result<void>()
@@ -141,7 +141,7 @@ void Submission::removeUnfinished(const Callback<void> &done)
 
 void Submission::addCreation(Json object)
 {
-    if (m_clearance.reused.contains(object)) {
+    if (m_checked.reused.contains(object)) {
         if (isHeld(object))
             m_held.append(object);
         return;
@@ -149,7 +149,7 @@ void Submission::addCreation(Json object)
     if (nameIn(object).isEmpty())
         setAt(object, "metadata.name", generatedName(object));
     if (kindIn(object) == QLatin1StringView(resource::secrets.kind))
-        mergeAt(object, "data", m_clearance.borrowedData);
+        mergeAt(object, "data", m_checked.borrowedData);
     m_steps.add([this, object](const Callback<void> &done) {
         create(object, QDeadlineTimer(searchPatience), [=, this](const Result<void> &outcome) {
             if (!outcome && isViewerService(object))
@@ -163,10 +163,10 @@ void Submission::create(const Json &object, QDeadlineTimer deadline, const Callb
 {
     Json marked = isHeld(object) ? held(object, m_manifests.request) : object;
     mergeAt(marked, "metadata.annotations", {{annotation::submission, m_mark}});
-    m_client.post(m_clearance.paths.toCreate(object), marked, this, [=, this](const Result<Reply> &reply) {
+    m_client.post(m_checked.paths.toCreate(object), marked, this, [=, this](const Result<Reply> &reply) {
         // What the replaced job owned is still being collected.
         const bool lingers = !reply && reply.error().kind == Error::Taken
-                             && (!m_clearance.unfinished.empty() || isViewerService(object))
+                             && (!m_checked.unfinished.empty() || isViewerService(object))
                              && valueAt(object, "metadata.ownerReferences").is_array();
         if (lingers && !deadline.hasExpired() && !m_steps.isCancelled()) {
             QTimer::singleShot(retryPause, this, [=, this] { create(object, deadline, done); });
@@ -192,7 +192,7 @@ void Submission::lookForCreated(const Json &object, const Error &cause, QDeadlin
                                 const Callback<void> &done)
 {
     QTimer::singleShot(retryPause, this, [=, this] {
-        m_client.get(m_clearance.paths.of(object), this, [=, this](const Result<Reply> &reply) {
+        m_client.get(m_checked.paths.of(object), this, [=, this](const Result<Reply> &reply) {
             if (const Json found = objectIn(reply); annotationOf(found, annotation::submission) == m_mark) {
                 noteCreated(object, found);
                 done({});
@@ -232,8 +232,8 @@ void Submission::noteCreated(Json planned, const Json &object)
 
 void Submission::release(const Json &job, QDeadlineTimer deadline, const Callback<void> &done)
 {
-    const QString path = m_clearance.paths.of(job);
-    Json patch = releaseOf(job, m_clearance.admitted.value(path));
+    const QString path = m_checked.paths.of(job);
+    Json patch = releaseOf(job, m_checked.admitted.value(path));
     // The server refuses to change a uid, and so spares a namesake.
     mergeAt(patch, "metadata", picked(objectAt(job, "metadata"), {"uid"}));
     m_client.mergePatch(path, patch, this, [=, this](const Result<Reply> &reply) {
@@ -259,7 +259,7 @@ void Submission::rollBack(const Error &cause)
         undo(cause);
         return;
     }
-    m_client.get(m_clearance.paths.of(m_held.first()), this, [=, this](const Result<Reply> &reply) {
+    m_client.get(m_checked.paths.of(m_held.first()), this, [=, this](const Result<Reply> &reply) {
         const Json lead = objectIn(reply);
         if (reply && annotationOf(lead, annotation::submission) != m_mark && requestOf(lead) == m_manifests.request
             && !m_receipt.job.id.isEmpty())
@@ -279,7 +279,7 @@ void Submission::removeCreated(const Json &created, const Callback<void> &done)
         return;
     }
     qCInfo(lcSubmit) << "Taking back" << kindIn(created) << nameIn(created);
-    const QString path = m_clearance.paths.of(created);
+    const QString path = m_checked.paths.of(created);
     const auto report = [done, created](const Result<Reply> &reply) {
         done(ignoringNotFound(reply).map_error([&created](const Error &error) {
             return Error{

@@ -38,7 +38,7 @@ private:
     Callback<SubmitResult> m_done;
     const QString m_mark; ///< Annotates each object, to tell it from another of that name if a reply is lost.
     Preflight m_preflight;
-    Clearance m_clearance;
+    PreflightResult m_checked;
     Steps m_steps;
     QList<Json> m_held; ///< The held jobs as planned, with the leading job first.
     SubmitResult m_receipt;

@@ -18,7 +18,7 @@ private:
     [[nodiscard]] Destination decide() override
     {
         return {{.stage = ForwardStatus::Open, .pathPrefix = m_address.pathPrefix},
-                {m_address.nameSpace, m_address.pod, {}, m_address.port, Readiness::None}};
+                {m_address.nameSpace, m_address.pod, {}, m_address.port, SpareSocketPolicy::None}};
     }
 
     const BoardAddress m_address;

@@ -34,7 +34,7 @@ JobForward::JobForward(ApiClient &client, Cache &cache, Goal goal)
 
 Destination JobForward::decide()
 {
-    if (const auto absent = m_watch.whileAbsent())
+    if (const auto absent = m_watch.destinationIfMissing())
         return *absent;
     JobSnapshot now = m_watch.snapshot();
     if (m_goal.remotePort)

@@ -25,7 +25,7 @@ void TunnelForward::makePlainPipe()
     QMetaObject::invokeMethod(m_tunnel.get(), &Tunnel::makePlainPipe);
 }
 
-void TunnelForward::findComplaint(QObject *owner, std::function<void(const Error &)> found)
+void TunnelForward::findLogError(QObject *owner, std::function<void(const Error &)> found)
 {
     if (m_target == PodPort() || !status().logDir.contains("://"_L1))
         return;
@@ -49,7 +49,7 @@ Result<void> TunnelForward::listen(quint16 localPort)
         m_localPort = port;
         connect(tunnel.get(), &Tunnel::connectionFailed, this, &Forward::connectionFailed);
         connect(this, &Forward::connectionFailed, this, [port](const Error &error) {
-            qCInfo(lcForward) << "A connection to local port" << port << "failed:" << error.message;
+            qCInfo(lcForward) << "A connection to local port" << port << "failed:" << logSummaryOf(error);
         });
         connect(tunnel.get(), &Tunnel::targetMissed, this, [this] { m_watches.refresh(); });
         m_tunnel = m_client.network().adopt(std::move(tunnel));

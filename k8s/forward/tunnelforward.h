@@ -30,7 +30,7 @@ public:
 
     [[nodiscard]] quint16 localPort() const override { return m_localPort; }
     void makePlainPipe() override;
-    void findComplaint(QObject *owner, std::function<void(const Error &)> found) override;
+    void findLogError(QObject *owner, std::function<void(const Error &)> found) override;
     void findEntry(QObject *owner, std::function<void(const QString &)> found) override;
 
 protected:

@@ -37,10 +37,12 @@ JobIndex::JobIndex(Cache &cache, QString context, JobScope scope, std::optional<
       m_context(std::move(context)),
       m_scope(std::move(scope)),
       m_focus(std::move(focus)),
-      m_set(cache, {.rowChanged = std::bind_front(&JobIndex::touch, this),
-                    .podGone = [this](const QString &uid) { m_logs->forget(uid); },
-                    .ownerSeen = std::bind_front(&JobIndex::noteOwner, this),
-                    .statusChanged = [this] { schedulePublishing(); }})
+      // One job is looked at before it is suspended or deleted, when a pod that is missed would lose its log.
+      m_set(cache, m_focus ? Cache::Freshness::ListedNow : Cache::Freshness::Shared,
+            {.rowChanged = std::bind_front(&JobIndex::touch, this),
+             .podGone = [this](const QString &uid) { m_logs->forget(uid); },
+             .ownerSeen = std::bind_front(&JobIndex::noteOwner, this),
+             .statusChanged = [this] { schedulePublishing(); }})
 {
     m_publishing.setSingleShot(true);
     m_rediscovery.setSingleShot(true);
@@ -198,7 +200,7 @@ FeedStatus JobIndex::status() const
     return status;
 }
 
-Clues JobIndex::cluesFor(const QString &row)
+DiagnosisSources JobIndex::cluesFor(const QString &row)
 {
     const auto fleet = [this, row]() -> const FleetView & {
         m_fleetReaders.insert(row);
@@ -213,7 +215,7 @@ Clues JobIndex::cluesFor(const QString &row)
     return {std::bind_front(&WorkloadSet::eventsAbout, &m_set), fleet, std::bind_front(&FailureLogs::of, &*m_logs)};
 }
 
-Job JobIndex::rowFor(const JobRecord &job, const Clues &clues) const
+Job JobIndex::rowFor(const JobRecord &job, const DiagnosisSources &clues) const
 {
     const Pods pods = m_set.podsOf(job);
     Job row = jobRow(job, mayReadPods() ? &pods : nullptr, clues);
@@ -221,7 +223,7 @@ Job JobIndex::rowFor(const JobRecord &job, const Clues &clues) const
     row.board = boardStateOf(job, pods, m_set.podsUnder(job.viewerKey()), clues);
     for (const JobRecord *part : job.kind == &jobKind() ? m_set.partsOf(job) : std::vector<const JobRecord *>()) {
         const Pods ofPart = m_set.podsOf(*part);
-        absorb(row, jobRow(*part, mayReadPods() ? &ofPart : nullptr, clues), part->role);
+        mergeRoleRow(row, jobRow(*part, mayReadPods() ? &ofPart : nullptr, clues), part->role);
     }
     return row;
 }

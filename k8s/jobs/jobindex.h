@@ -31,8 +31,8 @@ private:
     [[nodiscard]] bool knowsKinds() const;
     [[nodiscard]] bool mayReadPods() const;
     [[nodiscard]] FeedStatus status() const;
-    [[nodiscard]] Clues cluesFor(const QString &row);
-    [[nodiscard]] Job rowFor(const JobRecord &job, const Clues &clues) const;
+    [[nodiscard]] DiagnosisSources cluesFor(const QString &row);
+    [[nodiscard]] Job rowFor(const JobRecord &job, const DiagnosisSources &clues) const;
     [[nodiscard]] Job withPlaceInQueue(Job row);
 
     Cache &m_cache;

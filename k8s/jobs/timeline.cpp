@@ -88,7 +88,7 @@ public:
 private:
     void report()
     {
-        if (const std::optional<Destination> absent = m_watch.whileAbsent()) {
+        if (const std::optional<Destination> absent = m_watch.destinationIfMissing()) {
             m_show({{}, {absent->status.error ? FeedStatus::Unavailable : FeedStatus::Loading, absent->status.error}});
             return;
         }

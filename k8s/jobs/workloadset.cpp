@@ -59,7 +59,7 @@ const StoreBase *WorkloadSet::add(Sources<Record> &sources, const QString &path,
 {
     if (!m_connections)
         m_connections = std::make_unique<QObject>();
-    const Store<Record> *source = sources.emplace_back(m_cache.store<Record>(path)).get();
+    const Store<Record> *source = sources.emplace_back(m_cache.store<Record>(path, m_freshness)).get();
     source->observe(m_connections.get(), std::bind_front(note, this));
     QObject::connect(source, &StoreBase::statusChanged, m_connections.get(), m_observer.statusChanged);
     m_observer.statusChanged();

@@ -21,7 +21,10 @@ public:
         std::function<void()> statusChanged;
     };
 
-    WorkloadSet(Cache &cache, Observer observer) : m_cache(cache), m_observer(std::move(observer)) {}
+    WorkloadSet(Cache &cache, Cache::Freshness freshness, Observer observer)
+        : m_cache(cache), m_freshness(freshness), m_observer(std::move(observer))
+    {
+    }
 
     const StoreBase *addWorkloads(const QString &path);
     const StoreBase *addPods(const QString &path);
@@ -55,6 +58,7 @@ private:
     void touchOwnersOf(const PodRecord &pod);
 
     Cache &m_cache;
+    const Cache::Freshness m_freshness;
     const Observer m_observer;
     Sources<JobRecord> m_workloads;
     Sources<PodRecord> m_pods;

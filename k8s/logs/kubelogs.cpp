@@ -88,7 +88,7 @@ private:
     {
         if (m_hasFinished)
             return;
-        if (const std::optional<Destination> absent = m_watch.whileAbsent()) {
+        if (const std::optional<Destination> absent = m_watch.destinationIfMissing()) {
             const std::optional<Error> &error = absent->status.error;
             const bool mayPass = !error || (follows() && error->kind == Error::Unreachable);
             if (!mayPass && !isReading())

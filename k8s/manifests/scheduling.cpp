@@ -18,16 +18,16 @@ constexpr auto preferredPods = "affinity.podAffinity.preferredDuringSchedulingIg
 constexpr auto requiredNodes = "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms";
 constexpr auto preferredNodes = "affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";
 
-struct Permission
+struct SchedulerFeature
 {
     Field field;
     QString flag;
     bool isMetByKai = true;
 };
 
-QList<Permission> needsOf(const JobSpec &spec)
+QList<SchedulerFeature> needsOf(const JobSpec &spec)
 {
-    QList<Permission> needs;
+    QList<SchedulerFeature> needs;
     if (spec.gpuFraction() > 0)
         needs.append({Field::Gpus, "-g "_L1 + spec.gpus});
     if (!spec.extras.gpuMemory.isEmpty())

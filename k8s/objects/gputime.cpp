@@ -9,7 +9,7 @@ namespace gpuperch::k8s {
 namespace {
 
 // Keeps the annotation near 10 KiB, of the 256 that an object may have.
-constexpr qsizetype maxRecordedSpells = 300;
+constexpr qsizetype maxRecordedIntervals = 300;
 
 // A copy of the job may carry the annotation, but did not use the time.
 Json ownTimeRecord(const QString &annotation, const QString &uid)
@@ -19,19 +19,20 @@ Json ownTimeRecord(const QString &annotation, const QString &uid)
 }
 
 // The oldest are joined into one of the same GPU time.
-QList<GpuInterval> fewEnough(QList<GpuInterval> spells)
+QList<GpuInterval> fewEnough(QList<GpuInterval> intervals)
 {
-    std::ranges::sort(spells, {}, &GpuInterval::from);
-    const auto gpuSeconds = [](const GpuInterval &spell) {
-        return spell.gpus * static_cast<double>(spell.to - spell.from);
+    std::ranges::sort(intervals, {}, &GpuInterval::from);
+    const auto gpuSeconds = [](const GpuInterval &interval) {
+        return interval.gpus * static_cast<double>(interval.to - interval.from);
     };
-    while (spells.size() > maxRecordedSpells) {
-        const GpuInterval oldest = spells.takeFirst();
-        const qint64 to = std::max(oldest.to, spells.first().to);
-        spells.first() = {oldest.from, to,
-                          (gpuSeconds(oldest) + gpuSeconds(spells.first())) / static_cast<double>(to - oldest.from)};
+    while (intervals.size() > maxRecordedIntervals) {
+        const GpuInterval oldest = intervals.takeFirst();
+        const qint64 to = std::max(oldest.to, intervals.first().to);
+        intervals.first() = {oldest.from, to,
+                             (gpuSeconds(oldest) + gpuSeconds(intervals.first()))
+                                 / static_cast<double>(to - oldest.from)};
     }
-    return spells;
+    return intervals;
 }
 
 } // namespace
@@ -48,11 +49,11 @@ PastUse pastUseOf(const JsonView &job, const WorkloadKind &kind)
         return past;
 
     const Json record = ownTimeRecord(annotation.string(), metadata["uid"].string());
-    for (const Json &spell : arrayAt(record, "spells")) {
-        const GpuInterval read{asInteger(valueAt(spell, "0")), asInteger(valueAt(spell, "1")),
-                               asDouble(valueAt(spell, "2"))};
+    for (const Json &interval : arrayAt(record, "spells")) {
+        const GpuInterval read{asInteger(valueAt(interval, "0")), asInteger(valueAt(interval, "1")),
+                               asDouble(valueAt(interval, "2"))};
         if (read.from > 0 && read.from < read.to && read.gpus > 0)
-            past.spells.append(read);
+            past.intervals.append(read);
     }
     // Each suspension and each resumption raises the generation. A job that is created suspended, as in a queue, has
     // had none when it starts at generation 2. A suspension in the metadata leaves no such trace.
@@ -68,12 +69,12 @@ PastUse pastUseOf(const JsonView &job, const WorkloadKind &kind)
 QString gpuTimeRecord(const Json &job, const Job &row, qint64 now)
 {
     const QString uid = textAt(job, "metadata.uid");
-    JsonArray spells;
-    for (const GpuInterval &spell : fewEnough(spellsOf(row, now)))
-        spells.push_back(JsonArray{spell.from, spell.to, spell.gpus});
+    JsonArray intervals;
+    for (const GpuInterval &interval : fewEnough(spellsOf(row, now)))
+        intervals.push_back(JsonArray{interval.from, interval.to, interval.gpus});
     const qint64 earlier =
         asInteger(valueAt(ownTimeRecord(annotationOf(job, annotation::gpuTime), uid), "suspensions"));
-    const Json record{{"uid", uid}, {"suspensions", earlier + 1}, {"spells", spells}};
+    const Json record{{"uid", uid}, {"suspensions", earlier + 1}, {"spells", intervals}};
     return QString::fromUtf8(jsonBytes(record));
 }
 

@@ -5,7 +5,7 @@
 namespace gpuperch::k8s {
 
 /// Whether sockets to the pod are opened before a local connection needs them.
-enum class Readiness { None, Spares };
+enum class SpareSocketPolicy { None, Spares };
 
 /// A port in one pod, whose uid tells it from a later pod of that name. A default-constructed one means no pod.
 struct PodPort
@@ -14,7 +14,7 @@ struct PodPort
     QString name;
     QString uid;
     quint16 port = 0;
-    Readiness readiness = Readiness::Spares;
+    SpareSocketPolicy sparePolicy = SpareSocketPolicy::Spares;
 
     bool operator==(const PodPort &) const = default;
 };

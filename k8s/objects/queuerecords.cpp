@@ -35,17 +35,17 @@ JsonView eitherOf(const JsonView &newer, const JsonView &older)
     return newer.exists() ? newer : older;
 }
 
-Allowance &allowanceFor(Queue &queue, const QString &resource, const QString &flavor = {})
+QueueQuota &allowanceFor(Queue &queue, const QString &resource, const QString &flavor = {})
 {
     const auto found = std::ranges::find_if(
-        queue.allowances, [&](const Allowance &each) { return each.resource == resource && each.flavor == flavor; });
-    return found == queue.allowances.end() ? queue.allowances.emplace_back(Allowance{resource, flavor}) : *found;
+        queue.allowances, [&](const QueueQuota &each) { return each.resource == resource && each.flavor == flavor; });
+    return found == queue.allowances.end() ? queue.allowances.emplace_back(QueueQuota{resource, flavor}) : *found;
 }
 
 void putAcceleratorsFirst(Queue &queue)
 {
     std::ranges::stable_sort(queue.allowances, {},
-                             [](const Allowance &each) { return !isAcceleratorResource(each.resource); });
+                             [](const QueueQuota &each) { return !isAcceleratorResource(each.resource); });
 }
 
 void readKueueAllowances(const JsonView &object, Queue &queue)
@@ -53,7 +53,7 @@ void readKueueAllowances(const JsonView &object, Queue &queue)
     for (const JsonView &group : object["spec"]["resourceGroups"].items()) {
         for (const JsonView &flavor : group["flavors"].items()) {
             for (const JsonView &quota : flavor["resources"].items()) {
-                Allowance &allowance = allowanceFor(queue, quota["name"].string(), flavor["name"].string());
+                QueueQuota &allowance = allowanceFor(queue, quota["name"].string(), flavor["name"].string());
                 allowance.limit = amountIn(quota["nominalQuota"]);
                 allowance.mayBorrow = !queue.parent.isEmpty()
                                       && (!quota["borrowingLimit"].exists() || amountIn(quota["borrowingLimit"]) > 0);
@@ -65,7 +65,7 @@ void readKueueAllowances(const JsonView &object, Queue &queue)
     for (const JsonView &flavor :
          eitherOf(status["flavorsReservation"], eitherOf(status["flavorsUsage"], status["flavorUsage"])).items()) {
         for (const JsonView &usage : flavor["resources"].items()) {
-            Allowance &allowance = allowanceFor(queue, usage["name"].string(), flavor["name"].string());
+            QueueQuota &allowance = allowanceFor(queue, usage["name"].string(), flavor["name"].string());
             allowance.used = amountIn(usage["total"]);
             allowance.borrowed = amountIn(usage["borrowed"]);
         }
@@ -128,7 +128,7 @@ QuotaRecord QuotaRecord::decode(const JsonView &quota)
             queue.note = Tr::tr("The cluster has not counted all its use yet.");
             continue;
         }
-        Allowance &allowance = allowanceFor(queue, name.startsWith("requests."_L1) ? name.section(u'.', 1) : name);
+        QueueQuota &allowance = allowanceFor(queue, name.startsWith("requests."_L1) ? name.section(u'.', 1) : name);
         allowance.limit = std::min(limit, allowance.limit.value_or(limit));
         allowance.used = used.value(name);
     }
@@ -207,7 +207,7 @@ KaiRecord KaiRecord::decode(const JsonView &object)
         const JsonView share = object["spec"]["resources"][key];
         if (!share.exists())
             continue;
-        Allowance &allowance = allowanceFor(queue, resource);
+        QueueQuota &allowance = allowanceFor(queue, resource);
         allowance.used = allocated.value(resource);
         // Negative for no limit. A fraction is read as none too, rather than rounded.
         const qint64 quota = share["quota"].exists() ? share["quota"].integer(-1) : 0;

@@ -84,7 +84,7 @@ enum class Reach { Everywhere, OwnNamespace, Nowhere };
 
 /// The records of one kind, and how far the user may see them.
 template <typename Record>
-struct Seen
+struct VisibleRecords
 {
     std::vector<const Record *> records;
     Reach reach = Reach::Everywhere; ///< Everywhere too if the cluster lacks the kind, as it then has none.
@@ -94,14 +94,14 @@ struct Seen
 
 struct QueueRecords
 {
-    Seen<QuotaRecord> quotas;
-    Seen<KueueRecord> clusterQueues;
-    Seen<KueueRecord> localQueues;
-    Seen<WorkloadRecord> workloads;
-    Seen<KaiRecord> kaiQueues;
-    Seen<KaiPodRecord> kaiPods;
-    Seen<PriorityRecord> podPriorities;
-    Seen<PriorityRecord> queuePriorities;
+    VisibleRecords<QuotaRecord> quotas;
+    VisibleRecords<KueueRecord> clusterQueues;
+    VisibleRecords<KueueRecord> localQueues;
+    VisibleRecords<WorkloadRecord> workloads;
+    VisibleRecords<KaiRecord> kaiQueues;
+    VisibleRecords<KaiPodRecord> kaiPods;
+    VisibleRecords<PriorityRecord> podPriorities;
+    VisibleRecords<PriorityRecord> queuePriorities;
 };
 
 } // namespace gpuperch::k8s

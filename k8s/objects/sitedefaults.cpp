@@ -32,7 +32,7 @@ SiteDefaults siteDefaultsFrom(const Json &configMap)
 
 } // namespace
 
-bool isAnswer(const Error &error)
+bool isForbiddenOrNotFound(const Error &error)
 {
     return error.kind == Error::Forbidden || error.kind == Error::NotFound;
 }
@@ -44,7 +44,7 @@ void fetchSiteDefaults(ApiReader &reader, const QString &nameSpace, QObject *own
     reader.get(resource::configMaps.path(place, u"gpuperch"_s), owner, [=, &reader](const Result<Reply> &reply) {
         if (reply)
             done(siteDefaultsFrom(reply->json()));
-        else if (!isAnswer(reply.error()))
+        else if (!isForbiddenOrNotFound(reply.error()))
             done(failure(reply.error()));
         else if (place == fallback)
             done(SiteDefaults());

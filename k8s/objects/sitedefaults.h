@@ -11,6 +11,6 @@ class ApiReader;
 void fetchSiteDefaults(ApiReader &reader, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done);
 
 /// Returns whether a failed read still counts as an answer: the object is forbidden, or it does not exist.
-[[nodiscard]] bool isAnswer(const Error &error);
+[[nodiscard]] bool isForbiddenOrNotFound(const Error &error);
 
 } // namespace gpuperch::k8s

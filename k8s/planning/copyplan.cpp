@@ -130,7 +130,7 @@ Json withoutDevices(Json amounts)
 
 } // namespace
 
-OwnOutput separatedFromOthers(const JobSpec &spec, const ClusterFacts &facts)
+OwnOutput withSeparateOutput(const JobSpec &spec, const ClusterFacts &facts)
 {
     // A claim that an interrupted attempt made for this job is to be used, and not passed over as a namesake's.
     const ClusterFacts known = withoutLeftovers(

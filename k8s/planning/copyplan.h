@@ -7,7 +7,7 @@ namespace gpuperch::k8s {
 
 /// Applies withOwnOutput(), using what the original's objects tell. It also updates a copy's command for its new name
 /// and variables.
-[[nodiscard]] OwnOutput separatedFromOthers(const JobSpec &spec, const ClusterFacts &facts);
+[[nodiscard]] OwnOutput withSeparateOutput(const JobSpec &spec, const ClusterFacts &facts);
 
 /// Records on a workload what belongs to this one submission, in place of what its original had there.
 void markSubmission(Json &workload, const JobSpec &spec);

@@ -310,7 +310,7 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
                        : Tr::tr("This is for YARN. Leave it out, or choose a YARN cluster, as with --yarn URL.");
         })};
     }
-    const auto [own, questions] = separatedFromOthers(spec, facts);
+    const auto [own, questions] = withSeparateOutput(spec, facts);
     ClusterFacts known = withoutLeftovers(facts, own);
     const Problems problems = (spec.origin ? validateCopy : validate)(own, known) + questions;
     // The original met the namespace's policy in its own way.

@@ -9,7 +9,7 @@ namespace gpuperch::k8s {
 namespace {
 
 template <typename Record>
-QList<Queue> sortedQueues(const Seen<Record> &seen)
+QList<Queue> sortedQueues(const VisibleRecords<Record> &seen)
 {
     QList<Queue> queues;
     std::ranges::transform(seen.records, std::back_inserter(queues), &Record::queue);
@@ -89,7 +89,7 @@ QList<Queue> kaiQueuesIn(const QueueRecords &records)
 QList<Priority> prioritiesIn(const QueueRecords &records)
 {
     QList<Priority> priorities;
-    for (const Seen<PriorityRecord> *seen : {&records.podPriorities, &records.queuePriorities}) {
+    for (const VisibleRecords<PriorityRecord> *seen : {&records.podPriorities, &records.queuePriorities}) {
         for (const PriorityRecord *record : seen->records) {
             if (record->priority.isOfQueues || !record->priority.name.startsWith("system-"_L1))
                 priorities.append(record->priority);

@@ -41,7 +41,7 @@ void QueueSources::open(Source<Record> &source, const QString &path, const QStri
 }
 
 template <typename Record>
-Seen<Record> QueueSources::take(Source<Record> &source, FeedStatus &worst)
+VisibleRecords<Record> QueueSources::take(Source<Record> &source, FeedStatus &worst)
 {
     const Store<Record> *store = source.all;
     if (store && failsWith(*store, Error::Forbidden) && !source.ownPath.isEmpty()) {

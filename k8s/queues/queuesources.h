@@ -34,7 +34,7 @@ private:
     template <typename Record>
     void open(Source<Record> &source, const QString &path, const QString &ownPath = {});
     template <typename Record>
-    [[nodiscard]] Seen<Record> take(Source<Record> &source, FeedStatus &worst);
+    [[nodiscard]] VisibleRecords<Record> take(Source<Record> &source, FeedStatus &worst);
 
     WatchGroup &m_watches;
     const QString m_namespace;

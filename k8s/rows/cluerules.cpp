@@ -14,17 +14,18 @@ namespace gpuperch::k8s {
 namespace {
 
 // Of several, always the same one.
-const Load *firstLoad(const FleetView &fleet, const QString &nameSpace, const std::function<bool(const Load &)> &wanted)
+const PodLoad *firstLoad(const FleetView &fleet, const QString &nameSpace,
+                         const std::function<bool(const PodLoad &)> &wanted)
 {
-    const Load *first = nullptr;
-    for (const Load &load : fleet.loads) {
+    const PodLoad *first = nullptr;
+    for (const PodLoad &load : fleet.loads) {
         if (load.nameSpace == nameSpace && wanted(load) && (!first || load.name < first->name))
             first = &load;
     }
     return first;
 }
 
-std::optional<Progress> byWarnings(const PodRecord &pod, const Clues &clues)
+std::optional<Progress> byWarnings(const PodRecord &pod, const DiagnosisSources &clues)
 {
     if (pod.progress.state != JobState::Starting || pod.progress.reason != Reason::None)
         return std::nullopt;
@@ -36,7 +37,7 @@ std::optional<Progress> byWarnings(const PodRecord &pod, const Clues &clues)
     return latestObstacle(events, mountedAt);
 }
 
-std::optional<Progress> byClaimWarnings(const PodRecord &pod, const Clues &clues)
+std::optional<Progress> byClaimWarnings(const PodRecord &pod, const DiagnosisSources &clues)
 {
     const bool mayAwaitStorage = pod.progress.reason == Reason::None
                                  || (pod.progress.reason == Reason::VolumeMissing && pod.progress.remedy == Remedy());
@@ -49,7 +50,7 @@ std::optional<Progress> byClaimWarnings(const PodRecord &pod, const Clues &clues
     return std::nullopt;
 }
 
-std::optional<Progress> byNodes(const PodRecord &pod, const Clues &clues)
+std::optional<Progress> byNodes(const PodRecord &pod, const DiagnosisSources &clues)
 {
     const auto placementReasons = {Reason::InsufficientGPUs, Reason::Unschedulable, Reason::Tainted};
     if (!pod.needs || !clues.fleet
@@ -67,7 +68,7 @@ std::optional<Progress> byNodes(const PodRecord &pod, const Clues &clues)
     return finding;
 }
 
-std::optional<Progress> byLog(const PodRecord &pod, const Clues &clues)
+std::optional<Progress> byLog(const PodRecord &pod, const DiagnosisSources &clues)
 {
     if (pod.progress.reason != Reason::ExitCode || !clues.logOf)
         return std::nullopt;
@@ -85,12 +86,12 @@ constexpr std::array clueRules{byWarnings, byClaimWarnings, byNodes, byLog};
 
 Progress namingHolder(Progress busy, const PodRecord &pod, const FleetView &fleet)
 {
-    const auto sharedClaim = [&pod](const Load &load) {
+    const auto sharedClaim = [&pod](const PodLoad &load) {
         const auto claim = std::ranges::find_first_of(load.claims, pod.claims);
         return claim == load.claims.end() || load.uid == pod.uid || load.node == pod.node ? QString() : *claim;
     };
-    const Load *holder =
-        firstLoad(fleet, pod.nameSpace, [&](const Load &load) { return !sharedClaim(load).isEmpty(); });
+    const PodLoad *holder =
+        firstLoad(fleet, pod.nameSpace, [&](const PodLoad &load) { return !sharedClaim(load).isEmpty(); });
     if (!holder || busy.remedy != Remedy())
         return busy;
     const bool isViewer = !holder->viewerOf.isEmpty();
@@ -113,7 +114,7 @@ EventLookup lookupIn(Events events)
     };
 }
 
-Progress progressOf(const PodRecord &pod, const Clues &clues)
+Progress progressOf(const PodRecord &pod, const DiagnosisSources &clues)
 {
     const Progress progress = firstFinding(clueRules, pod, clues).value_or(pod.progress);
     return progress.reason == Reason::VolumeBusy && clues.fleet ? namingHolder(progress, pod, clues.fleet()) : progress;
@@ -130,15 +131,15 @@ std::optional<Progress> latestObstacle(const Events &events, qint64 since)
     return latest ? std::optional(latest->problem) : std::nullopt;
 }
 
-Progress blamingViewer(Progress refusal, const Job &job, const Clues &clues)
+Progress withViewerQuotaHint(Progress refusal, const Job &job, const DiagnosisSources &clues)
 {
     // A viewer holds no GPU.
     if (refusal.reason != Reason::QuotaExceeded || refusal.evidence.contains("/gpu"_L1) || !clues.fleet)
         return refusal;
-    const auto isOthersViewer = [&job](const Load &load) {
+    const auto isOthersViewer = [&job](const PodLoad &load) {
         return !load.viewerOf.isEmpty() && load.viewerOf != job.name;
     };
-    if (const Load *viewer = firstLoad(clues.fleet(), job.nameSpace, isOthersViewer)) {
+    if (const PodLoad *viewer = firstLoad(clues.fleet(), job.nameSpace, isOthersViewer)) {
         refusal.message += u' ' + Tr::tr("The TensorBoard of %1 counts toward it.").arg(viewer->viewerOf);
         refusal.remedy = {Remedy::StopBoard, viewer->viewerOf};
     }

@@ -13,7 +13,7 @@ using EventLookup = std::function<Events(const QString &)>;
 
 /// Evidence about a pod beyond its own status. `fleet` and `logOf` may be null, and are called only when they would
 /// matter, so that their sources can start on demand.
-struct Clues
+struct DiagnosisSources
 {
     EventLookup eventsAbout;
     std::function<const FleetView &()> fleet;
@@ -23,12 +23,12 @@ struct Clues
 /// Returns an EventLookup that searches `events`, which should be a short list.
 [[nodiscard]] EventLookup lookupIn(Events events);
 
-[[nodiscard]] Progress progressOf(const PodRecord &pod, const Clues &clues);
+[[nodiscard]] Progress progressOf(const PodRecord &pod, const DiagnosisSources &clues);
 
 /// Returns the problem in the newest warning that names one, among those last seen at or after `since`.
 [[nodiscard]] std::optional<Progress> latestObstacle(const Events &events, qint64 since = 0);
 
 /// Returns `refusal`, adding which other job's TensorBoard counts toward the exceeded quota, if one does.
-[[nodiscard]] Progress blamingViewer(Progress refusal, const Job &job, const Clues &clues);
+[[nodiscard]] Progress withViewerQuotaHint(Progress refusal, const Job &job, const DiagnosisSources &clues);
 
 } // namespace gpuperch::k8s

@@ -27,24 +27,24 @@ Job DeadlineEvents::explained(Job row)
 {
     if (row.progress.reason != Reason::DeadlineExceeded || row.progress.state != JobState::Failed)
         return row;
-    if (!m_findings.contains(row.id) && QDateTime::currentSecsSinceEpoch() - row.finishedAt < longestEventLife) {
-        m_findings.insert(row.id, {});
+    if (!m_verdicts.contains(row.id) && QDateTime::currentSecsSinceEpoch() - row.finishedAt < longestEventLife) {
+        m_verdicts.insert(row.id, {});
         m_wanted.append(row.ref());
         if (!m_isReading)
             readNext();
     }
-    const CheckResult finding = m_findings.value(row.id);
-    row.past.placement = finding.placement;
-    row.past.startedAt = std::max(row.past.startedAt, finding.scheduledAt);
+    const Verdict verdict = m_verdicts.value(row.id);
+    row.past.placement = verdict.placement;
+    row.past.startedAt = std::max(row.past.startedAt, verdict.scheduledAt);
     const bool ranEarlier =
-        !row.past.spells.isEmpty() || row.past.unrecordedTo != 0
+        !row.past.intervals.isEmpty() || row.past.unrecordedTo != 0
         || std::ranges::any_of(row.replicas, [](const Replica &each) { return !each.node.isEmpty(); });
-    if (finding.placement == PastUse::Placement::NeverHadNode)
+    if (verdict.placement == PastUse::Placement::NeverHadNode)
         row.progress = {JobState::Failed,
                         Reason::DeadlineExceeded,
                         ranEarlier ? Tr::tr("It reached its time limit while it waited for a node.")
                                    : Tr::tr("It never got a node, and reached its time limit while it waited."),
-                        finding.problem,
+                        verdict.problem,
                         {Remedy::EditResources}};
     return row;
 }
@@ -59,52 +59,52 @@ void DeadlineEvents::readNext()
     const auto take = [this, job](const Result<Reply> &reply) {
         static const QRegularExpression podNamed(uR"(\A(?:Created|Deleted) pod: (\S+)\z)"_s);
         QStringList pods;
-        CheckResult finding;
+        Verdict verdict;
         for (const Json &event : objectsAt(objectIn(reply), "items")) {
             if (const QRegularExpressionMatch match = podNamed.match(textAt(event, "message")); match.hasMatch())
                 pods.append(match.captured(1));
             else if (textAt(event, "reason").startsWith("FailedCreate"_L1))
-                finding.problem = textAt(event, "message");
+                verdict.problem = textAt(event, "message");
         }
         pods.removeDuplicates();
-        if (!pods.isEmpty() || !finding.problem.isEmpty())
-            finding.placement = PastUse::Placement::NeverHadNode;
-        readPods(job, pods, finding);
+        if (!pods.isEmpty() || !verdict.problem.isEmpty())
+            verdict.placement = PastUse::Placement::NeverHadNode;
+        readPods(job, pods, verdict);
     };
     m_reader.get(resource::events.selected(job.nameSpace, "involvedObject.uid="_L1 + job.id), &m_requests, take);
 }
 
 // A pod's wait is reported before its placement is, so the one event cannot outlast the other.
-void DeadlineEvents::readPods(const JobRef &job, QStringList pods, CheckResult finding)
+void DeadlineEvents::readPods(const JobRef &job, QStringList pods, Verdict verdict)
 {
-    if (pods.isEmpty() || finding.placement == PastUse::Placement::HadNode) {
-        conclude(job.id, finding);
+    if (pods.isEmpty() || verdict.placement == PastUse::Placement::HadNode) {
+        conclude(job.id, verdict);
         return;
     }
     const QString selector = "involvedObject.kind=Pod,involvedObject.name="_L1 + pods.takeLast();
     m_reader.get(resource::events.selected(job.nameSpace, selector), &m_requests,
-                 [this, job, pods, finding](const Result<Reply> &reply) mutable {
+                 [this, job, pods, verdict](const Result<Reply> &reply) mutable {
                      bool hasWaited = false;
                      for (const Json &event : objectsAt(objectIn(reply), "items")) {
                          const QString reason = textAt(event, "reason");
                          if (reason == u"FailedScheduling")
-                             finding.problem = textAt(event, "message");
+                             verdict.problem = textAt(event, "message");
                          hasWaited |= reason == u"FailedScheduling";
                          if (reason == u"Scheduled")
-                             finding.scheduledAt = firstTimeOfEvent(event);
+                             verdict.scheduledAt = firstTimeOfEvent(event);
                          if (reason == u"Scheduled" || textAt(event, "source.component") == u"kubelet")
-                             finding.placement = PastUse::Placement::HadNode;
+                             verdict.placement = PastUse::Placement::HadNode;
                      }
-                     if (!hasWaited && finding.placement != PastUse::Placement::HadNode)
-                         finding.placement = PastUse::Placement::Unknown;
-                     readPods(job, pods, finding);
+                     if (!hasWaited && verdict.placement != PastUse::Placement::HadNode)
+                         verdict.placement = PastUse::Placement::Unknown;
+                     readPods(job, pods, verdict);
                  });
 }
 
-void DeadlineEvents::conclude(const QString &id, const CheckResult &finding)
+void DeadlineEvents::conclude(const QString &id, const Verdict &verdict)
 {
-    if (m_findings.contains(id))
-        m_findings.insert(id, finding);
+    if (m_verdicts.contains(id))
+        m_verdicts.insert(id, verdict);
     readNext();
     m_onRead(id);
 }

@@ -20,11 +20,11 @@ public:
 
     /// Returns `row` with what its events say. The first call for a job starts reading them.
     [[nodiscard]] Job explained(Job row);
-    void forget(const QString &id) { m_findings.remove(id); }
+    void forget(const QString &id) { m_verdicts.remove(id); }
     [[nodiscard]] bool isReading() const { return m_isReading; }
 
 private:
-    struct CheckResult
+    struct Verdict
     {
         PastUse::Placement placement = {};
         qint64 scheduledAt = 0;
@@ -32,12 +32,12 @@ private:
     };
 
     void readNext();
-    void readPods(const JobRef &job, QStringList pods, CheckResult finding);
-    void conclude(const QString &id, const CheckResult &finding);
+    void readPods(const JobRef &job, QStringList pods, Verdict verdict);
+    void conclude(const QString &id, const Verdict &verdict);
 
     ApiReader &m_reader;
     const std::function<void(const QString &)> m_onRead;
-    QHash<QString, CheckResult> m_findings;
+    QHash<QString, Verdict> m_verdicts;
     QList<JobRef> m_wanted;
     bool m_isReading = false;
     QObject m_requests;

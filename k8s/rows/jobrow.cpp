@@ -8,7 +8,7 @@ namespace gpuperch::k8s {
 namespace {
 
 // The job is only as far along as its slowest pod; among equals, one with a known obstacle speaks for it.
-std::optional<Progress> slowestActive(const Pods &pods, const Clues &clues)
+std::optional<Progress> slowestActive(const Pods &pods, const DiagnosisSources &clues)
 {
     std::optional<Progress> slowest;
     const auto rank = [](const Progress &progress) {
@@ -25,7 +25,7 @@ std::optional<Progress> slowestActive(const Pods &pods, const Clues &clues)
 }
 
 // When one worker fails, the others follow it; so a named cause comes first, and then the earliest failure.
-std::optional<Progress> firstFailure(const Pods &pods, const Clues &clues)
+std::optional<Progress> firstFailure(const Pods &pods, const DiagnosisSources &clues)
 {
     std::optional<Progress> first;
     std::tuple<bool, bool, qint64, QString> firstRank;
@@ -43,7 +43,7 @@ std::optional<Progress> firstFailure(const Pods &pods, const Clues &clues)
     return first;
 }
 
-Progress betweenPods(const JobRecord &job, const Pods &pods, const Clues &clues)
+Progress betweenPods(const JobRecord &job, const Pods &pods, const DiagnosisSources &clues)
 {
     const bool isJob = job.kind == &jobKind();
     const PodRecord *last = newestOf(pods, [](const PodRecord &) { return true; });
@@ -55,7 +55,7 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const Clues &clues)
     if (lastFailed && job.failsWithOnePod && last->progress.reason != Reason::Evicted)
         return firstFailure(pods, clues).value_or(last->progress);
     if (const auto problem = latestObstacle(clues.eventsAbout(job.uid), last ? last->createdAt + 1 : 0))
-        return blamingViewer(*problem, job.row, clues);
+        return withViewerQuotaHint(*problem, job.row, clues);
     if (!lastFailed)
         return {JobState::Pending, Reason::None,
                 isJob ? Tr::tr("Waiting for its pod to be created.")
@@ -68,7 +68,8 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const Clues &clues)
 }
 
 // A quota may admit only some of the workers, which then wait for the rest for ever.
-Progress withRefusalOfTheRest(const Progress &active, const JobRecord &job, const Pods &pods, const Clues &clues)
+Progress withRefusalOfTheRest(const Progress &active, const JobRecord &job, const Pods &pods,
+                              const DiagnosisSources &clues)
 {
     const bool isComplete = active.reason != Reason::None || std::cmp_greater_equal(pods.size(), job.podCount);
     Progress progress = isComplete ? active : latestObstacle(clues.eventsAbout(job.uid)).value_or(active);
@@ -84,7 +85,7 @@ void sortReplicas(QList<Replica> &replicas)
     });
 }
 
-QList<Replica> replicasOf(Pods pods, const Clues &clues)
+QList<Replica> replicasOf(Pods pods, const DiagnosisSources &clues)
 {
     std::ranges::sort(pods, {}, [](const PodRecord *pod) { return std::tie(pod->createdAt, pod->name); });
     QList<Replica> replicas;
@@ -129,7 +130,7 @@ QStringList nodesOf(const Pods &pods)
 
 } // namespace
 
-Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues)
+Job jobRow(const JobRecord &job, const Pods *pods, const DiagnosisSources &clues)
 {
     Job row = job.row;
     const bool isUndecided = row.progress.state == JobState::Pending;
@@ -162,7 +163,8 @@ Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues)
     return row;
 }
 
-BoardState boardStateOf(const JobRecord &job, const Pods &jobPods, const Pods &viewerPods, const Clues &clues)
+BoardState boardStateOf(const JobRecord &job, const Pods &jobPods, const Pods &viewerPods,
+                        const DiagnosisSources &clues)
 {
     const PodRecord *pod = job.row.hasBoard ? bestOf(job.usesViewer() ? viewerPods : jobPods) : nullptr;
     // A viewer that cannot start has no pod between its attempts.
@@ -218,7 +220,7 @@ const PodRecord *newestOf(const Pods &pods, const std::function<bool(const PodRe
     return newest;
 }
 
-void absorb(Job &whole, const Job &part, const QString &role)
+void mergeRoleRow(Job &whole, const Job &part, const QString &role)
 {
     whole.gpus += part.gpus;
     whole.nodes += part.nodes;

@@ -5,10 +5,10 @@
 namespace gpuperch::k8s {
 
 /// Joins a workload with its pods, without I/O. `pods` is null when the user may not read them.
-[[nodiscard]] Job jobRow(const JobRecord &job, const Pods *pods, const Clues &clues);
+[[nodiscard]] Job jobRow(const JobRecord &job, const Pods *pods, const DiagnosisSources &clues);
 
 [[nodiscard]] BoardState boardStateOf(const JobRecord &job, const Pods &jobPods, const Pods &viewerPods,
-                                      const Clues &clues);
+                                      const DiagnosisSources &clues);
 
 /// Returns the most recently created pod that satisfies `wanted`, or null.
 [[nodiscard]] const PodRecord *newestOf(const Pods &pods, const std::function<bool(const PodRecord &)> &wanted);
@@ -20,6 +20,6 @@ namespace gpuperch::k8s {
 [[nodiscard]] bool isSuperseded(const PodRecord &pod, const Pods &pods);
 
 /// Merges the row of one more role's Job into the row of a distributed job.
-void absorb(Job &whole, const Job &part, const QString &role);
+void mergeRoleRow(Job &whole, const Job &part, const QString &role);
 
 } // namespace gpuperch::k8s

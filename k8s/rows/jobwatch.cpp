@@ -20,7 +20,7 @@ JobWatch::JobWatch(WatchGroup &watches, JobRef job)
     m_podsByPath.insert(pods, watches.add<PodRecord>(pods));
 }
 
-std::optional<Destination> JobWatch::whileAbsent()
+std::optional<Destination> JobWatch::destinationIfMissing()
 {
     // The name goes into selectors, which have a syntax of their own.
     if (!isObjectName(m_job.name))

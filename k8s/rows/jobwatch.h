@@ -14,7 +14,7 @@ public:
 
     /// Returns a destination that says why the job is not available, or nullopt once it is. Call the other members only
     /// after it has returned nullopt.
-    [[nodiscard]] std::optional<Destination> whileAbsent();
+    [[nodiscard]] std::optional<Destination> destinationIfMissing();
     [[nodiscard]] JobSnapshot snapshot() const;
     /// Returns the job's pods, including those of a distributed job's other roles.
     [[nodiscard]] Pods allPods() const;

@@ -73,7 +73,7 @@ Result<void> PodShell::start(const QByteArray &script)
     return send(m_mark + "! " + QByteArray::number(whole.size()) + '\n' + whole);
 }
 
-Result<void> PodShell::startAside(const QByteArray &script)
+Result<void> PodShell::startInBackground(const QByteArray &script)
 {
     return start("{\n" + script + "\n} </dev/null &");
 }
@@ -126,7 +126,7 @@ Result<void> PodShell::readInto(QByteArray &answer)
 
 Result<QByteArray> PodShell::ask(const QByteArray &commands)
 {
-    return startAside("step() {\n" + commands + "\n}\nanswer step").and_then([this] { return read(); });
+    return startInBackground("step() {\n" + commands + "\n}\nanswer step").and_then([this] { return read(); });
 }
 
 Result<void> PodShell::send(const QByteArray &bytes)

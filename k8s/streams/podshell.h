@@ -26,7 +26,7 @@ public:
     [[nodiscard]] Result<void> start(const QByteArray &script);
     /// Starts a script in the background, so that the shell still notices if the client disconnects. It takes no input
     /// and may print a lot. Read its last answer before starting another script.
-    [[nodiscard]] Result<void> startAside(const QByteArray &script);
+    [[nodiscard]] Result<void> startInBackground(const QByteArray &script);
     /// Sends bytes to the script's `take`, until endInput() is called.
     [[nodiscard]] Result<void> write(QByteArrayView bytes);
     [[nodiscard]] Result<void> endInput();
@@ -36,7 +36,7 @@ public:
     [[nodiscard]] Result<QByteArray> read();
     /// Reads the next answer into `answer`, which keeps the output even if the command failed.
     [[nodiscard]] Result<void> readInto(QByteArray &answer);
-    /// Runs `commands` with startAside(), and returns their output as one answer.
+    /// Runs `commands` with startInBackground(), and returns their output as one answer.
     [[nodiscard]] Result<QByteArray> ask(const QByteArray &commands);
 
     /// Returns whether the next answer has begun to arrive.

@@ -101,8 +101,8 @@ void PodSocket::openStreams()
     const auto open = [&](const QByteArray &type) {
         return m_opener.open({{"streamtype", type}, {"port", QByteArray::number(m_port)}, {"requestid", request}});
     };
-    const net::spdy::Opener::Opening errors = open("error");
-    const net::spdy::Opener::Opening data = open("data");
+    const net::spdy::StreamOpener::Opening errors = open("error");
+    const net::spdy::StreamOpener::Opening data = open("data");
     m_connection = {.errorStream = errors.id, .dataStream = data.id};
     m_socket->send(QByteArray(errors.frame + data.frame));
 }

@@ -83,7 +83,7 @@ private:
     const quint16 m_port;
     net::WebSocket *m_socket = nullptr;
     net::spdy::Reader m_reader;
-    net::spdy::Opener m_opener;
+    net::spdy::StreamOpener m_opener;
     PortChannels m_channels;
     Connection m_connection;
     Stage m_stage = Stage::Idle;

@@ -52,7 +52,7 @@ private:
 
     Destination decide()
     {
-        if (const std::optional<Destination> absent = m_watch.whileAbsent())
+        if (const std::optional<Destination> absent = m_watch.destinationIfMissing())
             return *absent;
         const JobSnapshot now = m_watch.snapshot();
         if (m_replica.isEmpty() || now.jobPods.empty())

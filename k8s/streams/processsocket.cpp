@@ -65,9 +65,9 @@ void ProcessSocket::use(net::WebSocket *socket)
 
 void ProcessSocket::openStreams()
 {
-    net::spdy::Opener opener;
+    net::spdy::StreamOpener opener;
     for (const char *type : {"stdin", "stdout", "stderr", "error"}) {
-        const net::spdy::Opener::Opening opening = opener.open({{"streamtype", type}});
+        const net::spdy::StreamOpener::Opening opening = opener.open({{"streamtype", type}});
         m_streams.append(opening.id);
         m_socket->send(opening.frame);
     }

@@ -18,8 +18,8 @@ constexpr auto refillDelay = 10ms;
 
 } // namespace
 
-SpareSockets::SpareSockets(ApiClient &client, QString path, quint16 port, Readiness readiness)
-    : m_client(client), m_path(std::move(path)), m_port(port), m_readiness(readiness)
+SpareSockets::SpareSockets(ApiClient &client, QString path, quint16 port, SpareSocketPolicy sparePolicy)
+    : m_client(client), m_path(std::move(path)), m_port(port), m_sparePolicy(sparePolicy)
 {
     m_refill.setSingleShot(true);
     m_refill.callOnTimeout(this, &SpareSockets::refill);
@@ -30,7 +30,7 @@ PodSocket *SpareSockets::take()
 {
     m_wanted = m_sinceTaken.isValid() && !m_sinceTaken.hasExpired(burstGap.count()) ? sparesInABurst : 0;
     m_sinceTaken.start();
-    if (m_readiness == Readiness::Spares && m_hasSpdy && !m_refill.isActive())
+    if (m_sparePolicy == SpareSocketPolicy::Spares && m_hasSpdy && !m_refill.isActive())
         m_refill.start(refillDelay);
 
     dropStale();

@@ -18,7 +18,7 @@ class PodSocket;
 class SpareSockets : public QObject
 {
 public:
-    SpareSockets(ApiClient &client, QString path, quint16 port, Readiness readiness);
+    SpareSockets(ApiClient &client, QString path, quint16 port, SpareSocketPolicy sparePolicy);
 
     /// Returns a socket on which dial() has been called. The caller must reparent it.
     [[nodiscard]] PodSocket *take();
@@ -40,7 +40,7 @@ private:
     ApiClient &m_client;
     const QString m_path;
     const quint16 m_port;
-    const Readiness m_readiness;
+    const SpareSocketPolicy m_sparePolicy;
     std::deque<Spare> m_spares; ///< The oldest first.
     size_t m_wanted = 0;
     bool m_hasSpdy = false; ///< Without SPDY, a spare would be a connection that the pod's server sees.

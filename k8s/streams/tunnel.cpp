@@ -25,7 +25,7 @@ void Tunnel::setTarget(const PodPort &target)
         return;
     m_sockets = target == PodPort()
                     ? nullptr
-                    : std::make_unique<SpareSockets>(m_client, targetPath(), target.port, target.readiness);
+                    : std::make_unique<SpareSockets>(m_client, targetPath(), target.port, target.sparePolicy);
     for (TunnelConnection *connection : findChildren<TunnelConnection *>(Qt::FindDirectChildrenOnly)) {
         if (connection->isJoined())
             connection->abort();

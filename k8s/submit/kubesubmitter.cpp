@@ -5,8 +5,8 @@
 #include "k8s/manifests/facts.h"
 #include "k8s/manifests/manifestimport.h"
 #include "k8s/planning/planner.h"
+#include "k8s/submit/jobspecfetch.h"
 #include "k8s/submit/makeway.h"
-#include "k8s/submit/recall.h"
 
 #include <QPointer>
 
@@ -17,9 +17,9 @@ void KubeSubmitter::gatherFacts(const QString &nameSpace, QObject *owner, Callba
     k8s::gatherFacts(m_client, nameSpace, owner, done);
 }
 
-void KubeSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> done)
+void KubeSubmitter::fetchSpec(const JobRef &job, QObject *owner, Callback<JobSpec> done)
 {
-    recallJob(m_client, job, owner, done);
+    fetchJobSpec(m_client, job, owner, done);
 }
 
 Submitter::Cancel KubeSubmitter::submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done)

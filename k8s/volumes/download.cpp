@@ -37,7 +37,7 @@ QByteArray localTargetFor(const QByteArray &source, const QByteArray &target)
 class BatchReceiver
 {
 public:
-    BatchReceiver(const LocalStage &stage, QByteArray target, QList<std::pair<QByteArray, FileEntry>> files)
+    BatchReceiver(const StagingFolder &stage, QByteArray target, QList<std::pair<QByteArray, FileEntry>> files)
         : m_stage(stage), m_target(std::move(target)), m_files(std::move(files))
     {
     }
@@ -101,7 +101,7 @@ private:
         return cannotWrite(m_target + m_files[m_index].first, m_file.errorString());
     }
 
-    const LocalStage &m_stage;
+    const StagingFolder &m_stage;
     const QByteArray m_target;
     const QList<std::pair<QByteArray, FileEntry>> m_files;
     qsizetype m_index = 0;
@@ -141,7 +141,7 @@ Result<void> Download::begin()
     return shell().start("source=" + shellWord(m_source) + downloadFunctions);
 }
 
-Result<Survey> Download::survey()
+Result<SourceListing> Download::survey()
 {
     const QByteArray format = listingFormat;
     const QByteArray script = "step() {\n[ -e \"$source\" ] || return 0\n" + host().confinement("\"$source\"")
@@ -153,8 +153,8 @@ Result<Survey> Download::survey()
                                 "enter && find . -name '"
                               + stagePrefix + "*' -prune -o -exec stat -c '" + format + "%n' {} +\n}\nanswer step";
     QByteArray listing;
-    const Result<void> listed = shell().startAside(script).and_then([&] { return shell().readInto(listing); });
-    const Survey survey{treeInListing(listing), listed ? QString() : listed.error().message};
+    const Result<void> listed = shell().startInBackground(script).and_then([&] { return shell().readInto(listing); });
+    const SourceListing survey{treeInListing(listing), listed ? QString() : listed.error().message};
     if (!listed && (shell().isLost() || listed.error().kind != Error::Refused || survey.tree.empty()))
         return failure(listed.error());
     if (survey.tree.empty())
@@ -186,7 +186,7 @@ Result<void> Download::carry(const QList<Batch> &batches)
             offsets.append(resumePoint(batch));
             script += requestFor(batch, offsets.last()) + '\n';
         }
-        step = shell().startAside(script);
+        step = shell().startInBackground(script);
         for (qsizetype index = 0; step && index < requested.size(); ++index)
             step = receive(requested[index], offsets[index]);
     }
@@ -206,7 +206,7 @@ Result<void> Download::createStage()
     const auto pathTypeOf = [this](const QByteArray &) { return localPathType(m_target); };
     if (const Result<QByteArrayList> moved = pathsToMove({{QByteArray(), entryAt({})}}, m_target, pathTypeOf); !moved)
         return failure(moved.error());
-    m_stage = std::make_unique<LocalStage>(m_target);
+    m_stage = std::make_unique<StagingFolder>(m_target);
     return m_stage->create();
 }
 

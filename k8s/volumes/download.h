@@ -15,7 +15,7 @@ public:
 
 private:
     [[nodiscard]] Result<void> begin() override;
-    [[nodiscard]] Result<Survey> survey() override;
+    [[nodiscard]] Result<SourceListing> survey() override;
     [[nodiscard]] Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) override;
     [[nodiscard]] Result<void> carry(const QList<Batch> &batches) override;
     [[nodiscard]] Result<void> place(FileTree tree) override;
@@ -32,7 +32,7 @@ private:
     const QByteArray m_shownSource;
     const QByteArray m_source;
     const QByteArray m_target;
-    std::unique_ptr<LocalStage> m_stage;
+    std::unique_ptr<StagingFolder> m_stage;
     QSet<QByteArray> m_begun;
 };
 

@@ -154,7 +154,7 @@ Result<void> Transfer::persist(const std::function<Result<void>()> &step)
 
 Result<void> Transfer::takeSurvey()
 {
-    Result<Survey> next = survey();
+    Result<SourceListing> next = survey();
     if (!next)
         return failure(next.error());
     if (next->tree.at({}).kind == FileEntry::Special)

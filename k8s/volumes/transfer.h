@@ -60,7 +60,7 @@ protected:
 
     /// Runs first on each connection.
     [[nodiscard]] virtual Result<void> begin() = 0;
-    [[nodiscard]] virtual Result<Survey> survey() = 0;
+    [[nodiscard]] virtual Result<SourceListing> survey() = 0;
     /// Removes `stale` from the stage, and then makes `folders` there.
     [[nodiscard]] virtual Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) = 0;
     /// Copies the batches into the stage. It calls conclude() for each one, unless it fails as a whole.
@@ -104,7 +104,7 @@ private:
     TransferCount &m_count;
     std::unique_ptr<PodShell> m_shell;
     bool m_hasConnected = false;
-    Survey m_survey;
+    SourceListing m_survey;
     FileTree m_staged; ///< What the stage has, in whole or in part, as it was when it was begun.
     QSet<QByteArray> m_arrived;
     QHash<QByteArray, int> m_setbacks;

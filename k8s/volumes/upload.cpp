@@ -134,9 +134,9 @@ Result<void> Upload::locateTarget()
     });
 }
 
-Result<Survey> Upload::survey()
+Result<SourceListing> Upload::survey()
 {
-    return surveyLocal(m_source).and_then([this](const Survey &survey) {
+    return surveyLocal(m_source).and_then([this](const SourceListing &survey) {
         // What is in the way at the top shows before anything is sent.
         return pathsToMove({*survey.tree.begin()}, m_folder + '/' + m_name,
                            [this](const QByteArray &) { return m_standing; })

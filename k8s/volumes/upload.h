@@ -29,7 +29,7 @@ private:
     };
 
     [[nodiscard]] Result<void> begin() override;
-    [[nodiscard]] Result<Survey> survey() override;
+    [[nodiscard]] Result<SourceListing> survey() override;
     [[nodiscard]] Result<void> arrange(const QByteArrayList &stale, const QByteArrayList &folders) override;
     [[nodiscard]] Result<void> carry(const QList<Batch> &batches) override;
     [[nodiscard]] Result<void> place(FileTree tree) override;

@@ -90,7 +90,7 @@ public:
     /// Gathers what planning needs. Fails only if the cluster is unreachable; what the user may not read stays unknown.
     virtual void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) = 0;
     /// Reads an existing job back as a spec, whose `origin` keeps all that the spec cannot express.
-    virtual void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) = 0;
+    virtual void fetchSpec(const JobRef &job, QObject *owner, Callback<JobSpec> done) = 0;
     /// Creates all of an acceptable plan or nothing. Keep `owner` alive until `done`, or the clean-up is cut short.
     virtual Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done) = 0;
 };

@@ -6,7 +6,7 @@
 namespace gpuperch {
 
 /// A pod that has not ended. It holds what it asked for once it has a node.
-struct Load
+struct PodLoad
 {
     QString uid;
     QString nameSpace;
@@ -23,15 +23,15 @@ struct Load
     qint64 priority = 0;
     std::optional<PodNeeds> needs; ///< Set while it waits for a node and no queue holds it back.
 
-    bool operator==(const Load &) const = default;
+    bool operator==(const PodLoad &) const = default;
 };
 
 /// The nodes and what runs on them, as far as the user may see.
 struct FleetView
 {
     std::optional<QList<Node>> nodes; ///< Sorted by name.
-    QList<Load> loads;                ///< The pods that have a node.
-    QList<Load> waiting;              ///< The pods without a node, in the scheduler's order.
+    QList<PodLoad> loads;             ///< The pods that have a node.
+    QList<PodLoad> waiting;           ///< The pods without a node, in the scheduler's order.
     bool seesAllLoads = false;        ///< If false, the pods are those of one namespace, or none.
     FeedStatus status;                ///< A missing permission is not an error here.
 };

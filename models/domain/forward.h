@@ -53,7 +53,7 @@ public:
     virtual void makePlainPipe() {}
     /// Looks in the log of the TensorBoard at the far end for an error, such as a bucket that it cannot read. The
     /// callback runs only if there is one.
-    virtual void findComplaint(QObject *owner, std::function<void(const Error &)> found) = 0;
+    virtual void findLogError(QObject *owner, std::function<void(const Error &)> found) = 0;
     /// Reports the path and query that open the far end's web page logged in, if its pod reveals them; otherwise "/".
     virtual void findEntry(QObject *owner, std::function<void(const QString &)> found) = 0;
     [[nodiscard]] const ForwardStatus &status() const { return m_status; }

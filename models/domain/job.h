@@ -141,10 +141,10 @@ struct PastUse
 {
     enum class Placement : quint8 { Unknown, HadNode, NeverHadNode };
 
-    QList<GpuInterval> spells; ///< As recorded when it was suspended.
-    qint64 startedAt = 0;      ///< Its last attempt had no node before this; 0 if nothing is known.
-    qint64 unrecordedTo = 0;   ///< If set, it may have run before this without a record.
-    Placement placement = {};  ///< Whether its last attempt had a node.
+    QList<GpuInterval> intervals; ///< As recorded when it was suspended.
+    qint64 startedAt = 0;         ///< Its last attempt had no node before this; 0 if nothing is known.
+    qint64 unrecordedTo = 0;      ///< If set, it may have run before this without a record.
+    Placement placement = {};     ///< Whether its last attempt had a node.
 
     bool operator==(const PastUse &) const = default;
 };

@@ -4,7 +4,7 @@
 
 namespace gpuperch {
 
-QString Allowance::text() const
+QString QueueQuota::text() const
 {
     const bool isInBytes =
         resource.endsWith("memory"_L1) || resource.endsWith("storage"_L1) || resource.contains("hugepages-"_L1);

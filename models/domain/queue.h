@@ -8,7 +8,7 @@
 namespace gpuperch {
 
 /// A queue's quota of one resource, in thousandths. It says nothing of what the nodes have.
-struct Allowance
+struct QueueQuota
 {
     QString resource; ///< As a pod requests it: "nvidia.com/gpu", "cpu", "pods".
     QString flavor;
@@ -19,7 +19,7 @@ struct Allowance
 
     /// Returns a text such as "6 of 4 GPUs, 2 borrowed".
     [[nodiscard]] QString text() const;
-    bool operator==(const Allowance &) const = default;
+    bool operator==(const QueueQuota &) const = default;
 };
 
 /// A job that waits in a Queue.
@@ -50,7 +50,7 @@ struct Queue
     QString name;
     QString nameSpace;
     QString parent; ///< A local queue's cluster queue, a cluster queue's cohort, or another's parent.
-    QList<Allowance> allowances;
+    QList<QueueQuota> allowances;
     std::optional<int> admitted;
     std::optional<int> pending;
     QList<Waiter> waiting; ///< The visible waiters, first in line first.

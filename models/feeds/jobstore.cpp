@@ -1,7 +1,7 @@
 #include "models/feeds/jobstore.h"
 
 #include "models/domain/cluster.h"
-#include "models/feeds/widewatch.h"
+#include "models/feeds/allnamespaceswatch.h"
 
 #include <QPointer>
 
@@ -22,7 +22,8 @@ void JobStore::follow(Cluster &cluster, const JobScope &scope, const QStringList
     }
     clear();
     m_watch = std::make_unique<QObject>();
-    const auto watch = [this, &cluster](const JobScope &part, QObject *owner, const WideWatch::StatusHandler &report) {
+    const auto watch = [this, &cluster](const JobScope &part, QObject *owner,
+                                        const AllNamespacesWatch::StatusHandler &report) {
         cluster.jobs().watch(part, owner, [this, report, alive = QPointer(owner)](const JobBatch &batch) {
             takeJobs(batch);
             // Whoever hears of the jobs may have turned to another source.
@@ -30,9 +31,10 @@ void JobStore::follow(Cluster &cluster, const JobScope &scope, const QStringList
                 report(batch.status);
         });
     };
-    new WideWatch(cluster, knownNamespaces,
-                  {UserAction::ListJobs, watch, [this] { forgetJobs(); }, std::bind_front(&JobStore::setStatus, this)},
-                  m_watch.get());
+    new AllNamespacesWatch(
+        cluster, knownNamespaces,
+        {UserAction::ListJobs, watch, [this] { forgetJobs(); }, std::bind_front(&JobStore::setStatus, this)},
+        m_watch.get());
 }
 
 void JobStore::clear()

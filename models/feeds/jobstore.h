@@ -29,12 +29,12 @@ public:
     /// Forgets everything and follows another source. Late batches of the old one cannot arrive.
     void follow(Jobs &source, const JobScope &scope);
     /// Forgets everything and follows `cluster`. If `scope` is all namespaces and that is refused, it follows the
-    /// namespaces that allow it. See WideWatch.
+    /// namespaces that allow it. See AllNamespacesWatch.
     void follow(Cluster &cluster, const JobScope &scope, const QStringList &knownNamespaces);
     void clear();
     void apply(const JobBatch &batch);
     /// Sets a function that is called with each incoming row and returns the row to keep.
-    void setAmendment(std::function<JobPtr(const JobPtr &)> amend) { m_amend = std::move(amend); }
+    void setTransform(std::function<JobPtr(const JobPtr &)> amend) { m_amend = std::move(amend); }
 
     [[nodiscard]] const QHash<QString, JobPtr> &jobsById() const { return m_jobs; }
     [[nodiscard]] QStringList namesIn(const QString &nameSpace) const;

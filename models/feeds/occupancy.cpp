@@ -39,7 +39,7 @@ Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace)
 std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
 {
     const JobPtr job = m_jobs.jobsById().value(jobId);
-    const auto isOwn = [&job](const Load &load) {
+    const auto isOwn = [&job](const PodLoad &load) {
         return load.nameSpace == job->nameSpace && std::ranges::count(job->replicas, load.name, &Replica::name) > 0;
     };
     // The last of its pods, since the job runs once they all do.

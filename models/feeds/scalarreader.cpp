@@ -37,8 +37,11 @@ void ScalarReader::get(const QString &endpoint, const QString &query, void (Scal
     QUrl url("data/plugin/scalars/"_L1 + endpoint);
     url.setQuery(query);
     m_request = std::make_unique<QObject>();
-    m_forward->send({.url = url, .maxBodyBytes = maxReplyBytes}, m_request.get(),
-                    [this, take](const net::Response &response) {
+    m_forward->send({.url = url,
+                     .timeout = std::chrono::minutes(5),
+                     .silenceLimit = std::chrono::seconds(15),
+                     .maxBodyBytes = maxReplyBytes},
+                    m_request.get(), [this, take](const net::Response &response) {
                         if (response.failure || response.status != 200) {
                             finish(errorOf(response));
                             return;

@@ -87,7 +87,7 @@ void BoardSession::readProbe(const net::Response &response)
     }
     if (m_nextLookAtLog.hasExpired()) {
         m_nextLookAtLog.setRemainingTime(steadyInterval);
-        m_forward->findComplaint(this, [this](const Error &complaint) { m_complaint = complaint; });
+        m_forward->findLogError(this, [this](const Error &complaint) { m_complaint = complaint; });
     }
     setStatus({Stage::NoData, Tr::tr("No event files yet in %1.").arg(logDir()), m_complaint});
 }

@@ -16,7 +16,7 @@ void copyFiles(FileSession &session, const QList<FileCopy> &copies, QObject *own
         (session.*(isUpload ? &FileSession::upload : &FileSession::download))(
             copy.source, copy.target, owner, std::bind_front(onProgress, copy),
             [total, next](const Result<TransferReport> &report) {
-                qCInfo(lcFiles).noquote() << (report ? report->text() : report.error().message);
+                qCInfo(lcFiles).noquote() << (report ? report->text() : logSummaryOf(report.error()));
                 next(report.map([&total](const TransferReport &copied) { total->add(copied); }));
             });
     };

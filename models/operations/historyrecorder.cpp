@@ -109,7 +109,7 @@ void HistoryRecorder::noteChanges(const std::vector<JobChange> &changes)
     }
     work();
     for (const JobPtr &job : std::as_const(news))
-        emit happened(job);
+        emit jobStartedOrEnded(job);
 }
 
 bool HistoryRecorder::isNews(const JobChange &change)

@@ -31,7 +31,7 @@ public:
 signals:
     /// Emitted when a job is Running for the first time, or has Succeeded or Failed. It is not emitted for the jobs
     /// that a new list begins with.
-    void happened(const gpuperch::JobPtr &job);
+    void jobStartedOrEnded(const gpuperch::JobPtr &job);
 
 private:
     struct PendingEntry

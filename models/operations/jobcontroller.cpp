@@ -239,7 +239,10 @@ void JobController::run(const Request &request, const QList<JobRef> &jobs, QObje
         untried->removeFirst();
         const auto conclude = [=](const JobRef &found, const Result<void> &outcome) {
             onJob(found, outcome);
-            if (outcome || outcome.error().kind != Error::Unreachable || untried->isEmpty())
+            // A server that answers with an error, as for a failing webhook, may still take the next job.
+            const bool isCutOff =
+                !outcome && outcome.error().kind == Error::Unreachable && outcome.error().httpStatus == 0;
+            if (!isCutOff || untried->isEmpty())
                 next({});
             else
                 next(failure(

@@ -10,6 +10,7 @@ void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Ca
         if (copy && rerun.name) {
             copy->naming = SubmitRequest::Naming::AsGiven;
             copy->spec.name = *rerun.name;
+            copy->spec.copied.numberedName = rerun.isNameSuggested ? *rerun.name : QString();
         }
         done(copy);
     });

@@ -8,7 +8,8 @@ namespace gpuperch {
 struct Rerun
 {
     JobPtr job;
-    std::optional<QString> name; ///< Without one, the copy is named after the original.
+    std::optional<QString> name;  ///< Without one, the copy is named after the original.
+    bool isNameSuggested = false; ///< The name came from nameOfCopy(), so a number at its end is ours.
     bool sharesOutput = false;
 };
 

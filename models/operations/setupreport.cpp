@@ -79,7 +79,7 @@ SetupReport::SetupReport(const Result<std::shared_ptr<Cluster>> &cluster, const 
         skipTheRest(Tr::tr("This kind of cluster has no such check."));
         return;
     }
-    m_cluster->setupChecks()->examine(nameSpace, &m_requests, [this](const CheckResult &finding) {
+    m_cluster->setupChecks()->runChecks(nameSpace, &m_requests, [this](const CheckResult &finding) {
         m_findings.append(finding);
         emit changed();
     });

@@ -39,7 +39,8 @@ public:
     virtual ~SetupChecks() = default;
 
     /// Reports once on each topic, in their order.
-    virtual void examine(const QString &nameSpace, QObject *owner, std::function<void(const CheckResult &)> report) = 0;
+    virtual void runChecks(const QString &nameSpace, QObject *owner,
+                           std::function<void(const CheckResult &)> report) = 0;
 };
 
 /// Runs the set-up checks once and collects their results, on the main thread. The caller owns it, and destroying it

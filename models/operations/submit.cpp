@@ -187,9 +187,10 @@ Submitter::Cancel submit(std::shared_ptr<Cluster> cluster, SubmitRequest request
 
 void prepareCopy(Cluster &cluster, const Job &job, QObject *owner, const Callback<SubmitRequest> &done)
 {
-    cluster.submitter()->recall(job.ref(), owner, [done, isNumbered = job.isNumbered](const Result<JobSpec> &recalled) {
-        done(recalled.map([isNumbered](const JobSpec &spec) { return requestForCopy(spec, isNumbered); }));
-    });
+    cluster.submitter()->fetchSpec(
+        job.ref(), owner, [done, isNumbered = job.isNumbered](const Result<JobSpec> &recalled) {
+            done(recalled.map([isNumbered](const JobSpec &spec) { return requestForCopy(spec, isNumbered); }));
+        });
 }
 
 } // namespace gpuperch

@@ -55,7 +55,7 @@ private:
     // For a back end whose facts do not list the runs.
     void skipIfOurs(const SweepPlan::Run &run, const Error &clash, const Callback<void> &next)
     {
-        m_cluster.submitter()->recall(run.job, this, [=, this](const Result<JobSpec> &existing) {
+        m_cluster.submitter()->fetchSpec(run.job, this, [=, this](const Result<JobSpec> &existing) {
             const bool isOurs = existing && existing->sweepMark == m_sweep.mark;
             if (isOurs)
                 m_sweep.existing.append(run.job.name);

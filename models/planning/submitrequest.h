@@ -37,7 +37,7 @@ struct SubmitRequest
 [[nodiscard]] SubmitRequest requestFrom(const SubmitLine &line);
 /// Returns the request for an imported file, whose content is `text`. Its kind must not be ImportedFile::Boards.
 [[nodiscard]] SubmitRequest requestFrom(const ImportedFile &file, const QString &text);
-/// Returns the request for a copy of the job that Submitter::recall() reported, named as if no name were taken.
+/// Returns the request for a copy of the job that Submitter::fetchSpec() reported, named as if no name were taken.
 [[nodiscard]] SubmitRequest requestForCopy(const JobSpec &recalled, bool isNumbered);
 
 /// Returns the request with a name that is not `taken`, if gpuperch is to choose the name.

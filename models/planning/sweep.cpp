@@ -143,8 +143,7 @@ void writePreviews(Plan &sweep, const QList<Plan> &runs)
     JsonArray array;
     for (const Plan &run : runs) {
         texts.append(run.preview);
-        const Json document = parseJson(run.previewJson.toUtf8());
-        array.push_back(document.is_array() ? Json(asArray(document)) : Json(asObject(document)));
+        array.push_back(parseJson(run.previewJson.toUtf8()));
     }
     sweep.previewJson = QString::fromUtf8(jsonBytes(array, JsonLayout::Indented));
     sweep.preview = runs.first().preview == runs.first().previewJson ? sweep.previewJson : texts.join("---\n"_L1);

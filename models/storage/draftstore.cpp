@@ -14,7 +14,7 @@ DraftStore::DraftStore(QString folder, QString context)
 {
 }
 
-DraftStore::Findings DraftStore::findLeft() const
+DraftStore::Findings DraftStore::findUnfinished() const
 {
     Findings findings;
     for (const QFileInfo &entry : QDir(m_folder).entryInfoList({u"*.json"_s}, QDir::Files, QDir::Time)) {

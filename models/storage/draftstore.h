@@ -12,7 +12,7 @@ class DraftStore
 {
 public:
     /// A draft that another wizard left unfinished.
-    struct Left
+    struct UnfinishedDraft
     {
         QString path;
         QDateTime savedAt;
@@ -21,14 +21,14 @@ public:
 
     struct Findings
     {
-        std::optional<Left> newest;
+        std::optional<UnfinishedDraft> newest;
         QStringList complaints; ///< Messages about damaged files, which have been set aside.
     };
 
     DraftStore(QString folder, QString context);
 
     /// Finds the newest draft that another DraftStore wrote. Files of a later version are skipped.
-    [[nodiscard]] Findings findLeft() const;
+    [[nodiscard]] Findings findUnfinished() const;
     /// Saves the draft without its secrets.
     [[nodiscard]] Result<void> save(SavedDraft draft) const;
     /// Removes the file that this store wrote.

@@ -51,7 +51,7 @@ QVariant JobTableModel::data(const QModelIndex &index, int role) const
 {
     if (!index.isValid() || role != Qt::DisplayRole)
         return {};
-    return JobArrangement::cellText(*jobAt(index.row()), static_cast<Column>(index.column()));
+    return JobSortFilter::cellText(*jobAt(index.row()), static_cast<Column>(index.column()));
 }
 
 QVariant JobTableModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/tables/jobarrangement.h"
+#include "models/tables/jobsortfilter.h"
 
 #include <QAbstractTableModel>
 #include <QFutureWatcher>
@@ -17,8 +17,8 @@ class JobTableModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    using Column = JobArrangement::Column;
-    using enum JobArrangement::Column;
+    using Column = JobSortFilter::Column;
+    using enum JobSortFilter::Column;
 
     static constexpr qsizetype mostJobsArrangedAtOnce = 2000;
 
@@ -40,12 +40,12 @@ public:
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    using Rows = JobArrangement::Rows;
+    using Rows = JobSortFilter::Rows;
 
     /// An arrangement that another thread is making, and what has changed since it began.
     struct Pending
     {
-        JobArrangement arrangement;
+        JobSortFilter arrangement;
         QFutureWatcher<Rows> rows;
         QHash<QString, JobChange> missed;
     };
@@ -57,8 +57,8 @@ private:
 
     const JobStore &m_store;
     Rows m_rows;
-    JobArrangement m_shown;
-    JobArrangement m_wanted;
+    JobSortFilter m_shown;
+    JobSortFilter m_wanted;
     std::unique_ptr<Pending> m_pending;
     bool m_listsQueues = false;
 };

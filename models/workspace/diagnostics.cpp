@@ -18,9 +18,8 @@ QString diagnosticsOf(const Workspace &workspace)
         u"Namespace: %1"_s.arg(workspace.nameSpace().isEmpty() ? u"all"_s : workspace.nameSpace()),
         u"Jobs: %1, %2"_s.arg(QString::number(workspace.jobs().count(StateGroup::All)), states[status.state]),
     };
-    // An error's detail is left out, since it may quote a login command's output.
     if (const std::optional<Error> error = workspace.problem() ? workspace.problem() : status.error)
-        lines.append("Problem: "_L1 + oneLine(error->message));
+        lines.append("Problem: "_L1 + logSummaryOf(*error));
     return (lines << QString() << recentLogLines()).join(u'\n') + u'\n';
 }
 

@@ -10,7 +10,7 @@ namespace gpuperch {
 Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences)
     : m_catalog(catalog), m_preferences(preferences), m_history(historyFolder())
 {
-    m_jobs.setAmendment([this](const JobPtr &job) {
+    m_jobs.setTransform([this](const JobPtr &job) {
         return hasLostItsCause(*job)
                    ? std::make_shared<const Job>(withSavedCause(*job, m_history.find(m_context, job->id)))
                    : job;
@@ -91,7 +91,7 @@ void Workspace::chooseContext(const QString &context)
 {
     m_preferences.setContext(context);
     m_wanted = {context, true};
-    open(context);
+    open(context, clusterNamed(context));
 }
 
 void Workspace::retry()
@@ -182,9 +182,9 @@ void Workspace::reload(const QString &wantedContext, bool mustExist)
     const Result<ClusterListing> listing = m_catalog.list();
     m_contexts = listing.value_or(ClusterListing()).names + m_preferences.addedClusters();
     if (mustExist || m_contexts.contains(wantedContext)) {
-        open(wantedContext);
+        open(wantedContext, m_catalog.open(wantedContext));
     } else if (listing && !listing->current.isEmpty()) {
-        open(listing->current);
+        open(listing->current, m_catalog.open(listing->current));
     } else {
         m_problem = listing ? std::nullopt : std::optional(listing.error());
         emit changed();
@@ -207,11 +207,12 @@ void Workspace::takeChangedCatalog()
         emit changed();
 }
 
-void Workspace::open(const QString &context)
+void Workspace::open(const QString &name, const Result<std::shared_ptr<Cluster>> &opened)
 {
+    // The cluster may spell its name otherwise, and its jobs are filed under its own spelling.
+    const QString context = opened ? (*opened)->context() : name;
     close();
     m_context = context;
-    const Result<std::shared_ptr<Cluster>> opened = m_catalog.open(context);
     if (!opened) {
         m_problem = opened.error();
         emit changed();

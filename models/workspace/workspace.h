@@ -79,7 +79,7 @@ signals:
     void changed();
 
 private:
-    struct Wish
+    struct WantedContext
     {
         QString context;
         bool mustExist = false;
@@ -87,7 +87,7 @@ private:
 
     void reload(const QString &wantedContext, bool mustExist);
     void takeChangedCatalog();
-    void open(const QString &context);
+    void open(const QString &name, const Result<std::shared_ptr<Cluster>> &opened);
     void close();
     void follow(const QString &nameSpace);
     void fetchClusterInfo();
@@ -97,7 +97,7 @@ private:
     QStringList m_contexts;
     QString m_context;
     QHash<QString, std::weak_ptr<Cluster>> m_openClusters;
-    Wish m_wanted; ///< Tried again at each change of the kubeconfig, while no cluster is open.
+    WantedContext m_wanted; ///< Tried again at each change of the kubeconfig, while no cluster is open.
     QString m_namespace;
     QString m_user;
     QStringList m_listedNamespaces;

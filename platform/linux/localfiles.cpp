@@ -140,9 +140,9 @@ bool isRegularFile(int descriptor)
 
 } // namespace
 
-Result<Survey> surveyLocal(const QByteArray &source)
+Result<SourceListing> surveyLocal(const QByteArray &source)
 {
-    Survey survey;
+    SourceListing survey;
     for (QByteArrayList pending{QByteArray()}; !pending.isEmpty();) {
         if (QThread::currentThread()->isInterruptionRequested())
             return failure({Error::Cancelled});
@@ -196,7 +196,7 @@ QByteArray realLocalPath(const QByteArray &path)
     return bytes.size() > 1 && bytes.endsWith('/') ? bytes.chopped(1) : bytes;
 }
 
-LocalStage::~LocalStage()
+StagingFolder::~StagingFolder()
 {
     if (!m_folder.isEmpty())
         removeStage(m_folder);
@@ -207,7 +207,7 @@ LocalStage::~LocalStage()
     rmdir(m_folder.constData());
 }
 
-Result<void> LocalStage::create()
+Result<void> StagingFolder::create()
 {
     const PathType pathType = localPathType(m_target);
     const bool isFolder = pathType == PathType::Folder || pathType == PathType::ReadOnlyFolder;
@@ -233,12 +233,12 @@ Result<void> LocalStage::create()
     return {};
 }
 
-Result<void> LocalStage::makeFolder(const QByteArray &path) const
+Result<void> StagingFolder::makeFolder(const QByteArray &path) const
 {
     return mkdir(staged(path).constData(), 0700) == 0 || errno == EEXIST ? Result<void>() : lastFailure(path);
 }
 
-Result<void> LocalStage::openFile(QFile &file, const QByteArray &path) const
+Result<void> StagingFolder::openFile(QFile &file, const QByteArray &path) const
 {
     const int descriptor = open(staged(path).constData(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
     if (descriptor < 0 || !file.open(descriptor, QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle))
@@ -247,7 +247,7 @@ Result<void> LocalStage::openFile(QFile &file, const QByteArray &path) const
 }
 
 // A disk that has no permissions, such as a memory stick, still takes the file.
-Result<void> LocalStage::closeFile(QFile &file, const QByteArray &path, const FileEntry &entry) const
+Result<void> StagingFolder::closeFile(QFile &file, const QByteArray &path, const FileEntry &entry) const
 {
     fchmod(file.handle(), static_cast<mode_t>(entry.permissions));
     file.close();
@@ -257,13 +257,13 @@ Result<void> LocalStage::closeFile(QFile &file, const QByteArray &path, const Fi
     return {};
 }
 
-void LocalStage::discard(const QByteArray &path) const
+void StagingFolder::discard(const QByteArray &path) const
 {
     std::error_code ignored;
     fs::remove_all(staged(path).constData(), ignored);
 }
 
-Result<void> LocalStage::place(const FileTree &tree) const
+Result<void> StagingFolder::place(const FileTree &tree) const
 {
     QSet<QByteArray> kept;
     const Result<QByteArrayList> moved = pathsToMove(tree, m_target, [&](const QByteArray &path) {
@@ -297,7 +297,7 @@ Result<void> LocalStage::place(const FileTree &tree) const
 }
 
 // Every file has been written by now, so none can be written through one of these.
-Result<void> LocalStage::makeLinks(const FileTree &tree) const
+Result<void> StagingFolder::makeLinks(const FileTree &tree) const
 {
     for (const auto &[path, entry] : tree) {
         if (entry.kind == FileEntry::Link) {
@@ -313,7 +313,7 @@ Result<void> LocalStage::makeLinks(const FileTree &tree) const
 }
 
 // What replaces a file must be on the disk first, or a power cut could leave neither.
-Result<void> LocalStage::prepareMoves(const QByteArrayList &paths) const
+Result<void> StagingFolder::prepareMoves(const QByteArrayList &paths) const
 {
     FileStatus stage{};
     stat(m_folder.constData(), &stage);
@@ -336,7 +336,7 @@ Result<void> LocalStage::prepareMoves(const QByteArrayList &paths) const
     return {};
 }
 
-tl::unexpected<Error> LocalStage::lastFailure(const QByteArray &path) const
+tl::unexpected<Error> StagingFolder::lastFailure(const QByteArray &path) const
 {
     const QString cause = qt_error_string();
     return cannotWrite(m_target + path, cause);

@@ -18,7 +18,7 @@ std::optional<termios> usualTerminalMode;
 
 } // namespace
 
-Keyboard::Keyboard(QObject *parent, bool isRaw)
+StandardInput::StandardInput(QObject *parent, bool isRaw)
     : QObject(parent), m_notifier(new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this))
 {
     if (termios mode{}; isRaw && tcgetattr(STDIN_FILENO, &mode) == 0) {
@@ -38,18 +38,18 @@ Keyboard::Keyboard(QObject *parent, bool isRaw)
     });
 }
 
-Keyboard::~Keyboard()
+StandardInput::~StandardInput()
 {
     if (const std::optional<termios> mode = std::exchange(usualTerminalMode, std::nullopt))
         tcsetattr(STDIN_FILENO, TCSANOW, &*mode);
 }
 
-void Keyboard::setPaused(bool isPaused)
+void StandardInput::setPaused(bool isPaused)
 {
     m_notifier->setEnabled(!isPaused && !m_hasEnded);
 }
 
-QSize Keyboard::terminalSize()
+QSize StandardInput::terminalSize()
 {
     winsize size{};
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? QSize(size.ws_col, size.ws_row) : QSize();

@@ -175,8 +175,7 @@ private slots:
         space.becomeUserWith(documentedRules());
         const Outcome blind = runGpuperch("gpus -o json");
         VERIFY_CONTAINS(blind.err, "You may not list nodes");
-        QVERIFY(valueAt(blind.json(), "resources.0.total").is_null()
-                && valueAt(blind.json(), "resources.0.free").is_null());
+        QVERIFY(isNullAt(blind.json(), "resources.0.total") && isNullAt(blind.json(), "resources.0.free"));
         QCOMPARE(std::ssize(arrayAt(blind.json(), "teams")), 1);
         QCOMPARE(valueAt(blind.json(), "teams.0.used"), 1);
 

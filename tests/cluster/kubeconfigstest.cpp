@@ -206,7 +206,7 @@ private slots:
                              + documentedRules());
         m_space->kubectl("create rolebinding all --role all --group system:authenticated");
 
-        const Json admin = m_space->kubectl("config view --flatten -o json").json().object();
+        const Json admin = m_space->kubectl("config view --flatten -o json").json();
         const Json adminUser = valueAt(admin, "users.0.user");
         m_words = {
             {"space", m_space->name()},

@@ -44,7 +44,7 @@ private slots:
 
         space.becomeUserWith(rightsToOwnQueues);
         QCOMPARE(lineWhen("scheduler", "scheduler", "?:urgent ?:early"), "?:urgent ?:early");
-        QVERIFY(valueAt(listedQueue("scheduler", "scheduler"), "pending").is_null());
+        QVERIFY(isNullAt(listedQueue("scheduler", "scheduler"), "pending"));
         QCOMPARE(valueAt(listedQueue("quota", space.name()), "allowances.0.limit"), 12);
         VERIFY_CONTAINS(runGpuperch("queues").err, "only in your own namespace: quotas");
     }

@@ -36,7 +36,7 @@ private slots:
     void aViewerGoesOnceNobodyNeedsItAndConnectBringsItBack()
     {
         TestNamespace space;
-        setViewerIdle(space, "8s");
+        setViewerIdle(space, "15s");
         space.becomeUserWith(documentedRules());
         VERIFY_STATUS(runGpuperch(QString("submit training --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
         QVERIFY(trainBriefly("shared --pvc :1Gi:/logs --tensorboard"));

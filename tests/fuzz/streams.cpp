@@ -33,8 +33,8 @@ void checkSpdy(const QByteArray &input)
 {
     require(spdyEventsIn({input}) == spdyEventsIn(chunksOf(input, 13)), "events are the same wherever frames are cut");
     const QByteArray frames = net::spdy::dataFrame(3, QByteArray('x' + input)) + net::spdy::finishFrame(3)
-                              + net::spdy::Opener().open({{"port", input.left(100)}}).frame + net::spdy::pingFrame(2)
-                              + net::spdy::resetFrame(5);
+                              + net::spdy::StreamOpener().open({{"port", input.left(100)}}).frame
+                              + net::spdy::pingFrame(2) + net::spdy::resetFrame(5);
     require(spdyEventsIn(chunksOf(frames, 13)) == QByteArray("\n1 3 x" + input + "\n2 3 \n4 2 \n3 5 "),
             "frames are read as they were written");
 }

@@ -137,7 +137,7 @@ private slots:
             map->repaint();
         }
         qInfo("%lld ms an update, %.1f ms a frame", updateMs, static_cast<double>(timer.elapsed()) / frames);
-        QVERIFY(map->cellAt({20, map->height() - 25}).value_or(GpuCell()).holding.value_or(Holding()).pod
+        QVERIFY(map->cellAt({20, map->height() - 25}).value_or(GpuCell()).holding.value_or(GpuAllocation()).pod
                 == "node-996");
     }
 };

@@ -219,7 +219,7 @@ private slots:
         VERIFY_SHOWS(desktop.window(), "No jobs in");
         QStringList news;
         const QObject listener;
-        connect(&desktop.workspace().recorder(), &HistoryRecorder::happened, &listener,
+        connect(&desktop.workspace().recorder(), &HistoryRecorder::jobStartedOrEnded, &listener,
                 [&news](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
         space.kubectl("create job theirs --image gpuperch.local/busybox:1 -- true");
         VERIFY_STATUS(runGpuperch(QString("submit late --time-limit 8s") + shellScript

@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QTabWidget>
 #include <QTableView>
 #include <QTest>
@@ -101,7 +102,7 @@ private slots:
 
         // As when the last run's tabs are restored, or the cluster cannot list the user's rights.
         auto *tabs = desktop.window()->findChild<WorkTabs *>();
-        tabs->openBoard({space.name(), "run"});
+        tabs->openBoard({.nameSpace = space.name(), .name = "run", .context = "test"});
         VERIFY_SHOWS(tabs->currentWidget(), "add the verb get on pods/portforward");
         emit tabs->tabCloseRequested(tabs->currentIndex());
 
@@ -176,6 +177,4 @@ private slots:
 };
 
 REGISTER_SUITE(PermissionsTest);
-#include <QRegularExpression>
-
 #include "permissionstest.moc"

@@ -36,10 +36,9 @@ QString objectsIn(const TestNamespace &space)
         .replace(QRegularExpression("\\d{8}-\\d{6}-\\w+"), "STAMP");
 }
 
-/// What the samples expect to find. No pod can start, so that nothing changes while the objects are read.
+/// What the samples expect to find.
 void prepare(const TestNamespace &space)
 {
-    space.kubectl("create quota none --hard pods=0");
     for (const char *claim : {"datasets", "sets"}) {
         space.kubectl("create -f -",
                       QString("{kind: PersistentVolumeClaim, apiVersion: v1, metadata: {name: %1}, spec: "
@@ -57,6 +56,13 @@ class SameObjectsTest : public QObject
     Q_OBJECT
 
 private slots:
+    // The template's original has this class.
+    void initTestCase()
+    {
+        VERIFY_STATUS(clusterCommand({"kubectl", "create", "priorityclass", "low", "--value", "1"}), 0);
+    }
+    void cleanupTestCase() { clusterCommand({"kubectl", "delete", "priorityclass", "low"}); }
+
     void theWindowAndTheCommandLineAgree_data()
     {
         QTest::addColumn<QByteArray>("text");
@@ -93,17 +99,15 @@ private slots:
             const Desktop desktop;
             dropFile(desktop.window(), fileFor(space));
             const QPointer dialog = dialogOf(desktop.window());
-            if (isUnnamed) {
-                click(dialog, "Basics");
+            if (isUnnamed)
                 type(dialog, "Name", "nightly");
-            }
             if (button == "Submit")
                 click(dialog, "Review");
             // Until the project's namespace is known, there is nothing to submit.
             VERIFY_SHOWS(dialog, "apiVersion");
             click(dialog, button);
-            QVERIFY2(eventually([&dialog] { return !dialog || !dialog->isVisible(); }),
-                     qUtf8Printable(visibleText(dialog)));
+            const bool hasClosed = eventually([&dialog] { return !dialog || !dialog->isVisible(); });
+            QVERIFY2(hasClosed, hasClosed ? "" : qUtf8Printable(visibleText(dialog).right(600)));
             fromWindow = objectsIn(space);
         }
 

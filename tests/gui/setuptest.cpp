@@ -1,3 +1,4 @@
+#include "base/logging.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
@@ -6,6 +7,7 @@
 #include <QAction>
 #include <QClipboard>
 #include <QComboBox>
+#include <QFile>
 #include <QGuiApplication>
 #include <QPushButton>
 #include <QTableView>
@@ -50,6 +52,39 @@ class SetUpTest : public QObject
     Q_OBJECT
 
 private slots:
+    void diagnosticsHoldRequestsAndNoCredential()
+    {
+        startLogging(LogOutput::Memory);
+        TestNamespace space;
+        space.becomeUserWith(documentedRules());
+        const Json config = parseJson(readFile(qEnvironmentVariable("KUBECONFIG")));
+        const auto diagnosticsWhen = [](const QString &shown) {
+            Desktop::forgetSettings();
+            const Desktop desktop;
+            if (!comesToShow(desktop.window(), shown))
+                return QString();
+            for (QAction *action : desktop.window()->findChildren<QAction *>()) {
+                if (action->text() == "Copy Diagnostics")
+                    action->trigger();
+            }
+            return QGuiApplication::clipboard()->text();
+        };
+        const QString live = diagnosticsWhen("Live");
+        VERIFY_CONTAINS(live, "Jobs: 0, live");
+        VERIFY_CONTAINS(live, "http: GET /api/v1/namespaces/" + space.name() + "/pods 200");
+        QVERIFY(!live.contains(textAt(config, "users.0.user.token").right(40)));
+
+        // A login command that fails may have printed anything.
+        Json failing = config;
+        failing["users"][0]["user"] =
+            parseJson(json("{'exec': {'apiVersion': 'client.authentication.k8s.io/v1', 'interactiveMode': 'Never', "
+                           "'command': 'sh', 'args': ['-c', 'echo hunter$((1+1)) >&2; exit 1']}}"));
+        writeFile(qEnvironmentVariable("KUBECONFIG"), jsonBytes(failing));
+        const QString refused = diagnosticsWhen("hunter2");
+        VERIFY_CONTAINS(refused, "The login failed.");
+        QVERIFY(!refused.contains("hunter2"));
+    }
+
     void init() { Desktop::forgetSettings(); }
 
     void theCheckWorksWithNoKubeconfigAndWithASoundOne()
@@ -151,6 +186,4 @@ private slots:
 };
 
 REGISTER_SUITE(SetUpTest);
-#include <QFile>
-
 #include "setuptest.moc"

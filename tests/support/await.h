@@ -2,6 +2,7 @@
 
 #include "base/result.h"
 
+#include <QElapsedTimer>
 #include <QTest>
 
 namespace gpuperch::test {
@@ -13,9 +14,13 @@ inline constexpr int patienceMs = 60'000;
 template <typename Condition>
 [[nodiscard]] bool eventually(const Condition &condition, int pauseMs = 20, int limitMs = patienceMs)
 {
-    for (const QDeadlineTimer deadline(limitMs); !deadline.hasExpired(); QTest::qWait(pauseMs)) {
+    for (const QDeadlineTimer deadline(limitMs); !deadline.hasExpired();) {
+        QElapsedTimer cost;
+        cost.start();
         if (condition())
             return true;
+        // A condition that starts a program would otherwise take a core from the pods that it is waiting for.
+        QTest::qWait(std::max(pauseMs, static_cast<int>(std::min<qint64>(5 * cost.elapsed(), 1000))));
     }
     return false;
 }

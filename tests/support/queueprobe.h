@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
+#include "tests/support/suite.h"
 
 namespace gpuperch::test {
 
@@ -23,9 +24,8 @@ namespace gpuperch::test {
     const auto holds = [&] {
         line.clear();
         for (const Json &waiter : arrayAt(listedQueue(kind, name), "waiting"))
-            line.append(
-                (valueAt(waiter, "position").is_null() ? "?" : QString::number(asInt(valueAt(waiter, "position"))))
-                + ':' + textAt(waiter, "name"));
+            line.append((isNullAt(waiter, "position") ? "?" : QString::number(asInt(valueAt(waiter, "position")))) + ':'
+                        + textAt(waiter, "name"));
         return line.join(' ') == expected;
     };
     std::ignore = eventually(holds, 200);

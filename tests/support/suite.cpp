@@ -56,6 +56,17 @@ QByteArray json(QByteArray text)
     return text.replace('\'', '"');
 }
 
+bool isNullAt(const Json &root, const char *path)
+{
+    return root.contains(Json::json_pointer('/' + QByteArray(path).replace('.', '/').toStdString()))
+           && valueAt(root, path).is_null();
+}
+
+bool isAbsentAt(const Json &root, const char *path)
+{
+    return root.is_structured() && valueAt(root, path).is_null() && !isNullAt(root, path);
+}
+
 QString sourcePath(const QString &relativePath)
 {
     return GPUPERCH_SOURCE_DIR "/" + relativePath;

@@ -34,6 +34,10 @@ inline const bool isRegistered = addSuite(Suite::staticMetaObject.className(), s
 /// JSON, from text in which single quotes stand for double ones. Raw string literals would confuse moc.
 [[nodiscard]] QByteArray json(QByteArray text);
 
+/// These two tell a member that is null from one that is not there, which valueAt() does not. `path` is as for that.
+[[nodiscard]] bool isNullAt(const Json &root, const char *path);
+[[nodiscard]] bool isAbsentAt(const Json &root, const char *path);
+
 /// The path of a file in the repository.
 [[nodiscard]] QString sourcePath(const QString &relativePath);
 

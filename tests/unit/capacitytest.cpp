@@ -111,7 +111,7 @@ private slots:
             .knowsQuotas = true};
         const QHash<QString, JobPtr> jobs;
         const ClusterFacts facts;
-        const Situation situation{fleet, queues, jobs, facts};
+        const ClusterSnapshot situation{fleet, queues, jobs, facts};
         const auto plan = [&facts](const JobSpec &spec) { return k8s::planJob(spec, facts); };
         const auto outlook = [&](const QString &flags) {
             const JobSpec spec = specFromText("a -n n -i i " + flags).value();
@@ -169,7 +169,7 @@ private slots:
         QCOMPARE(lineOf(job).gpuHours, 12);
         QCOMPARE(lineOf(job).team, "research");
         // A pod that outlasts the record of a suspension is counted once.
-        job.past.spells = {{2 * hour, 3 * hour, 4}, {4 * hour, 6 * hour, 4}};
+        job.past.intervals = {{2 * hour, 3 * hour, 4}, {4 * hour, 6 * hour, 4}};
         QCOMPARE(lineOf(job).gpuHours, 16);
         job.past.unrecordedTo = 4 * hour;
         QCOMPARE(lineOf(job).unknownHoursAtMost, 8);

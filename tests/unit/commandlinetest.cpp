@@ -97,6 +97,22 @@ private slots:
         QCOMPARE(describe.finish().err, "error: no [2Jentry\n");
     }
 
+    void verboseLogsEachRequestAndNoCredential()
+    {
+        ScriptedServer server;
+        server.serve([](const ScriptedServer::Exchange &exchange) { exchange.answer(404, "{}"); });
+        const QString config =
+            "{current-context: c, contexts: [{name: c, context: {cluster: c, user: u}}], "
+            "clusters: [{name: c, cluster: {server: '%1'}}], users: [{name: u, user: {token: hunter2}}]}";
+        const QString option =
+            " --kubeconfig " + writeFile("verbose.yaml", config.arg(server.url().toString()).toUtf8());
+        const Outcome verbose = runGpuperch("describe a --verbose" + option);
+        QVERIFY2(verbose.err.contains(QRegularExpression("http: GET /api\\S+ 404 \\d+ ms")),
+                 qUtf8Printable(verbose.err));
+        QVERIFY(!verbose.err.contains("hunter2"));
+        QVERIFY(!runGpuperch("describe a" + option).err.contains("GET"));
+    }
+
     void aDryRunNeedsNoCluster()
     {
         const Outcome outcome = runGpuperch("-o json submit a -i python --pvc data:/d --tensorboard --dry-run -n lab");

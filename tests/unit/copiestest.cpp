@@ -4,7 +4,7 @@
 #include "base/yamlwriter.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/planning/planner.h"
-#include "k8s/submit/recall.h"
+#include "k8s/submit/jobspecfetch.h"
 #include "models/formats/imports/importedfile.h"
 #include "models/planning/submitrequest.h"
 #include "models/rules/diagnosis/remedy.h"
@@ -160,7 +160,7 @@ private slots:
         QCOMPARE(std::ssize(asArray(objects)), 2);
         const Json roles = valueAt(objects, "1.spec.tfReplicaSpecs");
         QCOMPARE(memberOf(valueAt(roles, "Worker.template.spec.containers.0.resources.limits"), "nvidia.com/gpu"), "1");
-        QVERIFY(valueAt(roles, "PS.template.spec.containers.0.resources.limits").is_null());
+        QVERIFY(isAbsentAt(roles, "PS.template.spec.containers.0.resources.limits"));
         QCOMPARE(valueAt(roles, "PS.restartPolicy"), "OnFailure");
         VERIFY_CONTAINS(toYaml(valueAt(roles, "PS")), "training.kubeflow.org/replica-type: worker");
     }

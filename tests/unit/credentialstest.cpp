@@ -8,6 +8,7 @@
 #include "net/networkthread.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
+#include "tests/support/manualclock.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
 
@@ -153,10 +154,13 @@ private slots:
         endpoint.server = server.url();
         endpoint.source = {};
         ApiClient client(login.network, endpoint);
-        const Informer<PodRecord> pods(std::make_shared<ListWatch>(client, "/pods"));
+        ManualClock clock;
+        const Informer<PodRecord> pods(std::make_shared<ListWatch>(client, "/pods", clock));
         server.next().answer(200, json("{'metadata': {'resourceVersion': '1'}, 'items': []}"));
         server.next().answer(401, "{}");
-        QVERIFY(eventually([&pods] { return pods.status().state == FeedStatus::Stale; }));
+        QVERIFY(eventually([&client] { return client.isSigningIn(); }));
+        clock.advance(std::chrono::seconds(6));
+        QCOMPARE(pods.status().state, FeedStatus::Stale);
         QCOMPARE(pods.status().error->message, "Waiting for the sign-in.");
     }
 

@@ -74,7 +74,7 @@ private slots:
         spec.volumes.append({.kind = Volume::Git, .source = "https://host:8443/r"});
         QCOMPARE(errorOf(DraftStore(folder.path(), "lab").save({.spec = spec})), "");
 
-        const DraftStore::Left left = DraftStore(folder.path(), "lab").findLeft().newest.value();
+        const DraftStore::UnfinishedDraft left = DraftStore(folder.path(), "lab").findUnfinished().newest.value();
         QVERIFY2(!readFile(left.path).contains("hush"), readFile(left.path));
         QCOMPARE(left.draft.spec.environment.first(harmless.size()), harmless);
         QCOMPARE(left.draft.spec.volumes.last(), spec.volumes.last());
@@ -87,10 +87,10 @@ private slots:
         const DraftStore killed(folder.path(), "lab");
         const DraftStore next(folder.path(), "lab");
         QVERIFY(killed.save({.spec = {.name = "first"}}) && next.save({.spec = {.name = "second"}}));
-        QCOMPARE(next.findLeft().newest->draft.spec.name, "first");
-        QVERIFY(!DraftStore(folder.path(), "other").findLeft().newest);
+        QCOMPARE(next.findUnfinished().newest->draft.spec.name, "first");
+        QVERIFY(!DraftStore(folder.path(), "other").findUnfinished().newest);
         next.clear();
-        QVERIFY(!killed.findLeft().newest);
+        QVERIFY(!killed.findUnfinished().newest);
     }
 
     void setsAsideWhatItWouldMisread_data()
@@ -117,11 +117,11 @@ private slots:
         const QByteArray later = json("{'version': 99, 'context': 'lab', 'job': {}}");
         writeFile(folder.filePath("later.json"), later);
         const DraftStore store(folder.path(), "lab");
-        const DraftStore::Findings found = store.findLeft();
+        const DraftStore::Findings found = store.findUnfinished();
         QVERIFY(!found.newest);
         QCOMPARE(found.complaints, QStringList{"A damaged file was set aside as " + path + ".damaged."});
         QCOMPARE(readFile(path + ".damaged"), bytes);
-        QCOMPARE(store.findLeft().complaints, QStringList());
+        QCOMPARE(store.findUnfinished().complaints, QStringList());
         QCOMPARE(readFile(folder.filePath("later.json")), later);
     }
 

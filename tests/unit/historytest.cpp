@@ -93,7 +93,7 @@ struct RecorderBench
 
     explicit RecorderBench(const QList<Job> &jobs, const QString &user = "me")
     {
-        QObject::connect(&recorder, &HistoryRecorder::happened, &recorder,
+        QObject::connect(&recorder, &HistoryRecorder::jobStartedOrEnded, &recorder,
                          [this](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
         recorder.follow(cluster, user);
         show(jobs);

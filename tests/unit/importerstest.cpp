@@ -87,14 +87,14 @@ private slots:
         QCOMPARE(valueAt(kai, "spec.schedulerName"), "kai-scheduler");
         QCOMPARE(valueAt(kai, "metadata.annotations.gpu-fraction"), "0.5");
         QCOMPARE(memberOf(valueAt(kai, "metadata.labels"), "kai.scheduler/queue"), "vision");
-        QVERIFY(valueAt(kai, "spec.containers.0.resources").is_null());
+        QVERIFY(isAbsentAt(kai, "spec.containers.0.resources"));
 
         const Json runAi = podOf("--gpu-memory 4G --interactive --preemptible", {"run.ai", "scheduling.run.ai"});
         QCOMPARE(valueAt(runAi, "spec.schedulerName"), "runai-scheduler");
         QCOMPARE(valueAt(runAi, "metadata.annotations.gpu-memory"), "4000");
         QCOMPARE(valueAt(runAi, "metadata.labels.priorityClassName"), "interactive-preemptible");
         QCOMPARE(valueAt(podOf("-g 1", {"run.ai"}, "team"), "spec.schedulerName"), "runai-scheduler");
-        QVERIFY(valueAt(podOf("-g 1", {}, "team"), "spec.schedulerName").is_null());
+        QVERIFY(isAbsentAt(podOf("-g 1", {}, "team"), "spec.schedulerName"));
     }
 
     void everyFlagIsInTheManual()
@@ -210,9 +210,9 @@ private slots:
     {
         Job whole{.progress = {JobState::Running}};
         const Job failed{.progress = {JobState::Failed, Reason::ExitCode, "Ended."}};
-        k8s::absorb(whole, failed, "evaluator");
+        k8s::mergeRoleRow(whole, failed, "evaluator");
         QVERIFY(whole.progress == (Progress{JobState::Running, Reason::None, "evaluator: Ended."}));
-        k8s::absorb(whole, failed, "chief");
+        k8s::mergeRoleRow(whole, failed, "chief");
         QCOMPARE(whole.progress.state, JobState::Failed);
     }
 

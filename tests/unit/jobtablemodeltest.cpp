@@ -90,7 +90,7 @@ private slots:
             selection.select(model.index(model.rowOf("old-7"), 0),
                              QItemSelectionModel::Select | QItemSelectionModel::Rows);
 
-            JobArrangement wanted;
+            JobSortFilter wanted;
             for (int step = 0; step < 6; ++step) {
                 wanted = {{random.oneOf({"o", "ops"})},
                           StateGroup::All,

@@ -43,6 +43,12 @@ private slots:
         QCOMPARE(parseJson(QByteArray(1'000'000, '[') + QByteArray(1'000'000, ']')), Json());
     }
 
+    void halfASurrogatePairSpoilsOnlyItself()
+    {
+        const Json texts = parseJson(json("['caf\\udce9', '\\ud83d', '\\ud83d\\ude00', '\\\\ud83d']"));
+        QCOMPARE(asTexts(texts), (QStringList{"caf�", "�", "😀", "\\ud83d"}));
+    }
+
     void anyTextComesBack()
     {
         forSeeds(200, [](Random &random) {

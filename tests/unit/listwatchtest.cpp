@@ -198,16 +198,42 @@ private slots:
         QCOMPARE(watch.socket->state(), QAbstractSocket::ConnectedState);
     }
 
-    void aLateReaderWhoseListFailsIsServedByTheNextWholeOne()
+    void aLateReaderWhoseListFailsDisturbsNobodyElse()
     {
-        Fixture f;
-        f.list({"a"}).begin();
+        ManualClock clock;
+        Fixture f{clock};
+        const auto watch = f.list({"a"});
+        watch.begin();
+        watch.write(change("ADDED", pod("b", 11)));
+        QVERIFY(eventually([&] { return f.names().size() == 2; }));
         const Informer<VersionRecord> late(f.watch);
         f.server.next().answer(500, "{}");
         QTRY_COMPARE(late.status().state, FeedStatus::Unavailable);
-        VERIFY_CONTAINS(f.list({"a", "b"}).target, "watch=1");
-        QCOMPARE(versionsIn(late), (QStringList{"a@1", "b@1"}));
-        QCOMPARE(late.status().state, FeedStatus::Live);
+        clock.advance(6s);
+        f.server.next().answer(200, page({"a", "b"}));
+        QTRY_COMPARE(late.status().state, FeedStatus::Live);
+        QCOMPARE(late.records().size(), 2U);
+        QCOMPARE(f.informer.status().state, FeedStatus::Live);
+        QCOMPARE(watch.socket->state(), QAbstractSocket::ConnectedState);
+    }
+
+    void aNewcomerIsNotToldAnEarlierFailure()
+    {
+        ScriptedServer server;
+        net::NetworkThread network;
+        ApiReader reader(network, Endpoint{.server = server.url()});
+        Cache cache(reader);
+        int status = 403;
+        server.serve([&status](const ScriptedServer::Exchange &exchange) {
+            exchange.target.contains("watch=1") ? exchange.begin() : exchange.answer(status, page({"a"}));
+        });
+        const auto refused = cache.store<VersionRecord>("/pods");
+        QTRY_COMPARE(refused->status().state, FeedStatus::Unavailable);
+        status = 200;
+        const auto newcomer = cache.store<VersionRecord>("/pods");
+        QList<FeedStatus::State> states;
+        connect(newcomer.get(), &StoreBase::statusChanged, this, [&] { states.append(newcomer->status().state); });
+        QTRY_COMPARE(states, QList{FeedStatus::Live});
     }
 
     void storesOfOneCollectionShareAWatchThatEndsWithTheLast()

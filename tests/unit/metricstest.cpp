@@ -38,7 +38,7 @@ public:
     }
 
     [[nodiscard]] quint16 localPort() const override { return m_port; }
-    void findComplaint(QObject *, std::function<void(const Error &)>) override {}
+    void findLogError(QObject *, std::function<void(const Error &)>) override {}
     void findEntry(QObject *, std::function<void(const QString &)>) override {}
 
 private:

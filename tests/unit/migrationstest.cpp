@@ -47,7 +47,7 @@ private slots:
     void aDraftKeepsEveryOption()
     {
         const QString folder = storedByVersion1("drafts");
-        const DraftStore::Findings found = DraftStore(folder, "lab").findLeft();
+        const DraftStore::Findings found = DraftStore(folder, "lab").findUnfinished();
         QCOMPARE(found.complaints, {});
         const JobSpec typed =
             specFromText(
@@ -66,7 +66,7 @@ private slots:
 
     void aDraftOfACopyIsStillOne()
     {
-        const JobSpec copy = DraftStore(storedByVersion1("copy"), "lab").findLeft().newest.value().draft.spec;
+        const JobSpec copy = DraftStore(storedByVersion1("copy"), "lab").findUnfinished().newest.value().draft.spec;
         QCOMPARE(copy.name, "first-2");
         QCOMPARE(copy.origin, (Origin{"[]", "first", "/data/tb/first"}));
         QCOMPARE(copy.copied.name, "first");

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/shellwords.h"
 #include "k8s/planning/planner.h"
-#include "k8s/submit/recall.h"
+#include "k8s/submit/jobspecfetch.h"
 #include "models/formats/flags/submitflags.h"
 #include "models/planning/sweep.h"
 #include "models/rules/input/logdir.h"

@@ -60,8 +60,8 @@ private slots:
                  "{'limits':{'nvidia.com/gpu':'2'},'requests':{'memory':'1Gi'}}");
         QCOMPARE(text(valueAt(container, "args")), "['--lr','1']");
         QCOMPARE(text(valueAt(podOf(job), "volumes.0.hostPath")), "{'path':'/mnt','type':'Directory'}");
-        QVERIFY(valueAt(container, "command").is_null());
-        QVERIFY(valueAt(container, "imagePullPolicy").is_null());
+        QVERIFY(isAbsentAt(container, "command"));
+        QVERIFY(isAbsentAt(container, "imagePullPolicy"));
     }
 
     void theViewerHasTheTrainersIdentityAndNoGpu()
@@ -125,7 +125,7 @@ private slots:
         QFETCH(const bool, isSecret);
         const Json entry = valueAt(podOf(planned("-e '" + variable + "'", "Job")), "containers.0.env.0");
         QCOMPARE(valueAt(entry, "valueFrom.secretKeyRef.name") == "run-credentials", isSecret);
-        QCOMPARE(valueAt(entry, "value").is_null(), isSecret);
+        QCOMPARE(isAbsentAt(entry, "value"), isSecret);
     }
 
     void aClaimForOnePodGetsASidecar()

@@ -71,7 +71,7 @@ private:
 QStringList allowanceTexts(const Queue &queue)
 {
     QStringList texts;
-    std::ranges::transform(queue.allowances, std::back_inserter(texts), &Allowance::text);
+    std::ranges::transform(queue.allowances, std::back_inserter(texts), &QueueQuota::text);
     return texts;
 }
 

@@ -64,7 +64,7 @@ struct Crowd : Cluster, Jobs, Namespaces, AccessReview
 QString lackedWith(const QByteArray &status, UserAction action, const QString &kind = {}, bool checksUpgrades = false)
 {
     const Json rules = asObject(parseJson(json(status)));
-    return textOf(lackingFor(action, kind, std::bind_front(mayHave, rules), checksUpgrades));
+    return textOf(missingPermissions(action, kind, std::bind_front(mayHave, rules), checksUpgrades));
 }
 
 QByteArray rule(const QByteArray &verbs, const QByteArray &group, const QByteArray &resource,

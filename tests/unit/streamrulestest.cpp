@@ -119,7 +119,7 @@ private slots:
         writeFile("target/other", "old");
         QFile::link(QDir::home().filePath("outside"), QDir::home().filePath("target/link"));
         const auto place = [](const FileTree &tree) {
-            LocalStage stage(QFile::encodeName(QDir::home().filePath("target")));
+            StagingFolder stage(QFile::encodeName(QDir::home().filePath("target")));
             Result<void> step = stage.create();
             for (const auto &[path, entry] : tree) {
                 QFile file;

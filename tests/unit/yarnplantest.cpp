@@ -100,7 +100,7 @@ private slots:
         QCOMPARE(memberOf(valueAt(worker, "configuration.properties"),
                           "yarn.service.container-state-report-as-service-state"),
                  "true");
-        QVERIFY(valueAt(component(plan, "tensorboard"), "resource.additional").is_null());
+        QVERIFY(isAbsentAt(component(plan, "tensorboard"), "resource.additional"));
         const Json service = plan.json();
         QCOMPARE(valueAt(service, "configuration.env.YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS"), "/mnt/data:/data:rw");
         QCOMPARE(valueAt(service, "quicklinks.Tensorboard"), "http://tensorboard-0.mnist.${USER}.example.test:6006");

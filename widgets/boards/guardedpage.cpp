@@ -61,7 +61,7 @@ GuardedPage::GuardedPage(QUrl origin, QWebEngineProfile *profile, QWidget *view)
 {
     profile->setUrlRequestInterceptor(new OriginGuard(m_origin, profile));
     connect(this, &QWebEnginePage::proxyAuthenticationRequired, this,
-            [pass = PageProxy::instance().issuePass(m_origin, this)](const QUrl &, QAuthenticator *login) {
+            [pass = PageProxy::instance().issueProxyLogin(m_origin, this)](const QUrl &, QAuthenticator *login) {
                 login->setUser(pass);
             });
     settings()->setUnknownUrlSchemePolicy(QWebEngineSettings::DisallowUnknownUrlSchemes);

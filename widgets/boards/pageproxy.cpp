@@ -151,7 +151,7 @@ QByteArray PageProxy::engineFlags() const
            + " --proxy-bypass-list=<-loopback> --force-webrtc-ip-handling-policy=disable_non_proxied_udp";
 }
 
-QString PageProxy::issuePass(const QUrl &origin, QObject *owner)
+QString PageProxy::issueProxyLogin(const QUrl &origin, QObject *owner)
 {
     const QString pass = QUuid::createUuid().toString(QUuid::Id128);
     const QByteArray authorization = "Basic " + (pass.toLatin1() + ':').toBase64();

@@ -19,7 +19,7 @@ public:
     /// Returns the flags that confine Chromium to this proxy.
     [[nodiscard]] QByteArray engineFlags() const;
     /// Returns a proxy user name that, with an empty password, reaches `origin` while `owner` lives.
-    [[nodiscard]] QString issuePass(const QUrl &origin, QObject *owner);
+    [[nodiscard]] QString issueProxyLogin(const QUrl &origin, QObject *owner);
     /// Returns the origin that a Proxy-Authorization header's value may reach, or an empty URL if it is not a pass.
     [[nodiscard]] QUrl originFor(const QByteArray &authorization) const { return m_origins.value(authorization); }
 

@@ -25,7 +25,7 @@ bool hasUseOfHeldGpus(const Accounts &accounts, const Unit &unit, const Utilisat
 {
     const ReadingIndex readings(utilisation);
     for (const NodeAccount &node : accounts.nodes) {
-        for (const Holding &holding : node.unit == unit ? node.holdings : QList<Holding>()) {
+        for (const GpuAllocation &holding : node.unit == unit ? node.holdings : QList<GpuAllocation>()) {
             for (const GpuReading &gpu : readings.of(node, holding)) {
                 if (gpu.use && !isWholeCardFigure(gpu, unit))
                     return true;

@@ -221,7 +221,7 @@ QList<JobPtr> FleetMap::jobsShown() const
     for (const NodeAccount &node : m_nodes) {
         for (const GpuCell &cell : cellsOf(node, m_readings, m_idleAfter)) {
             if (!seen.contains(jobIdOf(cell)))
-                seen.insert(jobs.emplace_back(cell.holding.value_or(Holding()).job)->id);
+                seen.insert(jobs.emplace_back(cell.holding.value_or(GpuAllocation()).job)->id);
         }
     }
     return jobs;

@@ -18,7 +18,7 @@ std::optional<double> quotaOf(const ShareAccount &team, const QList<Queue> &queu
         if (queue.nameSpace != team.name || queue.kind == Queue::KueueLocal)
             continue;
         std::optional<double> limit;
-        for (const Allowance &allowance : queue.allowances) {
+        for (const QueueQuota &allowance : queue.allowances) {
             if (allowance.resource == team.unit.resource && allowance.limit)
                 limit = limit.value_or(0) + static_cast<double>(*allowance.limit) / 1000;
         }

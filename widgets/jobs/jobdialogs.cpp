@@ -48,8 +48,7 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
     for (const JobPtr &job : jobs)
         reruns->append({job});
     const Job &first = *jobs.first();
-    const QStringList taken = workspace.jobs().namesIn(first.nameSpace);
-    const QString suggested = nameOfCopy(first.name, first.isNumbered, taken);
+    const QString suggested = nameOfCopy(first.name, first.isNumbered, workspace.jobs().namesIn(first.nameSpace));
 
     const bool isOne = jobs.size() == 1;
     auto *dialog = new FormDialog(
@@ -63,8 +62,8 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
                                                            Tr::tr("The original's, to continue its run")});
     dialog->setAction([=, cluster = workspace.cluster()](QObject *owner, const Callback<void> &done) {
         for (Rerun &rerun : *reruns) {
-            const QString typed = name ? name->text().trimmed() : suggested;
-            rerun.name = typed == suggested ? std::nullopt : std::optional(typed);
+            rerun.name = name ? std::optional(name->text().trimmed()) : std::nullopt;
+            rerun.isNameSuggested = rerun.name == suggested;
             rerun.sharesOutput = output->currentIndex() == 1;
         }
         runEachAgain(cluster, reruns, onSubmitted, owner, [=](const Result<void> &outcome) {
@@ -73,7 +72,7 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
                 return;
             }
             prepareRerun(*cluster, reruns->first(), owner, [=](const Result<SubmitRequest> &copy) {
-                done(copy.map([&](const SubmitRequest &request) { onQuestion({withFreeName(request, taken).spec}); }));
+                done(copy.map([&](const SubmitRequest &request) { onQuestion({request.spec}); }));
             });
         });
     });
@@ -94,7 +93,7 @@ void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &jo
     QObject::connect(name, &QLineEdit::textChanged, dialog, refresh);
     refresh();
     dialog->setAction([=](QObject *owner, const Callback<void> &done) {
-        cluster->submitter()->recall(job, owner, [=](const Result<JobSpec> &recalled) {
+        cluster->submitter()->fetchSpec(job, owner, [=](const Result<JobSpec> &recalled) {
             done(recalled.and_then([=](const JobSpec &spec) {
                 return templates.save(name->text().trimmed(), spec, replaces->isChecked());
             }));

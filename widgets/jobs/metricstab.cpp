@@ -158,37 +158,39 @@ void MetricsTab::refresh()
     QStringList remarks;
     if (m_selectedCount > maxChartedJobs)
         remarks.append(Tr::tr("Only the first %1 of %2 jobs are charted.").arg(maxChartedJobs).arg(m_selectedCount));
-    Placeholder::Content denial{Tr::tr("No job selected"), Tr::tr("Select a job to chart it, or several to compare.")};
+    Placeholder::Content placeholder{Tr::tr("No job selected"),
+                                     Tr::tr("Select a job to chart it, or several to compare.")};
     bool isBusy = false;
     for (const JobPtr &job : std::as_const(m_jobs)) {
-        denial = denialReasonOf(*job);
-        isBusy |= denial.isBusy;
-        if (!denial.title.isEmpty())
-            remarks.append(m_jobs.size() > 1 ? Tr::tr("%1: %2.").arg(job->name, denial.title) : denial.message);
+        placeholder = placeholderFor(*job);
+        isBusy |= placeholder.isBusy;
+        if (!placeholder.title.isEmpty())
+            remarks.append(m_jobs.size() > 1 ? Tr::tr("%1: %2.").arg(job->name, placeholder.title)
+                                             : placeholder.message);
     }
     if (m_jobs.size() > 1)
-        denial = {.title = isBusy ? Tr::tr("Loading") : Tr::tr("Nothing to chart"),
-                  .message = firstLinesOf(remarks, 3),
-                  .isBusy = isBusy};
-    denial.offers = offers();
-    m_placeholder->present(denial);
+        placeholder = {.title = isBusy ? Tr::tr("Loading") : Tr::tr("Nothing to chart"),
+                       .message = firstLinesOf(remarks, 3),
+                       .isBusy = isBusy};
+    placeholder.offers = offers();
+    m_placeholder->present(placeholder);
 
     const bool hasChart = !series().isEmpty();
     m_remark->setText(hasChart ? oneLine(remarks.join(u' ')) : QString());
     m_remark->setToolTip(hasChart ? plainToolTip(remarks.join(u'\n')) : QString());
-    m_offers->setOffers(hasChart ? denial.offers : QList<Offer>());
+    m_offers->setOffers(hasChart ? placeholder.offers : QList<Offer>());
     m_toolbar->setVisible(!m_listedTags.isEmpty());
     m_pages->setCurrentIndex(hasChart ? 0 : 1);
 }
 
-Placeholder::Content MetricsTab::denialReasonOf(const Job &job) const
+Placeholder::Content MetricsTab::placeholderFor(const Job &job) const
 {
     if (!m_cluster->forwards())
         return {Tr::tr("No metrics"), Tr::tr("This cluster cannot forward ports, so TensorBoard is out of reach.")};
     if (job.board.address.isEmpty() && !job.hasBoard)
         return {Tr::tr("No TensorBoard"), Tr::tr("Metrics come from a job's TensorBoard, and this job has none.")};
     if (job.board.address.isEmpty())
-        return obstacleOfStoppedBoard(job);
+        return placeholderForStoppedBoard(job);
 
     const ScalarReading *reading = m_overlay.readingOf(job.id);
     const Placeholder::Content loading{Tr::tr("Loading"), Tr::tr("Asking TensorBoard for its scalars."), {}, {}, true};
@@ -218,7 +220,7 @@ Placeholder::Content MetricsTab::denialReasonOf(const Job &job) const
     return {};
 }
 
-Placeholder::Content MetricsTab::obstacleOfStoppedBoard(const Job &job) const
+Placeholder::Content MetricsTab::placeholderForStoppedBoard(const Job &job) const
 {
     const QString cannotStart = Tr::tr("TensorBoard cannot start");
     const auto launch = m_launches.find(job.id);

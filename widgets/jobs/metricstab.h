@@ -53,8 +53,8 @@ private:
     [[nodiscard]] bool canStartBoard(const Job &job) const;
     [[nodiscard]] QList<Offer> offers();
     /// Returns why a job's lines are missing or incomplete. The title is empty if they are complete.
-    [[nodiscard]] Placeholder::Content denialReasonOf(const Job &job) const;
-    [[nodiscard]] Placeholder::Content obstacleOfStoppedBoard(const Job &job) const;
+    [[nodiscard]] Placeholder::Content placeholderFor(const Job &job) const;
+    [[nodiscard]] Placeholder::Content placeholderForStoppedBoard(const Job &job) const;
 
     // The cluster is declared first so that it outlives the forwards in m_launches.
     std::shared_ptr<Cluster> m_cluster;

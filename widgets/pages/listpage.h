@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/domain/cluster.h"
-#include "models/feeds/widewatch.h"
+#include "models/feeds/allnamespaceswatch.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
 

@@ -21,7 +21,7 @@ QString detailsOf(const QueueLine &line)
         parts.append((queue.kind == Queue::KueueCluster ? Tr::tr("cohort %1") : Tr::tr("in %1")).arg(queue.parent));
     if (line.allowance && !line.allowance->flavor.isEmpty())
         parts.append(Tr::tr("flavor %1").arg(line.allowance->flavor));
-    for (const Allowance &other : queue.allowances) {
+    for (const QueueQuota &other : queue.allowances) {
         if (!isAcceleratorResource(other.resource) && other != line.allowance)
             parts.append(other.text());
     }
@@ -49,7 +49,7 @@ QList<QueueLine> linesOf(const QueueView &view)
     for (const Queue &queue : view.queues) {
         if (queue.allowances.isEmpty() && queue.kind != Queue::Scheduler)
             lines.append({queue, std::nullopt});
-        for (const Allowance &allowance : queue.allowances) {
+        for (const QueueQuota &allowance : queue.allowances) {
             if (isAcceleratorResource(allowance.resource) || &allowance == &queue.allowances.first())
                 lines.append({queue, allowance});
         }
@@ -60,7 +60,7 @@ QList<QueueLine> linesOf(const QueueView &view)
 RowTable::Row queueRow(const QueueLine &line)
 {
     const Queue &queue = line.queue;
-    const Allowance allowance = line.allowance.value_or(Allowance());
+    const QueueQuota allowance = line.allowance.value_or(QueueQuota());
     const bool isFull = allowance.limit && allowance.used >= *allowance.limit && !allowance.mayBorrow;
     QString state = isFull ? Tr::tr("Full") : Tr::tr("Open");
     Tone tone = isFull ? Tone::Waiting : Tone::Good;

@@ -13,7 +13,7 @@ namespace gpuperch {
 struct QueueLine
 {
     Queue queue;
-    std::optional<Allowance> allowance;
+    std::optional<QueueQuota> allowance;
 };
 
 inline constexpr int allowanceBarColumn = 2;

@@ -7,7 +7,7 @@
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/queues/allowancebar.h"
+#include "widgets/queues/quotabar.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -70,7 +70,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
     m_queueTable->setAccessibleName(Tr::tr("Queues and quotas"));
     m_waiterTable->setAccessibleName(Tr::tr("Waiting jobs"));
     m_queueTable->setItemDelegateForColumn(
-        allowanceBarColumn, new AllowanceBar([this](int row) { return m_lines.value(row).allowance; }, this));
+        allowanceBarColumn, new QuotaBar([this](int row) { return m_lines.value(row).allowance; }, this));
     QWidget *capacity = fill(
         makeCard(), column({makeLabel(Tr::tr("On the nodes, whatever the quotas allow"), role::muted), m_capacity}, 4),
         14, 12);

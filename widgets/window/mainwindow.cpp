@@ -129,10 +129,11 @@ void MainWindow::dropEvent(QDropEvent *event)
 void MainWindow::announceJobs()
 {
     auto *notifier = new Notifier(this);
-    connect(&m_workspace.recorder(), &HistoryRecorder::happened, notifier, [this, notifier](const JobPtr &job) {
-        if (m_workspace.preferences().notifies())
-            notifier->announce(job);
-    });
+    connect(&m_workspace.recorder(), &HistoryRecorder::jobStartedOrEnded, notifier,
+            [this, notifier](const JobPtr &job) {
+                if (m_workspace.preferences().notifies())
+                    notifier->announce(job);
+            });
     connect(notifier, &Notifier::jobClicked, this, [this](const QString &jobId) {
         showPage(jobsPageId);
         m_jobs->select(jobId);

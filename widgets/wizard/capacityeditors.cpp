@@ -94,8 +94,8 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
         return {};
     if (occupancy.status().state != FeedStatus::Live)
         return {.message = Tr::tr("The cluster's state is not getting through."), .title = Forecast().title()};
-    const Situation situation{occupancy.fleet(), occupancy.queues(), occupancy.jobs().jobsById(), draft.facts(),
-                              QDateTime::currentSecsSinceEpoch()};
+    const ClusterSnapshot situation{occupancy.fleet(), occupancy.queues(), occupancy.jobs().jobsById(), draft.facts(),
+                                    QDateTime::currentSecsSinceEpoch()};
     const Forecast forecast = forecastOf(*draft.plan().demand, situation);
     Notice::Content content{.tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
                             .message = forecast.message,

@@ -39,13 +39,13 @@ void DraftKeeper::finish()
 
 void DraftKeeper::offerLeft()
 {
-    const DraftStore::Findings found = m_store.findLeft();
+    const DraftStore::Findings found = m_store.findUnfinished();
     const QString complaints = firstLinesOf(found.complaints, 3);
     if (!found.newest) {
         presentDismissible({Tone::Waiting, complaints});
         return;
     }
-    const DraftStore::Left left = *found.newest;
+    const DraftStore::UnfinishedDraft left = *found.newest;
     const auto askToRestore = [this, left] {
         if (m_draft.isEdited())
             confirm(this, Tr::tr("Replace this job with the draft? What you typed will be lost."), Tr::tr("Replace"),
@@ -65,7 +65,7 @@ void DraftKeeper::offerLeft()
              .offers = {{Tr::tr("Restore it"), askToRestore}, {Tr::tr("Discard it"), discard}}});
 }
 
-void DraftKeeper::restore(const DraftStore::Left &left)
+void DraftKeeper::restore(const DraftStore::UnfinishedDraft &left)
 {
     if (m_draft.isSubmitting())
         return;

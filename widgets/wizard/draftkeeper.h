@@ -17,7 +17,7 @@ public:
 
 private:
     void offerLeft();
-    void restore(const DraftStore::Left &left);
+    void restore(const DraftStore::UnfinishedDraft &left);
     bool save();
 
     Draft &m_draft;

@@ -18,7 +18,7 @@ Poller::Poller(std::chrono::seconds pause, Round round, QObject *parent)
     m_timer.start(0);
 }
 
-void Poller::hurry()
+void Poller::pollSoon()
 {
     m_isHurried = true;
     if (m_timer.isActive())

@@ -18,7 +18,7 @@ public:
     Poller(std::chrono::seconds pause, Round round, QObject *parent);
 
     /// Starts the next round as soon as none is running. Call it when something has changed.
-    void hurry();
+    void pollSoon();
 
 private:
     const std::chrono::seconds m_usualPause;

@@ -52,7 +52,7 @@ void ApplicationFeed::watch(QObject *owner, const std::function<void()> &onChang
     connect(this, &ApplicationFeed::changed, owner, onChange);
     if (std::exchange(m_isResting, false)) {
         m_status = {};
-        m_poller.hurry();
+        m_poller.pollSoon();
     } else if (m_status.state != FeedStatus::Loading) {
         QTimer::singleShot(0, owner, onChange);
     }
@@ -62,10 +62,10 @@ void ApplicationFeed::refresh(const QString &id)
 {
     if (const auto entry = m_entries.find(id); entry != m_entries.end())
         entry->lookedAt = 0;
-    m_poller.hurry();
+    m_poller.pollSoon();
 }
 
-Application ApplicationFeed::recollected(Application application) const
+Application ApplicationFeed::withCachedService(Application application) const
 {
     if (application.service.empty())
         application.service = m_entries.value(application.id).application.service;

@@ -36,7 +36,7 @@ public:
     [[nodiscard]] const QHash<QString, Entry> &entries() const { return m_entries; }
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
     /// Returns `application`, adding the service specification that was seen while it ran if it has none.
-    [[nodiscard]] Application recollected(Application application) const;
+    [[nodiscard]] Application withCachedService(Application application) const;
 
 signals:
     void changed();

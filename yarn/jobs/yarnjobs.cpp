@@ -47,7 +47,7 @@ void YarnJobs::describe(const JobRef &job, QObject *owner, Callback<JobDetails> 
 {
     findApplication(m_client, job, Depth::Running, owner, [this, done](const Result<Application> &found) {
         done(found.map([this](const Application &application) {
-            JobDetails details = detailsOf(m_feed.recollected(application));
+            JobDetails details = detailsOf(m_feed.withCachedService(application));
             details.job = m_feed.qualified(details.job);
             return details;
         }));
@@ -61,7 +61,7 @@ void YarnJobs::diagnose(const JobRef &job, QObject *owner, Callback<Job> done)
             done(failure(found.error()));
             return;
         }
-        Job row = m_feed.qualified(rowOf(m_feed.recollected(*found)));
+        Job row = m_feed.qualified(rowOf(m_feed.withCachedService(*found)));
         const auto culprit = std::ranges::find_if(
             found->instances, [](const Instance &each) { return !each.isBoard() && each.exitCode.value_or(0) != 0; });
         if (row.progress.remedy.action != Remedy::ShowLogs || culprit == found->instances.end()) {

@@ -56,7 +56,7 @@ void describeComponent(Service &service, const QString &name, const JobSpec &spe
     // A cluster without GPUs refuses even a request for none.
     if (!spec.gpus.isEmpty())
         service.setIn(name, {u"resource"_s, u"additional"_s, gpuResource},
-                      spec.gpuCount() > 0 ? Json(Json{{"value", spec.gpuCount()}}) : Json());
+                      spec.gpuCount() > 0 ? Json{{"value", spec.gpuCount()}} : Json());
 }
 
 void addComponents(Service &service, const JobSpec &spec)

@@ -60,11 +60,11 @@ void YarnSubmitter::gatherFacts(const QString &, QObject *owner, Callback<Cluste
     });
 }
 
-void YarnSubmitter::recall(const JobRef &job, QObject *owner, Callback<JobSpec> done)
+void YarnSubmitter::fetchSpec(const JobRef &job, QObject *owner, Callback<JobSpec> done)
 {
     findApplication(m_client, job, Depth::Running, owner, [this, done](const Result<Application> &found) {
         done(found.and_then([this](const Application &application) -> Result<JobSpec> {
-            if (const Json service = m_feed.recollected(application).service; !service.empty())
+            if (const Json service = m_feed.withCachedService(application).service; !service.empty())
                 return specOfService(withoutBoardSecret(service));
             return failure({Error::Refused, Tr::tr("YARN shows a job's specification only to its owner, and only while "
                                                    "it runs. “gpuperch resume %1” starts your own again.")

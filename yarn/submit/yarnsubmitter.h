@@ -16,7 +16,7 @@ public:
 
     [[nodiscard]] const Planner &planner() const override { return yarnPlanner(); }
     void gatherFacts(const QString &nameSpace, QObject *owner, Callback<ClusterFacts> done) override;
-    void recall(const JobRef &job, QObject *owner, Callback<JobSpec> done) override;
+    void fetchSpec(const JobRef &job, QObject *owner, Callback<JobSpec> done) override;
     Cancel submit(const Plan &plan, Mode mode, QObject *owner, Callback<SubmitResult> done) override;
 
 private:

@@ -24,7 +24,7 @@ bool isMode(const QString &text)
     return text.isEmpty() || text == u"ro" || text == u"rw";
 }
 
-QString onlyIf(bool isOn)
+QString switchValue(bool isOn)
 {
     return isOn ? u"true"_s : QString();
 }
@@ -36,9 +36,9 @@ QString newClaimOptions(const Volume &volume)
                            {u"storageclass="_s, volume.storageClass},
                            {u"size="_s, volume.size},
                            {u"path="_s, volume.mountPath},
-                           {access->second, onlyIf(volume.access != AccessMode::OneNode)},
-                           {u"ephemeral"_s, onlyIf(volume.isEphemeral)},
-                           {u"ro"_s, onlyIf(volume.readOnly)}});
+                           {access->second, switchValue(volume.access != AccessMode::OneNode)},
+                           {u"ephemeral"_s, switchValue(volume.isEphemeral)},
+                           {u"ro"_s, switchValue(volume.readOnly)}});
 }
 
 QString redactedIfAny(const QString &password)
@@ -60,7 +60,7 @@ QString gitOptions(const Volume &volume)
                            {u"target="_s, volume.mountPath},
                            {u"folder="_s, volume.folder},
                            {u"image="_s, volume.image},
-                           {u"ro"_s, onlyIf(volume.readOnly)}});
+                           {u"ro"_s, switchValue(volume.readOnly)}});
 }
 
 Result<OptionList> optionsIn(const QString &text, const QString &known)
@@ -203,14 +203,14 @@ QStringList volumeWords(const Volume &volume)
         return {u"--smb"_s, optionListText({{u"source="_s, volume.source},
                                             {u"path="_s, volume.mountPath},
                                             {u"secret="_s, volume.secret},
-                                            {u"ro"_s, onlyIf(volume.readOnly)}})};
+                                            {u"ro"_s, switchValue(volume.readOnly)}})};
     case Volume::Bucket:
         return {u"--s3"_s, optionListText({{u"bucket="_s, volume.source},
                                            {u"url="_s, volume.server},
                                            {u"key="_s, volume.user},
                                            {u"secret="_s, redactedIfAny(volume.password)},
                                            {u"target="_s, volume.mountPath},
-                                           {u"ro"_s, onlyIf(volume.readOnly)}})};
+                                           {u"ro"_s, switchValue(volume.readOnly)}})};
     case Volume::Git:
         return {u"--git-sync"_s, gitOptions(withLoginApart(volume))};
     }

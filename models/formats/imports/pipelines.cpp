@@ -21,7 +21,7 @@ Result<Json> templateFrom(Json value)
             return badInput(Tr::tr("pod_template_spec: %1").arg(parsed.error().message));
         value = valueAt(parsed->first(), "0");
     }
-    if (!value.is_null() && !value.is_null() && value != QString() && !valueAt(value, "spec").is_object())
+    if (!value.is_null() && !(value.is_string() && asText(value).isEmpty()) && !valueAt(value, "spec").is_object())
         return badInput(Tr::tr("pod_template_spec must be an object with a “spec”."));
     return asObject(value);
 }

@@ -24,7 +24,7 @@ public:
     [[nodiscard]] Json object(const QStringList &path)
     {
         const Json value = at(path);
-        if (!value.is_object() && !value.is_null() && !value.is_null())
+        if (!value.is_object() && !value.is_null())
             fail(path, Tr::tr("It must be an object, in braces."));
         return asObject(value);
     }
@@ -50,7 +50,7 @@ public:
     [[nodiscard]] QStringList unread(const QStringList &path = {}) const
     {
         const Json value = at(path);
-        if (m_read.contains(path) || value.is_null() || value == QString())
+        if (m_read.contains(path) || value.is_null() || (value.is_string() && asText(value).isEmpty()))
             return {};
         QStringList fields = value.is_object() ? QStringList() : QStringList{path.join(u'.')};
         for (const QString &key : keysOf(value))
@@ -59,12 +59,12 @@ public:
     }
 
 private:
-    [[nodiscard]] Json at(const QStringList &path) const
+    [[nodiscard]] const Json &at(const QStringList &path) const
     {
-        Json value = m_root;
+        const Json *value = &m_root;
         for (const QString &key : path)
-            value = memberOf(value, key);
-        return value;
+            value = &memberOf(*value, key);
+        return *value;
     }
 
     Json m_root = Json::object();

@@ -78,7 +78,7 @@ QString historyQuery()
 QList<UsePoint> historyIn(const QByteArray &reply)
 {
     QMap<qint64, double> uses;
-    addPercentages(uses, valueAt(seriesIn(parseJson(reply)), "0"));
+    addPercentages(uses, itemOf(seriesIn(parseJson(reply)), 0));
     QList<UsePoint> history;
     for (auto use = uses.cbegin(); use != uses.cend(); ++use)
         history.append({use.key(), use.value()});
@@ -110,19 +110,20 @@ QHash<QString, IdleInterval> spellsIn(const QByteArray &reply, qint64 step)
         if (const std::optional<GpuReading> gpu = gpuNamedBy(labelsOfSeries(series)); gpu && !gpu->pod.isEmpty())
             addPercentages(peaks[gpu->key()], series);
     }
-    QHash<QString, IdleInterval> spells;
+    QHash<QString, IdleInterval> intervals;
     for (auto gpu = peaks.cbegin(); gpu != peaks.cend(); ++gpu) {
-        std::optional<IdleInterval> spell;
+        std::optional<IdleInterval> interval;
         for (auto peak = gpu->cbegin(); peak != gpu->cend(); ++peak) {
             if (peak.value() > idleUse)
-                spell.reset();
+                interval.reset();
             else
-                spell = IdleInterval{spell && peak.key() - spell->to <= step ? spell->from : peak.key(), peak.key()};
+                interval = IdleInterval{interval && peak.key() - interval->to <= step ? interval->from : peak.key(),
+                                        peak.key()};
         }
-        if (spell)
-            spells.insert(gpu.key(), *spell);
+        if (interval)
+            intervals.insert(gpu.key(), *interval);
     }
-    return spells;
+    return intervals;
 }
 
 } // namespace gpuperch::prometheus

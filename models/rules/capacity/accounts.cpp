@@ -68,8 +68,8 @@ void addToPool(QList<PoolAccount> &pools, const Unit &unit, const QString &model
 
 void accountNodes(Accounts &accounts, const FleetView &fleet, const JobsByPod &jobs)
 {
-    QHash<QString, QList<const Load *>> loadsByNode;
-    for (const Load &load : fleet.loads)
+    QHash<QString, QList<const PodLoad *>> loadsByNode;
+    for (const PodLoad &load : fleet.loads)
         loadsByNode[load.node].append(&load);
     for (const Node &node : fleet.nodes.value_or(QList<Node>())) {
         Amounts present = node.allocatable;
@@ -86,7 +86,7 @@ void accountNodes(Accounts &accounts, const FleetView &fleet, const JobsByPod &j
                                 .isReserved = node.isReserved,
                                 .tally = tallyOf(node, resource)};
             account.unhealthy = *account.tally.total - node.allocatable.value(resource) / 1000;
-            for (const Load *load : loadsByNode.value(node.name)) {
+            for (const PodLoad *load : loadsByNode.value(node.name)) {
                 if (const qint64 count = (load->requests.value(resource) + 999) / 1000; count > 0)
                     account.holdings.append(
                         {load->nameSpace, load->name, jobs.value(podKeyOf(load->nameSpace, load->name)), count});
@@ -129,7 +129,7 @@ void accountShares(Accounts &accounts, const FleetView &fleet, const JobsByPod &
             accounts.waitingJobs.append(job);
     };
 
-    for (const Load &load : fleet.loads + fleet.waiting) {
+    for (const PodLoad &load : fleet.loads + fleet.waiting) {
         const JobPtr job = jobs.value(podKeyOf(load.nameSpace, load.name));
         const Node *node = nodes.value(load.node);
         // The shares that it holds are counted with their users.
@@ -165,7 +165,7 @@ bool showsDra(const FleetView &fleet)
                && std::ranges::none_of(node.capacity.keys(),
                                        [](const QString &name) { return isAcceleratorResource(name); });
     };
-    return std::ranges::any_of(fleet.loads, &Load::usesDra)
+    return std::ranges::any_of(fleet.loads, &PodLoad::usesDra)
            || std::ranges::any_of(fleet.nodes.value_or(QList<Node>()), hasUnlistedGpus);
 }
 

@@ -32,7 +32,7 @@ struct Tally
 };
 
 /// The accelerators that one pod holds on a node.
-struct Holding
+struct GpuAllocation
 {
     QString nameSpace;
     QString pod;
@@ -50,7 +50,7 @@ struct NodeAccount
     bool isReserved = false;
     qint64 unhealthy = 0;
     Tally tally;
-    QList<Holding> holdings; ///< The visible holdings, oldest first.
+    QList<GpuAllocation> holdings; ///< The visible holdings, oldest first.
 };
 
 /// The counts of one Unit, or one GPU model, over all nodes.

@@ -113,7 +113,7 @@ void choose(const GpuOffer &offer, const QList<GpuOffer> &all, JobSpec &spec)
 }
 
 QList<Fix> changesThatHelp(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &plan,
-                           const Situation &situation)
+                           const ClusterSnapshot &situation)
 {
     const std::shared_ptr<const Demand> demand = plan(spec).demand;
     const Forecast::Kind current =

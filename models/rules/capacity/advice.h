@@ -21,6 +21,6 @@ void choose(const GpuOffer &offer, const QList<GpuOffer> &all, JobSpec &spec);
 
 /// Returns the smallest change of each kind that would start the job sooner. Each is tried out through `plan`.
 [[nodiscard]] QList<Fix> changesThatHelp(const JobSpec &spec, const std::function<Plan(const JobSpec &)> &plan,
-                                         const Situation &situation);
+                                         const ClusterSnapshot &situation);
 
 } // namespace gpuperch

@@ -13,7 +13,7 @@ constexpr qsizetype fewestSimilarJobs = 2;
 /// When a pod will be gone, in seconds from now.
 struct Departure
 {
-    const Load *load;
+    const PodLoad *load;
     qint64 earliest = 0;
     qint64 latest = 0;
     bool isFromHistory = false;
@@ -32,7 +32,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::optional<Departure> departureOf(const Load &load) const
+    [[nodiscard]] std::optional<Departure> departureOf(const PodLoad &load) const
     {
         const JobPtr job = m_jobsByPod.value(load.nameSpace + u'/' + load.name);
         if (!job)
@@ -106,14 +106,14 @@ QString StartEstimate::text() const
                : Tr::tr("in %1 to %2").arg(rough(earliest), rough(latest));
 }
 
-std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<Load> &ahead, const FleetView &fleet,
+std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<PodLoad> &ahead, const FleetView &fleet,
                                            const QHash<QString, JobPtr> &jobs, qint64 now)
 {
     if (!fleet.nodes || !fleet.seesAllLoads)
         return std::nullopt;
     const Evidence evidence(jobs, now);
     QHash<QString, QList<Departure>> departuresByNode;
-    for (const Load &load : fleet.loads) {
+    for (const PodLoad &load : fleet.loads) {
         if (const std::optional<Departure> departure = evidence.departureOf(load))
             departuresByNode[load.node].append(*departure);
     }
@@ -124,7 +124,7 @@ std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<Lo
         if (!fit.couldServe() || fit.lacks.isEmpty())
             continue;
         PodNeeds withThoseAhead = needs;
-        for (const Load &load : ahead) {
+        for (const PodLoad &load : ahead) {
             if (load.needs && fitOn(node, *load.needs).couldServe())
                 addTo(withThoseAhead.requests, load.requests);
         }

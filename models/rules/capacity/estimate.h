@@ -19,7 +19,7 @@ struct StartEstimate
 
 /// Estimates when a node will have room for a pod and those `ahead` of it, from the time limits of its jobs and from
 /// how long similar jobs took. It has no side effects. Returns nullopt if no node's jobs give enough evidence.
-[[nodiscard]] std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<Load> &ahead,
+[[nodiscard]] std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<PodLoad> &ahead,
                                                          const FleetView &fleet, const QHash<QString, JobPtr> &jobs,
                                                          qint64 now);
 

@@ -17,7 +17,7 @@ QString someOf(QStringList names)
     return names.size() > namedJobs ? Tr::tr("%1 and %2 more").arg(first).arg(names.size() - namedJobs) : first;
 }
 
-QStringList jobNamesOf(const QList<Load> &loads, const Situation &situation)
+QStringList jobNamesOf(const QList<PodLoad> &loads, const ClusterSnapshot &situation)
 {
     QHash<QString, QString> namesByPod;
     for (const JobPtr &job : situation.jobs) {
@@ -25,7 +25,7 @@ QStringList jobNamesOf(const QList<Load> &loads, const Situation &situation)
             namesByPod.insert(job->nameSpace + u'/' + replica.name, job->name);
     }
     QStringList names;
-    for (const Load &load : loads)
+    for (const PodLoad &load : loads)
         names.append(namesByPod.value(load.nameSpace + u'/' + load.name, load.name));
     return names;
 }
@@ -57,7 +57,7 @@ QString shortageIn(const Queue &queue, const Amounts &total)
     for (const auto [resource, amount] : total.asKeyValueRange()) {
         bool isLimited = false;
         bool hasRoom = false;
-        for (const Allowance &allowance : queue.allowances) {
+        for (const QueueQuota &allowance : queue.allowances) {
             isLimited |= allowance.resource == resource;
             hasRoom |=
                 allowance.resource == resource && (!allowance.limit || allowance.used + amount <= *allowance.limit);
@@ -120,7 +120,7 @@ std::optional<Forecast> byQuota(const Demand &demand, const QueueView &view)
 // The scheduler keeps the room that it has made for a pod.
 QList<Node> withNominees(QList<Node> nodes, const FleetView &fleet)
 {
-    for (const Load &load : fleet.waiting) {
+    for (const PodLoad &load : fleet.waiting) {
         const auto node =
             load.nominatedNode.isEmpty() ? nodes.end() : std::ranges::find(nodes, load.nominatedNode, &Node::name);
         if (node != nodes.end() && node->used)
@@ -130,24 +130,25 @@ QList<Node> withNominees(QList<Node> nodes, const FleetView &fleet)
 }
 
 Forecast waitingForRoom(const Demand &demand, const PodNeeds &needs, const QList<Node> &nodes, int placed,
-                        const Situation &situation)
+                        const ClusterSnapshot &situation)
 {
     QHash<QString, QStringList> lacksByNode;
     for (const Node &node : nodes) {
         if (const Fit fit = fitOn(node, needs); fit.couldServe())
             lacksByNode.insert(node.name, fit.lacks);
     }
-    QList<Load> holders = situation.fleet.loads;
-    holders.removeIf([&](const Load &load) {
+    QList<PodLoad> holders = situation.fleet.loads;
+    holders.removeIf([&](const PodLoad &load) {
         return std::ranges::none_of(lacksByNode.value(load.node),
                                     [&load](const QString &resource) { return load.requests.value(resource) > 0; });
     });
     const std::optional<qint64> priority = priorityOf(demand, situation.queues);
-    if (!priority || std::ranges::any_of(holders, [&priority](const Load &load) { return load.priority < *priority; }))
+    if (!priority
+        || std::ranges::any_of(holders, [&priority](const PodLoad &load) { return load.priority < *priority; }))
         return {Forecast::CannotTell, Tr::tr("No node has room, but its priority may let it push other jobs aside.")};
 
-    QList<Load> ahead = situation.fleet.waiting;
-    ahead.removeIf([&](const Load &load) {
+    QList<PodLoad> ahead = situation.fleet.waiting;
+    ahead.removeIf([&](const PodLoad &load) {
         const auto isContested = [&](const Node &node) {
             return lacksByNode.contains(node.name) && fitOn(node, *load.needs).couldServe();
         };
@@ -166,7 +167,7 @@ Forecast waitingForRoom(const Demand &demand, const PodNeeds &needs, const QList
     return {Forecast::Waits, sentences.join(u' ')};
 }
 
-Forecast byPlacing(const Demand &demand, const Situation &situation)
+Forecast byPlacing(const Demand &demand, const ClusterSnapshot &situation)
 {
     QList<Node> nodes = withNominees(*situation.fleet.nodes, situation.fleet);
     Forecast forecast{Forecast::StartsNow};
@@ -189,7 +190,7 @@ Forecast byPlacing(const Demand &demand, const Situation &situation)
     return forecast;
 }
 
-QString doubtAbout(const Demand &demand, const Situation &situation)
+QString doubtAbout(const Demand &demand, const ClusterSnapshot &situation)
 {
     if (!demand.unmodelled.isEmpty())
         return Tr::tr("But %1 may keep it off, which gpuperch does not judge.").arg(demand.unmodelled);
@@ -201,7 +202,7 @@ QString doubtAbout(const Demand &demand, const Situation &situation)
             return Tr::tr("But the claim %1 may be tied to another node, or in use.").arg(name);
     }
     for (const Queue &queue : situation.queues.queues) {
-        const auto isOfLimits = [](const Allowance &each) { return each.resource.startsWith("limits."_L1); };
+        const auto isOfLimits = [](const QueueQuota &each) { return each.resource.startsWith("limits."_L1); };
         const bool isUnjudged = !queue.note.isEmpty() || std::ranges::any_of(queue.allowances, isOfLimits);
         if (queue.kind == Queue::Quota && queue.nameSpace == demand.nameSpace && isUnjudged)
             return Tr::tr("But the quota %1 has rules that gpuperch does not judge.").arg(queue.name);
@@ -218,7 +219,7 @@ QString Forecast::title() const
         .at(kind);
 }
 
-Forecast forecastOf(const Demand &demand, const Situation &situation)
+Forecast forecastOf(const Demand &demand, const ClusterSnapshot &situation)
 {
     const std::optional<QList<Node>> &nodes = situation.fleet.nodes;
     for (const Demand::Pods &set : nodes ? demand.sets : QList<Demand::Pods>()) {

@@ -26,7 +26,7 @@ struct Demand
 };
 
 /// The state of the cluster that a forecast is based on. It holds references, whose targets must outlive it.
-struct Situation
+struct ClusterSnapshot
 {
     const FleetView &fleet;
     const QueueView &queues;
@@ -48,6 +48,6 @@ struct Forecast
 };
 
 /// Predicts what would become of the job if it were submitted now. It has no side effects.
-[[nodiscard]] Forecast forecastOf(const Demand &demand, const Situation &situation);
+[[nodiscard]] Forecast forecastOf(const Demand &demand, const ClusterSnapshot &situation);
 
 } // namespace gpuperch

@@ -19,17 +19,18 @@ QString csvCell(const QString &text)
 
 UsageLine usageOfJob(const Job &job, qint64 since, qint64 now)
 {
-    const auto hoursOf = [=](const GpuInterval &spell) {
-        return spell.gpus
-               * static_cast<double>(std::max<qint64>(std::min(spell.to, now) - std::max(spell.from, since), 0)) / 3600;
+    const auto hoursOf = [=](const GpuInterval &interval) {
+        return interval.gpus
+               * static_cast<double>(std::max<qint64>(std::min(interval.to, now) - std::max(interval.from, since), 0))
+               / 3600;
     };
     UsageLine line;
     double unrecorded = hoursOf({job.createdAt, job.past.unrecordedTo, job.gpus});
     qint64 knownTo = std::max(job.createdAt, job.past.startedAt);
-    for (const GpuInterval &spell : spellsOf(job, now)) {
-        line.gpuHours += hoursOf(spell);
-        unrecorded -= hoursOf({spell.from, std::min(spell.to, job.past.unrecordedTo), spell.gpus});
-        knownTo = std::max(knownTo, spell.to);
+    for (const GpuInterval &interval : spellsOf(job, now)) {
+        line.gpuHours += hoursOf(interval);
+        unrecorded -= hoursOf({interval.from, std::min(interval.to, job.past.unrecordedTo), interval.gpus});
+        knownTo = std::max(knownTo, interval.to);
     }
     line.unknownHoursAtMost = std::max(unrecorded, 0.0);
 
@@ -50,18 +51,18 @@ UsageLine usageOfJob(const Job &job, qint64 since, qint64 now)
 QList<GpuInterval> spellsOf(const Job &job, qint64 now)
 {
     GpuInterval recorded;
-    for (const GpuInterval &spell : job.past.spells)
-        recorded = {std::max(recorded.from, spell.from), std::max(recorded.to, spell.to)};
-    QList<GpuInterval> spells = job.past.spells;
+    for (const GpuInterval &interval : job.past.intervals)
+        recorded = {std::max(recorded.from, interval.from), std::max(recorded.to, interval.to)};
+    QList<GpuInterval> intervals = job.past.intervals;
     for (const Replica &replica : job.replicas) {
         // Starts are by the cluster's clock, so they tell a pod that was recorded even if the recorder's clock was
         // wrong.
         const qint64 from = replica.startedAt <= recorded.from ? recorded.to : replica.startedAt;
         const qint64 to = replica.endedAt != 0 ? replica.endedAt : job.finishedAt != 0 ? job.finishedAt : now;
         if (replica.startedAt != 0 && replica.gpus > 0 && from < to)
-            spells.append({from, to, replica.gpus});
+            intervals.append({from, to, replica.gpus});
     }
-    return spells;
+    return intervals;
 }
 
 QList<UsageLine> usageOf(const QList<JobPtr> &jobs, qint64 since, qint64 now)

@@ -49,7 +49,7 @@ private:
     QHash<PodName, JobPtr> m_jobs;
 };
 
-Waiter waiterFor(const Load &load)
+Waiter waiterFor(const PodLoad &load)
 {
     Waiter waiter{.id = load.uid,
                   .job = {load.nameSpace, load.name, load.uid, u"Pod"_s},
@@ -114,7 +114,7 @@ QueueView withWaiters(QueueView view, const FleetView &fleet, const QHash<QStrin
     }
 
     QList<Waiter> pods;
-    for (const Load &load : fleet.waiting) {
+    for (const PodLoad &load : fleet.waiting) {
         if (load.needs && !podsOfKai.contains(load.uid))
             pods.append(waiterFor(load));
     }

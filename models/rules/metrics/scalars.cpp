@@ -61,10 +61,8 @@ Result<ScalarPoints> parseScalarPoints(QByteArray reply)
     const Json document = parseJson(reply);
     if (!document.is_array())
         return notScalars();
-    const JsonArray rows = asArray(document);
     ScalarPoints points;
-    for (const auto &item : rows) {
-        const JsonArray row = asArray(item);
+    for (const Json &row : document) {
         const std::optional<double> value = scalarValueOf(valueAt(row, "2"));
         if (value && valueAt(row, "0").is_number() && valueAt(row, "1").is_number())
             points.append({std::clamp(asDouble(valueAt(row, "0")), 0.0, maxWallTime),

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "models/rules/input/logdir.h"
-#include "models/rules/output/outputsurvey.h"
+#include "models/rules/output/outputclassifier.h"
 
 #include <QDir>
 
@@ -16,7 +16,7 @@ constexpr qsizetype maxMovesTold = 3;
 class OutputMover
 {
 public:
-    OutputMover(const JobSpec &spec, const OutputSurvey &survey) : m_spec(spec), m_survey(survey) {}
+    OutputMover(const JobSpec &spec, const OutputClassifier &survey) : m_spec(spec), m_survey(survey) {}
 
     [[nodiscard]] QString moved(const QString &path, const QString &folder) const
     {
@@ -48,7 +48,7 @@ private:
     }
 
     const JobSpec &m_spec;
-    const OutputSurvey &m_survey;
+    const OutputClassifier &m_survey;
 };
 
 Problem questionAbout(const QString &path, const QString &message, const QString &ifRead, const QString &ifWritten)
@@ -93,20 +93,20 @@ Volume newClaimFor(const JobSpec &spec, qsizetype row, const Storage &storage, c
     return volume;
 }
 
-void replaceVolumes(OwnOutput &result, const OutputSurvey &survey, const Storage &storage, const ClusterFacts &facts,
-                    QStringList &moves)
+void replaceVolumes(OwnOutput &result, const OutputClassifier &survey, const Storage &storage,
+                    const ClusterFacts &facts, QStringList &moves)
 {
     JobSpec &spec = result.spec;
     const QList<Volume> before = spec.volumes;
     for (qsizetype row = 0; row < before.size(); ++row) {
         const QString &path = before[row].mountPath;
-        if (survey.verdictOnVolume(row) == OutputSurvey::Unclear)
+        if (survey.verdictOnVolume(row) == OutputClassifier::Unclear)
             result.problems.append(questionAbout(
                 path,
                 Tr::tr("Is the volume at %1 only for this job's results? If so, sharing it would overwrite them.")
                     .arg(path),
                 Tr::tr("No, it holds input"), Tr::tr("Yes, use a new, empty claim")));
-        const bool isReplaced = survey.verdictOnVolume(row) == OutputSurvey::Moves;
+        const bool isReplaced = survey.verdictOnVolume(row) == OutputClassifier::Moves;
         if (isReplaced)
             spec.volumes[row] = newClaimFor(spec, row, storage, facts);
         // A deleted namesake may have left its claim, with its results.
@@ -120,7 +120,7 @@ void replaceVolumes(OwnOutput &result, const OutputSurvey &survey, const Storage
         for (qsizetype other = 0; other < before.size(); ++other) {
             // Another mount of the same claim goes on showing the same files.
             if (other > row && before[other].kind == Volume::Claim && before[other].source == before[row].source
-                && survey.verdictOnVolume(other) != OutputSurvey::Moves)
+                && survey.verdictOnVolume(other) != OutputClassifier::Moves)
                 spec.volumes[other].source = spec.claimName(row);
         }
     }
@@ -185,7 +185,7 @@ QStringList outermostMoves(const QList<PathMention> &mentions, const QStringList
     return moves;
 }
 
-void moveFolders(OwnOutput &result, const JobSpec &given, const OutputSurvey &survey, QStringList &moves)
+void moveFolders(OwnOutput &result, const JobSpec &given, const OutputClassifier &survey, QStringList &moves)
 {
     const QList<PathMention> &mentions = survey.mentions();
     const OutputMover mover(given, survey);
@@ -211,18 +211,18 @@ void moveFolders(OwnOutput &result, const JobSpec &given, const OutputSurvey &su
     QStringList asked;
     for (qsizetype index = 0; index < mentions.size(); ++index) {
         const PathMention &mention = mentions[index];
-        const OutputSurvey::Verdict verdict = survey.verdictOn(index);
+        const OutputClassifier::Verdict verdict = survey.verdictOn(index);
         const bool isOfLogs =
             mention.path == oldLogs || (isWithin(mention.path, oldLogs) && !survey.runFolderAround(oldLogs).isEmpty());
-        const bool followsLogs = verdict == OutputSurvey::Moves || (mention.path == oldLogs && mention.isWritten());
+        const bool followsLogs = verdict == OutputClassifier::Moves || (mention.path == oldLogs && mention.isWritten());
         QString &target = targets.emplace_back(mention.path);
         if (!typedLogs.isEmpty() && isOfLogs && followsLogs)
             target = typedLogs + mention.path.sliced(oldLogs.size());
-        else if (verdict == OutputSurvey::Moves)
+        else if (verdict == OutputClassifier::Moves)
             target = mover.moved(mention.path, folderOf(mention));
-        if (verdict == OutputSurvey::Unclear && !asked.contains(mention.path))
+        if (verdict == OutputClassifier::Unclear && !asked.contains(mention.path))
             result.problems.append(questionAbout(mention, given));
-        if (verdict == OutputSurvey::Unclear)
+        if (verdict == OutputClassifier::Unclear)
             asked.append(mention.path);
     }
     moves += outermostMoves(mentions, targets);
@@ -249,7 +249,7 @@ void moveFolders(OwnOutput &result, const JobSpec &given, const OutputSurvey &su
         result.spec.logDir = typedLogs;
 }
 
-Problems strayAnswers(const JobSpec &spec, const OutputSurvey &survey)
+Problems strayAnswers(const JobSpec &spec, const OutputClassifier &survey)
 {
     Problems problems;
     for (const QString &path : spec.writes) {
@@ -257,7 +257,8 @@ Problems strayAnswers(const JobSpec &spec, const OutputSurvey &survey)
         bool isNamed = std::ranges::any_of(spec.volumes, isCovered, &Volume::mountPath) || !survey.isShared(path);
         for (qsizetype index = 0; index < survey.mentions().size(); ++index) {
             const QString &named = survey.mentions()[index].path;
-            isNamed |= isCovered(named) || (isWithin(path, named) && survey.verdictOn(index) == OutputSurvey::Moves);
+            isNamed |=
+                isCovered(named) || (isWithin(path, named) && survey.verdictOn(index) == OutputClassifier::Moves);
         }
         if (!isNamed)
             problems.append({Field::Output,
@@ -300,7 +301,7 @@ OwnOutput withOwnOutput(const JobSpec &spec, const Storage &storage, const Clust
 
     // The original's logs directory holds its output even if the copy has no TensorBoard.
     result.spec.hasBoard |= !spec.copied.logDir.isEmpty();
-    const OutputSurvey survey(result.spec, storage, facts);
+    const OutputClassifier survey(result.spec, storage, facts);
     QStringList moves;
     replaceVolumes(result, survey, storage, facts, moves);
     moveFolders(result, spec, survey, moves);

@@ -16,7 +16,7 @@ struct PathMention
     bool isMkdir = false;     ///< The command makes this folder itself.
     bool hasProgram = false;  ///< A working directory in which a program runs that may use files which it is not given.
     bool hasModule = false;   ///< A working directory in which Python looks for the module to run.
-    bool isInherited = false; ///< For OutputSurvey to set.
+    bool isInherited = false; ///< For OutputClassifier to set.
     int command = 0;          ///< Counts the commands of a script. Variables and directories have 0.
 
     qsizetype base = -1; ///< The mention of the working directory or variable that it starts from, if any.

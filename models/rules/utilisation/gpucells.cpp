@@ -25,7 +25,7 @@ GpuCell::State stateOfHeld(const GpuReading &gpu, const Unit &unit, std::chrono:
 int cellCountOf(const NodeAccount &node)
 {
     qint64 held = 0;
-    for (const Holding &holding : node.holdings)
+    for (const GpuAllocation &holding : node.holdings)
         held += std::clamp<qint64>(holding.count, 0, mostCells);
     // One unknown cell stands for however many there may be.
     return static_cast<int>(std::min(std::max(held, node.tally.total.value_or(held + 1)), mostCells));
@@ -38,7 +38,7 @@ QList<GpuCell> cellsOf(const NodeAccount &node, const ReadingIndex &readings, st
     const auto add = [&cells, count](qint64 more, const GpuCell &cell) {
         cells.insert(cells.size(), std::clamp<qint64>(more, 0, count - cells.size()), cell);
     };
-    for (const Holding &holding : node.holdings) {
+    for (const GpuAllocation &holding : node.holdings) {
         const QList<GpuReading> gpus = readings.of(node, holding);
         for (const GpuReading &gpu : gpus)
             add(1, {stateOfHeld(gpu, node.unit, idleAfter), holding, gpu});
@@ -77,7 +77,7 @@ QString descriptionOf(const GpuCell &cell, const NodeAccount &node)
 {
     if (!cell.holding)
         return Tr::tr("%1: %2").arg(node.node, titleOf(cell.state));
-    const Holding &holding = *cell.holding;
+    const GpuAllocation &holding = *cell.holding;
     QStringList lines{holding.job ? Tr::tr("%1 in %2").arg(holding.job->name, holding.nameSpace)
                                   : Tr::tr("Pod %1 in %2").arg(holding.pod, holding.nameSpace)};
     if (holding.job && !holding.job->owner.isEmpty())

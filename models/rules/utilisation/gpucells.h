@@ -10,7 +10,7 @@ struct GpuCell
     enum State { InUse, Busy, Light, Idle, Free, Unavailable, Unknown };
 
     State state = Unknown;
-    std::optional<Holding> holding;
+    std::optional<GpuAllocation> holding;
     std::optional<GpuReading> reading;
 };
 

@@ -18,7 +18,7 @@ ReadingIndex::ReadingIndex(const Utilisation &utilisation) : m_knowsNodes(utilis
     }
 }
 
-QList<GpuReading> ReadingIndex::of(const NodeAccount &node, const Holding &holding) const
+QList<GpuReading> ReadingIndex::of(const NodeAccount &node, const GpuAllocation &holding) const
 {
     QList<GpuReading> readings = m_byPod.value({holding.nameSpace, holding.pod});
     const bool hasBothKinds = std::ranges::any_of(readings, [&readings](const GpuReading &gpu) {
@@ -47,7 +47,7 @@ QList<IdleGpu> idleGpusOf(const Utilisation &utilisation, const Accounts &accoun
     QList<IdleGpu> idle;
     QSet<QString> counted;
     for (const NodeAccount &node : accounts.nodes) {
-        for (const Holding &holding : node.holdings) {
+        for (const GpuAllocation &holding : node.holdings) {
             for (const GpuReading &gpu : index.of(node, holding)) {
                 // A pod with slices of two sizes has two holdings, which the readings do not tell apart.
                 if (isIdle(gpu, node.unit, idleAfter) && !counted.contains(gpu.key())) {

@@ -17,7 +17,7 @@ public:
     explicit ReadingIndex(const Utilisation &utilisation = {});
 
     /// Returns the pod's readings for the holding's unit only, since a pod may hold both whole cards and slices.
-    [[nodiscard]] QList<GpuReading> of(const NodeAccount &node, const Holding &holding) const;
+    [[nodiscard]] QList<GpuReading> of(const NodeAccount &node, const GpuAllocation &holding) const;
     [[nodiscard]] QList<GpuReading> on(const QString &node) const { return m_byNode.value(node); }
 
 private:
@@ -34,7 +34,7 @@ struct IdleGpu
 {
     GpuReading reading;
     Unit unit;
-    JobPtr job; ///< As in Holding.
+    JobPtr job; ///< As in GpuAllocation.
 
     /// Returns the idle time, in hours of its unit.
     [[nodiscard]] double wastedHours() const { return static_cast<double>(reading.idleSeconds) / 3600; }

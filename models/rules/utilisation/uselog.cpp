@@ -7,29 +7,29 @@ namespace gpuperch {
 QList<GpuReading> UseLog::record(QList<GpuReading> gpus, qint64 at)
 {
     // A spell outlasts a missed reading, but not a sleeping computer or a clock that was set back.
-    m_spells.removeIf([at](QHash<QString, IdleInterval>::iterator spell) {
-        return at < spell->to || at - spell->to > longestReadingGap;
+    m_intervals.removeIf([at](QHash<QString, IdleInterval>::iterator interval) {
+        return at < interval->to || at - interval->to > longestReadingGap;
     });
     for (GpuReading &gpu : gpus) {
         if (!gpu.use || gpu.pod.isEmpty())
             continue;
         const QString key = gpu.key();
         if (*gpu.use > idleUse) {
-            m_spells.remove(key);
+            m_intervals.remove(key);
             continue;
         }
-        const qint64 from = m_spells.value(key, {at, at}).from;
-        m_spells.insert(key, {from, at});
+        const qint64 from = m_intervals.value(key, {at, at}).from;
+        m_intervals.insert(key, {from, at});
         gpu.idleSeconds = at - from;
     }
     addPoint(gpus, at);
     return gpus;
 }
 
-void UseLog::restore(const QList<UsePoint> &history, const QHash<QString, IdleInterval> &spells)
+void UseLog::restore(const QList<UsePoint> &history, const QHash<QString, IdleInterval> &intervals)
 {
     m_history = history;
-    m_spells = spells;
+    m_intervals = intervals;
 }
 
 void UseLog::addPoint(const QList<GpuReading> &gpus, qint64 at)

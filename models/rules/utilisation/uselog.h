@@ -27,8 +27,8 @@ class UseLog
 public:
     /// Records the readings, and returns them with their idleSeconds set.
     [[nodiscard]] QList<GpuReading> record(QList<GpuReading> gpus, qint64 at);
-    /// Starts from what a source remembers. `spells` are by GpuReading::key().
-    void restore(const QList<UsePoint> &history, const QHash<QString, IdleInterval> &spells);
+    /// Starts from what a source remembers. `intervals` are by GpuReading::key().
+    void restore(const QList<UsePoint> &history, const QHash<QString, IdleInterval> &intervals);
 
     [[nodiscard]] const QList<UsePoint> &history() const { return m_history; }
 
@@ -36,7 +36,7 @@ private:
     void addPoint(const QList<GpuReading> &gpus, qint64 at);
 
     QList<UsePoint> m_history;
-    QHash<QString, IdleInterval> m_spells;
+    QHash<QString, IdleInterval> m_intervals;
 };
 
 } // namespace gpuperch

@@ -1,4 +1,4 @@
-#include "models/feeds/widewatch.h"
+#include "models/feeds/allnamespaceswatch.h"
 
 #include "models/domain/cluster.h"
 
@@ -15,17 +15,17 @@ bool isRefusal(const FeedStatus &status)
 
 } // namespace
 
-WideWatch::WideWatch(Cluster &cluster, QStringList known, Subject subject, QObject *owner)
+AllNamespacesWatch::AllNamespacesWatch(Cluster &cluster, QStringList known, Subject subject, QObject *owner)
     : QObject(owner),
       m_cluster(cluster),
       m_known(std::move(known)),
       m_subject(std::move(subject)),
       m_wide(std::make_unique<QObject>())
 {
-    m_subject.watch({}, m_wide.get(), std::bind_front(&WideWatch::takeWideStatus, this));
+    m_subject.watch({}, m_wide.get(), std::bind_front(&AllNamespacesWatch::takeWideStatus, this));
 }
 
-void WideWatch::takeWideStatus(const FeedStatus &status)
+void AllNamespacesWatch::takeWideStatus(const FeedStatus &status)
 {
     if (m_isSearching)
         m_refusal = status;
@@ -38,7 +38,7 @@ void WideWatch::takeWideStatus(const FeedStatus &status)
     m_subject.show(m_isSearching ? FeedStatus() : status);
 }
 
-void WideWatch::choose(QStringList candidates)
+void AllNamespacesWatch::choose(QStringList candidates)
 {
     candidates.removeDuplicates();
     m_leftOut = std::max<qsizetype>(candidates.size() - maxAsked, 0);
@@ -59,7 +59,7 @@ void WideWatch::choose(QStringList candidates)
                                            });
 }
 
-void WideWatch::narrowTo(const QStringList &allowed)
+void AllNamespacesWatch::narrowTo(const QStringList &allowed)
 {
     m_isSearching = false;
     if (allowed.isEmpty()) {
@@ -80,7 +80,7 @@ void WideWatch::narrowTo(const QStringList &allowed)
     }
 }
 
-FeedStatus WideWatch::narrowStatus() const
+FeedStatus AllNamespacesWatch::narrowStatus() const
 {
     QList<FeedStatus> parts = m_statuses.values();
     parts.removeIf(isRefusal);
@@ -98,7 +98,7 @@ FeedStatus WideWatch::narrowStatus() const
     return {FeedStatus::Live, Error{Error::Forbidden, sentences.join(u' '), m_refusal->error->detail}};
 }
 
-QString WideWatch::coverage() const
+QString AllNamespacesWatch::coverage() const
 {
     QStringList shown;
     QStringList refused;

@@ -1,4 +1,4 @@
-#include "models/rules/output/outputsurvey.h"
+#include "models/rules/output/outputclassifier.h"
 
 #include "base/text.h"
 #include "models/rules/input/logdir.h"
@@ -40,7 +40,7 @@ QString folderOf(const PathMention &mention)
     return mention.isFile ? parentFolderOf(mention.path) : mention.path;
 }
 
-OutputSurvey::OutputSurvey(JobSpec spec, Storage storage, const ClusterFacts &facts)
+OutputClassifier::OutputClassifier(JobSpec spec, Storage storage, const ClusterFacts &facts)
     : m_spec(std::move(spec)),
       m_storage(std::move(storage)),
       m_logDir(m_spec.hasBoard && !m_spec.logDir.isEmpty() ? effectiveLogDir(m_spec) : QString()),
@@ -80,7 +80,7 @@ OutputSurvey::OutputSurvey(JobSpec spec, Storage storage, const ClusterFacts &fa
 }
 
 // A variable with an arbitrary name holds output if nothing else is done with it.
-void OutputSurvey::judgeVariables()
+void OutputClassifier::judgeVariables()
 {
     for (qsizetype index = m_mentions.size() - 1; index >= 0; --index) {
         PathMention &variable = m_mentions[index];
@@ -101,7 +101,7 @@ void OutputSurvey::judgeVariables()
     }
 }
 
-OutputSurvey::Verdict OutputSurvey::judgeVolume(qsizetype row, const ClusterFacts &facts) const
+OutputClassifier::Verdict OutputClassifier::judgeVolume(qsizetype row, const ClusterFacts &facts) const
 {
     const Volume &volume = m_spec.volumes[row];
     const bool isInherited = !m_spec.sweepName.isEmpty() || m_spec.copied.otherPaths.contains(volume.mountPath);
@@ -136,7 +136,7 @@ OutputSurvey::Verdict OutputSurvey::judgeVolume(qsizetype row, const ClusterFact
     return answer.value_or(suggestsOutput && !isToldWhereToSave() ? unclear() : Stays);
 }
 
-OutputSurvey::Verdict OutputSurvey::judgeWorkingDir(qsizetype index) const
+OutputClassifier::Verdict OutputClassifier::judgeWorkingDir(qsizetype index) const
 {
     const PathMention &dir = m_mentions[index];
     if (const std::optional<Verdict> answer = answerFor(dir.path, false))
@@ -160,7 +160,7 @@ OutputSurvey::Verdict OutputSurvey::judgeWorkingDir(qsizetype index) const
     return dir.hasProgram && !isToldWhereToSave() ? Unclear : Stays;
 }
 
-void OutputSurvey::findRunFolders()
+void OutputClassifier::findRunFolders()
 {
     QStringList folders = m_spec.writes;
     for (qsizetype index = 0; index < m_mentions.size(); ++index) {
@@ -187,7 +187,7 @@ void OutputSurvey::findRunFolders()
     std::ranges::sort(m_runFolders, {}, &QString::size);
 }
 
-OutputSurvey::Verdict OutputSurvey::judgePath(const PathMention &mention) const
+OutputClassifier::Verdict OutputClassifier::judgePath(const PathMention &mention) const
 {
     const bool isInRun = !runFolderAround(mention.path).isEmpty();
     if (m_spec.ownPaths.contains(mention.path + mention.tail) && !isInRun)
@@ -227,7 +227,7 @@ OutputSurvey::Verdict OutputSurvey::judgePath(const PathMention &mention) const
 }
 
 // Input stays, unless the job itself has just written it.
-OutputSurvey::Verdict OutputSurvey::judgeInput(const PathMention &mention) const
+OutputClassifier::Verdict OutputClassifier::judgeInput(const PathMention &mention) const
 {
     if (!mention.isInherited || answerFor(mention.path, false) == Stays || isCodeFile(mention.path))
         return Stays;
@@ -247,7 +247,7 @@ OutputSurvey::Verdict OutputSurvey::judgeInput(const PathMention &mention) const
     return verdict == Stays && readsOwnModel ? unclear() : verdict;
 }
 
-QString OutputSurvey::runFolderAround(const QString &path) const
+QString OutputClassifier::runFolderAround(const QString &path) const
 {
     const auto holdsIt = [&](const QString &folder) {
         return isWithin(path, folder) && volumeRowOf(folder) == volumeRowOf(path);
@@ -259,7 +259,7 @@ QString OutputSurvey::runFolderAround(const QString &path) const
     return found == m_runFolders.end() ? QString() : *found;
 }
 
-bool OutputSurvey::isShared(const QString &path) const
+bool OutputClassifier::isShared(const QString &path) const
 {
     if (isUrl(path))
         return true;
@@ -275,7 +275,7 @@ bool OutputSurvey::isShared(const QString &path) const
            && (volume.kind == Volume::Bucket || (volume.isLasting() && volume.kind != Volume::NewClaim));
 }
 
-std::optional<OutputSurvey::Verdict> OutputSurvey::answerFor(const QString &path, bool coversContents) const
+std::optional<OutputClassifier::Verdict> OutputClassifier::answerFor(const QString &path, bool coversContents) const
 {
     std::optional<Verdict> answer;
     qsizetype longest = -1;
@@ -290,12 +290,12 @@ std::optional<OutputSurvey::Verdict> OutputSurvey::answerFor(const QString &path
     return answer;
 }
 
-qsizetype OutputSurvey::volumeRowOf(const QString &path) const
+qsizetype OutputClassifier::volumeRowOf(const QString &path) const
 {
     return logVolumeIndex({.volumes = m_spec.volumes, .logDir = path});
 }
 
-bool OutputSurvey::holdsWorkingDirThatStays(const QString &folder) const
+bool OutputClassifier::holdsWorkingDirThatStays(const QString &folder) const
 {
     for (qsizetype index = 0; index < m_mentions.size(); ++index) {
         const PathMention &dir = m_mentions[index];
@@ -305,7 +305,7 @@ bool OutputSurvey::holdsWorkingDirThatStays(const QString &folder) const
     return false;
 }
 
-bool OutputSurvey::isWholeVolume(const QString &folder) const
+bool OutputClassifier::isWholeVolume(const QString &folder) const
 {
     if (folder.count(u'/') < (isUrl(folder) ? 3 : 1) || folder == u"/")
         return true;
@@ -315,7 +315,7 @@ bool OutputSurvey::isWholeVolume(const QString &folder) const
 }
 
 // A job is as often named after its data set, so its name alone proves nothing.
-bool OutputSurvey::isNamedAsItsRun(const QString &path) const
+bool OutputClassifier::isNamedAsItsRun(const QString &path) const
 {
     const QString &name = m_spec.copied.name;
     const QString stamped = stampedPartOf(path);
@@ -327,7 +327,7 @@ bool OutputSurvey::isNamedAsItsRun(const QString &path) const
     return folder == name && (isOutputFolderName(path.section(u'/', -2, -2)) || path == parentFolderOf(m_logDir));
 }
 
-bool OutputSurvey::isAroundLogs(const QString &folder) const
+bool OutputClassifier::isAroundLogs(const QString &folder) const
 {
     // The default directory, logs/NAME, lies among those of other jobs.
     const QString run = isStamp(m_logDir.section(u'/', -1)) ? parentFolderOf(m_logDir) : m_logDir;
@@ -335,7 +335,7 @@ bool OutputSurvey::isAroundLogs(const QString &folder) const
     return !isAmongOthers && isWithin(m_logDir, folder);
 }
 
-bool OutputSurvey::isToldWhereToSave() const
+bool OutputClassifier::isToldWhereToSave() const
 {
     // A download to /tmp, or a file for a report, is no place for checkpoints.
     return std::ranges::any_of(m_mentions, [this](const PathMention &mention) {

@@ -14,7 +14,7 @@ class Cluster;
 
 /// Watches one list in all namespaces. If that is refused, it watches the namespaces that allow it, and its status says
 /// which were refused. It is a child of `owner` on the main thread, and the cluster must outlive it.
-class WideWatch : public QObject
+class AllNamespacesWatch : public QObject
 {
 public:
     using StatusHandler = std::function<void(const FeedStatus &)>;
@@ -36,7 +36,7 @@ public:
     static constexpr qsizetype maxAsked = 500;
 
     /// `known` namespaces come before those that the cluster lists.
-    WideWatch(Cluster &cluster, QStringList known, Subject subject, QObject *owner);
+    AllNamespacesWatch(Cluster &cluster, QStringList known, Subject subject, QObject *owner);
 
 private:
     void takeWideStatus(const FeedStatus &status);
@@ -57,7 +57,7 @@ private:
     QMap<QString, FeedStatus> m_statuses;
 };
 
-/// Watches a short list in one namespace or, if `nameSpace` is empty, in all of them through a WideWatch.
+/// Watches a short list in one namespace or, if `nameSpace` is empty, in all of them through a AllNamespacesWatch.
 template <typename Row, typename Start>
 void watchListing(Cluster &cluster, UserAction action, const QString &nameSpace, const QStringList &known,
                   QObject *owner, const Start &start, const std::function<void(const Listing<Row> &)> &show)
@@ -67,7 +67,8 @@ void watchListing(Cluster &cluster, UserAction action, const QString &nameSpace,
         return;
     }
     const auto parts = std::make_shared<QMap<QString, QList<Row>>>();
-    const auto watch = [parts, start](const JobScope &scope, QObject *part, const WideWatch::StatusHandler &report) {
+    const auto watch = [parts, start](const JobScope &scope, QObject *part,
+                                      const AllNamespacesWatch::StatusHandler &report) {
         start(scope, part, [=](const Listing<Row> &listing) {
             parts->insert(scope.nameSpace, listing.rows);
             report(listing.status);
@@ -79,7 +80,7 @@ void watchListing(Cluster &cluster, UserAction action, const QString &nameSpace,
             whole.rows += rows;
         show(whole);
     };
-    new WideWatch(cluster, known, {action, watch, [parts] { parts->clear(); }, join}, owner);
+    new AllNamespacesWatch(cluster, known, {action, watch, [parts] { parts->clear(); }, join}, owner);
 }
 
 } // namespace gpuperch

@@ -1,4 +1,4 @@
-#include "k8s/submit/recall.h"
+#include "k8s/submit/jobspecfetch.h"
 
 #include "k8s/manifests/failurepolicy.h"
 #include "k8s/manifests/original.h"
@@ -124,7 +124,7 @@ JobSpec recalledFrom(const QList<Json> &objects)
     return Original({.text = QString::fromUtf8(jsonBytes(kept))}).spec();
 }
 
-void recallJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done)
+void fetchJobSpec(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done)
 {
     fetchJob(reader, job, owner, [=, &reader](const Result<Reply> &reply) {
         const Json workload = objectIn(reply);

@@ -6,12 +6,12 @@
 namespace gpuperch {
 
 /// Paints a quota as a bar. What is borrowed lies beyond a mark, and is hatched.
-class AllowanceBar : public CellDelegate
+class QuotaBar : public CellDelegate
 {
 public:
-    using Source = std::function<std::optional<Allowance>(int row)>;
+    using Source = std::function<std::optional<QueueQuota>(int row)>;
 
-    AllowanceBar(Source source, QObject *parent) : CellDelegate(parent), m_source(std::move(source)) {}
+    QuotaBar(Source source, QObject *parent) : CellDelegate(parent), m_source(std::move(source)) {}
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override;
 

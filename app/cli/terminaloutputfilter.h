@@ -5,7 +5,7 @@
 namespace gpuperch::cli {
 
 /// Filters a job's output for the user's terminal, so that only text, colours and the redrawing of lines get through.
-class HarmlessOutput : private EscapeParser::Handler
+class TerminalOutputFilter : private EscapeParser::Handler
 {
 public:
     /// Returns the bytes that are safe to print. An escape that is cut off at the end is held until the next call.

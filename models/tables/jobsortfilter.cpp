@@ -1,4 +1,4 @@
-#include "models/tables/jobarrangement.h"
+#include "models/tables/jobsortfilter.h"
 
 #include "base/duration.h"
 
@@ -6,7 +6,7 @@ namespace gpuperch {
 
 namespace {
 
-using Column = JobArrangement::Column;
+using Column = JobSortFilter::Column;
 
 std::partial_ordering compare(const Job &left, const Job &right, Column column)
 {
@@ -20,7 +20,7 @@ std::partial_ordering compare(const Job &left, const Job &right, Column column)
     case Column::Node:
         return left.nodes.value(0).compare(right.nodes.value(0)) <=> 0;
     default:
-        return JobArrangement::cellText(left, column).compare(JobArrangement::cellText(right, column)) <=> 0;
+        return JobSortFilter::cellText(left, column).compare(JobSortFilter::cellText(right, column)) <=> 0;
     }
 }
 
@@ -33,7 +33,7 @@ bool mentions(const Job &job, const QString &word)
 }
 
 // A total order, so that a binary search finds any job's row.
-auto orderingOf(const JobArrangement &arrangement)
+auto orderingOf(const JobSortFilter &arrangement)
 {
     return [&arrangement](const JobPtr &left, const JobPtr &right) {
         if (const auto order = compare(*left, *right, arrangement.column); std::is_neq(order))
@@ -45,7 +45,7 @@ auto orderingOf(const JobArrangement &arrangement)
 
 } // namespace
 
-JobArrangement::Rows JobArrangement::rowsOf(const QHash<QString, JobPtr> &jobs) const
+JobSortFilter::Rows JobSortFilter::rowsOf(const QHash<QString, JobPtr> &jobs) const
 {
     Rows rows;
     std::ranges::copy_if(jobs, std::back_inserter(rows), [this](const JobPtr &job) { return accepts(job); });
@@ -53,7 +53,7 @@ JobArrangement::Rows JobArrangement::rowsOf(const QHash<QString, JobPtr> &jobs) 
     return rows;
 }
 
-JobArrangement::Rows JobArrangement::updated(Rows rows, const std::vector<JobChange> &changes) const
+JobSortFilter::Rows JobSortFilter::updated(Rows rows, const std::vector<JobChange> &changes) const
 {
     std::vector<int> leaving;
     Rows arriving;
@@ -81,7 +81,7 @@ JobArrangement::Rows JobArrangement::updated(Rows rows, const std::vector<JobCha
     return merged;
 }
 
-int JobArrangement::find(const Rows &rows, const JobPtr &job) const
+int JobSortFilter::find(const Rows &rows, const JobPtr &job) const
 {
     if (!job)
         return -1;
@@ -89,19 +89,19 @@ int JobArrangement::find(const Rows &rows, const JobPtr &job) const
     return place != rows.end() && (*place)->id == job->id ? static_cast<int>(place - rows.begin()) : -1;
 }
 
-bool JobArrangement::keepsPlace(const JobChange &change) const
+bool JobSortFilter::keepsPlace(const JobChange &change) const
 {
     return accepts(change.after) && change.before->name == change.after->name
            && std::is_eq(compare(*change.before, *change.after, column));
 }
 
-bool JobArrangement::accepts(const JobPtr &job) const
+bool JobSortFilter::accepts(const JobPtr &job) const
 {
     return job && isIn(group, job->progress.state)
            && std::ranges::all_of(words, [&job](const QString &word) { return mentions(*job, word); });
 }
 
-QString JobArrangement::cellText(const Job &job, Column column)
+QString JobSortFilter::cellText(const Job &job, Column column)
 {
     switch (column) {
     case Name:

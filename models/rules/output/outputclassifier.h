@@ -6,13 +6,13 @@
 namespace gpuperch {
 
 /// Tells a job's output from its input and its code, as far as its settings and its user's answers show them.
-class OutputSurvey
+class OutputClassifier
 {
 public:
     enum Verdict { Stays, Moves, Unclear };
 
     /// `spec` has the logs directory that it started from.
-    OutputSurvey(JobSpec spec, Storage storage, const ClusterFacts &facts);
+    OutputClassifier(JobSpec spec, Storage storage, const ClusterFacts &facts);
 
     [[nodiscard]] const QList<PathMention> &mentions() const { return m_mentions; }
     /// Returns the verdict on the entry of mentions() at `index`.

@@ -8,7 +8,7 @@
 namespace gpuperch::k8s {
 
 /// Implements Submitter::recall() for Kubernetes.
-void recallJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done);
+void fetchJobSpec(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<JobSpec> &done);
 
 /// Returns the spec for a copy of `objects`, which are a workload as the server has it and then what it owns.
 [[nodiscard]] JobSpec recalledFrom(const QList<Json> &objects);

@@ -1,13 +1,13 @@
-#include "widgets/queues/allowancebar.h"
+#include "widgets/queues/quotabar.h"
 
 #include <QPainterPath>
 
 namespace gpuperch {
 
-void AllowanceBar::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
+void QuotaBar::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
 {
     CellDelegate::paint(painter, option, index);
-    const std::optional<Allowance> allowance = m_source(index.row());
+    const std::optional<QueueQuota> allowance = m_source(index.row());
     if (!allowance || !allowance->limit)
         return;
 

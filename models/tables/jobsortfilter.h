@@ -5,7 +5,7 @@
 namespace gpuperch {
 
 /// Which jobs a table shows, and in what order. A plain value, so any thread may arrange rows by it.
-struct JobArrangement
+struct JobSortFilter
 {
     enum Column { Name, Namespace, State, Message, Gpus, Loss, Image, Owner, Node, Age, ColumnCount };
     using Rows = std::vector<JobPtr>;
@@ -25,7 +25,7 @@ struct JobArrangement
     [[nodiscard]] bool accepts(const JobPtr &job) const;
 
     [[nodiscard]] static QString cellText(const Job &job, Column column);
-    bool operator==(const JobArrangement &) const = default;
+    bool operator==(const JobSortFilter &) const = default;
 };
 
 } // namespace gpuperch
