@@ -96,4 +96,23 @@ QString commandToText(const QStringList &words)
     return startsWithAssignment(text) ? "''"_L1 + text : text;
 }
 
+QByteArray shellWord(QByteArray bytes)
+{
+    return '\'' + bytes.replace('\'', "'\\''") + '\'';
+}
+
+QByteArray shellCalls(const QByteArray &command, const QByteArrayList &words, const QByteArray &last)
+{
+    // Well within the least that Linux allows for a command's arguments.
+    constexpr qsizetype callBytes = 64 * 1024;
+    QByteArray script;
+    QByteArray line;
+    for (qsizetype index = 0; index < words.size(); ++index) {
+        line += ' ' + words[index];
+        if (line.size() > callBytes || index + 1 == words.size())
+            script += command + std::exchange(line, {}) + ' ' + last + " || return\n";
+    }
+    return script;
+}
+
 } // namespace gpuperch

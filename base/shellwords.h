@@ -29,4 +29,10 @@ inline constexpr QLatin1StringView stopTrap("trap \"wait; exit 143\" TERM; ");
 /// Reverses commandFromText().
 [[nodiscard]] QString commandToText(const QStringList &words);
 
+/// Quotes any bytes but NUL as one word of a script.
+[[nodiscard]] QByteArray shellWord(QByteArray bytes);
+/// Returns lines for a shell function, which run `command WORD... last` on all `words` and return at the first failure.
+[[nodiscard]] QByteArray shellCalls(const QByteArray &command, const QByteArrayList &words,
+                                    const QByteArray &last = {});
+
 } // namespace gpuperch

@@ -19,6 +19,7 @@
 #include "k8s/queues/kubequeues.h"
 #include "k8s/submit/kubesubmitter.h"
 #include "k8s/utilisation/kubetelemetry.h"
+#include "k8s/volumes/kubefiles.h"
 #include "k8s/volumes/kubevolumes.h"
 #include "models/domain/names.h"
 
@@ -82,6 +83,7 @@ public:
     Telemetry *telemetry() override { return &m_telemetry; }
     BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
     ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
+    Files *files() override { return &m_files; }
     PodAccess *podAccess() override { return m_readOnly ? nullptr : &m_volumes; }
     AccessReview *accessReview() override { return &m_rights; }
     SetupChecks *setupChecks() override { return this; }
@@ -146,6 +148,7 @@ private:
     KubeTelemetry m_telemetry{m_cache};
     KubeBoards m_boards{m_client};
     KubeVolumes m_volumes{m_client, m_cache};
+    KubeFiles m_files{m_client, m_cache, !m_readOnly};
     KubeAccessReview m_rights{m_client};
 };
 

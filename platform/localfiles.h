@@ -11,6 +11,10 @@ namespace gpuperch {
 /// Lists the source of a copy. The source itself is followed if it is a link, since the user named it. Fails with
 /// Error::Cancelled when the thread is asked to stop.
 [[nodiscard]] Result<SourceListing> surveyLocal(const QByteArray &source);
+/// Returns what is directly in a folder, by name. No link in it is followed.
+[[nodiscard]] Result<FileTree> listLocalFolder(const QByteArray &folder);
+/// Creates a file with exactly these permissions, and opens it for writing. Returns false if it cannot.
+[[nodiscard]] bool createLocal(QFile &file, const QByteArray &path, int permissions);
 /// Opens `path` for reading. Returns false unless it is a regular file.
 [[nodiscard]] bool openLocal(QFile &file, const QByteArray &path);
 [[nodiscard]] PathType localPathType(const QByteArray &path);

@@ -2,12 +2,16 @@
 
 #include <QByteArrayView>
 
+#include <array>
+#include <optional>
 #include <span>
 
 namespace gpuperch {
 
 // Calls on a connected TCP socket that QTcpSocket does not offer. None of them blocks.
 
+/// Returns two local sockets that are connected to each other, or nullopt if the system has none left.
+[[nodiscard]] std::optional<std::array<qintptr, 2>> makeSocketPair();
 void disableSendDelay(qintptr descriptor);
 /// Tells the peer that nothing more will be written. Reading goes on.
 void shutDownSending(qintptr descriptor);

@@ -96,7 +96,7 @@ Result<QList<JobRef>> boardsFor(Invocation &invocation, const Connection &connec
 
 Result<void> controlBoards(Invocation &invocation, BoardAction action, const QString &verb)
 {
-    const Result<QStringList> names = invocation.jobNames();
+    const Result<QStringList> names = sourceNames(invocation);
     const Result<Connection> connection =
         names.and_then([&](const QStringList &) { return invocation.connectFor(&Cluster::boardControl); });
     if (!connection)

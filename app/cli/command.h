@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/invocation.h"
+#include "models/formats/flags/projectfile.h"
 
 namespace gpuperch::cli {
 
@@ -13,6 +14,8 @@ struct Command
     Result<void> (*run)(Invocation &) = nullptr;
     bool takesWords = false; ///< Whether it accepts arguments after "--".
     bool takesJobFlags = false;
+    /// If set, adds defaults to the words that were typed, which the parser has read.
+    Result<RunWords> (*withDefaults)(const QCommandLineParser &, const RunWords &) = nullptr;
 };
 
 [[nodiscard]] Command demoCommand();
@@ -40,6 +43,15 @@ struct Command
 [[nodiscard]] Command portForwardCommand();
 [[nodiscard]] Command copyCommand();
 [[nodiscard]] Command doctorCommand();
+[[nodiscard]] Command runCommand();
+[[nodiscard]] Command waitCommand();
+[[nodiscard]] Command resultsCommand();
+[[nodiscard]] Command metricsCommand();
+[[nodiscard]] Command diffCommand();
+[[nodiscard]] Command lsCommand();
+[[nodiscard]] Command rmCommand();
+[[nodiscard]] Command sshCommand();
+[[nodiscard]] Command sshConfigCommand();
 
 /// Returns the -A option with the given help text.
 [[nodiscard]] QCommandLineOption allOption(const QString &help);
@@ -53,6 +65,10 @@ struct Command
 [[nodiscard]] Result<SiteDefaults> loadSiteDefaults(Invocation &invocation);
 /// An empty namespace lists the jobs of all namespaces.
 [[nodiscard]] Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
+[[nodiscard]] Result<void> printRunFolders(Invocation &invocation, const Connection &connection);
+/// Removes the folder of the run that is called NAME or NAME/STAMP.
+[[nodiscard]] Result<CreatedObject> removeRunNamed(Invocation &invocation, const Connection &connection,
+                                                   const QString &name);
 /// Replaces this process with the desktop program. Returns only on failure.
 [[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
 

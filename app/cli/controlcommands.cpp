@@ -63,10 +63,13 @@ Result<void> controlNamed(Invocation &invocation, const Connection &connection, 
 {
     ClaimControl *claimControl = action == JobController::Action::Delete ? connection.cluster->claimControl() : nullptr;
     QList<JobRef> jobs;
+    QStringList runs;
     QStringList claims;
     for (const QString &name : names) {
         if (const QString claim = name.mid(4); claimControl && name.startsWith("pvc/"_L1) && !claim.isEmpty())
             claims.append(claim);
+        else if (action == JobController::Action::Delete && name.startsWith("run/"_L1))
+            runs.append(name.mid(4));
         else
             jobs.append(connection.job(name));
     }
@@ -84,6 +87,12 @@ Result<void> controlNamed(Invocation &invocation, const Connection &connection, 
     });
     if (!triedAll)
         outcomes.fail(triedAll.error());
+    for (const QString &run : std::as_const(runs)) {
+        if (!triedAll || outcomes.isCancelled())
+            break;
+        const Result<CreatedObject> removed = removeRunNamed(invocation, connection, run);
+        outcomes.add(removed.value_or(CreatedObject()), removed.map([](const CreatedObject &) {}));
+    }
     // Claims go last, since a job that mounts one keeps it from being deleted.
     for (const QString &claim : std::as_const(claims)) {
         if (!triedAll || outcomes.isCancelled())
@@ -160,7 +169,8 @@ Command deleteCommand()
     refused.setFlags(QCommandLineOption::HiddenFromHelp);
     return {u"delete"_s,
             u"[job] NAME..."_s,
-            Tr::tr("Delete jobs with their pods and TensorBoards. A claim goes only if it is named, as pvc/CLAIM."),
+            Tr::tr("Delete jobs with their pods and TensorBoards. A run's folder or a claim goes only if it is named, "
+                   "as run/NAME or pvc/CLAIM."),
             {refused, discardLogOption()},
             runDelete};
 }

@@ -3,6 +3,7 @@
 #include "app/cli/joboutput.h"
 #include "models/feeds/allnamespaceswatch.h"
 #include "models/feeds/jobstore.h"
+#include "models/feeds/progressfeed.h"
 #include "models/storage/history.h"
 #include "models/storage/userdata.h"
 
@@ -65,13 +66,48 @@ Result<void> printInventory(Invocation &invocation, Cluster &cluster, const QStr
     });
 }
 
+/// Fills in Job::reported for the first running jobs, as far as that can be done in a moment. In a list of all
+/// namespaces, only jobs that are known to tell it are asked.
+QList<JobPtr> withProgressRead(Invocation &invocation, Cluster &cluster, QList<JobPtr> jobs, bool asksAll)
+{
+    constexpr qsizetype maxAsked = 50;
+    constexpr std::chrono::seconds patience(3);
+    QList<qsizetype> asked;
+    for (qsizetype index = 0; index < jobs.size() && asked.size() < maxAsked; ++index) {
+        const Job &job = *jobs[index];
+        if (job.progress.state == JobState::Running && job.type == JobType::Training
+            && (asksAll || job.totalSteps > 0 || !job.runDir.isEmpty()))
+            asked.append(index);
+    }
+    qsizetype open = asked.size();
+    const auto start = [&](QObject *owner, const Callback<void> &done) {
+        QTimer::singleShot(patience, owner, [done] { done({}); });
+        for (const qsizetype index : std::as_const(asked)) {
+            readProgress(cluster, jobs[index], owner, [&, index, done](const std::optional<StepProgress> &progress) {
+                Job row = *jobs[index];
+                row.reported = progress;
+                jobs[index] = std::make_shared<const Job>(row);
+                if (--open == 0)
+                    done({});
+            });
+        }
+    };
+    if (!asked.isEmpty())
+        std::ignore = invocation.await<void>(start);
+    return jobs;
+}
+
 Result<void> runList(Invocation &invocation)
 {
     const QString noun = invocation.arguments().join(u' ');
     const auto is = [&noun](const QString &singular) { return noun == singular || noun == singular + u's'; };
-    if (!noun.isEmpty() && !is(u"job"_s) && !is(u"volume"_s) && !is(u"tensorboard"_s))
-        return badInput(Tr::tr("Cannot list “%1”. Use: gpuperch list [jobs|volumes|tensorboards] [-A]").arg(noun));
+    if (!noun.isEmpty() && !is(u"job"_s) && !is(u"volume"_s) && !is(u"tensorboard"_s) && !is(u"run"_s))
+        return badInput(Tr::tr("Cannot list “%1”. Use: gpuperch list [jobs|runs|volumes|tensorboards] [-A]").arg(noun));
+    if (is(u"run"_s) && invocation.parser.isSet(u"A"_s))
+        return badInput(Tr::tr("Runs are read from one namespace's volumes at a time. Give -n in place of -A."));
     return invocation.connect().and_then([&](const Connection &connection) {
+        if (is(u"run"_s))
+            return printRunFolders(invocation, connection);
         const QString nameSpace = invocation.parser.isSet(u"A"_s) ? QString() : connection.nameSpace;
         if (is(u"volume"_s))
             return printInventory(invocation, *connection.cluster, nameSpace, UserAction::ListClaims,
@@ -98,6 +134,9 @@ Result<void> runDescribe(Invocation &invocation)
             };
             return invocation.await<Job>(diagnose).map([&](const Job &row) {
                 details.job = withSavedCause(row, History(historyFolder()).find(connection.cluster->context(), row.id));
+                details.job =
+                    *withProgressRead(invocation, *connection.cluster, {std::make_shared<const Job>(details.job)}, true)
+                         .first();
                 printJobDetails(invocation.format, details);
             });
         });
@@ -163,7 +202,7 @@ Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &
         if (jobs.isEmpty() && invocation.format == Format::Table)
             note(nameSpace.isEmpty() ? Tr::tr("No jobs.") : Tr::tr("No jobs in %1.").arg(nameSpace));
         else
-            printJobList(invocation.format, jobs,
+            printJobList(invocation.format, withProgressRead(invocation, cluster, jobs, !nameSpace.isEmpty()),
                          !cluster.namespaces() ? u"QUEUE"_s
                          : nameSpace.isEmpty() ? u"NAMESPACE"_s
                                                : QString());
@@ -198,8 +237,8 @@ Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject>
 Command listCommand()
 {
     return {u"list"_s,
-            u"[jobs|volumes|tensorboards] [-A]"_s,
-            Tr::tr("List jobs with their state and its reason, or volumes, or TensorBoards."),
+            u"[jobs|runs|volumes|tensorboards] [-A]"_s,
+            Tr::tr("List jobs with their state and its reason, or runs' folders, volumes or TensorBoards."),
             {allOption(Tr::tr("In all namespaces."))},
             runList};
 }

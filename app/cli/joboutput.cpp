@@ -17,6 +17,13 @@ Json withProgress(Json object, const Progress &progress)
     return object;
 }
 
+Json toJson(const StepProgress &progress)
+{
+    return {{"step", progress.step},
+            {"total", progress.total},
+            {"secondsLeft", progress.secondsLeft ? Json(*progress.secondsLeft) : Json()}};
+}
+
 Json toJson(const Job &job)
 {
     return withProgress({{u"name"_s, job.name},
@@ -32,7 +39,10 @@ Json toJson(const Job &job)
                          {u"tensorboard"_s, job.hasBoard},
                          {u"logdir"_s, job.logDir},
                          {u"queue"_s, job.queue},
-                         {u"sweep"_s, job.sweep}},
+                         {u"sweep"_s, job.sweep},
+                         {u"runDir"_s, job.runDir},
+                         {u"code"_s, job.code},
+                         {u"progress"_s, job.reported ? toJson(*job.reported) : Json()}},
                         job.progress);
 }
 
@@ -104,7 +114,8 @@ void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamH
                               orDash(job->owner),
                               orDash(job->nodes.join(u',')),
                               ageOf(*job),
-                              job->progress.message};
+                              job->progress.message.isEmpty() && job->reported ? job->reported->text()
+                                                                               : job->progress.message};
         rows.append(row.sliced(firstColumn));
     }
     printTable(rows);
@@ -126,12 +137,14 @@ void printJobDetails(Format format, const JobDetails &details)
         {Tr::tr("Type"), nameOf(job.type)},
         {Tr::tr("State"), nameOf(job.progress.state)},
         {Tr::tr("Reason"), job.progress.message},
+        {Tr::tr("Progress"), job.reported ? job.reported->text() : QString()},
         {Tr::tr("Try"), remedyCommandOf(job)},
         {Tr::tr("Owner"), job.owner},
         {Tr::tr("Age"), ageOf(job)},
         {Tr::tr("Image"), job.image},
         {Tr::tr("Command"), joinShellWords(details.command)},
         {Tr::tr("Directory"), details.workingDir},
+        {Tr::tr("Code"), job.code},
         {Tr::tr("GPUs"), QString::number(job.gpus)},
         {Tr::tr("CPU"), details.cpu},
         {Tr::tr("Memory"), details.memory},

@@ -1,14 +1,15 @@
 #include "app/cli/command.h"
-#include "app/cli/terminaloutputfilter.h"
+#include "app/cli/logprinter.h"
+#include "app/cli/runloading.h"
 #include "base/duration.h"
 #include "base/json.h"
 #include "base/plainlog.h"
 #include "models/domain/names.h"
+#include "models/operations/runoutput.h"
 #include "models/operations/wholelog.h"
 #include "models/storage/history.h"
 #include "models/storage/keptlog.h"
 #include "models/storage/userdata.h"
-#include "platform/terminal.h"
 
 #include <QDateTime>
 #include <QRegularExpression>
@@ -43,46 +44,6 @@ Result<LogQuery> queryFrom(const QCommandLineParser &parser)
     return query;
 }
 
-/// Prints pieces as they come, with a prefix on each line. To a terminal, only colours and redrawing get through.
-class LogPrinter
-{
-public:
-    explicit LogPrinter(bool hasTimes) : m_hasTimes(hasTimes) {}
-
-    void print(const QList<LogPiece> &pieces)
-    {
-        QByteArray text;
-        for (const LogPiece &piece : pieces) {
-            if (m_isInLine && piece.source != m_source)
-                text += '\n';
-            if (!m_isInLine || piece.source != m_source)
-                text += prefixOf(piece);
-            text += piece.text;
-            m_source = piece.source;
-            m_isInLine = !piece.text.endsWith('\n');
-        }
-        printRaw(m_isTerminal ? m_harmless.filter(text) : text);
-    }
-
-private:
-    [[nodiscard]] QByteArray prefixOf(const LogPiece &piece) const
-    {
-        const QString source = piece.source.isEmpty() ? QString() : u'[' + piece.source + "] "_L1;
-        if (!m_hasTimes)
-            return source.toUtf8();
-        return (source
-                + QDateTime::fromMSecsSinceEpoch(piece.nanoseconds / 1'000'000, Qt::UTC).toString(Qt::ISODateWithMs)
-                + u' ')
-            .toUtf8();
-    }
-
-    const bool m_hasTimes;
-    const bool m_isTerminal = outputGoesToTerminal();
-    TerminalOutputFilter m_harmless;
-    QString m_source;
-    bool m_isInLine = false;
-};
-
 QList<HistoryEntry> savedEntries()
 {
     const History history(historyFolder());
@@ -106,16 +67,27 @@ void printSavedLog(const HistoryEntry &entry)
     printText(entry.log.text.endsWith(u'\n') || entry.log.text.isEmpty() ? entry.log.text : entry.log.text + u'\n');
 }
 
-// Only while the name still means the job that was saved, or means none.
-std::optional<HistoryEntry> savedEntryOfPresentJob(Invocation &invocation, const Connection &connection,
-                                                   const JobRef &job)
+// A run's row needs its pods, to tell whether its folder has more than the cluster.
+Result<Job> rowForLog(Invocation &invocation, Jobs &jobs, const JobRef &job)
 {
-    const std::optional<HistoryEntry> newest = savedEntry(connection, job);
-    if (!newest)
-        return std::nullopt;
-    const auto current = invocation.await<JobDetails>(
-        [&](QObject *owner, const auto &done) { connection.cluster->jobs().describe(job, owner, done); });
-    return current ? History(historyFolder()).find(connection.cluster->context(), current->job.id) : newest;
+    return invocation.await<JobDetails>([&](QObject *owner, const auto &done) { jobs.describe(job, owner, done); })
+        .and_then([&](const JobDetails &details) -> Result<Job> {
+            if (details.job.runDir.isEmpty())
+                return details.job;
+            return invocation.await<Job>(
+                [&](QObject *owner, const auto &done) { jobs.diagnose(details.job.ref(), owner, done); });
+        });
+}
+
+Result<void> printOutputOf(Invocation &invocation, Cluster &cluster, const Run &run, const LogQuery &query)
+{
+    LogPrinter printer(false);
+    const auto read = [&](QObject *owner, const auto &done) {
+        readEarlierOutput(*cluster.files(), {run.place, run.folder}, query, {}, owner,
+                          std::bind_front(&LogPrinter::print, &printer), done);
+    };
+    note(Tr::tr("The job has been deleted. This is the output in its folder."));
+    return invocation.await<QMap<QString, qint64>>(read).and_then([](const auto &) { return outputOutcome(); });
 }
 
 Result<void> runLogs(Invocation &invocation)
@@ -127,23 +99,25 @@ Result<void> runLogs(Invocation &invocation)
         if (!connection.cluster->logs())
             return failure({Error::Refused, Tr::tr("This kind of cluster gives no logs.")});
         const History history(historyFolder());
-        const std::optional<HistoryEntry> saved = savedEntryOfPresentJob(invocation, connection, job);
+        const Result<Job> row = rowForLog(invocation, connection.cluster->jobs(), job);
+        if (!row && row.error().kind == Error::Cancelled)
+            return failure(row.error());
+        if (!row && row.error().kind == Error::NotFound && query->container.isEmpty() && !query->isPrevious
+            && query->since == 0) {
+            if (const Result<Run> run = loadRun(invocation, connection, *invocation.jobName()))
+                return printOutputOf(invocation, *connection.cluster, *run, *query);
+        }
+        // Only while the name still means the job that was saved, or means none.
+        const std::optional<HistoryEntry> saved =
+            row ? history.find(connection.cluster->context(), row->id) : savedEntry(connection, job);
         const QString keptFolder = saved ? history.keptLogFolder(saved->job.context, saved->job.id) : QString();
-        if (saved && history.hasKeptLog(*saved) && !query->isPrevious)
+        if (saved && history.hasKeptLog(*saved) && !query->isPrevious && (!row || row->runDir.isEmpty()))
             note(Tr::tr("This includes the log that was saved on this computer when the job was stopped."));
         LogPrinter printer(invocation.parser.isSet(u"timestamps"_s));
         const Result<void> outcome = invocation.await<void>([&](QObject *owner, const Callback<void> &done) {
-            const LogStream *stream = openWholeLog(connection.cluster->logs(), job, *query, keptFolder, owner);
-            QObject::connect(stream, &LogStream::received, owner, [&printer, done](const QList<LogPiece> &pieces) {
-                printer.print(pieces);
-                if (const Result<void> written = outputOutcome(); !written)
-                    done(written);
-            });
-            QObject::connect(stream, &LogStream::waiting, owner, [](const QString &reason) {
-                if (!reason.isEmpty())
-                    note(reason);
-            });
-            QObject::connect(stream, &LogStream::finished, owner, done);
+            const Job named{.name = job.name, .nameSpace = job.nameSpace, .kind = job.kind, .context = job.context};
+            printer.follow(openWholeLog(connection.cluster.get(), row.value_or(named), *query, keptFolder, owner),
+                           done);
         });
         const bool isGone = !outcome && outcome.error().kind == Error::NotFound && query->replica.isEmpty()
                             && query->container.isEmpty() && !query->isPrevious;

@@ -12,11 +12,13 @@ namespace {
 
 QList<Command> allCommands()
 {
-    return {demoCommand(),     listCommand(),    describeCommand(),    submitCommand(),   cloneCommand(),
-            templateCommand(), logsCommand(),    eventsCommand(),      manifestCommand(), execCommand(),
-            bashCommand(),     suspendCommand(), stopCommand(),        resumeCommand(),   deleteCommand(),
-            historyCommand(),  gpusCommand(),    queuesCommand(),      usageCommand(),    tensorboardCommand(),
-            shareCommand(),    connectCommand(), portForwardCommand(), copyCommand(),     doctorCommand()};
+    return {demoCommand(),     runCommand(),         waitCommand(),      resultsCommand(),  metricsCommand(),
+            diffCommand(),     listCommand(),        describeCommand(),  submitCommand(),   cloneCommand(),
+            templateCommand(), logsCommand(),        eventsCommand(),    manifestCommand(), execCommand(),
+            bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),  stopCommand(),
+            resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),     queuesCommand(),
+            usageCommand(),    tensorboardCommand(), shareCommand(),     connectCommand(),  portForwardCommand(),
+            copyCommand(),     lsCommand(),          rmCommand(),        doctorCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)
@@ -67,25 +69,28 @@ QString commandNameIn(const QStringList &arguments)
 Result<void> run(const QStringList &commandLine, int &exitStatus)
 {
     const qsizetype separator = std::ranges::find(commandLine, u"--"_s) - commandLine.begin();
-    QStringList arguments = commandLine.first(separator);
-    const QStringList words = commandLine.mid(separator + 1);
+    Result<RunWords> given = RunWords{commandLine.first(separator).mid(1), commandLine.mid(separator + 1)};
 
     const QList<Command> commands = allCommands();
-    const QString name = commandNameIn(arguments);
+    const QString name = commandNameIn(commandLine.first(separator));
     const auto found = std::ranges::find(commands, name, &Command::name);
     const Command *command = found == commands.end() ? nullptr : &*found;
     if (!command && !name.isEmpty() && name != u"help")
         return badInput(Tr::tr("“%1” is not a command. “gpuperch --help” lists them.").arg(name));
 
-    if (command && command->takesJobFlags)
-        arguments = inParserNotation(arguments, separator < commandLine.size());
-
     QCommandLineParser parser;
     if (command)
         parser.addOptions(command->options);
     addCommonOptions(parser);
-    if (!parser.parse(arguments))
+    const auto parse = [&](const RunWords &words) -> Result<RunWords> {
+        const bool rewrites = command && command->takesJobFlags;
+        if (parser.parse(commandLine.first(1)
+                         + (rewrites ? inParserNotation(words.flags, separator < commandLine.size()) : words.flags)))
+            return words;
         return badInput(Tr::tr("%1 See: %2").arg(parser.errorText(), u"gpuperch %1 --help"_s.arg(name).simplified()));
+    };
+    if (given = parse(*given); !given)
+        return failure(given.error());
     if (parser.isSet(u"version"_s)) {
         printLine("gpuperch "_L1 + QCoreApplication::applicationVersion());
         return {};
@@ -94,8 +99,12 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
         printHelp(parser, command);
         return {};
     }
-    if (!words.isEmpty() && !(command && command->takesWords))
-        return badInput(Tr::tr("Only submit, clone and exec take words after --."));
+    if (!given->command.isEmpty() && !(command && command->takesWords))
+        return badInput(Tr::tr("Only run, submit, clone, exec and ssh take words after --."));
+    if (command && command->withDefaults) {
+        if (given = command->withDefaults(parser, *given).and_then(parse); !given)
+            return failure(given.error());
+    }
 
     const Result<GlobalOptions> options = GlobalOptions::from(parser);
     const Result<Format> format = formatOf(parser);
@@ -105,7 +114,7 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
         startLogging(LogOutput::MemoryAndStandardError);
     if (!command)
         return openWindow(*options);
-    Invocation invocation(parser, words, *options, *format);
+    Invocation invocation(parser, given->command, *options, *format);
     return command->run(invocation).map([&] { exitStatus = invocation.exitStatus; });
 }
 

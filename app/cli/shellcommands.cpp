@@ -1,5 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/remoteterminal.h"
+#include "models/ssh/jobsshserver.h"
+#include "models/ssh/sshconfig.h"
+#include "net/localstream.h"
+#include "platform/sockets.h"
 #include "platform/terminal.h"
 
 namespace gpuperch::cli {
@@ -57,6 +61,74 @@ Result<void> runBash(Invocation &invocation)
     });
 }
 
+Result<void> withReachableJob(Invocation &invocation, const std::function<Result<void>(Cluster &, const Job &)> &act)
+{
+    return invocation.withJob([&](const Connection &connection, const JobRef &job) -> Result<void> {
+        Cluster &cluster = *connection.cluster;
+        if (!cluster.podAccess())
+            return invocation.refusal();
+        return invocation
+            .await<JobDetails>([&](QObject *owner, const auto &done) { cluster.jobs().describe(job, owner, done); })
+            .and_then([&](const JobDetails &details) -> Result<void> {
+                if (hasEnded(details.job.progress.state))
+                    return failure({Error::Refused,
+                                    Tr::tr("%1 has ended. “gpuperch ls” and “gpuperch cp” still reach its volumes.")
+                                        .arg(job.name)});
+                return act(cluster, details.job);
+            });
+    });
+}
+
+// libssh wants one socket, and a ProxyCommand has two pipes.
+Result<void> serveOnStandardStreams(Invocation &invocation, Cluster &cluster, const Job &job)
+{
+    const std::optional<std::array<qintptr, 2>> ends = makeSocketPair();
+    if (!ends)
+        return failure({Error::Refused, Tr::tr("This computer has no sockets left. Close some programs.")});
+    return invocation.await<void>([&](QObject *owner, const Callback<void> &done) {
+        serveSsh(cluster, job, ends->front(), owner, done);
+        auto *stream = new net::LocalStream(ends->back(), owner);
+        auto *input = new StandardInput(owner, false);
+        QObject::connect(input, &StandardInput::typed, stream, [=](const QByteArray &bytes) {
+            stream->write(bytes);
+            input->setPaused(stream->isCongested());
+        });
+        QObject::connect(stream, &net::LocalStream::drained, input, [input] { input->setPaused(false); });
+        QObject::connect(input, &StandardInput::ended, owner, [done] { done({}); });
+        QObject::connect(stream, &net::LocalStream::received, owner,
+                         [](QByteArrayView bytes) { printRaw(bytes.toByteArray()); });
+        stream->setPaused(false);
+    });
+}
+
+Result<void> runSsh(Invocation &invocation)
+{
+    if (invocation.parser.isSet(u"stdio"_s))
+        return withReachableJob(invocation, std::bind_front(serveOnStandardStreams, std::ref(invocation)));
+    // One word is a line for the shell, as with ssh. Several stay as they are, which ssh gets wrong.
+    const QStringList &words = invocation.words;
+    const bool hasTerminal = inputIsTerminal() && (words.isEmpty() || invocation.parser.isSet(u"tty"_s));
+    const QStringList command = words.isEmpty()     ? Execution::shell()
+                                : words.size() == 1 ? shellCommandFor(words.first())
+                                                    : words;
+    return invocation.jobName().and_then([&](const QString &name) {
+        return executeIn(invocation, name,
+                         {command, hasTerminal ? Execution::Input::Terminal : Execution::Input::Stream});
+    });
+}
+
+Result<void> runSshConfig(Invocation &invocation)
+{
+    return withReachableJob(invocation, [&invocation](Cluster &, const Job &job) {
+        const SshTarget target{job.ref(), invocation.options.kubeconfig};
+        return sshConfigFor(target).map([&](const QString &block) {
+            invocation.format == Format::Table
+                ? printText(block)
+                : printData(invocation.format, Json{{"host", target.host()}, {"config", block}});
+        });
+    });
+}
+
 } // namespace
 
 Command execCommand()
@@ -76,6 +148,24 @@ Command bashCommand()
 {
     return {u"bash"_s, u"NAME"_s, Tr::tr("Open a shell in a job: bash, or sh if its image has no bash."),
             placeOptions(), runBash};
+}
+
+Command sshCommand()
+{
+    QList<QCommandLineOption> options = placeOptions();
+    options.append({{u"t"_s, u"tty"_s}, Tr::tr("Give the command a terminal, if this is one.")});
+    options.append({u"stdio"_s, Tr::tr("Be an SSH server on the standard streams, as ssh-config's ProxyCommand.")});
+    return {u"ssh"_s, u"NAME [-- COMMAND...]"_s, Tr::tr("Open a session in a job, as with ssh."), options, runSsh,
+            true};
+}
+
+Command sshConfigCommand()
+{
+    return {u"ssh-config"_s,
+            u"NAME"_s,
+            Tr::tr("Print the OpenSSH block with which ssh, scp, rsync and VS Code reach a job."),
+            {},
+            runSshConfig};
 }
 
 } // namespace gpuperch::cli

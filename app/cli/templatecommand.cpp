@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "app/cli/joboutput.h"
 #include "base/json.h"
+#include "models/code/codememory.h"
 #include "models/storage/templates.h"
 #include "models/storage/userdata.h"
 
@@ -50,7 +51,7 @@ Result<void> saveTemplate(Invocation &invocation, const Templates &templates, co
         };
         return invocation.await<JobSpec>(fetchSpec).and_then([&](const JobSpec &spec) {
             const QString chosen = name.isEmpty() ? spec.name : name;
-            return templates.save(chosen, spec, invocation.parser.isSet(u"replace"_s)).map([&] {
+            return templates.save(chosen, withRememberedSource(spec), invocation.parser.isSet(u"replace"_s)).map([&] {
                 printObjects(invocation.format, {{u"Template"_s, chosen, {}}}, Tr::tr("saved"));
             });
         });

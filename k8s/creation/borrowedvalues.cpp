@@ -1,6 +1,7 @@
 #include "k8s/creation/borrowedvalues.h"
 
 #include "k8s/api/apireader.h"
+#include "k8s/manifests/runwiring.h"
 
 namespace gpuperch::k8s {
 
@@ -11,8 +12,12 @@ Error lackOfValue(const BorrowedValue &value, const Result<Reply> &reply)
     if (!reply && reply.error().kind != Error::Forbidden && reply.error().kind != Error::NotFound)
         return reply.error();
     const bool isVariable = value.key.startsWith(variableKeyPrefix);
-    const QString what = isVariable ? value.variable : Tr::tr("A volume's login");
+    const bool isCode = value.key == runCodeKey;
+    const QString what = isVariable ? value.variable
+                         : isCode   ? Tr::tr("The original's code")
+                                    : Tr::tr("A volume's login");
     const QString fix = isVariable ? Tr::tr("Give it again, as with -e %1=VALUE.").arg(value.variable)
+                        : isCode   ? Tr::tr("Send the code again, as with --code DIR.")
                                    : Tr::tr("Submit a new job with that login.");
     const QString cause =
         !reply && reply.error().kind == Error::Forbidden

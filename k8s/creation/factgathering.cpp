@@ -27,7 +27,8 @@ QList<ClaimFacts> claimsFrom(const Json &list)
                        .isBeingDeleted = valueAt(item, "metadata.deletionTimestamp").is_string(),
                        .wasMadeWithJob = !annotationOf(asObject(item), annotation::submission).isEmpty(),
                        .size = textAt(item, "spec.resources.requests.storage"),
-                       .storageClass = textAt(item, "spec.storageClassName")});
+                       .storageClass = textAt(item, "spec.storageClassName"),
+                       .id = textAt(item, "metadata.uid")});
     }
     return claims;
 }

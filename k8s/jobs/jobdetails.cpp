@@ -4,10 +4,13 @@
 #include "base/text.h"
 #include "base/yamlwriter.h"
 #include "k8s/manifests/parameterservers.h"
+#include "k8s/manifests/runwiring.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/podsets.h"
 #include "k8s/rows/jobrow.h"
 #include "models/formats/imports/templateformat.h"
+#include "models/rules/input/secrets.h"
+#include "models/rules/input/sweepvalues.h"
 
 namespace gpuperch::k8s {
 namespace {
@@ -20,9 +23,17 @@ QString sourceText(const JsonView &volume)
         return volume["hostPath"]["path"].string();
     if (volume["nfs"].exists())
         return volume["nfs"]["server"].string() + u':' + volume["nfs"]["path"].string();
+    if (const JsonView share = volume["csi"]["volumeAttributes"]["source"]; share.exists())
+        return share.string();
     if (volume["emptyDir"].exists())
         return volume["emptyDir"]["medium"].utf8() == "Memory" ? Tr::tr("memory") : Tr::tr("scratch space");
     return volume["name"].string();
+}
+
+bool isShared(const JsonView &volume)
+{
+    return volume["persistentVolumeClaim"].exists() || volume["hostPath"].exists() || volume["nfs"].exists()
+           || volume["csi"]["volumeAttributes"]["source"].exists();
 }
 
 QString amountText(const JsonView &container, std::string_view resource)
@@ -37,14 +48,22 @@ QString amountText(const JsonView &container, std::string_view resource)
 void readTemplate(const JsonView &podSpec, JobDetails &details)
 {
     const JsonView main = mainContainerOf(podSpec);
-    details.command = withoutWaitForServers(wordsOf(main));
-    details.workingDir = main["workingDir"].string();
+    const bool isRun = !details.job.runDir.isEmpty();
+    for (const JsonView &variable : main["env"].items()) {
+        const Variable plain{variable["name"].string(), variable["value"].string()};
+        if (variable["value"].exists())
+            details.variables.insert(plain.name, shownValueOf(plain));
+    }
+    details.command =
+        withVariablesShown(withoutWaitForServers(isRun ? main["args"].strings() : wordsOf(main)), details.variables);
+    details.workingDir = isRun ? details.job.runDir : main["workingDir"].string();
     details.cpu = amountText(main, "cpu");
     details.memory = amountText(main, "memory");
     for (const JsonView &mount : main["volumeMounts"].items()) {
         for (const JsonView &volume : podSpec["volumes"].items()) {
-            if (volume["name"].utf8() == mount["name"].utf8())
-                details.mounts.append({sourceText(volume), mount["mountPath"].string(), mount["readOnly"].boolean()});
+            if (volume["name"].utf8() == mount["name"].utf8() && volume["name"].string() != runCodeVolume)
+                details.mounts.append({sourceText(volume), mount["mountPath"].string(), mount["readOnly"].boolean(),
+                                       mount["subPath"].string(), isShared(volume) && !mount["subPathExpr"].exists()});
         }
     }
 }

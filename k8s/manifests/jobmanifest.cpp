@@ -99,6 +99,9 @@ Json containerOf(const JobSpec &spec, const ClusterFacts &facts)
     JsonArray ports;
     for (const Port &port : spec.ports)
         ports.push_back(Json{{"containerPort", port.container.toInt()}});
+    // Most images start a shell or Python, which end at once unless they have a terminal to wait on.
+    const bool awaitsUser =
+        spec.type == JobType::Interactive && spec.words.isEmpty() && !spec.isBoardItself() && !spec.isRun();
     return compact({
         {"name", u"main"_s},
         {"image", spec.isBoardItself() ? boardImageOf(spec, facts) : spec.image},
@@ -111,8 +114,8 @@ Json containerOf(const JobSpec &spec, const ClusterFacts &facts)
         {"resources", resourcesOf(spec)},
         {"volumeMounts", mountsOf(spec)},
         {"securityContext", privilegesOf(spec.extras, facts)},
-        {"stdin", onlyIf(spec.extras.keepsInputOpen)},
-        {"tty", onlyIf(spec.extras.hasTerminal)},
+        {"stdin", onlyIf(spec.extras.keepsInputOpen || awaitsUser)},
+        {"tty", onlyIf(spec.extras.hasTerminal || (awaitsUser && spec.ports.isEmpty()))},
     });
 }
 
@@ -173,6 +176,7 @@ Json jobManifest(const JobSpec &spec, const ClusterFacts &facts)
     mergeAt(job, "metadata.annotations",
             compact({
                 {annotation::owner, facts.user},
+                {annotation::steps, extras.steps},
                 {annotation::logDir, onlyIf(spec.hasBoard, effectiveLogDir(spec))},
                 {annotation::boardImage, onlyIf(spec.hasBoard, boardImageOf(spec, facts))},
                 {annotation::bucketSecret, onlyIf(spec.hasBoard, spec.bucket.secret)},

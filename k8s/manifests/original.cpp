@@ -3,7 +3,9 @@
 #include "base/duration.h"
 #include "k8s/manifests/bucketlogs.h"
 #include "k8s/manifests/facts.h"
+#include "k8s/manifests/podvolumes.h"
 #include "k8s/manifests/roles.h"
+#include "k8s/manifests/runwiring.h"
 #include "k8s/manifests/viewer.h"
 #include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
@@ -11,6 +13,7 @@
 #include "k8s/objects/podsets.h"
 #include "models/domain/nodefit.h"
 #include "models/rules/input/boardcommand.h"
+#include "models/rules/input/logdir.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -72,6 +75,12 @@ void readMount(const Json &mount, const Json &volume, JobSpec &spec)
         spec.volumes.append({Volume::HostPath, textAt(volume, "hostPath.path"), path, isReadOnly});
     } else if (hasMember(volume, "nfs")) {
         spec.volumes.append({Volume::Nfs, textAt(volume, "nfs.path"), path, isReadOnly, textAt(volume, "nfs.server")});
+    } else if (textAt(volume, "csi.driver") == smbDriver) {
+        spec.volumes.append({.kind = Volume::Smb,
+                             .source = textAt(volume, "csi.volumeAttributes.source"),
+                             .mountPath = path,
+                             .readOnly = isReadOnly,
+                             .secret = textAt(volume, "csi.volumeAttributes.secretName")});
     } else if (path == u"/dev/shm" && textAt(volume, "emptyDir.medium") == u"Memory") {
         spec.hasSharedMemory = true;
         spec.sharedMemorySize = scalarAt(volume, "emptyDir.sizeLimit");
@@ -108,6 +117,11 @@ QString readBoard(const Json &workload, JobSpec &spec)
     const bool isTold =
         std::ranges::any_of(spec.words, mentions) || std::ranges::any_of(spec.environment, mentions, &Variable::value);
     spec.environment.removeIf([](const Variable &each) { return each.name == u"TENSORBOARD_LOG_DIR"; });
+    // Relative, it lies in the folder of each copy.
+    if (const QString &runDir = spec.code.originalRunDir; isWithin(logDir, runDir)) {
+        spec.logDir = logDir == runDir + "/logs"_L1 ? QString() : u'.' + logDir.mid(runDir.size());
+        return {};
+    }
     return isTold ? logDir : QString();
 }
 
@@ -179,6 +193,8 @@ JobSpec Original::spec() const
     }
     spec.reads = annotationOf(job, annotation::reads).split(u'\n', Qt::SkipEmptyParts);
     spec.writes = annotationOf(job, annotation::writes).split(u'\n', Qt::SkipEmptyParts);
+    spec.code = codeOf(job);
+    spec.extras.steps = annotationOf(job, annotation::steps);
     const QString movableLogDir = readBoard(job, spec);
     readRoles(m_objects, spec);
     if (const auto service = std::ranges::find(m_objects, u"Service"_s, kindIn); service != m_objects.end())

@@ -2,8 +2,10 @@
 
 #include "k8s/api/resource.h"
 #include "k8s/manifests/podvolumes.h"
+#include "k8s/manifests/runwiring.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/podsets.h"
+#include "models/formats/runs/runrecord.h"
 #include "models/rules/input/secrets.h"
 
 #include <QRegularExpression>
@@ -19,9 +21,16 @@ bool isOwnedByAJob(const QString &secret, const QString &key)
 
 } // namespace
 
-OwnSecret::OwnSecret(const JobSpec &spec)
+OwnSecret::OwnSecret(const JobSpec &spec, const ClusterFacts &facts)
     : m_name(credentialsName(spec.name)), m_given(spec.environment), m_values(loginsOf(spec))
 {
+    if (!spec.isRun())
+        return;
+    m_values[jsonKey(runDescriptionKey)] = runDescriptionOf(spec, facts.user);
+    if (spec.code.folder.isEmpty() && spec.origin)
+        m_borrowed.append({credentialsName(spec.origin->name), runCodeKey, runCodeKey});
+    else
+        m_values[jsonKey(runCodeKey)] = spec.code.patch;
 }
 
 void OwnSecret::seal(Json &workload)

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "models/domain/clusterfacts.h"
 #include "models/domain/plan.h"
 
 namespace gpuperch::k8s {
@@ -20,11 +21,12 @@ struct BorrowedValue
     bool operator==(const BorrowedValue &) const = default;
 };
 
-/// Builds the one Secret that a job owns, with its secret variables and its volumes' logins. It does no I/O.
+/// Builds the one Secret that a job owns, with its secret variables, its volumes' logins and a run's code. It does no
+/// I/O.
 class OwnSecret
 {
 public:
-    explicit OwnSecret(const JobSpec &spec);
+    OwnSecret(const JobSpec &spec, const ClusterFacts &facts);
 
     /// Moves a workload's secret variables, and what it uses of another job's own Secret, into this Secret, and makes
     /// the workload refer to them here.

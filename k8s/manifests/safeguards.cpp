@@ -14,12 +14,14 @@
 namespace gpuperch::k8s {
 namespace {
 
-void relayStopSignal(Json &pod)
+// A run's own script relays the signal.
+void relayStopSignal(bool isRun, Json &pod)
 {
-    const Json relay{{"exec", Json{{"command", jsonArrayOf(podScript({"relay-stop"_L1}))}}}};
+    const Json relay{{"exec", Json{{"command", jsonArrayOf(podScript({"signals"_L1, "relay-stop"_L1}))}}}};
     Json container = mainContainerIn(pod);
     const QStringList words = asTexts(valueAt(container, "command"));
-    const bool isWrapped = std::ranges::any_of(words, [](const QString &word) { return word.startsWith(stopTrap); });
+    const bool isWrapped =
+        !isRun && std::ranges::any_of(words, [](const QString &word) { return word.startsWith(stopTrap); });
     const Json hook = valueAt(container, "lifecycle.preStop");
     if (isWrapped && hook.is_null() && !asBool(valueAt(pod, "spec.hostPID")))
         setAt(container, "lifecycle.preStop", relay);
@@ -32,7 +34,7 @@ void relayStopSignal(Json &pod)
 
 void addSafeguards(Json &workload, const JobSpec &spec)
 {
-    editTemplates(workload, relayStopSignal);
+    editTemplates(workload, std::bind_front(relayStopSignal, spec.isRun()));
     if (servedKindOf(workload).kind != &jobKind()
         || labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch")
         return;

@@ -4,7 +4,9 @@
 #include "k8s/objects/podsets.h"
 #include "k8s/objects/records.h"
 #include "k8s/objects/statusrules.h"
+#include "models/rules/input/runfolder.h"
 #include "models/rules/input/sweepvalues.h"
+#include "models/rules/metrics/progress.h"
 
 namespace gpuperch::k8s {
 
@@ -131,6 +133,20 @@ QString sweepOf(const JsonView &job, const WorkloadKind &kind)
     return isNameOfRun(metadata["name"].string(), sweep, environment) ? sweep : QString();
 }
 
+void readSteps(const JsonView &job, const WorkloadKind &kind, Job &row)
+{
+    if (hasEnded(row.progress.state))
+        return;
+    row.totalSteps = job["metadata"]["annotations"].at(annotation::steps).string().toLongLong();
+    if (row.totalSteps <= 0)
+        row.totalSteps = totalStepsIn(wordsOf(mainContainerOf(mainPodOf(podSetsOf(job, kind))["spec"])));
+    const JsonView trainer = job["status"]["trainerStatus"];
+    if (const qint64 percent = trainer["progressPercentage"].integer(-1); percent >= 0) {
+        const qint64 left = trainer["estimatedRemainingSeconds"].integer(-1);
+        row.reported = {std::min<qint64>(percent, 100), 100, left < 0 ? std::nullopt : std::optional(left)};
+    }
+}
+
 bool triesOnlyOnce(const JsonView &spec)
 {
     const auto hasRule = [rules = spec["podFailurePolicy"]["rules"].items()](std::string_view action,
@@ -181,6 +197,11 @@ JobRecord JobRecord::decode(const JsonView &job)
     readPods(job, record);
     readOutcome(job, kind, row);
     row.past = pastUseOf(job, kind);
+    readSteps(job, kind, row);
+    if (const QString runDir = annotations.at(annotation::runDir).string(); !runDir.isEmpty() && isRunDir(runDir)) {
+        row.runDir = runDir;
+        row.code = annotations.at(annotation::code).string();
+    }
 
     const qint64 timeLimit =
         std::max(spec["activeDeadlineSeconds"].integer(), spec["runPolicy"]["activeDeadlineSeconds"].integer());

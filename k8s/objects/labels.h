@@ -14,6 +14,7 @@ inline constexpr auto role = "gpuperch/role"_L1;
 inline constexpr auto sweep = "gpuperch/sweep"_L1;
 inline constexpr auto trainerOf = "gpuperch/trainer-of"_L1;
 inline constexpr auto incomplete = "gpuperch/incomplete"_L1;
+inline constexpr auto runVolume = "gpuperch/run-volume"_L1;
 inline constexpr auto kueueQueue = "kueue.x-k8s.io/queue-name"_L1;
 } // namespace gpuperch::k8s::label
 
@@ -34,5 +35,9 @@ inline constexpr auto sweepMark = "gpuperch/sweep-mark"_L1;
 inline constexpr auto numbered = "gpuperch/numbered"_L1;
 inline constexpr auto reads = "gpuperch/reads"_L1;
 inline constexpr auto writes = "gpuperch/writes"_L1;
+inline constexpr auto runDir = "gpuperch/run-dir"_L1;
+inline constexpr auto code = "gpuperch/code"_L1;
+inline constexpr auto codeSource = "gpuperch/code-source"_L1;
+inline constexpr auto steps = "gpuperch/steps"_L1;
 inline constexpr auto submission = "gpuperch/submission"_L1;
 } // namespace gpuperch::k8s::annotation

@@ -68,7 +68,8 @@ void readContainers(const JsonView &pod, PodRecord &record)
                  .hasStarted = runs || exit.exists(),
                  .hasEnded = !runs && exit.exists(),
                  .restarts = static_cast<int>(status["restartCount"].integer()),
-                 .hasFailed = !runs && exit["exitCode"].integer() != 0 && spec["restartPolicy"].utf8() != "Always"});
+                 .hasFailed = !runs && exit["exitCode"].integer() != 0 && spec["restartPolicy"].utf8() != "Always",
+                 .exitStatus = static_cast<quint8>(exit["exitCode"].integer())});
         }
     }
 }

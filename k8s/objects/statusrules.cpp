@@ -37,6 +37,35 @@ std::optional<Progress> ranOutOfMemory(const JsonView &container, const JsonView
                     {Remedy::RaiseMemory, limit}};
 }
 
+// A run's script leaves one of these words as the container's last message: see scripts/run.sh.
+std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView &exit)
+{
+    const std::string_view said = exit["message"].utf8();
+    if (said.starts_with("gpuperch-install:"))
+        return Progress{JobState::Failed,
+                        Reason::InstallFailed,
+                        Tr::tr("Its requirements could not be installed, so the program has not started."),
+                        {},
+                        {Remedy::ShowLogs}};
+    if (said.starts_with("gpuperch-code:"))
+        return Progress{JobState::Failed, Reason::CodeMissing,
+                        Tr::tr("The code that was sent to its volume is not there any more, or not on this node. Run "
+                               "the folder again.")};
+    if (said.starts_with("gpuperch-folder:"))
+        return Progress{JobState::Failed,
+                        Reason::VolumeMissing,
+                        Tr::tr("Its folder could not be made. The volume may be full, or closed to the job's user."),
+                        {},
+                        {Remedy::ShowLogs}};
+    if (said.starts_with("gpuperch-tools:"))
+        return Progress{JobState::Failed,
+                        Reason::CommandNotFound,
+                        Tr::tr("A run needs the core utilities or BusyBox beside sh, and its image lacks them."),
+                        {},
+                        {Remedy::EditImage}};
+    return std::nullopt;
+}
+
 std::optional<Progress> lackedItsProgram(const JsonView &container, const JsonView &exit)
 {
     const QString said = exit["message"].string();
@@ -72,7 +101,7 @@ std::optional<Progress> exitedBadly(const JsonView &, const JsonView &exit)
                     {Remedy::ShowLogs}};
 }
 
-constexpr std::array exitRules{ranOutOfMemory, lackedItsProgram, exitedBadly};
+constexpr std::array exitRules{ranOutOfMemory, failedBeforeItsProgram, lackedItsProgram, exitedBadly};
 
 Progress failedExit(const ContainerFacts &container, const JsonView &exit)
 {

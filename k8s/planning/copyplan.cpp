@@ -8,11 +8,14 @@
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/podsets.h"
 #include "models/rules/input/logdir.h"
+#include "models/rules/input/runfolder.h"
 #include "models/rules/input/sweepvalues.h"
 #include "models/rules/output/copies.h"
 #include "models/rules/output/pathmentions.h"
 
 #include <QRegularExpression>
+
+#include <span>
 
 namespace gpuperch::k8s {
 
@@ -109,7 +112,12 @@ OwnOutput withAllContainersSeparated(JobSpec spec, const Original &original, con
         spec.copied.otherPaths += inherited.otherPaths;
     }
 
-    OwnOutput result = withOwnOutput(spec, original.storage(), facts);
+    Storage storage = original.storage();
+    if (spec.isRun())
+        storage.ownClaims.removeIf([kept = spec.volumes.value(runVolumeIndex(spec)).source](const Volume &claim) {
+            return claim.source == kept;
+        });
+    OwnOutput result = withOwnOutput(spec, storage, facts);
     editOtherContainers(objects, [&](Role &role) { role = result.spec.roles.takeAt(firstOther); });
     if (objects != original.objects()) {
         JsonArray changed;
@@ -143,6 +151,35 @@ OwnOutput withSeparateOutput(const JobSpec &spec, const ClusterFacts &facts)
     if (!asRead.name.isEmpty())
         renameOwnPods(result.spec, asRead.name);
     result.problems += followChangedValues(result.spec, asRead);
+    return result;
+}
+
+OwnOutput withOutputBesideItsFolder(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const qsizetype row = runVolumeIndex(spec);
+    ClusterFacts known = facts;
+    for (ClaimFacts &claim : known.claims ? std::span(*known.claims) : std::span<ClaimFacts>())
+        claim.wasMadeWithJob &= claim.name != spec.volumes.value(row).source;
+
+    const QString logDir = spec.logDir.isEmpty() ? spec.copied.logDir : spec.logDir;
+    const bool hasOwnLogs = !logDir.startsWith(u'/') && !isBucketUrl(logDir);
+    JobSpec surveyed = spec;
+    // Relative paths start in a place that is on no volume, and so stay as they are.
+    surveyed.workingDir = u"/proc/self/cwd"_s;
+    if (hasOwnLogs) {
+        surveyed.hasBoard = false;
+        surveyed.logDir = surveyed.copied.logDir = QString();
+    }
+    OwnOutput result = withSeparateOutput(surveyed, known);
+    result.spec.workingDir = spec.workingDir;
+    if (hasOwnLogs) {
+        result.spec.hasBoard = spec.hasBoard;
+        result.spec.logDir = logDir;
+    }
+    if (result.spec.volumes.value(row) != spec.volumes.value(row))
+        result.problems.append({Field::Output, Tr::tr("--writes: %1 holds the runs, so it cannot be replaced. Name the "
+                                                      "folder on it that the job writes to.")
+                                                   .arg(spec.volumes[row].mountPath)});
     return result;
 }
 

@@ -9,6 +9,10 @@ namespace gpuperch::k8s {
 /// and variables.
 [[nodiscard]] OwnOutput withSeparateOutput(const JobSpec &spec, const ClusterFacts &facts);
 
+/// Does the same for a run, whose folder is new anyway. So only full paths can need another place, and its volume
+/// stays.
+[[nodiscard]] OwnOutput withOutputBesideItsFolder(const JobSpec &spec, const ClusterFacts &facts);
+
 /// Records on a workload what belongs to this one submission, in place of what its original had there.
 void markSubmission(Json &workload, const JobSpec &spec);
 

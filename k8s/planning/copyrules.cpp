@@ -49,6 +49,8 @@ Problems changesBeyondTheKind(const JobSpec &spec, const JobSpec &asRead, const 
                     .arg(shownNameOf(*kind))));
         return problems;
     }
+    if (!asRead.isRun())
+        refuse(Field::Code, Tr::tr("its code"), [](JobSpec &fixed) { fixed.code = {}; });
     const int fewestWorkers =
         !workerCountPathOf(workload)
             ? maxReplicas + 1
@@ -94,6 +96,10 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
                              && (old.message == problem.message || old.field == Field::LogDir);
                   });
     });
+    if (spec.isRun() && spec.code.folder.isEmpty() && spec.nameSpace != asRead.nameSpace)
+        problems.append(
+            {Field::Code, Tr::tr("The original's code is in %1. Send it again to run it in another namespace.")
+                              .arg(asRead.nameSpace)});
     problems += changesBeyondTheKind(spec, asRead, original.workload());
 
     if (spec.hasBoard && !spec.copied.sharesOutput && effectiveLogDir(spec) == spec.origin->logDir

@@ -11,6 +11,7 @@
 #include "k8s/manifests/parameterservers.h"
 #include "k8s/manifests/podvolumes.h"
 #include "k8s/manifests/roles.h"
+#include "k8s/manifests/runwiring.h"
 #include "k8s/manifests/safeguards.h"
 #include "k8s/manifests/scheduling.h"
 #include "k8s/manifests/services.h"
@@ -234,10 +235,11 @@ QList<Json> otherRolesOf(const Json &lead, const JobSpec &spec, const ClusterFac
 }
 
 /// The last steps for the workload of any role.
-void finishWorkload(Json &workload, const JobSpec &spec, OwnSecret &secret)
+void finishWorkload(Json &workload, const JobSpec &spec, const ClusterFacts &facts, OwnSecret &secret)
 {
     addFolderMaker(workload, spec);
     addSafeguards(workload, spec);
+    wireRun(workload, spec, facts);
     secret.seal(workload);
 }
 
@@ -246,7 +248,7 @@ QList<Json> finishedRolesOf(const Json &lead, const JobSpec &spec, const Cluster
     QList<Json> objects = otherRolesOf(lead, spec, facts);
     for (Json &follower : objects) {
         if (kindIn(follower) == u"Job")
-            finishWorkload(follower, spec, secret);
+            finishWorkload(follower, spec, facts, secret);
     }
     return hasJobForEachRole(spec, facts) ? parameterServerServices(lead, spec) + objects : objects;
 }
@@ -276,8 +278,8 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
 
     Json job = workloadOf(spec, facts);
     markSubmission(job, spec);
-    OwnSecret secret(spec);
-    finishWorkload(job, spec, secret);
+    OwnSecret secret(spec, facts);
+    finishWorkload(job, spec, facts, secret);
     // The other roles may have secrets of their own.
     std::ignore = finishedRolesOf(job, spec, facts, secret);
     plan.problems += secret.problems();
@@ -310,7 +312,11 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
                        : Tr::tr("This is for YARN. Leave it out, or choose a YARN cluster, as with --yarn URL.");
         })};
     }
-    const auto [own, questions] = withSeparateOutput(spec, facts);
+    auto [own, questions] = (spec.isRun() ? withOutputBesideItsFolder : withSeparateOutput)(spec, facts);
+    // The hash is that of another file.
+    if (own.origin && own.code.folder.isEmpty()
+        && own.code.requirements != codeOf(Original(*own.origin).workload()).requirements)
+        own.code.requirementsHash.clear();
     ClusterFacts known = withoutLeftovers(facts, own);
     const Problems problems = (spec.origin ? validateCopy : validate)(own, known) + questions;
     // The original met the namespace's policy in its own way.
@@ -337,7 +343,8 @@ const Planner &kubePlanner()
                                              TimeLimit,    Workers,
                                              Framework,    ParameterServers,
                                              Operator,     Sweep,
-                                             Output,       Extras},
+                                             Output,       Extras,
+                                             Code,         Includes, Requirements},
                                   .volumeKinds = {Volume::Claim, Volume::NewClaim, Volume::HostPath, Volume::Nfs,
                                                   Volume::Smb, Volume::Bucket, Volume::Git},
                                   .needsImage = true,

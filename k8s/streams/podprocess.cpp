@@ -70,6 +70,15 @@ void PodProcess::resize(QSize characters)
          + jsonBytes({{u"Width"_s, characters.width()}, {u"Height"_s, characters.height()}}, JsonLayout::Indented));
 }
 
+void PodProcess::setPaused(bool isPaused)
+{
+    m_isPaused = isPaused;
+    if (!isPaused && m_unacknowledged > 0)
+        QMetaObject::invokeMethod(m_socket.get(), [socket = m_socket.get(), size = std::exchange(m_unacknowledged, 0)] {
+            socket->acknowledge(size);
+        });
+}
+
 bool PodProcess::isCongested() const
 {
     return m_unsent > ProcessSocket::windowBytes;
@@ -100,8 +109,8 @@ void PodProcess::send(const QByteArray &message)
 
 void PodProcess::take(const QByteArray &message)
 {
-    QMetaObject::invokeMethod(m_socket.get(),
-                              [socket = m_socket.get(), size = message.size()] { socket->acknowledge(size); });
+    m_unacknowledged += message.size();
+    setPaused(m_isPaused);
     if (message.size() < 2)
         return;
     const char channel = message.front();

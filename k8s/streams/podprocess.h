@@ -16,6 +16,7 @@ struct PodContainer
     QString nameSpace;
     QString pod;
     QString container;
+    QString runDir; ///< Where its commands are to start, if it is a run's main container.
 };
 
 /// An exec or attach in a container. It works on any thread that has an event loop, and reports an exit status only
@@ -41,6 +42,7 @@ public:
     void write(const QByteArray &bytes) override;
     void closeInput() override;
     void resize(QSize characters) override;
+    void setPaused(bool isPaused) override;
     [[nodiscard]] bool isCongested() const override;
 
 private:
@@ -60,6 +62,8 @@ private:
     ApiClient &m_client;
     net::Remote<ProcessSocket> m_socket;
     qsizetype m_unsent = 0;
+    qsizetype m_unacknowledged = 0;
+    bool m_isPaused = false;
     QByteArray m_status;
     std::map<char, MarkedOutput> m_marked; ///< The output by channel; used only in version 5.
     QTimer m_markPatience;

@@ -12,8 +12,6 @@ constexpr qsizetype maxComplaintBytes = 4096;
 constexpr qsizetype maxAnswerBytes = 512 * 1024 * 1024;
 constexpr qsizetype inputChunkBytes = 4 * 1024 * 1024;
 constexpr qsizetype messageBytes = 64 * 1024;
-// Well within the least that Linux allows for a command's arguments.
-constexpr qsizetype callBytes = 64 * 1024;
 
 // Each script and chunk of input comes behind a line with the mark and its size, which dd reads to the byte. A line
 // that does not announce a script ends the shell, so that input which a command left unread is never run.
@@ -22,7 +20,7 @@ constexpr auto shellLoop = R"sh(
 export LC_ALL=C QUOTING_STYLE=literal
 unset TAR_OPTIONS CDPATH
 mark=$1
-for tool in cat date dd find head md5sum mkdir mv rm stat tar; do
+for tool in $2; do
   command -v $tool >/dev/null || { echo "$tool is missing" >&2; exit 127; }
 done
 dd iflag=fullblock status=none count=0 </dev/null || exit 127
@@ -48,10 +46,12 @@ while read -r sign size && [ "$sign" = "$mark!" ]; do eval "$(chunk "$size")"; d
 
 } // namespace
 
-PodShell::PodShell(ApiClient &client, const PodContainer &place, std::optional<QDeadlineTimer> deadline)
+PodShell::PodShell(ApiClient &client, const PodContainer &place, std::optional<QDeadlineTimer> deadline,
+                   QLatin1StringView tools)
     : m_mark(QUuid::createUuid().toByteArray(QUuid::Id128)),
       m_deadline(deadline),
-      m_process(client, place, {u"sh"_s, u"-c"_s, QString::fromLatin1(shellLoop), u"sh"_s, QString::fromLatin1(m_mark)},
+      m_process(client, place,
+                {u"sh"_s, u"-c"_s, QString::fromLatin1(shellLoop), u"sh"_s, QString::fromLatin1(m_mark), tools},
                 PodProcess::Input::Stream, nullptr, PodProcess::InputEnd::WithConnection),
       m_output(m_mark)
 {
@@ -183,23 +183,6 @@ Result<void> PodShell::awaitEvents()
 bool PodShell::mustStop() const
 {
     return m_deadline ? m_deadline->hasExpired() : QThread::currentThread()->isInterruptionRequested();
-}
-
-QByteArray shellWord(QByteArray bytes)
-{
-    return '\'' + bytes.replace('\'', "'\\''") + '\'';
-}
-
-QByteArray shellCalls(const QByteArray &command, const QByteArrayList &words, const QByteArray &last)
-{
-    QByteArray script;
-    QByteArray line;
-    for (qsizetype index = 0; index < words.size(); ++index) {
-        line += ' ' + words[index];
-        if (line.size() > callBytes || index + 1 == words.size())
-            script += command + std::exchange(line, {}) + ' ' + last + " || return\n";
-    }
-    return script;
 }
 
 } // namespace gpuperch::k8s

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/shellwords.h"
 #include "k8s/api/apiclient.h"
 #include "k8s/streams/podprocess.h"
 
@@ -19,8 +20,13 @@ class PodShell
 public:
     using Sink = std::function<Result<void>(const QByteArray &)>;
 
-    /// With a `deadline`, calls give up then, and not when the thread is asked to stop.
-    PodShell(ApiClient &client, const PodContainer &place, std::optional<QDeadlineTimer> deadline = {});
+    /// The programs that a copy needs.
+    static constexpr QLatin1StringView copyTools{"cat date dd find head md5sum mkdir mv rm stat tar"};
+
+    /// With a `deadline`, calls give up then, and not when the thread is asked to stop. They fail with
+    /// Error::Incompatible if the container lacks one of the `tools`.
+    PodShell(ApiClient &client, const PodContainer &place, std::optional<QDeadlineTimer> deadline = {},
+             QLatin1StringView tools = copyTools);
 
     /// Starts a script that runs to its end even if the client disconnects. Another script may follow at once.
     [[nodiscard]] Result<void> start(const QByteArray &script);
@@ -42,6 +48,8 @@ public:
     /// Returns whether the next answer has begun to arrive.
     [[nodiscard]] bool isAnswering() const { return !m_output.isEmpty(); }
     [[nodiscard]] bool hasStarted() const { return m_hasStarted; }
+    /// Takes in what has happened to the connection since the last call.
+    void poll() { m_loop.processEvents(); }
     /// Returns whether the connection or the shell has ended.
     [[nodiscard]] bool isLost() const { return m_ending.has_value(); }
 
@@ -63,11 +71,5 @@ private:
     bool m_hasStarted = false;
     std::optional<Result<int>> m_ending;
 };
-
-/// Quotes any bytes but NUL as one word of a script.
-[[nodiscard]] QByteArray shellWord(QByteArray bytes);
-/// Returns lines for a shell function, which run `command WORD... last` on all `words` and return at the first failure.
-[[nodiscard]] QByteArray shellCalls(const QByteArray &command, const QByteArrayList &words,
-                                    const QByteArray &last = {});
 
 } // namespace gpuperch::k8s

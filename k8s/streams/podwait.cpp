@@ -15,7 +15,7 @@ constexpr auto patienceForProblem = 1min;
 class PodWait : public QObject
 {
 public:
-    PodWait(Cache &cache, const JobRef &job, QObject *owner, PodAccess::WaitHandler onWait, Callback<PodContainer> done,
+    PodWait(Cache &cache, const JobRef &job, QObject *owner, WaitHandler onWait, Callback<PodContainer> done,
             QString replica, QString container)
         : QObject(owner),
           m_replica(std::move(replica)),
@@ -68,8 +68,9 @@ private:
     [[nodiscard]] Result<PodContainer> placeIn(const PodPort &target) const
     {
         return containerCalled(m_container, *podsCalled(target.name, m_watch.allPods())->front())
-            .map([&target](const Container &container) {
-                return PodContainer{target.nameSpace, target.name, container.name};
+            .map([&](const Container &container) {
+                return PodContainer{target.nameSpace, target.name, container.name,
+                                    container.name == u"main" ? m_watch.snapshot().job.row.runDir : QString()};
             });
     }
 
@@ -81,7 +82,7 @@ private:
 
     const QString m_replica;
     const QString m_container;
-    PodAccess::WaitHandler m_onWait;
+    WaitHandler m_onWait;
     Callback<PodContainer> m_done;
     WatchGroup m_watches;
     JobWatch m_watch;
@@ -91,7 +92,7 @@ private:
 
 } // namespace
 
-void waitForPod(Cache &cache, const JobRef &job, QObject *owner, const PodAccess::WaitHandler &onWait,
+void waitForPod(Cache &cache, const JobRef &job, QObject *owner, const WaitHandler &onWait,
                 const Callback<PodContainer> &done, const QString &replica, const QString &container)
 {
     new PodWait(cache, job, owner, onWait, done, replica, container);

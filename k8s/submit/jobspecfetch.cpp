@@ -3,6 +3,7 @@
 #include "k8s/manifests/failurepolicy.h"
 #include "k8s/manifests/original.h"
 #include "k8s/manifests/parameterservers.h"
+#include "k8s/manifests/runwiring.h"
 #include "k8s/manifests/services.h"
 #include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
@@ -77,6 +78,7 @@ Json portable(Json object)
     unmark(object);
     if (!kind)
         return object;
+    unwireRun(object);
     editTemplates(object, [&](Json &pod) {
         unmark(pod);
         unwireParameterServers(pod);

@@ -38,22 +38,36 @@ void keepToGpuNodes(Json &pod, const QList<Json> &nodes)
 
 } // namespace
 
-Result<Json> filesHelper(const FilePlace &claim, const ClusterFacts &facts, const QList<Json> &pods,
+HelperMount HelperMount::ofClaim(const QString &nameSpace, const QString &claim)
+{
+    return {nameSpace, Json{{"persistentVolumeClaim", Json{{"claimName", claim}}}}, Json{{"mountPath", helperRoot}}};
+}
+
+QByteArray HelperMount::key() const
+{
+    Json source = volume;
+    takeMember(source, "name");
+    return jsonBytes(JsonArray{nameSpace, source, picked(mount, {"mountPath", "subPath", "readOnly"}),
+                               valueAt(lender, "securityContext.runAsUser"), node});
+}
+
+Result<Json> filesHelper(const HelperMount &wanted, const ClusterFacts &facts, const QList<Json> &pods,
                          const QList<Json> &nodes)
 {
-    const ClaimFacts *known = facts.claim(claim.name);
-    if (facts.claims && (!known || known->isBeingDeleted))
+    const QString claim = wanted.claimName();
+    const ClaimFacts *known = facts.claim(claim);
+    if (!claim.isEmpty() && facts.claims && (!known || known->isBeingDeleted))
         return failure(
             {Error::NotFound,
-             Tr::tr("There is no claim %1 in %2. Check the name and the namespace.").arg(claim.name, claim.nameSpace)});
-    const Result<QString> node = nodeHolding(known ? *known : ClaimFacts{claim.name}, pods);
+             Tr::tr("There is no claim %1 in %2. Check the name and the namespace.").arg(claim, wanted.nameSpace)});
+    const Result<QString> node = claim.isEmpty() ? wanted.node : nodeHolding(known ? *known : ClaimFacts{claim}, pods);
     if (!node)
         return failure(node.error());
 
     // The first line is the client's sign that it has come; if none does in five minutes, none will.
     const JobSpec spec{
         .name = "files-"_L1 + QUuid::createUuid().toString(QUuid::Id128).first(8),
-        .nameSpace = claim.nameSpace,
+        .nameSpace = wanted.nameSpace,
         .image = facts.site.filesImage,
         .words = {u"sh"_s, u"-c"_s, u"timeout 300 head -n 1 && cat"_s},
         .replacesEntrypoint = true,
@@ -61,21 +75,31 @@ Result<Json> filesHelper(const FilePlace &claim, const ClusterFacts &facts, cons
         .cpuLimit = u"1"_s,
         .memory = u"32Mi"_s,
         .memoryLimit = u"512Mi"_s,
-        .volumes = {{Volume::Claim, claim.name, helperRoot}},
         .timeLimit = u"24h"_s,
         .extras = {.tolerations = {u"key=nvidia.com/gpu"_s}, .timeToLive = u"0s"_s, .keepsInputOpen = true}};
     Json job = auxiliaryJob(spec, facts, label::helperType);
     Json pod = objectAt(job, "spec.template.spec");
     Json container = objectsAt(pod, "containers").first();
     container["stdinOnce"] = true;
-    overlay(pod, {{u"containers"_s, JsonArray{container}},
+    Json volume = wanted.volume;
+    Json mount = picked(wanted.mount, {"mountPath", "subPath", "readOnly"});
+    volume["name"] = mount["name"] = u"files"_s;
+    container["volumeMounts"] = JsonArray{mount};
+    overlay(pod, {{u"volumes"_s, JsonArray{volume}},
+                  {u"containers"_s, JsonArray{container}},
                   {u"automountServiceAccountToken"_s, false},
                   {u"terminationGracePeriodSeconds"_s, 1}});
-    borrowIdentity(pod, objectAt(podsUsing(claim.name, pods).value(0), "spec"));
-    if (!node->isEmpty())
-        requireNode(pod, *node);
-    else if (known && !known->isBound)
+    borrowIdentity(pod, wanted.lender.is_null() ? objectAt(podsUsing(claim, pods).value(0), "spec") : wanted.lender);
+    if (const Json &group = valueAt(wanted.lender, "securityContext.fsGroup");
+        wanted.decidesStorage && group.is_number())
+        mergeAt(pod, "securityContext", {{"fsGroup", group}, {"fsGroupChangePolicy", u"OnRootMismatch"_s}});
+    const bool isOfNode = hasMember(wanted.volume, "hostPath");
+    if (!node->isEmpty()) {
+        (isOfNode ? preferNode : requireNode)(pod, *node);
+    } else if (isOfNode || (known && !known->isBound)) {
+        mergeAt(pod, "nodeSelector", objectAt(wanted.lender, "nodeSelector"));
         keepToGpuNodes(pod, nodes);
+    }
     setAt(job, "spec.template.spec", pod);
     return job;
 }

@@ -14,66 +14,53 @@ namespace {
 
 constexpr auto progressInterval = 100ms;
 
-/// Blocking work on its own thread, under Callback's rule about owners. It deletes itself when it has reported.
-template <typename T>
-class Task final : public QThread
+void startCopy(QObject *owner, const std::function<Result<TransferReport>(TransferCount &)> &work,
+               const FileSession::ProgressHandler &onProgress, const Callback<TransferReport> &done)
 {
-public:
-    using Work = std::function<Result<T>(TransferCount &)>;
-
-    Task(QObject *owner, Work work, const FileSession::ProgressHandler &onProgress, Callback<T> done)
-        : QThread(owner), m_work(std::move(work))
-    {
-        if (onProgress) {
-            connect(&m_ticks, &QTimer::timeout, this,
-                    [this, onProgress] { onProgress({m_count.bytes, m_count.expectedBytes}); });
-            m_ticks.start(progressInterval);
-        }
-        connect(this, &QThread::finished, this, [this, done = std::move(done)] {
-            m_ticks.stop();
-            deleteLater();
-            // Copies, because the callback may destroy the owner, and this object with it.
-            Callback<T>{done}(Result<T>(*m_result));
+    const auto count = std::make_shared<TransferCount>();
+    auto *ticks = new QTimer(owner);
+    if (onProgress) {
+        ticks->callOnTimeout([=] { onProgress({count->bytes, count->expectedBytes}); });
+        ticks->start(progressInterval);
+    }
+    new Task<TransferReport>(
+        owner, [=] { return work(*count); },
+        [=](const Result<TransferReport> &report) {
+            delete ticks;
+            done(report);
         });
-        start();
-    }
+}
 
-    ~Task() override
-    {
-        requestInterruption();
-        wait();
-    }
-
-private:
-    void run() override { m_result = m_work(m_count); }
-
-    const Work m_work;
-    QTimer m_ticks;
-    TransferCount m_count;
-    std::optional<Result<T>> m_result;
-};
-
-QList<RemoteFile> filesIn(const QByteArray &listing)
+/// `name` is that of the listed path itself, which is the only entry if that is no folder.
+QList<RemoteFile> filesIn(const QString &name, const QByteArray &listing)
 {
     QList<RemoteFile> files;
     for (const auto &[path, entry] : treeInListing(listing)) {
         const bool isFolder = entry.kind == FileEntry::Folder;
-        if (!path.isEmpty() && !path.sliced(1).startsWith(stagePrefix))
-            files.append({fileNameFrom(path.sliced(1)), isFolder, isFolder ? 0 : entry.size, entry.modifiedAt});
+        if (path.isEmpty() ? !isFolder : !path.sliced(1).startsWith(stagePrefix))
+            files.append({path.isEmpty() ? name : fileNameFrom(path.sliced(1)), isFolder, isFolder ? 0 : entry.size,
+                          entry.modifiedAt, entry.kind});
     }
     std::ranges::sort(files, {}, [](const RemoteFile &file) { return std::pair(!file.isFolder, file.name); });
     return files;
 }
 
-Result<void> checkPathOn(const FileHost &host, const QString &path)
+/// Returns a line for a shell function, which fails with `message` unless `test` holds.
+QByteArray demanding(const QByteArray &test, const QString &message)
 {
-    return host.root.isEmpty() ? Result<void>() : checkClaimPath(path);
+    return test + " || { printf %s " + shellWord(message.toUtf8()) + " >&2; return 1; }\n";
+}
+
+QByteArray demandingExistence(const QByteArray &word, const QString &path)
+{
+    return demanding("[ -e " + word + " ] || [ -L " + word + " ]",
+                     Tr::tr("There is no file or folder %1. Check the path.").arg(shownFileName(path)));
 }
 
 } // namespace
 
-PodFiles::PodFiles(ApiClient &client, FileHost host, QObject *parent, const Reopen &reopen)
-    : FileSession(parent), m_client(client), m_host(std::move(host))
+PodFiles::PodFiles(ApiClient &client, FileHost host, bool mayWrite, QObject *parent, const Reopen &reopen)
+    : FileSession(parent), m_client(client), m_host(std::move(host)), m_mayWrite(mayWrite)
 {
     if (reopen)
         m_host.reopen = std::bind_front(&PodFiles::awaitOtherPod, this, reopen);
@@ -98,38 +85,93 @@ Result<PodContainer> PodFiles::awaitOtherPod(const Reopen &reopen)
 
 void PodFiles::list(const QString &folder, QObject *owner, Callback<QList<RemoteFile>> done)
 {
-    const auto work = [&client = m_client, host = m_host, folder](TransferCount &) {
-        // A file that goes between find's look and stat's is no fault. ls says why a folder cannot be read.
-        const QByteArray script = "cd " + shellWord(host.pathFor(folder)) + " || return\n" + host.confinement(".")
-                                  + "[ -r . ] || ls || return\necho 0; find . -maxdepth 1 -exec stat -c '"
-                                  + listingFormat + "%n' {} + 2>/dev/null || :";
-        return checkPathOn(host, folder)
-            .and_then([&] { return PodShell(client, host.place).ask(script); })
-            .map(filesIn);
+    const QByteArray word = shellWord(m_host.pathFor(folder));
+    // A file that goes between find's look and stat's is no fault. ls says why a folder cannot be read.
+    const QByteArray script = demandingExistence(word, folder) + m_host.confinement(word) + "echo 0\n[ -d " + word
+                              + " ] || { stat -c '" + listingFormat + ".' " + word + "; return; }\ncd " + word
+                              + " || return\n[ -r . ] || ls || return\nfind . -maxdepth 1 -exec stat -c '"
+                              + listingFormat + "%n' {} + 2>/dev/null || :";
+    const auto work = [script, allowed = checkPath(folder, false),
+                       name = folder.section(u'/', -1)](RemoteShell &shell) {
+        return allowed.and_then([&] { return shell.ask(script); }).map(std::bind_front(filesIn, name));
     };
-    new Task<QList<RemoteFile>>(owner, work, {}, std::move(done));
+    call<QList<RemoteFile>>(work, owner, std::move(done));
 }
 
 void PodFiles::upload(const QString &source, const QString &target, QObject *owner, ProgressHandler onProgress,
                       Callback<TransferReport> done)
 {
-    const auto work = [&client = m_client, host = m_host, source, target](TransferCount &count) {
+    const auto work = [&client = m_client, host = m_host, source, target,
+                       allowed = checkPath(target, true)](TransferCount &count) {
         Upload upload(client, host, count, source, target);
-        Result<TransferReport> report = checkPathOn(host, target).and_then([&] { return upload.run(); });
+        Result<TransferReport> report = allowed.and_then([&] { return upload.run(); });
         if (report)
             report->isOpenToAll = upload.isOpenToAll();
         return report;
     };
-    new Task<TransferReport>(owner, work, onProgress, std::move(done));
+    startCopy(owner, work, onProgress, done);
 }
 
 void PodFiles::download(const QString &source, const QString &target, QObject *owner, ProgressHandler onProgress,
                         Callback<TransferReport> done)
 {
-    const auto work = [&client = m_client, host = m_host, source, target](TransferCount &count) {
-        return checkPathOn(host, source).and_then([&] { return Download(client, host, count, source, target).run(); });
+    const auto work = [&client = m_client, host = m_host, source, target,
+                       allowed = checkPath(source, false)](TransferCount &count) {
+        return allowed.and_then([&] { return Download(client, host, count, source, target).run(); });
     };
-    new Task<TransferReport>(owner, work, onProgress, std::move(done));
+    startCopy(owner, work, onProgress, done);
+}
+
+void PodFiles::remove(const QString &path, bool isRecursive, QObject *owner, Callback<void> done)
+{
+    const QByteArray whole = m_host.pathFor(path);
+    const QByteArray word = shellWord(whole);
+    const QString shown = shownFileName(path);
+    const QString last = path.section(u'/', -1, -1, QString::SectionSkipEmpty);
+    Result<void> allowed = checkPath(path, true);
+    if (allowed && (last.isEmpty() || last == u"." || last == u".."))
+        allowed = badInput(Tr::tr("“%1” is not removed. Name a file or a folder by its own name.").arg(shown));
+    const QByteArray isFile = "[ ! -d " + word + " ] || [ -L " + word + " ]";
+    // rm would empty a mounted volume before it found that the folder cannot go.
+    const QByteArray holdsNoVolume = "! { while read -r _ _ _ _ point _; do printf '//%b/\\n' \"$point\"; done "
+                                     "</proc/self/mountinfo; } | grep -qF -- \"//$(readlink -f "
+                                     + word + ")/\"";
+    const QByteArray script =
+        demandingExistence(word, path) + m_host.confinement(shellWord(parentPath(whole) + '/'))
+        + (isRecursive
+               ? demanding(isFile + " || " + holdsNoVolume,
+                           Tr::tr("%1 is or holds a whole volume. Name what is to go from it.").arg(shown))
+               : demanding(isFile, Tr::tr("%1 is a folder. Add -r to remove it with all that it holds.").arg(shown)))
+        + "rm -rf " + word + " 2>/dev/null || { chmod -R u+rwX " + word + " 2>/dev/null; rm -rf " + word + "; }";
+    const auto work = [=](RemoteShell &shell) {
+        return allowed.and_then([&] { return shell.ask(script); }).map([](const QByteArray &) {});
+    };
+    call<void>(work, owner, std::move(done));
+}
+
+void PodFiles::readStart(const QString &path, qint64 maxBytes, QObject *owner, Callback<QByteArray> done)
+{
+    const QByteArray word = shellWord(m_host.pathFor(path));
+    const QByteArray script =
+        demandingExistence(word, path) + m_host.confinement(word)
+        + demanding("[ -f " + word + " ]", Tr::tr("%1 is not a regular file.").arg(shownFileName(path)))
+        + readingScript(m_host.pathFor(path), 0, maxBytes);
+    const auto work = [script, allowed = checkPath(path, false)](RemoteShell &shell) {
+        return allowed.and_then([&] { return shell.ask(script); });
+    };
+    call<QByteArray>(work, owner, std::move(done));
+}
+
+void PodFiles::post(std::function<void(RemoteShell &)> work)
+{
+    m_shell.post(m_host.place, std::move(work));
+}
+
+Result<void> PodFiles::checkPath(const QString &path, bool writes) const
+{
+    if (writes && !m_mayWrite)
+        return failure({Error::Refused, Tr::tr("This would change the cluster, which --read-only forbids.")});
+    return m_host.startsAtRoot ? checkClaimPath(path) : Result<void>();
 }
 
 } // namespace gpuperch::k8s

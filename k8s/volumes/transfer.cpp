@@ -1,6 +1,7 @@
 #include "k8s/volumes/transfer.h"
 
 #include "base/filenames.h"
+#include "base/task.h"
 
 namespace gpuperch::k8s {
 
@@ -46,7 +47,10 @@ bool mayHeal(const Error &error)
 QByteArray FileHost::pathFor(const QString &path) const
 {
     QByteArray whole = bytesOfFileName(path);
-    whole.prepend(!root.isEmpty() ? root + '/' : whole.startsWith('/') ? QByteArray() : QByteArray("./"));
+    if (startsAtRoot)
+        whole.prepend(root + '/');
+    else if (!whole.startsWith('/'))
+        whole.prepend((workingDir.isEmpty() ? QByteArray(".") : workingDir) + '/');
     while (whole.contains("//"))
         whole.replace("//", "/");
     return whole.size() > 1 && whole.endsWith('/') ? whole.chopped(1) : whole;
@@ -57,7 +61,9 @@ QByteArray FileHost::confinement(const QByteArray &word) const
     if (root.isEmpty())
         return {};
     const QByteArray refusal =
-        Tr::tr("A link on that path leads out of the claim. Give the path that it stands for.").toUtf8();
+        (startsAtRoot ? Tr::tr("A link on that path leads out of the claim. Give the path that it stands for.")
+                      : Tr::tr("That path leads off the volume, and the rest went with the job's pod."))
+            .toUtf8();
     return "case $(readlink -f " + word + ")/ in " + shellWord(root) + "/*) ;; *) echo " + shellWord(refusal)
            + " >&2; return 1;; esac\n";
 }
@@ -96,11 +102,6 @@ void Transfer::forgetStage()
 {
     m_staged.clear();
     m_arrived.clear();
-}
-
-Result<void> Transfer::checkForStop()
-{
-    return QThread::currentThread()->isInterruptionRequested() ? failure({Error::Cancelled}) : Result<void>();
 }
 
 Result<TransferReport> Transfer::copy()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/filetree.h"
+#include "base/task.h"
 #include "k8s/streams/podshell.h"
 #include "models/domain/filesession.h"
 
@@ -14,10 +15,12 @@ namespace gpuperch::k8s {
 struct FileHost
 {
     PodContainer place;
-    QByteArray root;       ///< Where the claim is mounted, if this is one. No path may lead out of it.
+    QByteArray root;       ///< In a helper pod, where the volume is mounted. No path may lead out of it.
     bool isUnused = false; ///< It is a claim that no job is known to use.
     /// Blocks until another pod is running, and returns it. Set for a claim, whose pod ends with a lost connection.
     std::function<Result<PodContainer>()> reopen;
+    QByteArray workingDir;     ///< Where relative paths start. Empty for the container's own.
+    bool startsAtRoot = false; ///< All paths start at `root`, as those on a claim do.
 
     /// Returns `path` as the container needs it; never a bare relative path, which could be taken for an option.
     [[nodiscard]] QByteArray pathFor(const QString &path) const;
@@ -77,7 +80,6 @@ protected:
     void advance(qint64 bytes) { m_count.bytes += bytes; }
     /// Forgets what was staged. Call it when the stage has been lost.
     void forgetStage();
-    [[nodiscard]] static Result<void> checkForStop();
 
     [[nodiscard]] const FileEntry &entryAt(const QByteArray &path) const { return m_survey.tree.at(path); }
     [[nodiscard]] virtual bool hasBegunPlacing() const { return false; }

@@ -228,7 +228,7 @@ Result<void> Upload::sendContents(const Batch &batch, qint64 offset,
             QByteArray piece = isOpen ? file.read(wanted) : QByteArray();
             isWhole &= piece.size() == wanted;
             hash.addData(piece.append(wanted - piece.size(), '\0'));
-            step = checkForStop().and_then([&] { return done < offset ? Result<void>() : sink(piece); });
+            step = checkForInterruption().and_then([&] { return done < offset ? Result<void>() : sink(piece); });
             advance(wanted);
             done += wanted;
         }
@@ -375,9 +375,10 @@ void Upload::clearUp()
         return;
     }
     // A move that has begun goes on without us, and must not lose its files.
-    if (m_isPlacing && !checkForStop())
+    if (m_isPlacing && !checkForInterruption())
         return;
-    PodShell other(client(), host().place, QDeadlineTimer(checkForStop() ? patienceForClearing : patienceAfterStop));
+    PodShell other(client(), host().place,
+                   QDeadlineTimer(checkForInterruption() ? patienceForClearing : patienceAfterStop));
     if (other.start("mv " + stage + ' ' + stage + "- && rm -rf " + stage + "-\nanswer :"))
         std::ignore = other.read();
 }
@@ -402,7 +403,7 @@ Error Upload::inTarget(const Error &error) const
     QString cause = error.message.section(": "_L1, -1);
     cause = error.message.contains("No space left"_L1) ? u"No space left on device"_s : cause;
     const QByteArray target = m_folder + '/' + m_name;
-    Error placed = cannotWrite(target.mid(host().root.size()), cause).value();
+    Error placed = cannotWrite(target.mid(host().startsAtRoot ? host().root.size() : 0), cause).value();
     placed.detail = error.message;
     return placed;
 }

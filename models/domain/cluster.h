@@ -185,17 +185,25 @@ public:
                                   std::function<void(const Utilisation &)> show) = 0;
 };
 
-/// Opens files and processes in pods. Each call waits for a pod, and tells `onWait` what it is waiting for. The object
-/// that it reports is a child of `owner`.
+/// Receives a sentence about what a call is waiting for.
+using WaitHandler = std::function<void(const QString &)>;
+
+/// Opens jobs' and volumes' files. Under --read-only it starts no helper pod, and its sessions refuse to write.
+class Files
+{
+public:
+    virtual ~Files() = default;
+
+    /// The session is a child of `owner`. `onWait` may be null.
+    virtual void open(const FilePlace &place, QObject *owner, WaitHandler onWait, Callback<FileSession *> done) = 0;
+};
+
+/// Opens processes in pods. Each call waits for a pod, and reports a child of `owner`.
 class PodAccess
 {
 public:
-    using WaitHandler = std::function<void(const QString &)>;
-
     virtual ~PodAccess() = default;
 
-    virtual void openFiles(const FilePlace &place, QObject *owner, WaitHandler onWait,
-                           Callback<FileSession *> done) = 0;
     /// Attaches to the job's own process, which must have a terminal.
     virtual void attach(const JobRef &job, QObject *owner, WaitHandler onWait, Callback<RemoteProcess *> done) = 0;
     virtual void execute(const JobRef &job, const Execution &execution, QObject *owner, WaitHandler onWait,
@@ -234,6 +242,7 @@ public:
     [[nodiscard]] virtual Inventory *inventory() { return nullptr; }
     [[nodiscard]] virtual BoardControl *boardControl() { return nullptr; }
     [[nodiscard]] virtual ClaimControl *claimControl() { return nullptr; }
+    [[nodiscard]] virtual Files *files() { return nullptr; }
     [[nodiscard]] virtual PodAccess *podAccess() { return nullptr; }
     [[nodiscard]] virtual Capacity *capacity() { return nullptr; }
     [[nodiscard]] virtual Queues *queues() { return nullptr; }

@@ -37,6 +37,7 @@ struct ClaimFacts
     bool wasMadeWithJob = false;
     QString size;
     QString storageClass;
+    QString id;
 };
 
 struct StorageClassFacts

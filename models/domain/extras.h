@@ -32,6 +32,7 @@ struct Extras
     QString completions;
     QString parallelism;
     QString timeToLive;
+    QString steps;
 
     QStringList capabilities;
     QString supplementalGroups;
@@ -80,6 +81,7 @@ inline constexpr auto extraFlags = std::to_array<ExtraFlag>({
     {"required-pod-topology-key", "LABEL", QT_TRANSLATE_NOOP("Tr", "Demand nodes that agree in this label for the job's pods."), &Extras::requiredTopologyKey, isLabelKey, "topology.kubernetes.io/zone"},
     {"completions", "N", QT_TRANSLATE_NOOP("Tr", "How many pods must succeed."), &Extras::completions, isPositiveCount, "4"},
     {"parallelism", "N", QT_TRANSLATE_NOOP("Tr", "How many pods run at once."), &Extras::parallelism, isPositiveCount, "2"},
+    {"steps", "N", QT_TRANSLATE_NOOP("Tr", "The step at which training ends, so that the list can show the time left."), &Extras::steps, isPositiveCount, "10000"},
     {"ttl-after-finish", "TIME", QT_TRANSLATE_NOOP("Tr", "Delete the job, with its TensorBoard, this long after it ends."), &Extras::timeToLive, isDuration, "3h"},
     {"label l", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "A label of the job and its pods. Repeats."), &Extras::labels, isUserLabel, QT_TRANSLATE_NOOP("Tr", "team=vision, with a key that is not gpuperch's or the Job's own")},
     {"annotation a", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "An annotation of the job and its pods. Repeats."), &Extras::annotations, isUserAnnotation, "note=first-try"},

@@ -5,6 +5,16 @@
 #include <QLocale>
 
 namespace gpuperch {
+FilePlace FilePlace::of(const JobRef &job, const QString &path, Purpose purpose)
+{
+    return {Job, job.nameSpace, job.name, path, purpose, job.kind};
+}
+
+FilePlace FilePlace::ofRuns(const JobSpec &run, Purpose purpose)
+{
+    return {.kind = RunVolume, .nameSpace = run.nameSpace, .purpose = purpose, .run = std::make_shared<JobSpec>(run)};
+}
+
 QString TransferProgress::text() const
 {
     return Tr::tr("%1 of about %2")

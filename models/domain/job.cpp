@@ -1,5 +1,6 @@
 #include "models/domain/job.h"
 
+#include "base/duration.h"
 #include "base/text.h"
 
 namespace gpuperch {
@@ -7,6 +8,13 @@ namespace gpuperch {
 QString JobDetails::Mount::text() const
 {
     return (readOnly ? Tr::tr("%1 → %2 (read-only)") : u"%1 → %2"_s).arg(source, path);
+}
+
+QString StepProgress::text() const
+{
+    const auto percent = static_cast<int>(100 * static_cast<double>(step) / static_cast<double>(total));
+    const QString share = Tr::tr("%1%").arg(percent);
+    return secondsLeft ? Tr::tr("%1 · %2 left").arg(share, durationText(std::chrono::seconds(*secondsLeft))) : share;
 }
 
 bool isIn(StateGroup group, JobState state)
@@ -36,6 +44,13 @@ QStringList namesOf(const QList<JobPtr> &jobs)
 bool hasEnded(JobState state)
 {
     return state == JobState::Succeeded || state == JobState::Failed;
+}
+
+bool mayHaveRun(const Job &job)
+{
+    const auto hasStarted = [](const Replica &replica) { return replica.containers.value(0).hasStarted; };
+    return job.progress.state >= JobState::Running || !job.past.intervals.isEmpty() || job.past.unrecordedTo > 0
+           || std::ranges::any_of(job.replicas, hasStarted);
 }
 
 QString nameOf(JobState state)
@@ -116,6 +131,10 @@ QString nameOf(Reason reason)
         return u"CommandNotFound"_s;
     case Reason::ExitCode:
         return u"ExitCode"_s;
+    case Reason::InstallFailed:
+        return u"InstallFailed"_s;
+    case Reason::CodeMissing:
+        return u"CodeMissing"_s;
     case Reason::Evicted:
         return u"Evicted"_s;
     case Reason::DeadlineExceeded:

@@ -3,9 +3,11 @@
 #include "models/domain/bucket.h"
 
 #include <QList>
+#include <QMap>
 #include <QStringList>
 
 #include <memory>
+#include <optional>
 
 namespace gpuperch {
 
@@ -33,6 +35,8 @@ enum class Reason {
     SharedMemory,
     CommandNotFound,
     ExitCode,
+    InstallFailed,
+    CodeMissing,
     Evicted,
     DeadlineExceeded,
 };
@@ -97,6 +101,7 @@ struct Container
     bool hasEnded = false;
     int restarts = 0;
     bool hasFailed = false; ///< Its last attempt failed, and no other has begun.
+    quint8 exitStatus = 0;  ///< Of its last attempt that has ended.
 
     bool operator==(const Container &) const = default;
 };
@@ -149,6 +154,18 @@ struct PastUse
     bool operator==(const PastUse &) const = default;
 };
 
+/// How far training has come.
+struct StepProgress
+{
+    qint64 step = 0;
+    qint64 total = 1; ///< Above 0, and not below `step`.
+    std::optional<qint64> secondsLeft;
+
+    /// Returns a text such as "42% · 12 m left".
+    [[nodiscard]] QString text() const;
+    bool operator==(const StepProgress &) const = default;
+};
+
 /// One row of the job list. Immutable once published, so threads share it freely.
 struct Job
 {
@@ -175,7 +192,11 @@ struct Job
     QString sweep;           ///< The name of the sweep that it is a run of.
     bool isNumbered = false; ///< It is a copy, and gpuperch added the number at the end of its name.
     PastUse past;
-    QString context; ///< As in JobRef.
+    QString context;                      ///< As in JobRef.
+    QString runDir;                       ///< A run's folder, as the job sees it. Empty for any other job.
+    QString code;                         ///< The hash of a run's code.
+    qint64 totalSteps = 0;                ///< The step at which it will end, if its flags or its command say so.
+    std::optional<StepProgress> reported; ///< What its own status says. See readProgress() for the other sources.
 
     /// Returns the namespace or queue that its GPUs are counted against.
     [[nodiscard]] const QString &team() const { return nameSpace.isEmpty() ? queue : nameSpace; }
@@ -193,11 +214,14 @@ struct JobDetails
         QString source;
         QString path;
         bool readOnly = false;
+        QString subPath;
+        bool isShared = false; ///< Another job that mounts the same source and sub-path has the same files.
 
         [[nodiscard]] QString text() const;
     };
     Job job; ///< As far as the job itself tells, without its pods.
     QStringList command;
+    QMap<QString, QString> variables; ///< Those whose values the job itself holds, without secrets.
     QString workingDir;
     QString cpu;
     QString memory;
@@ -227,6 +251,8 @@ enum class StateGroup { All, Running, Waiting, Failed, Succeeded };
 [[nodiscard]] bool isIn(StateGroup group, JobState state);
 [[nodiscard]] QStringList namesOf(const QList<JobPtr> &jobs);
 [[nodiscard]] bool hasEnded(JobState state);
+/// Returns false only if no program of the job has ever started, so that it can have written nothing.
+[[nodiscard]] bool mayHaveRun(const Job &job);
 
 // These names are the command line's contract, and so are never translated.
 [[nodiscard]] QString nameOf(JobState state);

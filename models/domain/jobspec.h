@@ -120,6 +120,27 @@ struct CopySource
     bool operator==(const CopySource &) const = default;
 };
 
+/// The folder of code that a run starts from (docs/runs.md). A job that has one is a run.
+struct Code
+{
+    QString folder;       ///< On this computer. Empty in a copy that keeps its original's code.
+    QStringList includes; ///< Patterns of what to send although it would be left out.
+    QString requirements; ///< The path of a requirements file within the code.
+
+    // These come from the folder's snapshot or, without a folder, from the original.
+    QString hash;
+    QString commit;
+    QString requirementsHash; ///< Changes with whatever decides which packages are installed.
+    QString base;             ///< The hash of code that is on the volume already, if the run starts from that.
+    QString patch;            ///< A script that turns `base` into the code. A copy takes it from its original's Secret.
+    QString originalRunDir;   ///< In a copy of a run, that run's folder.
+
+    bool operator==(const Code &) const = default;
+};
+
+/// The Code::requirementsHash of requirements that install the code in place, which no other run can share.
+inline constexpr QLatin1StringView editableRequirements("editable");
+
 /// Replicas that do one part of a distributed job. What is empty comes from the job.
 struct Role
 {
@@ -150,6 +171,7 @@ struct JobSpec
     bool replacesEntrypoint = false; ///< Otherwise `words` are arguments to the image's own entrypoint.
     QString workingDir;
     QList<Variable> environment;
+    Code code;
 
     QString gpus;
     QString cpu;
@@ -183,10 +205,11 @@ struct JobSpec
     QList<Role> roles;
     std::optional<Origin> origin;
     HadoopOptions hadoop;
-    QList<Variable> sweep; ///< Each with its values, separated by commas: see runsOf().
-    QString sweepName;     ///< The sweep that this is one run of. Only runsOf() sets it.
-    QString sweepMark;     ///< The same for all runs of sweeps that were described alike. Set by runsOf().
-    QStringList ownPaths;  ///< Paths that the sweep's values already vary from run to run. Only runsOf() sets it.
+    QList<Variable> sweep;       ///< Each with its values, separated by commas: see runsOf().
+    QString sweepName;           ///< The sweep that this is one run of. Only runsOf() sets it.
+    QList<Variable> sweptValues; ///< What this run of a sweep has been given. Only runsOf() sets it.
+    QString sweepMark;           ///< The same for all runs of sweeps that were described alike. Set by runsOf().
+    QStringList ownPaths;        ///< Paths that the sweep's values already vary from run to run. Only runsOf() sets it.
 
     CopySource copied;
     QStringList reads;      ///< Paths that the user says hold input or code.
@@ -195,7 +218,11 @@ struct JobSpec
     QString stamp;          ///< Unique to one submission, and never saved or exported: see newStamp().
 
     /// Returns whether the job runs nothing but TensorBoard, and so needs no viewer beside it.
-    [[nodiscard]] bool isBoardItself() const { return hasBoard && type == JobType::Interactive && words.isEmpty(); }
+    [[nodiscard]] bool isBoardItself() const
+    {
+        return hasBoard && type == JobType::Interactive && words.isEmpty() && !isRun();
+    }
+    [[nodiscard]] bool isRun() const { return !code.folder.isEmpty() || !code.hash.isEmpty(); }
     /// Returns the number of whole GPUs that it asks for.
     [[nodiscard]] qint64 gpuCount() const;
     [[nodiscard]] QString gpuResourceName() const;

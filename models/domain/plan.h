@@ -49,6 +49,8 @@ struct Plan
     /// If a manifest's only fault is values that need quotes, this is its text with the quotes added.
     QString mendedText;
     JobSpec resolved; ///< The job, or a sweep's first run, after withOwnOutput().
+    /// The claim for a run's folder, if that has to be made first. It is no part of the payload, since runs share it.
+    std::optional<Volume> newRunClaim;
 
     [[nodiscard]] bool isAcceptable() const { return worstOf(problems) == Problem::Warning; }
 };

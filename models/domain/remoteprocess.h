@@ -39,6 +39,8 @@ public:
     virtual void write(const QByteArray &bytes) = 0;
     virtual void closeInput() = 0;
     virtual void resize(QSize characters) = 0;
+    /// Holds the process's output back. What is already on its way still arrives.
+    virtual void setPaused(bool isPaused) = 0;
     /// Returns true while much of what was written has yet to be sent.
     [[nodiscard]] virtual bool isCongested() const = 0;
 

@@ -1,7 +1,9 @@
 #include "models/feeds/lossfeed.h"
 
+#include "models/curves/curvesource.h"
 #include "models/rules/input/logdir.h"
 #include "models/rules/metrics/losschoice.h"
+#include "models/rules/metrics/progress.h"
 
 #include <QDateTime>
 
@@ -11,8 +13,27 @@ namespace {
 constexpr qsizetype maxKnownJobs = 1000;
 // Each attempt of a job may write a run of its own, and only their points tell which is the current one.
 constexpr qsizetype maxRivalRuns = 4;
-// In seconds. A node's clock that runs ahead of the cluster's must not cost a job its last points.
-constexpr qint64 clockTolerance = 60;
+
+// A logs directory that was given by hand may hold the points of earlier and later jobs.
+QList<ScalarSeries> writtenDuring(const Job &job, QList<ScalarSeries> all)
+{
+    const auto isOfAnother = [window = TimeWindow::of(job)](const ScalarPoint &point) {
+        return !window.holds(point.wallTime);
+    };
+    for (ScalarSeries &series : all)
+        series.points.removeIf(isOfAnother);
+    all.removeIf([](const ScalarSeries &series) { return series.points.isEmpty(); });
+    return all;
+}
+
+std::optional<ScalarSeries> ownLossIn(const ScalarReading &reading, const Job &job)
+{
+    const QList<ScalarSeries> own = writtenDuring(job, reading.series);
+    const auto lastWritten = [](const ScalarSeries &series) { return series.points.last().wallTime; };
+    return own.isEmpty() ? std::nullopt : std::optional(*std::ranges::max_element(own, {}, lastWritten));
+}
+
+} // namespace
 
 // A folder with a stamp belongs to another submission, such as a copy that had to go inside this job's directory.
 QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys)
@@ -21,28 +42,21 @@ QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys)
     return chooseLoss(keys).mid(0, maxRivalRuns);
 }
 
-// A logs directory that was given by hand may hold the points of earlier and later jobs.
-QList<ScalarSeries> writtenDuring(const Job &job, QList<ScalarSeries> all)
+std::optional<StepProgress> progressIn(const ScalarReading &reading, const Job &job)
 {
-    const auto isOfAnother = [&job](const ScalarPoint &point) {
-        return point.wallTime < static_cast<double>(job.createdAt)
-               || (job.finishedAt > 0 && point.wallTime > static_cast<double>(job.finishedAt + clockTolerance));
-    };
-    for (ScalarSeries &series : all)
-        series.points.removeIf(isOfAnother);
-    all.removeIf([](const ScalarSeries &series) { return series.points.isEmpty(); });
-    return all;
+    const std::optional<StepProgress> ofCurve =
+        progressOfCurve(ownLossIn(reading, job).value_or(ScalarSeries()).points, job.totalSteps);
+    return ofCurve ? ofCurve : reading.bar;
 }
 
-} // namespace
-
 LossFeed::LossFeed(QObject *parent, PollingPace pace)
-    : QObject(parent), m_poller(chooseOwnLoss, pace), m_known(maxKnownJobs)
+    : QObject(parent), m_poller(chooseOwnLoss, ScalarPoller::Span::OwnPoints, pace), m_known(maxKnownJobs)
 {
     connect(&m_poller, &ScalarPoller::read, this, &LossFeed::take);
 }
 
-void LossFeed::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &visibleJobs)
+void LossFeed::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &visibleJobs,
+                      FilePlace::Purpose purpose)
 {
     bool hasChanged = false;
     if (std::exchange(m_cluster, cluster) != cluster) {
@@ -62,7 +76,7 @@ void LossFeed::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPt
         if (!known || known->finalAddress != job->board.address || !hasEnded(job->progress.state))
             unsettled.append(job);
     }
-    m_poller.follow(cluster, unsettled);
+    m_poller.follow(cluster, unsettled, purpose);
     if (hasChanged)
         emit changed();
 }
@@ -73,6 +87,22 @@ const LossCurve *LossFeed::curveOf(const QString &jobId) const
     return known && known->curve ? &*known->curve : nullptr;
 }
 
+QHash<QString, double> LossFeed::latestValues() const
+{
+    QHash<QString, double> values;
+    for (const QString &id : m_known.keys()) {
+        if (const LossCurve *curve = curveOf(id))
+            values.insert(id, curve->isNan ? qInf() : curve->latestValue);
+    }
+    return values;
+}
+
+std::optional<StepProgress> LossFeed::progressOf(const QString &jobId) const
+{
+    const Known *known = m_known.object(jobId);
+    return known ? known->progress : std::nullopt;
+}
+
 void LossFeed::take(const JobPtr &job, const ScalarReading &reading, bool isFinal)
 {
     // The curve stays as it was: silence that comes from a broken link says nothing about the job.
@@ -81,16 +111,19 @@ void LossFeed::take(const JobPtr &job, const ScalarReading &reading, bool isFina
     const LossCurve *shown = curveOf(job->id);
     const std::optional<LossCurve> before = shown ? std::optional(*shown) : std::nullopt;
     std::optional<LossCurve> curve;
-    if (const QList<ScalarSeries> own = writtenDuring(*job, reading.series); !own.isEmpty()) {
-        const auto lastWritten = [](const ScalarSeries &series) { return series.points.last().wallTime; };
-        curve =
-            LossCurve::of(*job, *std::ranges::max_element(own, {}, lastWritten), QDateTime::currentSecsSinceEpoch());
+    if (const std::optional<ScalarSeries> own = ownLossIn(reading, *job)) {
+        curve = LossCurve::of(*job, *own, QDateTime::currentSecsSinceEpoch());
+        curve->isStale = reading.isStale;
     } else if (reading.keys.isEmpty()) {
         // A TensorBoard that has restarted has nothing at first.
         curve = before;
     }
-    m_known.insert(job->id, new Known{curve, job->logDir, isFinal ? job->board.address : QString()});
-    if (curve != before)
+    const std::optional<StepProgress> progress = progressIn(reading, *job);
+    const bool hasMoved = progress != progressOf(job->id);
+    const bool isOver = isFinal && hasEnded(job->progress.state);
+    m_known.insert(job->id,
+                   new Known{curve, job->logDir, isOver ? std::optional(job->board.address) : std::nullopt, progress});
+    if (curve != before || hasMoved)
         emit changed();
 }
 

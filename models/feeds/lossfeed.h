@@ -17,9 +17,14 @@ public:
     explicit LossFeed(QObject *parent = nullptr, PollingPace pace = {});
 
     /// Polls these jobs; it is cheap enough to call on every scroll. Holds `cluster` until given another, or null.
-    void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &visibleJobs);
+    void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &visibleJobs,
+                FilePlace::Purpose purpose = FilePlace::Glancing);
     /// Returns the job's curve, or null. The pointer is valid until follow() or the event loop runs.
     [[nodiscard]] const LossCurve *curveOf(const QString &jobId) const;
+    /// Returns the latest value of each curve by its job's id, with infinity for one that is not finite.
+    [[nodiscard]] QHash<QString, double> latestValues() const;
+    /// Returns how far a running job has come, by its curve or its output file.
+    [[nodiscard]] std::optional<StepProgress> progressOf(const QString &jobId) const;
 
 signals:
     void changed();
@@ -29,7 +34,9 @@ private:
     {
         std::optional<LossCurve> curve;
         QString logDir;
-        QString finalAddress; ///< The address of the TensorBoard that has no more data to come, if any.
+        std::optional<QString>
+            finalAddress; ///< Set if no more data is to come: the address of its TensorBoard, if any.
+        std::optional<StepProgress> progress;
     };
 
     void take(const JobPtr &job, const ScalarReading &reading, bool isFinal);
@@ -38,5 +45,10 @@ private:
     ScalarPoller m_poller;
     QCache<QString, Known> m_known;
 };
+
+/// Picks the keys that may be a job's own training loss.
+[[nodiscard]] QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys);
+/// Returns how far a job has come by a reading of those keys.
+[[nodiscard]] std::optional<StepProgress> progressIn(const ScalarReading &reading, const Job &job);
 
 } // namespace gpuperch

@@ -20,7 +20,8 @@ QString seriesName(const Job &job, const ScalarKey &key, bool hasOtherJobs, bool
 } // namespace
 
 ScalarOverlay::ScalarOverlay(PollingPace pace)
-    : m_poller([this](const QList<ScalarKey> &keys) { return wantedAmong(keys, tagAmong(allKeys() + keys)); }, pace)
+    : m_poller([this](const QList<ScalarKey> &keys) { return wantedAmong(keys, tagAmong(allKeys() + keys)); },
+               ScalarPoller::Span::WholeDirectory, pace)
 {
     connect(&m_poller, &ScalarPoller::read, this, &ScalarOverlay::take);
 }
@@ -38,7 +39,7 @@ void ScalarOverlay::follow(const std::shared_ptr<Cluster> &cluster, const QList<
         if (!isSameCluster || now == jobs.end() || hasMoved)
             hasLostReading |= m_readings.remove(before->id);
     }
-    m_poller.follow(cluster, isPolling ? jobs : QList<JobPtr>());
+    m_poller.follow(cluster, isPolling ? jobs : QList<JobPtr>(), FilePlace::Reading);
     if (hasMovedLogs || runsPerJob() != runsBefore)
         m_poller.startOver();
     if (hasLostReading)
@@ -101,6 +102,7 @@ void ScalarOverlay::take(const JobPtr &job, const ScalarReading &reading)
         known.keys = reading.keys;
     if (!reading.error) {
         known.series = reading.series;
+        known.damage = reading.damage;
         known.readAt = QDateTime::currentSecsSinceEpoch();
     }
     settleTag();

@@ -14,6 +14,7 @@ struct ChartSeries
     ScalarKey key;
     ScalarPoints points; ///< Never empty.
     bool isStalled = false;
+    std::optional<qsizetype> pen; ///< The number of its colour. Without one, it has that of its position.
 };
 
 /// Keeps one scalar current across several jobs and their runs, for a chart. The Metrics tab owns it, on the main
@@ -25,7 +26,7 @@ class ScalarOverlay : public QObject
 public:
     explicit ScalarOverlay(PollingPace pace = {});
 
-    /// Follows `jobs`, without emitting changed(). While not `isPolling`, it keeps its data but holds no forward.
+    /// Follows `jobs`, without emitting changed(). While not `isPolling`, it keeps its data but holds no connection.
     void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs, bool isPolling);
     /// Selects the tag to show. The choice holds for later jobs too, if they have that tag.
     void choose(const QString &tag);
@@ -34,7 +35,7 @@ public:
     [[nodiscard]] QStringList tags() const;
     [[nodiscard]] const QString &tag() const { return m_tag; }
     [[nodiscard]] QList<ChartSeries> series() const;
-    /// Returns null until the job's TensorBoard has been asked. After a failure, the reading keeps the earlier data.
+    /// Returns null until the job's curves have been asked for. After a failure, the reading keeps the earlier data.
     [[nodiscard]] const ScalarReading *readingOf(const QString &jobId) const;
     /// Returns how many runs of each job are shown. Further runs are left out.
     [[nodiscard]] qsizetype runsPerJob() const;

@@ -1,6 +1,8 @@
 #include "models/feeds/scalarpoller.h"
 
 #include "models/domain/cluster.h"
+#include "models/feeds/boardscalarreader.h"
+#include "models/feeds/filescalarreader.h"
 
 namespace gpuperch {
 namespace {
@@ -16,36 +18,45 @@ std::chrono::milliseconds pauseAfterFailures(int failures, std::chrono::millisec
     return interval * std::min(1 << std::min(failures / 4, 6), 60) / 5;
 }
 
+/// Returns whether a reader that was made for the job as it was serves for the job as it is.
+bool servesStill(const Job &before, const Job &now, bool usesBoard)
+{
+    return before.board.address == now.board.address
+           && (usesBoard || (before.logDir == now.logDir && before.progress.state == now.progress.state));
+}
+
 } // namespace
 
-ScalarPoller::ScalarPoller(ScalarChooser choose, PollingPace pace) : m_choose(std::move(choose)), m_pace(pace)
+ScalarPoller::ScalarPoller(ScalarChooser choose, Span span, PollingPace pace)
+    : m_choose(std::move(choose)), m_span(span), m_pace(pace), m_timer(*pace.clock, [this] { readNext(); })
 {
-    m_timer.setSingleShot(true);
-    connect(&m_timer, &QTimer::timeout, this, &ScalarPoller::readNext);
 }
 
 ScalarPoller::~ScalarPoller() = default;
 
-void ScalarPoller::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs)
+void ScalarPoller::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs,
+                          FilePlace::Purpose purpose)
 {
-    if (cluster != m_cluster) {
+    if (cluster != m_cluster || purpose != m_purpose) {
         m_targets.clear();
         m_cluster = cluster;
+        m_purpose = purpose;
     }
     // Moved as nodes, because readings under way refer to their targets.
     std::map<QString, Target> kept;
-    for (const JobPtr &job : jobs) {
-        if (job->board.address.isEmpty() || !cluster || !cluster->forwards())
+    for (const JobPtr &job : cluster ? jobs : QList<JobPtr>()) {
+        const bool hasFiles = canReadCurveFiles(*cluster, *job);
+        if (!hasFiles && (job->board.address.isEmpty() || !cluster->forwards()))
             continue;
         auto known = m_targets.extract(job->id);
-        if (!known || known.mapped().job->board.address != job->board.address) {
-            kept.try_emplace(job->id, Target{.job = job, .due = QDeadlineTimer(m_pace.delay)});
+        if (!known || !servesStill(*known.mapped().job, *job, known.mapped().usesBoard)) {
+            postpone(kept.try_emplace(job->id, Target{.job = job, .usesBoard = !hasFiles}).first->second, m_pace.delay);
             continue;
         }
         Target &target = known.mapped();
         target.job = job;
-        if (target.due.isForever() && !hasEnded(job->progress.state))
-            target.due.setRemainingTime(m_pace.delay);
+        if (!target.due && target.usesBoard && !hasEnded(job->progress.state))
+            postpone(target, m_pace.delay);
         kept.insert(std::move(known));
     }
     m_targets = std::move(kept);
@@ -57,7 +68,7 @@ void ScalarPoller::startOver()
     for (auto &[id, target] : m_targets) {
         if (target.reader)
             target.reader->cancel();
-        target.due.setRemainingTime(m_pace.delay);
+        postpone(target, m_pace.delay);
         target.repeats = 0;
     }
     schedule();
@@ -70,7 +81,7 @@ ScalarPoller::Target *ScalarPoller::nextTarget()
     for (auto &[id, target] : m_targets) {
         if (target.isReading())
             ++reading;
-        else if (!target.due.isForever() && (!next || target.due < next->due))
+        else if (target.due && (!next || target.due < next->due))
             next = &target;
     }
     return reading < maxReadingsAtOnce ? next : nullptr;
@@ -79,7 +90,7 @@ ScalarPoller::Target *ScalarPoller::nextTarget()
 void ScalarPoller::schedule()
 {
     if (const Target *next = nextTarget())
-        m_timer.start(static_cast<int>(next->due.remainingTime()));
+        m_timer.start(std::max(*next->due - m_pace.clock->elapsed(), {}));
     else
         m_timer.stop();
 }
@@ -87,14 +98,18 @@ void ScalarPoller::schedule()
 void ScalarPoller::readNext()
 {
     Target *target = nextTarget();
-    if (target && target->due.hasExpired()) {
+    if (target && target->due <= m_pace.clock->elapsed()) {
+        if (!target->reader && !target->usesBoard) {
+            const TimeWindow window = m_span == Span::OwnPoints ? TimeWindow::of(*target->job) : TimeWindow();
+            target->reader = std::make_unique<FileScalarReader>(*m_cluster, target->job, m_purpose, window, m_choose);
+        }
         if (!target->reader) {
             const Result<Forward *> forward = m_cluster->forwards()->toAddress(target->job->board.address, nullptr);
             if (!forward) {
                 take(*target, {.error = forward.error()});
                 return;
             }
-            target->reader = std::make_unique<ScalarReader>(*forward, m_choose);
+            target->reader = std::make_unique<BoardScalarReader>(*forward, m_choose);
         }
         target->reader->read([this, target](const ScalarReading &reading) { take(*target, reading); });
     }
@@ -104,16 +119,26 @@ void ScalarPoller::readNext()
 void ScalarPoller::take(Target &target, const ScalarReading &reading)
 {
     const JobPtr job = target.job;
+    const bool isRefused = !target.usesBoard && reading.error
+                           && (reading.error->kind == Error::Forbidden || reading.error->kind == Error::Incompatible);
+    if (isRefused && !job->board.address.isEmpty() && m_cluster->forwards()) {
+        target.usesBoard = true;
+        target.reader.reset();
+        schedule();
+        return;
+    }
     const bool isRepeat = std::exchange(target.last, reading) == reading;
     target.repeats = isRepeat && !reading.error && hasEnded(job->progress.state) ? target.repeats + 1 : 0;
     target.failures = reading.error ? target.failures + 1 : 0;
-    const bool isFinal = target.repeats >= (reading.keys.isEmpty() ? emptyRepeatsUntilFinal : repeatsUntilFinal);
+    const bool isFinal = target.usesBoard
+                             ? target.repeats >= (reading.keys.isEmpty() ? emptyRepeatsUntilFinal : repeatsUntilFinal)
+                         : reading.error ? isRefused && job->progress.state != JobState::Running
+                                         : reading.isSettled;
     if (isFinal) {
-        target.due = QDeadlineTimer::Forever;
+        target.due.reset();
         target.reader.reset();
     } else {
-        target.due.setRemainingTime(reading.error ? pauseAfterFailures(target.failures, m_pace.interval)
-                                                  : m_pace.interval);
+        postpone(target, reading.error ? pauseAfterFailures(target.failures, m_pace.interval) : m_pace.interval);
     }
     schedule();
     // Last, since a receiver may follow other jobs.

@@ -1,18 +1,24 @@
 #pragma once
 
-#include "models/domain/forward.h"
+#include "base/result.h"
+#include "base/steps.h"
+#include "models/domain/job.h"
 #include "models/rules/metrics/scalars.h"
 
-#include <QPointer>
+#include <QObject>
 
 namespace gpuperch {
 
-/// What one TensorBoard had at one time.
+/// What one job's curves were at one time.
 struct ScalarReading
 {
     QList<ScalarKey> keys;
-    QList<ScalarSeries> series; ///< One for each chosen key that has points.
-    std::optional<Error> error; ///< Why the reading stopped short.
+    QList<ScalarSeries> series;      ///< One for each chosen key that has points, downsampled to `maxScalarPoints`.
+    std::optional<Error> error;      ///< Why the reading stopped short.
+    QString damage;                  ///< Why some points are missing for good.
+    std::optional<StepProgress> bar; ///< The progress bar in a run's output.
+    bool isStale = false;            ///< It is what was last read while the job ran, and the files may have more.
+    bool isSettled = false;          ///< It cannot change until the job's state does.
 
     bool operator==(const ScalarReading &) const = default;
 };
@@ -20,36 +26,25 @@ struct ScalarReading
 /// Picks the keys whose points are wanted.
 using ScalarChooser = std::function<QList<ScalarKey>(const QList<ScalarKey> &)>;
 
-/// Asks one TensorBoard for its scalars, one request at a time. A ScalarPoller owns it, on the main thread. Destroying
-/// it closes its forward.
+/// Reads one job's scalars, as often as it is asked to. It lives on the main thread, and destroying it closes its
+/// connection.
 class ScalarReader : public QObject
 {
 public:
     using Done = std::function<void(const ScalarReading &)>;
 
-    /// Takes ownership of `forward`.
-    ScalarReader(Forward *forward, ScalarChooser choose);
-
     /// `done` may destroy the reader.
     void read(Done done);
     void cancel();
-    [[nodiscard]] bool isReading() const { return m_done != nullptr; }
+    [[nodiscard]] bool isReading() const { return m_steps != nullptr; }
+
+protected:
+    /// Adds the steps that fill in `reading`. `steps` also owns their calls.
+    virtual void plan(Steps &steps, ScalarReading &reading) = 0;
 
 private:
-    void get(const QString &endpoint, const QString &query, void (ScalarReader::*take)(const QByteArray &));
-    void takeKeys(const QByteArray &body);
-    void takePoints(const QByteArray &body);
-    void readNextSeries();
-    void finish(const std::optional<Error> &error);
-    [[nodiscard]] Error errorOf(const net::Response &response) const;
-
-    Forward *m_forward;
-    const ScalarChooser m_choose;
-    Done m_done;
-    std::unique_ptr<QObject> m_request;
-    QList<ScalarKey> m_unread;
+    std::unique_ptr<Steps> m_steps;
     ScalarReading m_reading;
-    std::optional<Error> m_refusal;
 };
 
 } // namespace gpuperch

@@ -7,6 +7,10 @@ void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Ca
     prepareCopy(cluster, *rerun.job, owner, [=](Result<SubmitRequest> copy) {
         if (copy)
             copy->spec.copied.sharesOutput = rerun.sharesOutput;
+        if (copy && rerun.edited) {
+            copy->spec.code.folder = rerun.edited->folder;
+            copy->spec.code.includes = rerun.edited->includes;
+        }
         if (copy && rerun.name) {
             copy->naming = SubmitRequest::Naming::AsGiven;
             copy->spec.name = *rerun.name;
@@ -17,7 +21,7 @@ void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Ca
 }
 
 void runAgain(const std::shared_ptr<Cluster> &cluster, const Rerun &rerun, QObject *owner,
-              const Callback<SubmitResult> &done)
+              const Callback<SubmitResult> &done, const WaitHandler &onProgress)
 {
     prepareRerun(*cluster, rerun, owner, [=](const Result<SubmitRequest> &copy) {
         if (!copy) {
@@ -33,7 +37,8 @@ void runAgain(const std::shared_ptr<Cluster> &cluster, const Rerun &rerun, QObje
                 for (const Problem &warning : result ? *warnings : Problems())
                     result->warnings.append(warning.message);
                 done(result);
-            });
+            },
+            onProgress);
     });
 }
 

@@ -11,6 +11,8 @@ struct Rerun
     std::optional<QString> name;  ///< Without one, the copy is named after the original.
     bool isNameSuggested = false; ///< The name came from nameOfCopy(), so a number at its end is ours.
     bool sharesOutput = false;
+    std::optional<Code>
+        edited; ///< For a run, the folder and the includes whose present state takes the place of its code.
 };
 
 /// Reports the request that runAgain() submits.
@@ -18,6 +20,6 @@ void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Ca
 
 /// Submits the copy. If planning has a question about the copy's output, this fails with Field::Output.
 void runAgain(const std::shared_ptr<Cluster> &cluster, const Rerun &rerun, QObject *owner,
-              const Callback<SubmitResult> &done);
+              const Callback<SubmitResult> &done, const WaitHandler &onProgress = {});
 
 } // namespace gpuperch

@@ -21,9 +21,12 @@ using PlanHandler = std::function<void(const PlannedRequest &)>;
 /// check and create the plan. If another client takes the chosen name first, it chooses again. `onPlanned`, which may
 /// be null, sees each plan before anything is done with it. A plan that is not acceptable fails with its worst problem.
 ///
+/// For a run, it first takes a snapshot of the code. Before it creates the jobs, it makes their claim and sends the
+/// code where that is needed, which `onProgress` hears of. Both stay if the jobs are then refused.
+///
 /// The cluster must have a submitter. Keep `owner` alive until `done`, or a clean-up may be cut short.
 Submitter::Cancel submit(std::shared_ptr<Cluster> cluster, SubmitRequest request, Submitter::Mode mode, QObject *owner,
-                         PlanHandler onPlanned, Callback<SubmitResult> done);
+                         PlanHandler onPlanned, Callback<SubmitResult> done, WaitHandler onProgress = {});
 
 /// Reads an existing job, and reports the request for a copy of it.
 void prepareCopy(Cluster &cluster, const Job &job, QObject *owner, const Callback<SubmitRequest> &done);

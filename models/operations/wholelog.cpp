@@ -1,6 +1,8 @@
 #include "models/operations/wholelog.h"
 
 #include "base/text.h"
+#include "models/operations/runoutput.h"
+#include "models/rules/input/outputnote.h"
 #include "models/storage/keptlog.h"
 
 #include <QFileInfo>
@@ -9,42 +11,102 @@
 namespace gpuperch {
 namespace {
 
-/// Reads what the cluster has now, merges that with the kept lines, and only then follows. A line may be in both while
-/// its pod is on its way out, and is known by its time.
+/// Reads what the cluster has now, puts before that what it has lost, and only then follows. A kept line may be in the
+/// cluster too while its pod is on its way out, and is known by its time.
 class WholeLog final : public LogStream
 {
 public:
-    WholeLog(Logs *logs, JobRef job, LogQuery query, QString keptFolder, QObject *owner)
+    WholeLog(Cluster *cluster, Job job, LogQuery query, QString keptFolder, QObject *owner)
         : LogStream(owner),
-          m_logs(logs),
+          m_cluster(cluster),
+          m_logs(cluster ? cluster->logs() : nullptr),
           m_job(std::move(job)),
           m_query(std::move(query)),
           m_folder(std::move(keptFolder))
     {
         if (!m_logs) {
-            QTimer::singleShot(0, this, [this] { merge(failure({Error::NotFound, Tr::tr("No log was saved.")})); });
+            QTimer::singleShot(0, this, [this] { mergeKept(failure({Error::NotFound, Tr::tr("No log was saved.")})); });
+            return;
+        }
+        const bool hasFiles = hasOutputFiles();
+        if (!hasFiles && (m_query.isPrevious || !QFileInfo(m_folder).isDir())) {
+            follow();
             return;
         }
         LogQuery present = m_query;
         present.follows = false;
-        const LogStream *stream = m_logs->open(m_job, present, this);
+        const LogStream *stream = m_logs->open(m_job.ref(), present, this);
         connect(stream, &LogStream::received, this, [this](const QList<LogPiece> &pieces) { m_live += pieces; });
-        connect(stream, &LogStream::finished, this, &WholeLog::merge);
+        connect(stream, &LogStream::finished, this, hasFiles ? &WholeLog::addOutputFiles : &WholeLog::mergeKept);
     }
 
 private:
-    void merge(const Result<void> &outcome)
+    // The files have no times, and do not tell one pod of a replica from the next.
+    [[nodiscard]] bool hasOutputFiles() const
     {
-        const Result<QList<LogPiece>> kept = readKeptLog(m_folder, m_query);
+        const QString main = m_job.replicas.value(0).containers.value(0).name;
+        const bool namesPod = std::ranges::any_of(m_job.replicas, [this](const Replica &replica) {
+            return replica.name == m_query.replica && replica.title != replica.name;
+        });
+        return !m_job.runDir.isEmpty() && m_cluster->files() && mayHaveRun(m_job) && !m_query.isPrevious && !namesPod
+               && m_query.since == 0 && m_query.tailLines != 0
+               && (m_query.container.isEmpty() || m_query.container == main);
+    }
+
+    [[nodiscard]] bool isWhole(const QMap<QString, LoggedPart> &parts) const
+    {
+        // When one of several pods fails, the others are removed.
+        const JobState state = m_job.progress.state;
+        const bool hasAllPods = parts.contains({}) || state == JobState::Running || state == JobState::Succeeded;
+        return !parts.isEmpty() && hasAllPods && std::ranges::all_of(parts, [this](const LoggedPart &part) {
+            return part.start == 0 || (m_query.tailLines > 0 && part.text.count('\n') >= m_query.tailLines);
+        });
+    }
+
+    void addOutputFiles(const Result<void> &outcome)
+    {
+        OutputNoteFilter notes;
+        QMap<QString, LoggedPart> parts;
+        for (const LogPiece &piece : notes.take(m_live))
+            parts[piece.source].text += piece.text;
+        for (const LogPiece &piece : std::as_const(m_live))
+            parts[piece.source].start = notes.startOf(piece.source);
+        if (outcome && isWhole(parts)) {
+            merge(outcome, false);
+            return;
+        }
+        const auto onPieces = [this](const QList<LogPiece> &pieces) {
+            m_hasEarlierLines = true;
+            emit received(pieces);
+        };
+        const RunFolder folder{FilePlace::of(m_job.ref(), m_job.runDir, FilePlace::Reading), m_job.runDir};
+        readEarlierOutput(*m_cluster->files(), folder, m_query, parts, this, onPieces,
+                          [this, outcome](const Result<QMap<QString, qint64>> &covered) {
+                              for (const auto &[source, bytes] : covered.value_or(QMap<QString, qint64>()).toStdMap())
+                                  m_notes.markAsRead(source, bytes);
+                              if (!covered && covered.error().kind != Error::NotFound)
+                                  m_gap = Error{covered.error().kind,
+                                                Tr::tr("Earlier output is in %1, which cannot be read. %2")
+                                                    .arg(m_job.runDir, covered.error().message),
+                                                covered.error().detail};
+                              // A node that does not answer has nothing that the files lack.
+                              merge(covered ? Result<void>() : outcome, !covered && !m_hasEarlierLines);
+                          });
+    }
+
+    void mergeKept(const Result<void> &outcome) { merge(outcome, true); }
+
+    void merge(const Result<void> &outcome, bool addsKept)
+    {
+        const Result<QList<LogPiece>> kept = addsKept ? readKeptLog(m_folder, m_query) : QList<LogPiece>();
         QList<LogPiece> pieces = kept.value_or(QList<LogPiece>());
-        m_hasKeptLines = !pieces.isEmpty();
+        m_hasEarlierLines |= !pieces.isEmpty();
         for (const LogPiece &piece : std::as_const(m_live))
             m_firstLive.insert(piece.source, m_firstLive.value(piece.source, piece.nanoseconds));
         expectAgain(pieces);
         pieces += withoutRepeats(std::exchange(m_live, {}));
         expectAgain(pieces);
-        if (!pieces.isEmpty())
-            emit received(mergedByTime(pieces, m_query.tailLines));
+        give(mergedByTime(pieces, m_query.tailLines));
         if (!kept)
             emit finished(failure(kept.error()));
         else if (m_logs && m_query.follows)
@@ -61,13 +123,17 @@ private:
             rest.tailLines = -1;
             rest.since = std::ranges::min(m_firstLive.values()) / 1'000'000'000;
         }
-        const LogStream *stream = m_logs->open(m_job, rest, this);
-        connect(stream, &LogStream::received, this, [this](const QList<LogPiece> &pieces) {
-            if (const QList<LogPiece> fresh = withoutRepeats(pieces); !fresh.isEmpty())
-                emit received(fresh);
-        });
+        const LogStream *stream = m_logs->open(m_job.ref(), rest, this);
+        connect(stream, &LogStream::received, this,
+                [this](const QList<LogPiece> &pieces) { give(withoutRepeats(pieces)); });
         connect(stream, &LogStream::waiting, this, &LogStream::waiting);
         connect(stream, &LogStream::finished, this, &WholeLog::finish);
+    }
+
+    void give(const QList<LogPiece> &pieces)
+    {
+        if (const QList<LogPiece> shown = m_job.runDir.isEmpty() ? pieces : m_notes.take(pieces); !shown.isEmpty())
+            emit received(shown);
     }
 
     void expectAgain(const QList<LogPiece> &pieces)
@@ -97,26 +163,32 @@ private:
         // The cluster does not know a pod or a container that is gone.
         const bool isGone =
             !outcome && (outcome.error().kind == Error::NotFound || outcome.error().kind == Error::BadInput);
-        emit finished(isGone && m_hasKeptLines ? Result<void>() : outcome);
+        if (const QList<LogPiece> rest = m_notes.takeRest(); !rest.isEmpty())
+            emit received(rest);
+        emit finished(m_gap && (outcome || isGone)  ? failure(*m_gap)
+                      : isGone && m_hasEarlierLines ? Result<void>()
+                                                    : outcome);
     }
 
+    Cluster *const m_cluster;
     Logs *const m_logs;
-    const JobRef m_job;
+    const Job m_job;
     const LogQuery m_query;
     const QString m_folder;
     QList<LogPiece> m_live;
     QHash<QString, qint64> m_firstLive;     ///< By source, the time of the oldest line of the first reading.
     QHash<qint64, qsizetype> m_bytesToSkip; ///< By the time of their line.
-    bool m_hasKeptLines = false;
+    OutputNoteFilter m_notes;
+    std::optional<Error> m_gap;
+    bool m_hasEarlierLines = false;
 };
 
 } // namespace
 
-LogStream *openWholeLog(Logs *logs, const JobRef &job, const LogQuery &query, const QString &keptFolder, QObject *owner)
+LogStream *openWholeLog(Cluster *cluster, const Job &job, const LogQuery &query, const QString &keptFolder,
+                        QObject *owner)
 {
-    if (logs && (query.isPrevious || !QFileInfo(keptFolder).isDir()))
-        return logs->open(job, query, owner);
-    return new WholeLog(logs, job, query, keptFolder, owner);
+    return new WholeLog(cluster, job, query, keptFolder, owner);
 }
 
 } // namespace gpuperch

@@ -4,8 +4,9 @@
 
 namespace gpuperch {
 
-/// Opens a log as Logs::open() does, adding the lines in `keptFolder` that the cluster has lost. `logs` may be null.
-[[nodiscard]] LogStream *openWholeLog(Logs *logs, const JobRef &job, const LogQuery &query, const QString &keptFolder,
-                                      QObject *owner);
+/// Opens a job's log as Logs::open() does, adding what the cluster has lost: from a run's folder, or else from the
+/// lines in `keptFolder`. `cluster` may be null. `job` needs its replicas only if it is a run.
+[[nodiscard]] LogStream *openWholeLog(Cluster *cluster, const Job &job, const LogQuery &query,
+                                      const QString &keptFolder, QObject *owner);
 
 } // namespace gpuperch

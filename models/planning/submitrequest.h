@@ -31,7 +31,14 @@ struct SubmitRequest
     bool needsLogsVolume = false; ///< See withLogsVolume().
     std::optional<JobSpec> original;
     bool isOriginalNumbered = false; ///< See Job::isNumbered.
+    /// The caller follows the run, and submits it again if it fails with Reason::CodeMissing. So code that was sent to
+    /// the volume before may be taken to be there still, which saves starting a helper pod.
+    bool isWatched = false;
+    QString expectedCode; ///< If set, the submission fails unless the folder still has this hash.
 };
+
+/// Returns the start of a name for a run of this code, which is its folder's name; empty if it has no folder.
+[[nodiscard]] QString namePrefixFor(const Code &code);
 
 /// Returns the request for a command line. A job with no name gets Naming::Numbered.
 [[nodiscard]] SubmitRequest requestFrom(const SubmitLine &line);

@@ -72,7 +72,9 @@ QStringList suffixesOf(const QString &name, const QList<Setting> &settings)
 QString markOf(JobSpec sweep)
 {
     sweep.name = sweep.nameSpace = QString();
-    const QStringList parts{commandFor(withoutSecrets(sweep)), sweep.copied.name, sweep.copied.logDir};
+    QStringList parts{commandFor(withoutSecrets(sweep)), sweep.copied.name, sweep.copied.logDir};
+    if (sweep.isRun())
+        parts.append(sweep.code.hash);
     return QString::fromLatin1(
         QCryptographicHash::hash(parts.join(u'\n').toUtf8(), QCryptographicHash::Sha256).toHex().first(16));
 }
@@ -100,6 +102,7 @@ JobSpec runOf(const JobSpec &sweep, const Setting &setting, const QString &suffi
     JobSpec run = sweep;
     run.sweep.clear();
     run.sweepName = sweep.name;
+    run.sweptValues = setting;
     run.name = sweep.name + u'-' + suffix;
     run.ownPaths = pathsWithAllValues(sweep, setting);
     for (const Variable &variable : setting)

@@ -6,6 +6,7 @@
 #include "models/domain/names.h"
 #include "models/formats/flags/submitflags.h"
 #include "models/planning/extrasrules.h"
+#include "models/planning/runrules.h"
 #include "models/planning/volumerules.h"
 #include "models/rules/input/byteamounts.h"
 #include "models/rules/input/logdir.h"
@@ -87,7 +88,7 @@ void checkEnvironment(const JobSpec &spec, Problems &problems)
             fault = Tr::tr("A variable's name must be letters, digits and underscores, not starting with a digit.");
         else if (seen.contains(name))
             fault = Tr::tr("%1 is set twice. Remove one.").arg(name);
-        else if (spec.hasBoard && name == "TENSORBOARD_LOG_DIR"_L1)
+        else if ((spec.hasBoard || spec.isRun()) && name == "TENSORBOARD_LOG_DIR"_L1)
             fault = Tr::tr("%1 is set from the logs directory. Remove it here.").arg(name);
         seen.insert(name);
         if (!fault.isEmpty())
@@ -262,6 +263,7 @@ Problems validate(const JobSpec &spec, const ClusterFacts &facts)
     Problems problems;
     checkNames(spec, problems);
     checkContainer(spec, problems);
+    problems += checkCode(spec);
     checkEnvironment(spec, problems);
     gpuCheckResult(spec, problems);
     checkAmounts(spec, problems);

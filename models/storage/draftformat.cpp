@@ -90,6 +90,18 @@ void listFields(CopySource &it, const auto &field)
     field("sharesOutput"_L1, it.sharesOutput);
 }
 
+void listFields(Code &it, const auto &field)
+{
+    field("folder"_L1, it.folder);
+    field("includes"_L1, it.includes);
+    field("requirements"_L1, it.requirements);
+    field("hash"_L1, it.hash);
+    field("commit"_L1, it.commit);
+    field("requirementsHash"_L1, it.requirementsHash);
+    field("base"_L1, it.base);
+    field("originalRunDir"_L1, it.originalRunDir);
+}
+
 void listFields(Role &it, const auto &field)
 {
     field("name"_L1, it.name);
@@ -112,6 +124,7 @@ void listFields(JobSpec &it, const auto &field)
     field("words"_L1, it.words);
     field("replacesEntrypoint"_L1, it.replacesEntrypoint);
     field("workingDir"_L1, it.workingDir);
+    field("code"_L1, it.code);
     field("environment"_L1, it.environment);
     field("gpus"_L1, it.gpus);
     field("cpu"_L1, it.cpu);

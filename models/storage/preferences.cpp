@@ -20,6 +20,43 @@ QStringList appearanceNames()
     return {u"system"_s, u"light"_s, u"dark"_s};
 }
 
+template <typename Tab>
+QList<Tab> savedTabs(QSettings &settings, const char *array)
+{
+    QList<Tab> tabs;
+    const int count = settings.beginReadArray(array);
+    for (int index = 0; index < count; ++index) {
+        settings.setArrayIndex(index);
+        if (!settings.contains("job"))
+            break;
+        tabs.append({{.nameSpace = settings.value("namespace").toString(),
+                      .name = settings.value("job").toString(),
+                      .kind = settings.value("kind").toString(),
+                      .context = settings.value("context").toString()},
+                     settings.value("port").toString().toUShort()});
+    }
+    settings.endArray();
+    return tabs;
+}
+
+template <typename Tab>
+void saveTabs(QSettings &settings, const char *array, const QList<Tab> &tabs)
+{
+    settings.remove(array);
+    settings.beginWriteArray(array);
+    for (int index = 0; index < tabs.size(); ++index) {
+        const auto &[job, port] = tabs[index];
+        settings.setArrayIndex(index);
+        settings.setValue("context", job.context);
+        settings.setValue("namespace", job.nameSpace);
+        settings.setValue("job", job.name);
+        settings.setValue("port", int{port});
+        if (!job.kind.isEmpty())
+            settings.setValue("kind", job.kind);
+    }
+    settings.endArray();
+}
+
 } // namespace
 
 Preferences::Preferences(QSettings &settings) : m_settings(settings)
@@ -83,33 +120,22 @@ void Preferences::addTypedNamespace(const QString &context, const QString &nameS
 
 QList<SavedBoard> Preferences::boards() const
 {
-    QList<SavedBoard> boards;
-    const int count = m_settings.beginReadArray("boards");
-    for (int index = 0; index < count; ++index) {
-        m_settings.setArrayIndex(index);
-        if (!m_settings.contains("job"))
-            break;
-        boards.append({{.nameSpace = m_settings.value("namespace").toString(),
-                        .name = m_settings.value("job").toString(),
-                        .context = m_settings.value("context").toString()},
-                       m_settings.value("port").toString().toUShort()});
-    }
-    m_settings.endArray();
-    return boards;
+    return savedTabs<SavedBoard>(m_settings, "boards");
 }
 
 void Preferences::setBoards(const QList<SavedBoard> &boards)
 {
-    m_settings.remove("boards");
-    m_settings.beginWriteArray("boards");
-    for (int index = 0; index < boards.size(); ++index) {
-        m_settings.setArrayIndex(index);
-        m_settings.setValue("context", boards[index].job.context);
-        m_settings.setValue("namespace", boards[index].job.nameSpace);
-        m_settings.setValue("job", boards[index].job.name);
-        m_settings.setValue("port", int{boards[index].localPort});
-    }
-    m_settings.endArray();
+    saveTabs(m_settings, "boards", boards);
+}
+
+QList<SavedPort> Preferences::ports() const
+{
+    return savedTabs<SavedPort>(m_settings, "ports");
+}
+
+void Preferences::setPorts(const QList<SavedPort> &ports)
+{
+    saveTabs(m_settings, "ports", ports);
 }
 
 QList<SavedLink> Preferences::links() const

@@ -16,6 +16,12 @@ struct SavedBoard
     quint16 localPort = 0;
 };
 
+struct SavedPort
+{
+    JobRef job;
+    quint16 port = 0; ///< In the job.
+};
+
 /// A TensorBoard that is reached by its URL.
 struct SavedLink
 {
@@ -51,6 +57,9 @@ public:
 
     [[nodiscard]] QList<SavedBoard> boards() const;
     void setBoards(const QList<SavedBoard> &boards);
+
+    [[nodiscard]] QList<SavedPort> ports() const;
+    void setPorts(const QList<SavedPort> &ports);
 
     [[nodiscard]] QList<SavedLink> links() const;
     void setLinks(const QList<SavedLink> &links);

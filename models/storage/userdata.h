@@ -27,4 +27,10 @@ namespace gpuperch {
     return userDataFolder() + "/templates"_L1;
 }
 
+/// Holds only what can be read or worked out again.
+[[nodiscard]] inline QString userCacheFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/gpuperch"_L1;
+}
+
 } // namespace gpuperch

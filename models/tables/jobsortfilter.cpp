@@ -36,6 +36,14 @@ bool mentions(const Job &job, const QString &word)
 auto orderingOf(const JobSortFilter &arrangement)
 {
     return [&arrangement](const JobPtr &left, const JobPtr &right) {
+        if (arrangement.column == Column::Loss) {
+            const double sign = arrangement.order == Qt::AscendingOrder ? 1 : -1;
+            const auto rank = [&](const JobPtr &job) {
+                return std::pair(!arrangement.losses.contains(job->id), sign * arrangement.losses.value(job->id));
+            };
+            if (rank(left) != rank(right))
+                return rank(left) < rank(right);
+        }
         if (const auto order = compare(*left, *right, arrangement.column); std::is_neq(order))
             return std::is_lt(order) == (arrangement.order == Qt::AscendingOrder);
         const int byName = left->name.compare(right->name);

@@ -14,6 +14,7 @@ struct JobSortFilter
     StateGroup group = StateGroup::All;
     Column column = Age;
     Qt::SortOrder order = Qt::AscendingOrder;
+    QHash<QString, double> losses; ///< By job id, while the column is Loss. Jobs without one come last in either order.
 
     [[nodiscard]] Rows rowsOf(const QHash<QString, JobPtr> &jobs) const;
     /// Returns `rows` with `changes` applied. Each job occurs once in `changes`.

@@ -25,6 +25,12 @@ void JobTableModel::setListsQueues(bool listsQueues)
         emit headerDataChanged(Qt::Horizontal, Namespace, Namespace);
 }
 
+void JobTableModel::setLosses(const QHash<QString, double> &losses)
+{
+    if (std::exchange(m_wanted.losses, losses) != losses)
+        rearrange();
+}
+
 void JobTableModel::sort(int column, Qt::SortOrder order)
 {
     m_wanted.column = column >= 0 && column < ColumnCount ? static_cast<Column>(column) : Age;

@@ -28,6 +28,9 @@ public:
     void setFilter(const QString &text, StateGroup group);
     /// Sets whether the Namespace column shows queues instead.
     void setListsQueues(bool listsQueues);
+    /// Sets the values by which the Loss column sorts, by job id.
+    void setLosses(const QHash<QString, double> &losses);
+    [[nodiscard]] bool isSortedByLoss() const { return m_wanted.column == Loss; }
     void sort(int column, Qt::SortOrder order) override;
 
     [[nodiscard]] const JobPtr &jobAt(int row) const { return m_rows[static_cast<size_t>(row)]; }

@@ -3,11 +3,13 @@
 #include "base/shellwords.h"
 #include "models/domain/names.h"
 #include "models/formats/flags/submitflags.h"
+#include "models/formats/imports/projectdefaults.h"
 #include "models/operations/submit.h"
 #include "models/rules/input/boardcommand.h"
 #include "models/rules/input/logdir.h"
 #include "models/rules/input/secrets.h"
 
+#include <QDir>
 #include <QUuid>
 
 using namespace std::chrono_literals;
@@ -69,7 +71,7 @@ Draft::Draft(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const S
 Problems Draft::typingProblems() const
 {
     Problems all = m_isRestored ? withheldSecrets(m_spec) : Problems();
-    for (const std::optional<Problem> &problem : {m_commandProblem, m_extrasProblem}) {
+    for (const std::optional<Problem> &problem : {m_commandProblem, m_extrasProblem, m_projectProblem}) {
         if (problem)
             all.append(*problem);
     }
@@ -137,6 +139,39 @@ void Draft::setCommand(const QString &text, bool replacesEntrypoint)
     });
 }
 
+void Draft::useFolder(const QString &path)
+{
+    const QString typed = path.startsWith("~/"_L1) ? QDir::home().filePath(path.mid(2)) : path;
+    const QString folder = typed.isEmpty() ? typed : QDir::cleanPath(QDir::current().absoluteFilePath(typed));
+    const bool isFresh = !m_isEdited || m_projectProblem;
+    const Result<std::optional<SubmitLine>> project =
+        folder.isEmpty() || !isFresh ? std::nullopt : lineOfProject(folder);
+    if (project && *project) {
+        SubmitLine line = **project;
+        line.namePrefix = line.namePrefix.isEmpty() ? namePrefixFor(line.spec.code) : line.namePrefix;
+        fillFrom(line);
+        return;
+    }
+    m_projectProblem = project ? std::nullopt : std::optional(Problem{Field::Code, project.error().message});
+    edit([this, &folder](JobSpec &spec) {
+        spec.code.folder = folder;
+        if (folder.isEmpty())
+            return;
+        // The site's example belongs to its image, and not to this code.
+        if (spec.words == m_initialSpec.words && !spec.origin) {
+            const QString script =
+                QDir(folder)
+                    .entryList({u"train.py"_s, u"main.py"_s}, QDir::Files, QDir::Name | QDir::Reversed)
+                    .value(0);
+            spec.words =
+                script.isEmpty() || spec.type != JobType::Training ? QStringList() : QStringList{u"python"_s, script};
+            spec.replacesEntrypoint = !spec.words.isEmpty();
+        }
+        if (spec.name == m_initialSpec.name)
+            spec.name = freshName(namePrefixFor(spec.code));
+    });
+}
+
 void Draft::setExtras(const QString &flags)
 {
     const Result<Extras> extras = extrasFromText(flags);
@@ -173,6 +208,7 @@ void Draft::adopt(const SubmitLine &line)
     m_unreadExtras.clear();
     m_commandProblem.reset();
     m_extrasProblem.reset();
+    m_projectProblem.reset();
     m_projectLookup.reset();
     m_pasteWarnings = line.warnings;
     if (line.attaches || line.startPatience)
@@ -240,8 +276,18 @@ void Draft::submit()
     };
     m_requests = std::make_unique<QObject>();
     m_factsNamespace.reset();
-    gpuperch::submit(m_cluster, {m_spec}, Submitter::Mode::Create, m_requests.get(), onPlanned,
-                     std::bind_front(&Draft::finishSubmission, this));
+    const auto onProgress = [this](const QString &message) {
+        m_activity = message;
+        emit changed();
+    };
+    m_cancel = gpuperch::submit(m_cluster, {m_spec}, Submitter::Mode::Create, m_requests.get(), onPlanned,
+                                std::bind_front(&Draft::finishSubmission, this), onProgress);
+}
+
+void Draft::cancel() const
+{
+    if (m_isSubmitting && m_cancel)
+        m_cancel();
 }
 
 void Draft::startFrom(const SiteDefaults &site)
@@ -256,6 +302,8 @@ void Draft::startFrom(const SiteDefaults &site)
                     Problem::Warning};
     }
     m_initialSpec = suggested.value_or(JobSpec());
+    // The cluster must not choose a folder of this computer.
+    m_initialSpec.code = {};
     m_initialSpec.name = m_spec.name;
     m_initialSpec.nameSpace = m_spec.nameSpace;
     // The default of 64 MiB makes PyTorch's data loaders die with a bus error.
@@ -298,6 +346,7 @@ void Draft::settle()
 void Draft::finishSubmission(const Result<SubmitResult> &receipt)
 {
     m_isSubmitting = false;
+    m_activity.clear();
     // Even an attempt that was taken back may have written something.
     m_stamp = newStamp();
     replan();

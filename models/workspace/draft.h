@@ -35,6 +35,9 @@ public:
     /// Sets the command from the text as typed: see commandFromText().
     void setCommand(const QString &text, bool replacesEntrypoint);
 
+    /// Makes the job a run of this folder or, if that is empty, no run. A draft in which nothing has been typed yet
+    /// takes the folder's gpuperch.yaml.
+    void useFolder(const QString &path);
     void setExtras(const QString &flags);
     /// Replaces everything with what a pasted command says.
     void fillFrom(const SubmitLine &line);
@@ -50,6 +53,10 @@ public:
 
     /// Submits the job, and ends by emitting submitted() or refused(). Nothing that was typed is lost either way.
     void submit();
+    /// Stops the submission, which then ends with refused().
+    void cancel() const;
+    /// Returns what the submission is doing, if that is more than checking and creating objects.
+    [[nodiscard]] const QString &activity() const { return m_activity; }
 
 signals:
     void changed();
@@ -82,7 +89,10 @@ private:
     std::optional<Problem> m_factsProblem;
     std::optional<Problem> m_commandProblem;
     std::optional<Problem> m_extrasProblem;
+    std::optional<Problem> m_projectProblem;
     std::optional<Problem> m_refusal;
+    QString m_activity;
+    Submitter::Cancel m_cancel;
     QString m_unreadCommand;
     QString m_unreadExtras;
     QStringList m_pasteWarnings;

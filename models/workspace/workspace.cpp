@@ -26,7 +26,8 @@ Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences)
 
 void Workspace::start(const Request &request)
 {
-    m_catalog.useFile(request.kubeconfig.isEmpty() ? m_preferences.kubeconfig() : request.kubeconfig);
+    m_kubeconfig = request.kubeconfig.isEmpty() ? m_preferences.kubeconfig() : request.kubeconfig;
+    m_catalog.useFile(m_kubeconfig);
     const bool remembers = request.context.isEmpty() && request.kubeconfig.isEmpty();
     reload(remembers ? m_preferences.context() : request.context, !request.context.isEmpty());
     if (m_cluster && !request.nameSpace.isEmpty())
@@ -40,6 +41,7 @@ void Workspace::start(const Request &request)
 
 void Workspace::useFile(const QString &path)
 {
+    m_kubeconfig = path;
     m_catalog.useFile(path);
     // The same names may mean other clusters in this file.
     m_openClusters.clear();

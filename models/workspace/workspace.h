@@ -53,6 +53,8 @@ public:
     [[nodiscard]] const std::optional<Error> &problem() const { return m_problem; }
     /// Returns the cluster of a JobRef::context, which need not be the current one. Simultaneous holders share it.
     [[nodiscard]] Result<std::shared_ptr<Cluster>> clusterNamed(const QString &context);
+    /// Returns the path of the kubeconfig that was chosen, or an empty string for the usual ones.
+    [[nodiscard]] const QString &kubeconfig() const { return m_kubeconfig; }
     [[nodiscard]] const QString &context() const { return m_context; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
     [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
@@ -94,6 +96,7 @@ private:
 
     ClusterCatalog &m_catalog;
     Preferences &m_preferences;
+    QString m_kubeconfig;
     QStringList m_contexts;
     QString m_context;
     QHash<QString, std::weak_ptr<Cluster>> m_openClusters;

@@ -169,6 +169,32 @@ Result<SourceListing> surveyLocal(const QByteArray &source)
     return survey;
 }
 
+Result<FileTree> listLocalFolder(const QByteArray &folder)
+{
+    FileTree entries;
+    std::error_code error;
+    for (const QByteArray &name : localNamesIn(folder, error)) {
+        const QByteArray path = folder + '/' + name;
+        if (FileStatus status{}; lstat(path.constData(), &status) == 0)
+            entries.emplace(name, entryFor(path, status));
+        else if (errno != ENOENT)
+            error.assign(errno, std::generic_category());
+    }
+    if (error)
+        return failure(
+            {Error::Refused,
+             Tr::tr("Cannot read the folder %1: %2.").arg(shownPath(folder), QString::fromStdString(error.message()))});
+    return entries;
+}
+
+bool createLocal(QFile &file, const QByteArray &path, int permissions)
+{
+    const int descriptor = open(path.constData(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return descriptor >= 0
+           && file.open(descriptor, QIODevice::WriteOnly | QIODevice::Unbuffered, QFile::AutoCloseHandle)
+           && fchmod(descriptor, static_cast<mode_t>(permissions)) == 0;
+}
+
 bool openLocal(QFile &file, const QByteArray &path)
 {
     // A pipe that has taken the file's place would otherwise block.

@@ -20,6 +20,14 @@ SocketTransfer transferOf(ssize_t size)
 
 } // namespace
 
+std::optional<std::array<qintptr, 2>> makeSocketPair()
+{
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends.data()) != 0)
+        return std::nullopt;
+    return std::array<qintptr, 2>{ends[0], ends[1]};
+}
+
 void disableSendDelay(qintptr descriptor)
 {
     const int on = 1;

@@ -104,7 +104,7 @@ ScalarPoints pointsEvery(int seconds, int count)
 
 ScalarReading readingFrom(ScriptedServer &server, const std::function<void()> &answer)
 {
-    ScalarReader reader(new ScriptedForward(server), chooseLoss);
+    BoardScalarReader reader(new ScriptedForward(server), chooseLoss);
     std::optional<ScalarReading> outcome;
     reader.read([&outcome](const ScalarReading &reading) { outcome = reading; });
     answer();

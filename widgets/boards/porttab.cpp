@@ -12,10 +12,10 @@
 
 namespace gpuperch {
 
-PortTab::PortTab(std::shared_ptr<Cluster> cluster, JobRef job, quint16 port)
+PortTab::PortTab(const Result<std::shared_ptr<Cluster>> &cluster, JobRef job, quint16 port)
     : m_job(std::move(job)),
       m_port(port),
-      m_cluster(std::move(cluster)),
+      m_cluster(cluster.value_or(nullptr)),
       m_dot(new StatusDot),
       m_state(makeParagraph()),
       m_reload(makeIconButton(u"arrow-clockwise"_s, Tr::tr("Load the first page again"))),
@@ -33,7 +33,8 @@ PortTab::PortTab(std::shared_ptr<Cluster> cluster, JobRef job, quint16 port)
     fill(this, layout);
     setFocusPolicy(Qt::TabFocus);
 
-    const Result<Forward *> forward = m_cluster->forwards()->toPort(m_job, 0, port, nullptr);
+    const Result<Forward *> forward =
+        cluster.and_then([this](const auto &open) { return open->forwards()->toPort(m_job, 0, m_port, nullptr); });
     if (!forward) {
         m_reload->hide();
         m_browser->hide();

@@ -21,11 +21,11 @@ class PortTab : public QWidget
     Q_OBJECT
 
 public:
-    /// `cluster` must have forwards.
-    PortTab(std::shared_ptr<Cluster> cluster, JobRef job, quint16 port);
+    PortTab(const Result<std::shared_ptr<Cluster>> &cluster, JobRef job, quint16 port);
     ~PortTab() override;
 
-    [[nodiscard]] bool leadsTo(const JobRef &job, quint16 port) const { return job == m_job && port == m_port; }
+    [[nodiscard]] const JobRef &job() const { return m_job; }
+    [[nodiscard]] quint16 port() const { return m_port; }
     [[nodiscard]] bool isForwarding() const;
 
 signals:

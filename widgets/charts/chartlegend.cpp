@@ -95,7 +95,7 @@ void ChartLegend::paintLine(QPainter *painter, const QRect &area, const Line &li
     const double middle = QRectF(area).center().y();
     QRect textArea = area.adjusted(legendIndent, 0, 0, 0);
     if (line.kind == Line::Value) {
-        QPen swatch = seriesPen(line.series);
+        QPen swatch = seriesPen(m_series[line.series].pen.value_or(line.series));
         swatch.setWidthF(swatch.style() == Qt::SolidLine ? 3 : 1.6);
         painter->setPen(swatch);
         painter->drawLine(QPointF(2, middle), QPointF(legendIndent - 7, middle));

@@ -39,7 +39,7 @@ ScalarChart::ScalarChart()
 void ScalarChart::setSeries(const QList<ChartSeries> &series)
 {
     const auto looksSame = [](const ChartSeries &one, const ChartSeries &other) {
-        return one.points == other.points && one.isStalled == other.isStalled;
+        return one.points == other.points && one.isStalled == other.isStalled && one.pen == other.pen;
     };
     if (!std::ranges::equal(std::exchange(m_series, series), series, looksSame))
         layOut();
@@ -180,7 +180,7 @@ void ScalarChart::paintAxes(QPainter *painter) const
 void ScalarChart::paintSeries(QPainter *painter, qsizetype position) const
 {
     const ChartSeries &series = m_series[position];
-    const QPen pen = seriesPen(position);
+    const QPen pen = seriesPen(series.pen.value_or(position));
     const qsizetype limit = std::max(static_cast<qsizetype>(m_plot.width()), qsizetype(100));
     const auto place = std::bind_front(&ScalarChart::placeOf, this);
     if (m_isSmoothed) {
@@ -216,7 +216,7 @@ void ScalarChart::paintPick(QPainter *painter) const
     for (qsizetype position = 0; position < m_series.size(); ++position) {
         const ScalarPoint *point = pointAtStep(m_series[position], *m_pickedStep);
         if (const std::optional<QPointF> place = point ? placeOf(*point) : std::nullopt) {
-            painter->setBrush(seriesPen(position).color());
+            painter->setBrush(seriesPen(m_series[position].pen.value_or(position)).color());
             painter->drawEllipse(*place, 4, 4);
         }
     }

@@ -11,15 +11,15 @@ constexpr qsizetype maxOpenLineBytes = 1024 * 1024;
 
 } // namespace
 
-LogDownload::LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query,
-                         const QString &path, QString fallback, const QString &keptFolder)
+LogDownload::LogDownload(std::shared_ptr<Cluster> cluster, const Job &job, const LogQuery &query, const QString &path,
+                         QString fallback, const QString &keptFolder)
     : m_cluster(std::move(cluster)), m_fallback(std::move(fallback)), m_file(path)
 {
     if (const Result<void> opened = openReplacement(m_file); !opened) {
         QMetaObject::invokeMethod(this, [this, opened] { failToWrite(opened.error().detail); }, Qt::QueuedConnection);
         return;
     }
-    m_stream = openWholeLog(m_cluster ? m_cluster->logs() : nullptr, job, query, keptFolder, &m_streamOwner);
+    m_stream = openWholeLog(m_cluster.get(), job, query, keptFolder, &m_streamOwner);
     connect(m_stream, &LogStream::received, this, &LogDownload::write);
     connect(m_stream, &LogStream::finished, this, &LogDownload::finish);
 }

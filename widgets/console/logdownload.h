@@ -18,7 +18,7 @@ public:
 
     /// `fallback`, unless empty, is written if the cluster no longer has the log. `keptFolder` is passed to
     /// openWholeLog(); if `cluster` is null, only that folder is read.
-    LogDownload(std::shared_ptr<Cluster> cluster, const JobRef &job, const LogQuery &query, const QString &path,
+    LogDownload(std::shared_ptr<Cluster> cluster, const Job &job, const LogQuery &query, const QString &path,
                 QString fallback, const QString &keptFolder);
 
 signals:

@@ -17,7 +17,7 @@ public:
     struct Subject
     {
         std::shared_ptr<Cluster> cluster;
-        JobRef job;
+        Job job;
         LogQuery query;
         QString fallback;
         QString keptFolder;

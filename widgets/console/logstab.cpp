@@ -45,7 +45,7 @@ LogsTab::LogsTab()
       m_search(new LogSearchBox(m_view)),
       m_follow(makeButton(Tr::tr("Follow"))),
       m_save(new LogSaveButton([this] {
-          return LogSaveButton::Subject{m_cluster, m_job->ref(), query(),
+          return LogSaveButton::Subject{m_cluster, *m_job, query(),
                                         m_showsSavedLog ? m_savedLog : m_view->text() + u'\n', m_keptFolder};
       })),
       m_toolbar(makeToolbar()),
@@ -73,7 +73,7 @@ LogsTab::~LogsTab() = default;
 void LogsTab::setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job)
 {
     const bool isSameJob = cluster == m_cluster && job && m_job && job->id == m_job->id;
-    const bool startsOver = !isSameJob || (m_outcome && hasNewPod(*m_job, *job));
+    const bool startsOver = !isSameJob || ((m_outcome || m_showsSavedLog) && hasNewPod(*m_job, *job));
     if (!isSameJob) {
         m_streamOwner.reset();
         m_savedLog.clear();
@@ -195,7 +195,7 @@ void LogsTab::open()
     recent.follows = true;
     recent.tailLines = initialLogLines;
     m_streamOwner = std::make_unique<QObject>();
-    const LogStream *stream = openWholeLog(m_cluster->logs(), m_job->ref(), recent, m_keptFolder, m_streamOwner.get());
+    const LogStream *stream = openWholeLog(m_cluster.get(), *m_job, recent, m_keptFolder, m_streamOwner.get());
     connect(stream, &LogStream::received, this, &LogsTab::take);
     connect(stream, &LogStream::waiting, this, [this](const QString &reason) {
         m_waitReason = reason;
@@ -228,7 +228,9 @@ void LogsTab::refresh()
     // What was saved is the job's own output, not that of a chosen pod, container or attempt.
     const LogQuery asked = query();
     const bool asksForMainLog = asked.replica.isEmpty() && asked.container.isEmpty() && !asked.isPrevious;
-    if (isGone() && m_view->lineCount() == 0 && !m_savedLog.isEmpty() && asksForMainLog) {
+    const bool isAbsent =
+        isGone() || (m_job && m_job->progress.state == JobState::Suspended && !m_waitReason.isEmpty());
+    if (isAbsent && m_view->lineCount() == 0 && !m_savedLog.isEmpty() && asksForMainLog) {
         m_view->append({{.text = m_savedLog.toUtf8()}});
         m_showsSavedLog = true;
     }
@@ -263,9 +265,11 @@ void LogsTab::presentAbsence()
                    m_outcome->error().message,
                    m_outcome->error().detail,
                    {{Tr::tr("Try again"), [this] { restart(); }}}};
+    } else if (!m_waitReason.isEmpty() && m_job->progress.state == JobState::Suspended) {
+        content = {Tr::tr("Suspended"), Tr::tr("The job has no pods, and so no log, until it is resumed.")};
     } else if (!m_waitReason.isEmpty()) {
         content = {.title = Tr::tr("Waiting for the log"), .message = m_waitReason, .isBusy = true};
-    } else if (m_streamOwner && m_hasWaitedForOutput) {
+    } else if (m_streamOwner && m_hasWaitedForOutput && m_job->progress.state <= JobState::Running) {
         content = {Tr::tr("No output yet"), Tr::tr("Lines appear here as soon as the job prints them.")};
     } else {
         content = {.message = Tr::tr("Opening the log…"), .isBusy = true};

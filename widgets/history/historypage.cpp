@@ -56,7 +56,7 @@ HistoryPage::HistoryPage(History &history)
       m_logTitle(makeParagraph({}, role::muted)),
       m_log(makeCodeView()),
       m_save(new LogSaveButton([this] {
-          return LogSaveButton::Subject{.job = m_chosen.job,
+          return LogSaveButton::Subject{.job = {.name = m_chosen.job.name},
                                         .fallback = m_chosen.log.text + u'\n',
                                         .keptFolder = m_history.keptLogFolder(m_chosen.job.context, m_chosen.job.id)};
       })),

@@ -1,6 +1,8 @@
 #include "widgets/jobs/jobactions.h"
 
 #include "base/text.h"
+#include "models/domain/clustercalls.h"
+#include "models/operations/rerun.h"
 #include "models/operations/submit.h"
 #include "models/rules/diagnosis/remedy.h"
 #include "models/workspace/workspace.h"
@@ -65,8 +67,19 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
     add(Tr::tr("Connect"), [this] { connectToSelection(); });
     add(Tr::tr("Show the Whole Sweep"), [this] { emit sweepRequested(m_table.soleSelection()); }, Qt::CTRL | Qt::Key_G);
     add(Tr::tr("Connect to a Port…"), [this] { openPort(); });
+    add(Tr::tr("Open in VS Code"), [this] {
+        openInVsCode(m_workspace, *m_table.soleSelection(), &m_table,
+                     [this](const Error &error) { emit failed(error); });
+    });
     add(Tr::tr("Suspend…"), [this] { askToSuspend(); });
     add(Tr::tr("Resume"), [this] { resume(); });
+    add(
+        Tr::tr("Run Again with My Edits"),
+        [this] {
+            const JobPtr job = m_table.soleSelection();
+            findCodeFolder(*job, &m_table, std::bind_front(&JobActions::runEdited, this, job));
+        },
+        Qt::CTRL | Qt::Key_R);
     add(Tr::tr("Run Again…"), [this] {
         askToRunAgain(
             m_workspace, m_table.selectedJobs(), &m_table,
@@ -168,6 +181,9 @@ void JobActions::refresh()
     offer(OpenPort, canForward, job && !hasEnded(job->progress.state), {UserAction::Forward});
     offer(Suspend, canControl && std::ranges::any_of(jobs, canSuspend), true, {UserAction::SuspendJob});
     offer(Resume, canControl && std::ranges::any_of(jobs, canResume), true, {UserAction::SuspendJob});
+    offer(OpenInEditor, cluster && cluster->podAccess(), job && job->progress.state == JobState::Running,
+          {UserAction::OpenShell});
+    offer(RunEdited, canSubmit && job && !job->runDir.isEmpty(), !m_isSendingCode, {UserAction::CopyJob});
     offer(RunAgain, canSubmit, !jobs.isEmpty(), {UserAction::CopyJob});
     offer(Clone, canSubmit, job != nullptr, {UserAction::CopyJob});
     offer(SaveTemplate, canSubmit, job != nullptr, {});
@@ -243,6 +259,27 @@ void JobActions::clone(const JobPtr &job, const Remedy &remedy)
             emit copyRequested({remedied(withFreeName(*copy, m_workspace.jobs().namesIn(job->nameSpace)).spec, remedy)},
                                fieldOf(remedy), isReplaced ? job->ref() : JobRef());
     });
+}
+
+void JobActions::runEdited(const JobPtr &job, const Code &source)
+{
+    const Result<std::shared_ptr<Cluster>> cluster = m_workspace.clusterNamed(job->context);
+    if (!cluster) {
+        emit failed(cluster.error());
+        return;
+    }
+    auto *calls = new ClusterCalls(*cluster, this);
+    const auto done = [this, calls](const Result<SubmitResult> &result) {
+        calls->deleteLater();
+        m_isSendingCode = false;
+        refresh();
+        result ? emit submitted(*result) : emit failed(result.error());
+    };
+    m_isSendingCode = true;
+    refresh();
+    emit busy(Tr::tr("Sending %1 as it is now.").arg(source.folder));
+    runAgain(*cluster, {.job = job, .edited = source}, calls->owner(), done,
+             [this](const QString &message) { emit busy(message); });
 }
 
 // The jobs and the cluster are taken now: both may change while the question is on screen.

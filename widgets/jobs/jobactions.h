@@ -26,8 +26,10 @@ public:
         Connect,
         ShowSweep,
         OpenPort,
+        OpenInEditor,
         Suspend,
         Resume,
+        RunEdited,
         RunAgain,
         Clone,
         SaveTemplate,
@@ -52,6 +54,8 @@ signals:
     void sweepRequested(const gpuperch::JobPtr &run);
     void logsRequested();
     void submitted(const gpuperch::SubmitResult &receipt);
+    /// Says what an action that takes a while is doing. submitted() or failed() follows.
+    void busy(const QString &message);
     void failed(const gpuperch::Error &error);
 
 private:
@@ -63,6 +67,7 @@ private:
     void compare(const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
     void changeLogDir();
     void clone(const JobPtr &job, const Remedy &remedy);
+    void runEdited(const JobPtr &job, const Code &source);
     void askToSuspend();
     void resume();
     void askToDelete();
@@ -73,6 +78,7 @@ private:
     JobTable &m_table;
     JobController m_controller;
     QList<QAction *> m_actions;
+    bool m_isSendingCode = false;
 };
 
 } // namespace gpuperch

@@ -2,9 +2,11 @@
 
 #include "base/text.h"
 #include "models/feeds/lossfeed.h"
+#include "models/feeds/progressfeed.h"
 #include "models/tables/jobtablemodel.h"
 #include "widgets/charts/sparkline.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/theme.h"
 
 #include <QAbstractItemView>
 #include <QHelpEvent>
@@ -56,6 +58,22 @@ void JobDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, c
         paintSparkline(painter, contentOf(option.rect), *curve);
         painter->restore();
     }
+    if (const auto progress =
+            index.column() == JobTableModel::Message ? progressOf(*m_model.jobAt(index.row())) : std::nullopt) {
+        const QRect area = contentOf(option.rect);
+        QRectF bar(area.left(), area.bottom() - 4, std::min(area.width() - 8, 180), 3);
+        painter->fillRect(bar, Theme::current().line);
+        bar.setWidth(bar.width() * static_cast<double>(progress->step) / static_cast<double>(progress->total));
+        painter->fillRect(bar, Theme::current().accent);
+    }
+}
+
+std::optional<StepProgress> JobDelegate::progressOf(const Job &job) const
+{
+    if (job.progress.state != JobState::Running || !job.progress.message.isEmpty())
+        return std::nullopt;
+    const std::optional<StepProgress> known = job.reported ? job.reported : m_losses.progressOf(job.id);
+    return known || !m_bars ? known : m_bars->progressOf(job.id);
 }
 
 bool JobDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
@@ -80,6 +98,8 @@ CellDelegate::Look JobDelegate::lookOf(const QModelIndex &index) const
     case JobTableModel::State:
         return {.pill = toneOf(job.progress)};
     case JobTableModel::Message:
+        if (const std::optional<StepProgress> progress = progressOf(job))
+            return {.footnote = progress->text()};
         return {.isSecondary = true, .footnote = replicaLine(job)};
     case JobTableModel::Image: // Images share their registry and differ at the end.
         return {.isSecondary = true, .elision = Qt::ElideLeft};

@@ -1,9 +1,11 @@
 #include "widgets/jobs/jobdialogs.h"
 
 #include "base/steps.h"
+#include "models/code/codememory.h"
 #include "models/domain/names.h"
 #include "models/operations/rerun.h"
 #include "models/rules/output/copies.h"
+#include "models/ssh/sshconfig.h"
 #include "models/storage/templates.h"
 #include "models/storage/userdata.h"
 #include "models/workspace/workspace.h"
@@ -11,6 +13,8 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDesktopServices>
+#include <QFileDialog>
 #include <QLineEdit>
 
 namespace gpuperch {
@@ -95,11 +99,47 @@ void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &jo
     dialog->setAction([=](QObject *owner, const Callback<void> &done) {
         cluster->submitter()->fetchSpec(job, owner, [=](const Result<JobSpec> &recalled) {
             done(recalled.and_then([=](const JobSpec &spec) {
-                return templates.save(name->text().trimmed(), spec, replaces->isChecked());
+                return templates.save(name->text().trimmed(), withRememberedSource(spec), replaces->isChecked());
             }));
         });
     });
     dialog->open();
+}
+
+void findCodeFolder(const Job &run, QWidget *parent, const std::function<void(const Code &)> &onFound)
+{
+    if (const Code source = rememberedSourceOf(run.code); QFileInfo(source.folder).isDir()) {
+        onFound(source);
+        return;
+    }
+    auto *dialog = new QFileDialog(parent, Tr::tr("Choose the folder with the code of %1").arg(run.name));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent,
+                     [onFound](const QString &folder) { onFound({folder}); });
+    dialog->open();
+}
+
+void openInVsCode(const Workspace &workspace, const Job &job, QWidget *parent,
+                  const std::function<void(const Error &)> &onFailure)
+{
+    const auto open = [onFailure, target = SshTarget{job.ref(), workspace.kubeconfig()}, folder = job.runDir] {
+        if (const Result<void> saved = saveSshConfig(target); !saved)
+            onFailure(saved.error());
+        else if (!QDesktopServices::openUrl(vsCodeUrl(target, folder)))
+            onFailure(
+                {Error::NotFound,
+                 Tr::tr("VS Code did not open. Install it with its Remote - SSH extension, and connect to the host %1.")
+                     .arg(target.host())});
+    };
+    if (hasSshInclude())
+        open();
+    else
+        confirm(parent,
+                Tr::tr("VS Code reaches a job through OpenSSH, with its Remote - SSH extension. For that, this line "
+                       "goes at the top of %1:\n\n%2")
+                    .arg(userSshConfigPath(), sshIncludeLine()),
+                Tr::tr("Add It and Open"), open);
 }
 
 void askForPort(const Job &job, QWidget *parent, const std::function<void(quint16)> &onChosen)

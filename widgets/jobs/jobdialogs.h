@@ -17,6 +17,11 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
                    const std::function<void(const SubmitResult &)> &onSubmitted,
                    const std::function<void(const SubmitLine &)> &onQuestion);
 void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &job, QWidget *parent);
+/// Finds the folder on this computer that a run's code was taken from, and asks for it if that is not known.
+void findCodeFolder(const Job &run, QWidget *parent, const std::function<void(const Code &)> &onFound);
+/// The first time, it asks before it adds a line to the user's OpenSSH configuration.
+void openInVsCode(const Workspace &workspace, const Job &job, QWidget *parent,
+                  const std::function<void(const Error &)> &onFailure);
 void askForPort(const Job &job, QWidget *parent, const std::function<void(quint16)> &onChosen);
 
 } // namespace gpuperch

@@ -5,6 +5,7 @@
 #include "widgets/console/logstab.h"
 #include "widgets/console/shelltab.h"
 #include "widgets/jobs/eventstab.h"
+#include "widgets/jobs/filestab.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/joboverview.h"
 #include "widgets/jobs/manifesttab.h"
@@ -22,6 +23,7 @@ JobPane::JobPane(Workspace &workspace, JobActions &actions)
       m_overview(new JobOverview(workspace, actions)),
       m_logs(new LogsTab),
       m_metrics(new MetricsTab),
+      m_files(new FilesTab),
       m_shell(new ShellTab),
       m_events(new EventsTab),
       m_manifest(new ManifestTab),
@@ -33,6 +35,7 @@ JobPane::JobPane(Workspace &workspace, JobActions &actions)
     addTab(m_overview, Tr::tr("Overview"));
     addTab(m_logs, Tr::tr("Logs"));
     addTab(m_metrics, Tr::tr("Metrics"));
+    addTab(m_files, Tr::tr("Files"));
     addTab(m_shell, Tr::tr("Shell"));
     addTab(m_events, Tr::tr("Events"));
     addTab(m_manifest, Tr::tr("YAML"));
@@ -52,6 +55,7 @@ void JobPane::setJobs(const QList<JobPtr> &jobs)
     m_overview->setJob(job);
     m_logs->setJob(cluster, cluster && cluster->logs() && isUsable(m_logs) ? job : nullptr);
     m_metrics->setJobs(cluster, cluster && cluster->forwards() && isUsable(m_metrics) ? jobs : QList<JobPtr>());
+    m_files->setJob(cluster, cluster && cluster->files() && isUsable(m_files) ? job : nullptr);
     m_shell->setJob(cluster, cluster && cluster->podAccess() && isUsable(m_shell) ? job : nullptr);
     m_events->setJob(cluster, job);
     m_manifest->setJob(cluster, job);
@@ -65,14 +69,14 @@ void JobPane::setJobs(const QList<JobPtr> &jobs)
 QWidget *JobPane::makeButtons(const JobActions &actions)
 {
     QHBoxLayout *buttons = row({}, 2);
-    for (const JobActions::Id id :
-         {JobActions::ShowSweep, JobActions::Suspend, JobActions::Resume, JobActions::RunAgain, JobActions::Clone})
+    for (const JobActions::Id id : {JobActions::ShowSweep, JobActions::Suspend, JobActions::Resume,
+                                    JobActions::RunEdited, JobActions::RunAgain, JobActions::Clone})
         buttons->addWidget(makeActionButton(actions.action(id), role::flat));
     QPushButton *more = makeIconButton(u"three-dots"_s, Tr::tr("More actions"));
     more->setMenu(new QMenu(more));
     more->menu()->setToolTipsVisible(true);
-    for (const JobActions::Id id :
-         {JobActions::OpenPort, JobActions::SaveTemplate, JobActions::SetLogDir, JobActions::CopyName})
+    for (const JobActions::Id id : {JobActions::OpenInEditor, JobActions::OpenPort, JobActions::SaveTemplate,
+                                    JobActions::SetLogDir, JobActions::CopyName})
         more->menu()->addAction(actions.action(id));
     buttons->addWidget(more);
     return fill(new QWidget, buttons, 12, 4);
@@ -80,9 +84,16 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
 
 void JobPane::disableRefusedTabs(const JobPtr &job)
 {
-    for (const auto &[tab, action] : std::initializer_list<std::pair<QWidget *, UserAction>>{
-             {m_logs, UserAction::ReadLogs}, {m_metrics, UserAction::Forward}, {m_shell, UserAction::OpenShell}}) {
-        const QString denial = job ? m_workspace.permissions().denialReason(action, job->nameSpace) : QString();
+    for (const auto &[tab, action] :
+         std::initializer_list<std::pair<QWidget *, UserAction>>{{m_logs, UserAction::ReadLogs},
+                                                                 {m_metrics, UserAction::Forward},
+                                                                 {m_files, UserAction::OpenShell},
+                                                                 {m_shell, UserAction::OpenShell}}) {
+        QString denial = job ? m_workspace.permissions().denialReason(action, job->nameSpace) : QString();
+        // Curves come from the event files too.
+        if (job && tab == m_metrics
+            && m_workspace.permissions().denialReason(UserAction::OpenShell, job->nameSpace).isEmpty())
+            denial.clear();
         // Qt would go on to the next tab, which may start a shell.
         if (!denial.isEmpty() && currentWidget() == tab)
             setCurrentWidget(m_overview);
@@ -105,6 +116,7 @@ void JobPane::showTabs(Cluster *cluster, bool isSeveral)
     for (const auto &[tab, isShown] :
          std::initializer_list<std::pair<QWidget *, bool>>{{m_logs, cluster->logs()},
                                                            {m_metrics, cluster->forwards()},
+                                                           {m_files, cluster->files()},
                                                            {m_shell, cluster->podAccess()},
                                                            {m_overview, true},
                                                            {m_events, true},

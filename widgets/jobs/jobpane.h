@@ -7,6 +7,7 @@
 namespace gpuperch {
 
 class EventsTab;
+class FilesTab;
 class JobActions;
 class JobOverview;
 class LogsTab;
@@ -35,6 +36,7 @@ private:
     JobOverview *m_overview;
     LogsTab *m_logs;
     MetricsTab *m_metrics;
+    FilesTab *m_files;
     ShellTab *m_shell;
     EventsTab *m_events;
     ManifestTab *m_manifest;

@@ -9,6 +9,7 @@
 #include "widgets/look/placeholder.h"
 
 #include <QAction>
+#include <QHeaderView>
 #include <QLineEdit>
 #include <QLocale>
 #include <QSplitter>
@@ -18,6 +19,7 @@ namespace gpuperch {
 namespace {
 
 constexpr qsizetype jobsInPane = 1000;
+constexpr int maxJobsSortedByLoss = 500;
 constexpr auto splitterKey = "jobPane"_L1;
 constexpr auto columnsKey = "jobColumns"_L1;
 
@@ -62,6 +64,17 @@ JobsPage::JobsPage(Workspace &workspace)
     fill(this, page);
     setFocusProxy(m_table);
 
+    m_table->showBars(m_bars);
+    const auto sortLosses = [this] {
+        if (m_model.isSortedByLoss())
+            m_model.setLosses(m_losses.latestValues());
+    };
+    connect(&m_losses, &LossFeed::changed, this, sortLosses, Qt::QueuedConnection);
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, sortLosses, Qt::QueuedConnection);
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &JobsPage::followLosses,
+            Qt::QueuedConnection);
+    connect(m_actions, &JobActions::busy, this,
+            [this](const QString &message) { m_actionNotice->present({.message = message}); });
     connect(m_actions, &JobActions::sweepRequested, this, &JobsPage::showSweep);
     connect(m_actions, &JobActions::submitted, this, &JobsPage::reveal);
     connect(m_table, &JobTable::visibleJobsChanged, this, &JobsPage::followLosses);
@@ -245,11 +258,25 @@ void JobsPage::refreshPane()
 void JobsPage::followLosses()
 {
     const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
-    QList<JobPtr> jobs = cluster && cluster->forwards() ? m_table->visibleJobs() : QList<JobPtr>();
-    jobs.removeIf([this](const JobPtr &job) {
-        return job->hasBoard && !m_workspace.permissions().denialReason(UserAction::Forward, job->nameSpace).isEmpty();
+    const auto isDenied = [this](UserAction action, const JobPtr &job) {
+        return !m_workspace.permissions().denialReason(action, job->nameSpace).isEmpty();
+    };
+    QList<JobPtr> jobs = cluster ? m_table->visibleJobs() : QList<JobPtr>();
+    QList<JobPtr> logged = jobs;
+    logged.removeIf([&](const JobPtr &job) {
+        return job->progress.state != JobState::Running || isDenied(UserAction::ReadLogs, job);
     });
-    m_losses.follow(cluster, jobs);
+    m_bars.follow(cluster, logged);
+    // To sort by the loss is to ask for it, also of the jobs that are out of sight or have ended.
+    const bool readsAll = m_model.isSortedByLoss() && !jobs.isEmpty();
+    for (int row = 0; readsAll && row < m_model.rowCount() && jobs.size() < maxJobsSortedByLoss; ++row) {
+        if (const JobPtr job = m_model.jobAt(row); !job->logDir.isEmpty() && !jobs.contains(job))
+            jobs.append(job);
+    }
+    jobs.removeIf([&](const JobPtr &job) {
+        return !job->logDir.isEmpty() && isDenied(UserAction::Forward, job) && isDenied(UserAction::OpenShell, job);
+    });
+    m_losses.follow(cluster, jobs, readsAll ? FilePlace::Reading : FilePlace::Glancing);
 }
 
 void JobsPage::showMessage(bool isFailure, const QString &message, const QString &detail)

@@ -2,6 +2,7 @@
 
 #include "models/domain/plan.h"
 #include "models/feeds/lossfeed.h"
+#include "models/feeds/progressfeed.h"
 #include "models/tables/jobtablemodel.h"
 
 #include <QButtonGroup>
@@ -57,6 +58,7 @@ private:
     Workspace &m_workspace;
     JobTableModel m_model;
     LossFeed m_losses;
+    ProgressFeed m_bars;
     QButtonGroup m_chips;
     JobTable *m_table;
     JobActions *m_actions;

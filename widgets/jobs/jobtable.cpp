@@ -1,6 +1,7 @@
 #include "widgets/jobs/jobtable.h"
 
 #include "models/feeds/lossfeed.h"
+#include "models/feeds/progressfeed.h"
 #include "models/tables/jobtablemodel.h"
 #include "widgets/jobs/jobdelegate.h"
 #include "widgets/look/celldelegate.h"
@@ -55,7 +56,10 @@ JobTable::JobTable(JobTableModel &model, const LossFeed &losses) : m_model(model
     const auto repaintColumn = [this](int column) {
         viewport()->update(columnViewportPosition(column), 0, columnWidth(column), height());
     };
-    connect(&losses, &LossFeed::changed, this, [repaintColumn] { repaintColumn(JobTableModel::Loss); });
+    connect(&losses, &LossFeed::changed, this, [repaintColumn] {
+        repaintColumn(JobTableModel::Loss);
+        repaintColumn(JobTableModel::Message);
+    });
     connect(&m_ageTick, &QTimer::timeout, this, [repaintColumn] { repaintColumn(JobTableModel::Age); });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &JobTable::visibleJobsChanged);
     connect(&model, &JobTableModel::layoutChanged, this, &JobTable::visibleJobsChanged, Qt::QueuedConnection);
@@ -117,6 +121,12 @@ void JobTable::restoreColumns(const QByteArray &state)
         m_userSizedColumns = state.startsWith(arrangedMark);
         m_model.sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
     }
+}
+
+void JobTable::showBars(const ProgressFeed &bars)
+{
+    static_cast<JobDelegate *>(itemDelegate())->setBars(&bars);
+    connect(&bars, &ProgressFeed::changed, viewport(), qOverload<>(&QWidget::update));
 }
 
 void JobTable::setShowsNamespace(bool shown)
@@ -185,8 +195,7 @@ void JobTable::offerColumns()
     auto *showing = new QMenu(Tr::tr("Show the Column"), header);
     for (int column = 0; column < JobTableModel::ColumnCount; ++column) {
         const QString title = m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-        if (column != JobTableModel::Loss)
-            sorting->addAction(title, this, [=, this] { sortByColumn(column, Qt::AscendingOrder); });
+        sorting->addAction(title, this, [=, this] { sortByColumn(column, Qt::AscendingOrder); });
         if (column <= JobTableModel::Namespace)
             continue;
         QAction *shown = showing->addAction(title, this, [=, this] {

@@ -9,6 +9,7 @@ namespace gpuperch {
 
 class JobTableModel;
 class LossFeed;
+class ProgressFeed;
 
 /// The job list. While the user is scrolled down, the rows in view stay put whatever arrives above them. `model` and
 /// `losses` must outlive it.
@@ -30,6 +31,8 @@ public:
     /// Returns the sort order, and the column layout if the user has arranged it, for restoreColumns().
     [[nodiscard]] QByteArray columnState() const;
     void restoreColumns(const QByteArray &state);
+    /// Shows the progress bars that `bars` finds too. It must outlive the table.
+    void showBars(const ProgressFeed &bars);
     void setShowsNamespace(bool shown);
 
 signals:

@@ -20,6 +20,8 @@ protected:
     LazyTab(QWidget *content, bool asksAtEachChange);
 
     virtual void ask(Cluster &cluster, const JobRef &job, QObject *owner) = 0;
+    [[nodiscard]] const JobPtr &job() const { return m_job; }
+    [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
     void showContent() { setCurrentIndex(0); }
     void showFailure(const QString &title, const Error &error);
 

@@ -1,6 +1,7 @@
 #include "widgets/jobs/metricstab.h"
 
 #include "models/domain/cluster.h"
+#include "models/feeds/filescalarreader.h"
 #include "models/rules/metrics/losschoice.h"
 #include "widgets/charts/chartlegend.h"
 #include "widgets/charts/scalarchart.h"
@@ -18,7 +19,6 @@ namespace gpuperch {
 namespace {
 
 constexpr qsizetype maxChartedJobs = 8;
-constexpr PollingPace chartPace{.delay = 120ms};
 constexpr int legendWidth = 250;
 
 /// One line that gives way to its neighbours, and ends in an ellipsis if it must.
@@ -49,7 +49,7 @@ ForwardStatus MetricsTab::Launch::status() const
 }
 
 MetricsTab::MetricsTab()
-    : m_overlay(chartPace),
+    : m_overlay({.delay = 120ms}),
       m_tags(makeComboBox()),
       m_remark(new RemarkLabel),
       m_offers(new OfferBar),
@@ -187,13 +187,14 @@ Placeholder::Content MetricsTab::placeholderFor(const Job &job) const
 {
     if (!m_cluster->forwards())
         return {Tr::tr("No metrics"), Tr::tr("This cluster cannot forward ports, so TensorBoard is out of reach.")};
-    if (job.board.address.isEmpty() && !job.hasBoard)
-        return {Tr::tr("No TensorBoard"), Tr::tr("Metrics come from a job's TensorBoard, and this job has none.")};
-    if (job.board.address.isEmpty())
+    const ScalarReading *reading = m_overlay.readingOf(job.id);
+    if (needsBoard(job) && !job.hasBoard)
+        return {Tr::tr("No TensorBoard"),
+                Tr::tr("Metrics come from the event files in a job's logs directory, and this job has none.")};
+    if (needsBoard(job))
         return placeholderForStoppedBoard(job);
 
-    const ScalarReading *reading = m_overlay.readingOf(job.id);
-    const Placeholder::Content loading{Tr::tr("Loading"), Tr::tr("Asking TensorBoard for its scalars."), {}, {}, true};
+    const Placeholder::Content loading{Tr::tr("Loading"), Tr::tr("Reading its scalars."), {}, {}, true};
     if (!reading)
         return loading;
     if (const std::optional<Error> &error = reading->error) {
@@ -206,14 +207,16 @@ Placeholder::Content MetricsTab::placeholderFor(const Job &job) const
     }
     if (reading->keys.isEmpty())
         return {Tr::tr("No scalars yet"), job.logDir.isEmpty()
-                                              ? Tr::tr("TensorBoard has found none in its logs directory.")
-                                              : Tr::tr("TensorBoard has found none in %1.").arg(oneLine(job.logDir))};
+                                              ? Tr::tr("There are none in its logs directory.")
+                                              : Tr::tr("There are none in %1.").arg(oneLine(job.logDir))};
     const qsizetype runs = runsWithTag(reading->keys, m_overlay.tag()).size();
     const qsizetype charted = std::ranges::count(series(), job.id, &ChartSeries::jobId);
     if (charted == 0 && runs > 0 && !reading->series.isEmpty())
         return loading;
     if (charted == 0)
-        return {Tr::tr("No points of this scalar"), Tr::tr("TensorBoard has none yet. Choose another scalar.")};
+        return {Tr::tr("No points of this scalar"), Tr::tr("It has none yet. Choose another scalar.")};
+    if (!reading->damage.isEmpty())
+        return {Tr::tr("Some points are missing"), reading->damage};
     if (runs > m_overlay.runsPerJob())
         return {Tr::tr("%1 of %2 runs").arg(charted).arg(runs),
                 Tr::tr("Only %1 of its %2 runs are charted.").arg(charted).arg(runs)};
@@ -236,10 +239,18 @@ Placeholder::Content MetricsTab::placeholderForStoppedBoard(const Job &job) cons
             .isBusy = true};
 }
 
+bool MetricsTab::needsBoard(const Job &job) const
+{
+    const ScalarReading *reading = m_overlay.readingOf(job.id);
+    const bool isRefused = reading && reading->error
+                           && (reading->error->kind == Error::Forbidden || reading->error->kind == Error::Incompatible);
+    return job.board.address.isEmpty() && (!canReadCurveFiles(*m_cluster, job) || (isRefused && job.hasBoard));
+}
+
 bool MetricsTab::canStartBoard(const Job &job) const
 {
     const auto launch = m_launches.find(job.id);
-    return job.hasBoard && job.board.address.isEmpty() && m_cluster->forwards()
+    return job.hasBoard && needsBoard(job) && m_cluster->forwards()
            && (launch == m_launches.end() || launch->second.status().stage == ForwardStatus::Ended);
 }
 
@@ -252,7 +263,7 @@ QList<Offer> MetricsTab::offers()
     if (m_selectedCount != 1 || m_jobs.isEmpty() || !m_cluster->control() || !m_cluster->forwards())
         return {};
     const auto request = [this] { emit logDirRequested(); };
-    if (!m_jobs.first()->hasBoard)
+    if (!m_jobs.first()->hasBoard && m_jobs.first()->runDir.isEmpty())
         return {{Tr::tr("Add a TensorBoard…"), request}};
     const ScalarReading *reading = m_overlay.readingOf(m_jobs.first()->id);
     if (reading && !reading->error && reading->keys.isEmpty())

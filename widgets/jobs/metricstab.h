@@ -50,6 +50,8 @@ private:
     void refresh();
     void showTags();
     void startBoards();
+    /// Returns whether only a TensorBoard that is not running could give the curves.
+    [[nodiscard]] bool needsBoard(const Job &job) const;
     [[nodiscard]] bool canStartBoard(const Job &job) const;
     [[nodiscard]] QList<Offer> offers();
     /// Returns why a job's lines are missing or incomplete. The title is empty if they are complete.

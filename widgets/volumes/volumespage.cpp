@@ -47,12 +47,11 @@ VolumesPage::VolumesPage(Workspace &workspace)
     : ListPage(workspace, Tr::tr("Volumes"), claimColumns()),
       m_delete(addRowAction(Tr::tr("Delete…"), [this] { askToDelete(); })),
       m_board(addRowAction(Tr::tr("TensorBoard on This Volume…"), [this] { askForBoard(); })),
-      m_files(addRowAction(
-          Tr::tr("Files"),
-          [this] {
-              (new FilesDialog(cluster(), {FilePlace::Claim, selectedClaim().nameSpace, selectedClaim().name}, this))
-                  ->show();
-          })),
+      m_files(addRowAction(Tr::tr("Files"),
+                           [this] {
+                               const FilePlace place{FilePlace::Claim, selectedClaim().nameSpace, selectedClaim().name};
+                               (new FilesDialog(new FileBrowser(cluster(), {place, place.name}), this))->show();
+                           })),
       m_create(addRowAction(Tr::tr("New Volume"), [this] { askToCreate(); }, role::primary))
 {
     takeOnActivation(m_files);

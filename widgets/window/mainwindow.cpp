@@ -10,7 +10,7 @@
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
-#include "widgets/volumes/filesdialog.h"
+#include "widgets/volumes/filebrowser.h"
 #include "widgets/window/appmenu.h"
 #include "widgets/window/commandpalette.h"
 #include "widgets/window/importdialog.h"
@@ -307,6 +307,11 @@ void MainWindow::askForImport()
 
 void MainWindow::importFile(const QString &path)
 {
+    if (QFileInfo(path).isDir()) {
+        if (m_workspace.cluster() && m_workspace.cluster()->submitter() && openWizardHere())
+            m_wizard->useFolder(path);
+        return;
+    }
     const Result<QString> text = readImportFile(path);
     const Result<ImportedFile> file = text.and_then(recogniseImport);
     m_notice->presentDismissible(

@@ -6,6 +6,7 @@
 #include "widgets/history/historypage.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/queues/queuespage.h"
+#include "widgets/results/resultspage.h"
 #include "widgets/volumes/volumespage.h"
 
 namespace gpuperch {
@@ -48,6 +49,7 @@ const QList<PageType> &pageTypes()
 {
     static const QList<PageType> table{
         {jobsPageId, Tr::tr("Jobs"), needs<>, createPage<JobsPage>},
+        {u"results"_s, Tr::tr("Results"), needs<&Cluster::files>, createPage<ResultsPage>},
         {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>},
         {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},

@@ -31,6 +31,8 @@ WorkTabs::WorkTabs(Workspace &workspace, QWidget *firstTab) : m_workspace(worksp
 
     for (const SavedBoard &board : workspace.preferences().boards())
         addBoard(board);
+    for (const SavedPort &port : workspace.preferences().ports())
+        addPort(port);
     for (const SavedLink &link : workspace.preferences().links()) {
         if (link.isOpen)
             addLink(link);
@@ -54,15 +56,20 @@ void WorkTabs::openBoard(const JobRef &job)
 
 void WorkTabs::openPort(const JobRef &job, quint16 port)
 {
-    const QList<PortTab *> open = findChildren<PortTab *>();
-    const auto existing = std::ranges::find_if(open, [&](const PortTab *tab) { return tab->leadsTo(job, port); });
-    if (existing != open.end()) {
-        setCurrentWidget(*existing);
-        return;
+    // A tab follows its job's name, as one that has been restored must.
+    JobRef named = job;
+    named.id.clear();
+    for (PortTab *tab : findChildren<PortTab *>()) {
+        if (tab->job() != named || tab->port() != port)
+            continue;
+        if (tab->isForwarding()) {
+            setCurrentWidget(tab);
+            return;
+        }
+        delete tab;
     }
-    auto *tab = new PortTab(m_workspace.cluster(), job, port);
-    connect(tab, &PortTab::changed, this, &WorkTabs::boardsChanged);
-    setCurrentIndex(addTab(tab, withoutShortcut(Tr::tr("%1 · port %2").arg(job.name).arg(port))));
+    setCurrentIndex(addPort({named, port}));
+    remember();
 }
 
 void WorkTabs::openLink(const SavedLink &link)
@@ -99,6 +106,13 @@ BoardTab *WorkTabs::addBoard(const SavedBoard &board)
     return tab;
 }
 
+int WorkTabs::addPort(const SavedPort &saved)
+{
+    auto *tab = new PortTab(m_workspace.clusterNamed(saved.job.context), saved.job, saved.port);
+    connect(tab, &PortTab::changed, this, &WorkTabs::boardsChanged);
+    return addTab(tab, withoutShortcut(Tr::tr("%1 · port %2").arg(saved.job.name).arg(saved.port)));
+}
+
 int WorkTabs::addLink(const SavedLink &link)
 {
     return addTab(new LinkTab(link), withoutShortcut(Tr::tr("TensorBoard · %1").arg(link.name)));
@@ -126,6 +140,10 @@ void WorkTabs::remember()
     QList<SavedBoard> saved;
     std::ranges::transform(boards(), std::back_inserter(saved), &BoardTab::board);
     m_workspace.preferences().setBoards(saved);
+    QList<SavedPort> ports;
+    for (const PortTab *tab : findChildren<PortTab *>())
+        ports.append({tab->job(), tab->port()});
+    m_workspace.preferences().setPorts(ports);
     QList<SavedLink> links = m_workspace.preferences().links();
     for (SavedLink &link : links)
         link.isOpen = indexOfLink(link.url) >= 0;

@@ -9,8 +9,8 @@ namespace gpuperch {
 class BoardTab;
 class Workspace;
 
-/// Holds the permanent first tab and the TensorBoard tabs after it, which are restored after a restart. Each keeps its
-/// own cluster when the window switches to another. `workspace` must outlive it.
+/// Holds the permanent first tab and the tabs of TensorBoards and ports after it, which are restored after a restart.
+/// Each keeps its own cluster when the window switches to another. `workspace` must outlive it.
 class WorkTabs : public QTabWidget
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ public:
 
     /// Opens the job's TensorBoard in a tab, or switches to its tab if it has one.
     void openBoard(const JobRef &job);
-    /// Opens a tab for a port of the job. Such a tab is not restored after a restart.
+    /// Opens a tab for a port of the job.
     void openPort(const JobRef &job, quint16 port);
     void openLink(const SavedLink &link);
     [[nodiscard]] int forwardCount() const;
@@ -31,6 +31,7 @@ signals:
 private:
     [[nodiscard]] QList<BoardTab *> boards() const;
     BoardTab *addBoard(const SavedBoard &board);
+    int addPort(const SavedPort &saved);
     int addLink(const SavedLink &link);
     [[nodiscard]] int indexOfLink(const QString &url) const;
     void closeBoard(int index);

@@ -5,6 +5,7 @@
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
+#include "widgets/volumes/filebrowser.h"
 #include "widgets/wizard/bindings.h"
 #include "widgets/wizard/draftkeeper.h"
 #include "widgets/wizard/formpage.h"
@@ -15,6 +16,8 @@
 #include <QAction>
 #include <QCheckBox>
 #include <QClipboard>
+#include <QDragEnterEvent>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
 #include <QStackedWidget>
@@ -37,6 +40,7 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(Tr::tr("New Job on %1").arg(workspace.context()));
+    setAcceptDrops(true);
     resizeWithinScreen(this, {1180, 680});
     for (FormPage *page : std::as_const(m_pages))
         m_stack->addWidget(makeScrollable(page));
@@ -122,14 +126,27 @@ void NewJobWizard::reject()
 {
     // Closing now would cut short the clean-up after a refusal.
     if (m_draft.isSubmitting())
-        return;
-    if (m_draft.isEdited())
+        m_draft.cancel();
+    else if (m_draft.isEdited())
         confirm(this, Tr::tr("Discard this job? What you typed will be lost."), Tr::tr("Discard"), [this] {
             m_keeper->finish();
             QDialog::reject();
         });
     else
         QDialog::reject();
+}
+
+void NewJobWizard::dragEnterEvent(QDragEnterEvent *event)
+{
+    const QStringList paths = localFilesIn(event);
+    event->setAccepted(paths.size() == 1 && QFileInfo(paths.first()).isDir()
+                       && m_draft.capabilities().supports(Field::Code));
+}
+
+void NewJobWizard::dropEvent(QDropEvent *event)
+{
+    useFolder(localFilesIn(event).value(0));
+    goToField(Field::Code);
 }
 
 QWidget *NewJobWizard::makeSteps()
@@ -279,12 +296,12 @@ void NewJobWizard::refresh()
     }
     m_replaces->setVisible(canReplace());
     m_stack->setEnabled(isIdle);
-    m_cancel->setEnabled(isIdle);
     m_back->setEnabled(isIdle && current > 0);
     m_next->setVisible(!isLast);
-    // A copy or a template is often ready as it is.
-    m_submit->setVisible(isLast || m_isPrefilled);
-    setRole(m_next, m_isPrefilled ? ""_L1 : role::primary);
+    // A copy, a template or a run is often ready as it is.
+    const bool mayBeReady = m_isPrefilled || m_draft.spec().isRun();
+    m_submit->setVisible(isLast || mayBeReady);
+    setRole(m_next, mayBeReady ? ""_L1 : role::primary);
     m_submit->setEnabled(isIdle);
     (isLast ? m_submit : m_next)->setDefault(true);
 }

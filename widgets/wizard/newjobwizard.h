@@ -28,11 +28,16 @@ public:
     void fillFrom(const SubmitLine &line);
     /// Calls fillFrom() and goes to `field`. Offers to delete `replaced`, if given, once the copy is submitted.
     void fillFromCopy(const SubmitLine &copy, Field field, const JobRef &replaced);
+    void useFolder(const QString &path) { m_draft.useFolder(path); }
     [[nodiscard]] bool isOn(const std::shared_ptr<Cluster> &cluster) const { return cluster == m_cluster; }
     void reject() override;
 
 signals:
     void submitted(const gpuperch::SubmitResult &receipt);
+
+protected:
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
 
 private:
     [[nodiscard]] QWidget *makeSteps();

@@ -7,6 +7,7 @@
 #include "widgets/wizard/bindings.h"
 #include "widgets/wizard/boardpage.h"
 #include "widgets/wizard/capacityeditors.h"
+#include "widgets/wizard/codeeditor.h"
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/listeditor.h"
 #include "widgets/wizard/outputeditor.h"
@@ -57,14 +58,19 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
     page->add({{Field::Name, Tr::tr("Name"), lineEditor(draft, bind(&JobSpec::name))},
                {Field::Namespace, Tr::tr("Namespace"),
                 suggestingEditor(draft, bind(&JobSpec::nameSpace), [namespaces] { return namespaces; })}});
+    addCodeEditor(page, draft);
     const auto images = [&draft] { return draft.facts().site.images; };
     page->add({{Field::Image, Tr::tr("Image"),
                 suggestingEditor(draft, bind(&JobSpec::image), images,
                                  draft.capabilities().needsImage ? u"registry.example/team/model:1.0"_s
                                                                  : Tr::tr("None: a plain command on the node"))}});
     addCommand(page, draft);
-    page->add({{Field::WorkingDir, Tr::tr("Working directory"),
-                lineEditor(draft, bind(&JobSpec::workingDir), Tr::tr("The image's own"))}});
+    QLineEdit *workingDir = lineEditor(draft, bind(&JobSpec::workingDir));
+    follow(draft, workingDir, [workingDir, &draft] {
+        workingDir->setPlaceholderText(draft.spec().isRun() ? Tr::tr("The run's own folder")
+                                                            : Tr::tr("The image's own"));
+    });
+    page->add({{Field::WorkingDir, Tr::tr("Working directory"), workingDir}});
     addOutputEditor(page, draft);
 
     const auto variableRow = [&draft](qsizetype index) {

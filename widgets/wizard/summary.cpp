@@ -37,7 +37,8 @@ QString descriptionOf(const JobSpec &spec)
 Notice::Content verdictOn(const Draft &draft, const std::function<void(Field)> &goTo)
 {
     if (draft.isSubmitting())
-        return {.message = Tr::tr("The cluster checks every object before any is created."),
+        return {.message = draft.activity().isEmpty() ? Tr::tr("The cluster checks every object before any is created.")
+                                                      : draft.activity(),
                 .title = Tr::tr("Submitting")};
 
     Problems denials = draft.problems();

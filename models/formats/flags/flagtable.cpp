@@ -7,6 +7,7 @@
 #include "models/rules/input/secrets.h"
 #include "platform/localuser.h"
 
+#include <QDir>
 #include <QHostAddress>
 
 namespace gpuperch {
@@ -40,6 +41,12 @@ template <typename Spec, typename T>
 auto &partOf(Spec &spec, T HadoopOptions::*member)
 {
     return spec.hadoop.*member;
+}
+
+template <typename Spec, typename T>
+auto &partOf(Spec &spec, T Code::*member)
+{
+    return spec.code.*member;
 }
 
 // clang-format off
@@ -180,6 +187,19 @@ Action tellsUse(QStringList JobSpec::*list)
         line.spec.reads.removeAll(path);
         line.spec.writes.removeAll(path);
         (line.spec.*list).append(path);
+        return {};
+    };
+    return action;
+}
+
+// A full path, so that a draft or a template means the same folder wherever it is used.
+Action codeAction()
+{
+    Action action = keeps(&Code::folder);
+    action.read = [](SubmitLine &line, const QString &text) -> Result<void> {
+        if (text.isEmpty())
+            return badInput(Tr::tr("The folder's name is empty. Give . for the current one."));
+        line.spec.code.folder = QDir::cleanPath(QDir::current().absoluteFilePath(text));
         return {};
     };
     return action;
@@ -367,6 +387,9 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
         {{u"jupyter"_s}, {}, Tr::tr("An interactive Jupyter notebook, forwarded from port 8888.")},
         {{u"i"_s, u"image"_s}, u"IMAGE"_s, Tr::tr("The container image."), Field::Image, keeps(&S::image)},
         {{u"command"_s}, {}, Tr::tr("The words after -- replace the image's entrypoint, instead of being its arguments."), Field::Command},
+        {{u"code"_s}, u"DIR"_s, Tr::tr("Send this folder as it is now, and start the command in a copy of it on the job's volume."), Field::Code, codeAction()},
+        {{u"include"_s}, u"PATTERN"_s, Tr::tr("Send this part of the folder too, although it would be left out. Repeats."), Field::Includes, keeps(&Code::includes)},
+        {{u"requirements"_s}, u"FILE"_s, Tr::tr("Install what this file of the folder lists, with pip, before the command starts."), Field::Requirements, keeps(&Code::requirements)},
         {{u"working-dir"_s}, u"DIR"_s, Tr::tr("The directory that the command starts in."), Field::WorkingDir, keeps(&S::workingDir)},
         {{u"e"_s, u"environment"_s}, u"NAME=VALUE"_s, Tr::tr("A variable; NAME=SECRET:secret,key takes it from a Secret. Repeats."), Field::Environment, {readVariable, writeVariables}},
         {{u"sweep"_s}, u"NAME=A,B"_s, Tr::tr("One job for each value of a variable. Repeats, for every combination."), Field::Sweep, {readSweep, writeSweep}},

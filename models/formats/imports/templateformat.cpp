@@ -30,6 +30,9 @@ Result<SubmitLine> siteTemplate(const SiteDefaults &site, const QString &name)
         return failure(
             {Error::Refused,
              Tr::tr("Ask an admin to mend template.%1 in the ConfigMap gpuperch. %2").arg(name, line.error().message)});
+    // The cluster must not choose which of this computer's files are sent to it.
+    line->spec.code.folder.clear();
+    line->spec.code.includes.clear();
     // A whole class starts from it, each in their own namespace.
     line->spec.name = line->namePrefix = toLabelName(name);
     line->spec = asCopy(line->spec);

@@ -1,5 +1,6 @@
 #include "models/rules/capacity/usagereport.h"
 
+#include "base/csv.h"
 #include "base/text.h"
 
 #include <QMap>
@@ -7,15 +8,6 @@
 namespace gpuperch {
 
 namespace {
-
-QString csvCell(const QString &text)
-{
-    QString cell = oneLine(text);
-    // A spreadsheet runs what starts with one of these, quoted or not.
-    if (const QString start = cell.trimmed().left(1); !start.isEmpty() && u"=+-@"_s.contains(start))
-        cell.prepend(u'\'');
-    return u'"' + cell.replace(u'"', uR"("")"_s) + u'"';
-}
 
 UsageLine usageOfJob(const Job &job, qint64 since, qint64 now)
 {
@@ -86,20 +78,13 @@ QList<UsageLine> usageOf(const QList<JobPtr> &jobs, qint64 since, qint64 now)
 
 QByteArray usageCsv(const QList<UsageLine> &lines)
 {
-    // Without the byte-order mark, Excel guesses another encoding.
-    QString csv =
-        u"\uFEFFteam,owner,jobs,gpu_hours,of_which_estimated,jobs_with_unknown_hours,unknown_hours_at_most\r\n"_s;
+    QByteArray csv = csvByteOrderMark.toByteArray()
+                     + "team,owner,jobs,gpu_hours,of_which_estimated,jobs_with_unknown_hours,unknown_hours_at_most\r\n";
     for (const UsageLine &line : lines)
-        csv += QStringList{csvCell(line.team),
-                           csvCell(line.owner),
-                           QString::number(line.jobs),
-                           QString::number(line.gpuHours, 'f', 2),
-                           QString::number(line.estimatedHours, 'f', 2),
-                           QString::number(line.unknownJobs),
-                           QString::number(line.unknownHoursAtMost, 'f', 2)}
-                   .join(u',')
-               + "\r\n"_L1;
-    return csv.toUtf8();
+        csv += csvLine({csvCell(line.team), csvCell(line.owner), QString::number(line.jobs),
+                        QString::number(line.gpuHours, 'f', 2), QString::number(line.estimatedHours, 'f', 2),
+                        QString::number(line.unknownJobs), QString::number(line.unknownHoursAtMost, 'f', 2)});
+    return csv;
 }
 
 } // namespace gpuperch

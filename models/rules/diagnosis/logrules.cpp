@@ -2,6 +2,7 @@
 
 #include "base/plainlog.h"
 #include "base/text.h"
+#include "models/rules/input/outputnote.h"
 
 #include <QRegularExpression>
 
@@ -52,6 +53,7 @@ bool isErrorOfItsOwn(const QString &line)
 LogFinding readFailureLog(const QByteArray &tail)
 {
     QStringList lines = plainLog(tail).split(u'\n', Qt::SkipEmptyParts);
+    lines.removeIf([](const QString &line) { return offsetInOutputNote(line.toUtf8()).has_value(); });
     for (QString &line : lines)
         line.truncate(400);
     for (const QString &line : std::views::reverse(lines)) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "models/domain/board.h"
+#include "models/rules/input/runfolder.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -18,6 +19,8 @@ bool canHoldLogs(const JobSpec &spec, const Volume &volume)
 
 QString suggestedLogDir(const JobSpec &spec)
 {
+    if (spec.isRun())
+        return runDirOf(spec) + "/logs"_L1;
     QString suggestion;
     for (const Volume &volume : spec.volumes) {
         if (!canHoldLogs(spec, volume))
@@ -102,8 +105,9 @@ QString effectiveLogDir(const JobSpec &spec)
         return suggestedLogDir(spec);
     if (spec.logDir.contains("://"_L1))
         return spec.logDir;
-    const bool standsAlone = spec.logDir.startsWith(u'/') || spec.workingDir.isEmpty();
-    return QDir::cleanPath(standsAlone ? spec.logDir : spec.workingDir + u'/' + spec.logDir);
+    const QString start = spec.isRun() ? runDirOf(spec) : spec.workingDir;
+    const bool standsAlone = spec.logDir.startsWith(u'/') || start.isEmpty();
+    return QDir::cleanPath(standsAlone ? spec.logDir : start + u'/' + spec.logDir);
 }
 
 qsizetype logVolumeIndex(const JobSpec &spec)

@@ -74,6 +74,31 @@ void applySweptValue(JobSpec &run, const Variable &variable)
         *text = withValue(*text, variable);
 }
 
+QStringList withVariablesShown(QStringList words, const QMap<QString, QString> &variables)
+{
+    // Any other value would change the script's meaning, and a script may set a variable anew.
+    static const QRegularExpression plainValue(uR"(\A[\w.,:+/@-]+\z)"_s);
+    static const QRegularExpression piece(uR"re(\\.|"(?:[^"\\]++|\\.)*+"|'[^']*+'|[^\\"']++|.)re"_s,
+                                          QRegularExpression::DotMatchesEverythingOption);
+    const qsizetype script = scriptIndexIn(words);
+    if (script < 0)
+        return words;
+    for (const auto [name, value] : variables.asKeyValueRange()) {
+        const QRegularExpression assignment(
+            uR"(\b%1=|\b(for|read)\s+%1\b|\\\$\{?%1\b)"_s.arg(QRegularExpression::escape(name)));
+        if (!mentionsVariable(words[script], name) || !value.contains(plainValue) || value == redactedPassword
+            || words[script].contains(assignment))
+            continue;
+        const QString text = std::exchange(words[script], {});
+        for (const QRegularExpressionMatch &match : piece.globalMatch(text)) {
+            const QString part = match.captured();
+            words[script] += part.startsWith(u'\'') ? part : part.split(mentionOf(name)).join(value);
+        }
+        words[script].replace("'\""_L1 + value + "\"'"_L1, value);
+    }
+    return words;
+}
+
 QString suffixFor(const QList<Variable> &values)
 {
     QStringList parts;

@@ -2,6 +2,8 @@
 
 #include "models/domain/plan.h"
 
+#include <QMap>
+
 // How a sweep's values get into a run's name and command, and what follows for copies of that run.
 namespace gpuperch {
 
@@ -10,6 +12,9 @@ namespace gpuperch {
 
 /// Sets the variable in `run`, and puts its value in place of each mention that no shell would expand.
 void applySweptValue(JobSpec &run, const Variable &variable);
+
+/// Returns a command for people to read, with the values in place of the variables that its shell will expand.
+[[nodiscard]] QStringList withVariablesShown(QStringList words, const QMap<QString, QString> &variables);
 
 /// Returns the suffix of a run's name, such as "lr-0-01" for LR=0.01.
 [[nodiscard]] QString suffixFor(const QList<Variable> &values);

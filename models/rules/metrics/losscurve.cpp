@@ -31,7 +31,7 @@ LossCurve LossCurve::of(const Job &job, const ScalarSeries &series, qint64 now)
 
 QString LossCurve::text() const
 {
-    return scalarText(latestValue);
+    return isStale ? scalarText(latestValue) + u'…' : scalarText(latestValue);
 }
 
 QString LossCurve::toolTip() const
@@ -42,6 +42,8 @@ QString LossCurve::toolTip() const
         lines.append(Tr::tr("Run: %1").arg(oneLine(key.run, 100)));
     if (const auto first = std::ranges::find_if(points, isNanOrInfinite); first != points.end())
         lines.append(Tr::tr("First %1 at step %2.").arg(scalarText(first->value)).arg(first->step));
+    if (isStale)
+        lines.append(Tr::tr("This was read while the job ran. Its Metrics tab reads the rest."));
     if (isStalled)
         lines.append(Tr::tr("Stopped writing %1 ago.").arg(ageText(qRound64(points.last().wallTime))));
     return lines.join(u'\n');
@@ -50,7 +52,7 @@ QString LossCurve::toolTip() const
 bool LossCurve::operator==(const LossCurve &other) const
 {
     // The rest follows from the points.
-    return key == other.key && points == other.points && isStalled == other.isStalled;
+    return key == other.key && points == other.points && isStalled == other.isStalled && isStale == other.isStale;
 }
 
 } // namespace gpuperch

@@ -15,6 +15,7 @@ struct LossCurve
     bool isNan = false;  ///< The latest value is NaN or infinite.
     bool hasNan = false; ///< Some value is NaN or infinite.
     bool isStalled = false;
+    bool isStale = false; ///< See ScalarReading::isStale.
 
     /// `series` must have a point. `now` is in seconds since the epoch.
     [[nodiscard]] static LossCurve of(const Job &job, const ScalarSeries &series, qint64 now);

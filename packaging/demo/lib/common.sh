@@ -13,7 +13,7 @@ DATA_DIR=$DEMO_DIR/data # the objects, claims, images and pod logs, which last u
 # A tool folder is never rebuilt: raise its revision when its contents should change.
 KUBERNETES_DIR=$TOOLS_DIR/kubernetes-r1
 RUNTIME_DIR=$TOOLS_DIR/runtime-r1
-LAYERS_DIR=$TOOLS_DIR/layers-r1
+LAYERS_DIR=$TOOLS_DIR/layers-r2
 LINTERS_DIR=$TOOLS_DIR/linters-r1
 
 PATH=$PATH:/usr/sbin:/sbin

@@ -29,7 +29,7 @@ make_python_layer() { # ROOT OUTPUT
   find bin -mindepth 1 ! -name python ! -name python3 ! -name 'python3.[0-9][0-9]' -delete
   rm -rf conda-meta include man share ./*-conda*-linux-gnu lib/{cmake,pkgconfig,terminfo} lib/{tcl,tk,itcl,tdbc,thread,sqlite3.}* \
     lib/lib{python3,protoc,tcl,tk,grpc++,grpc_authorization,grpc_unsecure,grpcpp}* \
-    lib/python3.*/{config-*,ensurepip,idlelib,lib2to3,pydoc_data,tkinter,turtledemo,site-packages/pip}
+    lib/python3.*/{config-*,ensurepip,idlelib,lib2to3,pydoc_data,tkinter,turtledemo}
   find lib -name '*.a' -delete
   find lib -type d \( -name tests -o -name __pycache__ \) -prune -exec rm -rf {} +
   # Otherwise every container would compile TensorBoard again.

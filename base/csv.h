@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QStringList>
+
+namespace gpuperch {
+
+/// Starts a CSV file. Without it, Excel guesses another encoding than UTF-8.
+inline constexpr QByteArrayView csvByteOrderMark("\xEF\xBB\xBF");
+
+/// Returns `text` as a quoted cell that no spreadsheet takes for a formula. A number stays a number.
+[[nodiscard]] QString csvCell(const QString &text);
+/// Joins cells that are ready, and ends the line.
+[[nodiscard]] QByteArray csvLine(const QStringList &cells);
+
+} // namespace gpuperch
