@@ -4,9 +4,11 @@ add_compile_options(-UQT_NO_CAST_FROM_ASCII -O0)
 add_library(gpuperch_testsupport STATIC
     support/await.h
     support/checkeddownloads.cpp support/checkeddownloads.h
+    support/eventfile.h
     support/exporter.h
     support/fulldisk.h
     support/hostilejob.h
+    support/localshell.h
     support/logins.cpp support/logins.h
     support/manualclock.h
     support/process.cpp support/process.h
@@ -48,7 +50,7 @@ add_executable(gpuperch-tests support/main.cpp cluster/kueuetest.cpp yarn/kerber
 target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 # unit/fuzzseeds calls these targets. Only fuzz/run needs their entry point, which is built here so that it is linted.
 target_sources(gpuperch-tests PRIVATE
-    fuzz/commandline.cpp fuzz/entry.cpp fuzz/escapes.cpp fuzz/framing.cpp fuzz/quantity.cpp
+    fuzz/commandline.cpp fuzz/entry.cpp fuzz/escapes.cpp fuzz/events.cpp fuzz/framing.cpp fuzz/quantity.cpp
     fuzz/streams.cpp fuzz/yaml.cpp)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES COMPILE_DEFINITIONS FUZZ_TARGET=quantity)
 add_dependencies(gpuperch-tests gpuperch)
@@ -63,6 +65,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/destination
     unit/diagnosis
     unit/drafts
+    unit/events
     unit/failedwrites
     unit/fuzzseeds
     unit/history
@@ -81,9 +84,12 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/ownoutput
     unit/planner
     unit/preferences
+    unit/projectfile
     unit/queues
+    unit/results
     unit/rights
     unit/shellwords
+    unit/snapshot
     unit/steps
     unit/streamrules
     unit/submitflags
@@ -112,11 +118,14 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/logs
     cluster/protobuf
     cluster/quotas
+    cluster/run
+    cluster/runresults
     cluster/samples
     cluster/secrets
     cluster/shell
     cluster/slowlink
     cluster/soak
+    cluster/ssh
     cluster/stopping
     cluster/submit
     cluster/sweep
@@ -142,6 +151,7 @@ gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/markup
     gui/pages
     gui/permissions
+    gui/runs
     gui/sameobjects
     gui/saving
     gui/setup
@@ -160,4 +170,4 @@ set_tests_properties(cluster/samples gui/sameobjects PROPERTIES RESOURCE_LOCK po
 set_tests_properties(gui/board cluster/kubeconfigs PROPERTIES RUN_SERIAL ON)
 
 # The longest start first, so that none of them is left to run alone at the end.
-set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending demo/lifecycle PROPERTIES COST 100)
+set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)

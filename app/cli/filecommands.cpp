@@ -47,10 +47,13 @@ Result<T> withFiles(Invocation &invocation, RemotePath remote, FilePlace::Purpos
     remote.place.purpose = purpose;
     bool hasOpened = false;
     const auto start = [&](QObject *owner, const Callback<T> &done) {
-        connection->cluster->files()->open(remote.place, owner, note, [&, done](const Result<FileSession *> &session) {
-            hasOpened = session.has_value();
-            session ? act(**session, remote.path, done) : done(failure(session.error()));
-        });
+        connection->cluster->files()->open(remote.place, owner, purpose == FilePlace::Copying ? note : showProgress,
+                                           [&, done](const Result<FileSession *> &session) {
+                                               hasOpened = session.has_value();
+                                               showProgress({});
+                                               session ? act(**session, remote.path, done)
+                                                       : done(failure(session.error()));
+                                           });
     };
     const Result<T> outcome =
         remote.place.name.contains(u'/') ? failure({Error::NotFound}) : invocation.await<T>(start);

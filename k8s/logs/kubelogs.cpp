@@ -137,6 +137,9 @@ private:
         const QString why = job.state == JobState::Suspended ? Tr::tr("The job is suspended.") : job.message;
         if (m_fault && !isAnyToCome)
             finish(failure(*m_fault));
+        else if (follows() && !isAnyToCome && mayGetPods && job.state == JobState::Running
+                 && job.reason == Reason::None)
+            setWaiting({});
         else if (follows() && (isAnyToCome || mayGetPods))
             setWaiting(!why.isEmpty() || job.state == JobState::Running ? why
                                                                         : Tr::tr("Waiting for the job to start."));

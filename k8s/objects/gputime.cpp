@@ -40,7 +40,8 @@ QList<GpuInterval> fewEnough(QList<GpuInterval> intervals)
 PastUse pastUseOf(const JsonView &job, const WorkloadKind &kind)
 {
     const JsonView metadata = job["metadata"];
-    PastUse past{.startedAt = job["status"]["startTime"].time()};
+    PastUse past{.startedAt = job["status"]["startTime"].time(),
+                 .wasInterrupted = job["status"]["failed"].integer() > 0};
     const JsonView annotation = metadata["annotations"].at(annotation::gpuTime);
     const JsonView flag = kind.suspendPath ? job.below(kind.suspendPath) : JsonView();
     const bool isSuspended = flag.boolean() || !flag.utf8().empty();
@@ -60,6 +61,7 @@ PastUse pastUseOf(const JsonView &job, const WorkloadKind &kind)
     const bool isInSpec = kind.suspendPath && std::string_view(kind.suspendPath).starts_with("spec.");
     const qint64 suspensions =
         (isInSpec ? (metadata["generation"].integer(1) - (isSuspended ? 0 : 1)) / 2 : isSuspended);
+    past.wasInterrupted |= suspensions > 0 || annotation.exists();
     if (suspensions > asInteger(valueAt(record, "suspensions")))
         past.unrecordedTo =
             condition.exists() ? condition["lastTransitionTime"].time() : std::numeric_limits<qint64>::max();

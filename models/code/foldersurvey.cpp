@@ -305,8 +305,8 @@ QStringList FolderSurvey::largestFolders() const
     }
     QList<Part> parts = byName.values();
     std::ranges::stable_sort(parts, std::greater(), [](const Part &part) {
-        return std::max(static_cast<double>(part.files) / maxCodeFiles,
-                        static_cast<double>(part.bytes) / 1024 / 1024 / maxCodeMebibytes);
+        return static_cast<double>(part.files) / maxCodeFiles
+               + static_cast<double>(part.bytes) / 1024 / 1024 / maxCodeMebibytes;
     });
     QStringList texts;
     for (const Part &part : parts.mid(0, 3))

@@ -49,7 +49,7 @@ bool hasEnded(JobState state)
 bool mayHaveRun(const Job &job)
 {
     const auto hasStarted = [](const Replica &replica) { return replica.containers.value(0).hasStarted; };
-    return job.progress.state >= JobState::Running || !job.past.intervals.isEmpty() || job.past.unrecordedTo > 0
+    return job.progress.state >= JobState::Running || job.past.wasInterrupted
            || std::ranges::any_of(job.replicas, hasStarted);
 }
 

@@ -150,6 +150,7 @@ struct PastUse
     qint64 startedAt = 0;         ///< Its last attempt had no node before this; 0 if nothing is known.
     qint64 unrecordedTo = 0;      ///< If set, it may have run before this without a record.
     Placement placement = {};     ///< Whether its last attempt had a node.
+    bool wasInterrupted = false;  ///< It has been suspended, or a pod of it has failed.
 
     bool operator==(const PastUse &) const = default;
 };

@@ -30,7 +30,8 @@ void readBar(Cluster &cluster, const Job &job, QObject *owner,
              const std::function<void(const std::optional<StepProgress> &)> &done)
 {
     const Replica *replica = leadingReplicaOf(job);
-    if (!replica || !cluster.logs()) {
+    // Without files(), as on YARN, each log comes from its own node, which a laptop often cannot reach.
+    if (!replica || !cluster.logs() || !cluster.files()) {
         done(std::nullopt);
         return;
     }

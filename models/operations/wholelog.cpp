@@ -28,19 +28,25 @@ public:
             QTimer::singleShot(0, this, [this] { mergeKept(failure({Error::NotFound, Tr::tr("No log was saved.")})); });
             return;
         }
-        const bool hasFiles = hasOutputFiles();
-        if (!hasFiles && (m_query.isPrevious || !QFileInfo(m_folder).isDir())) {
+        if (hasOutputFiles() && mayHaveRun(m_job))
+            readPresent(&WholeLog::addOutputFiles);
+        else if (!m_query.isPrevious && QFileInfo(m_folder).isDir())
+            readPresent(&WholeLog::mergeKept);
+        else
             follow();
-            return;
-        }
+    }
+
+private:
+    void readPresent(void (WholeLog::*then)(const Result<void> &))
+    {
+        m_hasBegun = true;
         LogQuery present = m_query;
         present.follows = false;
         const LogStream *stream = m_logs->open(m_job.ref(), present, this);
         connect(stream, &LogStream::received, this, [this](const QList<LogPiece> &pieces) { m_live += pieces; });
-        connect(stream, &LogStream::finished, this, hasFiles ? &WholeLog::addOutputFiles : &WholeLog::mergeKept);
+        connect(stream, &LogStream::finished, this, then);
     }
 
-private:
     // The files have no times, and do not tell one pod of a replica from the next.
     [[nodiscard]] bool hasOutputFiles() const
     {
@@ -48,9 +54,8 @@ private:
         const bool namesPod = std::ranges::any_of(m_job.replicas, [this](const Replica &replica) {
             return replica.name == m_query.replica && replica.title != replica.name;
         });
-        return !m_job.runDir.isEmpty() && m_cluster->files() && mayHaveRun(m_job) && !m_query.isPrevious && !namesPod
-               && m_query.since == 0 && m_query.tailLines != 0
-               && (m_query.container.isEmpty() || m_query.container == main);
+        return !m_job.runDir.isEmpty() && m_cluster->files() && !m_query.isPrevious && !namesPod && m_query.since == 0
+               && m_query.tailLines != 0 && (m_query.container.isEmpty() || m_query.container == main);
     }
 
     [[nodiscard]] bool isWhole(const QMap<QString, LoggedPart> &parts) const
@@ -123,9 +128,18 @@ private:
             rest.tailLines = -1;
             rest.since = std::ranges::min(m_firstLive.values()) / 1'000'000'000;
         }
-        const LogStream *stream = m_logs->open(m_job.ref(), rest, this);
-        connect(stream, &LogStream::received, this,
-                [this](const QList<LogPiece> &pieces) { give(withoutRepeats(pieces)); });
+        LogStream *stream = m_logs->open(m_job.ref(), rest, this);
+        connect(stream, &LogStream::received, this, [this, stream](const QList<LogPiece> &pieces) {
+            // A job's status does not tell of every pod that it has lost, but the next pod's log does.
+            if (std::exchange(m_hasBegun, true) || !hasOutputFiles()
+                || offsetInOutputNote(pieces.first().text).value_or(0) == 0) {
+                give(withoutRepeats(pieces));
+                return;
+            }
+            stream->disconnect(this);
+            stream->deleteLater();
+            readPresent(&WholeLog::addOutputFiles);
+        });
         connect(stream, &LogStream::waiting, this, &LogStream::waiting);
         connect(stream, &LogStream::finished, this, &WholeLog::finish);
     }
@@ -180,6 +194,7 @@ private:
     QHash<qint64, qsizetype> m_bytesToSkip; ///< By the time of their line.
     OutputNoteFilter m_notes;
     std::optional<Error> m_gap;
+    bool m_hasBegun = false;
     bool m_hasEarlierLines = false;
 };
 

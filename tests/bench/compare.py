@@ -8,16 +8,17 @@ from pathlib import Path
 import forwards
 import lists
 import populate
+import runs
 import scale
 from api import Api
 
-# In this order, since the forwards' pods start sooner in an empty cluster.
-PARTS = {"forwards": forwards.compare, "lists": lists.compare, "scale": scale.compare}
+# In this order, since pods start sooner in an empty cluster.
+PARTS = {"runs": runs.compare, "forwards": forwards.compare, "lists": lists.compare, "scale": scale.compare}
 
 
 def main(names: list[str]) -> None:
     if set(names) - set(PARTS):
-        sys.exit("usage: run [lists|forwards|scale]...")
+        sys.exit("usage: run [runs|lists|forwards|scale]...")
     api = Api(Path(os.environ["GPUPERCH_DEMO_DIR"]))
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith("XDG_")]:
@@ -26,7 +27,7 @@ def main(names: list[str]) -> None:
         for name, compare in PARTS.items():
             if names and name not in names:
                 continue
-            if name != "forwards":
+            if name in ("lists", "scale"):
                 populate.fill(api)
             compare(api)
 

@@ -12,6 +12,7 @@ void commandline(const QByteArray &input);
 void yaml(const QByteArray &input);
 void framing(const QByteArray &input);
 void escapes(const QByteArray &input);
+void events(const QByteArray &input);
 void streams(const QByteArray &input);
 
 struct BrokenProperty : std::logic_error

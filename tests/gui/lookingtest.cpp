@@ -39,11 +39,13 @@ class LookingTest : public QObject
         return all.mid(std::exchange(m_seen, all.size()));
     }
 
-    // A shell is opened with a GET too.
+    // A shell is opened with a GET too. The one that reads curves in a running pod is told by the tools that it asks
+    // for.
     static QString writesAmong(QStringList requests)
     {
-        static const QRegularExpression harmless("^GET (?!\\S+/(exec|attach)\\?)|[?&]dryRun=All|"
-                                                 "^POST /apis/\\w+.k8s.io/v1/selfsubject(access|rules)?reviews(\\?|$)");
+        static const QRegularExpression harmless(
+            "^GET (?!\\S+/(exec|attach)\\?)|command=cat%20dd%20find%20stat$|[?&]dryRun=All|"
+            "^POST /apis/\\w+.k8s.io/v1/selfsubject(access|rules)?reviews(\\?|$)");
         requests.removeIf([](const QString &request) { return request.contains(harmless); });
         return requests.join('\n');
     }
@@ -105,6 +107,9 @@ private slots:
               "manifest tf",
               "logs tf",
               "logs run --tail 1",
+              "metrics run",
+              "ls run:/logs",
+              "wait tf",
               "queues",
               "usage -A",
               "doctor",

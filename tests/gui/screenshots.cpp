@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 #include "widgets/look/theme.h"
+#include "widgets/results/resultspane.h"
 
 #include <QDialog>
 #include <QDir>
@@ -50,6 +51,45 @@ private slots:
         click(dialogOf(window), "Share");
         VERIFY_SHOWS(window, "Shared at");
         take(window, "shared");
+    }
+
+    void runs()
+    {
+        const TestNamespace space;
+        const QString folder = QDir::home().filePath("spirals");
+        VERIFY_STATUS(runGpuperch("demo project " + folder), 0);
+        writeFile("spirals/.env", "TOKEN=1");
+        writeFile("spirals/.venv/pyvenv.cfg", {});
+        VERIFY_STATUS(runGpuperch("run rates --code " + folder
+                                  + " --sweep LR=0.01,0.03,0.1,0.3,1,nan -d -- python train.py --lr '$LR'"),
+                      0);
+        VERIFY_STATUS(runGpuperch("wait sweep/rates"), 0);
+        writeFile("spirals/model.py", readFile(folder + "/model.py").replace("HIDDEN = 48", "HIDDEN = 96"));
+        VERIFY_STATUS(
+            runGpuperch("run wider --code " + folder + " -e LR=0.3 -d -- python train.py --lr '$(LR)' --steps 9000"),
+            0);
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        QVERIFY(desktop.waitForState("wider", "Running"));
+        click(window, "Results");
+        selectRow(window, "rates-lr-0-1");
+        click(window, "Set as Baseline");
+        for (const char *name : {"rates-lr-0-01", "rates-lr-0-03", "rates-lr-0-3", "rates-lr-1"})
+            selectRow(window, name, Qt::ControlModifier);
+        take(window, "results");
+        auto *pane = window->findChild<ResultsPane *>();
+        pane->setCurrentIndex(1);
+        take(window, "results-parameters");
+        selectRow(window, "wider");
+        pane->setCurrentIndex(2);
+        take(window, "results-differences");
+        click(window, "Jobs");
+        desktop.select("wider");
+        selectRow(desktop.openTab("Files"), "model.py");
+        take(window, "files");
+        dropFile(window, folder);
+        take(dialogOf(window), "wizard-code");
     }
 
     void demo()

@@ -29,6 +29,9 @@ JobSpec plannableSpec(Random &random)
         return volume.kind != Volume::Claim && volume.kind != Volume::HostPath && volume.kind != Volume::Nfs;
     });
     spec.extras.seesNewMounts = spec.extras.hasHomeDir = false;
+    // Such a job gets both by itself, so its copy cannot tell whether they were asked for.
+    if (spec.type == JobType::Interactive && spec.words.isEmpty())
+        spec.extras.keepsInputOpen = spec.extras.hasTerminal = false;
     spec.extras.completions.clear();
     spec.extras.resources.clear();
     return spec;

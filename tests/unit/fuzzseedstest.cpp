@@ -36,8 +36,13 @@ private slots:
 
 private:
     const QMap<QString, void (*)(const QByteArray &)> m_targets{
-        {"commandline", fuzz::commandline}, {"escapes", fuzz::escapes}, {"framing", fuzz::framing},
-        {"quantity", fuzz::quantity},       {"streams", fuzz::streams}, {"yaml", fuzz::yaml},
+        {"commandline", fuzz::commandline},
+        {"escapes", fuzz::escapes},
+        {"events", fuzz::events},
+        {"framing", fuzz::framing},
+        {"quantity", fuzz::quantity},
+        {"streams", fuzz::streams},
+        {"yaml", fuzz::yaml},
     };
 };
 

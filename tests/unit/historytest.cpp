@@ -264,7 +264,7 @@ private slots:
         const QString path = onlyFileIn(folder);
         const QList<std::array<QByteArray, 3>> damages{{"}", "", ".damaged"},
                                                        {"'finishedAt': 1", "'finishedAt': '1'", ".damaged-2"},
-                                                       {"'log'", "'Log'", ".damaged-3"}};
+                                                       {"'log'", "'logs'", ".damaged-3"}};
         for (const auto &[right, wrong, suffix] : damages) {
             const QByteArray bytes = readFile(path).replace(json(right), json(wrong));
             writeFile(path, bytes);

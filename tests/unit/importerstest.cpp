@@ -100,7 +100,7 @@ private slots:
     void everyFlagIsInTheManual()
     {
         QString manual;
-        for (const QString page : {"migrating", "jobs", "gpus", "command-line", "yarn"})
+        for (const QString page : {"migrating", "jobs", "gpus", "command-line", "runs", "yarn"})
             manual += readFile(sourcePath("docs/" + page + ".md"));
         for (const Flag &flag : submitFlags()) {
             if (!flag.help.isEmpty())

@@ -1,4 +1,5 @@
 #include "models/domain/cluster.h"
+#include "models/feeds/boardscalarreader.h"
 #include "models/feeds/lossfeed.h"
 #include "models/feeds/scalaroverlay.h"
 #include "models/rules/metrics/axis.h"
@@ -20,7 +21,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr PollingPace briskPace{0ms, 1ms};
+const PollingPace briskPace{0ms, 1ms};
 constexpr auto onlyLoss = "{'.': {'loss': {}}}";
 
 net::NetworkThread &boardNetwork()

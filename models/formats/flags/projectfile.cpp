@@ -96,8 +96,8 @@ Result<JobSpec> specWith(const Flag &flag, const QStringList &values)
 /// Returns what makes one of a repeated flag's values take the place of another: a variable's name or a volume's path.
 QString subjectOf(const Flag &flag, const QString &value)
 {
-    if (flag.field == Field::Volumes)
-        return "volume "_L1 + specWith(flag, {value}).value_or(JobSpec()).volumes.value(0).mountPath;
+    if (const QList<Volume> volumes = specWith(flag, {value}).value_or(JobSpec()).volumes; !volumes.isEmpty())
+        return "volume "_L1 + volumes.first().mountPath;
     const bool isVariable = flag.field == Field::Environment || flag.field == Field::Sweep;
     return (isVariable ? u"variable"_s : flag.names.first()) + u' '
            + (flag.valueName.contains(u'=') ? value.section(u'=', 0, 0) : value);
@@ -213,7 +213,7 @@ Result<RunWords> withProjectDefaults(const QString &text, const RunWords &given,
         if (isCommand)
             whole.command = given.command.isEmpty() ? *words : given.command;
         else if (!typed.overrides(flag, hasName))
-            (flag.field == Field::Volumes ? whole.flags : before) += *words;
+            (lineFromWords(*words).value_or(SubmitLine()).spec.volumes.isEmpty() ? before : whole.flags) += *words;
     }
     whole.flags = before + whole.flags;
     return whole;
