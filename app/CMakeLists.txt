@@ -5,7 +5,8 @@ add_library(gpuperch_app STATIC
     democluster.cpp democluster.h
     globaloptions.cpp globaloptions.h
 )
-target_link_libraries(gpuperch_app PUBLIC gpuperch_k8s gpuperch_yarn)
+list(TRANSFORM GPUPERCH_BACKENDS PREPEND gpuperch_ OUTPUT_VARIABLE backend_libraries)
+target_link_libraries(gpuperch_app PUBLIC ${backend_libraries})
 target_compile_definitions(gpuperch_app PRIVATE GPUPERCH_VERSION="${PROJECT_VERSION}")
 
 add_executable(gpuperch)

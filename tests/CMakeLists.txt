@@ -166,8 +166,8 @@ set_tests_properties(demo/lifecycle PROPERTIES LABELS demo)
 # Both run the sample line that forwards this local port.
 set_tests_properties(cluster/samples gui/sameobjects PROPERTIES RESOURCE_LOCK port-8888)
 
-# These miss their deadlines when other suites take the cores: one runs a browser, the other rotates a token under a forward.
-set_tests_properties(gui/board cluster/kubeconfigs PROPERTIES RUN_SERIAL ON)
+# Its browser misses its deadlines when other suites take the cores.
+set_tests_properties(gui/board PROPERTIES RUN_SERIAL ON)
 
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)

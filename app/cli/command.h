@@ -65,10 +65,6 @@ struct Command
 [[nodiscard]] Result<SiteDefaults> loadSiteDefaults(Invocation &invocation);
 /// An empty namespace lists the jobs of all namespaces.
 [[nodiscard]] Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
-[[nodiscard]] Result<void> printRunFolders(Invocation &invocation, const Connection &connection);
-/// Removes the folder of the run that is called NAME or NAME/STAMP.
-[[nodiscard]] Result<CreatedObject> removeRunNamed(Invocation &invocation, const Connection &connection,
-                                                   const QString &name);
 /// Replaces this process with the desktop program. Returns only on failure.
 [[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
 

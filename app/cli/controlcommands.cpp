@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/joboutput.h"
+#include "app/cli/runfolders.h"
 #include "models/operations/jobcontroller.h"
 #include "models/storage/history.h"
 #include "models/storage/userdata.h"

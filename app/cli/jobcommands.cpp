@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/inventoryoutput.h"
 #include "app/cli/joboutput.h"
+#include "app/cli/runfolders.h"
+#include "base/steps.h"
 #include "models/feeds/allnamespaceswatch.h"
 #include "models/feeds/jobstore.h"
 #include "models/feeds/progressfeed.h"
@@ -213,20 +215,22 @@ Result<void> forEachName(Invocation &invocation, const QStringList &names, const
 {
     QList<CreatedObject> objects;
     Result<void> outcome;
-    for (const QString &name : names) {
-        const Result<CreatedObject> result =
-            invocation.await<CreatedObject>([&](QObject *owner, const auto &done) { act(name, owner, done); });
-        if (result) {
-            objects.append(*result);
-            continue;
-        }
-        report(result.error());
-        outcome = failure({result.error().kind});
-        if (result.error().kind == Error::Cancelled)
-            break;
-    }
+    const Result<void> triedAll = invocation.await<void>([&](QObject *owner, const Callback<void> &done) {
+        const auto tryOne = [&, owner](const QString &name, const Callback<void> &next) {
+            act(name, owner, [&, next](const Result<CreatedObject> &result) {
+                if (result) {
+                    objects.append(*result);
+                } else {
+                    report(result.error());
+                    outcome = failure({result.error().kind});
+                }
+                next({});
+            });
+        };
+        forEachInTurn(names, owner, tryOne, done);
+    });
     printObjects(invocation.format, objects, verb);
-    return outcome;
+    return triedAll ? outcome : triedAll;
 }
 
 Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject> &done)

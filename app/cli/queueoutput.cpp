@@ -121,8 +121,7 @@ void printWaiterTable(const QueueView &view, const Occupancy &occupancy)
 
 void printQueues(Format format, const Occupancy &occupancy)
 {
-    const QueueView view =
-        withWaiters(occupancy.queues(), occupancy.fleet(), occupancy.jobs().jobsById(), occupancy.nameSpace());
+    const QueueView view = occupancy.queuesWithWaiters();
     if (format != Format::Table) {
         printData(format, queueViewData(view));
         return;

@@ -1,11 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/pointprinter.h"
+#include "app/cli/runfolders.h"
 #include "app/cli/runloading.h"
 #include "base/duration.h"
-#include "models/operations/removerun.h"
 #include "models/results/comparison.h"
-#include "models/results/runchoice.h"
-#include "models/results/rundiff.h"
 
 namespace gpuperch::cli {
 
@@ -34,19 +32,6 @@ Error noSuchTag(const QString &option, const QString &tag, QStringList known)
         known.isEmpty()
             ? Tr::tr("%1: there is no scalar “%2”, nor any other yet.").arg(option, tag)
             : Tr::tr("%1: there is no scalar “%2”. There are: %3.").arg(option, tag, oneLine(known.join(u", "), 600))};
-}
-
-Json runJson(const Run &run)
-{
-    return {{"name", run.name()},
-            {"namespace", run.record.nameSpace},
-            {"state", run.stateName()},
-            {"code", run.record.code},
-            {"runDir", run.folder},
-            {"deleted", !run.job},
-            {"startedAt", timeValue(run.times.startedAt)},
-            {"seconds", run.times.seconds},
-            {"gpuHours", run.times.gpuHours}};
 }
 
 Json resultJson(const Run &run)
@@ -181,97 +166,7 @@ Result<void> runMetrics(Invocation &invocation)
     });
 }
 
-Json diffJson(const RunDiff &diff)
-{
-    const auto sides = [](const RunDiff::Setting &setting) {
-        return Json{{"before", setting.before ? Json(*setting.before) : Json()},
-                    {"after", setting.after ? Json(*setting.after) : Json()}};
-    };
-    Json object{{"command", diff.command ? sides(*diff.command) : Json()},
-                {"variables", Json::object()},
-                {"resources", Json::object()},
-                {"code", Json::array()}};
-    for (const RunDiff::Setting &variable : diff.variables)
-        object["variables"][jsonKey(variable.name)] = sides(variable);
-    for (const RunDiff::Setting &resource : diff.resources)
-        object["resources"][jsonKey(resource.name)] = sides(resource);
-    for (const RunDiff::File &file : diff.files)
-        object["code"].push_back({{"path", file.path},
-                                  {"change", u"added removed changed"_s.split(u' ').value(file.change)},
-                                  {"diff", file.hunks},
-                                  {"remark", file.remark}});
-    return object;
-}
-
-Result<void> runDiff(Invocation &invocation)
-{
-    const QStringList names = invocation.arguments();
-    if (names.size() != 2 || names.contains(QString()))
-        return badInput(Tr::tr("Name two runs, as in: gpuperch diff first second"));
-    const Result<Connection> connection = invocation.connect();
-    const Result<Run> before =
-        connection.and_then([&](const Connection &open) { return loadRun(invocation, open, names[0]); });
-    const Result<Run> after = before.and_then([&](const Run &) { return loadRun(invocation, *connection, names[1]); });
-    if (!after)
-        return failure(after.error());
-    const auto compare = [&](QObject *owner, const auto &done) {
-        compareRuns(*connection->cluster, *before, *after, owner, done);
-    };
-    return invocation.await<RunDiff>(compare).and_then([&](const RunDiff &diff) -> Result<void> {
-        if (invocation.format != Format::Table)
-            printData(invocation.format, diffJson(diff));
-        else if (diff.isEmpty())
-            note(Tr::tr("They have the same code, command, variables and resources."));
-        else
-            printText(diff.text());
-        return diff.trouble.isEmpty() ? Result<void>() : failure({Error::Refused, diff.trouble});
-    });
-}
-
 } // namespace
-
-Result<void> printRunFolders(Invocation &invocation, const Connection &connection)
-{
-    return loadResults(invocation, connection, {.readsCurves = false, .measuresSizes = true})
-        .and_then([&](Results results) {
-            results.runs.removeIf(
-                [](const Run &run) { return run.folder.isEmpty() || (!run.hasFolder && run.trouble.isEmpty()); });
-            JsonArray array;
-            QList<QStringList> rows{u"NAME STAMP STATE JOB SIZE FOLDER"_s.split(u' ')};
-            for (const Run &run : std::as_const(results.runs)) {
-                array.emplace_back(runJson(run))["bytes"] = run.bytes ? Json(*run.bytes) : Json();
-                rows.append({run.name(), run.stamp(), run.stateName(), run.job ? Tr::tr("exists") : Tr::tr("deleted"),
-                             orDash(run.bytes ? QLocale().formattedDataSize(*run.bytes, 1) : QString()), run.folder});
-            }
-            if (invocation.format != Format::Table)
-                printData(invocation.format, array);
-            else
-                array.empty() ? note(Tr::tr("No runs in %1.").arg(connection.nameSpace)) : printTable(rows);
-            for (const auto [volume, bytes] : results.storeBytes.asKeyValueRange())
-                note(Tr::tr("On %1, the code and packages that runs share take %2 in runs/.store.")
-                         .arg(volume, QLocale().formattedDataSize(bytes, 1)));
-            return reportTroubles(results);
-        });
-}
-
-Result<CreatedObject> removeRunNamed(Invocation &invocation, const Connection &connection, const QString &name)
-{
-    return loadResults(invocation, connection, {.readsCurves = false})
-        .and_then([&](Results results) -> Result<CreatedObject> {
-            results.runs.removeIf(
-                [&name](const Run &run) { return run.folder.isEmpty() || (run.name() != name && run.id() != name); });
-            if (results.runs.isEmpty())
-                return failure(noSuchRun(name, connection.nameSpace));
-            const Run run = results.runs.first();
-            if (results.runs.size() > 1)
-                return badInput(Tr::tr("%1 runs are called %2. Name one as run/%3. “gpuperch list runs” shows them.")
-                                    .arg(QString::number(results.runs.size()), name, run.id()));
-            return invocation
-                .await<void>(
-                    [&](QObject *owner, const auto &done) { removeRunFolder(*connection.cluster, run, owner, done); })
-                .map([&] { return CreatedObject{u"Run"_s, run.id(), connection.nameSpace}; });
-        });
-}
 
 Command resultsCommand()
 {
@@ -291,15 +186,6 @@ Command metricsCommand()
             Tr::tr("Print the scalars in a job's event files."),
             {{u"tag"_s, Tr::tr("Only this scalar. Repeats."), u"TAG"_s}, csvOption()},
             runMetrics};
-}
-
-Command diffCommand()
-{
-    return {u"diff"_s,
-            u"NAME NAME"_s,
-            Tr::tr("Show how two runs differ in code, command, variables and resources."),
-            {},
-            runDiff};
 }
 
 } // namespace gpuperch::cli

@@ -148,6 +148,7 @@ constexpr auto jobSpecFields = std::to_array<ProtobufField>({
 constexpr auto jobStatusFields = std::to_array<ProtobufField>({
     {1, "conditions", Message, List, conditionFields},
     {2, "startTime", Time},
+    {6, "failed", Integer},
     {9, "ready", Integer},
 });
 constexpr auto jobFields = std::to_array<ProtobufField>({

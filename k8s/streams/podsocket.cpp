@@ -67,7 +67,12 @@ void PodSocket::hangUp()
 void PodSocket::connectToServer()
 {
     m_client.upgrade(m_path, QByteArray(spdyTunnel) + ", v4.channel.k8s.io", this,
-                     [this](const Result<net::WebSocket *> &socket) { socket ? begin(*socket) : end(socket.error()); });
+                     [this](const Result<net::WebSocket *> &socket) {
+                         if (socket)
+                             begin(*socket);
+                         else
+                             std::exchange(m_mayOpenAgain, false) ? connectToServer() : end(socket.error());
+                     });
 }
 
 void PodSocket::begin(net::WebSocket *socket)

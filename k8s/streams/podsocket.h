@@ -33,6 +33,8 @@ public:
     /// Connects at once. The pod notices nothing until dial(), if the cluster has SPDY.
     PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent);
 
+    /// Has it try once more if its opening is refused, since that began before the connection that now waits for it.
+    void allowSecondOpening() { m_mayOpenAgain = !m_socket; }
     /// Begins a connection. Either opened() or ended() is emitted later.
     void dial();
     /// Returns whether the cluster is known to have SPDY.
@@ -90,6 +92,7 @@ private:
     /// The server checks the login only when a socket is opened, so one is not kept for new connections beyond this.
     const QDeadlineTimer m_retirement{std::chrono::seconds(15)};
     bool m_hasSpdy = false;
+    bool m_mayOpenAgain = false;
     bool m_hasIdled = false; ///< A socket that has been idle may have died unnoticed.
 };
 

@@ -42,6 +42,7 @@ PodSocket *SpareSockets::take()
         const auto chosen = open == m_spares.end() ? m_spares.begin() : open;
         socket = chosen->socket;
         m_spares.erase(chosen);
+        socket->allowSecondOpening();
         socket->disconnect(this);
     }
     connect(socket, &PodSocket::opened, this, [this, socket] { m_hasSpdy = socket->hasSpdy(); });

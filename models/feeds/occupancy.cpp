@@ -1,6 +1,7 @@
 #include "models/feeds/occupancy.h"
 
 #include "base/text.h"
+#include "models/rules/capacity/waiters.h"
 
 #include <QDateTime>
 
@@ -49,6 +50,16 @@ std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
         return std::nullopt;
     return estimateStart(*last->needs, {m_fleet.waiting.cbegin(), last.base() - 1}, m_fleet, m_jobs.jobsById(),
                          QDateTime::currentSecsSinceEpoch());
+}
+
+QueueView Occupancy::queuesWithWaiters() const
+{
+    QueueView view = withWaiters(m_queues, m_fleet, m_jobs.jobsById(), m_namespace);
+    for (Queue &queue : view.queues) {
+        for (Waiter &waiter : queue.waiting)
+            waiter.job = m_cluster->qualified(waiter.job);
+    }
+    return view;
 }
 
 void Occupancy::settle()

@@ -24,6 +24,8 @@ public:
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
     [[nodiscard]] const FleetView &fleet() const { return m_fleet; }
     [[nodiscard]] const QueueView &queues() const { return m_queues; }
+    /// Returns the queues with all who wait in them, and for the scheduler.
+    [[nodiscard]] QueueView queuesWithWaiters() const;
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
     [[nodiscard]] const Accounts &accounts() const { return m_accounts; }
     /// Estimates the start of a job whose pod waits for a node. Returns nullopt if there is no evidence.

@@ -136,14 +136,22 @@ QVariant ResultsTableModel::data(const QModelIndex &index, int role) const
 
 QVariant ResultsTableModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
+    const Column column = m_columns.value(section);
+    if (orientation == Qt::Horizontal && role == Qt::AccessibleTextRole && column.kind == Column::Best)
+        return Tr::tr("Best %1").arg(column.key);
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    const Column column = m_columns.value(section);
     const QString key = oneLine(column.key, 40);
     // In the order of Column::Kind.
-    return QStringList{
-        Tr::tr("Run"),       Tr::tr("State"), key,           key, Tr::tr("Best %1").arg(key), Tr::tr("Duration"),
-        Tr::tr("GPU-hours"), Tr::tr("Size"),  Tr::tr("Code")}
+    return QStringList{Tr::tr("Run"),
+                       Tr::tr("State"),
+                       key,
+                       key,
+                       isLowerBetter(column.key) ? Tr::tr("lowest") : Tr::tr("highest"),
+                       Tr::tr("Duration"),
+                       Tr::tr("GPU-hours"),
+                       Tr::tr("Size"),
+                       Tr::tr("Code")}
         .at(column.kind);
 }
 

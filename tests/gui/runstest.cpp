@@ -60,6 +60,7 @@ private slots:
         QWidget *wizard = dialogOf(window);
         VERIFY_SHOWS(wizard, "Sends 4 files");
         VERIFY_SHOWS(wizard, "Leaves out .env.");
+        VERIFY_SHOWS(wizard, "Ready to submit");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState("first", "Succeeded"));
 

@@ -4,6 +4,7 @@
 #include "tests/support/testcluster.h"
 
 #include <QDialog>
+#include <QDir>
 #include <QPointer>
 
 using namespace gpuperch;
@@ -39,7 +40,7 @@ QString objectsIn(const TestNamespace &space)
 /// What the samples expect to find.
 void prepare(const TestNamespace &space)
 {
-    for (const char *claim : {"datasets", "sets"}) {
+    for (const char *claim : {"datasets", "sets", "ada-digits-events"}) {
         space.kubectl("create -f -",
                       QString("{kind: PersistentVolumeClaim, apiVersion: v1, metadata: {name: %1}, spec: "
                               "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
@@ -73,6 +74,10 @@ private slots:
         QTest::newRow("a sweep") << QByteArray("gpuperch submit rates -i python --pvc sets:/data --logdir /data/tb "
                                                "--sweep LR=1,2 -e API_TOKEN=hush -- --lr '$LR'")
                                  << "Submit";
+        writeFile("code/train.py", "print(1)");
+        QTest::newRow("a run") << QByteArray("gpuperch submit mine -i python --pvc sets:/data --code "
+                                             + QDir::home().filePath("code").toUtf8() + " --command -- python train.py")
+                               << "Submit";
         QTest::newRow("template-v1.json") << readFile(sourcePath("tests/samples/template-v1.json")) << "Submit";
         for (const char *name : {"submarine-experiment.json", "two-claims.yaml", "foreign-job.yaml"})
             QTest::newRow(name) << readFile(sourcePath("tests/samples/") + name) << "Create";
@@ -121,6 +126,35 @@ private slots:
         const QString fromCommandLine = objectsIn(space);
         QVERIFY(fromCommandLine != before);
         QCOMPARE(fromWindow.split('\n'), fromCommandLine.split('\n'));
+    }
+
+    void theyAgreeOnAPipelinesTensorBoards()
+    {
+        const QString file = sourcePath("tests/samples/ui-metadata-volume.json");
+        const auto whenMade = [](const TestNamespace &space) {
+            return eventually([&space] { return !space.names("jobs,deployments").isEmpty(); }) ? objectsIn(space)
+                                                                                               : QString();
+        };
+        const QString local = sourcePath("tests/samples/ui-metadata-local-path.json");
+        const Outcome refused = runGpuperch("tensorboard -f " + local);
+        VERIFY_STATUS(refused, 2);
+        QString fromWindow;
+        {
+            const TestNamespace space;
+            prepare(space);
+            Desktop::forgetSettings();
+            const Desktop desktop;
+            dropFile(desktop.window(), local);
+            VERIFY_SHOWS(desktop.window(), refused.err.section(".json: ", 1).trimmed());
+            dropFile(desktop.window(), file);
+            click(dialogOf(desktop.window()), "Open");
+            fromWindow = whenMade(space);
+        }
+        const TestNamespace space;
+        prepare(space);
+        const Process command(gpuperchPath(), {"tensorboard", "-f", file});
+        VERIFY_CONTAINS(fromWindow, "run-12");
+        QCOMPARE(fromWindow.split('\n'), whenMade(space).split('\n'));
     }
 };
 

@@ -8,6 +8,7 @@
 #include <QDir>
 #include <QScreen>
 #include <QTabWidget>
+#include <QTemporaryDir>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -23,9 +24,9 @@ class ScreenshotsTest : public QObject
              {std::pair{Appearance::Dark, "-dark.png"}, {Appearance::Light, ".png"}}) {
             Theme::apply(appearance);
             QTest::qWait(1500);
+            QVERIFY(window->grab().save(QDir(qEnvironmentVariable("SCREENSHOTS")).filePath(name + suffix)));
             QVERIFY2(window->width() <= 1280 && window->height() <= 720,
                      qUtf8Printable(name + " does not fit 1280 × 720"));
-            QVERIFY(window->grab().save(QDir(qEnvironmentVariable("SCREENSHOTS")).filePath(name + suffix)));
         }
     }
 
@@ -56,15 +57,16 @@ private slots:
     void runs()
     {
         const TestNamespace space;
-        const QString folder = QDir::home().filePath("spirals");
+        const QTemporaryDir project(QDir::temp().filePath("spirals-XXXXXX"));
+        const QString folder = project.path();
         VERIFY_STATUS(runGpuperch("demo project " + folder), 0);
-        writeFile("spirals/.env", "TOKEN=1");
-        writeFile("spirals/.venv/pyvenv.cfg", {});
+        writeFile(folder + "/.env", "TOKEN=1");
+        writeFile(folder + "/.venv/pyvenv.cfg", {});
         VERIFY_STATUS(runGpuperch("run rates --code " + folder
                                   + " --sweep LR=0.01,0.03,0.1,0.3,1,nan -d -- python train.py --lr '$LR'"),
                       0);
         VERIFY_STATUS(runGpuperch("wait sweep/rates"), 0);
-        writeFile("spirals/model.py", readFile(folder + "/model.py").replace("HIDDEN = 48", "HIDDEN = 96"));
+        writeFile(folder + "/model.py", readFile(folder + "/model.py").replace("HIDDEN = 48", "HIDDEN = 96"));
         VERIFY_STATUS(
             runGpuperch("run wider --code " + folder + " -e LR=0.3 -d -- python train.py --lr '$(LR)' --steps 9000"),
             0);
@@ -83,6 +85,7 @@ private slots:
         take(window, "results-parameters");
         selectRow(window, "wider");
         pane->setCurrentIndex(2);
+        VERIFY_SHOWS(window, "+HIDDEN");
         take(window, "results-differences");
         click(window, "Jobs");
         desktop.select("wider");

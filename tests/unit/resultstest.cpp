@@ -51,6 +51,7 @@ private slots:
                         {"layers", "2 4"},
                         {"model.depth", "3"},
                         {"api-key", "REDACTED"}}));
+        QCOMPARE(paramsOf({"t.py", "--lr=$(LR)"}, {{"LR", "0.1"}}).value("lr"), "0.1");
         QCOMPARE(paramsOf({"sh", "-c", "cd src && python t.py --lr $LR --note 'a b' >log"}, {{"LR", "0.1"}}),
                  Texts({{"LR", "0.1"}, {"lr", "0.1"}, {"note", "a b"}}));
     }

@@ -58,7 +58,7 @@ void paintSparkline(QPainter *painter, const QRect &area, const LossCurve &curve
 
     // The same room for most values, so that those of a column line up.
     const QFontMetrics metrics = painter->fontMetrics();
-    const int textWidth = std::max(metrics.horizontalAdvance(u"0.0000"_s), metrics.horizontalAdvance(curve.text()));
+    const int textWidth = std::max(metrics.horizontalAdvance(u"0.0000"_s), metrics.horizontalAdvance(curve.text())) + 1;
     QRect textArea = area;
     if (const int width = area.width() - textWidth - sparkMarkWidth - 4; width >= leastSparkWidth) {
         const double middle = QRectF(area).center().y();

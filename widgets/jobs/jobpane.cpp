@@ -69,14 +69,21 @@ void JobPane::setJobs(const QList<JobPtr> &jobs)
 QWidget *JobPane::makeButtons(const JobActions &actions)
 {
     QHBoxLayout *buttons = row({}, 2);
-    for (const JobActions::Id id : {JobActions::ShowSweep, JobActions::Suspend, JobActions::Resume,
-                                    JobActions::RunEdited, JobActions::RunAgain, JobActions::Clone})
-        buttons->addWidget(makeActionButton(actions.action(id), role::flat));
+    const auto buttonFor = [&actions](JobActions::Id id) { return makeActionButton(actions.action(id), role::flat); };
+    for (const JobActions::Id id :
+         {JobActions::ShowSweep, JobActions::Suspend, JobActions::Resume, JobActions::RunEdited})
+        buttons->addWidget(buttonFor(id));
+    // There is no room for all three, so a run has these two only in the menu.
+    QWidget *copies = fill(new QWidget, row({buttonFor(JobActions::RunAgain), buttonFor(JobActions::Clone)}, 2));
+    const QAction *edited = actions.action(JobActions::RunEdited);
+    connect(edited, &QAction::visibleChanged, copies, [copies, edited] { copies->setHidden(edited->isVisible()); });
+    buttons->addWidget(copies);
     QPushButton *more = makeIconButton(u"three-dots"_s, Tr::tr("More actions"));
     more->setMenu(new QMenu(more));
     more->menu()->setToolTipsVisible(true);
-    for (const JobActions::Id id : {JobActions::OpenInEditor, JobActions::OpenPort, JobActions::SaveTemplate,
-                                    JobActions::SetLogDir, JobActions::CopyName})
+    for (const JobActions::Id id :
+         {JobActions::RunAgain, JobActions::Clone, JobActions::OpenInEditor, JobActions::OpenPort,
+          JobActions::SaveTemplate, JobActions::SetLogDir, JobActions::CopyName})
         more->menu()->addAction(actions.action(id));
     buttons->addWidget(more);
     return fill(new QWidget, buttons, 12, 4);

@@ -159,8 +159,7 @@ void QueuesPage::refresh()
 void QueuesPage::showQueues()
 {
     const Occupancy &occupancy = *m_occupancy;
-    const QueueView view =
-        withWaiters(occupancy.queues(), occupancy.fleet(), occupancy.jobs().jobsById(), occupancy.nameSpace());
+    const QueueView view = occupancy.queuesWithWaiters();
     m_feedNotice->present({view.status.error ? Tone::Waiting : Tone::Neutral, view.caveats.join(u' ')});
     const QString capacity = capacityText(occupancy.accounts().resources);
     m_capacity->setText(!occupancy.fleet().nodes ? Tr::tr("Unknown: you may not list nodes")

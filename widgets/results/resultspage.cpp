@@ -108,7 +108,7 @@ QLayout *ResultsPage::makeToolbar()
         m_table->setFilter(text);
         refresh();
     });
-    QPushButton *scalars = makeButton(Tr::tr("Scalars"));
+    QPushButton *scalars = makeButton(Tr::tr("Scalars"), {}, icon(u"muted/chevron-down"_s));
     scalars->setMenu(new QMenu(scalars));
     connect(scalars->menu(), &QMenu::aboutToShow, this, [this, scalars] { offerMetrics(scalars->menu()); });
     QPushButton *reload = makeIconButton(u"arrow-clockwise"_s, Tr::tr("Read the runs again"));

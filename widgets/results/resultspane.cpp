@@ -95,7 +95,6 @@ ResultsPane::ResultsPane(const ResultsTable &table)
       m_noDiff(new Placeholder),
       m_diffPages(new QStackedWidget)
 {
-    setObjectName("jobPane");
     tabBar()->setFocusPolicy(Qt::TabFocus);
     tabBar()->setAccessibleName(Tr::tr("Comparisons"));
     m_diff->setAccessibleName(Tr::tr("Differences"));

@@ -154,7 +154,7 @@ void ResultsTable::fitColumns()
     for (int column = 0; column < m_model.columnCount(); ++column) {
         const int wanted = std::max(sizeHintForColumn(column) + (column == 1 ? pillRoom : 0),
                                     horizontalHeader()->sectionSizeHint(column));
-        widths.append({std::clamp(wanted, column == 0 ? 180 : 60, column == 0 ? 300 : 200), column == 0 ? 3 : 1});
+        widths.append({std::clamp(wanted, column == 0 ? 140 : 50, column == 0 ? 300 : 200), column == 0 ? 3 : 1});
     }
     if (!widths.isEmpty())
         shareWidth(this, widths);

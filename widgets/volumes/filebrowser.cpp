@@ -41,7 +41,7 @@ FileBrowser::FileBrowser(std::shared_ptr<Cluster> cluster, Start start)
       m_progress(new QProgressBar),
       m_table(new RowTable({{Tr::tr("Name"), 160, 1},
                             {Tr::tr("Size"), 100, 0, RowTable::Column::Secondary},
-                            {Tr::tr("Modified"), 150, 0, RowTable::Column::Secondary}})),
+                            {Tr::tr("Modified"), 175, 0, RowTable::Column::Secondary}})),
       m_placeholder(new Placeholder),
       m_list(new QStackedWidget),
       m_preview(new FilePreview),

@@ -3,7 +3,6 @@
 #include "base/plainlog.h"
 #include "base/text.h"
 #include "widgets/look/controls.h"
-#include "widgets/look/placeholder.h"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -64,11 +63,13 @@ private:
     QImage m_image;
 };
 
-FilePreview::FilePreview() : m_placeholder(new Placeholder), m_text(makeCodeView()), m_picture(new Picture)
+FilePreview::FilePreview() : m_remark(makeParagraph({}, role::muted)), m_text(makeCodeView()), m_picture(new Picture)
 {
     m_text->setAccessibleName(Tr::tr("Preview"));
-    setContentsMargins(10, 4, 4, 4);
-    addWidget(m_placeholder);
+    m_text->document()->setDocumentMargin(10);
+    m_remark->setAlignment(Qt::AlignCenter);
+    setMinimumWidth(200);
+    addWidget(m_remark);
     addWidget(m_text);
     addWidget(m_picture);
 }
@@ -77,11 +78,11 @@ void FilePreview::load(FileSession &session, const QString &path, qint64 size, Q
 {
     const QByteArray format = size <= maxPictureBytes ? pictureFormatOf(path) : QByteArray();
     const qint64 limit = format.isEmpty() ? maxPreviewTextBytes : maxPictureBytes;
-    m_placeholder->present({.isBusy = true});
-    setCurrentWidget(m_placeholder);
+    m_remark->setText(Tr::tr("Loading"));
+    setCurrentWidget(m_remark);
     const auto take = [=, this](const Result<QByteArray> &start) {
         if (!start) {
-            m_placeholder->present({Tr::tr("No preview"), start.error().message});
+            m_remark->setText(start.error().message);
         } else if (const QImage image = format.isEmpty() ? QImage() : pictureIn(*start, format); !image.isNull()) {
             m_picture->setImage(image);
             setCurrentWidget(m_picture);
@@ -96,9 +97,8 @@ void FilePreview::load(FileSession &session, const QString &path, qint64 size, Q
 void FilePreview::showText(const QByteArray &start, bool isWhole)
 {
     if (start.isEmpty() || start.contains('\0')) {
-        m_placeholder->present({Tr::tr("No preview"),
-                                start.isEmpty() ? Tr::tr("The file is empty.")
-                                                : Tr::tr("It is neither text nor a picture. Download it to open it.")});
+        m_remark->setText(start.isEmpty() ? Tr::tr("The file is empty.")
+                                          : Tr::tr("It is neither text nor a picture. Download it to open it."));
         return;
     }
     m_text->setPlainText(plainLog(start, 2 * maxPreviewTextBytes)

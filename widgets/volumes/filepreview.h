@@ -4,11 +4,10 @@
 
 #include <QStackedWidget>
 
+class QLabel;
 class QPlainTextEdit;
 
 namespace gpuperch {
-
-class Placeholder;
 
 /// Shows the start of a remote text file as plain text, or a picture.
 class FilePreview : public QStackedWidget
@@ -24,7 +23,7 @@ private:
 
     void showText(const QByteArray &start, bool isWhole);
 
-    Placeholder *m_placeholder;
+    QLabel *m_remark;
     QPlainTextEdit *m_text;
     Picture *m_picture;
 };

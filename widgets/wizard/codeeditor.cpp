@@ -77,6 +77,13 @@ public:
     }
 
 private:
+    [[nodiscard]] bool isFilledFrom(SubmitLine line) const
+    {
+        line.spec.name = m_draft.spec().name;
+        line.spec.nameSpace = m_draft.spec().nameSpace;
+        return commandFor(line.spec) == commandFor(m_draft.spec());
+    }
+
     void survey()
     {
         m_task = std::make_unique<QObject>();
@@ -92,7 +99,8 @@ private:
             m_task.get(), [code = m_surveyed] { return surveyFolder(code); },
             [this](const Result<FolderSurvey> &found) {
                 Content content = accountOf(found);
-                if (const auto project = lineOfProject(m_surveyed.folder); project && *project)
+                if (const auto project = lineOfProject(m_surveyed.folder);
+                    project && *project && !isFilledFrom(**project))
                     content.offers = {{Tr::tr("Fill the pages from gpuperch.yaml"),
                                        [this, line = **project] { m_draft.fillFrom(line); }}};
                 present(content);

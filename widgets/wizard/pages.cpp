@@ -48,7 +48,9 @@ void addCommand(FormPage *page, Draft &draft)
                                                  : commandFromText(unread).has_value());
     });
     page->add({{Field::Command, Tr::tr("Command"), editor}})->layout()->addWidget(asArguments);
-    asArguments->setVisible(usesEntrypoint);
+    follow(draft, asArguments, [=, &draft] {
+        asArguments->setVisible(usesEntrypoint && (!draft.spec().isRun() || asArguments->isChecked()));
+    });
 }
 
 FormPage *imagePage(Draft &draft, const QStringList &namespaces)
@@ -60,10 +62,15 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
                 suggestingEditor(draft, bind(&JobSpec::nameSpace), [namespaces] { return namespaces; })}});
     addCodeEditor(page, draft);
     const auto images = [&draft] { return draft.facts().site.images; };
-    page->add({{Field::Image, Tr::tr("Image"),
-                suggestingEditor(draft, bind(&JobSpec::image), images,
-                                 draft.capabilities().needsImage ? u"registry.example/team/model:1.0"_s
-                                                                 : Tr::tr("None: a plain command on the node"))}});
+    QComboBox *image = suggestingEditor(draft, bind(&JobSpec::image), images);
+    follow(draft, image, [image, &draft] {
+        const QString ofSite = draft.spec().isRun() ? draft.plan().resolved.image : QString();
+        image->lineEdit()->setPlaceholderText(!ofSite.isEmpty() ? ofSite
+                                              : draft.capabilities().needsImage
+                                                  ? u"registry.example/team/model:1.0"_s
+                                                  : Tr::tr("None: a plain command on the node"));
+    });
+    page->add({{Field::Image, Tr::tr("Image"), image}});
     addCommand(page, draft);
     QLineEdit *workingDir = lineEditor(draft, bind(&JobSpec::workingDir));
     follow(draft, workingDir, [workingDir, &draft] {

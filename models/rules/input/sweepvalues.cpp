@@ -81,9 +81,14 @@ QStringList withVariablesShown(QStringList words, const QMap<QString, QString> &
     static const QRegularExpression piece(uR"re(\\.|"(?:[^"\\]++|\\.)*+"|'[^']*+'|[^\\"']++|.)re"_s,
                                           QRegularExpression::DotMatchesEverythingOption);
     const qsizetype script = scriptIndexIn(words);
-    if (script < 0)
-        return words;
     for (const auto [name, value] : variables.asKeyValueRange()) {
+        // Kubernetes puts these in itself, wherever they stand.
+        const QRegularExpression reference(uR"((?<!\$)\$\(%1\))"_s.arg(QRegularExpression::escape(name)));
+        for (QString &word : words)
+            word =
+                value.contains(redactedPassword) || !word.contains("$("_L1) ? word : word.split(reference).join(value);
+        if (script < 0)
+            continue;
         const QRegularExpression assignment(
             uR"(\b%1=|\b(for|read)\s+%1\b|\\\$\{?%1\b)"_s.arg(QRegularExpression::escape(name)));
         if (!mentionsVariable(words[script], name) || !value.contains(plainValue) || value == redactedPassword
