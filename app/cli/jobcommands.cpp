@@ -73,7 +73,7 @@ Result<void> printInventory(Invocation &invocation, Cluster &cluster, const QStr
 QList<JobPtr> withProgressRead(Invocation &invocation, Cluster &cluster, QList<JobPtr> jobs, bool asksAll)
 {
     constexpr qsizetype maxAsked = 50;
-    constexpr std::chrono::seconds patience(3);
+    constexpr std::chrono::seconds patience(2);
     QList<qsizetype> asked;
     for (qsizetype index = 0; index < jobs.size() && asked.size() < maxAsked; ++index) {
         const Job &job = *jobs[index];

@@ -24,10 +24,10 @@ _gpuperch() {
     --kubeconfig:* | --context:* | --yarn:* | -n:* | --namespace:* | -p:* | --project:*) return ;;
     *:*:-*) choices=$("$program" ${command:+"$command"} --help 2>/dev/null | grep -oE '^  (-[-a-zA-Z_]+(, )?)+' | tr -d ,) ;;
     *::*) choices=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p') ;;
-    *:demo:*) choices="up reset down" ;;
-    *:list:*) choices="jobs volumes tensorboards" ;;
+    *:demo:*) choices="up reset down project" ;;
+    *:list:*) choices="jobs runs volumes tensorboards" ;;
     *:template:*) choices="list save delete" ;;
-    *:submit:* | *:cp:* | *:gpus:* | *:queues:* | *:usage:* | *:doctor:*) return ;;
+    *:run:* | *:submit:* | *:cp:* | *:gpus:* | *:queues:* | *:usage:* | *:doctor:*) return ;;
     *) choices=$(_gpuperch_jobs "$program" "${cluster[@]}") ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")

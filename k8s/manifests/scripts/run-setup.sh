@@ -79,6 +79,7 @@ print(site.getusersitepackages() if site.ENABLE_USER_SITE else "")') || exit
     fi
   fi
   # As a file, so that shells in the job can have the same packages.
+  # shellcheck disable=SC2016 # $PATH is for those shells.
   PYTHONPATH=$PYTHONPATH "$python" -c 'import glob, os, shlex, sys
 prefix = sys.argv[1]
 sites = glob.glob(glob.escape(prefix) + "/lib*/python*/*-packages") + [os.environ["PYTHONPATH"]]

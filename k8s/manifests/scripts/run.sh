@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2034,SC2154 # It shares its variables with run-setup.sh and signals.sh.
+# shellcheck shell=sh disable=SC2034,SC2154,SC2317 # It shares its variables with two other scripts, and traps call its functions.
 # Starts a run's program in the run's folder, keeps its output there, and passes on its signals and its exit status.
 # usage: FOLDER STORE BASE REQUIREMENTS PACKAGES TITLE GPUS COMMAND...
 # TITLE is empty in a job of one pod. With no command, it waits until it is stopped.
@@ -27,7 +27,7 @@ record() {
 if [ -e "$attempts" ]; then echo "seen $(date -r "$log" +%s)" >>"$attempts"; fi
 now=$(date +%s)
 # The node mounted this folder when it took the pod, before it pulled the image.
-true >>"$log" && echo "start $(date -r $given +%s) $now $gpus" >>"$attempts" || give_up folder "Cannot write to $own."
+{ true >>"$log" && echo "start $(date -r $given +%s) $now $gpus" >>"$attempts"; } || give_up folder "Cannot write to $own."
 read -r _ _ started _ <"$attempts"
 rm -f "$own/failed$suffix"
 record null null
@@ -109,4 +109,4 @@ while [ -n "$woken" ]; do
   wait $program
   status=$?
 done
-finish $status
+finish "$status"

@@ -21,7 +21,8 @@ def pictures(count, seed):
     y, x = torch.meshgrid(torch.arange(12.0), torch.arange(12.0), indexing="ij")
     shapes = torch.stack([x, y, torch.hypot(x - 6, y - 6)])[labels]
     phase = 6 * torch.rand(count, 1, 1, generator=random)
-    return TensorDataset((torch.sin(shapes + phase) + 2 * torch.randn(count, 12, 12, generator=random))[:, None], labels)
+    noise = 2 * torch.randn(count, 12, 12, generator=random)
+    return TensorDataset((torch.sin(shapes + phase) + noise)[:, None], labels)
 
 
 parser = argparse.ArgumentParser()
