@@ -35,6 +35,9 @@ if(MOLD_PROGRAM)
     add_link_options(-fuse-ld=mold)
 endif()
 
+# Clang would instantiate nlohmann_json's serializers before base/json.h has specialised them.
+set(CMAKE_PCH_INSTANTIATE_TEMPLATES OFF)
+
 set(GPUPERCH_CORE_HEADERS
     <QCoreApplication> <QDateTime> <QHash> <QObject> <QRegularExpression>
     <QTimer> <QUrl> <algorithm> <functional> <memory> <nlohmann/json.hpp> <optional> <tl/expected.hpp>)

@@ -60,6 +60,8 @@ Result<T> withFiles(Invocation &invocation, RemotePath remote, FilePlace::Purpos
     if (outcome || hasOpened || outcome.error().kind != Error::NotFound || remote.place.kind != FilePlace::Job)
         return outcome;
     const Result<Run> run = loadRun(invocation, *connection, remote.place.name);
+    if (!run && (run.error().kind != Error::NotFound || !run.error().detail.isEmpty()))
+        return failure(run.error());
     if (!run || !run->hasFolder)
         return outcome.error().message.isEmpty() ? failure(noSuchRun(remote.place.name, connection->nameSpace))
                                                  : outcome;

@@ -83,7 +83,7 @@ Result<void> printOutputOf(Invocation &invocation, Cluster &cluster, const Run &
 {
     LogPrinter printer(false);
     const auto read = [&](QObject *owner, const auto &done) {
-        readEarlierOutput(*cluster.files(), {run.place, run.folder}, query, {}, owner,
+        readMissingOutput(*cluster.files(), {run.place, run.folder}, query, {}, owner,
                           std::bind_front(&LogPrinter::print, &printer), done);
     };
     note(Tr::tr("The job has been deleted. This is the output in its folder."));
@@ -104,8 +104,10 @@ Result<void> runLogs(Invocation &invocation)
             return failure(row.error());
         if (!row && row.error().kind == Error::NotFound && query->container.isEmpty() && !query->isPrevious
             && query->since == 0) {
-            if (const Result<Run> run = loadRun(invocation, connection, *invocation.jobName()))
-                return printOutputOf(invocation, *connection.cluster, *run, *query);
+            const Result<Run> run = loadRun(invocation, connection, *invocation.jobName());
+            if (run || run.error().kind == Error::Cancelled)
+                return run.and_then(
+                    [&](const Run &found) { return printOutputOf(invocation, *connection.cluster, found, *query); });
         }
         // Only while the name still means the job that was saved, or means none.
         const std::optional<HistoryEntry> saved =

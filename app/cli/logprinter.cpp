@@ -1,6 +1,5 @@
 #include "app/cli/logprinter.h"
 
-#include "app/cli/output.h"
 #include "base/text.h"
 
 #include <QDateTime>
@@ -19,7 +18,7 @@ void LogPrinter::print(const QList<LogPiece> &pieces)
         m_source = piece.source;
         m_isInLine = !piece.text.endsWith('\n');
     }
-    printRaw(m_isTerminal ? m_harmless.filter(text) : text);
+    m_write(m_isTerminal ? m_harmless.filter(text) : text);
 }
 
 void LogPrinter::follow(const LogStream *stream, const Callback<void> &done, const QString &label)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/output.h"
 #include "app/cli/terminaloutputfilter.h"
 #include "models/domain/logstream.h"
 #include "platform/terminal.h"
@@ -10,7 +11,9 @@ namespace gpuperch::cli {
 class LogPrinter
 {
 public:
-    explicit LogPrinter(bool hasTimes) : m_hasTimes(hasTimes) {}
+    using Writer = void (*)(const QByteArray &);
+
+    explicit LogPrinter(bool hasTimes, Writer write = printRaw) : m_hasTimes(hasTimes), m_write(write) {}
 
     void print(const QList<LogPiece> &pieces);
     /// Prints what the stream gives, after `label` if there is one, and notes why it waits. `done` is called when the
@@ -21,7 +24,8 @@ private:
     [[nodiscard]] QByteArray prefixOf(const LogPiece &piece) const;
 
     const bool m_hasTimes;
-    const bool m_isTerminal = outputGoesToTerminal();
+    const Writer m_write;
+    const bool m_isTerminal = m_write == printRaw ? outputGoesToTerminal() : errorsGoToTerminal();
     TerminalOutputFilter m_harmless;
     QString m_source;
     bool m_isInLine = false;

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/joboutput.h"
 #include "app/cli/logprinter.h"
 #include "app/cli/submission.h"
 #include "base/filenames.h"
@@ -50,7 +51,7 @@ Result<void> printFilesToSend(Invocation &invocation, const Code &code)
         for (const auto &[path, why] : survey.omissions)
             lines.append(u"  %1 (%2)"_s.arg(oneLine(shownFileName(fileNameFrom(path))), textOf(why)));
         if (!lines.isEmpty())
-            note(Tr::tr("Left out:") + u'\n' + firstLinesOf(lines, 30));
+            std::ranges::for_each((Tr::tr("Left out:") + u'\n' + firstLinesOf(lines, 30)).split(u'\n'), note);
     });
 }
 
@@ -59,7 +60,8 @@ Result<QList<JobPtr>> followRuns(Invocation &invocation, const Submitted &made)
 {
     const QList<JobRef> refs = made.receipt.runs.isEmpty() ? QList{made.receipt.job} : made.receipt.runs;
     Cluster &cluster = *made.connection.cluster;
-    LogPrinter printer(false);
+    // Standard output is for the JSON, if that is asked for.
+    LogPrinter printer(false, invocation.format == Format::Table ? printRaw : printRawError);
     QStringList names;
     qsizetype open = refs.size() + 1;
     QList<JobPtr> ended;
@@ -134,7 +136,7 @@ Result<void> submitAndFollow(Invocation &invocation, Order order)
     if (!jobs && jobs.error().kind == Error::Cancelled) {
         const bool isSweep = !made->receipt.runs.isEmpty();
         const QString name = isSweep ? "sweep/"_L1 + made->planned.request.spec.name : made->receipt.job.name;
-        note(Tr::tr("\n%1 goes on. Follow it with “gpuperch %2 %1”, or end it with “gpuperch delete %1”.")
+        note(Tr::tr("%1 goes on. Follow it with “gpuperch %2 %1”, or end it with “gpuperch delete %1”.")
                  .arg(name, isSweep ? u"wait"_s : u"logs -f"_s));
     }
     if (!jobs)
@@ -148,6 +150,8 @@ Result<void> submitAndFollow(Invocation &invocation, Order order)
             return submitAndFollow(invocation, order);
         });
     }
+    if (invocation.format != Format::Table)
+        printObjects(invocation.format, made->receipt.objects, {});
     invocation.exitStatus = reportFailures(*jobs);
     return {};
 }

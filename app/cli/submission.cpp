@@ -12,6 +12,7 @@
 #include "models/formats/imports/templateformat.h"
 #include "models/rules/capacity/forecast.h"
 #include "models/rules/input/logdir.h"
+#include "models/rules/input/runfolder.h"
 #include "models/storage/templates.h"
 #include "models/storage/userdata.h"
 
@@ -48,6 +49,8 @@ void reportProblem(const JobSpec &spec, const Problem &problem)
         fix.apply(fixed);
         if (problem.field == Field::Output)
             noteAnswer(fix.label, spec, fixed);
+        else if (fixed.logDir.isEmpty() && !spec.logDir.isEmpty() && spec.isRun())
+            note(Tr::tr("  Try: --tensorboard in place of --logdir, for the logs in the run's own folder"));
         else if (fixed.logDir.isEmpty() && !spec.logDir.isEmpty())
             note(Tr::tr("  Try: --tensorboard in place of --logdir, for a new folder in %1")
                      .arg(effectiveLogDir(fixed).section(u'/', 0, -2)));
@@ -197,9 +200,11 @@ Result<Submitted> submitOrder(Invocation &invocation, const Order &order, Submit
     SubmitRequest request = order.request;
     if (request.manifest)
         request.manifest->demandsNamespace = false;
-    // The site may have an image for runs.
+    // The site may have an image and a volume for runs.
     if (request.spec.isRun() && request.spec.image.isEmpty())
         request.spec.image = u"image"_s;
+    if (request.spec.isRun() && runVolumeIndex(request.spec) < 0)
+        request.spec.logDir.clear();
     const PlannedRequest trial = plannedOffline(invocation, request, u"default"_s);
     if (!trial.plan.isAcceptable())
         return failure(accept(trial).error());

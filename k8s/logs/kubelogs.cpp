@@ -137,8 +137,8 @@ private:
         const QString why = job.state == JobState::Suspended ? Tr::tr("The job is suspended.") : job.message;
         if (m_fault && !isAnyToCome)
             finish(failure(*m_fault));
-        else if (follows() && !isAnyToCome && mayGetPods && job.state == JobState::Running
-                 && job.reason == Reason::None)
+        else if (follows() && !isAnyToCome && mayGetPods && job.reason == Reason::None
+                 && (job.state == JobState::Running || (m_hasGiven && why.isEmpty())))
             setWaiting({});
         else if (follows() && (isAnyToCome || mayGetPods))
             setWaiting(!why.isEmpty() || job.state == JobState::Running ? why

@@ -47,7 +47,7 @@ void removeKeys(Json &object, const char *path, std::initializer_list<QLatin1Str
 // The same as Replica::title or, where that is the pod's name, as that.
 QString titleOf(const Json &pod, const QString &operatorRole, const JobSpec &spec)
 {
-    if (spec.podCount() == 1)
+    if (spec.podCount() == 1 && spec.extras.completions.toInt() <= 1)
         return {};
     if (const QString role = labelOf(pod, label::role); !role.isEmpty())
         return role + "-$(JOB_COMPLETION_INDEX)"_L1;

@@ -111,7 +111,7 @@ void KubeFiles::openAmong(const Opening &opening, const Json &job, HelperMount w
     }
     const auto running =
         std::ranges::find_if(pods, [&wanted](const Json &pod) { return !containerWith(wanted, pod).isEmpty(); });
-    if (running == pods.end()) {
+    if (running == pods.end() || !opening.place.user.isEmpty()) {
         openHelper(opening, wanted);
         return;
     }
@@ -165,9 +165,13 @@ void KubeFiles::openRunVolume(const Opening &opening)
     });
 }
 
-void KubeFiles::openHelper(const Opening &opening, const HelperMount &wanted)
+void KubeFiles::openHelper(const Opening &opening, HelperMount wanted)
 {
     const FilePlace &place = opening.place;
+    if (!place.user.isEmpty()) {
+        setAt(wanted.lender, "securityContext.runAsUser", place.user.toLongLong());
+        takeMember(wanted.lender, "containers");
+    }
     if (place.purpose == FilePlace::Glancing || !m_mayWrite) {
         const Error refusal{Error::Incompatible,
                             m_mayWrite

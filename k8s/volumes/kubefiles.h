@@ -30,7 +30,7 @@ private:
     void openAmong(const Opening &opening, const Json &job, HelperMount wanted, const QList<Json> &pods);
     void awaitOwnPod(const Opening &opening);
     void openRunVolume(const Opening &opening);
-    void openHelper(const Opening &opening, const HelperMount &wanted);
+    void openHelper(const Opening &opening, HelperMount wanted);
 
     ApiClient &m_client;
     Cache &m_cache;

@@ -87,8 +87,9 @@ void PodFiles::list(const QString &folder, QObject *owner, Callback<QList<Remote
 {
     const QByteArray word = shellWord(m_host.pathFor(folder));
     // A file that goes between find's look and stat's is no fault. ls says why a folder cannot be read.
-    const QByteArray script = demandingExistence(word, folder) + m_host.confinement(word) + "echo 0\n[ -d " + word
-                              + " ] || { stat -c '" + listingFormat + ".' " + word + "; return; }\ncd " + word
+    const QByteArray script = demandingExistence(word, folder.isEmpty() ? fileNameFrom(m_host.pathFor(folder)) : folder)
+                              + m_host.confinement(word) + "echo 0\n[ -d " + word + " ] || { stat -c '" + listingFormat
+                              + ".' " + word + "; return; }\ncd " + word
                               + " || return\n[ -r . ] || ls || return\nfind . -maxdepth 1 -exec stat -c '"
                               + listingFormat + "%n' {} + 2>/dev/null || :";
     const auto work = [script, allowed = checkPath(folder, false),

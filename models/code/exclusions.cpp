@@ -10,6 +10,7 @@ namespace gpuperch {
 
 namespace {
 
+constexpr qint64 smallestKeyBytes = 32;
 constexpr qint64 largestKeyBytes = 32 * 1024;
 
 bool isAmong(const QByteArray &name, std::initializer_list<QByteArrayView> names)
@@ -20,7 +21,8 @@ bool isAmong(const QByteArray &name, std::initializer_list<QByteArrayView> names
 Exclusion exclusionOfFolder(const QByteArray &path, const QByteArray &name)
 {
     const auto holds = [&path](const char *inner) { return localPathType(path + '/' + inner) != PathType::Absent; };
-    if (holds("pyvenv.cfg") || holds("conda-meta") || name == "venv")
+    const bool looksLikeOne = name == "venv" && !holds("__init__.py") && (holds("bin") || holds("lib") || holds("Lib"));
+    if (holds("pyvenv.cfg") || holds("conda-meta") || looksLikeOne)
         return Exclusion::Environment;
     if (isAmong(name, {"__pycache__", ".cache", ".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache",
                        ".nox", ".tox", "node_modules"})
@@ -29,20 +31,20 @@ Exclusion exclusionOfFolder(const QByteArray &path, const QByteArray &name)
     return isAmong(name, {".aws", ".gnupg", ".kube", ".ssh"}) ? Exclusion::Secret : Exclusion::None;
 }
 
-// Source files are not looked into: one that names such a line handles keys, and is none.
+// Of a source file only the start counts: one that has such a line further down handles keys, and is none.
 bool isPrivateKey(const QByteArray &path, const QByteArray &ending, qint64 size)
 {
     static const QRegularExpression key(
-        uR"((^|")-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File|^\s*client-key-data:\s*\S)"_s,
+        uR"((^\s*|")-----BEGIN [A-Z ]*PRIVATE KEY|^PuTTY-User-Key-File|^\s*client-key-data:\s*\S)"_s,
         QRegularExpression::MultilineOption);
     if (isAmong(ending, {"key", "p12", "pfx", "ppk"}))
         return true;
     QFile file;
-    if (size > largestKeyBytes
-        || !isAmong(ending, {"", "asc", "bak", "json", "old", "p8", "pem", "priv", "txt", "yaml", "yml"})
-        || !openLocal(file, path))
+    if (size > largestKeyBytes || size < smallestKeyBytes || !openLocal(file, path))
         return false;
-    const QString text = QString::fromLatin1(file.read(largestKeyBytes));
+    const bool isData = isAmong(ending, {"", "asc", "bak", "json", "old", "p8", "pem", "priv", "txt", "yaml", "yml"});
+    const QString text =
+        QString::fromLatin1(isData ? file.read(largestKeyBytes) : file.readLine(smallestKeyBytes + 16));
     return text.contains(key) || (ending == "pem" && !text.contains("-----BEGIN "_L1));
 }
 
@@ -63,8 +65,10 @@ Exclusion builtInExclusionOf(const QByteArray &path, const FileEntry &entry)
     if (name.contains(".tfevents."))
         return Exclusion::Curves;
     const bool isExample = isAmong(ending, {"dist", "example", "sample", "template"});
-    if (isAmong(name, {".env", ".git-credentials", ".netrc", ".pypirc", "id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"})
+    if (isAmong(name, {".env", ".envrc", ".git-credentials", ".netrc", ".pypirc", "id_dsa", "id_ecdsa", "id_ed25519",
+                       "id_rsa"})
         || (name.startsWith(".env.") && !isExample)
+        || (ending == "env" && !name.startsWith("example") && !name.startsWith("sample"))
         || (entry.kind == FileEntry::File && isPrivateKey(path, ending, entry.size)))
         return Exclusion::Secret;
     return Exclusion::None;

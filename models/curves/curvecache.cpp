@@ -263,12 +263,19 @@ ScalarPoints CurveCache::pointsOf(const QString &source, const ScalarKey &key, c
                 {source, key.run, key.tag});
     points.reserve(size.next() ? size.value(0).toLongLong() / qsizetype{sizeof(ScalarPoint)} : 0);
     // A file without this tag has one row, for its restart.
-    QSqlQuery rows =
-        execute("SELECT files.id, startedAt, restartStep, chunks.id FROM files LEFT JOIN chunks ON file = files.id AND "
-                "tag = ? WHERE source = ? AND run = ? ORDER BY startedAt, path, chunks.id",
-                {key.tag, source, key.run});
+    QSqlQuery rows = execute(
+        "SELECT files.id, startedAt, restartStep, chunks.id, path FROM files LEFT JOIN chunks ON file = files.id AND "
+        "tag = ? WHERE source = ? AND run = ? ORDER BY startedAt, path, chunks.id",
+        {key.tag, source, key.run});
+    const bool hasNamedFiles =
+        !window.jobName.isEmpty() && std::ranges::any_of(filesOf(source), [&window](const File &file) {
+            return window.isNamedForJob(file.path);
+        });
     bool isFirstOfFile = true;
     for (qint64 file = 0; rows.next();) {
+        if (!(hasNamedFiles ? window.isNamedForJob(rows.value(4).toByteArray())
+                            : window.mayBeOwnFile(rows.value(1).toDouble())))
+            continue;
         if (std::exchange(file, rows.value(0).toLongLong()) != rows.value(0).toLongLong()) {
             isFirstOfFile = true;
             if (!rows.isNull(2) && window.holds(rows.value(1).toDouble()))
@@ -292,7 +299,7 @@ ScalarPoints CurveCache::pointsOf(const QString &source, const ScalarKey &key, c
 
 QList<ScalarSummary> CurveCache::summariesOf(const QString &source, const TimeWindow &window)
 {
-    const QString windowText = u"%1 %2"_s.arg(window.from, 0, 'f').arg(window.to, 0, 'f');
+    const QString windowText = u"%1 %2 "_s.arg(window.from, 0, 'f').arg(window.to, 0, 'f') + window.jobName;
     QList<ScalarSummary> summaries;
     inTransaction([&] {
         QSqlQuery stored =

@@ -4,13 +4,19 @@
 
 namespace gpuperch {
 
-/// The times between which a job wrote, for a logs directory that earlier and later jobs may share.
+/// Tells a job's own points in a logs directory that other jobs may share: by the host in an event file's name or,
+/// where none is the job's, by the times between which it ran.
 struct TimeWindow
 {
     double from = 0;
     double to = std::numeric_limits<double>::infinity();
+    QString jobName;
 
     [[nodiscard]] static TimeWindow of(const Job &job);
+    /// `to` is 0 for a job that has not ended.
+    [[nodiscard]] static TimeWindow of(const QString &jobName, const QString &logDir, qint64 from, qint64 to);
+    [[nodiscard]] bool isNamedForJob(const QByteArray &eventFile) const;
+    [[nodiscard]] bool mayBeOwnFile(double startedAt) const;
     [[nodiscard]] bool holds(double time) const { return time >= from && time <= to; }
 };
 

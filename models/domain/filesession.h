@@ -33,6 +33,7 @@ struct FilePlace
     Purpose purpose = Copying;
     QString jobKind; ///< As in JobRef::kind.
     std::shared_ptr<const JobSpec> run;
+    QString user; ///< If set, a helper pod with this user ID is used.
 
     [[nodiscard]] static FilePlace of(const JobRef &job, const QString &path, Purpose purpose);
     [[nodiscard]] static FilePlace ofRuns(const JobSpec &run, Purpose purpose);

@@ -48,7 +48,7 @@ Result<qint64> startOfPart(RemoteShell &shell, const OutputRange &file, const Lo
 {
     if (part.start || part.text.isEmpty())
         return std::min(part.start.value_or(file.to), file.to);
-    const qint64 from = std::max<qint64>(file.to - part.text.size() - 4 * outputChunkBytes, 0);
+    const qint64 from = std::max<qint64>(file.to - part.text.size() - 8 * outputChunkBytes, 0);
     return shell.ask(readingScript(file.path, from, file.to - from)).map([&](const QByteArray &end) {
         const qsizetype place = end.lastIndexOf(part.text);
         return place < 0 ? file.to : from + place;
@@ -58,6 +58,10 @@ Result<qint64> startOfPart(RemoteShell &shell, const OutputRange &file, const Lo
 Result<void> narrow(RemoteShell &shell, OutputRange &range, const LoggedPart &part, int tailLines)
 {
     return startOfPart(shell, range, part).and_then([&](qint64 start) -> Result<void> {
+        if (part.isFollowed) {
+            range.from = std::min<qint64>(start + part.text.size(), range.to);
+            return {};
+        }
         range.to = start;
         if (tailLines < 0)
             return {};
@@ -81,7 +85,7 @@ QList<LogPiece> linesOf(const QString &source, const QByteArray &text)
     return pieces;
 }
 
-/// One call of readEarlierOutput(). It deletes itself when it has reported.
+/// One call of readMissingOutput(). It deletes itself when it has reported.
 class OutputReading : public Steps
 {
 public:
@@ -111,6 +115,8 @@ private:
         const auto work = [path = m_folder.path, query = m_query,
                            parts = m_parts](RemoteShell &shell) -> Result<QList<OutputRange>> {
             Result<QList<OutputRange>> ranges = outputFilesIn(shell, path, query.replica);
+            if (ranges && std::ranges::any_of(parts, &LoggedPart::isFollowed))
+                ranges->removeIf([&parts](const OutputRange &range) { return !parts.contains(range.source); });
             if (ranges && ranges->isEmpty())
                 return failure({Error::NotFound, Tr::tr("%1 has no output.").arg(path)});
             for (qsizetype index = 0; ranges && index < ranges->size(); ++index) {
@@ -153,7 +159,7 @@ private:
 
 } // namespace
 
-void readEarlierOutput(Files &files, const RunFolder &folder, const LogQuery &query,
+void readMissingOutput(Files &files, const RunFolder &folder, const LogQuery &query,
                        const QMap<QString, LoggedPart> &parts, QObject *owner, const LogReader::PieceHandler &onPieces,
                        const Callback<QMap<QString, qint64>> &done)
 {

@@ -8,6 +8,22 @@ namespace gpuperch {
 
 namespace {
 
+/// Returns the row that follows `before`, where `now` is null if the job has gone. One that is to be deleted as soon as
+/// it has finished is never seen to have finished, so its pods tell how it went.
+JobPtr successorOf(const Job &before, const JobPtr &now)
+{
+    if (now && now->progress.state != JobState::Deleting)
+        return now;
+    Job last = before;
+    last.progress = {JobState::Deleting, Reason::None, Tr::tr("It has been deleted.")};
+    const auto hasExited = [](const Replica &replica) { return replica.containers.value(0).hasEnded; };
+    if (now && now->finishedAt > 0 && !now->replicas.isEmpty())
+        last.replicas = now->replicas;
+    if ((!now || now->finishedAt > 0) && !last.replicas.isEmpty() && std::ranges::all_of(last.replicas, hasExited))
+        last.progress = {exitStatusOfFailed(last) ? JobState::Failed : JobState::Succeeded};
+    return std::make_shared<const Job>(last);
+}
+
 /// One call of waitForJobs(). It deletes itself when it has reported.
 class JobsWait : public JobStore
 {
@@ -57,9 +73,7 @@ private:
         for (JobPtr &job : m_jobs) {
             if (isSettled(job))
                 continue;
-            Job gone = *job;
-            gone.progress = {JobState::Deleting, Reason::None, Tr::tr("It has been deleted.")};
-            job = jobsById().value(job->id, std::make_shared<const Job>(gone));
+            job = successorOf(*job, jobsById().value(job->id));
         }
         m_onChange(m_jobs);
         if (std::ranges::all_of(m_jobs, std::bind_front(&JobsWait::isSettled, this)))

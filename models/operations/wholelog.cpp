@@ -42,6 +42,8 @@ private:
         m_hasBegun = true;
         LogQuery present = m_query;
         present.follows = false;
+        // One of the lines may be the note of its end.
+        present.tailLines += present.tailLines > 0 && !m_job.runDir.isEmpty() ? 1 : 0;
         const LogStream *stream = m_logs->open(m_job.ref(), present, this);
         connect(stream, &LogStream::received, this, [this](const QList<LogPiece> &pieces) { m_live += pieces; });
         connect(stream, &LogStream::finished, this, then);
@@ -76,26 +78,42 @@ private:
             parts[piece.source].text += piece.text;
         for (const LogPiece &piece : std::as_const(m_live))
             parts[piece.source].start = notes.startOf(piece.source);
-        if (outcome && isWhole(parts)) {
+        // The file has all of an attempt whose log has lost its end.
+        const QStringList cutShort = m_job.progress.state > JobState::Running ? notes.openEnds().keys() : QStringList();
+        for (const QString &source : cutShort)
+            parts.remove(source);
+        if (outcome && cutShort.isEmpty() && isWhole(parts)) {
             merge(outcome, false);
             return;
         }
+        readFiles(parts, [=, this](const QMap<QString, qint64> &covered) {
+            for (const auto [source, bytes] : covered.asKeyValueRange()) {
+                m_notes.markAsRead(source, bytes);
+                if (bytes > 0 && cutShort.contains(source))
+                    m_replacedSources.append(source);
+            }
+            // A node that does not answer has nothing that the files lack.
+            merge(covered.isEmpty() ? outcome : Result<void>(), covered.isEmpty() && !m_hasEarlierLines);
+        });
+    }
+
+    /// `then` gets no sources if the files cannot be read.
+    void readFiles(const QMap<QString, LoggedPart> &parts,
+                   const std::function<void(const QMap<QString, qint64> &)> &then)
+    {
         const auto onPieces = [this](const QList<LogPiece> &pieces) {
             m_hasEarlierLines = true;
             emit received(pieces);
         };
         const RunFolder folder{FilePlace::of(m_job.ref(), m_job.runDir, FilePlace::Reading), m_job.runDir};
-        readEarlierOutput(*m_cluster->files(), folder, m_query, parts, this, onPieces,
-                          [this, outcome](const Result<QMap<QString, qint64>> &covered) {
-                              for (const auto &[source, bytes] : covered.value_or(QMap<QString, qint64>()).toStdMap())
-                                  m_notes.markAsRead(source, bytes);
+        readMissingOutput(*m_cluster->files(), folder, m_query, parts, this, onPieces,
+                          [this, then](const Result<QMap<QString, qint64>> &covered) {
                               if (!covered && covered.error().kind != Error::NotFound)
                                   m_gap = Error{covered.error().kind,
-                                                Tr::tr("Earlier output is in %1, which cannot be read. %2")
+                                                Tr::tr("More output may be in %1, which cannot be read. %2")
                                                     .arg(m_job.runDir, covered.error().message),
                                                 covered.error().detail};
-                              // A node that does not answer has nothing that the files lack.
-                              merge(covered ? Result<void>() : outcome, !covered && !m_hasEarlierLines);
+                              then(covered.value_or(QMap<QString, qint64>()));
                           });
     }
 
@@ -111,7 +129,10 @@ private:
         expectAgain(pieces);
         pieces += withoutRepeats(std::exchange(m_live, {}));
         expectAgain(pieces);
-        give(mergedByTime(pieces, m_query.tailLines));
+        pieces.removeIf([this](const LogPiece &piece) { return m_replacedSources.contains(piece.source); });
+        // The notes are not among the lines that a tail counts.
+        if (const QList<LogPiece> shown = mergedByTime(withoutNotes(pieces), m_query.tailLines); !shown.isEmpty())
+            emit received(shown);
         if (!kept)
             emit finished(failure(kept.error()));
         else if (m_logs && m_query.follows)
@@ -141,12 +162,33 @@ private:
             readPresent(&WholeLog::addOutputFiles);
         });
         connect(stream, &LogStream::waiting, this, &LogStream::waiting);
-        connect(stream, &LogStream::finished, this, &WholeLog::finish);
+        connect(stream, &LogStream::finished, this, &WholeLog::addLostEnds);
+    }
+
+    void addLostEnds(const Result<void> &outcome)
+    {
+        QMap<QString, LoggedPart> parts;
+        const QMap<QString, QByteArray> ends =
+            m_query.follows && hasOutputFiles() ? m_notes.openEnds() : QMap<QString, QByteArray>();
+        for (const auto [source, text] : ends.asKeyValueRange())
+            parts.insert(source, {.text = text, .isFollowed = true});
+        if (m_notes.hasGap())
+            emit waiting(Tr::tr("Some lines came faster than the cluster could pass them on. The log has them when it "
+                                "is opened again."));
+        if (parts.isEmpty())
+            finish(outcome);
+        else
+            readFiles(parts, [this, outcome](const QMap<QString, qint64> &) { finish(outcome); });
+    }
+
+    [[nodiscard]] QList<LogPiece> withoutNotes(const QList<LogPiece> &pieces)
+    {
+        return m_job.runDir.isEmpty() ? pieces : m_notes.take(pieces);
     }
 
     void give(const QList<LogPiece> &pieces)
     {
-        if (const QList<LogPiece> shown = m_job.runDir.isEmpty() ? pieces : m_notes.take(pieces); !shown.isEmpty())
+        if (const QList<LogPiece> shown = withoutNotes(pieces); !shown.isEmpty())
             emit received(shown);
     }
 
@@ -193,6 +235,7 @@ private:
     QHash<QString, qint64> m_firstLive;     ///< By source, the time of the oldest line of the first reading.
     QHash<qint64, qsizetype> m_bytesToSkip; ///< By the time of their line.
     OutputNoteFilter m_notes;
+    QStringList m_replacedSources; ///< Their output files have been shown in place of their logs.
     std::optional<Error> m_gap;
     bool m_hasBegun = false;
     bool m_hasEarlierLines = false;

@@ -28,7 +28,7 @@ RunRecord recordFrom(const JobDetails &details)
                      .nameSpace = job.nameSpace,
                      .owner = job.owner,
                      .image = job.image,
-                     .command = details.command,
+                     .command = withSecretOptionsHidden(details.command),
                      .variables = details.variables,
                      .sweep = job.sweep,
                      .code = job.code,
@@ -250,23 +250,28 @@ void ResultsReader::scan(const QString &key, const Callback<void> &next)
 void ResultsReader::takeFolder(Visit &visit, Run found)
 {
     const QString ending = u'/' + found.id();
-    bool isKnown = std::ranges::any_of(m_jobs, [&ending](const JobPtr &job) { return job->runDir.endsWith(ending); });
+    bool isKnown = std::ranges::any_of(
+        m_jobs, [&](const JobPtr &job) { return job->name == found.name() && job->runDir.endsWith(ending); });
+    // A copy that continues in this folder has it too, under its own name.
     for (Run &run : m_results.runs) {
+        const bool isOwner = run.name() == found.name();
         if (!run.folder.endsWith(ending))
             continue;
-        isKnown = true;
+        isKnown |= isOwner;
         if (run.job && !std::exchange(run.hasFolder, true)) {
             run.record = found.trouble.isEmpty() ? found.record : run.record;
             run.times = withFolderTimes(found.times, *run.job);
-            run.bytes = found.bytes;
+            run.bytes = isOwner ? found.bytes : std::nullopt;
         }
     }
     if (isKnown)
         return;
-    found.place = visit.place;
+    found.place.user = std::exchange(found.place, visit.place).user;
     // The run may have had the volume at another path.
     const QString logDir = found.record.logDir.endsWith(ending + "/logs"_L1) ? QString() : found.record.logDir;
     found.curves = CurveSource::ofRun(m_cluster->context(), found.folder, logDir);
+    if (!logDir.isEmpty())
+        found.window = TimeWindow::of(found.name(), logDir, found.times.startedAt, found.times.endedAt);
     const auto means = [&found](const QString &name) { return !runsMeantBy(name, {found}).isEmpty(); };
     if (!m_query.names.isEmpty() && std::ranges::none_of(m_query.names, means))
         return;

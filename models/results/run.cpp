@@ -3,7 +3,6 @@
 #include "base/shellwords.h"
 #include "base/text.h"
 #include "models/rules/input/scriptwords.h"
-#include "models/rules/input/secrets.h"
 #include "models/rules/input/sweepvalues.h"
 
 #include <QRegularExpression>
@@ -94,12 +93,11 @@ const ScalarSummary *Run::metric(const QString &name) const
 QMap<QString, QString> paramsOf(const QStringList &command, const QMap<QString, QString> &variables)
 {
     QMap<QString, QString> params = variables;
-    for (const QStringList &words : simpleCommandsIn(withVariablesShown(command, variables))) {
+    for (const QStringList &words : simpleCommandsIn(withSecretOptionsHidden(withVariablesShown(command, variables)))) {
         const QMap<QString, QString> options = optionsIn(words);
         for (const auto [name, value] : options.asKeyValueRange()) {
-            const QString shown = shownValueOf({QString(name).replace(u'-', u'_'), value});
-            if (variables.value(name) != shown)
-                params.insert(variables.contains(name) ? "--"_L1 + name : name, shown);
+            if (variables.value(name) != value)
+                params.insert(variables.contains(name) ? "--"_L1 + name : name, value);
         }
     }
     return params;

@@ -14,6 +14,7 @@ namespace {
 constexpr auto scanScript = R"sh(
 printf '%s\0' */*/.gpuperch/run.json */*/.gpuperch/attempts* | xargs -0 grep -sH -m 20000 '' --
 printf '%s\0' */*/.gpuperch/output*.log | xargs -0 stat -c '%n:%Y' -- 2>/dev/null
+printf '%s\0' */*/.gpuperch | xargs -0 stat -c '%n/owner:%u' -- 2>/dev/null | grep -v ":$(stat -c %u /proc/self/.)\$"
 )sh";
 
 constexpr auto sizeScript = R"sh(
@@ -66,6 +67,9 @@ Result<RunScan> scanRuns(RemoteShell &shell, const QString &runsFolder, const QS
         for (const auto [path, texts] : folders.asKeyValueRange()) {
             Run run{
                 .folder = runsFolder + u'/' + path, .hasFolder = true, .times = timesIn(texts), .bytes = sizeIn(texts)};
+            // Only its owner may be able to remove it. Root is no choice where the usual user is another.
+            if (const uint owner = texts.value(u"owner"_s).trimmed().toUInt(); owner > 0)
+                run.place.user = QString::number(owner);
             if (!isRunDir(run.folder) || !texts.contains(u"run.json"_s))
                 continue;
             const Result<RunRecord> record = runRecordFrom(texts.value(u"run.json"_s));

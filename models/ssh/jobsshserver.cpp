@@ -11,6 +11,7 @@
 #include <QHostAddress>
 #include <QPointer>
 #include <QRegularExpression>
+#include <QUuid>
 
 namespace gpuperch {
 
@@ -25,6 +26,16 @@ constexpr int sshFailureStatus = 255;
 constexpr auto relayScript = R"sh(
 command -v bash >/dev/null || exec nc "$1" "$2"
 exec bash -c 'exec 3<>"/dev/tcp/$1/$2" || exit; cat <&0 >&3 & cat <&3; kill $! 2>/dev/null; :' bash "$1" "$2"
+)sh";
+
+// A container's runtime leaves a terminal's program running when its client has gone. This waits for the end of its own
+// input, and then hangs up on the session's first process, whose parent is outside the container.
+constexpr auto hangUpScript = R"sh(
+cat >/dev/null
+for file in $(grep -ls "$1" /proc/[0-9]*/environ); do
+  process=${file%/*}
+  ! grep -qs '^PPid:.0$' "$process/status" || kill -HUP "${process##*/}"
+done
 )sh";
 
 void failChannel(SshChannel *channel, const Error &error)
@@ -179,10 +190,10 @@ private:
         const SshChannel::Request &request = channel->request();
         if (request.kind == SshChannel::Request::Sftp) {
             serveFiles(channel);
+        } else if (request.terminalType) {
+            serveTerminal(channel);
         } else if (request.kind != SshChannel::Request::Tunnel) {
-            const QStringList terminal =
-                request.terminalType ? QStringList{u"env"_s, "TERM="_L1 + *request.terminalType} : QStringList();
-            execute(channel, terminal + shellCommandFor(QString::fromUtf8(request.command)));
+            execute(channel, shellCommandFor(QString::fromUtf8(request.command)));
         } else if (request.host == u"localhost" || request.host == u"127.0.0.1" || request.host == u"::1") {
             forward(channel);
         } else if (request.host.contains(hostName)) {
@@ -191,6 +202,18 @@ private:
         } else {
             channel->finish();
         }
+    }
+
+    void serveTerminal(SshChannel *channel)
+    {
+        const SshChannel::Request &request = channel->request();
+        const QString mark = "GPUPERCH_SESSION="_L1 + QUuid::createUuid().toString(QUuid::Id128);
+        execute(channel, QStringList{u"env"_s, "TERM="_L1 + request.terminalType.value_or(QString()), mark}
+                             + shellCommandFor(QString::fromUtf8(request.command)));
+        const Execution guard{{u"sh"_s, u"-c"_s, QString::fromLatin1(hangUpScript), u"sh"_s, mark},
+                              Execution::Input::Stream};
+        m_cluster.podAccess()->execute(
+            m_job.ref(), guard, channel, [](const QString &) {}, [](const Result<RemoteProcess *> &) {});
     }
 
     void execute(SshChannel *channel, const QStringList &command)

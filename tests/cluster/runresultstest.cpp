@@ -55,6 +55,25 @@ private slots:
         QVERIFY(space.names("pods").filter("tensorboard").isEmpty());
     }
 
+    void runsThatShareALogsDirectoryKeepTheirOwnResults()
+    {
+        const TestNamespace space;
+        writeFile("shared/log.py", "import os, sys\nfrom tensorboard.summary import Writer\nwriter = "
+                                   "Writer(os.environ['TENSORBOARD_LOG_DIR'])\n"
+                                   "writer.add_scalar('loss', float(sys.argv[1]), 1)\nwriter.close()\n");
+        for (const char *words : {"r -d -- python log.py 1", "r-2 -d -- python log.py 2"})
+            VERIFY_STATUS(runGpuperch("run --code " + QDir::home().filePath("shared") + " --logdir /data/shared-"
+                                      + space.name() + ' ' + words),
+                          0);
+        VERIFY_STATUS(runGpuperch("wait r r-2"), 0);
+        for (int round = 0; round < 2; ++round) {
+            const Json results = runGpuperch("results -o json").json();
+            QCOMPARE(valueAt(results, "0.metrics.loss.max"), 1);
+            QCOMPARE(valueAt(results, "1.metrics.loss.min"), 2);
+            QCOMPARE(runGpuperch("delete r r-2").status, round);
+        }
+    }
+
     void anyJobWithALogsDirectoryHasResults()
     {
         const TestNamespace space;

@@ -41,7 +41,8 @@ class RunTest : public QObject
     /// A namespace whose site defaults suggest no volume.
     static void withoutSiteVolume(const TestNamespace &space)
     {
-        VERIFY_STATUS(space.kubectl("create configmap gpuperch --from-literal version=1 --from-literal 'newJob=-g 1'"),
+        VERIFY_STATUS(space.kubectl("create configmap gpuperch --from-literal version=1 --from-literal "
+                                    "filesImage=gpuperch.local/busybox:1"),
                       0);
     }
 
@@ -158,6 +159,49 @@ private slots:
         QCOMPARE(lines.size(), 120'002);
         QVERIFY(lines.first().startsWith("1 ."));
         QCOMPARE(lines[120'000], "end");
+    }
+
+    void theEndOfTheOutputIsNeverLost()
+    {
+        const TestNamespace space;
+        writeFile("ends/group.sh", "trap : TERM; echo one; kill 0; sleep 1; printf two");
+        const Outcome signalled = runGpuperch("run --ttl-after-finish 0s" + project("ends") + "-- sh group.sh");
+        VERIFY_STATUS(signalled, 0);
+        VERIFY_CONTAINS(signalled.out, "two\n");
+
+        VERIFY_STATUS(runGpuperch("run parts --completions 2" + project("ends") + "-- echo part"), 0);
+        VERIFY_STATUS(space.kubectl("delete pods -l job-name=parts"), 0);
+        QCOMPARE(runElsewhere("logs parts").out.count("part\n"), 2);
+
+        // The file gets a line that the cluster's log lacks, and the container is killed before it can note its end.
+        writeFile("ends/cut.sh", "echo one; sleep 1; echo two >>.gpuperch/output.log; sleep 999");
+        Process cut(gpuperchPath(), wordsIn("run cut" + project("ends") + "-- sh cut.sh"));
+        QCOMPARE(cut.nextLine(), "one");
+        QVERIFY(eventually([] { return runGpuperch("exec cut -- grep two .gpuperch/output.log").status == 0; }));
+        const QString container =
+            textAt(space.get("pods -l job-name=cut"), "items.0.status.containerStatuses.0.containerID")
+                .section('/', -1);
+        VERIFY_STATUS(
+            clusterCommand({"enter", "ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "KILL", container}),
+            0);
+        QCOMPARE(cut.nextLine(), "two");
+        VERIFY_STATUS(cut.finish(), 137);
+        QCOMPARE(runElsewhere("logs cut --tail 1").out, "two\n");
+    }
+
+    void aRunOfAnotherUserCanBeRemovedInARestrictedNamespace()
+    {
+        const TestNamespace space;
+        withoutSiteVolume(space);
+        VERIFY_STATUS(
+            space.kubectl("label namespace " + space.name() + " pod-security.kubernetes.io/enforce=restricted"), 0);
+        writeFile("own/go.sh", "echo saved >checkpoint");
+        VERIFY_STATUS(runGpuperch("run own --run-as-uid 1234" + project("own") + "-- sh go.sh --api-key hunter2"), 0);
+        VERIFY_STATUS(runGpuperch("delete own"), 0);
+        VERIFY_STATUS(runGpuperch("cp own:.gpuperch/run.json " + QDir::homePath()), 0);
+        VERIFY_CONTAINS(readFile(QDir::home().filePath("run.json")), "REDACTED");
+        VERIFY_STATUS(runGpuperch("delete run/own"), 0);
+        QCOMPARE(runGpuperch("list runs -o json").json(), Json::array());
     }
 
     void requirementsAreInstalledOnceAndAFailureIsNamed()

@@ -61,6 +61,16 @@ private slots:
         VERIFY_STATUS(runGpuperch("ssh box -- sh -c 'exit 4'"), 4);
     }
 
+    void aTerminalIsHungUpWhenItsClientGoes()
+    {
+        const auto isRunning = [this] { return ssh("ps").out.contains("sleep 778"); };
+        std::optional<Process> client(std::in_place, "ssh",
+                                      QStringList{"-F", m_config, "-tt", "box.gpuperch", "sleep 778"});
+        QVERIFY(eventually([&] { return isRunning() && ssh("ps").out.contains("cat\n"); }));
+        client.reset();
+        QVERIFY(eventually(std::not_fn(isRunning)));
+    }
+
     void scpCarriesAnyBytesAndNamesBothWays()
     {
         QByteArray bytes(12'000'004, 0);

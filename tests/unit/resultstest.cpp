@@ -56,6 +56,14 @@ private slots:
                  Texts({{"LR", "0.1"}, {"lr", "0.1"}, {"note", "a b"}}));
     }
 
+    void secretOptionsAreHidden()
+    {
+        QCOMPARE(withSecretOptionsHidden({"t.py", "--api-key", "a", "--max-tokens", "5", "--token=$(T)",
+                                          "wandb.password=b", "", "x --hf-token 'c d' y"}),
+                 QStringList({"t.py", "--api-key", "REDACTED", "--max-tokens", "5", "--token=$(T)",
+                              "wandb.password=REDACTED", "", "x --hf-token REDACTED y"}));
+    }
+
     void onlyParametersThatDifferAreColumns()
     {
         QList<Run> runs{runOf("a", 1, {{"LR", "1"}, {"lr", "1"}, {"same", "x"}}),

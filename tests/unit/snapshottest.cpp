@@ -142,13 +142,15 @@ private slots:
         for (const char *path : {"train.py", ".env", ".env.local", "tools/pyvenv.cfg", "tools/lib/big.so", ".git/HEAD",
                                  "src/__pycache__/a.pyc", "src/env/gym.py", "data/set.csv"})
             writeFile(folder + '/' + path, "x");
-        writeFile(folder + "/ca.pem", "-----BEGIN CERTIFICATE-----\n");
-        writeFile(folder + "/deploy.pem",
+        writeFile(folder + "/ca.pem", "-----BEGIN CERTIFICATE-----\n" + QByteArray(64, 'A'));
+        writeFile(folder + "/src/venv/m.py", "x");
+        writeFile(folder + "/chart.yaml", "key: |\n  -----BEGIN EC " + QByteArray("PRIVATE KEY-----\n"));
+        writeFile(folder + "/deploy.ed25519",
                   "-----BEGIN RSA " + QByteArray("PRIVATE KEY-----\n") + QByteArray(64, 'A') + '\n');
         writeFile(folder + "/.gpuperchignore", "data/\n.gpuperchignore\n");
-        QCOMPARE(sentOf({folder}), QStringList({"ca.pem", "src/env/gym.py", "train.py"}));
+        QCOMPARE(sentOf({folder}), QStringList({"ca.pem", "src/env/gym.py", "src/venv/m.py", "train.py"}));
         QCOMPARE(sentOf({folder, {".env", "data/set.csv"}}),
-                 QStringList({".env", "ca.pem", "data/set.csv", "src/env/gym.py", "train.py"}));
+                 QStringList({".env", "ca.pem", "data/set.csv", "src/env/gym.py", "src/venv/m.py", "train.py"}));
     }
 
     void aLinkOutOfTheFolderIsNamedAndItsTargetStays()

@@ -6,7 +6,7 @@ dir=$1 store=$2 base=$3 requirements=$4 packages=$5 title=$6 gpus=$7
 shift 7
 given=/var/run/gpuperch own=$dir/.gpuperch suffix=${title:+-$title}
 log=$own/output$suffix.log attempts=$own/attempts$suffix
-for tool in cat chmod cp date ln mkdir mkfifo mv rm sleep tee wc; do
+for tool in cat chmod cp date ln mkdir mkfifo mv rm sleep tail tee wc; do
   command -v $tool >/dev/null || give_up tools "The image has no $tool."
 done
 
@@ -39,7 +39,7 @@ exec 3<&0 4>&1
 if [ ! -t 1 ]; then
   rm -f "$pipe"
   mkfifo "$pipe" || give_up folder "Cannot make a pipe in /dev/shm."
-  tee -a "$log" <"$pipe" &
+  (trap '' HUP INT QUIT TERM USR1 USR2; exec tee -a "$log") <"$pipe" &
   copier=$!
   exec >"$pipe" 2>&1
   rm "$pipe"
@@ -58,8 +58,11 @@ finish() {
   if [ -n "$copier" ]; then
     # A daemon that the program has left behind would keep the pipe open for ever.
     (sleep 10 && kill -KILL "$copier") &
-    wait "$copier"
+    wait "$copier" 2>/dev/null
+    [ -z "$(tail -c 1 "$log")" ] || echo | tee -a "$log"
   fi
+  # A log that lacks this line has lost its end.
+  echo "gpuperch: the output ends at byte $(($(wc -c <"$log")))"
   exit "$1"
 }
 
@@ -95,6 +98,8 @@ stop() {
 export PYTHONUNBUFFERED="${PYTHONUNBUFFERED-1}"
 # A shell has its background commands ignore these two signals. Where the subshell may not undo that, env can.
 if env --default-signal=INT true 2>/dev/null && [ "${1#*=}" = "$1" ]; then set -- env --default-signal=INT,QUIT -- "$@"; fi
+# What the program sends to its own process group is then not taken for a request to stop.
+if [ -n "$copier" ] && command -v setsid >/dev/null && command -v "$1" >/dev/null; then set -- setsid "$@"; fi
 (trap - INT QUIT; exec "$@" <&3 3<&- 4>&-) &
 program=$!
 trap 'woken=1; stop 2>/dev/null' TERM

@@ -6,6 +6,8 @@
 #include "models/rules/input/logdir.h"
 #include "models/rules/input/secrets.h"
 
+#include <QRegularExpression>
+
 namespace gpuperch {
 
 namespace {
@@ -65,6 +67,25 @@ QList<Attempt> attemptsIn(const AttemptsFile &file)
 
 } // namespace
 
+QStringList withSecretOptionsHidden(const QStringList &command)
+{
+    // Joined, so that an option and its value are found in two words as well as within a script.
+    static const QRegularExpression option(
+        uR"re((?<![^\s\0])(?:--?([A-Za-z][\w.-]*)[=\s\0]+|([A-Za-z][\w.]*)=)(?=("[^"\0]*"|'[^'\0]*'|[^-\s\0][^\s\0]*)))re"_s);
+    const QString whole = command.join(QChar::Null);
+    QString shown;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch &match : option.globalMatch(whole)) {
+        const Variable given{QString(match.captured(1) + match.captured(2)).replace(u'-', u'_').replace(u'.', u'_'),
+                             match.captured(3)};
+        if (match.capturedStart(3) >= done && isSecret(given) && !given.value.contains(u'$')) {
+            shown += whole.sliced(done, match.capturedStart(3) - done) + shownValueOf(given);
+            done = match.capturedEnd(3);
+        }
+    }
+    return done == 0 ? command : (shown + whole.sliced(done)).split(QChar::Null);
+}
+
 QString runDescriptionOf(const JobSpec &spec, const QString &owner)
 {
     const JobSpec pod = spec.forRole(spec.roles.value(spec.roles.size() - 1));
@@ -73,7 +94,7 @@ QString runDescriptionOf(const JobSpec &spec, const QString &owner)
         {"namespace", spec.nameSpace},
         {"owner", owner},
         {"image", spec.image},
-        {"command", jsonArrayOf(spec.words)},
+        {"command", jsonArrayOf(withSecretOptionsHidden(spec.words))},
         {"variables", shownVariables(spec.environment)},
         {"resources", compact({{"gpus", pod.gpus},
                                {"cpu", pod.cpu},
@@ -130,6 +151,7 @@ RunTimes runTimesFrom(const QList<AttemptsFile> &files)
         times.seconds += std::max<qint64>(end - std::max(attempt.startedAt, countedTo), 0);
         countedTo = std::max(countedTo, end);
     }
+    times.endedAt = countedTo;
     times.startedAt = all.value(0).startedAt;
     if (std::ranges::any_of(outcomes, [](const QByteArray &outcome) { return outcome.toInt() != 0; }))
         times.outcome = RunTimes::Failed;

@@ -35,7 +35,11 @@ struct RunTimes
     qint64 seconds = 0;  ///< For how long any of its programs ran.
     double gpuHours = 0; ///< From when a node took each pod.
     Outcome outcome = Unfinished;
+    qint64 endedAt = 0; ///< When it was last known to run.
 };
+
+/// Returns the command with `redactedPassword` for the value of each option that is named like a secret.
+[[nodiscard]] QStringList withSecretOptionsHidden(const QStringList &command);
 
 /// Returns the text of run.json, to which the run's script adds the times and the exit status.
 [[nodiscard]] QString runDescriptionOf(const JobSpec &spec, const QString &owner);

@@ -53,7 +53,8 @@ bool isErrorOfItsOwn(const QString &line)
 LogFinding readFailureLog(const QByteArray &tail)
 {
     QStringList lines = plainLog(tail).split(u'\n', Qt::SkipEmptyParts);
-    lines.removeIf([](const QString &line) { return offsetInOutputNote(line.toUtf8()).has_value(); });
+    lines.removeIf(
+        [](const QString &line) { return offsetInOutputNote(line.toUtf8()) || offsetInEndNote(line.toUtf8()); });
     for (QString &line : lines)
         line.truncate(400);
     for (const QString &line : std::views::reverse(lines)) {
