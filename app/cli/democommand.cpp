@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/shellwords.h"
 #include "platform/process.h"
+
 #include <QDir>
 
 namespace gpuperch::cli {
@@ -26,14 +27,13 @@ Result<void> showWithoutWindow(Invocation &invocation, const QString &kubeconfig
     note({});
     note(Tr::tr("There is no display, so the window stays closed. Go on from the command line (in a checkout, gpuperch "
                 "is ./run):"));
-    for (
-        const QString &line : {
-            u"export KUBECONFIG=%1"_s.arg(joinShellWords({kubeconfig})),
-            u"gpuperch demo project spirals"_s,
-            u"gpuperch run first --code spirals"_s,
-            u"gpuperch results"_s,
-                        u"gpuperch demo down"_s,
-        })
+    for (const QString &line : {
+             u"export KUBECONFIG=%1"_s.arg(joinShellWords({kubeconfig})),
+             u"gpuperch demo project spirals"_s,
+             u"gpuperch run first --code spirals"_s,
+             u"gpuperch results"_s,
+             u"gpuperch demo down"_s,
+         })
         note("  "_L1 + line);
     return {};
 }
@@ -61,7 +61,8 @@ Result<void> runDemo(Invocation &invocation)
     if (action == u"down")
         return runScript(invocation, {action}).map([](const QString &) {});
     if (!action.isEmpty() && action != u"up" && action != u"reset")
-        return badInput(Tr::tr("“demo %1” is not a command. Use demo, demo up, demo reset, demo down or demo project.").arg(action));
+        return badInput(Tr::tr("“demo %1” is not a command. Use demo, demo up, demo reset, demo down or demo project.")
+                            .arg(action));
 
     QStringList arguments{action.isEmpty() ? u"up"_s : action};
     if (invocation.parser.isSet(u"network"_s))
@@ -90,7 +91,8 @@ Command demoCommand()
 {
     return {u"demo"_s,
             u"[up|reset|down] | project [DIR]"_s,
-            Tr::tr("Open the window on a demo cluster on this computer, or only start, reset or stop it, or copy a project to run on it."),
+            Tr::tr("Open the window on a demo cluster on this computer, or only start, reset or stop it, or copy a "
+                   "project to run on it."),
             {{u"network"_s, Tr::tr("Let it reach the network, to pull real images.")}},
             runDemo};
 }

@@ -10,6 +10,7 @@
 #include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
 #include "models/rules/input/boardcommand.h"
+#include "models/rules/input/defaultvariables.h"
 #include "models/rules/input/logdir.h"
 
 #include <Qt>
@@ -36,7 +37,7 @@ Json pairsIn(const QStringList &texts)
     return pairs;
 }
 
-JsonArray environmentOf(const JobSpec &spec)
+JsonArray environmentOf(const JobSpec &spec, const ClusterFacts &facts)
 {
     JsonArray variables;
     // These come first, because $(NAME) in a value sees only earlier variables.
@@ -48,6 +49,14 @@ JsonArray environmentOf(const JobSpec &spec)
         variables.push_back(secretVariable(name, secret, key));
     for (const auto &[name, value] : spec.environment)
         variables.push_back(variable(name, value));
+    const auto addDefault = [&](const Variable &usual) {
+        if (std::ranges::none_of(variables,
+                                 [&usual](const Json &given) { return textAt(given, "name") == usual.name; }))
+            variables.push_back(variable(usual.name, usual.value));
+    };
+    addDefault(unbufferedPython());
+    if (spec.user.isEmpty() ? facts.demandsRestrictedPods : spec.user != u"0")
+        addDefault(nameOfAnyUser());
     return variables;
 }
 
@@ -109,7 +118,7 @@ Json containerOf(const JobSpec &spec, const ClusterFacts &facts)
         {spec.replacesEntrypoint || spec.isBoardItself() ? u"command"_s : u"args"_s,
          containerWords(commandOf(spec, facts))},
         {"workingDir", spec.workingDir},
-        {"env", environmentOf(spec)},
+        {"env", environmentOf(spec, facts)},
         {"ports", ports},
         {"resources", resourcesOf(spec)},
         {"volumeMounts", mountsOf(spec)},
@@ -139,6 +148,8 @@ Json podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
 {
     Json pod = compact({
         {"restartPolicy", u"Never"_s},
+        // A Service called jupyter would set JUPYTER_PORT to an address, with which Jupyter does not start.
+        {"enableServiceLinks", false},
         {"nodeSelector", pairsIn(spec.extras.nodeSelector)},
         {"containers", JsonArray{containerOf(spec, facts)}},
         {"volumes", volumesOf(spec)},

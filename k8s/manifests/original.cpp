@@ -13,6 +13,7 @@
 #include "k8s/objects/podsets.h"
 #include "models/domain/nodefit.h"
 #include "models/rules/input/boardcommand.h"
+#include "models/rules/input/defaultvariables.h"
 #include "models/rules/input/logdir.h"
 
 #include <QDir>
@@ -185,6 +186,8 @@ JobSpec Original::spec() const
                  .name = nameIn(job),
                  .nameSpace = textAt(job, "metadata.namespace")};
     readPodTemplate(mainTemplateOf(job), spec);
+    if (labelOf(job, "app.kubernetes.io/managed-by"_L1) == u"gpuperch")
+        spec.environment.removeIf(isDefaultVariable);
     if (const char *path = runPolicyPathOf(job)) {
         const Json policy = objectAt(job, path);
         spec.retries = scalarAt(policy, "backoffLimit");

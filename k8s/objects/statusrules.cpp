@@ -66,6 +66,18 @@ std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView 
     return std::nullopt;
 }
 
+// The kubelet makes up an exit status of 137 for it.
+std::optional<Progress> wasLostByItsNode(const JsonView &, const JsonView &exit)
+{
+    if (exit["reason"].utf8() != "ContainerStatusUnknown")
+        return std::nullopt;
+    return Progress{JobState::Failed,
+                    Reason::Evicted,
+                    Tr::tr("Its node lost the container, as happens when a node restarts."),
+                    {},
+                    {Remedy::RunAgain}};
+}
+
 std::optional<Progress> lackedItsProgram(const JsonView &container, const JsonView &exit)
 {
     const QString said = exit["message"].string();
@@ -101,7 +113,7 @@ std::optional<Progress> exitedBadly(const JsonView &, const JsonView &exit)
                     {Remedy::ShowLogs}};
 }
 
-constexpr std::array exitRules{ranOutOfMemory, failedBeforeItsProgram, lackedItsProgram, exitedBadly};
+constexpr std::array exitRules{ranOutOfMemory, wasLostByItsNode, failedBeforeItsProgram, lackedItsProgram, exitedBadly};
 
 Progress failedExit(const ContainerFacts &container, const JsonView &exit)
 {

@@ -10,7 +10,8 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr size_t maxLogsAtOnce = 32;
-constexpr int diagnosedLines = 120;
+// Enough for the tracebacks of eight ranks, and torchrun's summary after them.
+constexpr int diagnosedLines = 500;
 constexpr qsizetype maxTailBytes = 64 * 1024;
 
 } // namespace

@@ -47,8 +47,9 @@ struct Rules
 
     [[nodiscard]] bool ignores(const QByteArray &name, bool isFolder) const
     {
-        for (auto file = files.crbegin(); file != files.crend(); ++file) {
-            if (const std::optional<bool> verdict = file->patterns->ignores(path.mid(file->depth) << name, isFolder))
+        for (qsizetype i = files.size() - 1; i >= 0; --i) {
+            if (const std::optional<bool> verdict =
+                    files[i].patterns->ignores(path.mid(files[i].depth) << name, isFolder))
                 return *verdict;
         }
         return false;

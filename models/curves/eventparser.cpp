@@ -175,7 +175,8 @@ qsizetype EventParser::takeRecords(QByteArrayView bytes)
     for (;;) {
         const auto skipped = static_cast<qsizetype>(std::min(m_leftToSkip, static_cast<quint64>(rest.size())));
         rest = rest.sliced(skipped);
-        if ((m_leftToSkip -= static_cast<quint64>(skipped)) == 0)
+        m_leftToSkip -= static_cast<quint64>(skipped);
+        if (m_leftToSkip == 0)
             m_state.offset += static_cast<qint64>(std::exchange(m_skippedSize, 0));
         if (rest.size() < recordHeaderBytes)
             break;
@@ -196,8 +197,8 @@ qsizetype EventParser::takeRecords(QByteArrayView bytes)
             break;
         try {
             takeEvent(event);
-        } catch (const protozero::exception
-                     &) { // NOLINT(bugprone-empty-catch): a whole record that is no Event is passed over.
+        } catch (const protozero::exception &) { // NOLINT(bugprone-empty-catch)
+            // A whole record that is no Event is passed over.
         }
         m_state.offset += size;
         rest = rest.sliced(size);

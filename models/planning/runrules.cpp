@@ -95,7 +95,7 @@ void shareNewClaim(SettledRun &run)
 
 } // namespace
 
-SettledRun settledRun(JobSpec spec, ClusterFacts facts)
+SettledRun settledRun(JobSpec spec, const ClusterFacts &facts)
 {
     const JobSpec site = siteSuggestion(facts);
     spec.image = spec.image.isEmpty() ? site.image : spec.image;

@@ -15,7 +15,7 @@ struct SettledRun
 };
 
 /// Gives a run the site's image and volumes where it has none, and else a claim of the user's own for its folder.
-[[nodiscard]] SettledRun settledRun(JobSpec spec, ClusterFacts facts);
+[[nodiscard]] SettledRun settledRun(JobSpec spec, const ClusterFacts &facts);
 
 /// Returns specs that have the volumes on which runs are kept by default: the site's, and the user's own claim if that
 /// exists.

@@ -9,6 +9,7 @@
 #include "models/results/runchoice.h"
 #include "models/results/runscan.h"
 #include "models/rules/capacity/usagereport.h"
+#include "models/rules/input/defaultvariables.h"
 #include "models/rules/input/logdir.h"
 #include "models/rules/input/runfolder.h"
 
@@ -34,6 +35,7 @@ RunRecord recordFrom(const JobDetails &details)
                      .code = job.code,
                      .logDir = job.logDir};
     record.variables.remove(u"TENSORBOARD_LOG_DIR"_s);
+    record.variables.removeIf([](const auto &entry) { return isDefaultVariable({entry.key(), entry.value()}); });
     record.resources = {{u"gpus"_s, job.gpus > 0 ? QString::number(job.gpus) : QString()},
                         {u"cpu"_s, details.cpu},
                         {u"memory"_s, details.memory}};

@@ -182,8 +182,10 @@ private:
         qint64 bytes = 0;
         for (const QByteArray &path : differingPaths()) {
             const CodeEntry entry = side.entryAt(path);
-            if (entry.kind == CodeEntry::File && entry.size <= maxComparedFileBytes
-                && (bytes += std::max<qint64>(entry.size, 16384)) <= maxComparedBytes)
+            if (entry.kind != CodeEntry::File || entry.size > maxComparedFileBytes)
+                continue;
+            bytes += std::max<qint64>(entry.size, 16384);
+            if (bytes <= maxComparedBytes)
                 wanted.emplace(path, entry);
         }
         if (wanted.empty()) {

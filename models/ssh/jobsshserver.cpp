@@ -243,8 +243,11 @@ private:
     {
         const quint16 port = channel->request().port;
         Forward *&forward = m_forwards[port];
-        if (!forward && (forward = m_cluster.forwards()->toPort(m_job.ref(), 0, port, this).value_or(nullptr)))
-            forward->makePlainPipe();
+        if (!forward) {
+            forward = m_cluster.forwards()->toPort(m_job.ref(), 0, port, this).value_or(nullptr);
+            if (forward)
+                forward->makePlainPipe();
+        }
         if (!forward) {
             channel->finish();
             return;

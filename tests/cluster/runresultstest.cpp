@@ -85,9 +85,9 @@ private slots:
         const Json job = runGpuperch("describe s-lr-2 -o json").json();
         VERIFY_CONTAINS(textAt(job, "command.2"), "echo 2");
         const QString events =
-            writeFile("events.out.tfevents.1",
-                      plainScalar("=loss\x1b", 7, -qInf(), static_cast<double>(QDateTime::currentSecsSinceEpoch()))
-                          + plainScalar("half", 8, 1).first(20));
+            writeFile("events.out.tfevents.1", plainScalar("=loss\x1b", 7, -std::numeric_limits<float>::infinity(),
+                                                           static_cast<double>(QDateTime::currentSecsSinceEpoch()))
+                                                   + plainScalar("half", 8, 1).first(20));
         VERIFY_STATUS(runGpuperch("cp " + events + " s-lr-2:" + textAt(job, "logdir") + "/"), 0);
         const Json points = runGpuperch("metrics s-lr-2 -o json").json();
         QCOMPARE(picked(itemOf(points, 0), {"run", "step", "value"}),

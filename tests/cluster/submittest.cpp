@@ -13,6 +13,17 @@ class SubmitTest : public QObject
     Q_OBJECT
 
 private slots:
+    void aJobGetsDefaultsUnderWhichTrainingWorks()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(space.kubectl("create service clusterip jupyter --tcp 8888"), 0);
+        const QString script = "'echo \"$JUPYTER_PORT/$PYTHONUNBUFFERED/$USER\"'";
+        VERIFY_STATUS(runGpuperch("submit usual --run-as-uid 4321" + QString(shellScript) + script), 0);
+        VERIFY_STATUS(runGpuperch("clone usual own -e PYTHONUNBUFFERED= -e USER=me"), 0);
+        QCOMPARE(runGpuperch("logs -f usual").out, "/1/user\n");
+        QCOMPARE(runGpuperch("logs -f own").out, "//me\n");
+    }
+
     void aJobGetsItsWordsAndVariablesUnchanged()
     {
         const TestNamespace space;

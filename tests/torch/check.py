@@ -79,5 +79,26 @@ class RealLibraries(unittest.TestCase):
         curves = json.loads(gpuperch("results long -o json", env=elsewhere))[0]["metrics"]
         self.assertEqual(curves["val/loss"]["step"], 120 * 64 - 1)
 
+    def test_each_failure_under_torchrun_gets_its_sentence(self):
+        for how, reason, sentence in (
+            ("raise", "ExitCode", r"Rank 1: ValueError: bad batch \(fail.py, line \d+\)"),
+            ("shape", "ExitCode", r"Rank 1: RuntimeError: mat1 and mat2 .*\(fail.py"),
+            ("loader", "ExitCode", r"Rank 1: KeyError: 'label' \(fail.py"),
+            ("module", "ExitCode", "Rank 1: Python has no module timm"),
+            ("disk", "ExitCode", "Rank 1: A disk is full"),
+            ("shm", "SharedMemory", "Rank 1: .*shared memory"),
+            ("kill", "OutOfMemory", "Rank 1: It was killed"),
+            ("hang", "ExitCode", "Rank 0: It timed out waiting"),
+            ("recover", "ExitCode", "Ended with exit status 1"),
+        ):
+            with self.subTest(how):
+                flags = "-i gpuperch.local/torch:1 --run-as-uid 4321 --shm-size 64Mi --detach"
+                launcher = "python -m torch.distributed.run --nproc-per-node 2"
+                gpuperch(f"run {how} {flags} -- {launcher} fail.py {how}", cwd=HERE / "project")
+                self.assertRaises(subprocess.CalledProcessError, gpuperch, f"wait {how}")
+                job = json.loads(gpuperch(f"describe {how} -o json"))
+                self.assertRegex(job["message"], sentence, job["evidence"])
+                self.assertEqual(job["reason"], reason)
+
 
 unittest.main(argv=[sys.argv[0], "-v", *sys.argv[1:]])

@@ -137,6 +137,63 @@ private slots:
         QCOMPARE(readFailureLog("1%\r99%\nValueError: no\n").excerpt, "99%\nValueError: no");
     }
 
+    void aLogNamesTheErrorThatEndedItsProgram_data()
+    {
+        QTest::addColumn<QByteArray>("log");
+        QTest::addColumn<QString>("message");
+        const auto traceback = [](const QByteArray &prefix, const QByteArray &error) {
+            return QByteArray(
+                prefix
+                + QByteArray(
+                      "Traceback (most recent call last):\n  File \"/w/train.py\", line 9, in <module>\n    step()\n"
+                      "  File \"/w/model.py\", line 4, in step\n  File \"/lib/site-packages/torch/nn.py\", line 1, in "
+                      "f\n"
+                      + error)
+                      .replace('\n', QByteArray('\n' + prefix))
+                + '\n');
+        };
+        const auto summary = [&traceback](const char *exitCode) {
+            return QByteArray("E0101 00:00:00.0 7 api.py:1] failed\n" + traceback({}, "torch.errors.ChildFailedError: ")
+                              + "Root Cause (first observed failure):\n  rank      : 3 (local_rank: 3)\n  exitcode  : "
+                              + exitCode + " (pid: 9)\n");
+        };
+        const QByteArray echo = traceback("[rank0]: ", "RuntimeError: [gloo/pair.cc:1] Connection closed by peer");
+        const auto add = [](const char *name, const QByteArray &log, const QString &message) {
+            QTest::newRow(name) << log << message;
+        };
+        add("plain", "step 1\n" + traceback({}, "KeyError: 'a'") + "wandb: Synced\n",
+            "KeyError: 'a' (model.py, line 4).");
+        add("caught", traceback({}, "KeyError: 'a'") + "step 2\n", {});
+        add("mentioned", "CUDA out of memory, halving the batch\nstep 2\n", {});
+        add("past an echo", echo + traceback("[rank1]: ", "ValueError: no") + "step 2\n" + summary("1"),
+            "Rank 1: ValueError: no (model.py, line 4).");
+        add("before any rank", traceback({}, "ModuleNotFoundError: No module named 'timm'") + summary("1"),
+            "Python has no module timm.");
+        add("killed", echo + summary("-9"), "Rank 3: It was killed");
+        add("only an echo", echo + summary("1"), "Rank 0: It lost its connection");
+        add("only the launcher", "step 2\n" + summary("1"), {});
+        add("a watchdog",
+            "[rank2]:[E101 ProcessGroupNCCL.cpp:6] [Rank 2] Watchdog caught collective operation timeout: WorkNCCL\n"
+                + summary("-6"),
+            "Rank 2: It timed out");
+        add("a segment",
+            traceback("[rank0]: ", "torch.distributed.DistBackendError: NCCL error\nLast error:\nError while creating "
+                                   "shared memory segment /dev/shm/nccl-a")
+                + summary("1"),
+            "Rank 0: It most likely ran out of shared memory");
+        add("a driver",
+            traceback({}, "RuntimeError: The NVIDIA driver on your system is too old (found version 11040)."),
+            "The node's GPU driver is too old");
+    }
+
+    void aLogNamesTheErrorThatEndedItsProgram()
+    {
+        QFETCH(const QByteArray, log);
+        QFETCH(const QString, message);
+        const QString found = readFailureLog(log).message;
+        QCOMPARE(message.isEmpty() ? found : found.left(message.size()), message);
+    }
+
     void jupytersTokenIsTakenOnlyForItsPort()
     {
         const QString log = "http://host:8888/lab?token=old\nhttp://127.0.0.1:9999/?token=other\n  "

@@ -43,8 +43,8 @@ private slots:
     {
         EventParser parser;
         parser.feed(plainScalar("old", 1, 0.5F) + tensorScalar("new", 2, 1.5F, "scalars")
-                    + tensorScalar("new", 3, qInf(), {}) + tensorScalar("text", 4, 9, "text")
-                    + tensorScalar("text", 5, 9, {}));
+                    + tensorScalar("new", 3, std::numeric_limits<float>::infinity(), {})
+                    + tensorScalar("text", 4, 9, "text") + tensorScalar("text", 5, 9, {}));
         const QHash<QString, ScalarPoints> expected{{"old", {{1000, 1, 0.5}}},
                                                     {"new", {{1000, 2, 1.5}, {1000, 3, qInf()}}}};
         QCOMPARE(parser.takePoints(), expected);
@@ -74,7 +74,7 @@ private slots:
         const CurveSource source = sourceAt("restarted");
         writeFile("restarted/events.out.tfevents.9.first", stepsOf(0, 80, 2, 1000));
         writeFile("restarted/events.out.tfevents.10.second", stepsOf(50, 70, 1, 2000));
-        writeFile("restarted/val/events.out.tfevents.9", stepsOf(0, 3, qQNaN(), 1000));
+        writeFile("restarted/val/events.out.tfevents.9", stepsOf(0, 3, std::numeric_limits<float>::quiet_NaN(), 1000));
         QCOMPARE(sync(source), "");
         const ScalarPoints points = m_cache->pointsOf(source.key, {".", "loss"});
         QCOMPARE(points.size(), 71);

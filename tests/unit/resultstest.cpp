@@ -139,7 +139,7 @@ private slots:
 
     void csvHoldsNoFormula()
     {
-        Run run = runOf("a", 1, {{"=cmd", "@SUM(A1)"}, {"bias", "-1"}}, -0.5);
+        const Run run = runOf("a", 1, {{"=cmd", "@SUM(A1)"}, {"bias", "-1"}}, -0.5);
         const QString csv = resultsCsv({run}, {"loss"});
         VERIFY_CONTAINS(csv, ",\"'=cmd\",\"bias\",\"loss last\"");
         VERIFY_CONTAINS(csv, ",\"'@SUM(A1)\",\"-1\",-0.5,");

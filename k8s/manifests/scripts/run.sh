@@ -66,6 +66,8 @@ finish() {
   exit "$1"
 }
 
+# A user ID that the image does not know gets the root for a home, where libraries cannot keep their caches.
+if [ "${HOME:-/}" = / ] && [ ! -w / ] && [ -w /tmp ]; then export HOME=/tmp; fi
 if [ -n "$requirements" ]; then
   trap 'stopping=1; exec >&4 2>&4; copier=; finish 143' TERM
   install &
@@ -94,8 +96,6 @@ stop() {
   kill -CONT "$program"
 }
 [ $# -gt 0 ] || set -- sleep 2147483647
-# Without a terminal, Python would hold its output back until 8 KiB have gathered.
-export PYTHONUNBUFFERED="${PYTHONUNBUFFERED-1}"
 # A shell has its background commands ignore these two signals. Where the subshell may not undo that, env can.
 if env --default-signal=INT true 2>/dev/null && [ "${1#*=}" = "$1" ]; then set -- env --default-signal=INT,QUIT -- "$@"; fi
 # What the program sends to its own process group is then not taken for a request to stop.

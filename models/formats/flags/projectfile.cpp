@@ -202,7 +202,7 @@ Result<RunWords> withProjectDefaults(const QString &text, const RunWords &given,
         if (seen.contains(&flag))
             return badInput(Tr::tr("“%1” is given twice. Keep one, with a list if the flag repeats.").arg(key));
         seen.insert(&flag);
-        if (value.is_null() || value == "")
+        if (value.is_null() || value == Json(""))
             continue;
         const bool isCommand = flag.names.contains(u"command"_s) && areScalars(value) && !truthOf(value);
         const Result<QStringList> words = !isCommand         ? wordsFor(flag, value, typed)
