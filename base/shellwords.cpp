@@ -24,9 +24,29 @@ bool startsWithAssignment(const QString &text)
     return assignment.match(text).hasMatch();
 }
 
+struct Expansion
+{
+    qsizetype length = 0; ///< That of $NAME or ${NAME}; 0 if there is nothing to fill in.
+    QString value;
+};
+
+Expansion expansionAt(QStringView text, QChar quote, const ScriptContext *script)
+{
+    static const QRegularExpression reference(uR"(\A\$(?|(\w+)|\{(\w+)\}))"_s);
+    static const QRegularExpression oneWord(uR"(\A[^\s*?[]+\z)"_s);
+    if (!script || text[0] != u'$' || quote == u'\'')
+        return {};
+    const QRegularExpressionMatch match = reference.match(text.left(256).toString());
+    const auto known = script->variables.constFind(match.captured(1));
+    // Without quotes, a shell would go on to split the value and match it against files.
+    if (known == script->variables.cend() || (quote.isNull() && !known->contains(oneWord)))
+        return {};
+    return {match.capturedLength(), *known};
+}
+
 } // namespace
 
-Result<ShellWords> splitShellWords(const QString &text)
+Result<ShellWords> splitShellWords(const QString &text, const ScriptContext *script)
 {
     ShellWords result{.needsShell = startsWithAssignment(text)};
     std::optional<QString> word;
@@ -42,6 +62,11 @@ Result<ShellWords> splitShellWords(const QString &text)
             rest = rest.sliced(rest.sliced(1).startsWith(u"\r\n") ? 2 : 1);
             if (rest[0] != u'\n')
                 append(rest.first(1));
+        } else if (const Expansion expansion = expansionAt(rest, quote, script); expansion.length > 0) {
+            append(expansion.value);
+            rest = rest.sliced(expansion.length - 1);
+        } else if (script && !word && character == u'#') {
+            rest = rest.sliced(std::ranges::find(rest, u'\n') - rest.begin() - 1);
         } else if (!quote.isNull()) {
             result.hasVariables |= quote == u'"' && isOneOf(character, u"$`");
             if (character == quote)
@@ -56,6 +81,7 @@ Result<ShellWords> splitShellWords(const QString &text)
             result.hasVariables |= isOneOf(character, word ? u"$`" : u"$`~");
             result.hasSeveralCommands |= afterLineEnd || isOneOf(character, word ? u"|&;<>" : u"|&;<>#");
             result.needsShell |= isOneOf(character, u"()*?");
+            result.hasCurlyQuotes |= isOneOf(character, u"“”„‘’");
             if (isOneOf(character, u"'\""))
                 quote = character;
             append(rest.first(quote.isNull() ? 1 : 0));

@@ -2,6 +2,7 @@
 
 #include "base/result.h"
 
+#include <QHash>
 #include <QStringList>
 
 namespace gpuperch {
@@ -13,10 +14,18 @@ struct ShellWords
     bool needsShell = false;
     bool hasVariables = false;
     bool hasSeveralCommands = false; ///< Also true for a pipe, a redirection or a comment.
+    bool hasCurlyQuotes = false;     ///< Outside of quotes, where a word processor puts them in place of straight ones.
+};
+
+/// What a script says before one of its commands.
+struct ScriptContext
+{
+    QHash<QString, QString> variables;
 };
 
 /// Splits as a POSIX shell does (quotes, backslashes, line continuations), but expands nothing.
-[[nodiscard]] Result<ShellWords> splitShellWords(const QString &text);
+/// Given a `script`, it also drops comments, and fills in that script's variables.
+[[nodiscard]] Result<ShellWords> splitShellWords(const QString &text, const ScriptContext *script = nullptr);
 
 /// Quotes each word just enough for a shell to read it back unchanged.
 [[nodiscard]] QString joinShellWords(const QStringList &words);

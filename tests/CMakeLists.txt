@@ -45,8 +45,10 @@ function(gpuperch_add_suites target tier)
     endforeach()
 endfunction()
 
-# The suites that need Go or Java are not registered: see kueue/run and yarn/run.
-add_executable(gpuperch-tests support/main.cpp cluster/kueuetest.cpp yarn/kerberostest.cpp)
+# The suites that need Go or Java are not registered: see controllers/run and yarn/run.
+add_executable(gpuperch-tests support/main.cpp yarn/kerberostest.cpp
+    controllers/kaitest.cpp controllers/kueuetest.cpp controllers/operatorstest.cpp controllers/stages.cpp controllers/stages.h
+    controllers/volcanotest.cpp)
 target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 # unit/fuzzseeds calls these targets. Only fuzz/run needs their entry point, which is built here so that it is linted.
 target_sources(gpuperch-tests PRIVATE
@@ -60,6 +62,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/capacity
     unit/commandline
     unit/comparison
+    unit/controllerreplay
     unit/copies
     unit/credentials
     unit/destination
@@ -79,6 +82,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/logbuffer
     unit/logcursor
     unit/loopback
+    unit/managedclusters
     unit/metrics
     unit/migrations
     unit/ownoutput
@@ -88,6 +92,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/queues
     unit/results
     unit/rights
+    unit/runaiwords
     unit/shellwords
     unit/snapshot
     unit/steps
@@ -104,17 +109,20 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/boards
     cluster/clone
     cluster/containment
+    cluster/devices
     cluster/distributed
     cluster/doctor
     cluster/ending
     cluster/files
     cluster/forecast
     cluster/forward
+    cluster/gpuholders
     cluster/import
     cluster/interruption
     cluster/jobstate
     cluster/kinds
     cluster/kubeconfigs
+    cluster/lockeddown
     cluster/logs
     cluster/protobuf
     cluster/quotas

@@ -15,7 +15,7 @@ using Report = std::function<void(const CheckResult &)>;
 void stopAt(const CheckResult &failed, const Report &report)
 {
     report(failed);
-    for (int topic = failed.topic + 1; topic <= CheckResult::Forwarding; ++topic)
+    for (int topic = failed.topic + 1; topic <= CheckResult::Features; ++topic)
         report({static_cast<CheckResult::Topic>(topic), CheckResult::Skipped, Tr::tr("Needs the step before.")});
 }
 
@@ -53,7 +53,11 @@ void examineServices(RestClient &client, Cluster &cluster, const Json &nodes, QO
         cluster.capacity()->watchFleet({}, watch, [=, &client](const FleetView &fleet) {
             watch->deleteLater();
             report(gpuCheckResult(fleet));
-            examineNodes(client, nodes, owner, report);
+            examineNodes(client, nodes, owner, [report](const CheckResult &forwarding) {
+                report(forwarding);
+                report(
+                    {CheckResult::Features, CheckResult::Ok, Tr::tr("YARN has its own queues, and needs no add-on.")});
+            });
         });
     });
 }

@@ -9,6 +9,14 @@
 namespace gpuperch::cli {
 namespace {
 
+Json gpuPartsJson(const Job &job)
+{
+    Json parts = Json::object();
+    for (const auto [resource, amount] : job.gpuParts.asKeyValueRange())
+        setMember(parts, resource, amount);
+    return parts;
+}
+
 Json withProgress(Json object, const Progress &progress)
 {
     object["state"] = nameOf(progress.state);
@@ -31,6 +39,7 @@ Json toJson(const Job &job)
                          {u"kind"_s, job.kind},
                          {u"type"_s, nameOf(job.type)},
                          {u"gpus"_s, job.gpus},
+                         {u"gpuParts"_s, gpuPartsJson(job)},
                          {u"image"_s, job.image},
                          {u"owner"_s, job.owner},
                          {u"nodes"_s, jsonArrayOf(job.nodes)},
@@ -108,7 +117,7 @@ void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamH
         const QStringList row{job->team(),
                               job->name,
                               nameOf(job->progress.state),
-                              QString::number(job->gpus),
+                              job->gpusText(),
                               job->kind,
                               orDash(job->image),
                               orDash(job->owner),
@@ -145,7 +154,7 @@ void printJobDetails(Format format, const JobDetails &details)
         {Tr::tr("Command"), joinShellWords(details.command)},
         {Tr::tr("Directory"), details.workingDir},
         {Tr::tr("Code"), job.code},
-        {Tr::tr("GPUs"), QString::number(job.gpus)},
+        {Tr::tr("GPUs"), job.gpusText()},
         {Tr::tr("CPU"), details.cpu},
         {Tr::tr("Memory"), details.memory},
         {Tr::tr("TensorBoard"), job.logDir},

@@ -1,6 +1,7 @@
 #include "app/cli/command.h"
 #include "base/filenames.h"
 #include "base/logging.h"
+#include "models/formats/flags/runaiwords.h"
 #include "models/formats/flags/submitflags.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
@@ -56,14 +57,25 @@ void printHelp(const QCommandLineParser &parser, const Command *command)
     printText(parser.helpText().section(u'\n', 1));
 }
 
-QString commandNameIn(const QStringList &arguments)
+/// Returns the command's name and all that follows it.
+QStringList commandIn(const QStringList &arguments)
 {
     QCommandLineParser parser;
     addCommonOptions(parser);
     parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
     // An unknown option is reported by the full parse.
     parser.parse(arguments);
-    return parser.positionalArguments().value(0);
+    return parser.positionalArguments();
+}
+
+Result<QStringList> withRunaiCommandTranslated(const QStringList &commandLine)
+{
+    const QStringList command = commandIn(commandLine);
+    if (!startsRunaiCommand(command.value(0)))
+        return commandLine;
+    return submitWordsFromRunai(command).map([&](const QStringList &words) {
+        return commandLine.first(commandLine.size() - command.size()) + QStringList{u"submit"_s} + words;
+    });
 }
 
 Result<void> run(const QStringList &commandLine, int &exitStatus)
@@ -72,7 +84,7 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
     Result<RunWords> given = RunWords{commandLine.first(separator).mid(1), commandLine.mid(separator + 1)};
 
     const QList<Command> commands = allCommands();
-    const QString name = commandNameIn(commandLine.first(separator));
+    const QString name = commandIn(commandLine.first(separator)).value(0);
     const auto found = std::ranges::find(commands, name, &Command::name);
     const Command *command = found == commands.end() ? nullptr : &*found;
     if (!command && !name.isEmpty() && name != u"help")
@@ -158,7 +170,10 @@ int main(int argc, char *argv[])
     installTranslations();
 
     int exitStatus = 0;
-    const Result<void> result = cli::run(commandLine, exitStatus);
+    const Result<void> result =
+        cli::withRunaiCommandTranslated(commandLine).and_then([&exitStatus](const QStringList &words) {
+            return cli::run(words, exitStatus);
+        });
     const Result<void> written = cli::finishOutput();
     if (!result)
         cli::report(result.error());

@@ -119,7 +119,8 @@ void note(const QString &message)
 
 void showProgress(const QString &message)
 {
-    if (errorsGoToTerminal())
+    static bool isShowing = false;
+    if (errorsGoToTerminal() && (std::exchange(isShowing, !message.isEmpty()) || isShowing))
         write(stderr, "\r\x1b[K" + oneLine(message).toUtf8());
 }
 

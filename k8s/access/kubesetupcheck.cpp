@@ -1,9 +1,11 @@
 #include "k8s/access/kubesetupcheck.h"
 
 #include "base/json.h"
+#include "k8s/access/featurereport.h"
 #include "k8s/access/kubeaccessreview.h"
 #include "k8s/api/apireader.h"
 #include "k8s/api/resource.h"
+#include "k8s/creation/factgathering.h"
 #include "k8s/objects/boardaddress.h"
 #include "k8s/objects/metadata.h"
 #include "models/domain/cluster.h"
@@ -183,7 +185,7 @@ void KubeSetupCheck::checkForwarding()
                               .arg(textOf(needs), m_namespace);
         if (needs.size() == 1 && needs.first().verb == u"get")
             message += u'\n' + Tr::tr("kubectl gets by with create alone, but a WebSocket does not.");
-        m_report({CheckResult::Forwarding, CheckResult::Failed, message});
+        checkFeatures({CheckResult::Forwarding, CheckResult::Failed, message});
         return;
     }
     const QString running =
@@ -201,7 +203,7 @@ void KubeSetupCheck::tryForward(const QString &pod)
     const auto conclude = [this, trial, isDone = std::make_shared<bool>()](const CheckResult &finding) {
         trial->deleteLater();
         if (!std::exchange(*isDone, true))
-            m_report(finding);
+            checkFeatures(finding);
     };
     const Result<Forward *> forward =
         m_cluster.forwards()->toAddress(BoardAddress{m_namespace, pod, deadPort}.text(), trial);
@@ -235,9 +237,18 @@ void KubeSetupCheck::tryForward(const QString &pod)
     socket->connectToHost(QHostAddress::LocalHost, (*forward)->localPort());
 }
 
+void KubeSetupCheck::checkFeatures(const CheckResult &forwarding)
+{
+    m_report(forwarding);
+    gatherFacts(m_reader, m_namespace, this, [this](const Result<ClusterFacts> &facts) {
+        m_report(facts ? featureCheckResult(*facts)
+                       : CheckResult{CheckResult::Features, CheckResult::Skipped, facts.error().message});
+    });
+}
+
 void KubeSetupCheck::skipFrom(CheckResult::Topic topic, const QString &reason)
 {
-    for (int skipped = topic; skipped <= CheckResult::Forwarding; ++skipped)
+    for (int skipped = topic; skipped <= CheckResult::Features; ++skipped)
         m_report({static_cast<CheckResult::Topic>(skipped), CheckResult::Skipped, reason});
 }
 

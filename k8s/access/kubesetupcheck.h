@@ -26,6 +26,7 @@ private:
     void checkGpus();
     void checkForwarding();
     void tryForward(const QString &pod);
+    void checkFeatures(const CheckResult &forwarding);
     void skipFrom(CheckResult::Topic topic, const QString &reason);
     [[nodiscard]] QList<Permission> lacking(UserAction action) const;
 

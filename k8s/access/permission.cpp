@@ -7,13 +7,6 @@ namespace gpuperch::k8s {
 
 namespace {
 
-const WorkloadKind &kindShownAs(const QString &name)
-{
-    const std::span<const WorkloadKind> kinds = workloadKinds();
-    const auto found = std::ranges::find(kinds, name, shownNameOf);
-    return found == kinds.end() ? jobKind() : *found;
-}
-
 QList<Permission> socketTo(const char *subresource)
 {
     return permissionsOn("get create", "", subresource);

@@ -152,6 +152,11 @@ void ApiReader::review(const Resource &kind, const Json &fields, QObject *owner,
     sendJson("POST", kind.path(), kind.object(fields), owner, std::move(done));
 }
 
+void ApiReader::dryRun(const QString &path, const Json &object, QObject *owner, Callback<Reply> done)
+{
+    sendJson("POST", withQuery(path, "dryRun", u"All"_s), object, owner, std::move(done));
+}
+
 void ApiReader::stream(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
                        Callback<Reply> done)
 {

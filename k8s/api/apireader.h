@@ -46,6 +46,9 @@ public:
     /// store.
     void review(const Resource &kind, const Json &fields, QObject *owner, Callback<Reply> done);
 
+    /// Asks what the server would make of `object` if it were created in the collection at `path`.
+    void dryRun(const QString &path, const Json &object, QObject *owner, Callback<Reply> done);
+
     /// Calls `onReplaced` whenever the kubeconfig makes this a client of another server, or of another user.
     void whenReplaced(QObject *owner, std::function<void()> onReplaced);
     [[nodiscard]] net::NetworkThread &network() const { return m_network; }

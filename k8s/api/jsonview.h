@@ -30,6 +30,9 @@ public:
     /// Returns an RFC 3339 time in UTC, or one from asJson(), as seconds since the epoch; 0 if it is absent.
     [[nodiscard]] qint64 time() const;
 
+    /// Returns whether both are the same place in a document.
+    bool operator==(const JsonView &) const = default;
+
 private:
     friend struct JsonBridge;
 

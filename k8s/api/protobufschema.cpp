@@ -72,6 +72,8 @@ constexpr auto nodeAffinityFields = std::to_array<ProtobufField>({
 constexpr auto affinityFields = std::to_array<ProtobufField>({{1, "nodeAffinity", Message, One, nodeAffinityFields}});
 constexpr auto tolerationFields =
     std::to_array<ProtobufField>({{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}});
+constexpr auto deviceClaimFields =
+    std::to_array<ProtobufField>({{3, "resourceClaimName"}, {4, "resourceClaimTemplateName"}});
 constexpr auto podSpecFields = std::to_array<ProtobufField>({
     {1, "volumes", Message, List, volumeFields},
     {2, "containers", Message, List, containerFields},
@@ -85,7 +87,7 @@ constexpr auto podSpecFields = std::to_array<ProtobufField>({
     {25, "priority", Integer},
     {32, "overhead", Amount, Map},
     {38, "schedulingGates", Message, List, namedFields},
-    {39, "resourceClaims", Message, List, namedFields},
+    {39, "resourceClaims", Message, List, deviceClaimFields},
     {40, "resources", Message, One, resourcesFields},
 });
 
@@ -157,6 +159,33 @@ constexpr auto jobFields = std::to_array<ProtobufField>({
     {3, "status", Message, One, jobStatusFields},
 });
 
+constexpr auto selectorFields = std::to_array<ProtobufField>({{1, "matchLabels", Text, Map}});
+constexpr auto strategyFields = std::to_array<ProtobufField>({{1, "type"}});
+constexpr auto deploymentSpecFields = std::to_array<ProtobufField>({
+    {1, "replicas", Integer},
+    {2, "selector", Message, One, selectorFields},
+    {3, "template", Message, One, podTemplateFields},
+    {4, "strategy", Message, One, strategyFields},
+});
+constexpr auto deploymentConditionFields = std::to_array<ProtobufField>({{1, "type"}, {2, "status"}, {5, "message"}});
+constexpr auto deploymentStatusFields =
+    std::to_array<ProtobufField>({{6, "conditions", Message, List, deploymentConditionFields}});
+constexpr auto deploymentFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, objectMetaFields},
+    {2, "spec", Message, One, deploymentSpecFields},
+    {3, "status", Message, One, deploymentStatusFields},
+});
+constexpr auto statefulSetSpecFields = std::to_array<ProtobufField>({
+    {1, "replicas", Integer},
+    {2, "selector", Message, One, selectorFields},
+    {3, "template", Message, One, podTemplateFields},
+    {6, "podManagementPolicy"},
+});
+constexpr auto statefulSetFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, objectMetaFields},
+    {2, "spec", Message, One, statefulSetSpecFields},
+});
+
 constexpr auto listMetaFields = std::to_array<ProtobufField>({{2, "resourceVersion"}, {3, "continue"}});
 constexpr auto podListFields = std::to_array<ProtobufField>({
     {1, "metadata", Message, One, listMetaFields},
@@ -165,6 +194,14 @@ constexpr auto podListFields = std::to_array<ProtobufField>({
 constexpr auto jobListFields = std::to_array<ProtobufField>({
     {1, "metadata", Message, One, listMetaFields},
     {2, "items", Message, List, jobFields},
+});
+constexpr auto deploymentListFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, listMetaFields},
+    {2, "items", Message, List, deploymentFields},
+});
+constexpr auto statefulSetListFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, listMetaFields},
+    {2, "items", Message, List, statefulSetFields},
 });
 constexpr auto statusFields = std::to_array<ProtobufField>({{3, "message"}});
 
@@ -176,6 +213,10 @@ std::span<const ProtobufField> protobufSchemaOf(std::string_view kind)
         return podListFields;
     if (kind == "JobList")
         return jobListFields;
+    if (kind == "DeploymentList")
+        return deploymentListFields;
+    if (kind == "StatefulSetList")
+        return statefulSetListFields;
     return kind == "Status" ? statusFields : std::span<const ProtobufField>();
 }
 

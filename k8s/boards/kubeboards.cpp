@@ -9,6 +9,7 @@
 #include "k8s/forward/foreignforward.h"
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/manifests/facts.h"
+#include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
 
 namespace gpuperch::k8s {
@@ -105,7 +106,7 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
         else if (!reply)
             refuse(failureAbout(board, reply.error()));
         else if (job.isStandaloneBoard)
-            found({jobPath, false});
+            found({jobPath, false, true, !labelOf(reply->json(), label::kueueQueue).isEmpty()});
         else if (job.usesViewer())
             findViewer(job, owner, refuse, found);
         else if (job.row.hasBoard)
@@ -128,7 +129,7 @@ void KubeBoards::findViewer(const JobRecord &job, QObject *owner, const Callback
         if (!viewers)
             refuse(failure(viewers.error()));
         else if (const ViewerRecord *own = viewerAmong(*viewers, job.uid))
-            found({viewerPath(job.row.ref(), *own), true, own->isJob});
+            found({viewerPath(job.row.ref(), *own), true, own->isJob, own->isQueued});
         else if (viewers->empty())
             found({});
         else
@@ -143,7 +144,7 @@ void KubeBoards::stop(const JobRef &board, QObject *owner, Callback<void> done)
         if (server.path.isEmpty())
             done({});
         else
-            m_client.mergePatch(server.path, stopPatchFor(server.isJob), owner, unlessAbsent(done));
+            stopServer(m_client, server.path, server.isJob, server.isQueued, owner, unlessAbsent(done));
     });
 }
 

@@ -28,6 +28,7 @@ private:
         QString path; ///< Empty for a viewer that does not exist.
         bool isViewer = true;
         bool isJob = true; ///< Otherwise it is a Deployment.
+        bool isQueued = false;
     };
 
     void findServer(const JobRef &board, QObject *owner, const Callback<void> &refuse,

@@ -2,6 +2,7 @@
 
 #include "k8s/manifests/bucketlogs.h"
 #include "k8s/manifests/claimusers.h"
+#include "k8s/manifests/helperpod.h"
 #include "k8s/manifests/jobmanifest.h"
 #include "k8s/manifests/scheduling.h"
 #include "k8s/manifests/viewer.h"
@@ -364,6 +365,11 @@ Result<Json> standaloneBoard(const BoardSpec &spec, const BoardFacts &facts)
     mergeAt(job, "spec.template.metadata.annotations", objectAt(spec.podTemplate, "metadata.annotations"));
     mergeAt(job, "spec.template.metadata.labels", objectAt(spec.podTemplate, "metadata.labels"));
     mergeAt(job, "metadata.annotations", {{annotation::sources, sources.join(u", ")}});
+    QList<Json> lenders;
+    std::ranges::transform(facts.jobs, std::back_inserter(lenders), mainTemplateOf);
+    for (const Place &place : *places)
+        lenders += podsUsing(claimOf(place.volume), facts.pods).mid(0, claimOf(place.volume).isEmpty() ? 0 : 1);
+    adaptHelperPod(job["spec"]["template"], facts.cluster, lenders);
     endWhenIdle(job, viewerIdleTime(facts.cluster.site));
     return job;
 }

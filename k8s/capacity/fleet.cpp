@@ -1,6 +1,8 @@
 #include "k8s/capacity/fleet.h"
 
 #include "k8s/api/resource.h"
+#include "k8s/capacity/devicepools.h"
+#include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
 #include "k8s/objects/podrequest.h"
 #include "k8s/objects/records.h"
@@ -88,13 +90,14 @@ LoadRecord LoadRecord::decode(const JsonView &pod)
              .viewerOf = metadata["labels"].at(label::viewerOf).string(),
              .claims = claimsOf(spec),
              .requests = needs.requests,
-             .gpuFraction = metadata["annotations"]["gpu-fraction"].string().toDouble(),
-             .holdsShares = metadata["namespace"].utf8() == "kai-resource-reservation"
-                            || metadata["namespace"].utf8() == "runai-reservation",
+             .gpuFraction = gpuFractionOf(pod),
+             .holdsShares = holdsSharedGpus(metadata["namespace"].string()),
              .usesDra = !spec["resourceClaims"].items().empty(),
              .createdAt = metadata["creationTimestamp"].time(),
              .priority = spec["priority"].integer(),
-             .needs = waits ? std::optional(needs) : std::nullopt}};
+             .needs = waits ? std::optional(needs) : std::nullopt,
+             .gpuResource = metadata["annotations"].at(annotation::gpuResource).string(),
+             .deviceClaims = deviceClaimsOf(metadata["namespace"].string(), spec)}};
 }
 
 FleetSource::FleetSource(WatchGroup &watches, QString nameSpace)
@@ -107,6 +110,47 @@ FleetSource::FleetSource(WatchGroup &watches, QString nameSpace)
         m_reservedTaints = site.value_or(SiteDefaults()).reservedTaints;
         m_watches.touch();
     });
+    findDevices();
+}
+
+void FleetSource::findDevices()
+{
+    fetchPreferredVersion(m_watches.reader(), deviceGroup, &m_requests, [this](const Result<QByteArray> &version) {
+        m_deviceVersion = version.value_or(QByteArray());
+        if (!version)
+            QTimer::singleShot(5s, &m_requests, [this] { findDevices(); });
+        else if (!version->isEmpty())
+            m_slices = m_watches.add<DeviceSliceRecord>(Resource{"", version->constData(), "resourceslices"}.path());
+        m_watches.touch();
+    });
+}
+
+bool FleetSource::addDevices(FleetView &view)
+{
+    const auto isLoading = [](const StoreBase *store) { return store->status().state == FeedStatus::Loading; };
+    if (!m_slices || isLoading(m_slices))
+        return !m_slices;
+    DeviceRecords records{m_slices->records()};
+    if (std::ranges::all_of(records.slices, [](const DeviceSliceRecord *slice) { return slice->devices.isEmpty(); }))
+        return true;
+    if (!m_deviceClaims) {
+        const auto pathOf = [this](const char *plural) {
+            return Resource{"", m_deviceVersion->constData(), plural}.path();
+        };
+        m_deviceClaims = m_watches.add<DeviceClaimRecord>(pathOf("resourceclaims"));
+        m_claimTemplates = m_watches.add<DeviceClaimRecord>(pathOf("resourceclaimtemplates"));
+        m_deviceClasses = m_watches.add<DeviceClassRecord>(pathOf("deviceclasses"));
+    }
+    if (isLoading(m_deviceClaims) || isLoading(m_claimTemplates) || isLoading(m_deviceClasses))
+        return false;
+    // Without every namespace's claims, nothing can be said to be free.
+    if (!m_deviceClaims->status().isComplete())
+        return true;
+    records.claims = m_deviceClaims->records();
+    std::ranges::copy(m_claimTemplates->records(), std::back_inserter(records.claims));
+    records.classes = m_deviceClasses->records();
+    addDevicePools(view, records);
+    return true;
 }
 
 FleetView FleetSource::view()
@@ -115,7 +159,7 @@ FleetView FleetSource::view()
         m_ownLoads = m_watches.add<LoadRecord>(loadsIn(m_namespace));
     FleetView view{.seesAllLoads = m_allLoads->status().isComplete()};
     const Store<LoadRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
-    if (!m_reservedTaints)
+    if (!m_reservedTaints || !m_deviceVersion)
         return view;
     view.status = isRefused(m_nodes) && isRefused(loads) ? FeedStatus{FeedStatus::Live}
                   : isRefused(m_nodes)                   ? loads->status()
@@ -126,7 +170,7 @@ FleetView FleetSource::view()
     addLoads(view, loads->records());
     if (m_nodes->status().isComplete())
         addNodes(view, m_nodes->records(), *m_reservedTaints);
-    return view;
+    return !view.nodes || addDevices(view) ? view : FleetView();
 }
 
 Fleet::Fleet(Cache &cache, const QString &nameSpace, std::function<void()> onChange)

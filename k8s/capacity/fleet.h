@@ -1,6 +1,7 @@
 #pragma once
 
 #include "k8s/cache/watchgroup.h"
+#include "k8s/objects/devicerecords.h"
 #include "models/domain/fleetview.h"
 
 namespace gpuperch::k8s {
@@ -21,8 +22,8 @@ struct LoadRecord : PodLoad
     [[nodiscard]] static LoadRecord decode(const JsonView &pod);
 };
 
-/// Builds a FleetView from stores of nodes and pods. Without the right to list all pods, it sees those of `nameSpace`.
-/// `watches` must outlive it.
+/// Builds a FleetView from stores of nodes, pods and DRA's devices. Without the right to list all pods, it sees those
+/// of `nameSpace`. `watches` must outlive it.
 class FleetSource
 {
 public:
@@ -31,12 +32,21 @@ public:
     [[nodiscard]] FleetView view();
 
 private:
+    void findDevices();
+    /// Returns false while what it needs is loading.
+    [[nodiscard]] bool addDevices(FleetView &view);
+
     WatchGroup &m_watches;
     const QString m_namespace;
     const Store<NodeRecord> *m_nodes;
     const Store<LoadRecord> *m_allLoads;
     const Store<LoadRecord> *m_ownLoads = nullptr;
     std::optional<QStringList> m_reservedTaints;
+    std::optional<QByteArray> m_deviceVersion;
+    const Store<DeviceSliceRecord> *m_slices = nullptr;
+    const Store<DeviceClaimRecord> *m_deviceClaims = nullptr;
+    const Store<DeviceClaimRecord> *m_claimTemplates = nullptr;
+    const Store<DeviceClassRecord> *m_deviceClasses = nullptr;
     QObject m_requests;
 };
 

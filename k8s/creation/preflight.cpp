@@ -4,6 +4,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/creation/borrowedvalues.h"
 #include "k8s/creation/refusal.h"
+#include "k8s/manifests/admission.h"
 #include "k8s/manifests/hold.h"
 #include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
@@ -35,7 +36,10 @@ QList<Json> trialPodsOf(const Json &workload)
         nameIn(workload).isEmpty() ? textAt(workload, "metadata.generateName") : nameIn(workload) + u'-';
     for (Json &pod : pods) {
         pod = resource::pods.object(pod);
-        mergeAt(pod, "metadata", {{"generateName", stem}, {"namespace", textAt(workload, "metadata.namespace")}});
+        mergeAt(pod, "metadata",
+                {{"generateName", stem},
+                 {"namespace", textAt(workload, "metadata.namespace")},
+                 {"ownerReferences", JsonArray{trialOwnerOf(workload)}}});
     }
     return pods;
 }
@@ -103,13 +107,12 @@ void Preflight::run(const Callback<PreflightResult> &done)
 
 void Preflight::dryRun(const Json &object, const Callback<Reply> &done)
 {
-    m_client.post(withQuery(m_found.paths.toCreate(object), "dryRun", u"All"_s), object, this,
-                  [=, this](const Result<Reply> &reply) {
-                      m_found.warnings += reply.value_or(Reply()).warnings;
-                      if (reply && canBeHeld(object))
-                          m_found.admitted.insert(m_found.paths.of(object), reply->json());
-                      done(reply);
-                  });
+    m_client.dryRun(m_found.paths.toCreate(object), object, this, [=, this](const Result<Reply> &reply) {
+        m_found.warnings += reply.value_or(Reply()).warnings;
+        if (reply && canBeHeld(object))
+            m_found.admitted.insert(m_found.paths.of(object), reply->json());
+        done(reply);
+    });
 }
 
 void Preflight::check(const Json &object, int attemptsLeft, const Callback<void> &done)
@@ -173,19 +176,20 @@ void Preflight::checkHolding(const Json &lead, const Callback<void> &done)
     Json named = lead;
     if (nameIn(lead).isEmpty())
         setAt(named, "metadata.name", u"unnamed"_s);
-    m_client.mergePatch(withQuery(m_found.paths.of(named), "dryRun", u"All"_s), {}, this,
-                        [=, this](const Result<Reply> &patched) {
-                            m_found.holdsJobs = patched || patched.error().kind != Error::Forbidden;
-                            if (!m_found.holdsJobs || servedKindOf(lead).kind == &jobKind()) {
+    m_client.mergePatch(
+        withQuery(m_found.paths.of(named), "dryRun", u"All"_s), {}, this, [=, this](const Result<Reply> &patched) {
+            m_found.holdsJobs = patched || patched.error().kind != Error::Forbidden;
+            if (!m_found.holdsJobs || servedKindOf(lead).kind == &jobKind()) {
+                done({});
+                return;
+            }
+            m_client.dryRun(m_found.paths.toCreate(lead),
+                            held(lead, m_manifests.request, m_found.admitted.value(m_found.paths.of(lead))), this,
+                            [=, this](const Result<Reply> &reply) {
+                                m_found.holdsJobs = reply || reply.error().kind != Error::Refused;
                                 done({});
-                                return;
-                            }
-                            m_client.post(withQuery(m_found.paths.toCreate(lead), "dryRun", u"All"_s),
-                                          held(lead, m_manifests.request), this, [=, this](const Result<Reply> &reply) {
-                                              m_found.holdsJobs = reply || reply.error().kind != Error::Refused;
-                                              done({});
-                                          });
-                        });
+                            });
+        });
 }
 
 void Preflight::reuse(const Json &object, const Error &refusal, const Callback<void> &done)

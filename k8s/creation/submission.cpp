@@ -161,7 +161,9 @@ void Submission::addCreation(Json object)
 
 void Submission::create(const Json &object, QDeadlineTimer deadline, const Callback<void> &done)
 {
-    Json marked = isHeld(object) ? held(object, m_manifests.request) : object;
+    Json marked = isHeld(object)
+                      ? held(object, m_manifests.request, m_checked.admitted.value(m_checked.paths.of(object)))
+                      : object;
     mergeAt(marked, "metadata.annotations", {{annotation::submission, m_mark}});
     m_client.post(m_checked.paths.toCreate(object), marked, this, [=, this](const Result<Reply> &reply) {
         // What the replaced job owned is still being collected.

@@ -2,6 +2,7 @@
 
 #include "k8s/api/apiclient.h"
 #include "k8s/api/resource.h"
+#include "k8s/creation/factgathering.h"
 #include "k8s/creation/refusal.h"
 #include "k8s/creation/submission.h"
 #include "k8s/manifests/bucketlogs.h"
@@ -65,7 +66,7 @@ struct Repairer
         }
         logs = *mount;
         if (repair.placement.kind == ViewerPlacement::BesideTrainer || logs.claimName().isEmpty())
-            fetchSite();
+            fetchFacts();
         else
             client->getAll({resource::claims.path(repair.job.nameSpace, logs.claimName()),
                             resource::pods.labelled(repair.job.nameSpace, u'!' + label::viewerOf)},
@@ -86,25 +87,29 @@ struct Repairer
         }
         if (holder && !holder->isEmpty())
             repair.placement = {ViewerPlacement::BesideHolder, *holder};
-        fetchSite();
+        fetchFacts();
     }
 
-    void fetchSite() const
+    void fetchFacts() const
     {
-        fetchSiteDefaults(*client, repair.job.nameSpace, owner, [self = *this](const Result<SiteDefaults> &site) {
-            if (site)
-                self.apply(*site);
+        gatherFacts(*client, repair.job.nameSpace, owner, [self = *this](const Result<ClusterFacts> &facts) {
+            if (facts)
+                self.apply(*facts);
             else
-                self.done(failure(site.error()));
+                self.done(failure(facts.error()));
         });
     }
 
-    void apply(const SiteDefaults &site) const
+    void apply(const ClusterFacts &facts) const
     {
+        const SiteDefaults &site = facts.site;
         const QString image = annotationOf(job, annotation::boardImage);
-        const ViewerSetup setup{image.isEmpty() ? site.boardImage : image, repair.placement, viewerIdleTime(site),
+        const ViewerSetup setup{image.isEmpty() ? site.boardImage : image,
+                                repair.placement,
+                                viewerIdleTime(site),
                                 asBool(valueAt(job, "spec.suspend")),
-                                u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5)};
+                                u'-' + QUuid::createUuid().toString(QUuid::Id128).first(5),
+                                facts};
         const QString prefix = repair.sharedPrefix.value_or(repair.existing.value_or(ViewerRecord()).sharedPrefix);
         if (!prefix.isEmpty()) {
             share(sharedViewerFor(job, logs, setup, prefix));
@@ -197,9 +202,14 @@ QString viewerPath(const JobRef &job, const ViewerRecord &viewer)
                         : resource::deployments.path(job.nameSpace, viewerName(job.name));
 }
 
-Json stopPatchFor(bool isJob)
+void stopServer(ApiClient &client, const QString &path, bool isJob, bool isQueued, QObject *owner,
+                const Callback<Reply> &done)
 {
-    return {{u"spec"_s, isJob ? Json{{"suspend", true}} : Json{{"replicas", 0}}}};
+    // Kueue would resume a Job that it has admitted.
+    if (isQueued)
+        client.remove(path, {}, owner, done);
+    else
+        client.mergePatch(path, {{u"spec"_s, isJob ? Json{{"suspend", true}} : Json{{"replicas", 0}}}}, owner, done);
 }
 
 void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done)

@@ -25,8 +25,6 @@ void fetchViewers(ApiClient &client, const JobRef &job, QObject *owner,
 /// Returns the viewer of the job with this uid, or null. A job has two while one replaces the other.
 [[nodiscard]] const ViewerRecord *viewerAmong(const std::vector<ViewerRecord> &viewers, const QString &jobUid);
 [[nodiscard]] QString viewerPath(const JobRef &job, const ViewerRecord &viewer);
-/// Returns the merge patch that suspends a Job, or else scales a Deployment to zero.
-[[nodiscard]] Json stopPatchFor(bool isJob);
 
 /// Ensures that the job has a viewer that is not stopped, is placed as asked and reads its logs directory. If the
 /// viewer is shared, the reply holds its object.
@@ -34,5 +32,9 @@ void repairViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner,
 
 /// Looks up `placement` and `existing` in the cluster, and then does what repairViewer() does.
 void reviseViewer(ApiClient &client, const ViewerRepair &repair, QObject *owner, const Callback<Reply> &done);
+
+/// Stops the Job or Deployment at `path` that serves a TensorBoard. `isQueued` is as in ViewerRecord.
+void stopServer(ApiClient &client, const QString &path, bool isJob, bool isQueued, QObject *owner,
+                const Callback<Reply> &done);
 
 } // namespace gpuperch::k8s

@@ -125,7 +125,7 @@ void JobForward::repair(const JobSnapshot &now, const Destination &destination)
     };
     const JobRef job = now.job.row.ref();
     if (destination.stopsViewer)
-        client().mergePatch(viewerPath(job, *now.viewer), stopPatchFor(now.viewer->isJob), this, finish);
+        stopServer(client(), viewerPath(job, *now.viewer), now.viewer->isJob, now.viewer->isQueued, this, finish);
     else if (destination.resumesJob)
         client().mergePatch(resource::jobs.path(job.nameSpace, job.name), {{u"spec"_s, Json{{"suspend", false}}}}, this,
                             finish);

@@ -45,9 +45,10 @@ QString amountText(const JsonView &container, std::string_view resource)
     return Tr::tr("%1, up to %2").arg(request, limit);
 }
 
-void readTemplate(const JsonView &podSpec, JobDetails &details)
+void readTemplate(const JsonView &pod, JobDetails &details)
 {
-    const JsonView main = mainContainerOf(podSpec);
+    const JsonView podSpec = pod["spec"];
+    const JsonView main = mainContainerOf(pod);
     const bool isRun = !details.job.runDir.isEmpty();
     for (const JsonView &variable : main["env"].items()) {
         const Variable plain{variable["name"].string(), variable["value"].string()};
@@ -76,7 +77,7 @@ JobDetails jobDetails(const QByteArray &workload)
     const JsonView view = parser.parse(workload);
     const JobRecord record = JobRecord::decode(view);
     JobDetails details{.job = jobRow(record, nullptr, {}), .bucket = record.bucket};
-    readTemplate(mainPodOf(podSetsOf(view, *record.kind))["spec"], details);
+    readTemplate(mainPodOf(podSetsOf(view, *record.kind)), details);
 
     // The server's record of who wrote which field is longer than the rest, and kubectl hides it too.
     Json object = asObject(parseJson(workload));

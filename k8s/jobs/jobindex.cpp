@@ -61,10 +61,15 @@ void JobIndex::start()
         podPaths.append(resource::pods.labelled(nameSpace, label::viewerOf + u'=' + m_focus->row.name));
     for (const QString &path : std::as_const(podPaths))
         m_pods.append(m_set.addPods(path));
-    m_events = {m_set.addEvents(warningsIn(nameSpace)), m_set.addEvents(pullsIn(nameSpace))};
+    m_events = {m_set.addEvents(warningsIn(nameSpace)), m_set.addEvents(noticesIn(nameSpace))};
     m_hasDiscovered = m_focus && (m_focus->kind == &jobKind() || m_focus->kind == &podKind());
-    if (!m_hasDiscovered)
-        discover();
+    if (m_hasDiscovered)
+        return;
+    for (const ServedKind &served : builtInKinds()) {
+        if (served.kind->needsGpus)
+            m_otherKinds.insert(served.kind, m_set.addWorkloads(served.resource().path(nameSpace)));
+    }
+    discover();
 }
 
 void JobIndex::discover()
@@ -118,7 +123,7 @@ void JobIndex::publish()
         // Shown before its pods are known, a running job would read as pending; before its owner is, a part as a job.
         if (job
             && ((!hasPods && job->row.progress.state != JobState::Succeeded && m_set.podsUnder(*uid).empty())
-                || (job->leadKind && !hasKinds))) {
+                || (!job->leadUid.isEmpty() && !hasKinds))) {
             m_heldBack.insert(*uid);
             uid = m_touched.erase(uid);
             continue;
@@ -126,9 +131,9 @@ void JobIndex::publish()
         m_heldBack.remove(*uid);
         m_fleetReaders.remove(*uid);
         m_queuedRows.remove(*uid);
-        if (job && isRow(*job)) {
-            batch.changed.push_back(
-                std::make_shared<const Job>(m_deadlines->explained(withPlaceInQueue(rowFor(*job, cluesFor(*uid))))));
+        m_deviceReaders.remove(*uid);
+        if (std::optional<Job> row = job ? rowOf(*job) : std::nullopt) {
+            batch.changed.push_back(std::make_shared<const Job>(std::move(*row)));
         } else {
             m_deadlines->forget(*uid);
             batch.removedIds.append(*uid);
@@ -141,6 +146,8 @@ void JobIndex::publish()
             m_fleet.reset();
         if (m_queuedRows.isEmpty())
             m_kueue.reset();
+        if (m_deviceReaders.isEmpty())
+            m_devices.reset();
         if (hasPods && !isLoading(m_jobs))
             m_logs->readWanted();
         m_status = status();
@@ -151,10 +158,25 @@ void JobIndex::publish()
     emit published(batch);
 }
 
-bool JobIndex::isRow(const JobRecord &job) const
+std::optional<Job> JobIndex::rowOf(const JobRecord &job)
+{
+    if (!m_focus && !mayBeRow(job))
+        return std::nullopt;
+    const Job row = rowFor(job, cluesFor(job.uid));
+    // The devices that it claims may be network cards.
+    const bool needsGpus = job.kind->needsGpus || job.kind == &podKind();
+    if (!m_focus && needsGpus && !job.asksForGpus && row.gpus == 0 && row.gpuParts.isEmpty())
+        return std::nullopt;
+    return m_deadlines->explained(withPlaceInQueue(row));
+}
+
+bool JobIndex::mayBeRow(const JobRecord &job) const
 {
     // One of our own roles without its lead is about to be collected.
-    return m_focus || (job.leadKind != &jobKind() && m_set.rowOf(job.uid) == job.uid);
+    if (job.leadKind == &jobKind() || m_set.rowOf(job.uid) != job.uid)
+        return false;
+    return !job.kind->needsGpus || job.asksForGpus || !job.deviceClaims.isEmpty()
+           || std::ranges::any_of(m_set.podsOf(job), [](const PodRecord *pod) { return pod->alone != nullptr; });
 }
 
 bool JobIndex::knowsPods() const
@@ -164,7 +186,7 @@ bool JobIndex::knowsPods() const
 
 bool JobIndex::knowsKinds() const
 {
-    return m_hasDiscovered && std::ranges::none_of(m_otherKinds, isLoading);
+    return m_hasDiscovered && !m_set.isLookingForOwners() && std::ranges::none_of(m_otherKinds, isLoading);
 }
 
 bool JobIndex::mayReadPods() const
@@ -190,7 +212,8 @@ FeedStatus JobIndex::status() const
     // The rest only adds to the list, which waits for its first answer but works without it.
     const bool awaitsMore = std::ranges::any_of(m_events + m_pods, isLoading) || !knowsKinds()
                             || (m_fleet && m_fleet->isLoading()) || (m_kueue && m_kueue->isLoading())
-                            || m_logs->isWorthWaitingFor() || m_deadlines->isReading();
+                            || (m_devices && m_devices->isLoading()) || m_logs->isWorthWaitingFor()
+                            || m_deadlines->isReading();
     if (awaitsMore && !m_status.isComplete())
         return {FeedStatus::Loading};
     if (!mayReadPods()) {
@@ -212,7 +235,18 @@ DiagnosisSources JobIndex::cluesFor(const QString &row)
         }
         return m_fleet->view();
     };
-    return {std::bind_front(&WorkloadSet::eventsAbout, &m_set), fleet, std::bind_front(&FailureLogs::of, &*m_logs)};
+    const auto devices = [this, row]() -> const DeviceClaims & {
+        m_deviceReaders.insert(row);
+        if (!m_devices) {
+            m_devices.emplace(m_cache, m_scope.nameSpace, [this] {
+                m_touched.unite(m_deviceReaders);
+                schedulePublishing();
+            });
+        }
+        return m_devices->claims();
+    };
+    return {std::bind_front(&WorkloadSet::eventsAbout, &m_set), fleet, std::bind_front(&FailureLogs::of, &*m_logs),
+            devices};
 }
 
 Job JobIndex::rowFor(const JobRecord &job, const DiagnosisSources &clues) const
@@ -221,6 +255,9 @@ Job JobIndex::rowFor(const JobRecord &job, const DiagnosisSources &clues) const
     Job row = jobRow(job, mayReadPods() ? &pods : nullptr, clues);
     row.context = m_context;
     row.board = boardStateOf(job, pods, m_set.podsUnder(job.viewerKey()), clues);
+    // A TrainJob's runtime may give the number of nodes, which then shows only in its JobSet.
+    for (const JobRecord *part : job.kind->hasTemplates ? std::vector<const JobRecord *>() : m_set.partsOf(job))
+        row.gpus = std::max(row.gpus, part->row.gpus);
     for (const JobRecord *part : job.kind == &jobKind() ? m_set.partsOf(job) : std::vector<const JobRecord *>()) {
         const Pods ofPart = m_set.podsOf(*part);
         mergeRoleRow(row, jobRow(*part, mayReadPods() ? &ofPart : nullptr, clues), part->role);

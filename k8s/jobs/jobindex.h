@@ -1,6 +1,7 @@
 #pragma once
 
 #include "k8s/capacity/fleet.h"
+#include "k8s/jobs/devicewatch.h"
 #include "k8s/jobs/workloadset.h"
 #include "k8s/queues/kueuewatch.h"
 #include "k8s/rows/deadlineevents.h"
@@ -9,8 +10,8 @@
 namespace gpuperch::k8s {
 
 /// Watches workloads of every kind, with their pods and warnings, and publishes the rows that changed a few times a
-/// second. It reads nodes, queues and logs only while a diagnosis needs them. The cache's Worker owns it and runs it on
-/// its thread, so that decoding blocks neither the window nor the sockets.
+/// second. It reads nodes, queues, claimed devices and logs only while a row needs them. The cache's Worker owns it and
+/// runs it on its thread, so that decoding blocks neither the window nor the sockets.
 class JobIndex final : public Publisher
 {
 public:
@@ -26,7 +27,8 @@ private:
     void touch(const QString &uid);
     void schedulePublishing();
     void publish();
-    [[nodiscard]] bool isRow(const JobRecord &job) const;
+    [[nodiscard]] std::optional<Job> rowOf(const JobRecord &job);
+    [[nodiscard]] bool mayBeRow(const JobRecord &job) const;
     [[nodiscard]] bool knowsPods() const;
     [[nodiscard]] bool knowsKinds() const;
     [[nodiscard]] bool mayReadPods() const;
@@ -52,6 +54,8 @@ private:
     QSet<QString> m_fleetReaders; ///< The rows that the fleet's next change may affect.
     std::optional<KueueWatch> m_kueue;
     QSet<QString> m_queuedRows;
+    std::optional<DeviceWatch> m_devices;
+    QSet<QString> m_deviceReaders;
     QSet<QString> m_touched;
     QSet<QString> m_heldBack; ///< Changed rows that wait for pods or kinds; kept apart so no batch rescans them.
     std::pair<bool, bool> m_knewPodsAndKinds;

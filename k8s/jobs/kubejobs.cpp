@@ -42,6 +42,8 @@ Result<Json> suspensionPatch(const JobRecord &job, bool isSuspended)
         return refusal(Tr::tr("%1 is of a kind that cannot be suspended."));
     if (job.row.progress.reason == Reason::Incomplete)
         return failure({Error::Refused, job.row.name + ": "_L1 + job.row.progress.message});
+    if (!job.whyNotSuspendable.isEmpty())
+        return refusal(job.whyNotSuspendable);
     if (!job.row.canBeSuspended)
         return refusal(Tr::tr("%1 is in a Kueue queue, which alone decides when it runs."));
     const bool isTime = std::string_view(job.kind->suspendPath).starts_with("metadata.");

@@ -86,7 +86,13 @@ const JobRecord *WorkloadSet::workload(const QString &uid) const
     if (const JobRecord *record = findIn(m_workloads, uid))
         return record;
     const PodRecord *itself = pod(uid);
-    return itself ? itself->alone.get() : nullptr;
+    return itself ? itself->alone.get() : m_owners.find(uid);
+}
+
+const JobRecord *WorkloadSet::ownerWithKey(const QString &key) const
+{
+    const JobRecord *top = m_owners.above(key);
+    return top ? top : workload(m_workloadsByKey.value(key, key));
 }
 
 const PodRecord *WorkloadSet::pod(const QString &uid) const
@@ -125,11 +131,13 @@ Pods WorkloadSet::podsOf(const JobRecord &job) const
 {
     if (job.kind == &podKind())
         return {pod(job.uid)};
+    QStringList keys = m_owners.ownersBelow(job.uid);
+    for (const JobRecord *member : familyOf(job))
+        keys << member->uid << member->strayKey;
+    keys.removeDuplicates();
     Pods pods;
-    for (const JobRecord *member : familyOf(job)) {
-        for (const QString &key : {member->uid, member->strayKey})
-            std::ranges::copy(podsUnder(key), std::back_inserter(pods));
-    }
+    for (const QString &key : std::as_const(keys))
+        std::ranges::copy(podsUnder(key), std::back_inserter(pods));
     return pods;
 }
 
@@ -148,9 +156,9 @@ QString WorkloadSet::rowOf(const QString &uid) const
 {
     const JobRecord *job = workload(uid);
     if (const PodRecord *member = job ? nullptr : pod(uid))
-        job = workload(m_workloadsByKey.value(member->ownerKey, member->ownerKey));
+        job = ownerWithKey(member->ownerKey);
     for (int depth = 0; job && depth < maxOwnerDepth; ++depth) {
-        const JobRecord *lead = workload(job->leadUid);
+        const JobRecord *lead = ownerWithKey(job->leadUid);
         if (!lead)
             return job->uid;
         job = lead;
@@ -171,15 +179,24 @@ void WorkloadSet::noteWorkload(const JobRecord *before, const JobRecord *after)
     }
     if (!before && job.leadKind)
         m_observer.ownerSeen(*job.leadKind);
-    if (before && after)
+    if (before && after && before->strayKey == after->strayKey)
         return;
     // What it owns stops or starts being a row.
     for (const JobRecord *part : partsOf(job))
         m_observer.rowChanged(part->uid);
-    for (const PodRecord *member : podsUnder(job.uid)) {
-        if (member->alone)
-            m_observer.rowChanged(member->uid);
+    for (const QString &key : {job.uid, job.strayKey}) {
+        for (const PodRecord *member : podsUnder(key)) {
+            if (member->alone)
+                m_observer.rowChanged(member->uid);
+        }
     }
+}
+
+void WorkloadSet::noteTopOwner(const QString &ownerUid)
+{
+    for (const PodRecord *member : podsUnder(ownerUid))
+        touchOwnersOf(*member);
+    m_observer.statusChanged();
 }
 
 void WorkloadSet::notePod(const PodRecord *before, const PodRecord *after)
@@ -192,6 +209,10 @@ void WorkloadSet::notePod(const PodRecord *before, const PodRecord *after)
     }
     if (!before && after->ownerKind)
         m_observer.ownerSeen(*after->ownerKind);
+    if (after)
+        m_owners.ask(*after);
+    if (before && before->otherOwner && !m_podsByOwner.contains(before->ownerKey))
+        m_owners.forget(before->ownerKey);
     if (!after)
         m_observer.podGone(before->uid);
 }
@@ -215,7 +236,8 @@ void WorkloadSet::touchOwnersOf(const PodRecord &pod)
 {
     if (pod.alone)
         m_observer.rowChanged(pod.uid);
-    touchRowOf(pod.ownerKey);
+    const JobRecord *top = m_owners.above(pod.ownerKey);
+    touchRowOf(top ? top->uid : pod.ownerKey);
     for (const QString &uid : m_workloadsByKey.values(pod.ownerKey))
         touchRowOf(uid);
 }

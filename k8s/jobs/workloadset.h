@@ -2,6 +2,7 @@
 
 #include "k8s/cache/cache.h"
 #include "k8s/rows/jobrow.h"
+#include "k8s/rows/ownerlookup.h"
 
 #include <QSet>
 
@@ -22,13 +23,18 @@ public:
     };
 
     WorkloadSet(Cache &cache, Cache::Freshness freshness, Observer observer)
-        : m_cache(cache), m_freshness(freshness), m_observer(std::move(observer))
+        : m_cache(cache),
+          m_freshness(freshness),
+          m_observer(std::move(observer)),
+          m_owners(cache.reader(), std::bind_front(&WorkloadSet::noteTopOwner, this))
     {
     }
 
     const StoreBase *addWorkloads(const QString &path);
     const StoreBase *addPods(const QString &path);
     const StoreBase *addEvents(const QString &path);
+
+    [[nodiscard]] bool isLookingForOwners() const { return m_owners.isReading(); }
 
     // What these return is valid until the next change.
     [[nodiscard]] const JobRecord *workload(const QString &uid) const;
@@ -54,12 +60,15 @@ private:
     void noteWorkload(const JobRecord *before, const JobRecord *after);
     void notePod(const PodRecord *before, const PodRecord *after);
     void noteEvent(const EventRecord *before, const EventRecord *after);
+    void noteTopOwner(const QString &ownerUid);
+    [[nodiscard]] const JobRecord *ownerWithKey(const QString &key) const;
     void touchRowOf(const QString &uid);
     void touchOwnersOf(const PodRecord &pod);
 
     Cache &m_cache;
     const Cache::Freshness m_freshness;
     const Observer m_observer;
+    OwnerLookup m_owners;
     Sources<JobRecord> m_workloads;
     Sources<PodRecord> m_pods;
     Sources<EventRecord> m_events;

@@ -1,6 +1,8 @@
 #include "k8s/manifests/demand.h"
 
+#include "k8s/manifests/admission.h"
 #include "k8s/manifests/manifests.h"
+#include "k8s/objects/devicerecords.h"
 #include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
@@ -29,13 +31,30 @@ QString unmodelledIn(const JsonView &podSpec)
         return Tr::tr("its affinity to other pods");
     if (podSpec["topologySpreadConstraints"].exists())
         return Tr::tr("the spreading of its pods");
-    if (podSpec["resourceClaims"].exists())
-        return Tr::tr("its DRA devices");
     if (podSpec["runtimeClassName"].exists())
         return Tr::tr("its runtime class");
     if (podSpec["schedulingGates"].exists() || podSpec["nodeName"].exists())
         return Tr::tr("its scheduling gate or fixed node");
     return usesHostPorts(podSpec) ? Tr::tr("a port of the node") : QString();
+}
+
+/// Adds what the pods claim through the plan's own templates. Any other claim is not judged.
+void addClaims(Demand &demand, const JsonView &podSpec, const QList<Json> &objects)
+{
+    for (const QString &key : deviceClaimsOf(demand.nameSpace, podSpec)) {
+        bool isModelled = false;
+        for (const Json &object : objects) {
+            const auto claim = kindIn(object) == u"ResourceClaimTemplate"
+                                   ? decodeOne<DeviceClaimRecord>(jsonBytes(object))
+                                   : DeviceClaimRecord();
+            if (claim.key != key)
+                continue;
+            addTo(demand.sets.last().needs.requests, claim.requests);
+            isModelled = claim.isPlain;
+        }
+        if (!isModelled)
+            demand.unmodelled = Tr::tr("its choice of DRA devices");
+    }
 }
 
 void addSet(Demand &demand, const PodSet &set)
@@ -51,19 +70,24 @@ void addSet(Demand &demand, const PodSet &set)
 
 } // namespace
 
-std::shared_ptr<const Demand> demandOf(const QList<Json> &objects)
+std::shared_ptr<const Demand> demandOf(const QList<Json> &objects, const KubeFacts &facts)
 {
     Demand demand;
     QSet<QString> jobs;
-    for (const Json &object : objects) {
+    for (Json object : objects) {
         if (!isJobRow(object))
             continue;
+        editTemplates(object, [&facts](Json &pod) { applyAdmission(pod, facts.admitted); });
         jobs.insert(labelOf(object, label::group).isEmpty() ? nameIn(object) : labelOf(object, label::group));
         demand.nameSpace = textAt(object, "metadata.namespace");
         demand.queue = labelOf(object, label::kueueQueue);
+        if (demand.queue.isEmpty() && facts.hasDefaultQueue())
+            demand.queue = u"default"_s;
         JsonParser parser;
-        for (const PodSet &set : podSetsOf(parser.parse(jsonBytes(object)), *servedKindOf(object).kind))
+        for (const PodSet &set : podSetsOf(parser.parse(jsonBytes(object)), *servedKindOf(object).kind)) {
             addSet(demand, set);
+            addClaims(demand, set.pod["spec"], objects);
+        }
     }
     for (const Json &object : objects) {
         if (kindIn(object) == QLatin1StringView(resource::claims.kind))

@@ -6,9 +6,6 @@
 #include "k8s/objects/metadata.h"
 
 namespace gpuperch::k8s {
-namespace {
-
-} // namespace
 
 bool canBeHeld(const Json &object)
 {
@@ -18,14 +15,16 @@ bool canBeHeld(const Json &object)
            && kindIn(object) != u"RayJob";
 }
 
-Json held(Json job, const QString &request)
+Json held(Json job, const QString &request, const Json &admitted)
 {
     const WorkloadKind *kind = servedKindOf(job).kind;
     Json labels = objectAt(job, "metadata.labels");
     // The server would have done this for a Job with no labels.
     if (labels.empty() && kind == &jobKind())
         labels = objectAt(job, "spec.template.metadata.labels");
-    takeMember(labels, label::kueueQueue);
+    // With no label at all, Kueue would put it in the namespace's default queue, and start it.
+    if (hasMember(labels, label::kueueQueue) || !labelOf(admitted, label::kueueQueue).isEmpty())
+        setMember(labels, label::kueueQueue, label::heldQueue);
     labels[jsonKey(label::incomplete)] = request;
     setAt(job, "metadata.labels", labels);
     setAt(job, kind->suspendPath, true);

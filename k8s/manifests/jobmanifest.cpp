@@ -9,6 +9,7 @@
 #include "k8s/manifests/services.h"
 #include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
+#include "models/domain/nodefit.h"
 #include "models/rules/input/boardcommand.h"
 #include "models/rules/input/defaultvariables.h"
 #include "models/rules/input/logdir.h"
@@ -55,8 +56,13 @@ JsonArray environmentOf(const JobSpec &spec, const ClusterFacts &facts)
             variables.push_back(variable(usual.name, usual.value));
     };
     addDefault(unbufferedPython());
-    if (spec.user.isEmpty() ? facts.demandsRestrictedPods : spec.user != u"0")
-        addDefault(nameOfAnyUser());
+    if (spec.user.isEmpty() ? !facts.demandsRestrictedPods && !facts.assignsUserIds : spec.user == u"0")
+        return variables;
+    addDefault(nameOfAnyUser());
+    // An image that has a user of its own nearly always gives it the ID 1000. A run's script looks for itself.
+    const auto isHome = [](const Volume &volume) { return volume.mountPath.startsWith("/home/"_L1); };
+    if (spec.user != u"1000" && !spec.isRun() && std::ranges::none_of(spec.volumes, isHome))
+        addDefault(homeOfAnyUser());
     return variables;
 }
 
@@ -135,7 +141,8 @@ Json identityOf(const JobSpec &spec, const ClusterFacts &facts)
     std::ranges::transform(spec.extras.supplementalGroups.split(u',', Qt::SkipEmptyParts), std::back_inserter(groups),
                            number);
     return compact({
-        {"runAsUser", spec.user.isEmpty() ? onlyIf(isRestricted, fallbackUser) : number(spec.user)},
+        {"runAsUser",
+         spec.user.isEmpty() ? onlyIf(isRestricted && !facts.assignsUserIds, fallbackUser) : number(spec.user)},
         {"runAsGroup", number(spec.group)},
         {"fsGroup", number(spec.fsGroup)},
         {"supplementalGroups", groups},
@@ -150,6 +157,8 @@ Json podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
         {"restartPolicy", u"Never"_s},
         // A Service called jupyter would set JUPYTER_PORT to an address, with which Jupyter does not start.
         {"enableServiceLinks", false},
+        {"serviceAccountName", spec.extras.serviceAccount},
+        {"runtimeClassName", spec.extras.runtimeClass},
         {"nodeSelector", pairsIn(spec.extras.nodeSelector)},
         {"containers", JsonArray{containerOf(spec, facts)}},
         {"volumes", volumesOf(spec)},
@@ -175,6 +184,21 @@ Json podSpecOf(const JobSpec &spec, const ClusterFacts &facts)
     return pod;
 }
 
+Json podAnnotationsOf(const JobSpec &spec)
+{
+    // A mesh's proxy that runs as a plain container never ends, and so neither would the job.
+    Json annotations{{"sidecar.istio.io/nativeSidecar", "true"},
+                     {"config.alpha.linkerd.io/proxy-enable-native-sidecar", "true"}};
+    // Autoscalers would otherwise restart it, to pack the nodes more tightly.
+    if (spec.type == JobType::Training)
+        overlay(annotations,
+                {{"karpenter.sh/do-not-disrupt", "true"}, {"cluster-autoscaler.kubernetes.io/safe-to-evict", "false"}});
+    if (const QString resource = spec.gpuResourceName(); spec.gpuCount() > 0 && !isAcceleratorResource(resource))
+        setMember(annotations, annotation::gpuResource, resource);
+    overlay(annotations, pairsIn(spec.extras.annotations));
+    return annotations;
+}
+
 } // namespace
 
 Json jobManifest(const JobSpec &spec, const ClusterFacts &facts)
@@ -195,7 +219,7 @@ Json jobManifest(const JobSpec &spec, const ClusterFacts &facts)
             }));
 
     const Json podMetadata =
-        compact({{"labels", valueAt(job, "metadata.labels")}, {"annotations", pairsIn(extras.annotations)}});
+        compact({{"labels", valueAt(job, "metadata.labels")}, {"annotations", podAnnotationsOf(spec)}});
     job["spec"] = failurePolicyOf(spec);
     mergeAt(job, "spec",
             compact({
@@ -213,6 +237,8 @@ Json auxiliaryJob(const JobSpec &spec, ClusterFacts facts, QLatin1StringView typ
 {
     facts.backendFacts.reset();
     Json job = jobManifest(spec, facts);
+    // It must not keep a node that an autoscaler could give back.
+    setAt(job, "spec.template.metadata.annotations", podAnnotationsOf({.type = JobType::Interactive}));
     setAt(job, "metadata.annotations",
           picked(objectAt(job, "metadata.annotations"), {annotation::format, annotation::owner}));
     for (const char *labels : {"metadata.labels", "spec.template.metadata.labels"})

@@ -77,8 +77,10 @@ void flatten(const Json &document, QList<Json> &objects)
 bool hasNoNamespace(const QString &kind)
 {
     static const QStringList kinds =
-        u"Namespace PersistentVolume StorageClass PriorityClass CustomResourceDefinition ClusterRole ClusterRoleBinding"_s
-            .split(u' ');
+        u"Namespace PersistentVolume StorageClass PriorityClass CustomResourceDefinition ClusterRole "
+        u"ClusterRoleBinding "
+        u"RuntimeClass DeviceClass ClusterQueue ResourceFlavor WorkloadPriorityClass AdmissionCheck Cohort Topology "
+        u"Queue ClusterTrainingRuntime ClusterWorkflowTemplate"_s.split(u' ');
     return kinds.contains(kind);
 }
 
@@ -136,7 +138,7 @@ Plan planManifest(const QString &text, const QString &nameSpace, bool isDemanded
     Plan plan;
     demandQuotes(text, file->typedScalars, plan);
     if (plan.isAcceptable())
-        completePlan(plan, manifests);
+        completePlan(plan, manifests, facts);
     return plan;
 }
 

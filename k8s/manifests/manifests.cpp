@@ -47,7 +47,8 @@ QString requestFor(const Manifests &manifests, const QString &preview)
 bool isJobRow(const Json &object)
 {
     const WorkloadKind *kind = servedKindOf(object).kind;
-    return kind && (kind != &podKind() || asksForGpus(object)) && labelOf(object, label::viewerOf).isEmpty();
+    const bool needsGpus = kind == &podKind() || (kind && kind->needsGpus);
+    return kind && (!needsGpus || asksForGpus(mainTemplateOf(object))) && labelOf(object, label::viewerOf).isEmpty();
 }
 
 bool runsPods(const Json &object)
@@ -86,7 +87,7 @@ QList<Json> Manifests::all() const
     return all;
 }
 
-void completePlan(Plan &plan, Manifests manifests)
+void completePlan(Plan &plan, Manifests manifests, const ClusterFacts &facts)
 {
     const QList<Json> objects = manifests.all();
     JsonArray items;
@@ -96,7 +97,7 @@ void completePlan(Plan &plan, Manifests manifests)
     plan.previewJson = QString::fromUtf8(jsonBytes(list, JsonLayout::Indented));
     manifests.request = requestFor(manifests, plan.previewJson);
     plan.payload = manifests;
-    plan.demand = demandOf(objects);
+    plan.demand = demandOf(objects, kubeFactsOf(facts));
 }
 
 } // namespace gpuperch::k8s

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "k8s/manifests/ownsecret.h"
+#include "models/domain/clusterfacts.h"
 #include "models/domain/plan.h"
 
 namespace gpuperch::k8s {
@@ -32,6 +33,6 @@ struct Manifests
 [[nodiscard]] QString missingServiceWarning(const Json &optional);
 
 /// Sets the plan's payload and previews, in which Secrets' values are redacted.
-void completePlan(Plan &plan, Manifests manifests);
+void completePlan(Plan &plan, Manifests manifests, const ClusterFacts &facts);
 
 } // namespace gpuperch::k8s

@@ -9,6 +9,7 @@
 #include "k8s/manifests/viewer.h"
 #include "k8s/objects/discovery.h"
 #include "k8s/objects/labels.h"
+#include "k8s/objects/maincontainer.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/podsets.h"
 #include "models/domain/nodefit.h"
@@ -35,7 +36,7 @@ QString unescaped(QString text)
     return text.replace("$$"_L1, "$"_L1);
 }
 
-void readContainer(const Json &container, JobSpec &spec)
+void readContainer(const Json &container, const QString &gpuResource, JobSpec &spec)
 {
     spec.image = textAt(container, "image");
     spec.replacesEntrypoint = hasMember(container, "command");
@@ -55,8 +56,8 @@ void readContainer(const Json &container, JobSpec &spec)
 
     const Json limits = objectAt(container, "resources.limits");
     const QStringList names = keysOf(limits);
-    const auto accelerator =
-        std::ranges::find_if(names, [](const QString &name) { return isAcceleratorResource(name); });
+    const auto accelerator = std::ranges::find_if(
+        names, [&](const QString &name) { return isAcceleratorResource(name) || name == gpuResource; });
     if (accelerator != names.end() && !hasMember(limits, spec.gpuResourceName()))
         spec.extras.gpuResource = *accelerator;
     spec.gpus = scalarText(memberOf(limits, spec.gpuResourceName()));
@@ -91,7 +92,7 @@ void readMount(const Json &mount, const Json &volume, JobSpec &spec)
 void readPodTemplate(const Json &pod, JobSpec &spec)
 {
     const Json container = mainContainerIn(pod);
-    readContainer(container, spec);
+    readContainer(container, annotationOf(pod, annotation::gpuResource), spec);
     for (const Json &mount : objectsAt(container, "volumeMounts")) {
         for (const Json &volume : objectsAt(pod, "spec.volumes")) {
             if (valueAt(volume, "name") == valueAt(mount, "name"))
@@ -273,8 +274,11 @@ void setMainContainer(Json &pod, const Json &container)
 qsizetype mainContainerIndex(const Json &pod)
 {
     const QList<Json> containers = objectsAt(pod, "spec.containers");
-    const auto named = std::ranges::find(containers, u"main"_s, [](const Json &each) { return textAt(each, "name"); });
-    return named == containers.end() ? 0 : named - containers.begin();
+    const std::string named = annotationOf(pod, QLatin1StringView(defaultContainerKey)).toStdString();
+    const auto rank = [&named](const Json &each) {
+        return rankAsMainContainer(textAt(each, "name").toStdString(), named);
+    };
+    return std::ranges::max_element(containers, {}, rank) - containers.begin();
 }
 
 } // namespace gpuperch::k8s

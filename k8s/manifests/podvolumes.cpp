@@ -3,6 +3,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/objects/metadata.h"
 
+#include <QCryptographicHash>
 #include <QDir>
 #include <QRegularExpression>
 
@@ -118,6 +119,13 @@ Json bucketContainer(const JobSpec &spec, qsizetype index, const SiteDefaults &s
     return container;
 }
 
+// Named by its path, so that a copy can be given further ones without knowing the original's.
+QString volumeName(const ObjectMount &mount)
+{
+    const QByteArray hash = QCryptographicHash::hash(QDir::cleanPath(mount.path).toUtf8(), QCryptographicHash::Sha256);
+    return "files-"_L1 + QLatin1StringView(hash.toHex().first(8));
+}
+
 } // namespace
 
 JsonArray volumesOf(const JobSpec &spec)
@@ -126,6 +134,14 @@ JsonArray volumesOf(const JobSpec &spec)
     for (qsizetype index = 0; index < spec.volumes.size(); ++index) {
         if (firstWithSameClaim(spec, index) == index)
             volumes.push_back(volumeOf(spec, index));
+    }
+    for (const QString &text : spec.extras.configMaps) {
+        const ObjectMount mount = parseObjectMount(text);
+        volumes.push_back(Json{{"name", volumeName(mount)}, {"configMap", Json{{"name", mount.name}}}});
+    }
+    for (const QString &text : spec.extras.secretVolumes) {
+        const ObjectMount mount = parseObjectMount(text);
+        volumes.push_back(Json{{"name", volumeName(mount)}, {"secret", Json{{"secretName", mount.name}}}});
     }
     if (spec.hasSharedMemory) {
         const Json memory = compact({{"medium", u"Memory"_s}, {"sizeLimit", spec.sharedMemorySize}});
@@ -148,6 +164,11 @@ JsonArray mountsOf(const JobSpec &spec)
                                   {"mountPath", QDir::cleanPath(volume.mountPath)},
                                   {"readOnly", onlyIf(volume.readOnly)},
                                   {"mountPropagation", onlyIf(seesNewMounts, u"HostToContainer"_s)}}));
+    }
+    for (const QString &text : spec.extras.configMaps + spec.extras.secretVolumes) {
+        const ObjectMount mount = parseObjectMount(text);
+        mounts.push_back(
+            Json{{"name", volumeName(mount)}, {"mountPath", QDir::cleanPath(mount.path)}, {"readOnly", true}});
     }
     if (spec.hasSharedMemory)
         mounts.push_back(Json{{"name", sharedMemoryVolume}, {"mountPath", u"/dev/shm"_s}});

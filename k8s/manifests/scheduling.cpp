@@ -11,7 +11,7 @@
 namespace gpuperch::k8s {
 namespace {
 
-enum class Scheduler { Plain, RunAi, Kai };
+enum class Scheduler { Plain, RunAi, Kai, Volcano };
 
 constexpr auto requiredPods = "affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution";
 constexpr auto preferredPods = "affinity.podAffinity.preferredDuringSchedulingIgnoredDuringExecution";
@@ -48,18 +48,46 @@ Scheduler installedScheduler(const ClusterFacts &facts)
     return groups.contains(u"scheduling.run.ai") ? Scheduler::Kai : Scheduler::Plain;
 }
 
+bool goesToVolcano(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const KubeFacts kube = kubeFactsOf(facts);
+    const bool mayBeKueues = kube.apiGroups.contains(u"kueue.x-k8s.io")
+                             && (!kube.kueueQueues || kube.kueueQueues->contains(spec.extras.queue));
+    return !spec.extras.queue.isEmpty() && kube.apiGroups.contains(volcanoGroup) && !mayBeKueues
+           && installedScheduler(facts) == Scheduler::Plain;
+}
+
 bool goesToKueue(const JobSpec &spec, const ClusterFacts &facts)
 {
     const bool isKaisQueue = installedScheduler(facts) == Scheduler::Kai && !needsOf(spec).isEmpty();
-    return !spec.extras.queue.isEmpty() && !isKaisQueue
+    return !spec.extras.queue.isEmpty() && !isKaisQueue && !goesToVolcano(spec, facts)
            && (!facts.consulted || kubeFactsOf(facts).apiGroups.contains(u"kueue.x-k8s.io"));
 }
 
-// In a project, the default scheduler would take GPUs past the project's quota.
+/// Returns the queue for a job that names none. It is empty for KAI's own default, and nullopt if that has been
+/// removed.
+std::optional<QString> usualKaiQueue(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const KubeFacts kube = kubeFactsOf(facts);
+    if (const QString &queue = facts.site.kaiQueue; kube.project.isEmpty() && !queue.isEmpty())
+        return queue == u"none" ? std::nullopt : std::optional(queue);
+    if (!kube.project.isEmpty() || !kube.kaiQueues)
+        return kube.project;
+    if (kube.kaiQueues->contains(spec.nameSpace))
+        return spec.nameSpace;
+    return kube.kaiQueues->contains(u"default-queue") ? std::optional(QString()) : std::nullopt;
+}
+
+// The default scheduler would take GPUs past the quotas of a project or a KAI queue.
 Scheduler schedulerFor(const JobSpec &spec, const ClusterFacts &facts)
 {
+    if (goesToVolcano(spec, facts))
+        return Scheduler::Volcano;
+    const KubeFacts kube = kubeFactsOf(facts);
     const bool needsQueue = !spec.extras.queue.isEmpty() && !goesToKueue(spec, facts);
-    const bool isWanted = needsQueue || !needsOf(spec).isEmpty() || !kubeFactsOf(facts).project.isEmpty();
+    const bool takesKaisGpus = installedScheduler(facts) == Scheduler::Kai && usualKaiQueue(spec, facts)
+                               && (spec.gpuCount() > 0 || !spec.extras.migProfile.isEmpty());
+    const bool isWanted = needsQueue || takesKaisGpus || !needsOf(spec).isEmpty() || !kube.project.isEmpty();
     return isWanted ? installedScheduler(facts) : Scheduler::Plain;
 }
 
@@ -104,15 +132,28 @@ void addNodeChoice(Json &pod, const JobSpec &spec)
                  {Json{{"weight", 100}, {"podAffinityTerm", podTerm(ownPods, extras.preferredTopologyKey)}}});
 }
 
+// Run:ai takes a plain Job for a workspace, which is never preempted and so never goes beyond its quota.
+QString priorityLabelOf(const JobSpec &spec, const KubeFacts &kube, Scheduler scheduler)
+{
+    if (spec.type == JobType::Interactive)
+        return !spec.extras.isPreemptible    ? u"build"_s
+               : scheduler == Scheduler::Kai ? u"build-preemptible"_s
+                                             : u"interactive-preemptible"_s;
+    if (scheduler == Scheduler::Kai || !spec.extras.priority.isEmpty())
+        return {};
+    return !kube.podPriorities || kube.podPriorities->contains(u"low") ? u"low"_s : u"train"_s;
+}
+
 Json schedulerLabels(const JobSpec &spec, const ClusterFacts &facts, Scheduler scheduler)
 {
-    const bool isInteractive = spec.type == JobType::Interactive;
-    const QString preemptible = scheduler == Scheduler::Kai ? u"build-preemptible"_s : u"interactive-preemptible"_s;
-    const QString queue =
-        spec.extras.queue.isEmpty() || goesToKueue(spec, facts) ? kubeFactsOf(facts).project : spec.extras.queue;
-    return compact(
-        {{u"priorityClassName"_s, onlyIf(isInteractive, spec.extras.isPreemptible ? preemptible : u"build"_s)},
-         {u"kai.scheduler/queue"_s, onlyIf(scheduler == Scheduler::Kai, queue)}});
+    const KubeFacts kube = kubeFactsOf(facts);
+    const QString queue = spec.extras.queue.isEmpty() || goesToKueue(spec, facts)
+                              ? usualKaiQueue(spec, facts).value_or(QString())
+                              : spec.extras.queue;
+    return compact({{"priorityClassName", priorityLabelOf(spec, kube, scheduler)},
+                    {"kai.scheduler/preemptibility",
+                     onlyIf(spec.type == JobType::Training && spec.extras.priority.isEmpty(), "preemptible")},
+                    {"kai.scheduler/queue", onlyIf(scheduler == Scheduler::Kai, queue)}});
 }
 
 } // namespace
@@ -144,23 +185,32 @@ Problems checkScheduling(const JobSpec &spec, const ClusterFacts &facts)
              Problem::Refused});
     if (!spec.extras.queue.isEmpty() && !facts.consulted)
         problems.append({Field::Extras, Tr::tr("Assumed Kueue, for --queue."), Problem::Warning});
-    else if (!spec.extras.queue.isEmpty() && !goesToKueue(spec, facts) && scheduler != Scheduler::Kai)
+    else if (!spec.extras.queue.isEmpty() && !goesToKueue(spec, facts) && !goesToVolcano(spec, facts)
+             && scheduler != Scheduler::Kai)
         problems.append({Field::Extras,
-                         Tr::tr("--queue needs Kueue or KAI, which this cluster does not have. Leave it out."),
+                         Tr::tr("--queue needs Kueue, KAI or Volcano, which this cluster does not have. Leave it out."),
                          Problem::Refused});
     return problems;
+}
+
+bool isPreemptedByDeletion(const JobSpec &spec, const ClusterFacts &facts)
+{
+    const Scheduler scheduler = schedulerFor(spec, facts);
+    return spec.type == JobType::Training && (scheduler == Scheduler::Kai || scheduler == Scheduler::RunAi);
 }
 
 void addScheduling(Json &job, const JobSpec &spec, const ClusterFacts &facts)
 {
     Json pod = objectAt(job, "spec.template.spec");
     addNodeChoice(pod, spec);
-    if (const Scheduler scheduler = schedulerFor(spec, facts); scheduler != Scheduler::Plain) {
+    if (const Scheduler scheduler = schedulerFor(spec, facts); scheduler == Scheduler::Volcano) {
+        pod["schedulerName"] = "volcano";
+        mergeAt(job, "spec.template.metadata.annotations", {{volcanoQueueKey, spec.extras.queue}});
+    } else if (scheduler != Scheduler::Plain) {
         const bool isKai = scheduler == Scheduler::Kai;
         pod["schedulerName"] = isKai ? u"kai-scheduler"_s : u"runai-scheduler"_s;
-        // KAI counts GPU memory in MiB, and Run:ai in MB.
-        const double memory =
-            Quantity::parse(spec.extras.gpuMemory).value_or(Quantity()).toDouble() / (isKai ? 1024 * 1024 : 1e6);
+        // Both count GPU memory in MiB.
+        const double memory = Quantity::parse(spec.extras.gpuMemory).value_or(Quantity()).toDouble() / (1024 * 1024);
         mergeAt(job, "spec.template.metadata.annotations",
                 compact({{"gpu-fraction", onlyIf(spec.gpuFraction() > 0, QString::number(spec.gpuFraction()))},
                          {"gpu-memory", onlyIf(memory > 0, QString::number(qRound64(memory)))}}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/text.h"
 #include "models/domain/clusterfacts.h"
 #include "models/domain/plan.h"
 
@@ -8,8 +9,12 @@
 
 namespace gpuperch::k8s {
 
+inline constexpr auto volcanoQueueKey = "scheduling.volcano.sh/queue-name"_L1;
+
 /// Returns a problem that names each flag whose scheduler the cluster lacks.
 [[nodiscard]] Problems checkScheduling(const JobSpec &spec, const ClusterFacts &facts);
+/// Returns whether the job goes to a scheduler whose preemptions look like failures.
+[[nodiscard]] bool isPreemptedByDeletion(const JobSpec &spec, const ClusterFacts &facts);
 void addScheduling(Json &job, const JobSpec &spec, const ClusterFacts &facts);
 
 /// Makes the pod wait for a node that runs a pod with `labels`. The first of the pods that have them goes anywhere.

@@ -4,6 +4,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/manifests/bucketlogs.h"
 #include "k8s/manifests/failurepolicy.h"
+#include "k8s/manifests/helperpod.h"
 #include "k8s/manifests/podscript.h"
 #include "k8s/manifests/scheduling.h"
 #include "k8s/manifests/services.h"
@@ -101,6 +102,7 @@ Json viewerOutline(const Json &job, const LogMount &logs, const ViewerSetup &set
     mergeAt(viewer, "spec.template.metadata",
             {{"labels", objectAt(metadata, "labels")}, {"annotations", evictability()}});
     setAt(viewer, "spec.template.spec", spec);
+    adaptHelperPod(viewer["spec"]["template"], setup.facts, {mainTemplateOf(job)});
     return viewer;
 }
 
@@ -162,6 +164,8 @@ Json trainerLabels(const Json &job)
     const WorkloadKind *kind = servedKindOf(job).kind;
     if (kind == &podKind())
         return objectAt(job, "metadata.labels");
+    if (kind && !kind->podLabel)
+        return objectAt(job, "spec.selector.matchLabels");
     if (kind && kind != &jobKind())
         return {{QLatin1StringView(kind->podLabel), nameIn(job)}};
     return uid.isEmpty() ? Json{{"job-name", nameIn(job)}} : Json{{"controller-uid", uid}};

@@ -2,16 +2,13 @@
 
 #include "base/json.h"
 #include "base/result.h"
+#include "models/domain/clusterfacts.h"
 
 #include <chrono>
 
 // The viewer serves a job's TensorBoard (docs/tensorboard.md gives each rule's reason). It is a Job, which can end by
 // itself, unless it is shared; then it is a Deployment. Either is made from the job's object alone, so any computer
 // can recreate or move it later.
-
-namespace gpuperch {
-struct SiteDefaults;
-}
 
 namespace gpuperch::k8s {
 
@@ -48,6 +45,7 @@ struct ViewerSetup
     std::chrono::seconds idleTime{};
     bool isQueued = false; ///< The job's time limit has not begun to run.
     QString tag;           ///< Tells its Service from that of an earlier viewer, which may not have gone yet.
+    ClusterFacts facts;
 };
 
 [[nodiscard]] bool outlivesPod(const Json &volume);

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "k8s/objects/metadata.h"
+#include "k8s/objects/owners.h"
+#include "k8s/objects/podsets.h"
 #include "k8s/objects/records.h"
 
 namespace gpuperch::k8s {
@@ -15,7 +17,7 @@ QStringList versionsWorthAsking(const Json &groupList)
         const auto isInGroup = [name = textAt(group, "name")](const WorkloadKind &kind) {
             return name == QLatin1StringView(kind.group);
         };
-        if (std::ranges::none_of(workloadKinds().subspan(2), isInGroup))
+        if (std::ranges::none_of(workloadKinds().subspan(builtInKinds().size()), isInGroup))
             continue;
         // The server lists the preferred one first.
         for (const Json &version : objectsAt(group, "versions"))
@@ -60,7 +62,9 @@ Result<Reply> theOneAmong(const JobRef &job, const QList<Result<Reply>> &replies
             return reply;
         // Any pod can be named as one, but only one that is a row is a job.
         const WorkloadKind *kind = servedKindOf(objectIn(reply)).kind;
-        if (kind && (kind != &podKind() || !job.kind.isEmpty() || decodeOne<PodRecord>(reply->body).alone))
+        const bool isOtherwiseUsed = kind && kind->needsGpus && !asksForGpus(mainTemplateOf(reply->json()));
+        if (kind && !isOtherwiseUsed
+            && (kind != &podKind() || !job.kind.isEmpty() || decodeOne<PodRecord>(reply->body).alone))
             found.append(*reply);
     }
     if (found.isEmpty())
@@ -111,6 +115,16 @@ void discoverKinds(ApiReader &reader, QObject *owner, const Callback<QList<Serve
     });
 }
 
+void fetchPreferredVersion(ApiReader &reader, QLatin1StringView group, QObject *owner, const Callback<QByteArray> &done)
+{
+    reader.get("/apis/"_L1 + group, owner, [done](const Result<Reply> &reply) {
+        if (reply || reply.error().kind == Error::NotFound || reply.error().kind == Error::Forbidden)
+            done(textAt(objectIn(reply), "preferredVersion.groupVersion").toLatin1());
+        else
+            done(failure(reply.error()));
+    });
+}
+
 void fetchJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callback<Reply> &done)
 {
     // A row's id is never that of a namesake.
@@ -118,20 +132,25 @@ void fetchJob(ApiReader &reader, const JobRef &job, QObject *owner, const Callba
         const bool isOther = reply && !job.id.isEmpty() && textAt(reply->json(), "metadata.uid") != job.id;
         done(isOther ? failure(noSuchJob(job)) : reply);
     };
-    const QList<ServedKind> builtIn{{&jobKind(), resource::jobs.apiVersion}, {&podKind(), resource::pods.apiVersion}};
     if (!job.kind.isEmpty() && (isMeant(job, jobKind()) || isMeant(job, podKind()))) {
-        fetchAmong(reader, builtIn, job, owner, check);
+        fetchAmong(reader, builtInKinds(), job, owner, check);
         return;
     }
+    const auto orAnyOwner = [=, &reader](const Result<Reply> &reply) {
+        if (reply || reply.error().kind != Error::NotFound)
+            check(reply);
+        else
+            fetchOwnerNamed(reader, job, owner, [=](const Result<Reply> &other) { check(other ? other : reply); });
+    };
     discoverKinds(reader, owner, [=, &reader](const Result<QList<ServedKind>> &kinds) {
-        kinds ? fetchAmong(reader, builtIn + *kinds, job, owner, check) : check(failure(kinds.error()));
+        kinds ? fetchAmong(reader, builtInKinds() + *kinds, job, owner, orAnyOwner) : check(failure(kinds.error()));
     });
 }
 
 ServedKind servedKindOf(const Json &object)
 {
     const QString apiVersion = textAt(object, "apiVersion");
-    return {workloadKindOf(apiVersion, kindIn(object)), apiVersion.toLatin1()};
+    return {anyKindOf(apiVersion, kindIn(object)), apiVersion.toLatin1()};
 }
 
 QString workloadPath(const Json &workload)

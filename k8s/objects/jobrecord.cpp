@@ -16,10 +16,15 @@ namespace {
 const WorkloadKind &kindOfItem(const JsonView &object)
 {
     if (object["kind"].exists()) {
-        if (const WorkloadKind *kind = workloadKindOf(object["apiVersion"].string(), object["kind"].string()))
+        if (const WorkloadKind *kind = anyKindOf(object["apiVersion"].string(), object["kind"].string()))
             return *kind;
     }
-    return object["spec"]["containers"].exists() ? podKind() : jobKind();
+    const JsonView spec = object["spec"];
+    if (spec["strategy"].exists())
+        return deploymentKind();
+    if (spec["podManagementPolicy"].exists())
+        return statefulSetKind();
+    return spec["containers"].exists() ? podKind() : jobKind();
 }
 
 // The kinds use different words, but none uses the same word for something else.
@@ -36,7 +41,7 @@ std::optional<JobState> stateMeantBy(const QString &word)
 }
 
 /// `account` is the part of the status that has the reason, the message and the time.
-void takeVerdict(JobState state, const JsonView &account, Job &row)
+void takeVerdict(JobState state, const JsonView &account, const WorkloadKind &kind, Job &row)
 {
     row.progress = {state};
     if (!hasEnded(state))
@@ -49,6 +54,9 @@ void takeVerdict(JobState state, const JsonView &account, Job &row)
     if (account["reason"].utf8() == "DeadlineExceeded" || said.contains("longer than specified deadline"_L1))
         row.progress = {
             state, Reason::DeadlineExceeded, Tr::tr("Stopped at its time limit."), said, {Remedy::RaiseTimeLimit}};
+    else if (!said.isEmpty() && &kind != &jobKind() && &kind != &podKind())
+        row.progress = {
+            state, Reason::None, Tr::tr("Its operator says: %1").arg(oneLine(said, 200)), said, {Remedy::RunAgain}};
     else
         row.progress = {
             state, Reason::None, Tr::tr("Its pod is gone, and the cause with it."), said, {Remedy::RunAgain}};
@@ -58,24 +66,30 @@ void readVerdict(const JsonView &job, const WorkloadKind &kind, Job &row)
 {
     for (const char *path : kind.phasePaths) {
         if (const auto state = path ? stateMeantBy(job.below(path).string()) : std::nullopt) {
-            takeVerdict(*state, job.below(std::string_view(path, std::string_view(path).rfind('.'))), row);
+            takeVerdict(*state, job.below(std::string_view(path, std::string_view(path).rfind('.'))), kind, row);
             return;
         }
     }
     // A Notebook repeats its container's states as conditions, and never ends.
-    if (kind.phasePaths[0] || kind.type == JobType::Interactive)
+    if (kind.phasePaths[0] || kind.type == JobType::Interactive || kind.isLearnt)
         return;
     for (const JsonView &condition : job["status"]["conditions"].items()) {
         if (const auto state =
                 condition["status"].utf8() == "True" ? stateMeantBy(condition["type"].string()) : std::nullopt)
-            takeVerdict(*state, condition, row);
+            takeVerdict(*state, condition, kind, row);
     }
 }
 
 void readOutcome(const JsonView &job, const WorkloadKind &kind, Job &row)
 {
     readVerdict(job, kind, row);
-    const QString queue = job["metadata"]["labels"].at(label::kueueQueue).string();
+    // Volcano gives no reason of its own.
+    if (const qint64 retries = job["status"]["retryCount"].integer();
+        row.progress.state == JobState::Failed && retries > 0 && retries >= job["spec"]["maxRetry"].integer(3))
+        row.progress.message = Tr::tr("Volcano gave up after restarting it %1 times.").arg(retries);
+    QString queue = job["metadata"]["labels"].at(label::kueueQueue).string();
+    if (queue == label::heldQueue)
+        queue.clear();
     const JsonView suspension = kind.suspendPath ? job.below(kind.suspendPath) : JsonView();
     if (!hasEnded(row.progress.state) && (suspension.boolean() || !suspension.utf8().empty()))
         row.progress = queue.isEmpty() ? Progress{JobState::Suspended}
@@ -87,6 +101,8 @@ void readOutcome(const JsonView &job, const WorkloadKind &kind, Job &row)
         row.progress = {JobState::Suspended, Reason::Incomplete,
                         Tr::tr("Only part of it has been submitted, so nothing runs. If that was interrupted, run the "
                                "same command again, or delete it.")};
+    if (kind.needsGpus && job["spec"]["replicas"].integer(1) == 0)
+        row.progress = {JobState::Suspended, Reason::None, Tr::tr("It is scaled to no replicas.")};
     if (job["metadata"]["deletionTimestamp"].exists())
         row.progress = {JobState::Deleting};
     row.canBeSuspended = kind.suspendPath && queue.isEmpty() && !isHeld && row.progress.state < JobState::Succeeded;
@@ -96,16 +112,19 @@ void readPods(const JsonView &job, JobRecord &record)
 {
     const std::vector<PodSet> sets = podSetsOf(job, *record.kind);
     for (const auto &[pod, count] : sets) {
-        record.row.gpus +=
-            (gpusOf(pod["spec"]) + pod["metadata"]["annotations"]["gpu-fraction"].string().toDouble()) * count;
+        const GpuRequest request = gpuRequestOf(pod);
+        request.addTo(record.row, count);
+        record.asksForGpus |= !request.isEmpty();
+        for (const QString &key : deviceClaimsOf(record.row.nameSpace, pod["spec"]))
+            record.deviceClaims[key] += count;
         record.podCount += static_cast<int>(std::clamp(count, 0.0, 1e6));
     }
     const JsonView podSpec = mainPodOf(sets)["spec"];
-    const JsonView container = mainContainerOf(podSpec);
+    const JsonView container = mainContainerOf(mainPodOf(sets));
     record.row.image = container["image"].string();
     for (const JsonView &port : container["ports"].items())
         record.row.ports.append(static_cast<quint16>(port["containerPort"].integer()));
-    if (record.kind->type == JobType::Interactive && record.row.ports.isEmpty())
+    if (std::string_view(record.kind->name) == "Notebook" && record.row.ports.isEmpty())
         record.row.ports = {8888};
     record.boardInPod = boardIn(podSpec);
     if (record.boardInPod)
@@ -115,8 +134,9 @@ void readPods(const JsonView &job, JobRecord &record)
     if (const JsonView trainer = job["spec"]["trainer"]; trainer.exists()) {
         record.row.image = trainer["image"].string();
         const JsonView resources = trainer["resourcesPerNode"];
-        record.row.gpus = std::max(gpusIn(amountsOf(resources["limits"])), gpusIn(amountsOf(resources["requests"])))
-                          * static_cast<double>(trainer["numNodes"].integer(1));
+        Amounts amounts = amountsOf(resources["requests"]);
+        amounts.insert(amountsOf(resources["limits"]));
+        gpuRequestIn(amounts).addTo(record.row, static_cast<double>(trainer["numNodes"].integer(1)));
     }
 }
 
@@ -128,7 +148,7 @@ QString sweepOf(const JsonView &job, const WorkloadKind &kind)
     if (sweep.isEmpty() || metadata["annotations"].at(annotation::sweepMark).exists())
         return sweep;
     QList<Variable> environment;
-    for (const JsonView &variable : mainContainerOf(mainPodOf(podSetsOf(job, kind))["spec"])["env"].items())
+    for (const JsonView &variable : mainContainerOf(mainPodOf(podSetsOf(job, kind)))["env"].items())
         environment.append({variable["name"].string(), variable["value"].string()});
     return isNameOfRun(metadata["name"].string(), sweep, environment) ? sweep : QString();
 }
@@ -139,11 +159,66 @@ void readSteps(const JsonView &job, const WorkloadKind &kind, Job &row)
         return;
     row.totalSteps = job["metadata"]["annotations"].at(annotation::steps).string().toLongLong();
     if (row.totalSteps <= 0)
-        row.totalSteps = totalStepsIn(wordsOf(mainContainerOf(mainPodOf(podSetsOf(job, kind))["spec"])));
+        row.totalSteps = totalStepsIn(wordsOf(mainContainerOf(mainPodOf(podSetsOf(job, kind)))));
     const JsonView trainer = job["status"]["trainerStatus"];
     if (const qint64 percent = trainer["progressPercentage"].integer(-1); percent >= 0) {
         const qint64 left = trainer["estimatedRemainingSeconds"].integer(-1);
         row.reported = {std::min<qint64>(percent, 100), 100, left < 0 ? std::nullopt : std::optional(left)};
+    }
+}
+
+QString whyNotSuspendableOf(const JsonView &job, const WorkloadKind &kind)
+{
+    const JsonView spec = job["spec"];
+    const std::string_view name = kind.name;
+    // KubeRay leaves such a job failed for good, and its cluster keeps the GPUs.
+    if (name == "RayJob" && !spec["suspend"].boolean()
+        && (!spec["shutdownAfterJobFinishes"].boolean() || !spec["clusterSelector"].fields().empty()))
+        return Tr::tr("%1 would fail if it were suspended. KubeRay allows that only with shutdownAfterJobFinishes: "
+                      "true and no clusterSelector.");
+    if (name == "RunaiJob" && controllerOf(job).exists())
+        return Tr::tr("%1 belongs to one of Run:ai's workloads, which decides whether it runs. Use Run:ai to suspend "
+                      "or resume that.");
+    return {};
+}
+
+QString podRefusalIn(const JsonView &job)
+{
+    // Argo notes it on the step, and tries again.
+    for (const auto &[id, step] : job["status"]["nodes"].fields()) {
+        if (step["phase"].utf8() == "Pending" && step["message"].string().contains("is forbidden"_L1))
+            return step["message"].string();
+    }
+    return conditionOf(job, "ReplicaFailure")["message"].string();
+}
+
+QString selectorOf(const JsonView &spec)
+{
+    QStringList terms;
+    for (const auto &[key, value] : spec["selector"]["matchLabels"].fields())
+        terms.append(textFromUtf8(std::string(key)) + u'=' + value.string());
+    return terms.join(u',');
+}
+
+void readOwnership(const JsonView &job, JobRecord &record)
+{
+    const WorkloadKind &kind = *record.kind;
+    const QString &nameSpace = record.row.nameSpace;
+    // A RayJob that selects a cluster only borrows it.
+    if (kind.strayLabel && job["spec"]["clusterSelector"].fields().empty())
+        record.strayKey = labelKey(nameSpace, QLatin1StringView(kind.strayLabel), job.below(kind.strayPath).string());
+    if (&kind == &deploymentKind())
+        record.strayKey = deploymentKey(nameSpace, record.row.name);
+    if (kind.needsGpus && !kind.isLearnt)
+        record.podSelector = selectorOf(job["spec"]);
+    const JsonView owner = controllerOf(job);
+    if (!owner.exists() || kind.isLearnt || job["metadata"]["labels"].at(label::viewerOf).exists())
+        return;
+    const WorkloadKind *whole = workloadKindOf(owner["apiVersion"].string(), owner["kind"].string());
+    // A pod or a Job that launches a job does not stand for it.
+    if (whole == &jobKind() ? !record.role.isEmpty() : whole && whole != &podKind()) {
+        record.leadUid = owner["uid"].string();
+        record.leadKind = whole;
     }
 }
 
@@ -179,7 +254,9 @@ JobRecord JobRecord::decode(const JsonView &job)
                      .hasReadyPod = job["status"]["ready"].integer() > 0,
                      .completions = spec["completions"].integer(1),
                      .failsWithOnePod = triesOnlyOnce(spec),
-                     .isOverdue = conditionOf(job, "FailureTarget")["reason"].utf8() == "DeadlineExceeded"};
+                     .isOverdue = conditionOf(job, "FailureTarget")["reason"].utf8() == "DeadlineExceeded",
+                     .whyNotSuspendable = whyNotSuspendableOf(job, kind),
+                     .refusal = podRefusalIn(job)};
     Job &row = record.row;
     row = {.id = record.uid,
            .name = metadata["name"].string(),
@@ -196,6 +273,7 @@ JobRecord JobRecord::decode(const JsonView &job)
         row.owner = row.owner.isEmpty() ? annotations[key].string() : row.owner;
     readPods(job, record);
     readOutcome(job, kind, row);
+    row.canBeSuspended &= record.whyNotSuspendable.isEmpty();
     row.past = pastUseOf(job, kind);
     readSteps(job, kind, row);
     if (const QString runDir = annotations.at(annotation::runDir).string(); !runDir.isEmpty() && isRunDir(runDir)) {
@@ -214,17 +292,7 @@ JobRecord JobRecord::decode(const JsonView &job)
                                   : record.boardInPod.value_or(BoardCommand()).logDir;
     if (record.isStandaloneBoard)
         row.logDir = annotations.at(annotation::sources).string();
-    if (kind.strayLabel)
-        record.strayKey =
-            labelKey(row.nameSpace, QLatin1StringView(kind.strayLabel), job.below(kind.strayPath).string());
-    if (const JsonView owner = controllerOf(job); owner.exists()) {
-        const WorkloadKind *whole = workloadKindOf(owner["apiVersion"].string(), owner["kind"].string());
-        // A pod or a Job that launches a job does not stand for it.
-        if (whole == &jobKind() ? !record.role.isEmpty() : whole && whole != &podKind()) {
-            record.leadUid = owner["uid"].string();
-            record.leadKind = whole;
-        }
-    }
+    readOwnership(job, record);
     return record;
 }
 
@@ -246,6 +314,8 @@ QStringList JobRecord::podCollections() const
 {
     if (kind == &podKind())
         return {resource::pods.named(row.nameSpace, row.name)};
+    if (!kind->podLabel)
+        return {resource::pods.labelled(row.nameSpace, podSelector)};
     const QLatin1StringView key =
         role.isEmpty() || !leadUid.isEmpty() ? QLatin1StringView(kind->podLabel) : label::group;
     QStringList paths{resource::pods.labelled(row.nameSpace, key + u'=' + row.name)};

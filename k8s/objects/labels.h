@@ -15,7 +15,9 @@ inline constexpr auto sweep = "gpuperch/sweep"_L1;
 inline constexpr auto trainerOf = "gpuperch/trainer-of"_L1;
 inline constexpr auto incomplete = "gpuperch/incomplete"_L1;
 inline constexpr auto runVolume = "gpuperch/run-volume"_L1;
+inline constexpr auto gang = "gpuperch/gang"_L1;
 inline constexpr auto kueueQueue = "kueue.x-k8s.io/queue-name"_L1;
+inline constexpr auto heldQueue = "gpuperch-incomplete"_L1; ///< The kueueQueue of a job that is held.
 } // namespace gpuperch::k8s::label
 
 namespace gpuperch::k8s::annotation {
@@ -39,5 +41,7 @@ inline constexpr auto runDir = "gpuperch/run-dir"_L1;
 inline constexpr auto code = "gpuperch/code"_L1;
 inline constexpr auto codeSource = "gpuperch/code-source"_L1;
 inline constexpr auto steps = "gpuperch/steps"_L1;
+inline constexpr auto gpuResource = "gpuperch/gpu-resource"_L1;
+inline constexpr auto devices = "gpuperch/devices"_L1;
 inline constexpr auto submission = "gpuperch/submission"_L1;
 } // namespace gpuperch::k8s::annotation

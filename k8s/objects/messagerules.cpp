@@ -53,9 +53,15 @@ Progress readSchedulerMessage(const QString &said, double gpus)
         {uR"re(persistentvolumeclaim "([^"]+)" is being deleted)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 is being deleted."), {Remedy::EditVolumes}},
         {u"ReadWriteOncePod"_s, Reason::VolumeBusy, Tr::tr("Another pod is using a claim that admits only one.")},
         {u"unbound immediate"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
-        {uR"(Insufficient (\S+\.com/gpu|gpu\.intel\.com))"_s, Reason::InsufficientGPUs, {}},
-        {u"Insufficient cpu"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free CPU."), {Remedy::EditResources}},
-        {u"Insufficient memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free memory."), {Remedy::EditResources}},
+        {uR"(Queue '([^']+)' does not exist)"_s, Reason::PolicyRefused, Tr::tr("The queue %1 does not exist.")},
+        {u"Non-preemptible workload is over quota"_s, Reason::QuotaExceeded, Tr::tr("Waiting for room in its queue's quota. Only a preemptible job may go beyond that.")},
+        {u"quota has reached the allowable limit"_s, Reason::QuotaExceeded, Tr::tr("Waiting for room under its queue's limit.")},
+        {uR"(are required for gang scheduling|pod group is not ready|tasks in gang unschedulable|Pod \S+ can possibly be assigned|due to PodGroup minMember|cannot find enough sibling pods)"_s, Reason::Unschedulable, gangSentence()},
+        {u"cannot allocate all claims"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with the devices that it claims.")},
+        {u"enough resources: GPU memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a GPU with enough free memory.")},
+        {uR"(Insufficient (\S+\.com/gpu|gpu\.intel\.com)|enough resources: GPUs)"_s, Reason::InsufficientGPUs, {}},
+        {u"Insufficient cpu|enough resources: CPU"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free CPU."), {Remedy::EditResources}},
+        {u"Insufficient memory|enough resources: memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free memory."), {Remedy::EditResources}},
         {u"persistent volumes to bind"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
         {u"volume node affinity|PersistentVolume's node affinity"_s, Reason::VolumeBusy, Tr::tr("A volume is tied to a node that cannot run it."), {Remedy::EditVolumes}},
         {u"^(?!.*didn't match).*untolerated taint"_s, Reason::Tainted, Tr::tr("The nodes have taints that it does not tolerate.")},
@@ -78,6 +84,9 @@ Progress readSchedulerMessage(const QString &said, double gpus)
                 : Tr::tr("Some nodes have the taint %1, which it does not tolerate, and the others lack %2 free.")
                       .arg(taint.captured(1), gpuCountText(gpus));
         progress.remedy = toleratingRemedy({taint.captured(1), taint.captured(2)});
+    } else if (progress.reason == Reason::InsufficientGPUs && said.contains("untolerated taint(s)"_L1)) {
+        // Since Kubernetes 1.34.2, the scheduler does not name the taint, which may be only the control plane's.
+        progress.message += u' ' + Tr::tr("Some nodes have a taint that it does not tolerate.");
     }
     return progress;
 }
@@ -131,6 +140,7 @@ Progress readEviction(const QString &said)
         {u"low on resource: (ephemeral-storage|inodes)"_s, Reason::Evicted, Tr::tr("Its pod was evicted because the node ran short of disk. Write large files to a volume."), {Remedy::EditVolumes}},
         {uR"(EmptyDir volume "shared-memory")"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more than the size of its /dev/shm."), {Remedy::EnlargeSharedMemory}},
         {u"ephemeral (local )?storage|EmptyDir volume"_s, Reason::Evicted, Tr::tr("Its pod was evicted for using more disk than its limit. Write large files to a volume."), {Remedy::EditVolumes}},
+        {u"node no longer exists|due to NoExecute taint|node is out of service|node shutdown"_s, Reason::Evicted, Tr::tr("Its node was lost or shut down."), {Remedy::RunAgain}},
         {{}, Reason::Evicted, Tr::tr("The cluster evicted its pod."), {Remedy::RunAgain}},
     };
     // clang-format on
@@ -150,16 +160,64 @@ Progress readWarning(const QString &reason, const QString &said)
         {uR"re(storageclass\S* "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("A claim asks for the storage class %1, which does not exist."), {Remedy::EditVolumes}},
         {{}, Reason::VolumeMissing, Tr::tr("The cluster cannot make the storage for a claim.")},
     };
+    static const QList<MessageRule> sandboxRules{
+        {uR"re(no runtime for "([^"]+)" is configured|failed to find runtime handler (\S+))re"_s, Reason::ConfigMissing, Tr::tr("Its node does not have the container runtime %1%2.")},
+        {{}, Reason::ConfigMissing, Tr::tr("Its node cannot set up the pod's sandbox or network, and keeps trying.")},
+    };
     // clang-format on
+    static const QStringList refusals{u"FailedCreate"_s,           u"FailedCreatePod"_s,
+                                      u"JobCreationFailed"_s,      u"TrainJobResourcesCreationFailed"_s,
+                                      u"MPIJobFailedValidation"_s, u"FailedToCreateHeadPod"_s,
+                                      u"FailedToCreateWorkerPod"_s};
     static const QRegularExpression missingConfig(uR"((secret|configmap) "[^"]+" not found)"_s);
-    if (reason == u"FailedCreate" || reason == u"FailedCreatePod")
+    if (refusals.contains(reason) || (reason == u"MPIJobFailed" && said.contains("pod created failed"_L1)))
         return readPodRefusal(said);
+    // Volcano creates a job's pods only once its queue has room for them all.
+    if (reason == u"PodGroupPending")
+        return {JobState::Queued, Reason::WaitingInQueue, Tr::tr("Waiting until Volcano has room for all of its pods."),
+                said};
+    if (reason == u"FailedCreatePodSandBox")
+        return readBy(sandboxRules, JobState::Starting, said);
     if (reason == u"ProvisioningFailed")
         return readBy(storageRules, JobState::Pending, said);
     if (reason == u"FailedMount" || reason == u"FailedAttachVolume")
         return missingConfig.match(said).hasMatch() ? readConfigFault(said)
                                                     : readBy(mountRules, JobState::Starting, said);
     return {};
+}
+
+std::optional<Progress> readScaling(const QString &reason, const QString &said)
+{
+    const auto saying = [&said](const QString &sentence) {
+        return Progress{JobState::Pending, Reason::None, sentence, said};
+    };
+    if (reason == u"TriggeredScaleUp" || (reason == u"Nominated" && said.contains("nodeclaim"_L1)))
+        return saying(Tr::tr("The cluster is adding a node for it, which can take several minutes."));
+    if (reason == u"NotTriggerScaleUp" && said.contains("in backoff after failed scale-up"_L1))
+        return saying(Tr::tr("The cluster could not get a new node for it, and will try again."));
+    if ((reason == u"NotTriggerScaleUp" && said.contains("max node group size reached"_L1))
+        || (reason == u"FailedScheduling" && said.contains("exceed limits for nodepool"_L1)))
+        return saying(Tr::tr("Waiting for room, since the cluster may add no more nodes."));
+    if (reason == u"NotTriggerScaleUp"
+        || (reason == u"FailedScheduling" && said.startsWith("Failed to schedule pod"_L1)))
+        return saying({});
+    return std::nullopt;
+}
+
+QString readPreemption(const QString &reason, const QString &said)
+{
+    static const QRegularExpression preemptor(
+        uR"(was preempted by .*?workload (\S+?)/(?:pg-)?(\S+?)(-[0-9a-f-]{36})?\.?(\s|\z))"_s);
+    if (reason != u"Evict")
+        return {};
+    const Match match = preemptor.match(said);
+    return match.hasMatch() ? Tr::tr("It was preempted by %1/%2.").arg(match.captured(1), match.captured(2))
+                            : Tr::tr("Its scheduler preempted it.");
+}
+
+QString gangSentence()
+{
+    return Tr::tr("Waiting for room for all of its pods at once.");
 }
 
 } // namespace gpuperch::k8s

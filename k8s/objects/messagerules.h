@@ -20,4 +20,13 @@ namespace gpuperch::k8s {
 /// Explains which Secret, ConfigMap or key the kubelet cannot find, or else repeats the kubelet's message.
 [[nodiscard]] Progress readConfigFault(const QString &said);
 
+/// Reads an autoscaler's event about a pod. The message is empty if no node will come; nullopt is for any other event.
+[[nodiscard]] std::optional<Progress> readScaling(const QString &reason, const QString &said);
+
+/// Returns a sentence if the event says that KAI or Run:ai has preempted a workload, and otherwise an empty string.
+[[nodiscard]] QString readPreemption(const QString &reason, const QString &said);
+
+/// Returns what readSchedulerMessage() says of a pod that waits for the rest of its gang.
+[[nodiscard]] QString gangSentence();
+
 } // namespace gpuperch::k8s

@@ -23,8 +23,9 @@ QString replicaTitle(const JsonView &metadata)
     const QString index = firstLabel(metadata, {"training.kubeflow.org/replica-index",
                                                 "batch.kubernetes.io/job-completion-index", "volcano.sh/task-index"});
     if (index.isEmpty())
-        return {};
+        return metadata["labels"]["training.kubeflow.org/job-role"].utf8() == "launcher" ? u"launcher"_s : QString();
     const QString role = firstLabel(metadata, {label::role.data(), "training.kubeflow.org/replica-type",
+                                               "training.kubeflow.org/job-role",
                                                "jobset.sigs.k8s.io/replicatedjob-name", "volcano.sh/task-spec"});
     // A job of ours with no roles has indexes only for its failure policy.
     if (role.isEmpty() && metadata["labels"].at(label::type).exists())
@@ -34,22 +35,48 @@ QString replicaTitle(const JsonView &metadata)
     return parts.join(u'-');
 }
 
-QString ownerKeyOf(const JsonView &metadata, const JsonView &owner, const WorkloadKind *ownerKind)
+QString strayKeyOf(const JsonView &metadata, const JsonView &owner)
 {
     const QString nameSpace = metadata["namespace"].string();
-    if (ownerKind)
-        return owner["uid"].string();
+    const JsonView labels = metadata["labels"];
+    if (const JsonView job = labels.at(label::viewerOf); job.exists())
+        return labelKey(nameSpace, label::viewerOf, job.string());
     for (const WorkloadKind &kind : workloadKinds()) {
-        if (kind.strayLabel && metadata["labels"][kind.strayLabel].exists())
-            return labelKey(nameSpace, QLatin1StringView(kind.strayLabel),
-                            metadata["labels"][kind.strayLabel].string());
+        if (kind.strayLabel && labels[kind.strayLabel].exists())
+            return labelKey(nameSpace, QLatin1StringView(kind.strayLabel), labels[kind.strayLabel].string());
     }
-    return labelKey(nameSpace, label::viewerOf, metadata["labels"].at(label::viewerOf).string());
+    // A Deployment names each of its ReplicaSets after itself and this hash.
+    const QString suffix = u'-' + labels["pod-template-hash"].string();
+    const QString name = owner["name"].string();
+    return owner["kind"].utf8() == "ReplicaSet" && name.endsWith(suffix)
+               ? deploymentKey(nameSpace, name.chopped(suffix.size()))
+               : QString();
+}
+
+QString ownerKeyOf(const JsonView &metadata, const JsonView &owner, const WorkloadKind *ownerKind)
+{
+    // These two are often part of another workload, whose user may have no right to read them.
+    const bool mayBeUnseen = ownerKind == &statefulSetKind() || owner["kind"].utf8() == "RayCluster";
+    const QString stray = ownerKind && !mayBeUnseen ? QString() : strayKeyOf(metadata, owner);
+    return stray.isEmpty() && ownerKind ? owner["uid"].string() : stray;
+}
+
+/// Gives a pod with GPUs what it needs to be in some row, whoever owns it.
+void readFallbackRow(const JsonView &pod, const JsonView &owner, PodRecord &record)
+{
+    if (record.ownerKey.isEmpty() && owner.exists() && owner["kind"].utf8() != "Pod") {
+        record.otherOwner = std::make_shared<const OwnerRef>(OwnerRef::decode(owner));
+        record.ownerKey = record.otherOwner->uid;
+    }
+    JobRecord alone = JobRecord::decode(pod);
+    alone.leadUid = record.ownerKey;
+    alone.strayKey.clear();
+    record.alone = std::make_shared<const JobRecord>(std::move(alone));
 }
 
 void readContainers(const JsonView &pod, PodRecord &record)
 {
-    const std::string_view mainName = mainContainerOf(pod["spec"])["name"].utf8();
+    const std::string_view mainName = mainContainerOf(pod)["name"].utf8();
     for (const bool isInit : {false, true}) {
         const std::vector<JsonView> statuses =
             pod["status"][isInit ? "initContainerStatuses" : "containerStatuses"].items();
@@ -93,6 +120,7 @@ PodRecord PodRecord::decode(const JsonView &pod)
     const bool isViewer = metadata["labels"].at(label::viewerOf).exists();
     ownerKind = ownerKind == &podKind() || isViewer ? nullptr : ownerKind;
 
+    const GpuRequest request = gpuRequestOf(pod);
     PodRecord record{.uid = metadata["uid"].string(),
                      .name = metadata["name"].string(),
                      .nameSpace = metadata["namespace"].string(),
@@ -105,7 +133,8 @@ PodRecord PodRecord::decode(const JsonView &pod)
                                            conditionOf(pod, "PodScheduled")["lastTransitionTime"].time()),
                      .isDeleting = metadata["deletionTimestamp"].exists(),
                      .progress = podProgress(pod),
-                     .gpus = gpusOf(spec) + metadata["annotations"]["gpu-fraction"].string().toDouble()};
+                     .gpus = request.gpus};
+    record.deviceClaims = deviceClaimsOf(record.nameSpace, spec);
     readContainers(pod, record);
     if ((isViewer || metadata["labels"].at(label::type).string() == label::viewerType) && hasIdledOut(pod))
         record.progress = {JobState::Succeeded};
@@ -116,12 +145,11 @@ PodRecord PodRecord::decode(const JsonView &pod)
     if (isViewer)
         record.viewing = std::make_shared<const BoardCommand>(boardIn(spec).value_or(BoardCommand()));
     if (ownerKind != &jobKind() || metadata["labels"]["jobset.sigs.k8s.io/jobset-name"].exists())
-        record.image = mainContainerOf(spec)["image"].string();
+        record.image = mainContainerOf(pod)["image"].string();
 
-    // KAI holds each shared GPU with a pod of its own, beside the pods that use the shares.
-    const bool mayBeRow = ownerKind ? ownerKind != &jobKind() : !owner.exists() || owner["kind"].utf8() == "Pod";
-    if (record.gpus > 0 && mayBeRow && record.nameSpace != u"kai-resource-reservation")
-        record.alone = std::make_shared<const JobRecord>(JobRecord::decode(pod));
+    const bool mayHoldGpus = !request.isEmpty() || !record.deviceClaims.isEmpty();
+    if (mayHoldGpus && ownerKind != &jobKind() && !holdsSharedGpus(record.nameSpace))
+        readFallbackRow(pod, owner, record);
     return record;
 }
 
@@ -130,9 +158,14 @@ bool PodRecord::belongsTo(const JobRecord &job) const
     if (job.kind == &podKind())
         return uid == job.uid;
     const bool isOfOtherRole = !job.role.isEmpty() && title.section(u'-', 0, 0) != job.role;
-    if (ownerKind == job.kind && !isOfOtherRole)
-        return ownerKey == job.uid;
+    if (job.kind->needsGpus || (ownerKind == job.kind && !isOfOtherRole))
+        return ownerKey == job.uid || (!ownerKey.isEmpty() && ownerKey == job.strayKey);
     return createdAt >= job.row.createdAt;
+}
+
+bool holdsSharedGpus(const QString &nameSpace)
+{
+    return nameSpace == u"kai-resource-reservation" || nameSpace == u"runai-reservation";
 }
 
 } // namespace gpuperch::k8s

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "k8s/objects/labels.h"
 
 namespace gpuperch::k8s {
 
@@ -30,6 +31,15 @@ QList<LabelRule> rulesIn(const JsonView &term)
         rules.append({{}, rule["operator"].string(), rule["values"].strings()});
     // An empty term matches no node.
     return rules.isEmpty() ? QList<LabelRule>{{.test = u"In"_s}} : rules;
+}
+
+double sharedAmountOf(const JsonView &pod, std::string_view key)
+{
+    const JsonView annotations = pod["metadata"]["annotations"];
+    const double amount = annotations[key].string().toDouble();
+    return std::isfinite(amount) && amount > 0
+               ? amount * std::max(annotations["gpu-fraction-num-devices"].string().toInt(), 1)
+               : 0;
 }
 
 } // namespace
@@ -76,6 +86,50 @@ double gpusIn(const Amounts &amounts)
 double gpusOf(const JsonView &podSpec)
 {
     return gpusIn(requestsOf(podSpec));
+}
+
+void GpuRequest::addTo(Job &row, double podCount) const
+{
+    row.gpus += gpus * podCount;
+    for (const auto [resource, amount] : parts.asKeyValueRange()) {
+        if (podCount > 0)
+            row.gpuParts[resource] += amount * podCount;
+    }
+}
+
+GpuRequest gpuRequestIn(const Amounts &amounts)
+{
+    GpuRequest request;
+    for (const auto [resource, amount] : amounts.asKeyValueRange()) {
+        if (isGpuResource(resource))
+            request.gpus += Quantity{amount}.toDouble();
+        else if (amount > 0 && isAcceleratorResource(resource))
+            request.parts.insert(resource, Quantity{amount}.toDouble());
+    }
+    return request;
+}
+
+GpuRequest gpuRequestOf(const JsonView &pod)
+{
+    const Amounts amounts = requestsOf(pod["spec"]);
+    GpuRequest request = gpuRequestIn(amounts);
+    request.gpus += gpuFractionOf(pod);
+    if (const JsonView named = pod["metadata"]["annotations"].at(annotation::gpuResource);
+        named.exists() && !isAcceleratorResource(named.string()))
+        request.gpus += Quantity{amounts.value(named.string())}.toDouble();
+    if (const double memory = sharedAmountOf(pod, "gpu-memory"); memory > 0)
+        request.parts.insert(gpuMemoryPart, memory);
+    return request;
+}
+
+double gpuFractionOf(const JsonView &pod)
+{
+    return sharedAmountOf(pod, "gpu-fraction");
+}
+
+bool mayUseGpus(const JsonView &pod)
+{
+    return !gpuRequestOf(pod).isEmpty() || !pod["spec"]["resourceClaims"].items().empty();
 }
 
 PodNeeds needsOf(const JsonView &podSpec)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "k8s/api/jsonview.h"
+#include "models/domain/job.h"
 #include "models/domain/nodefit.h"
 
 namespace gpuperch::k8s {
@@ -9,6 +10,25 @@ namespace gpuperch::k8s {
 [[nodiscard]] Amounts requestsOf(const JsonView &podSpec);
 [[nodiscard]] double gpusOf(const JsonView &podSpec);
 [[nodiscard]] double gpusIn(const Amounts &amounts);
+
+/// The accelerators that a pod asks for, apart from the devices that it claims.
+struct GpuRequest
+{
+    double gpus = 0;
+    GpuParts parts;
+
+    [[nodiscard]] bool isEmpty() const { return gpus == 0 && parts.isEmpty(); }
+    void addTo(Job &row, double podCount) const;
+};
+
+[[nodiscard]] GpuRequest gpuRequestIn(const Amounts &amounts);
+/// Returns the request of a pod or template, with the shares that its annotations ask of Run:ai or KAI.
+[[nodiscard]] GpuRequest gpuRequestOf(const JsonView &pod);
+/// Returns the fraction of a GPU that a pod's annotations ask for, over all its devices.
+[[nodiscard]] double gpuFractionOf(const JsonView &pod);
+/// Returns whether a pod or template asks for accelerators, or claims devices that may be some.
+[[nodiscard]] bool mayUseGpus(const JsonView &pod);
+
 [[nodiscard]] PodNeeds needsOf(const JsonView &podSpec);
 
 /// Parses a map of quantities, such as a node's allocatable resources.

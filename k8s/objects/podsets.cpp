@@ -9,11 +9,22 @@ namespace gpuperch::k8s {
 
 namespace {
 
+// A group of Ray's workers has bounds, and each of its replicas may be several hosts.
+double replicasOf(const JsonView &place)
+{
+    if (!place["groupName"].exists())
+        return static_cast<double>(place["replicas"].integer(1));
+    const qint64 replicas = std::min(std::max(place["replicas"].integer(), place["minReplicas"].integer()),
+                                     place["maxReplicas"].integer(INT_MAX));
+    return place["suspend"].boolean()
+               ? 0
+               : static_cast<double>(replicas) * static_cast<double>(place["numOfHosts"].integer(1));
+}
+
 void gatherSets(const JsonView &place, double count, std::vector<PodSet> &sets)
 {
     const qint64 parallelism = place["parallelism"].integer(1);
-    count *= static_cast<double>(place["replicas"].integer(1))
-             * static_cast<double>(std::min(parallelism, place["completions"].integer(parallelism)));
+    count *= replicasOf(place) * static_cast<double>(std::min(parallelism, place["completions"].integer(parallelism)));
     if (place["template"]["spec"]["containers"].exists()) {
         sets.push_back({place["template"], count});
         return;
@@ -43,6 +54,15 @@ std::vector<PodSet> podSetsOf(const JsonView &workload, const WorkloadKind &kind
         sets.push_back({workload});
     else if (kind.hasTemplates)
         gatherSets(workload["spec"], 1, sets);
+    // These two operators take a missing count for none, where all the others take it for one.
+    const JsonView spec = workload["spec"];
+    std::vector<JsonView> counted = spec["tasks"].items();
+    if (workload["apiVersion"].utf8() == "kubeflow.org/v2beta1")
+        counted.push_back(spec["mpiReplicaSpecs"]["Worker"]);
+    for (const JsonView &place : counted) {
+        if (!place["replicas"].exists())
+            std::erase_if(sets, [&place](const PodSet &set) { return set.pod == place["template"]; });
+    }
     return sets;
 }
 
@@ -50,13 +70,12 @@ JsonView mainPodOf(const std::vector<PodSet> &sets)
 {
     if (sets.size() < 2)
         return sets.empty() ? JsonView() : sets.front().pod;
-    return std::find_if(sets.begin(), sets.end() - 1, [](const PodSet &set) { return gpusOf(set.pod["spec"]) > 0; })
-        ->pod;
+    return std::find_if(sets.begin(), sets.end() - 1, [](const PodSet &set) { return mayUseGpus(set.pod); })->pod;
 }
 
 bool asksForGpus(const Json &pod)
 {
-    return gpusOf(JsonParser().parse(jsonBytes(pod))["spec"]) > 0;
+    return mayUseGpus(JsonParser().parse(jsonBytes(pod)));
 }
 
 QList<Json> podTemplatesOf(const Json &workload)

@@ -75,6 +75,8 @@ void readKueueAllowances(const JsonView &object, Queue &queue)
 
 WorkloadRecord::Stage stageIn(const JsonView &workload)
 {
+    if (conditionOf(workload, "Finished")["reason"].utf8() == "FailedToStart")
+        return WorkloadRecord::FailedToStart;
     if (conditionOf(workload, "Finished").exists() || workload["metadata"]["deletionTimestamp"].exists())
         return WorkloadRecord::Finished;
     if (conditionOf(workload, "Admitted").exists())
@@ -179,7 +181,7 @@ WorkloadRecord WorkloadRecord::decode(const JsonView &workload)
                               || spec["priorityClassSource"].utf8().starts_with("scheduling.k8s.io");
 
     const JsonView refusal = conditionOf(workload, "QuotaReserved", "False");
-    record.verdict = refusal["message"].string();
+    record.verdict = (record.stage == FailedToStart ? conditionOf(workload, "Finished") : refusal)["message"].string();
     // The message has a clause for each flavor, and one that is merely in use is enough for hope.
     record.neverFits = refusal["reason"].utf8() == "ExceedsMaxQuota"
                        || ((record.verdict.contains("> maximum capacity"_L1)
@@ -232,7 +234,47 @@ KaiPodRecord KaiPodRecord::decode(const JsonView &pod)
              .since = metadata["creationTimestamp"].time(),
              .priority = std::clamp<qint64>(pod["spec"]["priority"].integer(), INT_MIN, INT_MAX),
              .priorityName = pod["spec"]["priorityClassName"].string(),
-             .gpus = gpusOf(pod["spec"]) + metadata["annotations"]["gpu-fraction"].string().toDouble()}};
+             .gpus = gpuRequestOf(pod).gpus}};
+}
+
+VolcanoRecord VolcanoRecord::decode(const JsonView &object)
+{
+    const JsonView spec = object["spec"];
+    Queue queue{.kind = Queue::Volcano,
+                .name = object["metadata"]["name"].string(),
+                .parent = spec["parent"].string(),
+                .isHeld = object["status"]["state"].utf8().starts_with("Clos")};
+    const Amounts allocated = amountsOf(object["status"]["allocated"]);
+    const Amounts most = amountsOf(spec["capability"]);
+    // What it deserves is what it can count on, and it may use more up to its capability.
+    const Amounts deserved = amountsOf(spec["deserved"]);
+    for (const QString &resource : deserved.keys() + most.keys() + allocated.keys()) {
+        QueueQuota &allowance = allowanceFor(queue, resource);
+        allowance.used = allocated.value(resource);
+        if (deserved.contains(resource) || most.contains(resource))
+            allowance.limit = deserved.value(resource, most.value(resource));
+        allowance.mayBorrow =
+            deserved.contains(resource) && (!most.contains(resource) || most[resource] > deserved[resource]);
+        allowance.borrowed = allowance.mayBorrow ? std::max<qint64>(allowance.used - deserved[resource], 0) : 0;
+    }
+    putAcceleratorsFirst(queue);
+    return {object["metadata"]["uid"].string(), queue};
+}
+
+PodGroupRecord PodGroupRecord::decode(const JsonView &group)
+{
+    const std::string_view phase = group["status"]["phase"].utf8();
+    WorkloadRecord owner;
+    readJobOf(group, owner);
+    Waiter &waiter = owner.waiter;
+    waiter.id = waiter.job.id.isEmpty() ? group["metadata"]["uid"].string() : waiter.job.id;
+    waiter.since = group["metadata"]["creationTimestamp"].time();
+    waiter.priorityName = group["spec"]["priorityClassName"].string();
+    waiter.requests = amountsOf(group["spec"]["minResources"]);
+    waiter.gpus = gpusIn(waiter.requests);
+    const QString queue = group["spec"]["queue"].string();
+    return {group["metadata"]["uid"].string(), queue.isEmpty() ? u"default"_s : queue,
+            phase == "Pending" || phase == "Inqueue", phase == "Running", waiter};
 }
 
 PriorityRecord PriorityRecord::decode(const JsonView &object)

@@ -10,6 +10,7 @@ namespace gpuperch::k8s {
 inline constexpr auto kueueGroup = "kueue.x-k8s.io"_L1;
 inline constexpr auto kueuePriorityLabel = "kueue.x-k8s.io/priority-class"_L1;
 inline constexpr auto kaiGroup = "scheduling.run.ai"_L1;
+inline constexpr auto volcanoGroup = "scheduling.volcano.sh"_L1;
 inline constexpr auto kaiQueueLabel = "kai.scheduler/queue"_L1;
 
 struct QuotaRecord
@@ -34,7 +35,7 @@ struct KueueRecord
 /// Kueue's own object for a job.
 struct WorkloadRecord
 {
-    enum Stage { Pending, Deactivated, BeingChecked, Admitted, Finished };
+    enum Stage { Pending, Deactivated, BeingChecked, Admitted, Finished, FailedToStart };
 
     QString uid;
     Stage stage = Pending;
@@ -67,6 +68,28 @@ struct KaiPodRecord
 
     [[nodiscard]] static KaiPodRecord decode(const JsonView &pod);
     bool operator==(const KaiPodRecord &) const = default;
+};
+
+struct VolcanoRecord
+{
+    QString uid;
+    Queue queue;
+
+    [[nodiscard]] static VolcanoRecord decode(const JsonView &object);
+    bool operator==(const VolcanoRecord &) const = default;
+};
+
+/// Volcano's own object for a job.
+struct PodGroupRecord
+{
+    QString uid;
+    QString queue;
+    bool waits = false;
+    bool runs = false;
+    Waiter waiter;
+
+    [[nodiscard]] static PodGroupRecord decode(const JsonView &group);
+    bool operator==(const PodGroupRecord &) const = default;
 };
 
 /// A PriorityClass or a WorkloadPriorityClass.
@@ -102,6 +125,8 @@ struct QueueRecords
     VisibleRecords<KaiPodRecord> kaiPods;
     VisibleRecords<PriorityRecord> podPriorities;
     VisibleRecords<PriorityRecord> queuePriorities;
+    VisibleRecords<VolcanoRecord> volcanoQueues;
+    VisibleRecords<PodGroupRecord> podGroups;
 };
 
 } // namespace gpuperch::k8s

@@ -1,13 +1,55 @@
 #include "k8s/objects/records.h"
 
 #include "k8s/api/resource.h"
+#include "k8s/objects/devicerecords.h"
 #include "k8s/objects/labels.h"
+#include "k8s/objects/maincontainer.h"
 #include "k8s/objects/messagerules.h"
 #include "k8s/objects/statusrules.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace gpuperch::k8s {
+
+namespace {
+
+QString subjectOf(const JsonView &event)
+{
+    const JsonView subject = event["involvedObject"];
+    if (subject["kind"].utf8() == resource::claims.kind)
+        return claimSubject(subject["namespace"].string(), subject["name"].string());
+    // KAI names a workload's PodGroup after the workload's uid.
+    static const QRegularExpression kaiGroupName(uR"(\Apg-.*([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}))"_s);
+    const QString owner =
+        subject["kind"].utf8() == "PodGroup" ? kaiGroupName.match(subject["name"].string()).captured(1) : QString();
+    return owner.isEmpty() ? subject["uid"].string() : owner;
+}
+
+} // namespace
+
+OwnerRef OwnerRef::decode(const JsonView &reference)
+{
+    return {reference["apiVersion"].string(), reference["kind"].string(), reference["name"].string(),
+            reference["uid"].string()};
+}
+
+QStringList deviceClaimsOf(const QString &nameSpace, const JsonView &podSpec)
+{
+    QStringList keys;
+    for (const JsonView &claim : podSpec["resourceClaims"].items()) {
+        const JsonView model = claim["resourceClaimTemplateName"];
+        keys.append(model.exists() ? claimTemplateKey(nameSpace, model.string())
+                                   : claimSubject(nameSpace, claim["resourceClaimName"].string()));
+    }
+    return keys;
+}
+
+QString deploymentKey(const QString &nameSpace, const QString &name)
+{
+    return labelKey(nameSpace, "Deployment"_L1, name);
+}
+
 JsonView controllerOf(const JsonView &object)
 {
     const std::vector<JsonView> owners = object["metadata"]["ownerReferences"].items();
@@ -36,13 +78,14 @@ QStringList claimsOf(const JsonView &podSpec)
     return claims;
 }
 
-// Argo puts a helper first.
-JsonView mainContainerOf(const JsonView &podSpec)
+JsonView mainContainerOf(const JsonView &pod)
 {
-    const std::vector<JsonView> containers = podSpec["containers"].items();
-    const auto named =
-        std::ranges::find_if(containers, [](const JsonView &each) { return each["name"].utf8() == "main"; });
-    return named != containers.end() ? *named : containers.empty() ? JsonView() : containers.front();
+    const std::vector<JsonView> containers = pod["spec"]["containers"].items();
+    if (containers.size() < 2)
+        return containers.empty() ? JsonView() : containers.front();
+    const std::string_view named = pod["metadata"]["annotations"][defaultContainerKey].utf8();
+    return std::ranges::max(containers, {},
+                            [named](const JsonView &each) { return rankAsMainContainer(each["name"].utf8(), named); });
 }
 
 BucketAccess bucketIn(const JsonView &annotations)
@@ -52,14 +95,15 @@ BucketAccess bucketIn(const JsonView &annotations)
 
 EventRecord EventRecord::decode(const JsonView &event)
 {
-    const JsonView subject = event["involvedObject"];
+    const QString reason = event["reason"].string();
+    const QString said = event["message"].string();
     return {.uid = event["metadata"]["uid"].string(),
-            .subject = subject["kind"].utf8() == resource::claims.kind
-                           ? claimSubject(subject["namespace"].string(), subject["name"].string())
-                           : subject["uid"].string(),
+            .subject = subjectOf(event),
             .lastSeenAt = std::max(event["lastTimestamp"].time(), event["metadata"]["creationTimestamp"].time()),
-            .isPull = event["reason"].utf8() == "Pulling",
-            .problem = readWarning(event["reason"].string(), event["message"].string())};
+            .isPull = reason == u"Pulling",
+            .problem = readWarning(reason, said),
+            .scaling = readScaling(reason, said),
+            .preemption = readPreemption(reason, said)};
 }
 
 ViewerRecord ViewerRecord::decode(const JsonView &viewer)
@@ -67,18 +111,20 @@ ViewerRecord ViewerRecord::decode(const JsonView &viewer)
     const JsonView annotations = viewer["metadata"]["annotations"];
     const JsonView spec = viewer["spec"];
     const JsonView podSpec = spec["template"]["spec"];
+    const bool isQueued = viewer["metadata"]["labels"].at(label::kueueQueue).exists();
     return {.uid = viewer["metadata"]["uid"].string(),
             .ownerUid = controllerOf(viewer)["uid"].string(),
             .logDir = annotations.at(annotation::logDir).string(),
             .bucket = bucketIn(annotations),
             .sharedPrefix = boardIn(podSpec).value_or(BoardCommand()).pathPrefix,
-            .isStopped = spec["replicas"].integer(1) == 0 || spec["suspend"].boolean(),
+            .isStopped = spec["replicas"].integer(1) == 0 || (spec["suspend"].boolean() && !isQueued),
             .needsTrainer = podSpec["affinity"]["podAffinity"].exists(),
             .refusal = conditionOf(viewer, "ReplicaFailure")["message"].string(),
             // The items of a list do not say their kind.
             .isJob = !spec["strategy"].exists(),
             .hasEnded = conditionOf(viewer, "FailureTarget").exists() || conditionOf(viewer, "Failed").exists(),
-            .claims = claimsOf(podSpec)};
+            .claims = claimsOf(podSpec),
+            .isQueued = isQueued};
 }
 
 QStringList wordsOf(const JsonView &container)
@@ -119,15 +165,20 @@ QString podsOfJob(const QString &nameSpace, const QString &jobName)
     return resource::pods.labelled(nameSpace, "job-name="_L1 + jobName);
 }
 
-QString pullsIn(const QString &nameSpace)
+QString noticesIn(const QString &nameSpace)
 {
-    return resource::events.selected(nameSpace, u"reason=Pulling"_s);
+    // A selector cannot name several reasons, but it can leave out those that every pod and job gives rise to.
+    QStringList terms{u"type=Normal"_s};
+    for (const auto *usual : {"Scheduled", "Pulled", "Created", "Started", "Killing", "BackOff", "Completed",
+                              "SuccessfulCreate", "SuccessfulDelete", "Suspended", "Resumed", "ScalingReplicaSet"})
+        terms.append("reason!="_L1 + QLatin1StringView(usual));
+    return resource::events.selected(nameSpace, terms.join(u','));
 }
 
 QString warningsIn(const QString &nameSpace)
 {
     // The two commonest warnings only repeat what the pod's status says.
-    return resource::events.selected(nameSpace, u"type=Warning,reason!=FailedScheduling,reason!=BackOff"_s);
+    return resource::events.selected(nameSpace, u"type=Warning,source!=default-scheduler,reason!=BackOff"_s);
 }
 
 } // namespace gpuperch::k8s

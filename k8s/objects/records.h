@@ -10,6 +10,18 @@
 
 namespace gpuperch::k8s {
 
+/// An object's reference to its owner.
+struct OwnerRef
+{
+    QString apiVersion;
+    QString kind;
+    QString name;
+    QString uid;
+
+    [[nodiscard]] static OwnerRef decode(const JsonView &reference);
+    bool operator==(const OwnerRef &) const = default;
+};
+
 /// A workload of any kind.
 struct JobRecord
 {
@@ -29,7 +41,12 @@ struct JobRecord
     bool hasReadyPod = false;
     qint64 completions = 1;
     bool failsWithOnePod = false;
-    bool isOverdue = false; ///< Its pods are being stopped at its time limit.
+    bool isOverdue = false;             ///< Its pods are being stopped at its time limit.
+    bool asksForGpus = false;           ///< Its templates do, even if it has no replicas at present.
+    QString whyNotSuspendable;          ///< Set if its kind can be suspended but it cannot. %1 stands for its name.
+    QString podSelector;                ///< The label selector of its pods, if its kind has no WorkloadKind::podLabel.
+    QString refusal;                    ///< Why its pods cannot be created, if its status says so.
+    QMap<QString, double> deviceClaims; ///< How many of its pods use each of deviceClaimsOf().
 
     /// Returns the PodRecord::ownerKey of its viewer's pods; empty if it has no viewer.
     [[nodiscard]] QString viewerKey() const;
@@ -65,6 +82,8 @@ struct PodRecord
     std::shared_ptr<const PodNeeds> needs;       ///< Set until the pod has a node.
     std::shared_ptr<const BoardCommand> viewing; ///< The TensorBoard command, if this is a viewer's pod.
     std::shared_ptr<const JobRecord> alone;      ///< Its own row, if it has GPUs and may have to stand for itself.
+    std::shared_ptr<const OwnerRef> otherOwner;  ///< Set if it has GPUs, and an owner whose kind is not in the table.
+    QStringList deviceClaims;                    ///< See deviceClaimsOf().
 
     [[nodiscard]] bool isActive() const { return !isDeleting && !hasEnded(progress.state); }
     /// Returns whether this pod from job.podCollections() is the job's, and not a deleted job's of the same name.
@@ -81,7 +100,9 @@ struct EventRecord
     QString subject; ///< A uid, or a claimSubject().
     qint64 lastSeenAt = 0;
     bool isPull = false;
-    Progress problem; ///< What readWarning() makes of the event.
+    Progress problem;                ///< What readWarning() makes of the event.
+    std::optional<Progress> scaling; ///< What readScaling() makes of it.
+    QString preemption;              ///< What readPreemption() makes of it.
 
     [[nodiscard]] static EventRecord decode(const JsonView &event);
     bool operator==(const EventRecord &) const = default;
@@ -104,6 +125,7 @@ struct ViewerRecord
     bool isJob = true;         ///< Otherwise it is a Deployment, and never ends.
     bool hasEnded = false;
     QStringList claims;
+    bool isQueued = false; ///< It is in a Kueue queue, and so only Kueue suspends it.
 
     [[nodiscard]] static ViewerRecord decode(const JsonView &viewer);
     bool operator==(const ViewerRecord &) const = default;
@@ -112,12 +134,19 @@ struct ViewerRecord
 /// Returns the EventRecord::subject for a claim. It is made of names, since pods do not know their claims' uids.
 [[nodiscard]] QString claimSubject(const QString &nameSpace, const QString &claim);
 [[nodiscard]] QStringList claimsOf(const JsonView &podSpec);
+/// Returns the keys, as of DeviceClaimRecord, of the ResourceClaims and ResourceClaimTemplates that a pod uses.
+[[nodiscard]] QStringList deviceClaimsOf(const QString &nameSpace, const JsonView &podSpec);
+/// Returns the PodRecord::ownerKey of a Deployment's pods, which it owns through ReplicaSets.
+[[nodiscard]] QString deploymentKey(const QString &nameSpace, const QString &name);
 [[nodiscard]] JsonView controllerOf(const JsonView &object);
 /// Returns a key that identifies the pods of a namespace that have a label.
 [[nodiscard]] QString labelKey(const QString &nameSpace, QLatin1StringView label, const QString &value);
-/// Returns the container that does a pod's work.
-[[nodiscard]] JsonView mainContainerOf(const JsonView &podSpec);
+/// Returns the container that does the work of a pod, or of a pod's template.
+[[nodiscard]] JsonView mainContainerOf(const JsonView &pod);
 [[nodiscard]] BucketAccess bucketIn(const JsonView &annotations);
+
+/// Returns whether this is where KAI or Run:ai holds each shared GPU with a pod of its own.
+[[nodiscard]] bool holdsSharedGpus(const QString &nameSpace);
 
 /// Returns a container's command followed by its arguments.
 [[nodiscard]] QStringList wordsOf(const JsonView &container);
@@ -147,6 +176,7 @@ template <typename Record>
 [[nodiscard]] QString ownJobsIn(const QString &nameSpace);
 [[nodiscard]] QString podsOfJob(const QString &nameSpace, const QString &jobName);
 [[nodiscard]] QString warningsIn(const QString &nameSpace);
-[[nodiscard]] QString pullsIn(const QString &nameSpace);
+/// Returns the path of the events that are no warnings but explain a wait: pulls, scaling and preemption.
+[[nodiscard]] QString noticesIn(const QString &nameSpace);
 
 } // namespace gpuperch::k8s

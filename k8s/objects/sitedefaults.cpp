@@ -18,6 +18,11 @@ SiteDefaults siteDefaultsFrom(const Json &configMap)
                       .newJobFlags = text("newJob"_L1)};
     for (const auto &[key, value] : {std::pair{"tensorboardImage"_L1, &site.boardImage},
                                      {"viewerIdle"_L1, &site.viewerIdle},
+                                     {"workerWait"_L1, &site.workerWait},
+                                     {"serviceAccount"_L1, &site.serviceAccount},
+                                     {"runtimeClass"_L1, &site.runtimeClass},
+                                     {"gpuResource"_L1, &site.gpuResource},
+                                     {"kaiQueue"_L1, &site.kaiQueue},
                                      {"filesImage"_L1, &site.filesImage},
                                      {"gitImage"_L1, &site.gitImage},
                                      {"bucketImage"_L1, &site.bucketImage}})

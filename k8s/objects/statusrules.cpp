@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "k8s/objects/messagerules.h"
 #include "k8s/objects/podrequest.h"
+#include "k8s/objects/records.h"
 #include "models/rules/diagnosis/rules.h"
 
 namespace gpuperch::k8s {
@@ -37,7 +38,7 @@ std::optional<Progress> ranOutOfMemory(const JsonView &container, const JsonView
                     {Remedy::RaiseMemory, limit}};
 }
 
-// A run's script leaves one of these words as the container's last message: see scripts/run.sh.
+// Our scripts leave one of these words as the container's last message: see run.sh and watch-peers.sh.
 std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView &exit)
 {
     const std::string_view said = exit["message"].utf8();
@@ -57,6 +58,13 @@ std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView 
                         Tr::tr("Its folder could not be made. The volume may be full, or closed to the job's user."),
                         {},
                         {Remedy::ShowLogs}};
+    if (said.starts_with("gpuperch-peers:"))
+        return Progress{JobState::Failed,
+                        Reason::InsufficientGPUs,
+                        Tr::tr("Some of its workers never got a node, so the others gave back their GPUs. Run it again "
+                               "when there is room for all, or with fewer."),
+                        {},
+                        {Remedy::EditResources}};
     if (said.starts_with("gpuperch-tools:"))
         return Progress{JobState::Failed,
                         Reason::CommandNotFound,
@@ -140,10 +148,18 @@ std::optional<Progress> lacksItsImage(const ContainerFacts &container)
 {
     if (container.waiting()["reason"].utf8().find("Image") == std::string_view::npos)
         return std::nullopt;
+    const QString said = container.waiting()["message"].string();
+    const QString sentence =
+        said.contains("short name mode is enforcing"_L1)
+            ? Tr::tr(
+                  "Cannot pull the image %1, because this cluster needs its registry in the name, as in docker.io/….")
+        : said.contains("no match for platform"_L1) || said.contains("no image found in manifest list"_L1)
+            ? Tr::tr("The image %1 was not built for the kind of processor that its node has.")
+            : Tr::tr("Cannot pull the image %1.");
     return Progress{JobState::Starting,
                     Reason::ImagePull,
-                    Tr::tr("Cannot pull the image %1.").arg(container.spec["image"].string()),
-                    container.waiting()["message"].string(),
+                    sentence.arg(container.spec["image"].string()),
+                    said,
                     {container.isMain ? Remedy::EditImage : Remedy::None}};
 }
 
@@ -195,7 +211,7 @@ std::optional<Progress> wasStoppedByTheCluster(const JsonView &pod)
 
 std::optional<Progress> hasTroubledContainer(const JsonView &pod)
 {
-    const std::vector<JsonView> mains = pod["spec"]["containers"].items();
+    const std::string_view mainName = mainContainerOf(pod)["name"].utf8();
     for (const auto &[specs, statuses] :
          {std::pair{"initContainers", "initContainerStatuses"}, {"containers", "containerStatuses"}}) {
         for (const JsonView &spec : pod["spec"][specs].items()) {
@@ -203,7 +219,7 @@ std::optional<Progress> hasTroubledContainer(const JsonView &pod)
                 const std::string_view name = spec["name"].utf8();
                 if (status["name"].utf8() != name)
                     continue;
-                const bool isMain = name == "main" || (!mains.empty() && name == mains.front()["name"].utf8());
+                const bool isMain = name == mainName;
                 if (std::optional<Progress> trouble =
                         firstFinding(containerRules, ContainerFacts{spec, status, isMain}))
                     return trouble;
@@ -235,7 +251,39 @@ std::optional<Progress> hasNoNode(const JsonView &pod)
     return readSchedulerMessage(condition["message"].string(), gpusOf(pod["spec"]));
 }
 
-constexpr std::array podRules{hasSucceeded, wasStoppedByTheCluster, hasTroubledContainer, failedUnexplained, hasNoNode};
+// Only its kubelet can say that the pod has ended, and until then nothing takes its place.
+std::optional<Progress> isOnLostNode(const JsonView &pod)
+{
+    const JsonView disruption = conditionOf(pod, "DisruptionTarget");
+    if (disruption["reason"].utf8() != "DeletionByTaintManager")
+        return std::nullopt;
+    return Progress{
+        JobState::Pending, Reason::Evicted,
+        Tr::tr(
+            "Its node has stopped answering or was withdrawn. It goes on once that node is back or has been removed."),
+        disruption["message"].string()};
+}
+
+std::optional<Progress> outlivesItsProgram(const JsonView &pod)
+{
+    const std::string_view mainName = mainContainerOf(pod)["name"].utf8();
+    bool hasMainEnded = false;
+    QStringList running;
+    for (const JsonView &status : pod["status"]["containerStatuses"].items()) {
+        hasMainEnded |= status["name"].utf8() == mainName && status["state"]["terminated"].exists();
+        if (status["state"]["running"].exists())
+            running.append(status["name"].string());
+    }
+    // Argo's helper collects a step's results, and then ends too.
+    if (!hasMainEnded || running.isEmpty() || running.first() == u"wait"
+        || pod["spec"]["restartPolicy"].utf8() == "Always")
+        return std::nullopt;
+    return Progress{JobState::Running, Reason::None,
+                    Tr::tr("Its program has ended, but the container %1 keeps the pod running.").arg(running.first())};
+}
+
+constexpr std::array podRules{hasSucceeded, wasStoppedByTheCluster, hasTroubledContainer, failedUnexplained,
+                              hasNoNode,    isOnLostNode,           outlivesItsProgram};
 
 } // namespace
 

@@ -2,7 +2,10 @@
 
 #include "base/duration.h"
 #include "base/json.h"
+#include "k8s/manifests/deviceclaims.h"
 #include "k8s/manifests/facts.h"
+#include "k8s/manifests/gang.h"
+#include "k8s/manifests/helperpod.h"
 #include "k8s/manifests/jobmanifest.h"
 #include "k8s/manifests/manifestimport.h"
 #include "k8s/manifests/manifests.h"
@@ -21,6 +24,7 @@
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/podsets.h"
 #include "k8s/planning/carryover.h"
+#include "k8s/planning/clusterdefaults.h"
 #include "k8s/planning/copyplan.h"
 #include "k8s/planning/copyrules.h"
 #include "models/domain/submitcapabilities.h"
@@ -62,7 +66,7 @@ QString contestedClaim(const JobSpec &spec, const ClusterFacts &facts, AccessMod
     return {};
 }
 
-Problems restrictionProblems(const JobSpec &spec)
+Problems restrictionProblems(const JobSpec &spec, const ClusterFacts &facts)
 {
     Problems problems;
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
@@ -76,7 +80,7 @@ Problems restrictionProblems(const JobSpec &spec)
                              row});
         }
     }
-    if (spec.user.isEmpty()) {
+    if (spec.user.isEmpty() && !facts.assignsUserIds) {
         problems.append(
             warning(Field::User, Tr::tr("%1 forbids root, so the job runs as user %2 unless you name another.")
                                      .arg(spec.nameSpace, QString::number(fallbackUser))));
@@ -121,6 +125,11 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
             Tr::tr("%1 cannot read s3:// without tensorflow-io. Choose a TensorBoard image that has it, or boto3.")
                 .arg(image)));
 
+    if (image == SiteDefaults().boardImage && spec.extras.nodeSelector.contains(u"kubernetes.io/arch=arm64"))
+        problems.append(warning(Field::BoardImage, Tr::tr("%1 may have no build for arm64. If TensorBoard does not "
+                                                          "start, choose an image that has, such as the job's own.")
+                                                       .arg(image)));
+
     if (spec.isBoardItself()) {
         if (claim && !claim->isBound) {
             problems.append(warning(
@@ -142,6 +151,7 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
 
     if (claim && claim->access == AccessMode::OnePod) {
         Json sidecar = viewerContainer(*logs, image);
+        fitToLimitRanges(sidecar, facts);
         sidecar["restartPolicy"] = u"Always"_s;
         editTemplates(job, [&sidecar](Json &pod) { appendAt(pod, "spec.initContainers", {sidecar}); });
         problems.append(
@@ -154,7 +164,10 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
     const ViewerSetup setup{image,
                             {isShared ? ViewerPlacement::AfterTrainer : ViewerPlacement::BesideTrainer},
                             viewerIdleTime(facts.site),
-                            !spec.extras.queue.isEmpty() || asBool(valueAt(job, "spec.suspend"))};
+                            !spec.extras.queue.isEmpty() || asBool(valueAt(job, "spec.suspend"))
+                                || kubeFactsOf(facts).hasDefaultQueue(),
+                            {},
+                            facts};
     if (!parseDuration(facts.site.viewerIdle))
         problems.append(
             warning(Field::None, Tr::tr("The cluster's viewerIdle, “%1”, is not a length of time, so %2 is "
@@ -240,6 +253,8 @@ void finishWorkload(Json &workload, const JobSpec &spec, const ClusterFacts &fac
     addFolderMaker(workload, spec);
     addSafeguards(workload, spec);
     wireRun(workload, spec, facts);
+    wireGang(workload, spec, facts);
+    claimDevices(workload, spec.name);
     secret.seal(workload);
 }
 
@@ -258,7 +273,10 @@ QList<Json> dependentsOf(const JobSpec &spec, const ClusterFacts &facts, const V
 {
     // The Secret is first, for a job that cannot be held back.
     QList<Json> objects{secret.objectFor(job)};
-    objects += finishedRolesOf(job, spec, facts, secret);
+    const QList<Json> roles = finishedRolesOf(job, spec, facts, secret);
+    objects += claimTemplatesFor(job, roles + QList<Json>{job}, kubeFactsOf(facts));
+    objects += gangObjectsFor(job, spec, facts);
+    objects += roles;
     objects += exposureOf(job, spec, leadingPodLabels(spec, facts));
     if (makeViewer)
         objects += makeViewer(job);
@@ -270,7 +288,7 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
 {
     Plan plan{.problems = problems, .resolved = spec};
     if (facts.demandsRestrictedPods)
-        plan.problems += restrictionProblems(spec);
+        plan.problems += restrictionProblems(spec, facts);
     if (worstOf(plan.problems) != Problem::Invalid)
         plan.problems += clusterProblems(spec, facts);
     if (!plan.isAcceptable())
@@ -294,7 +312,7 @@ Plan planWith(const Problems &problems, const JobSpec &spec, const ClusterFacts 
             manifests.objects.append(claimManifest(spec.nameSpace, spec.claimName(index), volume));
     }
     manifests.objects.append(job);
-    completePlan(plan, manifests);
+    completePlan(plan, manifests, facts);
     return plan;
 }
 
@@ -321,7 +339,7 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
     const Problems problems = (spec.origin ? validateCopy : validate)(own, known) + questions;
     // The original met the namespace's policy in its own way.
     known.demandsRestrictedPods &= !spec.origin;
-    return planWith(problems, own, known);
+    return planWith(problems, withClusterDefaults(own, known), known);
 }
 
 const Planner &kubePlanner()

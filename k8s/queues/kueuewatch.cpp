@@ -21,6 +21,15 @@ void KueueWatch::rebuild()
     QHash<QString, Progress> progress;
     for (const KueuePlace &place : status.isComplete() ? kueuePlacesIn(records) : QList<KueuePlace>())
         progress.insert(place.workload->waiter.job.id, place.progress);
+    // Such a job stays suspended for good.
+    for (const WorkloadRecord *workload : records.workloads.records) {
+        if (workload->stage == WorkloadRecord::FailedToStart)
+            progress.insert(
+                workload->waiter.job.id,
+                {JobState::Failed, Reason::PolicyRefused,
+                 Tr::tr("Kueue admitted it, but could not start it: %1").arg(oneLine(workload->verdict, 200)),
+                 workload->verdict});
+    }
     if (!std::exchange(m_isLoading, false) && progress == m_progress)
         return;
     m_progress = progress;

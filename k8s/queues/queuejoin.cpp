@@ -86,6 +86,25 @@ QList<Queue> kaiQueuesIn(const QueueRecords &records)
     return queues;
 }
 
+QList<Queue> volcanoQueuesIn(const QueueRecords &records)
+{
+    QList<Queue> queues = sortedQueues(records.volcanoQueues);
+    for (Queue &queue : queues) {
+        int running = 0;
+        for (const PodGroupRecord *group : records.podGroups.records) {
+            running += group->queue == queue.name && group->runs ? 1 : 0;
+            if (group->queue == queue.name && group->waits)
+                queue.waiting.append(group->waiter);
+        }
+        std::ranges::sort(queue.waiting, standsAhead);
+        if (records.podGroups.isWhole()) {
+            queue.admitted = running;
+            queue.pending = static_cast<int>(queue.waiting.size());
+        }
+    }
+    return queues;
+}
+
 QList<Priority> prioritiesIn(const QueueRecords &records)
 {
     QList<Priority> priorities;
@@ -108,7 +127,8 @@ QStringList caveatsOf(const QueueRecords &records)
         {records.clusterQueues.reach, Tr::tr("Kueue's cluster queues")},
         {records.localQueues.reach, Tr::tr("Kueue's local queues")},
         {records.workloads.reach, Tr::tr("Kueue's workloads")},
-        {records.kaiQueues.reach, Tr::tr("KAI's queues")}};
+        {records.kaiQueues.reach, Tr::tr("KAI's queues")},
+        {records.volcanoQueues.reach, Tr::tr("Volcano's queues")}};
     QMap<Reach, QStringList> names;
     for (const auto &[reach, name] : kinds)
         names[reach].append(name);
@@ -126,7 +146,8 @@ QStringList caveatsOf(const QueueRecords &records)
 
 QueueView queueViewOf(const QueueRecords &records, const MayPatch &mayPatch)
 {
-    QueueView view{.queues = kueueQueuesIn(records, mayPatch) + kaiQueuesIn(records) + sortedQueues(records.quotas),
+    QueueView view{.queues = kueueQueuesIn(records, mayPatch) + kaiQueuesIn(records) + volcanoQueuesIn(records)
+                             + sortedQueues(records.quotas),
                    .priorities = prioritiesIn(records),
                    .knowsQuotas = records.quotas.reach != Reach::Nowhere,
                    .caveats = caveatsOf(records)};

@@ -14,7 +14,7 @@ QStringList queueDiscoveryPaths(const Json &groupList)
 {
     QStringList paths;
     for (const Json &group : objectsAt(groupList, "groups")) {
-        if (const QString name = textAt(group, "name"); name != kueueGroup && name != kaiGroup)
+        if (const QString name = textAt(group, "name"); name != kueueGroup && name != kaiGroup && name != volcanoGroup)
             continue;
         for (const Json &version : objectsAt(group, "versions"))
             paths.append(discoveryPath(textAt(version, "groupVersion")));

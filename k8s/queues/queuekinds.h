@@ -6,7 +6,7 @@
 
 namespace gpuperch::k8s {
 
-/// The kinds of Kueue and KAI that a cluster serves, each in the version that it prefers.
+/// The kinds of Kueue, KAI and Volcano that a cluster serves, each in the version that it prefers.
 struct QueueKinds
 {
     QHash<QString, QByteArray> versions; ///< By "group/plural".

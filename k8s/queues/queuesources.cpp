@@ -77,7 +77,8 @@ std::pair<QueueRecords, FeedStatus> QueueSources::read()
     const QueueRecords records{take(m_quotas, status),        take(m_clusterQueues, status),
                                take(m_localQueues, status),   take(m_workloads, status),
                                take(m_kaiQueues, status),     take(m_kaiPods, status),
-                               take(m_podPriorities, status), take(m_queuePriorities, status)};
+                               take(m_podPriorities, status), take(m_queuePriorities, status),
+                               take(m_volcanoQueues, status), take(m_podGroups, status)};
     return {records, status};
 }
 
@@ -102,6 +103,8 @@ void QueueSources::follow(const QueueKinds &kinds)
     if (m_extent == OnlyKueue)
         return;
     open(m_queuePriorities, kinds.path(kueueGroup, "workloadpriorityclasses"));
+    open(m_volcanoQueues, kinds.path(volcanoGroup, "queues"));
+    open(m_podGroups, kinds.path(volcanoGroup, "podgroups"), kinds.path(volcanoGroup, "podgroups", m_namespace));
     open(m_kaiQueues, kinds.path(kaiGroup, "queues"));
     if (m_kaiQueues.all)
         open(m_kaiPods, unplacedKaiPodsIn({}), unplacedKaiPodsIn(m_namespace));

@@ -49,6 +49,8 @@ private:
     Source<KaiPodRecord> m_kaiPods;
     Source<PriorityRecord> m_podPriorities;
     Source<PriorityRecord> m_queuePriorities;
+    Source<VolcanoRecord> m_volcanoQueues;
+    Source<PodGroupRecord> m_podGroups;
 };
 
 } // namespace gpuperch::k8s

@@ -50,11 +50,32 @@ std::optional<Progress> byClaimWarnings(const PodRecord &pod, const DiagnosisSou
     return std::nullopt;
 }
 
+bool lacksNode(const PodRecord &pod)
+{
+    const Reason reason = pod.progress.reason;
+    return pod.needs
+           && (reason == Reason::InsufficientGPUs || reason == Reason::Unschedulable || reason == Reason::Tainted);
+}
+
+// With an autoscaler, the nodes that exist now do not tell what can run.
+std::optional<Progress> byAutoscaler(const PodRecord &pod, const DiagnosisSources &clues)
+{
+    const EventRecord *newest = nullptr;
+    for (const EventRecord *event : lacksNode(pod) ? clues.eventsAbout(pod.uid) : Events()) {
+        if (event->scaling
+            && (!newest || std::tie(event->lastSeenAt, event->uid) > std::tie(newest->lastSeenAt, newest->uid)))
+            newest = event;
+    }
+    if (!newest || newest->scaling->message.isEmpty())
+        return std::nullopt;
+    Progress progress = *newest->scaling;
+    progress.reason = pod.gpus > 0 ? Reason::InsufficientGPUs : Reason::Unschedulable;
+    return progress;
+}
+
 std::optional<Progress> byNodes(const PodRecord &pod, const DiagnosisSources &clues)
 {
-    const auto placementReasons = {Reason::InsufficientGPUs, Reason::Unschedulable, Reason::Tainted};
-    if (!pod.needs || !clues.fleet
-        || std::ranges::find(placementReasons, pod.progress.reason) == placementReasons.end())
+    if (!lacksNode(pod) || !clues.fleet)
         return std::nullopt;
     const std::optional<QList<Node>> &nodes = clues.fleet().nodes;
     std::optional<Progress> finding = nodes ? explainPlacement(*pod.needs, *nodes) : std::nullopt;
@@ -82,7 +103,7 @@ std::optional<Progress> byLog(const PodRecord &pod, const DiagnosisSources &clue
                     progress.evidence, finding.remedy};
 }
 
-constexpr std::array clueRules{byWarnings, byClaimWarnings, byNodes, byLog};
+constexpr std::array clueRules{byWarnings, byClaimWarnings, byAutoscaler, byNodes, byLog};
 
 Progress namingHolder(Progress busy, const PodRecord &pod, const FleetView &fleet)
 {

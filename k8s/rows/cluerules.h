@@ -1,6 +1,7 @@
 #pragma once
 
 #include "k8s/objects/records.h"
+#include "k8s/rows/devicecount.h"
 #include "models/domain/fleetview.h"
 #include "models/rules/diagnosis/logrules.h"
 
@@ -11,13 +12,14 @@ using Events = std::vector<const EventRecord *>;
 /// Returns the events with a given EventRecord::subject.
 using EventLookup = std::function<Events(const QString &)>;
 
-/// Evidence about a pod beyond its own status. `fleet` and `logOf` may be null, and are called only when they would
+/// Evidence about a pod beyond its own status. All but the first may be null, and are called only when they would
 /// matter, so that their sources can start on demand.
 struct DiagnosisSources
 {
     EventLookup eventsAbout;
     std::function<const FleetView &()> fleet;
     std::function<LogFinding(const PodRecord &)> logOf;
+    std::function<const DeviceClaims &()> devices;
 };
 
 /// Returns an EventLookup that searches `events`, which should be a short list.

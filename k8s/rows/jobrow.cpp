@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "k8s/objects/boardaddress.h"
+#include "k8s/objects/messagerules.h"
+#include "k8s/objects/podrequest.h"
 #include "models/rules/diagnosis/remedy.h"
 
 namespace gpuperch::k8s {
@@ -12,7 +14,8 @@ std::optional<Progress> slowestActive(const Pods &pods, const DiagnosisSources &
 {
     std::optional<Progress> slowest;
     const auto rank = [](const Progress &progress) {
-        return std::tuple(progress.state, progress.reason == Reason::None, progress.message);
+        return std::tuple(progress.state, progress.reason == Reason::None, progress.message != gangSentence(),
+                          progress.message);
     };
     for (const PodRecord *pod : pods) {
         if (!pod->isActive())
@@ -43,6 +46,32 @@ std::optional<Progress> firstFailure(const Pods &pods, const DiagnosisSources &c
     return first;
 }
 
+std::optional<Progress> refusalOf(const JobRecord &job, const DiagnosisSources &clues, qint64 since = 0)
+{
+    return job.refusal.isEmpty() ? latestObstacle(clues.eventsAbout(job.uid), since) : readPodRefusal(job.refusal);
+}
+
+// KAI just deletes the pods that it preempts, so only its event tells them from failures.
+void explainPreemption(Job &row, const Events &events)
+{
+    constexpr qint64 longestShutdown = 120;
+    const EventRecord *newest = nullptr;
+    for (const EventRecord *event : events)
+        newest = !event->preemption.isEmpty() && (!newest || event->lastSeenAt > newest->lastSeenAt) ? event : newest;
+    const auto startedSince = [newest](const Replica &each) {
+        return !each.node.isEmpty() && each.startedAt > newest->lastSeenAt;
+    };
+    if (!newest || std::ranges::any_of(row.replicas, startedSince))
+        return;
+    Progress &progress = row.progress;
+    if (progress.state == JobState::Failed && row.finishedAt - newest->lastSeenAt < longestShutdown)
+        progress = {JobState::Failed, Reason::Evicted, newest->preemption, {}, {Remedy::RunAgain}};
+    else if (progress.state == JobState::Pending && progress.reason == Reason::ExitCode)
+        progress = {JobState::Pending, Reason::Evicted, newest->preemption};
+    else if (progress.state < JobState::Starting)
+        progress.message = newest->preemption + u' ' + progress.message;
+}
+
 Progress betweenPods(const JobRecord &job, const Pods &pods, const DiagnosisSources &clues)
 {
     const bool isJob = job.kind == &jobKind();
@@ -54,12 +83,16 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const DiagnosisSour
         return {JobState::Running, Reason::None, isJob ? Tr::tr("Finishing.") : QString()};
     if (lastFailed && job.failsWithOnePod && last->progress.reason != Reason::Evicted)
         return firstFailure(pods, clues).value_or(last->progress);
-    if (const auto problem = latestObstacle(clues.eventsAbout(job.uid), last ? last->createdAt + 1 : 0))
+    if (last && last->isDeleting && last->progress.state == JobState::Pending
+        && last->progress.reason == Reason::Evicted)
+        return last->progress;
+    if (const auto problem = refusalOf(job, clues, last ? last->createdAt + 1 : 0))
         return withViewerQuotaHint(*problem, job.row, clues);
     if (!lastFailed)
         return {JobState::Pending, Reason::None,
-                isJob ? Tr::tr("Waiting for its pod to be created.")
-                      : Tr::tr("Waiting for the %1 operator to create its pods.").arg(job.row.kind)};
+                isJob || job.kind->needsGpus
+                    ? Tr::tr("Waiting for its pod to be created.")
+                    : Tr::tr("Waiting for the %1 operator to create its pods.").arg(job.row.kind)};
     Progress failure = progressOf(*last, clues);
     failure.state = JobState::Pending;
     failure.message = isJob ? Tr::tr("Will try again. %1").arg(failure.message) : failure.message;
@@ -72,7 +105,7 @@ Progress withRefusalOfTheRest(const Progress &active, const JobRecord &job, cons
                               const DiagnosisSources &clues)
 {
     const bool isComplete = active.reason != Reason::None || std::cmp_greater_equal(pods.size(), job.podCount);
-    Progress progress = isComplete ? active : latestObstacle(clues.eventsAbout(job.uid)).value_or(active);
+    Progress progress = isComplete ? active : refusalOf(job, clues).value_or(active);
     progress.state = active.state;
     return progress;
 }
@@ -100,15 +133,23 @@ QList<Replica> replicasOf(Pods pods, const DiagnosisSources &clues)
     return replicas;
 }
 
-void learnFromPods(Job &row, const Pods &pods)
+// A runtime, a webhook or a rolling update can give a job more GPUs than its own templates say.
+void learnFromPods(Job &row, const JobRecord &job, const Pods &pods)
 {
     double active = 0;
     double largest = 0;
-    for (const PodRecord *pod : pods) {
-        active += pod->isActive() ? pod->gpus : 0;
-        largest = std::max(largest, pod->gpus);
+    for (const Replica &replica : std::as_const(row.replicas)) {
+        active += replica.progress.state < JobState::Suspended ? replica.gpus : 0;
+        largest = std::max(largest, replica.gpus);
     }
-    row.gpus = row.gpus > 0 ? row.gpus : active > 0 ? active : largest;
+    row.gpus = std::max(row.gpus, active);
+    if (job.kind->hasTemplates)
+        return;
+    row.gpus = row.gpus > 0 ? row.gpus : largest;
+    for (const PodRecord *pod : job.row.gpuParts.isEmpty() ? pods : Pods()) {
+        if (pod->alone && pod->isActive())
+            GpuRequest{.parts = pod->alone->row.gpuParts}.addTo(row, 1);
+    }
     if (const PodRecord *last = newestOf(pods, [](const PodRecord &) { return true; }); last && row.image.isEmpty())
         row.image = last->image;
 }
@@ -145,8 +186,10 @@ Job jobRow(const JobRecord &job, const Pods *pods, const DiagnosisSources &clues
 
     row.nodes = nodesOf(*pods);
     row.replicas = replicasOf(*pods, clues);
-    if (!job.kind->hasTemplates)
-        learnFromPods(row, *pods);
+    const auto claimsDevices = [](const PodRecord *pod) { return !pod->deviceClaims.isEmpty(); };
+    if (clues.devices && (!job.deviceClaims.isEmpty() || std::ranges::any_of(*pods, claimsDevices)))
+        addClaimedDevices(row, job, *pods, clues.devices());
+    learnFromPods(row, job, *pods);
     if (job.kind == &podKind() && hasEnded(row.progress.state) && !pods->empty())
         row.finishedAt = pods->front()->endedAt;
 
@@ -158,6 +201,8 @@ Job jobRow(const JobRecord &job, const Pods *pods, const DiagnosisSources &clues
     } else if (lacksCause) {
         row.progress = firstFailure(*pods, clues).value_or(row.progress);
     }
+    if (row.progress.state < JobState::Starting || row.progress.state == JobState::Failed)
+        explainPreemption(row, clues.eventsAbout(job.uid));
     if (!job.kind->hasTemplates && fieldOf(row.progress.remedy) != Field::None)
         row.progress.remedy = {};
     return row;
@@ -222,7 +267,7 @@ const PodRecord *newestOf(const Pods &pods, const std::function<bool(const PodRe
 
 void mergeRoleRow(Job &whole, const Job &part, const QString &role)
 {
-    whole.gpus += part.gpus;
+    GpuRequest{part.gpus, part.gpuParts}.addTo(whole, 1);
     whole.nodes += part.nodes;
     whole.nodes.sort();
     whole.nodes.removeDuplicates();
@@ -237,7 +282,8 @@ void mergeRoleRow(Job &whole, const Job &part, const QString &role)
 
     const JobState state = whole.progress.state;
     const bool trains = role == u"chief" || role == u"master";
-    const bool matters = state == JobState::Running || (state == JobState::Succeeded && trains);
+    const bool isDoomed = trains && state < JobState::Running && part.progress.state == JobState::Failed;
+    const bool matters = isDoomed || state == JobState::Running || (state == JobState::Succeeded && trains);
     const bool isBehind = part.progress.state < state && part.progress.state != JobState::Succeeded;
     if (!matters || (!isBehind && part.progress.state != JobState::Failed))
         return;

@@ -2,6 +2,7 @@
 
 #include "k8s/cache/watchgroup.h"
 #include "k8s/rows/destination.h"
+#include "k8s/rows/ownerlookup.h"
 
 namespace gpuperch::k8s {
 
@@ -22,6 +23,8 @@ public:
 private:
     void lookAmongOtherKinds();
     void lookAgainLater();
+    [[nodiscard]] const JobRecord &record() const;
+    [[nodiscard]] std::optional<Destination> followOwner();
     [[nodiscard]] std::optional<Destination> followPods(const QStringList &paths);
 
     WatchGroup &m_watches;
@@ -29,9 +32,11 @@ private:
     const Store<JobRecord> *m_jobs;
     QHash<QString, const Store<PodRecord> *> m_podsByPath;
     const Store<EventRecord> *m_warnings;
-    const Store<EventRecord> *m_pulls;
+    const Store<EventRecord> *m_notices;
     enum class Search { NotBegun, UnderWay, Over } m_search = Search::NotBegun;
     std::optional<Error> m_searchError;
+    std::optional<JobRecord> m_owner; ///< Set if the job is of a learnt kind, which is not watched.
+    OwnerLookup m_owners;
     QObject m_requests;
     bool m_sawJob = false;
     bool m_isWaiting = false; ///< It is waiting to search again.

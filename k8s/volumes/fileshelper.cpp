@@ -1,6 +1,7 @@
 #include "k8s/volumes/fileshelper.h"
 
 #include "k8s/manifests/claimusers.h"
+#include "k8s/manifests/helperpod.h"
 #include "k8s/manifests/jobmanifest.h"
 #include "k8s/manifests/scheduling.h"
 #include "k8s/objects/labels.h"
@@ -12,15 +13,28 @@
 namespace gpuperch::k8s {
 namespace {
 
+void tolerateTaintsOf(const Json &node, const QStringList &reservedTaints, Json &pod)
+{
+    for (const Json &taint : objectsAt(node, "spec.taints")) {
+        const QString key = textAt(taint, "key");
+        const Json toleration{{"key", key}, {"operator", "Exists"}};
+        if (!reservedTaints.contains(key) && !Taint{key}.marksOutage()
+            && !objectsAt(pod, "tolerations").contains(toleration))
+            appendAt(pod, "tolerations", {toleration});
+    }
+}
+
 // As its first consumer, the helper decides where a late-binding claim will live.
-void keepToGpuNodes(Json &pod, const QList<Json> &nodes)
+void keepToGpuNodes(Json &pod, const QList<Json> &nodes, const QStringList &reservedTaints)
 {
     JsonArray hosts;
     for (const Json &node : nodes) {
         const Json amounts = objectAt(node, "status.allocatable");
         for (const QString &name : keysOf(amounts)) {
-            if (isGpuResource(name) && memberOf(amounts, name) != u"0"_s)
+            if (isAcceleratorResource(name) && memberOf(amounts, name) != u"0"_s) {
                 hosts.push_back(labelOf(node, "kubernetes.io/hostname"_L1));
+                tolerateTaintsOf(node, reservedTaints, pod);
+            }
         }
     }
     if (!hosts.empty()) {
@@ -98,9 +112,11 @@ Result<Json> filesHelper(const HelperMount &wanted, const ClusterFacts &facts, c
         (isOfNode ? preferNode : requireNode)(pod, *node);
     } else if (isOfNode || (known && !known->isBound)) {
         mergeAt(pod, "nodeSelector", objectAt(wanted.lender, "nodeSelector"));
-        keepToGpuNodes(pod, nodes);
+        keepToGpuNodes(pod, nodes, facts.site.reservedTaints);
     }
     setAt(job, "spec.template.spec", pod);
+    adaptHelperPod(job["spec"]["template"], facts,
+                   {wanted.lenderTemplate, claim.isEmpty() ? Json() : podsUsing(claim, pods).value(0)});
     return job;
 }
 

@@ -20,6 +20,7 @@ struct HelperMount
     Json lender;  ///< The spec of a pod whose identity it takes. If this is null, that of the claim's last user.
     QString node; ///< For a folder of a node, where the job ran.
     bool decidesStorage = false; ///< It may be the first to mount a new claim, and so takes the lender's fsGroup too.
+    Json lenderTemplate;         ///< The whole template that `lender` is the spec of, if there is one.
 
     [[nodiscard]] static HelperMount ofClaim(const QString &nameSpace, const QString &claim);
     [[nodiscard]] QString claimName() const { return textAt(volume, "persistentVolumeClaim.claimName"); }

@@ -94,7 +94,7 @@ void KubeFiles::openJob(Opening opening, const Json &job)
     QStringList lists = record.podCollections();
     if (place.purpose != FilePlace::Copying)
         lists.append(resource::pods.labelled(place.nameSpace, label::viewerOf + u'=' + place.name));
-    const HelperMount wanted{place.nameSpace, mount->volume, mount->mount, objectAt(pod, "spec")};
+    const HelperMount wanted{place.nameSpace, mount->volume, mount->mount, objectAt(pod, "spec"), {}, false, pod};
     m_client.getAll(lists, opening.owner, [=, this](const QList<Result<Reply>> &replies) {
         QList<Json> pods;
         for (const Result<Reply> &reply : replies)

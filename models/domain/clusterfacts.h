@@ -15,17 +15,25 @@ namespace gpuperch {
 struct SiteDefaults
 {
     QString notice;
+    // CRI-O refuses an image that does not name its registry.
     // Pinned, because later TensorFlow images no longer contain TensorBoard.
-    QString boardImage = QStringLiteral("tensorflow/tensorflow:2.15.0");
-    QString filesImage = QStringLiteral("busybox:1.37");
-    QString gitImage = QStringLiteral("alpine/git:2.47.2");
-    QString bucketImage = QStringLiteral("rclone/rclone:1.69");
+    QString boardImage = QStringLiteral("docker.io/tensorflow/tensorflow:2.15.0");
+    QString filesImage = QStringLiteral("docker.io/library/busybox:1.37");
+    QString gitImage = QStringLiteral("docker.io/alpine/git:2.47.2");
+    QString bucketImage = QStringLiteral("docker.io/rclone/rclone:1.69");
     QString viewerIdle = QStringLiteral("10m"); ///< How long a TensorBoard stays when nobody needs it.
     QStringList images;
     QStringList reservedTaints;       ///< Nodes with one of these keys are not for users' jobs.
     QString prometheus;               ///< NAMESPACE/SERVICE:PORT, with any path after it.
     QString newJobFlags;              ///< The wizard's starting values, as flags of `gpuperch submit`.
     QMap<QString, QString> templates; ///< Job templates by name, each as flags of `gpuperch submit`.
+    QString workerWait =
+        QStringLiteral("30m"); ///< How long placed workers hold their GPUs for those that have no node.
+    // For jobs that do not give their own.
+    QString serviceAccount;
+    QString runtimeClass;
+    QString gpuResource;
+    QString kaiQueue; ///< "none" keeps such jobs away from KAI.
 };
 
 struct ClaimFacts
@@ -61,7 +69,10 @@ struct ClusterFacts
     QString pathSecret = newPathSecret();
 
     std::optional<bool> canMountSmb;
-    std::any backendFacts; ///< For the back end that gathered them.
+    bool assignsUserIds = false; ///< The cluster chooses each pod's user ID, as OpenShift does.
+    QString autoscaler;          ///< Its name, as the subject of a sentence. Empty if none was found.
+    QString ticketOwner;         ///< The principal of this computer's Kerberos ticket, if it has one.
+    std::any backendFacts;       ///< For the back end that gathered them.
 
     [[nodiscard]] const ClaimFacts *claim(const QString &name) const;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/domain/names.h"
+#include "models/domain/optionlist.h"
 
 #include <QStringList>
 
@@ -34,6 +35,11 @@ struct Extras
     QString timeToLive;
     QString steps;
 
+    QStringList configMaps;    ///< See parseObjectMount().
+    QStringList secretVolumes; ///< See parseObjectMount().
+
+    QString serviceAccount;
+    QString runtimeClass;
     QStringList capabilities;
     QString supplementalGroups;
     bool allowsEscalation = false;
@@ -72,7 +78,7 @@ inline constexpr auto extraFlags = std::to_array<ExtraFlag>({
     {"node-selector", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "Only nodes with this label, such as that of a GPU model. Repeats."), &Extras::nodeSelector, isUserLabel, "nvidia.com/gpu.product=NVIDIA-L4"},
     {"priority", "CLASS", QT_TRANSLATE_NOOP("Tr", "A PriorityClass or, with --queue, one of Kueue's priorities."), &Extras::priority, isObjectName, "high"},
     {"extended-resource", "NAME=N", QT_TRANSLATE_NOOP("Tr", "Another resource, such as amd.com/gpu=1. Repeats."), &Extras::resources, isResourceAmount, "amd.com/gpu=1"},
-    {"queue", "QUEUE", QT_TRANSLATE_NOOP("Tr", "A queue of Kueue, KAI or YARN."), &Extras::queue, isLabelValue, "team-a"},
+    {"queue", "QUEUE", QT_TRANSLATE_NOOP("Tr", "A queue of Kueue, KAI, Volcano or YARN."), &Extras::queue, isLabelValue, "team-a"},
     {"preemptible", "", QT_TRANSLATE_NOOP("Tr", "An interactive job that may be preempted. Needs Run:ai's or KAI's scheduler."), &Extras::isPreemptible},
     {"node-pools", "POOLS", QT_TRANSLATE_NOOP("Tr", "Node pools, in order of preference. Needs Run:ai's scheduler."), &Extras::nodePools, isNameList, "'pool-a pool-b'"},
     {"node-type", "TYPE", QT_TRANSLATE_NOOP("Tr", "Only nodes labelled run.ai/type=TYPE."), &Extras::nodeType, isLabelValue, "a100"},
@@ -85,6 +91,10 @@ inline constexpr auto extraFlags = std::to_array<ExtraFlag>({
     {"ttl-after-finish", "TIME", QT_TRANSLATE_NOOP("Tr", "Delete the job, with its TensorBoard, this long after it ends."), &Extras::timeToLive, isDuration, "3h"},
     {"label l", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "A label of the job and its pods. Repeats."), &Extras::labels, isUserLabel, QT_TRANSLATE_NOOP("Tr", "team=vision, with a key that is not gpuperch's or the Job's own")},
     {"annotation a", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "An annotation of the job and its pods. Repeats."), &Extras::annotations, isUserAnnotation, "note=first-try"},
+    {"configmap-volume configmap-map-volume", "OPTIONS", QT_TRANSLATE_NOOP("Tr", "A ConfigMap as a folder: name=,path=. Repeats."), &Extras::configMaps, isObjectMount, "name=recipe,path=/etc/recipe"},
+    {"secret-volume", "OPTIONS", QT_TRANSLATE_NOOP("Tr", "A Secret as a folder: name=,path=. Repeats."), &Extras::secretVolumes, isObjectMount, "name=hub,path=/etc/hub"},
+    {"service-account", "NAME", QT_TRANSLATE_NOOP("Tr", "The service account to run as, which in a cloud may open buckets."), &Extras::serviceAccount, isObjectName, "trainer"},
+    {"runtime-class", "NAME", QT_TRANSLATE_NOOP("Tr", "The RuntimeClass, such as nvidia on k3s."), &Extras::runtimeClass, isObjectName, "nvidia"},
     {"supplemental-groups", "IDS", QT_TRANSLATE_NOOP("Tr", "Further groups, separated by commas."), &Extras::supplementalGroups, isIdList, "100,200"},
     {"create-home-dir", "", QT_TRANSLATE_NOOP("Tr", "An empty, writable HOME at /home/runai-home."), &Extras::hasHomeDir},
     {"add-capability", "NAME", QT_TRANSLATE_NOOP("Tr", "A Linux capability, such as SYS_PTRACE. Repeats."), &Extras::capabilities, isCapability, "SYS_PTRACE"},

@@ -18,10 +18,12 @@ struct PodLoad
     Amounts requests;
     double gpuFraction = 0;   ///< Its share of a GPU that the scheduler's reservation pod holds.
     bool holdsShares = false; ///< It is a reservation pod, which holds a GPU for others to share.
-    bool usesDra = false;
+    bool usesDra = false;     ///< It claims devices that could not be counted.
     qint64 createdAt = 0;
     qint64 priority = 0;
     std::optional<PodNeeds> needs; ///< Set while it waits for a node and no queue holds it back.
+    QString gpuResource;           ///< What its submitter said that its GPUs are called, if the name does not tell.
+    QStringList deviceClaims;      ///< For the back end: what it claims through DRA.
 
     bool operator==(const PodLoad &) const = default;
 };
@@ -34,6 +36,7 @@ struct FleetView
     QList<PodLoad> waiting;           ///< The pods without a node, in the scheduler's order.
     bool seesAllLoads = false;        ///< If false, the pods are those of one namespace, or none.
     FeedStatus status;                ///< A missing permission is not an error here.
+    QMap<QString, QString> aliases;   ///< The plain resource name under which the nodes list a class of DRA devices.
 };
 
 } // namespace gpuperch

@@ -143,4 +143,17 @@ QString nameOf(Reason reason)
     Q_UNREACHABLE();
 }
 
+QString Job::gpusText() const
+{
+    QStringList amounts;
+    if (gpus > 0 || gpuParts.isEmpty())
+        amounts.append(QString::number(gpus));
+    for (const auto [resource, amount] : gpuParts.asKeyValueRange()) {
+        const QString unit =
+            resource.endsWith(".shared"_L1) ? Tr::tr("share") : resource.section(u'/', -1).remove("mig-"_L1);
+        amounts.append(resource == gpuMemoryPart ? Tr::tr("%1 MiB").arg(amount) : u"%1 × %2"_s.arg(amount).arg(unit));
+    }
+    return amounts.join(u" + ");
+}
+
 } // namespace gpuperch

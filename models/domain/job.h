@@ -167,6 +167,12 @@ struct StepProgress
     bool operator==(const StepProgress &) const = default;
 };
 
+/// Parts of accelerators by resource name, such as MIG slices. Each has its own unit, so none is added to whole GPUs.
+using GpuParts = QMap<QString, double>;
+
+/// The key of GpuParts for a share that is asked for by its memory, in MiB.
+inline constexpr QLatin1StringView gpuMemoryPart("gpu-memory");
+
 /// One row of the job list. Immutable once published, so threads share it freely.
 struct Job
 {
@@ -198,9 +204,12 @@ struct Job
     QString code;                         ///< The hash of a run's code.
     qint64 totalSteps = 0;                ///< The step at which it will end, if its flags or its command say so.
     std::optional<StepProgress> reported; ///< What its own status says. See readProgress() for the other sources.
+    GpuParts gpuParts;                    ///< The totals over its replicas.
 
     /// Returns the namespace or queue that its GPUs are counted against.
     [[nodiscard]] const QString &team() const { return nameSpace.isEmpty() ? queue : nameSpace; }
+    /// Returns `gpus` and `gpuParts` as a text, such as "2" or "3 × 1g.10gb".
+    [[nodiscard]] QString gpusText() const;
     [[nodiscard]] JobRef ref() const { return {nameSpace, name, id, kind, context}; }
     bool operator==(const Job &) const = default;
 };

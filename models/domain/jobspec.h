@@ -86,6 +86,7 @@ struct HadoopOptions
     QString remoteConf; ///< The folder with the configuration files that every container gets.
     bool isSecure = false;
     bool isDistributed = false;
+    QString network; ///< The Docker network of its containers.
 
     bool operator==(const HadoopOptions &) const = default;
 };

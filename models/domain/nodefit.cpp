@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <QRegularExpression>
+
 namespace gpuperch {
 
 namespace {
@@ -27,17 +29,37 @@ bool covers(const Toleration &toleration, const Taint &taint)
            && (!toleration.needsEqualValue || toleration.value == taint.value);
 }
 
+// Sites rename the resource after the model, as in nvidia.com/a100. NVIDIA's network cards share the prefix.
+bool isNamedAfterModel(QStringView name)
+{
+    static const QRegularExpression model(
+        uR"(\Anvidia\.com/((g[abhpv]|[abhklptv])\d{1,4}[a-z]{0,2}([-_].*)?|(rtx|gtx|tesla|titan|quadro|geforce).*)\z)"_s,
+        QRegularExpression::CaseInsensitiveOption);
+    return name.startsWith(u"nvidia.com/") && !name.endsWith(u".shared") && name.contains(model);
+}
+
 } // namespace
 
 bool isGpuResource(QStringView name)
 {
-    return name.endsWith(u".com/gpu") || name == u"gpu.intel.com/i915" || name == u"gpu.intel.com/xe"
-           || name == u"habana.ai/gaudi" || name == u"google.com/tpu" || name == u"yarn.io/gpu";
+    static constexpr std::array others{"gpu.intel.com/i915"_L1,
+                                       "gpu.intel.com/xe"_L1,
+                                       "habana.ai/gaudi"_L1,
+                                       "google.com/tpu"_L1,
+                                       "yarn.io/gpu"_L1,
+                                       "aws.amazon.com/neuron"_L1,
+                                       "aws.amazon.com/neurondevice"_L1};
+    if (name.startsWith(draPrefix))
+        return !name.contains(u"/mig");
+    return name.endsWith(u".com/gpu")
+           || std::ranges::any_of(others, [name](QLatin1StringView other) { return name == other; })
+           || isNamedAfterModel(name);
 }
 
 bool isAcceleratorResource(QStringView name)
 {
-    return isGpuResource(name) || name.startsWith(u"nvidia.com/mig-") || name == u"nvidia.com/gpu.shared";
+    return isGpuResource(name) || name.startsWith(u"nvidia.com/mig-") || name.startsWith(draPrefix)
+           || (name.startsWith(u"nvidia.com/") && name.endsWith(u".shared")) || name == u"aws.amazon.com/neuroncore";
 }
 
 void addTo(Amounts &sum, const Amounts &more)

@@ -11,6 +11,10 @@ namespace gpuperch {
 /// Amounts by resource name, in thousandths.
 using Amounts = QMap<QString, qint64>;
 
+/// Devices that Dynamic Resource Allocation (DRA) hands out have no resource name, so gpuperch gives them one: this
+/// prefix and their class, as in "dra/gpu.nvidia.com".
+inline constexpr QLatin1StringView draPrefix("dra/");
+
 /// Returns whether a resource name counts whole accelerators, such as "nvidia.com/gpu".
 [[nodiscard]] bool isGpuResource(QStringView name);
 /// Returns whether a resource name counts whole accelerators, or slices or shares of one.
@@ -60,6 +64,7 @@ struct Node
     bool isCordoned = false;
     bool isReady = true;
     bool isReserved = false; ///< The site's defaults say not to suggest it.
+    QString deviceModel;     ///< The model that its DRA driver reports.
 
     /// Returns the free amount. If `used` is unknown, it assumes that nothing is used.
     [[nodiscard]] qint64 freeOf(const QString &resource) const;

@@ -1,6 +1,7 @@
 #include "models/domain/optionlist.h"
 
 #include "base/text.h"
+#include "models/domain/names.h"
 
 namespace gpuperch {
 
@@ -64,6 +65,18 @@ Result<Toleration> parseToleration(const QString &text)
             return badInput(Tr::tr("seconds= takes a whole number, and needs effect=NoExecute."));
     }
     return toleration;
+}
+
+ObjectMount parseObjectMount(const QString &text)
+{
+    const Result<OptionList> options = OptionList::parse(text, {u"name="_s, u"path="_s});
+    return options ? ObjectMount{options->value(u"name"), options->value(u"path")} : ObjectMount();
+}
+
+bool isObjectMount(const QString &text)
+{
+    const ObjectMount mount = parseObjectMount(text);
+    return isObjectName(mount.name) && mount.path.startsWith(u'/');
 }
 
 } // namespace gpuperch

@@ -39,4 +39,15 @@ struct Toleration
 /// Parses "operator=,key=,value=,effect=,seconds=".
 [[nodiscard]] Result<Toleration> parseToleration(const QString &text);
 
+/// A ConfigMap or a Secret, as a folder.
+struct ObjectMount
+{
+    QString name;
+    QString path;
+};
+
+/// Parses "name=,path=". Both are empty if `text` is not that.
+[[nodiscard]] ObjectMount parseObjectMount(const QString &text);
+[[nodiscard]] bool isObjectMount(const QString &text);
+
 } // namespace gpuperch

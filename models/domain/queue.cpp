@@ -45,6 +45,8 @@ QString Queue::kindTitle() const
         return Tr::tr("Cluster queue");
     case Kai:
         return Tr::tr("KAI queue");
+    case Volcano:
+        return Tr::tr("Volcano queue");
     case Capacity:
         return Tr::tr("Capacity queue");
     case Scheduler:
@@ -64,6 +66,8 @@ QString Queue::kindName() const
         return u"clusterqueue"_s;
     case Kai:
         return u"kai"_s;
+    case Volcano:
+        return u"volcano"_s;
     case Capacity:
         return u"capacity"_s;
     case Scheduler:

@@ -44,7 +44,7 @@ struct Waiter
 
 struct Queue
 {
-    enum Kind { Quota, KueueLocal, KueueCluster, Kai, Capacity, Scheduler };
+    enum Kind { Quota, KueueLocal, KueueCluster, Kai, Volcano, Capacity, Scheduler };
 
     Kind kind = Quota;
     QString name;
@@ -62,7 +62,8 @@ struct Queue
     /// Returns its name, with its namespace if it has one.
     [[nodiscard]] QString title() const;
     [[nodiscard]] QString kindTitle() const;
-    /// Returns the kind for scripts: "quota", "localqueue", "clusterqueue", "kai", "capacity" or "scheduler".
+    /// Returns the kind for scripts: "quota", "localqueue", "clusterqueue", "kai", "volcano", "capacity" or
+    /// "scheduler".
     [[nodiscard]] QString kindName() const;
     /// Returns a text that says what `waiter` is waiting for.
     [[nodiscard]] QString stageOf(const Waiter &waiter) const;

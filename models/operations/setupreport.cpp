@@ -24,7 +24,8 @@ CheckResult CheckResult::failing(Topic topic, const Error &error)
 
 QString nameOf(CheckResult::Topic topic)
 {
-    return QStringList{u"kubeconfig"_s, u"route"_s, u"login"_s, u"rights"_s, u"gpus"_s, u"forwarding"_s}.at(topic);
+    return QStringList{u"kubeconfig"_s, u"route"_s, u"login"_s, u"rights"_s, u"gpus"_s, u"forwarding"_s, u"features"_s}
+        .at(topic);
 }
 
 QString nameOf(CheckResult::Verdict verdict)

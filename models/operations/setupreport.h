@@ -15,7 +15,7 @@ struct FleetView;
 /// The outcome of one check of the set-up.
 struct CheckResult
 {
-    enum Topic { Config, Route, Login, Rights, Gpus, Forwarding };
+    enum Topic { Config, Route, Login, Rights, Gpus, Forwarding, Features };
     enum Verdict { Ok, Warning, Failed, Skipped };
 
     Topic topic = Config;
@@ -56,7 +56,7 @@ public:
 
     /// Returns the results so far, in the order of their topics.
     [[nodiscard]] const QList<CheckResult> &findings() const { return m_findings; }
-    [[nodiscard]] bool isFinished() const { return m_findings.size() > CheckResult::Forwarding; }
+    [[nodiscard]] bool isFinished() const { return m_findings.size() > CheckResult::Features; }
     [[nodiscard]] bool hasFailed() const;
     /// Returns a row for each line of the findings: the topic, the verdict and the line. A finding's further lines
     /// leave the first two empty.

@@ -102,9 +102,8 @@ SettledRun settledRun(JobSpec spec, const ClusterFacts &facts)
     spec.pullSecret = spec.pullSecret.isEmpty() && spec.image == site.image ? site.pullSecret : spec.pullSecret;
     // The run's script starts the command, and cannot know an image's entrypoint.
     spec.replacesEntrypoint = !spec.words.isEmpty();
-    // The default of 64 MiB makes PyTorch's data loaders die with a bus error.
-    if (!spec.origin && !std::exchange(spec.hasSharedMemory, true))
-        spec.sharedMemorySize = site.hasSharedMemory ? site.sharedMemorySize : u"2Gi"_s;
+    if (!spec.origin && site.hasSharedMemory && !std::exchange(spec.hasSharedMemory, true))
+        spec.sharedMemorySize = site.sharedMemorySize;
     addRunVolume(spec, site, facts);
 
     SettledRun run{spec, facts};

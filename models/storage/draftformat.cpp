@@ -70,6 +70,7 @@ void listFields(HadoopOptions &it, const auto &field)
     field("keytab"_L1, it.keytab);
     field("remoteConf"_L1, it.remoteConf);
     field("isSecure"_L1, it.isSecure);
+    field("network"_L1, it.network);
     field("isDistributed"_L1, it.isDistributed);
 }
 

@@ -121,7 +121,7 @@ QString JobSortFilter::cellText(const Job &job, Column column)
     case Message:
         return job.progress.message;
     case Gpus:
-        return QString::number(job.gpus);
+        return job.gpusText();
     case Loss: // The view paints it, for the rows on screen.
         return {};
     case Image:

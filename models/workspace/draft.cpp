@@ -306,9 +306,6 @@ void Draft::startFrom(const SiteDefaults &site)
     m_initialSpec.code = {};
     m_initialSpec.name = m_spec.name;
     m_initialSpec.nameSpace = m_spec.nameSpace;
-    // The default of 64 MiB makes PyTorch's data loaders die with a bus error.
-    if (m_capabilities.supports(Field::SharedMemory) && !std::exchange(m_initialSpec.hasSharedMemory, true))
-        m_initialSpec.sharedMemorySize = u"2Gi"_s;
     m_spec = m_initialSpec;
 }
 

@@ -21,7 +21,7 @@ TAGS = 10
 TENSORBOARD_READER = """
 import sys
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
-files = EventAccumulator(sys.argv[1], size_guidance={"scalars": 0}).Reload()
+files = EventAccumulator(sys.argv[1], size_guidance={"scalars": 0}, purge_orphaned_data=False).Reload()
 assert sum(len(files.Scalars(tag)) for tag in files.Tags()["scalars"]) == int(sys.argv[2])
 """
 NUMBERS = itertools.count()

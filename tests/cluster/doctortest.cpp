@@ -42,14 +42,14 @@ private slots:
     void passesASoundSetUpAndChangesNothing()
     {
         TestNamespace space;
-        QCOMPARE(verdictsIn(doctor()), "ok ok ok ok ok skipped 0");
+        QCOMPARE(verdictsIn(doctor()), "ok ok ok ok ok skipped ok 0");
         VERIFY_STATUS(runGpuperch(QString("submit run") + sleeper), 0);
         QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         const QString everything = "get all,pvc,configmaps,secrets -o jsonpath={..uid}{..generation}";
         const QString before = space.kubectl(everything).out;
 
         const Outcome admin = doctor();
-        QCOMPARE(verdictsIn(admin), "ok ok ok ok ok ok 0");
+        QCOMPARE(verdictsIn(admin), "ok ok ok ok ok ok ok 0");
         VERIFY_CONTAINS(admin.out, "Kubernetes v1.");
         VERIFY_CONTAINS(admin.out, "8 GPUs in service");
         VERIFY_CONTAINS(admin.out, "a WebSocket reaches the pod run-");
@@ -57,7 +57,7 @@ private slots:
 
         space.becomeUserWith(documentedRules());
         const Outcome user = doctor();
-        QCOMPARE(verdictsIn(user), "ok ok ok ok skipped ok 0");
+        QCOMPARE(verdictsIn(user), "ok ok ok ok skipped ok ok 0");
         VERIFY_CONTAINS(user.out, "You are system:serviceaccount:" + space.name() + ":user.");
         QVERIFY(!(user.out + user.err).contains("eyJ"));
     }
@@ -66,15 +66,15 @@ private slots:
     {
         TestNamespace space;
         const Outcome typo = doctor("-n no-such-place");
-        QCOMPARE(verdictsIn(typo), "ok ok ok failed ok skipped 1");
+        QCOMPARE(verdictsIn(typo), "ok ok ok failed ok skipped skipped 1");
         VERIFY_CONTAINS(typo.out, "There is no namespace no-such-place");
 
         space.becomeUserWith(documentedRules().replace("pods/log", "pods/status"));
         const Outcome noLogs = doctor();
-        QCOMPARE(verdictsIn(noLogs), "ok ok ok warning skipped skipped 0");
+        QCOMPARE(verdictsIn(noLogs), "ok ok ok warning skipped skipped ok 0");
         QVERIFY(textAt(noLogs.json(), "3.message").endsWith(space.name() + ".\nTo read logs: get on pods/log."));
         const Outcome elsewhere = doctor("-n default");
-        QCOMPARE(verdictsIn(elsewhere), "ok ok ok failed skipped failed 1");
+        QCOMPARE(verdictsIn(elsewhere), "ok ok ok failed skipped failed ok 1");
         VERIFY_CONTAINS(elsewhere.out, "get and create on pods/portforward");
 
         const QString config = readFile(qEnvironmentVariable("KUBECONFIG"));
@@ -83,13 +83,13 @@ private slots:
             return doctor("--kubeconfig " + writeFile("other", QString(config).replace(token, fields).toUtf8()));
         };
         const Outcome expired = withUser("\"token\": \"stale-secret\"");
-        QCOMPARE(verdictsIn(expired), "ok ok failed skipped skipped skipped 1");
+        QCOMPARE(verdictsIn(expired), "ok ok failed skipped skipped skipped skipped 1");
         QVERIFY(!(expired.out + expired.err).contains("stale-secret"));
         const Outcome noPlugin = withUser(json("'exec': {'command': 'no-such-login', 'interactiveMode': 'Never', "
                                                "'apiVersion': 'client.authentication.k8s.io/v1'}"));
-        QCOMPARE(verdictsIn(noPlugin), "ok skipped failed skipped skipped skipped 1");
+        QCOMPARE(verdictsIn(noPlugin), "ok skipped failed skipped skipped skipped skipped 1");
         VERIFY_CONTAINS(noPlugin.out, "no-such-login");
-        QCOMPARE(verdictsIn(withUser({})), "ok ok failed skipped skipped skipped 1");
+        QCOMPARE(verdictsIn(withUser({})), "ok ok failed skipped skipped skipped skipped 1");
     }
 
     void namesWhatIsWrongWithTheKubeconfigOrTheRoute()
@@ -98,13 +98,14 @@ private slots:
         VERIFY_STATUS(none, 1);
         VERIFY_CONTAINS(none.out, "There is no kubeconfig");
         QCOMPARE(verdictsIn(doctor("--kubeconfig " + writeFile("broken", "clusters: ["))),
-                 "failed skipped skipped skipped skipped skipped 1");
-        QCOMPARE(verdictsIn(doctor(withServer(ScriptedServer().url()))), "ok failed skipped skipped skipped skipped 1");
+                 "failed skipped skipped skipped skipped skipped skipped 1");
+        QCOMPARE(verdictsIn(doctor(withServer(ScriptedServer().url()))),
+                 "ok failed skipped skipped skipped skipped skipped 1");
 
         ScriptedServer portal;
         Process doctor(gpuperchPath(), wordsIn("doctor -o json " + withServer(portal.url())));
         portal.next().answer(200, "<html>Welcome to the hotel's network</html>");
-        QCOMPARE(verdictsIn(doctor.finish()), "ok failed skipped skipped skipped skipped 1");
+        QCOMPARE(verdictsIn(doctor.finish()), "ok failed skipped skipped skipped skipped skipped 1");
     }
 
     void findsAGatewayThatDropsUpgrades()
@@ -123,7 +124,7 @@ private slots:
         request.answer(400, json("{'message': 'Upgrade request required'}"));
 
         const Outcome outcome = doctor.finish();
-        QCOMPARE(verdictsIn(outcome), "ok ok ok ok warning failed 1");
+        QCOMPARE(verdictsIn(outcome), "ok ok ok ok warning failed skipped 1");
         VERIFY_CONTAINS(outcome.out, "No node offers a GPU");
         VERIFY_CONTAINS(outcome.out, "must let WebSockets through");
     }

@@ -17,26 +17,66 @@ namespace {
 constexpr int forecastCases = 200;
 constexpr int forecastShards = 8;
 
+bool usesDevices(int number)
+{
+    return number % 4 == 3;
+}
+
+// The pods that hold these devices are the real scheduler's work too.
+QString randomDevicesAndClaims(Random &random, const QString &node, int number)
+{
+    QStringList devices;
+    for (int index = 2 << random.below(3); index > 0; --index)
+        devices.append(QString("{name: gpu-%1}").arg(index));
+    QString objects =
+        QString(
+            "---\n{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: %1, labels: {case: c%2}}, "
+            "spec: {driver: "
+            "gpu.example.com, nodeName: %1, pool: {name: %1, generation: 1, resourceSliceCount: %3}, devices: [%4]}}\n")
+            .arg(node, QString::number(number), random.below(10) == 0 ? "2" : "1", devices.join(','));
+    if (random.below(2) == 0)
+        objects += QString("---\n{apiVersion: v1, kind: Pod, metadata: {name: %1-claimant, labels: {claimant: a}}, "
+                           "spec: {tolerations: [{operator: Exists}], nodeSelector: "
+                           "{own: %1}, resourceClaims: [{name: gpus, resourceClaimTemplateName: two}], containers: "
+                           "[{name: main, image: a}]}}\n")
+                       .arg(node);
+    return objects;
+}
+
+// The namespace's pods get default amounts and a node selector, and those with GPUs a toleration.
+constexpr auto admissionObjects = "---\n{apiVersion: v1, kind: LimitRange, metadata: {name: usual}, spec: {limits: "
+                                  "[{type: Container, defaultRequest: {cpu: 3, memory: 10Gi}}]}}\n"
+                                  "---\n{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: "
+                                  "gpu.example.com, labels: {case: all}}, spec: {}}\n"
+                                  "---\n{apiVersion: resource.k8s.io/v1, kind: ResourceClaimTemplate, metadata: {name: "
+                                  "two}, spec: {spec: {devices: {requests: [{name: gpus, "
+                                  "exactly: {deviceClassName: gpu.example.com, count: 2}}]}}}}\n";
+
 QByteArray randomNodesAndLoads(Random &random, int number)
 {
     QString objects;
     for (int index = random.below(2); index >= 0; --index) {
         const QString name = QString("case-%1-%2").arg(number).arg(index);
-        objects += QString("---\n{apiVersion: v1, kind: Node, metadata: {name: %1, labels: {case: c%2, shard: s%3, "
-                           "model: %4}}, spec: {unschedulable: %5, taints: [%6]}, "
-                           "status: {conditions: [{type: Ready, status: 'True'}], capacity: {pods: %7, cpu: 8, memory: "
-                           "32Gi, nvidia.com/gpu: %8}}}\n")
-                       .arg(name, QString::number(number), QString::number(number % forecastShards),
-                            random.oneOf({"a", "a", "b"}), random.below(12) == 0 ? "true" : "false",
-                            random.oneOf({"", "", "", "{key: pool, value: x, effect: NoSchedule}",
-                                          "{key: spot, effect: NoExecute}", "{key: soft, effect: PreferNoSchedule}"}),
-                            random.oneOf({"2", "9", "9"}), random.oneOf({"2", "4", "4", "8"}));
+        objects +=
+            QString("---\n{apiVersion: v1, kind: Node, metadata: {name: %1, labels: {case: c%2, shard: s%3, "
+                    "own: %1, zone: %9, model: %4}}, spec: {unschedulable: %5, taints: [%6]}, "
+                    "status: {conditions: [{type: Ready, status: 'True'}], capacity: {pods: %7, cpu: 8, memory: "
+                    "32Gi, nvidia.com/gpu: %8}}}\n")
+                .arg(name, QString::number(number), QString::number(number % forecastShards),
+                     random.oneOf({"a", "a", "b"}), random.below(12) == 0 ? "true" : "false",
+                     random.oneOf({"", "", "", "{key: pool, value: x, effect: NoSchedule}",
+                                   "{key: nvidia.com/gpu, value: present, effect: NoSchedule}",
+                                   "{key: spot, effect: NoExecute}", "{key: soft, effect: PreferNoSchedule}"}),
+                     random.oneOf({"2", "9", "9"}), usesDevices(number) ? "0" : random.oneOf({"2", "4", "4", "8"}),
+                     random.below(10) == 0 ? "closed" : "open");
+        if (usesDevices(number))
+            objects += randomDevicesAndClaims(random, name, number);
         for (int load = random.below(3); load > 0; --load) {
-            const auto container = [&random](const QString &more) {
+            const auto container = [&](const QString &more) {
                 return QString(
                            "{%1, image: a, resources: {requests: {cpu: %2, memory: %3}, limits: {nvidia.com/gpu: %4}}}")
                     .arg(more, random.oneOf({"500m", "1", "3"}), random.oneOf({"1G", "4Gi", "12Gi"}),
-                         random.oneOf({"0", "1", "1", "2"}));
+                         usesDevices(number) ? "0" : random.oneOf({"0", "1", "1", "2"}));
             };
             const QString main = container("name: main");
             const QString sidecar = container("name: side, restartPolicy: Always");
@@ -75,18 +115,28 @@ private slots:
     void startsNowExactlyWhenTheSchedulerBindsThePod()
     {
         const TestNamespace space;
-        const auto cleanUp = qScopeGuard([&] { space.kubectl("delete --raw /api/v1/nodes?labelSelector=case"); });
-        QByteArray objects;
+        const auto cleanUp = qScopeGuard([&] {
+            for (const QString path :
+                 {"api/v1/nodes", "apis/resource.k8s.io/v1/resourceslices", "apis/resource.k8s.io/v1/deviceclasses"})
+                space.kubectl("delete --raw /" + path + "?labelSelector=case");
+        });
+        QByteArray objects = admissionObjects;
         QList<JobSpec> specs;
         for (int number = 0; number < forecastCases; ++number) {
             Random random(number + 1);
             objects += randomNodesAndLoads(random, number);
             specs.append(
                 specFromText(QString("case-%1 -n %2 -i a --node-selector case=c%1").arg(number).arg(space.name())
+                             + (usesDevices(number) ? " --gpu-resource dra/gpu.example.com" : "")
                              + randomDemandFlags(random))
                     .value());
         }
         VERIFY_STATUS(space.kubectl("create --validate=false -f -", objects), 0);
+        const auto isJudged = [](const Json &pod) { return !arrayAt(pod, "status.conditions").empty(); };
+        QVERIFY(eventually(
+            [&] { return std::ranges::all_of(arrayAt(space.get("pods -l claimant"), "items"), isJudged); }, 500));
+        space.kubectl("delete pods -l claimant --field-selector spec.nodeName= --wait=false");
+        space.kubectl("annotate namespace " + space.name() + " scheduler.alpha.kubernetes.io/node-selector=zone=open");
 
         Catalog catalog({}, false, Catalog::DemoListing::Always);
         const std::shared_ptr<Cluster> cluster = catalog.open("test").value();
@@ -95,7 +145,9 @@ private slots:
         {
             const Occupancy occupancy(cluster, space.name());
             QVERIFY(eventually([&] { return occupancy.status().isComplete(); }));
-            const ClusterFacts facts;
+            const auto facts = await<ClusterFacts>([&](QObject *owner, const auto &done) {
+                                   cluster->submitter()->gatherFacts(space.name(), owner, done);
+                               }).value();
             for (const JobSpec &spec : std::as_const(specs)) {
                 const Plan plan = cluster->submitter()->planner().planJob(spec, facts);
                 forecasts.insert(spec.name, forecastOf(*plan.demand, {occupancy.fleet(), occupancy.queues(),
@@ -106,7 +158,6 @@ private slots:
         VERIFY_STATUS(space.kubectl("create --validate=false -f -", jobs), 0);
 
         JsonArray pods;
-        const auto isJudged = [](const Json &pod) { return !arrayAt(pod, "status.conditions").empty(); };
         QVERIFY(eventually(
             [&] {
                 return (pods = arrayAt(space.get("pods -l job-name"), "items")).size() == forecastCases
@@ -130,7 +181,7 @@ private slots:
 
         QHash<QString, int> used;
         for (const Json &node : arrayAt(runGpuperch("gpus -o json").json(), "nodes"))
-            used.insert(textAt(node, "name"), asInt(valueAt(node, "used"), -1));
+            used.insert(textAt(node, "name"), valueAt(node, "unit") == "dra" ? 0 : asInt(valueAt(node, "used"), -1));
         // Side by side, since kubectl limits its own rate.
         std::vector<std::unique_ptr<Process>> describers;
         describers.reserve(forecastShards);

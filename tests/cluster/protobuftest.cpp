@@ -41,7 +41,7 @@ Json samplePod(bool isComplete)
     QByteArray text = readFile(sourcePath("tests/samples/every-field.yaml"));
     if (isComplete) {
         text.replace("[{}, {", "[{name: scratch, emptyDir: {}}, {name: data, ");
-        text.replace("{name: gpus}", "{name: gpus, resourceClaimName: gpus}");
+        text.replace("[{resourceClaimName", "[{name: gpus, resourceClaimName");
     }
     return readYaml(text, YamlTyping::Kubectl).value().documents.first();
 }
@@ -94,7 +94,10 @@ private slots:
              {std::pair{resource::pods, samplePod(false)}, {resource::jobs, jobAround(samplePod(false))}}) {
             const QByteArray compact = get(true, kind.path(space.name())).value().body;
             QVERIFY(compact.startsWith("k8s"));
-            const Json ours = valueAt(parseJson(asJson(compact)), "items.0");
+            Json ours = valueAt(parseJson(asJson(compact)), "items.0");
+            // JSON leaves out a count of none.
+            if (valueAt(ours, "status.failed") == 0)
+                removeAt(ours, "status.failed");
             const Json theirs = valueAt(get(false, kind.path(space.name())).value().json(), "items.0");
             QCOMPARE(missingFrom(ours, written).join(' '), "");
             QCOMPARE(missingFrom(theirs, ours).join(' '), "");

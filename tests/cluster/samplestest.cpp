@@ -96,7 +96,8 @@ private slots:
         QCOMPARE(valueAt(containerOf(job), "volumeMounts.0.readOnly"), true);
         QCOMPARE(valueAt(containerOf(job), "volumeMounts.1.mountPath"), "/dev/shm");
         QCOMPARE(valueAt(containerOf(job), "env"),
-                 asArray(parseJson(json("[{'name': 'LR', 'value': '3e-4'}, {'name': 'OPTS', 'value': 'a=b'}]"))));
+                 asArray(parseJson(json("[{'name': 'LR', 'value': '3e-4'}, {'name': 'OPTS', 'value': 'a=b'}, {'name': "
+                                        "'PYTHONUNBUFFERED', 'value': '1'}]"))));
         QCOMPARE(valueAt(containerOf(job), "args"), (JsonArray{"--epochs", "5"}));
     }
 

@@ -243,6 +243,9 @@ QStringList selectRow(QWidget *scope, const QString &name, Qt::KeyboardModifiers
 
 void dropFile(QWidget *target, const QString &path)
 {
+    // A real drop goes to the widget under the pointer, and from there upward.
+    for (QWidget *child : target->findChildren<QWidget *>(Qt::FindDirectChildrenOnly))
+        target = !target->acceptDrops() && child->acceptDrops() ? child : target;
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(path)});
     QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});

@@ -77,10 +77,12 @@ private slots:
         const Desktop desktop;
         desktop.select("run");
         VERIFY_REFUSALS(desktop, "Clone…: create on jobs.batch", "Connect to a Port…: get on pods/portforward",
-                        "Connect: get on pods/portforward", "Delete…: delete on jobs.batch", "Logs: get on pods/log",
+                        "Connect: get on pods/portforward", "Delete…: delete on jobs.batch",
+                        "Files: get and create on pods/exec", "Logs: get on pods/log",
                         "Metrics: get on pods/portforward", "New Job: create on jobs.batch",
-                        "Run Again…: create on jobs.batch", "Set Logs Directory…: patch on jobs.batch",
-                        "Shell: get and create on pods/exec", "Suspend…: patch on jobs.batch");
+                        "Open in VS Code: get and create on pods/exec", "Run Again…: create on jobs.batch",
+                        "Set Logs Directory…: patch on jobs.batch", "Shell: get and create on pods/exec",
+                        "Suspend…: patch on jobs.batch");
         QVERIFY(!visibleText(desktop.window()).contains("Ask an admin"));
         QTest::keyClick(desktop.table(), Qt::Key_Return);
         VERIFY_SHOWS(desktop.window(),

@@ -27,6 +27,11 @@ QString objectsIn(const TestNamespace &space)
         }
         setAt(object, "metadata", picked(valueAt(object, "metadata"), {"name", "labels", "ownerReferences"}));
         setAt(object, "metadata.annotations", notes);
+        // It names the namespace and the time too.
+        if (const QString record = asText(memberOf(valueAt(object, "data"), "run.json")); !record.isEmpty())
+            mergeAt(object, "data",
+                    {{"run.json", picked(parseJson(QByteArray::fromBase64(record.toUtf8())),
+                                         {"code", "command", "image", "name"})}});
         for (const char *path : {"status", "spec.clusterIP", "spec.clusterIPs", "spec.volumeName"})
             removeAt(object, path);
     }
@@ -38,9 +43,9 @@ QString objectsIn(const TestNamespace &space)
 }
 
 /// What the samples expect to find.
-void prepare(const TestNamespace &space)
+void prepare(const TestNamespace &space, const QStringList &claims = {"datasets", "sets"})
 {
-    for (const char *claim : {"datasets", "sets", "ada-digits-events"}) {
+    for (const QString &claim : claims) {
         space.kubectl("create -f -",
                       QString("{kind: PersistentVolumeClaim, apiVersion: v1, metadata: {name: %1}, spec: "
                               "{accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
@@ -141,7 +146,7 @@ private slots:
         QString fromWindow;
         {
             const TestNamespace space;
-            prepare(space);
+            prepare(space, {"ada-digits-events"});
             Desktop::forgetSettings();
             const Desktop desktop;
             dropFile(desktop.window(), local);
@@ -151,7 +156,7 @@ private slots:
             fromWindow = whenMade(space);
         }
         const TestNamespace space;
-        prepare(space);
+        prepare(space, {"ada-digits-events"});
         const Process command(gpuperchPath(), {"tensorboard", "-f", file});
         VERIFY_CONTAINS(fromWindow, "run-12");
         QCOMPARE(fromWindow.split('\n'), whenMade(space).split('\n'));

@@ -14,7 +14,7 @@ spec:
         - matchExpressions: [{key: zone, operator: In, values: [a, b]}]
           matchFields: [{key: metadata.name, operator: NotIn, values: [other]}]
   schedulingGates: [{name: example.org/held}]
-  resourceClaims: [{name: gpus}]
+  resourceClaims: [{resourceClaimName: gpus}]
   resources: {requests: {cpu: "8"}}
   volumes: [{}, {persistentVolumeClaim: {claimName: data}}]
   initContainers: [{name: side, image: side, restartPolicy: Always}]

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] const QString &name() const { return m_name; }
     /// From now on, $KUBECONFIG is that of a user who has only these rules, in YAML, and only here.
     void becomeUserWith(const QByteArray &rules);
+    void becomeAdministrator() const { writeKubeconfig(); }
 
     /// As the administrator, in this namespace.
     Outcome kubectl(const QString &line, const QByteArray &input = {}) const;

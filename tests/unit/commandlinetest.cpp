@@ -91,9 +91,9 @@ private slots:
     {
         ScriptedServer server;
         Process describe(gpuperchPath(), wordsIn("describe a" + kubeconfigFor(server.url())));
-        // Discovery, then the Job and the Pod of that name.
-        for (int request = 0; request < 3; ++request)
-            server.next().answer(403, json("{'message': 'no\\u001b[2Jentry'}"));
+        server.serve([](const ScriptedServer::Exchange &exchange) {
+            exchange.answer(403, json("{'message': 'no\\u001b[2Jentry'}"));
+        });
         QCOMPARE(describe.finish().err, "error: no [2Jentry\n");
     }
 

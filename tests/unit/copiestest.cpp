@@ -94,10 +94,12 @@ private slots:
                       &JobSpec::memory, &JobSpec::memoryLimit, &JobSpec::sharedMemorySize, &JobSpec::pullSecret,
                       &JobSpec::pullPolicy, &JobSpec::user, &JobSpec::fsGroup, &JobSpec::retries, &JobSpec::timeLimit})
                     each->*member = other.*member;
+                // A new job that names neither gets what suits the cluster, where a copy gets none.
+                each->retries = other.retries.isEmpty() && spec.type == JobType::Training ? "0" : other.retries;
                 each->name = "copy";
                 each->words = other.words;
                 each->replacesEntrypoint = other.replacesEntrypoint;
-                each->hasSharedMemory = other.hasSharedMemory;
+                each->hasSharedMemory = other.hasSharedMemory || !spec.extras.sharesHostIpc;
                 each->environment = other.environment;
                 each->secretEnvironment = other.secretEnvironment;
                 each->volumes = other.volumes;
@@ -160,7 +162,7 @@ private slots:
         copy.retries = "2";
         copy.volumes = {{.kind = Volume::NewClaim, .mountPath = "/logs", .size = "1Gi"}};
         const Json objects = valueAt(parseJson(planJob(copy, {}).previewJson.toUtf8()), "items");
-        QCOMPARE(std::ssize(asArray(objects)), 2);
+        QCOMPARE(valueAt(objects, "2.metadata.name"), "a-gang");
         const Json roles = valueAt(objects, "1.spec.tfReplicaSpecs");
         QCOMPARE(memberOf(valueAt(roles, "Worker.template.spec.containers.0.resources.limits"), "nvidia.com/gpu"), "1");
         QVERIFY(isAbsentAt(roles, "PS.template.spec.containers.0.resources.limits"));

@@ -6,6 +6,7 @@
 #include "k8s/planning/planner.h"
 #include "k8s/rows/jobrow.h"
 #include "models/formats/flags/flagtable.h"
+#include "models/formats/imports/pastedcommand.h"
 #include "models/formats/imports/submarine.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
@@ -91,7 +92,7 @@ private slots:
 
         const Json runAi = podOf("--gpu-memory 4G --interactive --preemptible", {"run.ai", "scheduling.run.ai"});
         QCOMPARE(valueAt(runAi, "spec.schedulerName"), "runai-scheduler");
-        QCOMPARE(valueAt(runAi, "metadata.annotations.gpu-memory"), "4000");
+        QCOMPARE(valueAt(runAi, "metadata.annotations.gpu-memory"), "3815");
         QCOMPARE(valueAt(runAi, "metadata.labels.priorityClassName"), "interactive-preemptible");
         QCOMPARE(valueAt(podOf("-g 1", {"run.ai"}, "team"), "spec.schedulerName"), "runai-scheduler");
         QVERIFY(isAbsentAt(podOf("-g 1", {}, "team"), "spec.schedulerName"));
@@ -184,7 +185,7 @@ private slots:
             return valueAt(itemOf(valueAt(outcome.json(), "items"), item), "spec.template.spec.containers.0.resources");
         };
         QCOMPARE(memberOf(valueAt(resourcesOf(1), "limits"), "nvidia.com/gpu"), "4");
-        QCOMPARE(resourcesOf(5), (Json{{"requests", Json{{"cpu", "7"}, {"memory", "512M"}}}}));
+        QCOMPARE(resourcesOf(6), (Json{{"requests", Json{{"cpu", "7"}, {"memory", "512M"}}}}));
     }
 
     void noFlagSilentlyUndoesAnother()

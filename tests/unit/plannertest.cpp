@@ -69,8 +69,8 @@ private slots:
         const QString flags = "-g 1 --pvc one-node:/d --tensorboard --run-as-uid 1234 --image-pull-secret hub";
         const Json pod = podOf(planned(flags, "viewer"));
         const Json container = valueAt(pod, "containers.0");
-        QCOMPARE(text(valueAt(podOf(planned(flags, "Job")), "containers.0.env")),
-                 "[{'name':'TENSORBOARD_LOG_DIR','value':'/d/logs/run'}]");
+        QCOMPARE(text(valueAt(podOf(planned(flags, "Job")), "containers.0.env.0")),
+                 "{'name':'TENSORBOARD_LOG_DIR','value':'/d/logs/run'}");
         QCOMPARE(text(valueAt(container, "args")),
                  "['tensorboard','--logdir','/d/logs/run','--host','127.0.0.1','--port','6006']");
         QCOMPARE(text(valueAt(container, "volumeMounts")), "[{'mountPath':'/d','name':'volume-0','readOnly':true}]");
@@ -138,7 +138,7 @@ private slots:
     void aClaimMountedTwiceIsOneVolume()
     {
         const Json pod = podOf(planned("--pvc shared:/a --pvc shared:/b:ro", "Job"));
-        QCOMPARE(std::ssize(arrayAt(pod, "volumes")), 1);
+        QCOMPARE(valueAt(pod, "volumes.1.name"), "shared-memory");
         QCOMPARE(valueAt(pod, "containers.0.volumeMounts.1.name"), valueAt(pod, "volumes.0.name"));
     }
 

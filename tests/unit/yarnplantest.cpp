@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "models/formats/flags/submitflags.h"
 #include "tests/support/await.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
@@ -6,6 +7,7 @@
 #include "yarn/api/address.h"
 #include "yarn/jobs/nodelogs.h"
 #include "yarn/services/escaping.h"
+#include "yarn/submit/planner.h"
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -89,6 +91,7 @@ private slots:
     {
         const Outcome plan =
             preview("mnist -i tf:1 -g 2 --cpu 3 --memory 4Gi -v /mnt/data:/data -e A=b --queue research --tensorboard "
+                    "--docker-network overlay "
                     "--principal student/_HOST@EXAMPLE.COM --keytab hdfs:///k.keytab --domain example.test --command "
                     "-- python train.py");
         VERIFY_STATUS(plan, 0);
@@ -106,6 +109,37 @@ private slots:
         QCOMPARE(valueAt(service, "quicklinks.Tensorboard"), "http://tensorboard-0.mnist.${USER}.example.test:6006");
         QCOMPARE(valueAt(service, "kerberos_principal.keytab"), "hdfs:///k.keytab");
         QCOMPARE(valueAt(service, "queue"), "research");
+    }
+
+    void tasksOnOneNodeGetPortsOfTheirOwnAndTorchrunItsVariables()
+    {
+        QSet<QString> ports;
+        for (const QString name : {"one", "two"}) {
+            const Outcome plan = preview(name + " -i tf:1 -g 2 --workers 3 --command -- torchrun train.py");
+            const Json variables = valueAt(plan.json(), "configuration.env");
+            for (const QRegularExpressionMatch &port :
+                 QRegularExpression(":(\\d{4,5})").globalMatch(textAt(variables, "TF_CONFIG")))
+                ports.insert(port.captured(1));
+            QCOMPARE(valueAt(variables, "PET_NNODES"), "3");
+            QCOMPARE(valueAt(variables, "PET_MASTER_PORT"), valueAt(variables, "MASTER_PORT"));
+            QCOMPARE(valueAt(component(plan, "worker"), "configuration.env.PET_NPROC_PER_NODE"), "2");
+        }
+        QCOMPARE(ports.size(), 6);
+        const QByteArray wide = preview("wide -i tf:1 -g 4 --workers 2 --command -- train").out.toUtf8();
+        const Outcome narrow = preview("-f - -g 1 -e PET_MASTER_PORT=1234", wide);
+        QVERIFY(!narrow.out.contains("PET_NPROC_PER_NODE"));
+        QCOMPARE(valueAt(narrow.json(), "configuration.env.PET_MASTER_PORT"), "1234");
+        QCOMPARE(valueAt(preview("own -i tf:1 --workers 2 --docker-network overlay --command -- train").json(),
+                         "configuration.env.MASTER_PORT"),
+                 "8000");
+    }
+
+    void theTicketNamesThePrincipal()
+    {
+        const JobSpec spec = specFromText("secure --kerberos --command -- true").value();
+        const Plan plan = yarn::planService(spec, {.ticketOwner = "student@EXAMPLE.COM"});
+        QCOMPARE(valueAt(parseJson(plan.previewJson.toUtf8()), "kerberos_principal.principal_name"),
+                 "student/_HOST@EXAMPLE.COM");
     }
 
     void keepsALogsDirectoryThatIsAUrl()
@@ -126,7 +160,7 @@ private slots:
         QCOMPARE(valueAt(plan.json(), "name"), "new");
         QCOMPARE(valueAt(plan.json(), "description"), "kept");
         QCOMPARE(valueAt(component(plan, "master"), "artifact.id"), "tf:2");
-        VERIFY_CONTAINS(textAt(plan.json(), "configuration.env.TF_CONFIG"), "worker-1.new.student.example.test:8000");
+        VERIFY_CONTAINS(textAt(plan.json(), "configuration.env.TF_CONFIG"), "worker-1.new.student.example.test:2");
         QCOMPARE(preview(flags, "\xEF\xBB\xBF\r\n" + specification().replace("\n", "\r\n")).out, plan.out);
     }
 

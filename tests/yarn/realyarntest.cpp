@@ -81,7 +81,7 @@ time.sleep(999 if role == "ps" else 20)
         QCOMPARE(valueAt(describeWhenIt("spread", "Succeeded"), "state"), "Succeeded");
         const QString log = onYarn("logs spread").out;
         for (const QString instance : {"master-0", "worker-0", "worker-1", "ps-0"})
-            VERIFY_CONTAINS(log, "I am " + instance + ".spread.student.example.test:8000");
+            VERIFY_CONTAINS(log, "I am " + instance + ".spread.student.example.test:2");
         VERIFY_STATUS(onYarn("delete spread"), 0);
     }
 

@@ -18,6 +18,11 @@ using namespace std::chrono_literals;
 namespace gpuperch {
 namespace {
 
+QString acceleratorsOf(const Job &job)
+{
+    return job.gpuParts.isEmpty() ? gpuCountText(job.gpus) : job.gpusText();
+}
+
 // Spares the cluster a request for every row that an arrow key passes over.
 constexpr auto fetchDelay = 120ms;
 
@@ -76,7 +81,8 @@ QString messageOf(const Job &job)
     if (job.progress.state == JobState::Suspended)
         return Tr::tr("Nothing of it runs, and it holds no GPU. Resuming starts the program again.");
     if (job.progress.state == JobState::Running)
-        return job.gpus > 0 ? Tr::tr("It holds %1.").arg(gpuCountText(job.gpus)) : Tr::tr("It holds no GPU.");
+        return job.gpus > 0 || !job.gpuParts.isEmpty() ? Tr::tr("It holds %1.").arg(acceleratorsOf(job))
+                                                       : Tr::tr("It holds no GPU.");
     if (job.progress.state == JobState::Succeeded)
         return job.hasBoard ? Tr::tr("It holds no GPU now, and its TensorBoard is still there.")
                             : Tr::tr("It holds no GPU now.");
@@ -85,7 +91,7 @@ QString messageOf(const Job &job)
 
 QString resourcesOf(const Job &job, const JobDetails &details)
 {
-    QStringList parts{gpuCountText(job.gpus)};
+    QStringList parts{acceleratorsOf(job)};
     if (!details.cpu.isEmpty())
         parts.append(Tr::tr("CPU %1").arg(details.cpu));
     if (!details.memory.isEmpty())

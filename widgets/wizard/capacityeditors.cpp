@@ -69,7 +69,7 @@ QList<LiveChoice> queueChoices(const QueueView &view, const JobSpec &spec)
             return other.kind == queue.kind && other.parent == queue.name;
         };
         if ((queue.kind == Queue::KueueLocal && queue.nameSpace == spec.nameSpace)
-            || ((queue.kind == Queue::Kai || queue.kind == Queue::Capacity)
+            || ((queue.kind == Queue::Kai || queue.kind == Queue::Volcano || queue.kind == Queue::Capacity)
                 && std::ranges::none_of(view.queues, isChild)))
             choices.append(choiceOf(queue.isHeld ? Tr::tr("%1 (held)").arg(queue.name) : queue.name, &Extras::queue,
                                     queue.name, spec));

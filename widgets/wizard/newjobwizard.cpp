@@ -2,6 +2,7 @@
 
 #include "models/formats/flags/submitflags.h"
 #include "models/formats/imports/importedfile.h"
+#include "models/formats/imports/pastedcommand.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"

@@ -133,7 +133,9 @@ FormPage *resourcesPage(Draft &draft, const std::shared_ptr<Occupancy> &occupanc
                                         }};
     QLineEdit *shared = lineEditor(draft, sharedMemory);
     follow(draft, shared, [&draft, shared] {
-        shared->setPlaceholderText(draft.spec().hasSharedMemory ? Tr::tr("No size of its own") : Tr::tr("Only 64Mi"));
+        shared->setPlaceholderText(draft.spec().hasSharedMemory || !draft.spec().origin
+                                       ? Tr::tr("As much as its memory")
+                                       : Tr::tr("Only 64Mi"));
     });
     page->add({{Field::SharedMemory, Tr::tr("Shared memory"), shared,
                 Tr::tr("/dev/shm, where PyTorch's data loaders pass their batches. What it holds counts toward the "

@@ -9,11 +9,13 @@ namespace gpuperch::yarn {
 inline constexpr QLatin1StringView boardComponent("tensorboard");
 inline constexpr QLatin1StringView mountsVariable("YARN_CONTAINER_RUNTIME_DOCKER_MOUNTS");
 inline constexpr QLatin1StringView logDirVariable("TENSORBOARD_LOG_DIR");
+inline constexpr QLatin1StringView networkProperty("docker.network");
 // The service properties that gpuperch defines. docs/formats.md lists them.
 inline constexpr QLatin1StringView sweepProperty("gpuperch.sweep");
 inline constexpr QLatin1StringView sweepMarkProperty("gpuperch.sweep-mark");
 inline constexpr QLatin1StringView numberedProperty("gpuperch.numbered");
 inline constexpr QLatin1StringView readsProperty("gpuperch.reads");
+inline constexpr QLatin1StringView wiredProperty("gpuperch.wired");
 inline constexpr QLatin1StringView writesProperty("gpuperch.writes");
 
 /// A service specification that can be read and edited. What it is not asked to change stays as it is.

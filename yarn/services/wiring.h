@@ -15,4 +15,7 @@ class Service;
 /// Sets the environment variables by which the containers find each other.
 void wire(Service &service, const JobSpec &spec);
 
+/// Returns whether the containers share their node's ports, as plain commands do, and Docker's by YARN's default.
+[[nodiscard]] bool sharesNodePorts(const Service &service);
+
 } // namespace gpuperch::yarn

@@ -91,8 +91,7 @@ void addBoard(Service &service, const JobSpec &spec)
         service.setVariable(logDirVariable, forLaunchScript(logDir));
     if (!service.has(boardComponent)) {
         const QString image = spec.image.isEmpty() ? service.imageOf(service.leader()) : spec.image;
-        // Plain commands share their node's ports.
-        const int port = image.isEmpty() ? 6007 + qChecksum(spec.name.toUtf8()) % 900 : 6006;
+        const int port = sharesNodePorts(service) ? 6007 + qChecksum(spec.name.toUtf8()) % 900 : 6006;
         service.setIn(
             boardComponent, {u"launch_command"_s},
             forLaunchScript(uR"(tensorboard --logdir "$%1" --host 0.0.0.0 --port %2)"_s.arg(logDirVariable).arg(port)));
@@ -224,6 +223,8 @@ Service serviceFor(const JobSpec &spec)
     for (const auto &[name, value] : spec.environment)
         service.setVariable(name, forLaunchScript(value));
     addComponents(service, spec);
+    if (!spec.hadoop.network.isEmpty())
+        service.set({u"configuration"_s, u"properties"_s, networkProperty}, spec.hadoop.network);
     makeFoldersFirst(service, spec.newFolders);
     if (spec.hasBoard)
         addBoard(service, spec);
@@ -235,7 +236,8 @@ Service serviceFor(const JobSpec &spec)
 
     const QString config = service.variable(u"TF_CONFIG"_s);
     const bool lacksConfig = config.isEmpty() && rolesIn(service).size() > 1;
-    if (!spec.roles.isEmpty() || spec.hadoop.isDistributed || lacksConfig)
+    // A copy gets ports of its own.
+    if (!spec.roles.isEmpty() || spec.hadoop.isDistributed || lacksConfig || !service.property(wiredProperty).isEmpty())
         wire(service, spec);
     if (service.has(boardComponent))
         service.set({u"quicklinks"_s, u"Tensorboard"_s},
@@ -256,6 +258,12 @@ Plan planService(const JobSpec &given, const ClusterFacts &facts)
 {
     OwnOutput own = withOwnServiceOutput(given);
     JobSpec &spec = own.spec;
+    // A secure cluster refuses a principal that names no host.
+    const bool namesPrincipal =
+        !spec.hadoop.principal.isEmpty() || (spec.origin && spec.origin->text.contains("principal_name"_L1));
+    if (const QString &ticket = facts.ticketOwner;
+        (spec.hadoop.isSecure || !spec.hadoop.keytab.isEmpty()) && !namesPrincipal && !ticket.isEmpty())
+        spec.hadoop.principal = ticket.contains(u'/') ? ticket : QString(ticket).replace(u'@', "/_HOST@"_L1);
     Plan plan{.problems = checkSpec(spec) + own.problems, .resolved = spec};
     if (spec.origin && !isServiceSpecification(spec.origin->text)) {
         plan.problems.append(

@@ -180,8 +180,10 @@ Problems checkService(const Service &service, const JobSpec &spec)
     const Json login = service.at("kerberos_principal"_L1);
     const bool hasPrincipal = !textAt(login, "principal_name").isEmpty();
     if (!hasPrincipal && (spec.hadoop.isSecure || !spec.hadoop.keytab.isEmpty()))
-        problems.append({Field::Principal,
-                         Tr::tr("A job on a secure cluster needs a principal, such as student/_HOST@EXAMPLE.COM.")});
+        problems.append(
+            {Field::Principal,
+             Tr::tr("A job on a secure cluster needs a principal, such as student/_HOST@EXAMPLE.COM. Give one, or get "
+                    "a ticket with kinit. A dry run reads the ticket only with --dry-run=server.")});
     if (spec.hadoop.isDistributed && (rolesIn(service).isEmpty() || (spec.roles.isEmpty() && !spec.origin)))
         problems.append(
             {Field::Workers,

@@ -9,6 +9,9 @@
 #include "yarn/submit/planner.h"
 #include "yarn/submit/servicerules.h"
 
+#include <QProcess>
+#include <QRegularExpression>
+
 namespace gpuperch::yarn {
 
 namespace {
@@ -51,12 +54,33 @@ Error refusalOf(const Json &service, Error error)
     return error;
 }
 
+/// Hands on the principal of the user's Kerberos ticket, or an empty string.
+void readTicketOwner(QObject *owner, const std::function<void(const QString &)> &done)
+{
+    auto *klist = new QProcess(owner);
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert(u"LC_ALL"_s, u"C"_s);
+    klist->setProcessEnvironment(environment);
+    QObject::connect(klist, &QProcess::stateChanged, owner, [=](QProcess::ProcessState state) {
+        static const QRegularExpression principal(uR"([Pp]rincipal: (\S+@\S+))"_s);
+        if (state != QProcess::NotRunning)
+            return;
+        klist->deleteLater();
+        done(principal.match(QString::fromUtf8(klist->readAllStandardOutput())).captured(1));
+    });
+    klist->start(u"klist"_s, {});
+}
+
 } // namespace
 
 void YarnSubmitter::gatherFacts(const QString &, QObject *owner, Callback<ClusterFacts> done)
 {
-    m_client.fetchUser(owner, [done](const Result<QString> &user) {
-        done(user.map([](const QString &name) { return ClusterFacts{true, name, yarnDefaults()}; }));
+    m_client.fetchUser(owner, [=](const Result<QString> &user) {
+        readTicketOwner(owner, [=](const QString &principal) {
+            done(user.map([&principal](const QString &name) {
+                return ClusterFacts{.consulted = true, .user = name, .site = yarnDefaults(), .ticketOwner = principal};
+            }));
+        });
     });
 }
 

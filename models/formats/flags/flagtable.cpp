@@ -446,6 +446,7 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
         {{u"user"_s, u"u"_s}, u"NAME"_s, Tr::tr("YARN: the user in the containers' host names; by default, you."), Field::HadoopUser, keeps(&H::user)},
         {{u"domain"_s}, u"DOMAIN"_s, Tr::tr("YARN: the domain of its Registry DNS; by default, the cluster's own setting."), Field::Domain, keeps(&H::domain)},
         {{u"distributed"_s}, {}, Tr::tr("YARN: give the master, worker and ps components a TF_CONFIG."), {}, keeps(&H::isDistributed)},
+        {{u"docker-network"_s}, u"NAME"_s, Tr::tr("YARN: the Docker network of its containers; by default, the cluster's."), Field::Domain, keeps(&H::network)},
         {{u"principal"_s}, u"NAME"_s, Tr::tr("YARN: the job's Kerberos principal, such as me/_HOST@EXAMPLE.COM."), Field::Principal, keeps(&H::principal)},
         {{u"keytab"_s}, u"URL"_s, Tr::tr("YARN: the principal's keytab, on the nodes or in HDFS."), Field::Keytab, keeps(&H::keytab)},
         {{u"kerberos"_s}, {}, Tr::tr("YARN: the cluster is secure, so the job needs a principal and krb5.conf."), {}, keeps(&H::isSecure)},
@@ -471,6 +472,13 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
     };
     // clang-format on
     return table;
+}
+
+const Flag *flagNamed(const QString &name)
+{
+    const auto flag =
+        std::ranges::find_if(submitFlags(), [&name](const Flag &each) { return each.names.contains(name); });
+    return flag == submitFlags().end() ? nullptr : &*flag;
 }
 
 Problems refuseFlags(const JobSpec &spec, const std::function<QString(const Flag &)> &whyNot)

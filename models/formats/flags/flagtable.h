@@ -31,6 +31,8 @@ struct Flag
 
 /// Returns all flags, in the order of an exported command.
 [[nodiscard]] const QList<Flag> &submitFlags();
+/// Returns the flag with this name, given without dashes; null if there is none.
+[[nodiscard]] const Flag *flagNamed(const QString &name);
 
 /// Returns a problem that names each flag which `spec` needs and for which `whyNot` returns a reason.
 [[nodiscard]] Problems refuseFlags(const JobSpec &spec, const std::function<QString(const Flag &)> &whyNot);

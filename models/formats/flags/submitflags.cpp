@@ -16,13 +16,6 @@ namespace {
 constexpr qsizetype lineWidth = 44;
 constexpr qsizetype maxWords = 2000;
 
-const Flag *flagNamed(const QString &name)
-{
-    const auto flag =
-        std::ranges::find_if(submitFlags(), [&name](const Flag &each) { return each.names.contains(name); });
-    return flag == submitFlags().end() ? nullptr : &*flag;
-}
-
 // In the order typed, which is the order of the volumes.
 Result<void> readValues(const QCommandLineParser &parser, SubmitLine &line)
 {

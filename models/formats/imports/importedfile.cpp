@@ -2,9 +2,10 @@
 
 #include "base/inputlimits.h"
 #include "base/jsonlimits.h"
-#include "base/shellwords.h"
 #include "base/syntaxhint.h"
 #include "base/text.h"
+#include "base/yamlreader.h"
+#include "models/formats/imports/pastedcommand.h"
 #include "models/formats/imports/pipelines.h"
 #include "models/formats/imports/servicespec.h"
 #include "models/formats/imports/submarine.h"
@@ -26,14 +27,6 @@ constexpr qint64 maxFileMebibytes = 4;
 constexpr qsizetype maxDescriptionKibibytes = 256;
 constexpr qsizetype maxDescriptionValues = 5000;
 
-// Up to and including "submit": comment lines, a prompt, the program with any path, and options before the command.
-const QRegularExpression &commandStart()
-{
-    static const QRegularExpression start(
-        uR"(\A[\s\x{FEFF}]*+(?:#[^\n]*\n\s*)*+(?:[$%>]\s+)?(?:\S*/)?(?:runai|gpuperch|run)((?:\s+-\S+\s+\S+)*)\s+submit(?=\s|\z))"_s);
-    return start;
-}
-
 Error syntaxError(const QByteArray &bytes, qsizetype offset, const QString &cause)
 {
     const QString before = QString::fromUtf8(bytes.left(offset));
@@ -51,24 +44,6 @@ QString causeOf(const Json::parse_error &error)
     return QString::fromUtf8(error.what()).section(" - "_L1, 1).section("; last read"_L1, 0, 0);
 }
 
-Result<void> checkDescriptionSize(const QString &text)
-{
-    if (text.size() <= maxDescriptionKibibytes * 1024)
-        return {};
-    return badInput(Tr::tr("It is too long; the limit for a command, an experiment or a pipeline's metadata is %1 KiB. "
-                           "Put long texts in a file on a volume.")
-                        .arg(maxDescriptionKibibytes));
-}
-
-QString withoutLastComments(const QString &text)
-{
-    QList<QStringView> lines = QStringView(text).split(u'\n');
-    qsizetype size = text.size();
-    while (lines.size() > 1 && (lines.last().trimmed().isEmpty() || lines.last().trimmed().startsWith(u'#')))
-        size -= lines.takeLast().size() + 1;
-    return text.first(size);
-}
-
 Result<ImportedFile> importTemplate(const Json &root)
 {
     return readTemplate(root).and_then([](const SubmitLine &line) {
@@ -78,12 +53,38 @@ Result<ImportedFile> importTemplate(const Json &root)
     });
 }
 
+// The example in Pipelines' own manual has comments. With them it is not JSON, but it is YAML.
+Result<QList<Json>> parseWithComments(const QString &text)
+{
+    static const QRegularExpression comment(uR"((^|\s)#)"_s);
+    Result<QList<Json>> documents = parseJsonDocuments(text);
+    if (documents || !text.contains(uR"("outputs")"_s) || !text.contains(comment))
+        return documents;
+    const Result<YamlFile> file = readYaml(text.toUtf8(), YamlTyping::Kubectl);
+    return file ? file->documents : documents;
+}
+
+bool isPythonPipeline(const QString &text)
+{
+    static const QRegularExpression import(uR"(^(import|from) kfp\b)"_s, QRegularExpression::MultilineOption);
+    return text.contains(import);
+}
+
 bool mentionsKey(const QString &text, const QString &key)
 {
     return text.contains(u'"' + key + u'"');
 }
 
 } // namespace
+
+Result<void> checkDescriptionSize(const QString &text)
+{
+    if (text.size() <= maxDescriptionKibibytes * 1024)
+        return {};
+    return badInput(Tr::tr("It is too long; the limit for a command, an experiment or a pipeline's metadata is %1 KiB. "
+                           "Put long texts in a file on a volume.")
+                        .arg(maxDescriptionKibibytes));
+}
 
 Result<QString> readImportFile(const QString &path)
 {
@@ -105,11 +106,15 @@ Result<QString> readImportFile(const QString &path)
 
 Result<ImportedFile> recogniseImport(const QString &text)
 {
-    if (commandStart().match(text).hasMatch())
+    if (isPastedCommand(text))
         return parsePastedCommand(text).map(
             [](const SubmitLine &line) { return ImportedFile{ImportedFile::Command, line}; });
+    if (isPythonPipeline(text))
+        return badInput(Tr::tr("It is a pipeline's Python source, which gpuperch does not run. For its TensorBoard, "
+                               "import the mlpipeline-ui-metadata.json that one of its steps writes. To run a script "
+                               "as a job, use “gpuperch run”."));
     // A file with a syntax error is told by its words, so that it still gets the error of its own format.
-    const Result<QList<Json>> documents = parseJsonDocuments(text);
+    const Result<QList<Json>> documents = parseWithComments(text);
     const bool isTemplate = mentionsKey(text, QLatin1StringView(templateFormat.versionKey));
     const bool isManifest = documents ? !valueAt(documents->value(0), "apiVersion").is_null()
                                       : !isTemplate && text.contains("apiVersion"_L1);
@@ -130,35 +135,6 @@ Result<ImportedFile> recogniseImport(const QString &text)
                 return readPipelineMetadata(root);
             return hasMember(root, "components") ? readServiceSpecification(root) : readExperiment(root);
         });
-}
-
-Result<SubmitLine> parsePastedCommand(const QString &text)
-{
-    // Pages and terminals add spaces after a continuation's backslash, and blank lines after it.
-    static const QRegularExpression continuation(uR"(\\[ \t]*\r?\n\s*)"_s);
-    if (const Result<void> fits = checkDescriptionSize(text); !fits)
-        return failure(fits.error());
-    const QRegularExpressionMatch start = commandStart().match(text);
-    if (!start.hasMatch())
-        return badInput(
-            Tr::tr("This is not a submit command. It must start with “runai submit” or “gpuperch submit”."));
-
-    const QString rest = start.captured(1) + text.sliced(start.capturedEnd());
-    Result<ShellWords> split = splitShellWords(rest);
-    if (split && split->hasSeveralCommands)
-        split = splitShellWords(withoutLastComments(QString(rest).replace(continuation, u" "_s)));
-    if (!split)
-        return failure(split.error());
-    if (split->hasSeveralCommands) {
-        return badInput(Tr::tr("Give one command, without a pipe, redirection or comment. Each line but the last must "
-                               "end in a backslash."));
-    }
-    return lineFromWords(split->words).map([&split](SubmitLine line) {
-        if (split->hasVariables)
-            line.warnings.append(
-                Tr::tr("No shell has filled in its $VARIABLES and ~. Replace them with their values."));
-        return line;
-    });
 }
 
 Result<QList<Json>> parseJsonDocuments(const QString &text)

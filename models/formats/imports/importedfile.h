@@ -25,10 +25,10 @@ struct ImportedFile
 [[nodiscard]] Result<QString> readImportFile(const QString &path);
 [[nodiscard]] Result<ImportedFile> recogniseImport(const QString &text);
 
-/// Parses a `runai submit` or `gpuperch submit` line as it is copied from a terminal, a script or a page.
-[[nodiscard]] Result<SubmitLine> parsePastedCommand(const QString &text);
-
 /// Parses a text with one or more JSON documents. An error names the line and column.
 [[nodiscard]] Result<QList<Json>> parseJsonDocuments(const QString &text);
+
+/// Refuses a text that is too long to describe one job.
+[[nodiscard]] Result<void> checkDescriptionSize(const QString &text);
 
 } // namespace gpuperch

@@ -3,6 +3,7 @@
 #include "base/shellwords.h"
 #include "models/domain/names.h"
 #include "models/formats/imports/importedfile.h"
+#include "models/formats/imports/pastedcommand.h"
 #include "models/rules/output/copies.h"
 
 namespace gpuperch {

@@ -3,13 +3,19 @@
 #include "base/text.h"
 
 #include <QRegularExpression>
+#include <QSet>
 
 namespace gpuperch {
 
 namespace {
 
-constexpr std::array modelLabels{"nvidia.com/gpu.product"_L1, "amd.com/gpu.product-name"_L1,
-                                 "cloud.google.com/gke-accelerator"_L1, "cloud.google.com/gke-tpu-accelerator"_L1,
+constexpr std::array modelLabels{"nvidia.com/gpu.product"_L1,
+                                 "amd.com/gpu.product-name"_L1,
+                                 "cloud.google.com/gke-accelerator"_L1,
+                                 "cloud.google.com/gke-tpu-accelerator"_L1,
+                                 "karpenter.k8s.aws/instance-gpu-name"_L1,
+                                 "eks.amazonaws.com/instance-gpu-name"_L1,
+                                 "k8s.amazonaws.com/accelerator"_L1,
                                  "skypilot.co/accelerator"_L1};
 
 using JobsByPod = QHash<QString, JobPtr>;
@@ -69,13 +75,16 @@ void addToPool(QList<PoolAccount> &pools, const Unit &unit, const QString &model
 void accountNodes(Accounts &accounts, const FleetView &fleet, const JobsByPod &jobs)
 {
     QHash<QString, QList<const PodLoad *>> loadsByNode;
-    for (const PodLoad &load : fleet.loads)
+    QSet<QString> saidToBeGpus;
+    for (const PodLoad &load : fleet.loads) {
         loadsByNode[load.node].append(&load);
+        saidToBeGpus.insert(load.gpuResource);
+    }
     for (const Node &node : fleet.nodes.value_or(QList<Node>())) {
         Amounts present = node.allocatable;
         addTo(present, node.capacity);
         for (const auto [resource, amount] : present.asKeyValueRange()) {
-            if (amount == 0 || !isAcceleratorResource(resource))
+            if (amount == 0 || (!isAcceleratorResource(resource) && !saidToBeGpus.contains(resource)))
                 continue;
             NodeAccount account{.node = node.name,
                                 .unit = unitOn(node, resource),
@@ -134,7 +143,7 @@ void accountShares(Accounts &accounts, const FleetView &fleet, const JobsByPod &
         const Node *node = nodes.value(load.node);
         // The shares that it holds are counted with their users.
         for (const auto [resource, amount] : load.requests.asKeyValueRange()) {
-            if (amount > 0 && !load.holdsShares && isAcceleratorResource(resource))
+            if (amount > 0 && !load.holdsShares && (isAcceleratorResource(resource) || resource == load.gpuResource))
                 add(load.nameSpace, job, node ? unitOn(*node, resource) : likeliestUnit(resource),
                     static_cast<double>(amount) / 1000, load.node.isEmpty());
         }
@@ -146,8 +155,9 @@ void accountShares(Accounts &accounts, const FleetView &fleet, const JobsByPod &
 // A job in a queue has no pods yet, and its row says only how many whole GPUs it wants.
 void accountQueuedJobs(Accounts &accounts, const QHash<QString, JobPtr> &jobs)
 {
-    const auto whole =
-        std::ranges::find(accounts.resources, Unit::Whole, [](const PoolAccount &each) { return each.unit.kind; });
+    const auto whole = std::ranges::find_if(accounts.resources, [](const PoolAccount &each) {
+        return each.unit.kind == Unit::Whole || each.unit.kind == Unit::Dra;
+    });
     const Unit unit = whole == accounts.resources.end() ? Unit{u"nvidia.com/gpu"_s} : whole->unit;
     for (const JobPtr &job : jobs) {
         if (job->progress.state != JobState::Queued || job->gpus <= 0 || accounts.waitingJobs.contains(job))
@@ -176,11 +186,16 @@ QString Unit::title() const
     static const QHash<QString, QString> wholes{
         {u"nvidia.com"_s, Tr::tr("GPUs")},       {u"yarn.io"_s, Tr::tr("GPUs")},
         {u"amd.com"_s, Tr::tr("AMD GPUs")},      {u"gpu.intel.com"_s, Tr::tr("Intel GPUs")},
-        {u"habana.ai"_s, Tr::tr("Gaudi cards")}, {u"google.com"_s, Tr::tr("TPUs")}};
+        {u"habana.ai"_s, Tr::tr("Gaudi cards")}, {u"aws.amazon.com"_s, Tr::tr("Neuron devices")},
+        {u"google.com"_s, Tr::tr("TPUs")}};
     switch (kind) {
     case Whole:
+        if (resource.startsWith("nvidia.com/"_L1) && resource != u"nvidia.com/gpu")
+            return Tr::tr("%1 GPUs").arg(resource.section(u'/', 1));
         return wholes.value(resource.section(u'/', 0, 0), resource);
     case Slice:
+        if (resource.endsWith("/neuroncore"_L1))
+            return Tr::tr("Neuron cores");
         return resource.contains("/mig-"_L1) ? Tr::tr("%1 slices").arg(resource.section("/mig-"_L1, 1))
                                              : Tr::tr("MIG slices");
     case Share:
@@ -188,7 +203,7 @@ QString Unit::title() const
     case Fraction:
         return Tr::tr("GPUs in fractions");
     case Dra:
-        return Tr::tr("DRA devices");
+        return resource.startsWith(draPrefix) ? Tr::tr("GPUs through DRA") : Tr::tr("DRA devices");
     }
     Q_UNREACHABLE();
 }
@@ -235,7 +250,8 @@ Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs)
     if (showsDra(fleet)) {
         accounts.resources.append(PoolAccount{{u"dra"_s, Unit::Dra}});
         accounts.caveats.append(
-            Tr::tr("Some devices are handed out through DRA, or by no device plugin. Their numbers are unknown."));
+            Tr::tr("Some devices are handed out through DRA, or by no device plugin. To count them, you need list and "
+                   "watch on resourceslices and on all namespaces' resourceclaims."));
     }
     return accounts;
 }
@@ -252,8 +268,8 @@ QString modelOf(const Node &node)
     static const QRegularExpression noise(uR"(\b(NVIDIA|Tesla|GeForce|SXM\d?|PCIe|HBM\d\w?|SHARED)\b)"_s,
                                           QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression memory(uR"(\b(\d+)GB\b)"_s);
-    return modelLabelOf(node)
-        .section(u'=', 1)
+    const QString label = modelLabelOf(node);
+    return QString(label.isEmpty() ? node.deviceModel : label.section(u'=', 1))
         .replace(u'-', u' ')
         .replace(u'_', u' ')
         .remove(noise)
@@ -264,13 +280,18 @@ QString modelOf(const Node &node)
 Unit unitOn(const Node &node, const QString &resource)
 {
     const bool isPlain = resource == u"nvidia.com/gpu";
-    // Under these two settings the plain name counts parts of cards. Shares that are renamed leave it whole.
-    const bool isShared = node.labels.value(u"nvidia.com/gpu.replicas"_s).toInt() > 1
-                          && node.capacity.value(u"nvidia.com/gpu.shared"_s) == 0;
+    // Under these settings the plain name counts parts of cards. Shares that are renamed leave it whole.
+    const bool isShared = (node.labels.value(u"nvidia.com/gpu.replicas"_s).toInt() > 1
+                           && node.capacity.value(u"nvidia.com/gpu.shared"_s) == 0)
+                          || node.labels.value(u"cloud.google.com/gke-max-shared-clients-per-gpu"_s).toInt() > 1;
+    const bool isSliced = node.labels.value(modelLabels.front()).contains("-MIG-"_L1)
+                          || node.labels.contains(u"cloud.google.com/gke-gpu-partition-size"_s);
     if (resource.endsWith(".shared"_L1) || (isPlain && isShared))
         return {resource, Unit::Share};
-    if (resource.contains("/mig-"_L1) || (isPlain && node.labels.value(modelLabels.front()).contains("-MIG-"_L1)))
+    if (resource.contains("/mig"_L1) || resource.endsWith("/neuroncore"_L1) || (isPlain && isSliced))
         return {resource, Unit::Slice};
+    if (resource.startsWith(draPrefix))
+        return {resource, Unit::Dra};
     return {resource};
 }
 

@@ -190,10 +190,50 @@ Forecast byPlacing(const Demand &demand, const ClusterSnapshot &situation)
     return forecast;
 }
 
+Demand inTermsOf(const FleetView &fleet, Demand demand)
+{
+    for (Demand::Pods &set : demand.sets) {
+        for (const auto [resource, alias] : fleet.aliases.asKeyValueRange()) {
+            if (const qint64 amount = set.needs.requests.take(resource); amount > 0)
+                set.needs.requests[alias] += amount;
+        }
+    }
+    return demand;
+}
+
+Forecast withoutNode(const PodNeeds &needs, const ClusterSnapshot &situation)
+{
+    const QList<Node> &nodes = *situation.fleet.nodes;
+    const auto isUncounted = [&nodes](const QString &resource) {
+        return resource.startsWith(draPrefix)
+               && std::ranges::none_of(nodes, [&](const Node &node) { return node.capacity.contains(resource); });
+    };
+    if (std::ranges::any_of(needs.requests.keys(), isUncounted))
+        return {Forecast::CannotTell, Tr::tr("No node shows the DRA devices that it claims, or you may not see them.")};
+    const QString cause = explainPlacement(needs, nodes).value_or(Progress()).message;
+    if (const QString &autoscaler = situation.facts.autoscaler; !autoscaler.isEmpty())
+        return {Forecast::CannotTell, Tr::tr("%1 But %2 may add a node for it.").arg(cause, autoscaler)};
+    return {Forecast::FitsNoNode, Tr::tr("%1 You can still submit it, in case the cluster adds a node.").arg(cause)};
+}
+
+// The scheduler places such a pod, and the node then refuses it.
+bool asksTooMuchOfASharedGpu(const Demand &demand, const QList<Node> &nodes)
+{
+    return std::ranges::any_of(demand.sets, [&nodes](const Demand::Pods &set) {
+        return set.needs.requests.value(u"nvidia.com/gpu"_s) > 1000
+               && std::ranges::any_of(nodes, [&set](const Node &node) {
+                      return node.labels.value(u"cloud.google.com/gke-gpu-sharing-strategy"_s) == u"time-sharing"
+                             && fitOn(node, set.needs).servesNow();
+                  });
+    });
+}
+
 QString doubtAbout(const Demand &demand, const ClusterSnapshot &situation)
 {
     if (!demand.unmodelled.isEmpty())
         return Tr::tr("But %1 may keep it off, which gpuperch does not judge.").arg(demand.unmodelled);
+    if (asksTooMuchOfASharedGpu(demand, *situation.fleet.nodes))
+        return Tr::tr("But a node with time-shared GPUs refuses a container that asks for more than one.");
     for (const QString &name : demand.claims) {
         const ClaimFacts *claim = situation.facts.claim(name);
         const bool isFromOneNode =
@@ -219,13 +259,13 @@ QString Forecast::title() const
         .at(kind);
 }
 
-Forecast forecastOf(const Demand &demand, const ClusterSnapshot &situation)
+Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation)
 {
+    const Demand demand = inTermsOf(situation.fleet, planned);
     const std::optional<QList<Node>> &nodes = situation.fleet.nodes;
     for (const Demand::Pods &set : nodes ? demand.sets : QList<Demand::Pods>()) {
         if (std::ranges::none_of(*nodes, [&set](const Node &node) { return fitOn(node, set.needs).couldServe(); }))
-            return {Forecast::FitsNoNode, Tr::tr("%1 You can still submit it, in case the cluster adds a node.")
-                                              .arg(explainPlacement(set.needs, *nodes).value_or(Progress()).message)};
+            return withoutNode(set.needs, situation);
     }
     for (const auto rule : {byKueue, byQuota}) {
         if (const std::optional<Forecast> forecast = rule(demand, situation.queues))
@@ -237,6 +277,8 @@ Forecast forecastOf(const Demand &demand, const ClusterSnapshot &situation)
         return {Forecast::CannotTell, Tr::tr("You may not see what is free on the nodes.")};
 
     Forecast forecast = byPlacing(demand, situation);
+    if (forecast.kind == Forecast::Waits && !situation.facts.autoscaler.isEmpty())
+        forecast.message += u' ' + Tr::tr("Or %1 may add a node for it.").arg(situation.facts.autoscaler);
     if (const QString doubt = doubtAbout(demand, situation); forecast.kind == Forecast::StartsNow && !doubt.isEmpty())
         forecast = {Forecast::CannotTell, forecast.message + u' ' + doubt, forecast.nodes};
     return forecast;

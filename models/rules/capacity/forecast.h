@@ -48,6 +48,6 @@ struct Forecast
 };
 
 /// Predicts what would become of the job if it were submitted now. It has no side effects.
-[[nodiscard]] Forecast forecastOf(const Demand &demand, const ClusterSnapshot &situation);
+[[nodiscard]] Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation);
 
 } // namespace gpuperch

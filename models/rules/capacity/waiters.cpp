@@ -90,6 +90,18 @@ void addRefusedJobs(QList<Queue> &queues, const QHash<QString, JobPtr> &jobs)
     }
 }
 
+// A PodGroup reads as waiting also while its job is suspended or has failed, and need not say what the job asks for.
+void keepWaitingJobs(Queue &queue, const QHash<QString, JobPtr> &jobs)
+{
+    queue.waiting.removeIf([&jobs](const Waiter &waiter) {
+        return jobs.contains(waiter.id) && jobs[waiter.id]->progress.state >= JobState::Suspended;
+    });
+    for (Waiter &waiter : queue.waiting)
+        waiter.gpus = jobs.contains(waiter.id) ? jobs[waiter.id]->gpus : waiter.gpus;
+    if (queue.pending)
+        queue.pending = static_cast<int>(queue.waiting.size());
+}
+
 } // namespace
 
 QueueView withWaiters(QueueView view, const FleetView &fleet, const QHash<QString, JobPtr> &jobs,
@@ -106,6 +118,8 @@ QueueView withWaiters(QueueView view, const FleetView &fleet, const QHash<QStrin
     for (Queue &queue : view.queues) {
         if (queue.kind == Queue::Quota && (fleet.seesAllLoads || queue.nameSpace == nameSpace))
             queue.pending = static_cast<int>(queue.waiting.size());
+        if (queue.kind == Queue::Volcano)
+            keepWaitingJobs(queue, jobs);
         if (queue.kind != Queue::Kai)
             continue;
         for (const Waiter &pod : std::as_const(queue.waiting))
@@ -140,8 +154,8 @@ QList<QueuedJob> everyoneWaitingIn(const QueueView &view)
 {
     QList<QueuedJob> all;
     QHash<QString, qsizetype> places;
-    for (const Queue::Kind kind :
-         {Queue::Scheduler, Queue::Kai, Queue::Capacity, Queue::KueueCluster, Queue::KueueLocal, Queue::Quota}) {
+    for (const Queue::Kind kind : {Queue::Volcano, Queue::Scheduler, Queue::Kai, Queue::Capacity, Queue::KueueCluster,
+                                   Queue::KueueLocal, Queue::Quota}) {
         for (const Queue &queue : view.queues) {
             if (queue.kind != kind)
                 continue;

@@ -19,9 +19,15 @@ namespace gpuperch {
     return {u"USER"_s, u"user"_s};
 }
 
+/// Such a user's home would be "/", where libraries cannot keep their caches.
+[[nodiscard]] inline Variable homeOfAnyUser()
+{
+    return {u"HOME"_s, u"/tmp"_s};
+}
+
 [[nodiscard]] inline bool isDefaultVariable(const Variable &variable)
 {
-    return variable == unbufferedPython() || variable == nameOfAnyUser();
+    return variable == unbufferedPython() || variable == nameOfAnyUser() || variable == homeOfAnyUser();
 }
 
 } // namespace gpuperch

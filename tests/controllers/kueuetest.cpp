@@ -1,4 +1,6 @@
 #include "base/json.h"
+#include "tests/controllers/stages.h"
+#include "tests/support/await.h"
 #include "tests/support/queueprobe.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
@@ -15,7 +17,7 @@ public:
     KueueSetUp(const TestNamespace &space, int gpus) : m_space(space)
     {
         const QString objects =
-            "---\n{KUEUE ResourceFlavor, metadata: {name: %1}}\n"
+            "---\n{KUEUE ResourceFlavor, metadata: {name: %1}, spec: {nodeLabels: {kubernetes.io/os: linux}}}\n"
             "---\n{KUEUE WorkloadPriorityClass, metadata: {name: %1}, value: 100}\n"
             "---\n{KUEUE ClusterQueue, metadata: {name: %1}, spec: {namespaceSelector: {}, resourceGroups: "
             "[{coveredResources: [cpu, memory, nvidia.com/gpu], flavors: [{name: %1, resources: [{name: cpu, "
@@ -24,6 +26,13 @@ public:
         space.kubectl(
             "create -f -",
             objects.arg(space.name()).arg(gpus).replace("KUEUE", "apiVersion: kueue.x-k8s.io/v1beta2, kind:").toUtf8());
+    }
+    void addDefaultQueue() const
+    {
+        m_space.kubectl("create -f -", "---\n{apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: "
+                                       "default}, spec: {clusterQueue: "
+                                           + m_space.name().toUtf8() + "}}");
+        m_space.kubectl("wait --for condition=Active localqueue/default");
     }
     ~KueueSetUp()
     {
@@ -44,7 +53,7 @@ Outcome submitToKueue(const QString &name, int gpus)
 
 #define VERIFY_COMES_TO(job, field, value) QCOMPARE(describeWhen(job, field, value)[field], value)
 
-/// Needs the real controller, which tests/kueue/run starts.
+/// Needs the real controller, which tests/controllers/run starts.
 class KueueTest : public QObject
 {
     Q_OBJECT
@@ -97,6 +106,62 @@ private slots:
             VERIFY_COMES_TO(job, "state", "Running");
         }
         QCOMPARE(valueAt(listed("jobs", "behind-team-a"), "state"), "Running");
+    }
+
+    void aCopyOfAnAdmittedJobStartsAndIsTiedToNoFlavor()
+    {
+        TestNamespace space;
+        const KueueSetUp kueue(space, 2);
+        space.becomeUserWith(documentedRules());
+        for (const auto &[kind, flags] :
+             {std::pair<QString, QString>{"Job", "-g 2"}, {"PyTorchJob", "-g 1 --workers 2"}}) {
+            VERIFY_STATUS(runGpuperch("submit first --queue team-a " + flags + sleeper), 0);
+            VERIFY_ROW("first", QString(kind + " Running - 2"));
+            VERIFY_CONTAINS(runGpuperch("manifest first").out, "kubernetes.io/os");
+            VERIFY_STATUS(runGpuperch("clone first copy"), 0);
+            VERIFY_ROW("copy", QString(kind + " Queued WaitingInQueue 2"));
+            QVERIFY(!runGpuperch("manifest copy").out.contains("kubernetes.io/os"));
+            QVERIFY(space.names("pods").filter("copy").isEmpty());
+            recordStage(space, "Kueue-" + kind);
+            VERIFY_STATUS(runGpuperch("delete first"), 0);
+            VERIFY_ROW("copy", QString(kind + " Running - 2"));
+            VERIFY_STATUS(runGpuperch("delete copy"), 0);
+        }
+    }
+
+    void aJobThatCannotBeStartedHasFailed()
+    {
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 2);
+        VERIFY_STATUS(
+            runGpuperch(QString("submit clash -g 1 --queue team-a -a kueue.x-k8s.io/workload=other") + sleeper), 0);
+        VERIFY_ROW("clash", "Job Failed PolicyRefused 1");
+        VERIFY_CONTAINS(textAt(listed("jobs", "clash"), "message"), "conflict");
+    }
+
+    void theDefaultQueueTakesJobsAndHelpersThatNameNone()
+    {
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 2);
+        kueue.addDefaultQueue();
+        VERIFY_CONTAINS(runGpuperch("doctor").out, "Jobs go to the queue default");
+        VERIFY_STATUS(
+            runGpuperch(QString("submit holder -g 2 --pvc :1Gi:/data --tensorboard") + trainer + " --steps 9999"), 0);
+        VERIFY_ROW("holder", "Job Running - 2");
+        VERIFY_CONTAINS(runGpuperch(QString("submit next -g 1 --dry-run=server") + sleeper).err,
+                        "Would wait. The queue default has too little");
+        Process board(gpuperchPath(), {"tensorboard", "holder"});
+        QVERIFY(getsCurve(QUrl(board.nextLine())));
+        VERIFY_STATUS(board.interrupt(), 130);
+        VERIFY_STATUS(runGpuperch("tensorboard holder --stop"), 0);
+        QVERIFY(eventually([&] { return space.names("pods").size() == 1; }, 300));
+
+        // It has a Secret, and so is held at first, which must not put it in the default queue.
+        VERIFY_STATUS(runGpuperch(QString("submit named --queue team-a -e API_TOKEN=hush") + sleeper), 0);
+        VERIFY_ROW("named", "Job Running - 0");
+        QCOMPARE(memberOf(valueAt(space.get("job named"), "metadata.labels"), "kueue.x-k8s.io/queue-name"), "team-a");
+        VERIFY_STATUS(runGpuperch("delete holder"), 0);
+        VERIFY_CONTAINS(runGpuperch("ls pvc/pvc-holder-0:/").out, "logs");
     }
 
     void anAdmittedJobMayStillWaitForANode()
