@@ -151,8 +151,7 @@ start_argo() {
   kube --namespace default create configmap workflow-controller-configmap >/dev/null
   kube create clusterrole argo-steps --verb create,patch --resource workflowtaskresults.argoproj.io >/dev/null
   kube create clusterrolebinding argo-steps --clusterrole argo-steps --group system:serviceaccounts >/dev/null
-  # The demo's etcd cannot stream a list, and Argo does not fall back on a plain one.
-  launch argo KUBE_FEATURE_WatchListClient=false LEADER_ELECTION_DISABLE=true DEFAULT_REQUEUE_TIME=1s "$home/workflow-controller" \
+  launch argo LEADER_ELECTION_DISABLE=true DEFAULT_REQUEUE_TIME=1s "$home/workflow-controller" \
     --executor-image gpuperch.local/argoexec:1 --executor-image-pull-policy Never --namespace default
 }
 

@@ -73,6 +73,10 @@ QList<LiveChoice> queueChoices(const QueueView &view, const JobSpec &spec)
                 && std::ranges::none_of(view.queues, isChild)))
             choices.append(choiceOf(queue.isHeld ? Tr::tr("%1 (held)").arg(queue.name) : queue.name, &Extras::queue,
                                     queue.name, spec));
+        // Kueue and KAI put a job in these unless it names another.
+        if ((queue.kind == Queue::KueueLocal && queue.nameSpace == spec.nameSpace && queue.name == u"default")
+            || queue.kind == Queue::Kai)
+            choices.first().title = Tr::tr("The cluster's default");
     }
     return choices;
 }

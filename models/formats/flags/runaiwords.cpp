@@ -300,7 +300,9 @@ Result<QStringList> submitWordsFromRunai(const QStringList &words)
 
     QStringList pools = flags->dependent.values(u"pools"_s);
     std::ranges::reverse(pools);
-    QStringList first = pools.isEmpty() ? pools : QStringList{u"--node-pools"_s, pools.join(u' ')};
+    QStringList first;
+    if (!pools.isEmpty())
+        first << u"--node-pools"_s << pools.join(u' ');
     if (kind == u"workspace")
         first << u"--interactive"_s;
     return roleWords(framework, *flags).and_then([&](const QStringList &roles) {
