@@ -108,6 +108,7 @@ Progress readPodRefusal(const QString &said)
     static const QList<MessageRule> rules{
         {uR"(failed quota: (\S+): must specify ([\w.]+))"_s, Reason::PolicyRefused, Tr::tr("The quota %1 demands that it state its %2."), {Remedy::EditResources}},
         {uR"re(violates PodSecurity "(\w+))re"_s, Reason::PolicyRefused, Tr::tr("Its pod breaks the namespace's %1 security policy.")},
+        {uR"(must be in the ranges: \[(\d+), (\d+)\])"_s, Reason::PolicyRefused, Tr::tr("Its user ID must be from %1 to %2. Leave it out, and the cluster chooses one.")},
         {uR"re(serviceaccount "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The service account %1 does not exist.")},
         {uR"((?:maximum|minimum) (\S+) usage per)"_s, Reason::PolicyRefused, Tr::tr("Its %1 is outside the namespace's limits."), {Remedy::EditResources}},
         {{}, Reason::PolicyRefused, Tr::tr("The cluster refuses to create its pod.")},
@@ -153,6 +154,7 @@ Progress readWarning(const QString &reason, const QString &said)
     static const QList<MessageRule> mountRules{
         {uR"((?:Multi-Attach|Waiting for detach).*used by pod\(s\) ([\w.-]+))"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node, by the pod %1.")},
         {u"Multi-Attach|Waiting for detach"_s, Reason::VolumeBusy, Tr::tr("A volume is in use on another node.")},
+        {u"failed to find the sidecar container"_s, Reason::VolumeMissing, Tr::tr("A bucket cannot be mounted without the pod annotation gke-gcsfuse/volumes=true.")},
         {u"hostPath type check failed: (.+) is not a directory"_s, Reason::VolumeMissing, Tr::tr("The folder %1 does not exist on the node."), {Remedy::EditVolumes}},
         {{}, Reason::VolumeMissing, Tr::tr("A volume cannot be mounted."), {Remedy::EditVolumes}},
     };

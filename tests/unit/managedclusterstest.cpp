@@ -207,6 +207,11 @@ private slots:
                              "Waiting for detach for volume \"pv\" Volume is already used by pod(s) viewer")
                      .reason,
                  Reason::VolumeBusy);
+        VERIFY_CONTAINS(
+            readPodRefusal("runAsUser: Invalid value: 1000: must be in the ranges: [1000680000, 1000689999]").message,
+            "from 1000680000");
+        VERIFY_CONTAINS(readWarning("FailedMount", "failed to find the sidecar container in Pod spec").message,
+                        "gke-gcsfuse/volumes");
         const auto messageOf = [](const QByteArray &status) {
             return decodeOne<PodRecord>(
                        json("{'spec': {'nodeName': 'n', 'containers': [{'name': 'main', 'image': 'py'}]}, 'status': {"

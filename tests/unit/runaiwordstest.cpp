@@ -60,7 +60,7 @@ private slots:
     void refusesByNameWhatItCannotDo()
     {
         for (const auto &[line, part] : QList<std::pair<QString, QString>>{
-                 {"training mpi submit a -i py --workers 2", "MPI"},
+                 {"training mpi submit a -i py --workers 2 --slots-per-worker 4", "MPI"},
                  {"pytorch submit a -i py --workers 2 --master-command lead", "--master-command"},
                  {"training submit a --environment torch-base --compute one-gpu", "--environment"},
                  {"training pytorch logs a -f", "gpuperch logs"}}) {

@@ -237,6 +237,14 @@ Result<QStringList> gpuWords(const Translated &flags)
     return words;
 }
 
+Result<void> checkFramework(const QString &framework)
+{
+    if (framework.isEmpty() || wordsIn("pytorch tf tensorflow").contains(framework))
+        return {};
+    return badInput(Tr::tr("gpuperch builds PyTorch and TensorFlow jobs, but no %1 jobs. Import a manifest with -f.")
+                        .arg(oneLine(framework.toUpper(), 40)));
+}
+
 // Run:ai counts its workers beside the master. Under PyTorch, a master is only the worker of rank 0.
 Result<QStringList> roleWords(const QString &framework, const Translated &flags)
 {
@@ -246,10 +254,8 @@ Result<QStringList> roleWords(const QString &framework, const Translated &flags)
     if (framework.isEmpty())
         return QStringList();
     const bool isPyTorch = framework == u"pytorch";
-    if (!isPyTorch && framework != u"tf" && framework != u"tensorflow")
-        return badInput(
-            Tr::tr("gpuperch builds PyTorch and TensorFlow jobs, but no %1 jobs. Import a manifest with -f.")
-                .arg(oneLine(framework.toUpper(), 40)));
+    if (const Result<void> known = checkFramework(framework); !known)
+        return failure(known.error());
     if (!isCount(workers) || workers.toInt() > maxReplicas)
         return badInput(Tr::tr("--workers: give the number of workers beside the master, up to %1.").arg(maxReplicas));
     const bool hasMaster = flags.dependent.value(u"no-master"_s) != u"true";
@@ -291,7 +297,8 @@ Result<QStringList> submitWordsFromRunai(const QStringList &words)
     }
 
     const qsizetype separator = std::ranges::find(rest, u"--"_s) - rest.begin();
-    const Result<Translated> flags = translateFlags(rest.first(separator));
+    const Result<Translated> flags =
+        checkFramework(framework).and_then([&] { return translateFlags(rest.first(separator)); });
     if (!flags)
         return failure(flags.error());
     framework = flags->dependent.value(u"framework"_s, framework).toLower();
