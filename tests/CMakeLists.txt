@@ -179,3 +179,5 @@ set_tests_properties(gui/board PROPERTIES RUN_SERIAL ON)
 
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)
+set_tests_properties(cluster/clone cluster/import cluster/interruption cluster/lockeddown cluster/stopping gui/jobpane gui/pages
+    gui/sameobjects PROPERTIES COST 50)

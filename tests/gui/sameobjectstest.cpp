@@ -55,6 +55,17 @@ void prepare(const TestNamespace &space, const QStringList &claims = {"datasets"
     }
 }
 
+// A TensorBoard must not be a claim's first user.
+void prepareUsedClaim(const TestNamespace &space)
+{
+    prepare(space, {"ada-digits-events"});
+    VERIFY_STATUS(
+        runGpuperch(QString("submit writer --pvc ada-digits-events:/events") + shellScript + "'mkdir /events/run-12'"),
+        0);
+    VERIFY_STATUS(runGpuperch("wait writer"), 0);
+    space.kubectl("delete job writer --cascade foreground");
+}
+
 } // namespace
 
 class SameObjectsTest : public QObject
@@ -146,7 +157,7 @@ private slots:
         QString fromWindow;
         {
             const TestNamespace space;
-            prepare(space, {"ada-digits-events"});
+            prepareUsedClaim(space);
             Desktop::forgetSettings();
             const Desktop desktop;
             dropFile(desktop.window(), local);
@@ -156,7 +167,7 @@ private slots:
             fromWindow = whenMade(space);
         }
         const TestNamespace space;
-        prepare(space, {"ada-digits-events"});
+        prepareUsedClaim(space);
         const Process command(gpuperchPath(), {"tensorboard", "-f", file});
         VERIFY_CONTAINS(fromWindow, "run-12");
         QCOMPARE(fromWindow.split('\n'), whenMade(space).split('\n'));

@@ -36,7 +36,7 @@ Translation renamed(const char *flag)
     return [flag](const QString &value) { return QStringList{QString::fromLatin1(flag), value}; };
 }
 
-Translation refused(const QString &reason)
+Translation refusedBecause(const QString &reason)
 {
     return [reason](const QString &) { return badInput(reason); };
 }
@@ -147,13 +147,13 @@ const QHash<QString, Translation> &translations()
         {"git-sync", withOptions("name= repository= path= secret= rev=", checkout, "--git-sync", "source=")},
         {"s3", withOptions("name= bucket= path= accesskey= url=", bucket, "--s3", "target=")},
         {"port", withOptions("service-type= container= external=", port, "--port")},
-        {"template compute datasource datavolume", refused(Tr::tr("It names an asset that only Run:ai holds. Give the asset's values as flags."))},
+        {"template compute datasource datavolume", refusedBecause(Tr::tr("It names an asset that only Run:ai holds. Give the asset's values as flags."))},
         {"master-command master-args master-environment master-environment-variable master-gpu-devices-request master-no-pvcs",
-         refused(Tr::tr("All pods get the same command and resources here. Let the program act on RANK, or import a manifest with -f."))},
+         refusedBecause(Tr::tr("All pods get the same command and resources here. Let the program act on RANK, or import a manifest with -f."))},
         {"min-replicas max-replicas slots-per-worker clean-pod-policy env-pod-field-ref empty-dir-volume restart-policy termination-grace-period seccomp-profile exclude-node",
-         refused(Tr::tr("gpuperch has no flag for this. Leave it out, or import a manifest with -f."))},
-        {"gpu-portion-limit gpu-memory-portion-limit gpu-memory-limit", refused(Tr::tr("This needs Run:ai's own workload kinds. Leave it out."))},
-        {"external-url", refused(Tr::tr("This needs Run:ai's login. Use --port, and open the job with “gpuperch connect”."))},
+         refusedBecause(Tr::tr("gpuperch has no flag for this. Leave it out, or import a manifest with -f."))},
+        {"gpu-portion-limit gpu-memory-portion-limit gpu-memory-limit", refusedBecause(Tr::tr("This needs Run:ai's own workload kinds. Leave it out."))},
+        {"external-url", refusedBecause(Tr::tr("This needs Run:ai's login. Use --port, and open the job with “gpuperch connect”."))},
     };
     // clang-format on
     static const QHash<QString, Translation> byName = [] {
