@@ -121,7 +121,8 @@ QString JobSortFilter::cellText(const Job &job, Column column)
     case Message:
         return job.progress.message;
     case Gpus:
-        return job.gpusText();
+        // The column is narrow, so the unit of a job's parts goes below their number.
+        return job.gpus == 0 && job.gpuParts.size() == 1 ? QString::number(job.gpuParts.first()) : job.gpusText();
     case Loss: // The view paints it, for the rows on screen.
         return {};
     case Image:

@@ -95,6 +95,25 @@ private slots:
         take(dialogOf(window), "wizard-code");
     }
 
+    void addOns()
+    {
+        const TestNamespace space;
+        const TestKinds kinds(space, {"NodePool karpenter.sh/v1", "PyTorchJob kubeflow.org/v1"});
+        space.kubectl("create deployment chat-server --image gpuperch.local/busybox:1 --replicas 2");
+        space.kubectl("set resources deployment chat-server --limits nvidia.com/gpu=1");
+        VERIFY_STATUS(runGpuperch(QString("submit sliced --mig-profile 1g.10gb --parallelism 3") + sleeper), 0);
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        QVERIFY(desktop.waitForState("chat-server", "Running"));
+        desktop.select("sliced");
+        take(window, "holders");
+        click(window, "New Job");
+        QWidget *wizard = dialogOf(window);
+        click(wizard, "GPUs and memory");
+        take(wizard, "wizard-memory");
+    }
+
     void demo()
     {
         VERIFY_STATUS(clusterCommand({"seed"}), 0);

@@ -96,6 +96,7 @@ private slots:
         const Desktop desktop;
         QWidget *check = checkFromTheMenu(desktop);
         VERIFY_SHOWS(check, "Failed\nThere is no kubeconfig");
+        VERIFY_SHOWS(check, "Features\nSkipped");
 
         writeFile(path, sound);
         VERIFY_SHOWS(check, "No check failed");

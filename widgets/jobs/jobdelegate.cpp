@@ -104,7 +104,8 @@ CellDelegate::Look JobDelegate::lookOf(const QModelIndex &index) const
     case JobTableModel::Image: // Images share their registry and differ at the end.
         return {.isSecondary = true, .elision = Qt::ElideLeft};
     case JobTableModel::Gpus:
-        return {.isSecondary = hasEnded(job.progress.state)};
+        return {.isSecondary = hasEnded(job.progress.state),
+                .footnote = job.gpus == 0 && job.gpuParts.size() == 1 ? job.gpusText().section(u' ', -1) : QString()};
     default:
         return {};
     }

@@ -222,7 +222,7 @@ void JobTable::fitColumns()
     setColumnHidden(JobTableModel::Image, width() < widthForImage);
     setColumnHidden(JobTableModel::Node, width() < widthForNode + (isColumnHidden(JobTableModel::Namespace) ? 0 : 100));
     // In the order of JobTableModel::Column.
-    shareWidth(this, {{150, 5}, {100, 1}, {100, 0}, {110, 12}, {60, 0}, {145, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}});
+    shareWidth(this, {{150, 5}, {100, 1}, {100, 0}, {110, 12}, {72, 0}, {145, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}});
 }
 
 } // namespace gpuperch

@@ -21,7 +21,7 @@ SetupCheckDialog::SetupCheckDialog(Workspace &workspace, QWidget *parent)
     grid->setHorizontalSpacing(14);
     grid->setVerticalSpacing(14);
     for (const QString &title : {Tr::tr("Kubeconfig"), Tr::tr("Route"), Tr::tr("Login"), Tr::tr("Rights"),
-                                 Tr::tr("GPUs"), Tr::tr("Forwarding")}) {
+                                 Tr::tr("GPUs"), Tr::tr("Forwarding"), Tr::tr("Features")}) {
         const int index = static_cast<int>(m_lines.size());
         const Line &line = m_lines.emplace_back(
             Line{title, new StatusDot, makeLabel(), makeParagraph(), makeParagraph({}, role::muted)});
