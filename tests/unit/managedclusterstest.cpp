@@ -1,11 +1,13 @@
 #include "k8s/capacity/devicepools.h"
 #include "k8s/manifests/facts.h"
+#include "k8s/manifests/manifestimport.h"
 #include "k8s/objects/messagerules.h"
 #include "k8s/objects/records.h"
 #include "k8s/planning/planner.h"
 #include "k8s/submit/jobspecfetch.h"
 #include "models/formats/flags/submitflags.h"
 #include "models/rules/capacity/accounts.h"
+#include "models/rules/capacity/forecast.h"
 #include "tests/support/suite.h"
 
 using namespace gpuperch;
@@ -232,6 +234,68 @@ private slots:
         VERIFY_CONTAINS(messageOf("'phase': 'Failed', 'conditions': [{'type': 'DisruptionTarget', 'status': 'True', "
                                   "'message': 'PodGC: node no longer exists'}]"),
                         "node was lost");
+    }
+
+    void anOperatorsOwnWordsAreGiven()
+    {
+        const auto messageOf = [](const QByteArray &job) {
+            return decodeOne<JobRecord>(json(job)).row.progress.message;
+        };
+        QCOMPARE(
+            messageOf("{'apiVersion': 'kubeflow.org/v1', 'kind': 'TFJob', 'status': {'conditions': [{'type': 'Failed', "
+                      "'status': 'True', 'message': '1 Worker replica(s) failed.'}]}}"),
+            "Its operator says: 1 Worker replica(s) failed.");
+        VERIFY_CONTAINS(messageOf("{'apiVersion': 'batch.volcano.sh/v1alpha1', 'kind': 'Job', 'spec': {'maxRetry': 2}, "
+                                  "'status': {'retryCount': 2, 'state': {'phase': 'Failed'}}}"),
+                        "restarting it 2 times");
+        QCOMPARE(readWarning("PodGroupPending", "PodGroup team:a unschedule").state, JobState::Queued);
+        QCOMPARE(readWarning("MPIJobFailedValidation", "no launcher").reason, Reason::PolicyRefused);
+    }
+
+    void aPodSaysWhichContainerAndRoleItIs()
+    {
+        const auto pod = decodeOne<PodRecord>(
+            json("{'metadata': {'labels': {'training.kubeflow.org/job-role': 'launcher'}, 'annotations': "
+                 "{'kubectl.kubernetes.io/default-container': 'second'}}, 'spec': {'containers': [{'name': 'main'}, "
+                 "{'name': 'second'}]}, "
+                 "'status': {'phase': 'Failed', 'containerStatuses': [{'name': 'second', 'state': {'terminated': "
+                 "{'exitCode': 137, "
+                 "'reason': 'ContainerStatusUnknown'}}}]}}"));
+        QCOMPARE(pod.title, "launcher");
+        QCOMPARE(pod.containers.first().name, "second");
+        VERIFY_CONTAINS(pod.progress.message, "lost the container");
+    }
+
+    void aTimeSharedGpuServesOneShareToAContainer()
+    {
+        const Amounts size{{"nvidia.com/gpu", 4000}};
+        const FleetView fleet{
+            QList<Node>{{"n", {{"cloud.google.com/gke-gpu-sharing-strategy", "time-sharing"}}, {}, size, Amounts()}},
+            {},
+            {},
+            true};
+        const auto kindFor = [&fleet](qint64 gpus) {
+            return forecastOf({.sets = {{PodNeeds{{{"nvidia.com/gpu", gpus * 1000}}}}}},
+                              {fleet, {.knowsQuotas = true}, {}, {}})
+                .kind;
+        };
+        QCOMPARE(kindFor(1), Forecast::StartsNow);
+        QCOMPARE(kindFor(2), Forecast::CannotTell);
+    }
+
+    void aJobForArmIsWarnedOfTheViewersImage()
+    {
+        const JobSpec spec =
+            specFromText("run -n team -i python -v /mnt:/data --tensorboard --node-selector kubernetes.io/arch=arm64")
+                .value();
+        VERIFY_CONTAINS(planJob(spec, {.consulted = true}).problems.value(0).message, "arm64");
+    }
+
+    void aClusterQueueGainsNoNamespace()
+    {
+        const Plan plan = planManifest("apiVersion: kueue.x-k8s.io/v1beta2\nkind: ClusterQueue\nmetadata: {name: all}",
+                                       "team", false, {});
+        QCOMPARE(valueAt(parseJson(plan.previewJson.toUtf8()), "items.0.metadata"), (Json{{"name", "all"}}));
     }
 
     void aRunaiJobSaysWhoMaySuspendIt()
