@@ -12,13 +12,12 @@ namespace gpuperch::k8s {
 
 namespace {
 
-constexpr Resource accessReviews{"SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews"};
 constexpr Resource rulesReviews{"SelfSubjectRulesReview", "authorization.k8s.io/v1", "selfsubjectrulesreviews"};
 constexpr qsizetype reviewsAtOnce = 8;
 
 Json reviewOf(const AccessQuestion &question)
 {
-    Json review = accessReviews.object({});
+    Json review = resource::accessReviews.object({});
     setAt(review, "spec.resourceAttributes",
           compact({{"verb", question.need.verb},
                    {"group", question.need.group},
@@ -69,7 +68,7 @@ void findDenied(ApiReader &reader, const QList<AccessQuestion> &questions, QObje
     if (round.isEmpty())
         QMetaObject::invokeMethod(owner, goOn, Qt::QueuedConnection);
     for (qsizetype index = 0; index < round.size(); ++index) {
-        reader.review(accessReviews, reviewOf(round[index]), owner, [=](const Result<Reply> &reply) {
+        reader.review(resource::accessReviews, reviewOf(round[index]), owner, [=](const Result<Reply> &reply) {
             replies->emplace(index, reply);
             if (std::ssize(*replies) == round.size())
                 goOn();

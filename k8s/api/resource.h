@@ -30,6 +30,8 @@ inline constexpr Resource configMaps{"ConfigMap", "v1", "configmaps"};
 inline constexpr Resource namespaces{"Namespace", "v1", "namespaces"};
 inline constexpr Resource storageClasses{"StorageClass", "storage.k8s.io/v1", "storageclasses"};
 inline constexpr Resource selfReviews{"SelfSubjectReview", "authentication.k8s.io/v1", "selfsubjectreviews"};
+inline constexpr Resource accessReviews{"SelfSubjectAccessReview", "authorization.k8s.io/v1",
+                                        "selfsubjectaccessreviews"};
 inline constexpr Resource secrets{"Secret", "v1", "secrets"};
 inline constexpr Resource services{"Service", "v1", "services"};
 inline constexpr Resource ingresses{"Ingress", "networking.k8s.io/v1", "ingresses"};

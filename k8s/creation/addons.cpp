@@ -26,7 +26,6 @@ void tryPod(Gathering &gathering, bool hasGpu, bool isRestricted)
 
 void askAboutPodGroups(Gathering &gathering, QLatin1StringView group)
 {
-    constexpr Resource reviews{"SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews"};
     Json question = Json::object();
     setAt(question, "spec.resourceAttributes",
           {{"namespace", gathering.nameSpace}, {"verb", "create"}, {"group", group}, {"resource", "podgroups"}});
@@ -35,7 +34,7 @@ void askAboutPodGroups(Gathering &gathering, QLatin1StringView group)
             into.kube.podGroupApis.append(group);
     };
     if (gathering.kube.apiVersions.contains(group))
-        gathering.reader.review(reviews, question, gathering.owner, gathering.whenReadable(take, true));
+        gathering.reader.review(resource::accessReviews, question, gathering.owner, gathering.whenReadable(take, true));
 }
 
 bool offersPlainGpus(const Json &node)

@@ -101,6 +101,14 @@ void JobIndex::touch(const QString &uid)
     schedulePublishing();
 }
 
+std::function<void()> JobIndex::touching(const QSet<QString> &rows)
+{
+    return [this, &rows] {
+        m_touched.unite(rows);
+        schedulePublishing();
+    };
+}
+
 void JobIndex::schedulePublishing()
 {
     if (!m_publishing.isActive())
@@ -227,22 +235,14 @@ DiagnosisSources JobIndex::cluesFor(const QString &row)
 {
     const auto fleet = [this, row]() -> const FleetView & {
         m_fleetReaders.insert(row);
-        if (!m_fleet) {
-            m_fleet.emplace(m_cache, m_scope.nameSpace, [this] {
-                m_touched.unite(m_fleetReaders);
-                schedulePublishing();
-            });
-        }
+        if (!m_fleet)
+            m_fleet.emplace(m_cache, m_scope.nameSpace, touching(m_fleetReaders));
         return m_fleet->view();
     };
     const auto devices = [this, row]() -> const DeviceClaims & {
         m_deviceReaders.insert(row);
-        if (!m_devices) {
-            m_devices.emplace(m_cache, m_scope.nameSpace, [this] {
-                m_touched.unite(m_deviceReaders);
-                schedulePublishing();
-            });
-        }
+        if (!m_devices)
+            m_devices.emplace(m_cache, m_scope.nameSpace, touching(m_deviceReaders));
         return m_devices->claims();
     };
     return {std::bind_front(&WorkloadSet::eventsAbout, &m_set), fleet, std::bind_front(&FailureLogs::of, &*m_logs),
@@ -270,12 +270,8 @@ Job JobIndex::withPlaceInQueue(Job row)
     if (row.progress.reason != Reason::WaitingInQueue)
         return row;
     m_queuedRows.insert(row.id);
-    if (!m_kueue) {
-        m_kueue.emplace(m_cache, m_scope.nameSpace, [this] {
-            m_touched.unite(m_queuedRows);
-            schedulePublishing();
-        });
-    }
+    if (!m_kueue)
+        m_kueue.emplace(m_cache, m_scope.nameSpace, touching(m_queuedRows));
     row.progress = m_kueue->progressOf(row.id, row.progress);
     return row;
 }

@@ -25,6 +25,8 @@ private:
     void discover();
     void noteOwner(const WorkloadKind &kind);
     void touch(const QString &uid);
+    /// Returns a function that touches whichever rows are in `rows`, a member, when it is called.
+    [[nodiscard]] std::function<void()> touching(const QSet<QString> &rows);
     void schedulePublishing();
     void publish();
     [[nodiscard]] std::optional<Job> rowOf(const JobRecord &job);

@@ -89,8 +89,7 @@ void wireGang(Json &workload, const JobSpec &spec, const ClusterFacts &facts)
     const bool usesGpus = std::ranges::any_of(spec.roles, [&spec](const Role &role) {
         return spec.forRole(role).gpuCount() > 0 || spec.forRole(role).gpuFraction() > 0;
     });
-    if (size < 2 || !usesGpus || labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch"
-        || !isInGang(labelOf(workload, label::role)))
+    if (size < 2 || !usesGpus || !isMadeByGpuperch(workload) || !isInGang(labelOf(workload, label::role)))
         return;
     // KAI groups pods by their top owner, and knows the size of an operator's job itself. But it would let a parameter
     // server's pod make up the number.
@@ -122,7 +121,7 @@ void wireGang(Json &workload, const JobSpec &spec, const ClusterFacts &facts)
 
 void unwireGang(Json &workload)
 {
-    if (labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch")
+    if (!isMadeByGpuperch(workload))
         return;
     const auto take = [](Json &object, const char *section, QLatin1StringView key) {
         return hasMember(memberOf(objectAt(object, "metadata"), section), key)

@@ -187,7 +187,7 @@ JobSpec Original::spec() const
                  .name = nameIn(job),
                  .nameSpace = textAt(job, "metadata.namespace")};
     readPodTemplate(mainTemplateOf(job), spec);
-    if (labelOf(job, "app.kubernetes.io/managed-by"_L1) == u"gpuperch")
+    if (isMadeByGpuperch(job))
         spec.environment.removeIf(isDefaultVariable);
     if (const char *path = runPolicyPathOf(job)) {
         const Json policy = objectAt(job, path);

@@ -35,8 +35,7 @@ void relayStopSignal(bool isRun, Json &pod)
 void addSafeguards(Json &workload, const JobSpec &spec)
 {
     editTemplates(workload, std::bind_front(relayStopSignal, spec.isRun()));
-    if (servedKindOf(workload).kind != &jobKind()
-        || labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch")
+    if (servedKindOf(workload).kind != &jobKind() || !isMadeByGpuperch(workload))
         return;
     if (spec.type == JobType::Training && valueAt(workload, "spec.podFailurePolicy").is_object())
         mergeAt(workload, "spec", failurePolicyOf(spec));

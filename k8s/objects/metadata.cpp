@@ -32,6 +32,11 @@ Json ourMetadata(const QString &nameSpace, const QString &name)
             {u"annotations"_s, Json{{annotation::format, annotation::currentFormat}}}};
 }
 
+bool isMadeByGpuperch(const Json &object)
+{
+    return labelOf(object, "app.kubernetes.io/managed-by"_L1) == u"gpuperch";
+}
+
 Json dependentMetadata(const Json &owner, const QString &name)
 {
     Json metadata = ourMetadata(textAt(owner, "metadata.namespace"), name);

@@ -13,6 +13,8 @@ namespace gpuperch::k8s {
 [[nodiscard]] QString labelOf(const Json &object, QLatin1StringView key);
 /// Returns the metadata that every object of gpuperch's starts from.
 [[nodiscard]] Json ourMetadata(const QString &nameSpace, const QString &name);
+/// Returns whether the object has the label that ourMetadata() gives.
+[[nodiscard]] bool isMadeByGpuperch(const Json &object);
 /// Returns ourMetadata() for an object that is deleted with `owner`. An owner that is only planned has no uid yet, so
 /// the owner reference is then left out.
 [[nodiscard]] Json dependentMetadata(const Json &owner, const QString &name);

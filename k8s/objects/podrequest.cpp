@@ -77,10 +77,7 @@ Amounts requestsOf(const JsonView &podSpec)
 
 double gpusIn(const Amounts &amounts)
 {
-    double gpus = 0;
-    for (const auto [resource, amount] : amounts.asKeyValueRange())
-        gpus += isGpuResource(resource) ? Quantity{amount}.toDouble() : 0;
-    return gpus;
+    return gpuRequestIn(amounts).gpus;
 }
 
 double gpusOf(const JsonView &podSpec)

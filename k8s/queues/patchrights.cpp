@@ -14,15 +14,14 @@ bool PatchRights::allows(const QString &resource, const QString &nameSpace, cons
     m_answers.insert(question, false);
     ++m_unanswered;
 
-    constexpr Resource reviews{"SelfSubjectAccessReview", "authorization.k8s.io/v1", "selfsubjectaccessreviews"};
-    Json review = reviews.object({});
+    Json review = resource::accessReviews.object({});
     setAt(review, "spec.resourceAttributes",
           compact({{"verb", u"patch"_s},
                    {"group", resource.section(u'/', 0, 0)},
                    {"resource", resource.section(u'/', 1)},
                    {"namespace", nameSpace},
                    {"name", name}}));
-    m_reader.review(reviews, review, &m_requests, [this, question](const Result<Reply> &reply) {
+    m_reader.review(resource::accessReviews, review, &m_requests, [this, question](const Result<Reply> &reply) {
         m_answers.insert(question, !reply || asBool(valueAt(reply->json(), "status.allowed")));
         --m_unanswered;
         m_onAnswer();

@@ -130,8 +130,7 @@ QList<Json> claimsMadeFor(const Json &workload, const Json &list)
     };
     QList<Json> claims;
     for (const Json &claim : objectsAt(list, "items")) {
-        if (!submissionOf(claim).isEmpty() && submissionOf(claim) == submissionOf(workload)
-            && labelOf(claim, "app.kubernetes.io/managed-by"_L1) == u"gpuperch")
+        if (!submissionOf(claim).isEmpty() && submissionOf(claim) == submissionOf(workload) && isMadeByGpuperch(claim))
             claims.append(resource::claims.object(
                 {{u"metadata"_s, picked(objectAt(claim, "metadata"), {"name"})},
                  {u"spec"_s, picked(objectAt(claim, "spec"), {"accessModes", "resources", "storageClassName"})}}));
@@ -203,7 +202,7 @@ void fetchJobSpec(ApiReader &reader, const JobRef &job, QObject *owner, const Ca
                               .arg(kindIn(workload), job.name)}));
             return;
         }
-        if (labelOf(workload, "app.kubernetes.io/managed-by"_L1) != u"gpuperch") {
+        if (!isMadeByGpuperch(workload)) {
             reply ? recallWithoutFlavors(reader, {workload}, owner, done) : done(failure(reply.error()));
             return;
         }
