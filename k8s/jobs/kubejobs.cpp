@@ -118,26 +118,16 @@ void KubeJobs::remove(const JobRef &job, QObject *owner, Callback<void> done)
     });
 }
 
-void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done)
+void KubeJobs::suspend(const JobRef &job, const QString &reason, QObject *owner, Callback<void> done)
 {
     withJob(job, owner, failing(done), [=, this](const Reply &reply) {
         const auto record = decodeOne<JobRecord>(reply.body);
-        const Result<Json> patch = suspensionPatch(record, isSuspended);
+        const Result<Json> patch = suspensionPatch(record, true);
         if (!patch) {
             done(failure(patch.error()));
             return;
         }
-        if (!isSuspended && record.row.progress.state == JobState::Suspended && record.usesViewer()) {
-            // Its viewer has ended meanwhile, or has its claim on a node that the job may not get again. The job
-            // runs whatever comes of that, and Connect tries again.
-            patchWithRoles(job, reply, *patch, {}, owner, [=, this](const Result<void> &resumed) {
-                resumed ? reviseViewer(m_client, {.job = record.row.ref(), .restarts = true}, owner,
-                                       [done](const Result<Reply> &) { done({}); })
-                        : done(resumed);
-            });
-            return;
-        }
-        if (!isSuspended || record.row.progress.state == JobState::Suspended) {
+        if (record.row.progress.state == JobState::Suspended) {
             patchWithRoles(job, reply, *patch, {}, owner, done);
             return;
         }
@@ -146,12 +136,35 @@ void KubeJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
                 done(failure(row.error()));
                 return;
             }
+            Json annotations = {{annotation::suspendedBecause, reason.isEmpty() ? Json() : Json(reason)}};
             // Somebody who may not read the pods writes no record, so that the time is known to be unknown.
-            Json annotations = Json::object();
             if (!row->replicas.isEmpty() || row->progress.state != JobState::Running)
                 annotations[jsonKey(annotation::gpuTime)] =
                     gpuTimeRecord(reply.json(), *row, QDateTime::currentSecsSinceEpoch());
             patchWithRoles(job, reply, *patch, annotations, owner, done);
+        });
+    });
+}
+
+void KubeJobs::resume(const JobRef &job, QObject *owner, Callback<void> done)
+{
+    withJob(job, owner, failing(done), [=, this](const Reply &reply) {
+        const auto record = decodeOne<JobRecord>(reply.body);
+        const Result<Json> patch = suspensionPatch(record, false);
+        if (!patch) {
+            done(failure(patch.error()));
+            return;
+        }
+        const bool restartsViewer = record.row.progress.state == JobState::Suspended && record.usesViewer();
+        const Json annotations = {{annotation::suspendedBecause, Json()}};
+        patchWithRoles(job, reply, *patch, annotations, owner, [=, this](const Result<void> &resumed) {
+            // Its viewer has ended meanwhile, or has its claim on a node that the job may not get again. The job
+            // runs whatever comes of that, and Connect tries again.
+            if (resumed && restartsViewer)
+                reviseViewer(m_client, {.job = record.row.ref(), .restarts = true}, owner,
+                             [done](const Result<Reply> &) { done({}); });
+            else
+                done(resumed);
         });
     });
 }

@@ -91,8 +91,9 @@ void readOutcome(const JsonView &job, const WorkloadKind &kind, Job &row)
     if (queue == label::heldQueue)
         queue.clear();
     const JsonView suspension = kind.suspendPath ? job.below(kind.suspendPath) : JsonView();
+    const JsonView whySuspended = job["metadata"]["annotations"].at(annotation::suspendedBecause);
     if (!hasEnded(row.progress.state) && (suspension.boolean() || !suspension.utf8().empty()))
-        row.progress = queue.isEmpty() ? Progress{JobState::Suspended}
+        row.progress = queue.isEmpty() ? Progress{JobState::Suspended, Reason::None, whySuspended.string()}
                                        : Progress{JobState::Queued, Reason::WaitingInQueue,
                                                   Tr::tr("Waiting in the queue %1.").arg(queue)};
     const bool isHeld =

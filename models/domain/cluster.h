@@ -13,8 +13,14 @@
 
 namespace gpuperch {
 
-class SetupChecks;
 class AccessReview;
+class ClassControl;
+class Classes;
+class NodeControl;
+class Nodes;
+class QuotaControl;
+class SetupChecks;
+class UsageHistory;
 struct FleetView;
 struct Priority;
 struct Queue;
@@ -62,8 +68,10 @@ public:
     virtual ~JobControl() = default;
     /// Removes the job with its pods and its TensorBoard, but never a volume.
     virtual void remove(const JobRef &job, QObject *owner, Callback<void> done) = 0;
-    /// Suspending deletes the job's pods, and resuming starts new ones.
-    virtual void setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done) = 0;
+    /// Deletes the job's pods. Its row gives `reason`, which may be empty, until it is resumed.
+    virtual void suspend(const JobRef &job, const QString &reason, QObject *owner, Callback<void> done) = 0;
+    /// Starts new pods for a suspended job.
+    virtual void resume(const JobRef &job, QObject *owner, Callback<void> done) = 0;
     /// Points the job's TensorBoard at another directory, giving it one if it had none. Needs a BoardControl.
     virtual void setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                            Callback<void> done) = 0;
@@ -245,9 +253,15 @@ public:
     [[nodiscard]] virtual Files *files() { return nullptr; }
     [[nodiscard]] virtual PodAccess *podAccess() { return nullptr; }
     [[nodiscard]] virtual Capacity *capacity() { return nullptr; }
+    [[nodiscard]] virtual Nodes *nodes() { return nullptr; }
+    [[nodiscard]] virtual NodeControl *nodeControl() { return nullptr; }
     [[nodiscard]] virtual Queues *queues() { return nullptr; }
     [[nodiscard]] virtual QueueControl *queueControl() { return nullptr; }
+    [[nodiscard]] virtual QuotaControl *quotaControl() { return nullptr; }
     [[nodiscard]] virtual Telemetry *telemetry() { return nullptr; }
+    [[nodiscard]] virtual UsageHistory *usageHistory() { return nullptr; }
+    [[nodiscard]] virtual Classes *classes() { return nullptr; }
+    [[nodiscard]] virtual ClassControl *classControl() { return nullptr; }
     [[nodiscard]] virtual AccessReview *accessReview() { return nullptr; }
     [[nodiscard]] virtual SetupChecks *setupChecks() { return nullptr; }
 

@@ -25,6 +25,7 @@ struct SiteDefaults
     QStringList images;
     QStringList reservedTaints;       ///< Nodes with one of these keys are not for users' jobs.
     QString prometheus;               ///< NAMESPACE/SERVICE:PORT, with any path after it.
+    QString gpuPrices;                ///< What an hour of each model of GPU costs, as the admin wrote it.
     QString newJobFlags;              ///< The wizard's starting values, as flags of `gpuperch submit`.
     QMap<QString, QString> templates; ///< Job templates by name, each as flags of `gpuperch submit`.
     QString workerWait =

@@ -148,7 +148,7 @@ private:
         if (m_request.action == Action::Delete)
             control.remove(m_job.ref(), &m_calls, done);
         else
-            control.setSuspended(m_job.ref(), true, &m_calls, done);
+            control.suspend(m_job.ref(), {}, &m_calls, done);
     }
 
     void addLastLines(Part &part, const QList<LogPiece> &pieces)
@@ -271,7 +271,7 @@ void JobController::act(const Request &request, const JobRef &job, QObject *owne
                                                            : "Resuming")
                    << job.name << "in" << job.nameSpace;
     if (request.action == Action::Resume)
-        request.cluster->control()->setSuspended(job, false, owner, done);
+        request.cluster->control()->resume(job, owner, done);
     else
         new Stopping(*this, request, job, owner, done);
 }

@@ -112,6 +112,17 @@ void YarnJobs::remove(const JobRef &job, QObject *owner, Callback<void> done)
     });
 }
 
+// A service has no place for a reason.
+void YarnJobs::suspend(const JobRef &job, const QString &, QObject *owner, Callback<void> done)
+{
+    setSuspended(job, true, owner, std::move(done));
+}
+
+void YarnJobs::resume(const JobRef &job, QObject *owner, Callback<void> done)
+{
+    setSuspended(job, false, owner, std::move(done));
+}
+
 void YarnJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done)
 {
     findApplication(m_client, job, Depth::Running, owner, [=, this](const Result<Application> &found) {

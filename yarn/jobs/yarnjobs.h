@@ -20,11 +20,13 @@ public:
     void diagnose(const JobRef &job, QObject *owner, Callback<Job> done) override;
     void watchEvents(const JobRef &job, QObject *owner, std::function<void(const Listing<JobEvent> &)> show) override;
     void remove(const JobRef &job, QObject *owner, Callback<void> done) override;
-    void setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done) override;
+    void suspend(const JobRef &job, const QString &reason, QObject *owner, Callback<void> done) override;
+    void resume(const JobRef &job, QObject *owner, Callback<void> done) override;
     void setLogDir(const JobRef &job, const QString &logDir, const BucketAccess &bucket, QObject *owner,
                    Callback<void> done) override;
 
 private:
+    void setSuspended(const JobRef &job, bool isSuspended, QObject *owner, Callback<void> done);
     [[nodiscard]] Callback<Json> afterChanging(const Application &application, const Callback<void> &done);
 
     RestClient &m_client;
