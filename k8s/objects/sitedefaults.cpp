@@ -6,11 +6,9 @@ namespace gpuperch::k8s {
 
 namespace {
 
-SiteDefaults siteDefaultsFrom(const Json &configMap)
+SiteDefaults siteDefaultsFrom(const Json &data)
 {
-    const auto text = [&configMap](QLatin1StringView key) {
-        return asText(memberOf(valueAt(configMap, "data"), key)).trimmed();
-    };
+    const auto text = [&data](QAnyStringView key) { return asText(memberOf(data, key)).trimmed(); };
     SiteDefaults site{.notice = text("notice"_L1),
                       .images = text("images"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
                       .reservedTaints = text("reservedTaints"_L1).simplified().split(u' ', Qt::SkipEmptyParts),
@@ -27,10 +25,9 @@ SiteDefaults siteDefaultsFrom(const Json &configMap)
                                      {"gitImage"_L1, &site.gitImage},
                                      {"bucketImage"_L1, &site.bucketImage}})
         *value = text(key).isEmpty() ? *value : text(key);
-    const Json data = objectAt(configMap, "data");
     for (const QString &key : keysOf(data)) {
-        if (key.startsWith("template."_L1))
-            site.templates.insert(key.section(u'.', 1), asText(memberOf(data, key)).trimmed());
+        if (key.startsWith("template."_L1) && !text(key).isEmpty())
+            site.templates.insert(key.section(u'.', 1), text(key));
     }
     return site;
 }
@@ -44,17 +41,19 @@ bool isForbiddenOrNotFound(const Error &error)
 
 void fetchSiteDefaults(ApiReader &reader, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done)
 {
-    const QString fallback = u"kube-public"_s;
-    const QString place = nameSpace.isEmpty() ? fallback : nameSpace;
-    reader.get(resource::configMaps.path(place, u"gpuperch"_s), owner, [=, &reader](const Result<Reply> &reply) {
-        if (reply)
-            done(siteDefaultsFrom(reply->json()));
-        else if (!isForbiddenOrNotFound(reply.error()))
-            done(failure(reply.error()));
-        else if (place == fallback)
-            done(SiteDefaults());
-        else
-            fetchSiteDefaults(reader, fallback, owner, done);
+    QStringList paths{resource::configMaps.path(u"kube-public"_s, u"gpuperch"_s)};
+    if (!nameSpace.isEmpty())
+        paths.append(resource::configMaps.path(nameSpace, u"gpuperch"_s));
+    reader.getAll(paths, owner, [done](const QList<Result<Reply>> &replies) {
+        Json data = Json::object();
+        for (const Result<Reply> &reply : replies) {
+            if (!reply && !isForbiddenOrNotFound(reply.error())) {
+                done(failure(reply.error()));
+                return;
+            }
+            overlay(data, objectAt(objectIn(reply), "data"));
+        }
+        done(siteDefaultsFrom(data));
     });
 }
 

@@ -7,7 +7,8 @@ namespace gpuperch::k8s {
 
 class ApiReader;
 
-/// Reads the ConfigMap "gpuperch" of the namespace, else that of kube-public, else uses the built-in defaults.
+/// Reads the ConfigMaps "gpuperch". Each key comes from the namespace's, else from kube-public's, else from the
+/// built-in defaults.
 void fetchSiteDefaults(ApiReader &reader, const QString &nameSpace, QObject *owner, const Callback<SiteDefaults> &done);
 
 /// Returns whether a failed read still counts as an answer: the object is forbidden, or it does not exist.
