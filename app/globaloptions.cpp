@@ -12,6 +12,32 @@ namespace gpuperch {
 
 namespace {
 
+bool asksForSeveral(const QCommandLineParser &parser)
+{
+    return parser.isSet(u"contexts"_s) || parser.isSet(u"all-contexts"_s);
+}
+
+Result<QStringList> contextsFrom(const QCommandLineParser &parser)
+{
+    if (parser.isSet(u"context"_s) && asksForSeveral(parser))
+        return badInput(Tr::tr("--context chooses one cluster. Leave it out with --contexts or --all-contexts."));
+    QStringList names;
+    if (!parser.isSet(u"contexts"_s))
+        return names;
+    for (const QString &part : parser.values(u"contexts"_s).join(u',').split(u',')) {
+        const QString name = part.trimmed();
+        if (name.isEmpty())
+            return badInput(Tr::tr("--contexts has an empty name. Write it like --contexts east,west."));
+        // The name of a cluster that has several addresses has commas itself.
+        if (!names.isEmpty() && backendOf(names.last()).contextOfAddress
+            && (name.startsWith("http://"_L1) || name.startsWith("https://"_L1)))
+            names.last() += u',' + name;
+        else
+            names.append(name);
+    }
+    return names;
+}
+
 Result<QString> contextFrom(const QCommandLineParser &parser)
 {
     const auto backend = std::ranges::find_if(backends(), [&parser](const Backend &each) {
@@ -21,7 +47,7 @@ Result<QString> contextFrom(const QCommandLineParser &parser)
         return parser.value(u"context"_s);
     const QString &option = backend->addressOption;
     for (const QString &name : {u"context"_s, u"namespace"_s, u"project"_s}) {
-        if (parser.isSet(name))
+        if (parser.isSet(name) && !asksForSeveral(parser))
             return badInput(
                 Tr::tr("--%1 is for Kubernetes. Leave it out with --%2; a job's queue is --queue.").arg(name, option));
     }
@@ -37,6 +63,8 @@ void GlobalOptions::addTo(QCommandLineParser &parser)
     parser.addOptions({
         {u"kubeconfig"_s, Tr::tr("Use this file alone, instead of $KUBECONFIG or ~/.kube/config."), u"FILE"_s},
         {u"context"_s, Tr::tr("The kubeconfig's context to use."), u"NAME"_s},
+        {u"contexts"_s, Tr::tr("Several contexts at once, for list, gpus, usage and the window."), u"A,B"_s},
+        {u"all-contexts"_s, Tr::tr("The same for every context of the kubeconfig.")},
     });
     for (const Backend &backend : backends()) {
         if (backend.contextOfAddress)
@@ -66,11 +94,20 @@ Result<GlobalOptions> GlobalOptions::from(const QCommandLineParser &parser)
     if (parser.isSet(u"namespace"_s) && parser.isSet(u"project"_s))
         return badInput(Tr::tr("Give --namespace or --project, not both."));
     const Result<QString> context = contextFrom(parser);
-    if (!context)
-        return failure(context.error());
-    return GlobalOptions{parser.value(u"kubeconfig"_s), *context,
-                         parser.value(u"namespace"_s),  parser.value(u"project"_s),
-                         parser.isSet(u"read-only"_s),  parser.isSet(u"verbose"_s)};
+    Result<QStringList> contexts = contextsFrom(parser);
+    if (!context || !contexts)
+        return failure(context ? contexts.error() : context.error());
+    if (asksForSeveral(parser) && !context->isEmpty())
+        contexts->append(*context);
+    contexts->removeDuplicates();
+    return GlobalOptions{.kubeconfig = parser.value(u"kubeconfig"_s),
+                         .context = asksForSeveral(parser) ? QString() : *context,
+                         .nameSpace = parser.value(u"namespace"_s),
+                         .project = parser.value(u"project"_s),
+                         .readOnly = parser.isSet(u"read-only"_s),
+                         .verbose = parser.isSet(u"verbose"_s),
+                         .contexts = *contexts,
+                         .allContexts = parser.isSet(u"all-contexts"_s)};
 }
 
 QString dataPath(const QString &name)

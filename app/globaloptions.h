@@ -2,6 +2,8 @@
 
 #include "base/result.h"
 
+#include <QStringList>
+
 class QCommandLineParser;
 
 namespace gpuperch {
@@ -15,6 +17,12 @@ struct GlobalOptions
     QString project;
     bool readOnly = false;
     bool verbose = false;
+    /// What --contexts names, and then a cluster that was given by its address beside either option.
+    QStringList contexts;
+    bool allContexts = false;
+
+    /// Returns whether --contexts or --all-contexts was given, even if that comes to one cluster.
+    [[nodiscard]] bool choosesSeveral() const { return allContexts || !contexts.isEmpty(); }
 
     static void addTo(QCommandLineParser &parser);
     [[nodiscard]] static Result<GlobalOptions> from(const QCommandLineParser &parser);

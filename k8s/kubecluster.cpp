@@ -127,6 +127,12 @@ private:
         new KubeSetupCheck(m_client, *this, m_credentials->endpoint(), nameSpace, owner, std::move(report));
     }
 
+    void ping(QObject *owner, Callback<void> done) override
+    {
+        m_client.get(u"/version"_s, owner,
+                     [done](const Result<Reply> &reply) { done(reply.map([](const Reply &) {})); });
+    }
+
     Result<Forward *> toJob(const JobForward::Goal &goal, quint16 localPort, QObject *owner)
     {
         // At once, before a port is taken for it.

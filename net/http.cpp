@@ -78,8 +78,10 @@ signals:
 private:
     [[nodiscard]] bool isStreaming() const { return m_streams && m_response.succeeded(); }
 
-    void abandon()
+    void abandon(const QUrl &server)
     {
+        if (!server.isEmpty() && server.authority() != m_request.url.authority())
+            return;
         m_easy.reset();
         m_response.failure = Failure{Failure::Dropped};
         finish();

@@ -73,10 +73,10 @@ void MultiHandle::distrustIdleConnections()
     m_sinceDistrust.start();
 }
 
-void MultiHandle::reconnect()
+void MultiHandle::reconnect(const QUrl &server)
 {
     distrustIdleConnections();
-    emit reconnecting();
+    emit reconnecting(server);
 }
 
 // Timers, and so every timeout, stand still while the computer sleeps; the time of day does not.

@@ -4,6 +4,7 @@
 #include <QHash>
 #include <QObject>
 #include <QTimer>
+#include <QUrl>
 
 #include <curl/curl.h>
 
@@ -27,11 +28,12 @@ public:
     void remove(CURL *easy);
     /// Keeps the connections that are now idle from being used again, since they may have died unnoticed.
     void distrustIdleConnections();
-    /// Stops reusing the idle connections and ends every stream, so that its reader resumes on a new connection.
-    void reconnect();
+    /// Stops reusing the idle connections and ends every stream from `server`, or from all servers if it is empty, so
+    /// that its reader resumes on a new connection.
+    void reconnect(const QUrl &server = {});
 
 signals:
-    void reconnecting();
+    void reconnecting(const QUrl &server);
 
 private:
     struct Notifiers

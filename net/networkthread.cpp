@@ -45,9 +45,9 @@ void NetworkThread::distrustIdleConnections()
     QMetaObject::invokeMethod(m_multi, &MultiHandle::distrustIdleConnections);
 }
 
-void NetworkThread::reconnect()
+void NetworkThread::reconnect(const QUrl &server)
 {
-    QMetaObject::invokeMethod(m_multi, &MultiHandle::reconnect);
+    QMetaObject::invokeMethod(m_multi, [multi = m_multi, server] { multi->reconnect(server); });
 }
 
 } // namespace gpuperch::net

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QThread>
+#include <QUrl>
 
 #include <memory>
 #include <thread>
@@ -45,7 +46,7 @@ public:
 
     // These two call the MultiHandle functions of the same names. Any thread may call them.
     void distrustIdleConnections();
-    void reconnect();
+    void reconnect(const QUrl &server = {});
 
     [[nodiscard]] MultiHandle &multi() const { return *m_multi; }
 

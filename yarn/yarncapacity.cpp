@@ -33,6 +33,14 @@ QList<Node> nodesIn(const Json &reply)
     return byName.values();
 }
 
+QStringList nodeIdsIn(const Json &reply)
+{
+    QStringList ids;
+    for (const Json &report : objectsIn(valueAt(reply, "nodes.node")))
+        ids.append(textAt(report, "id"));
+    return ids;
+}
+
 QList<PodLoad> loadsIn(const ApplicationFeed &feed)
 {
     QList<PodLoad> loads;
@@ -112,7 +120,11 @@ void YarnCapacity::watchFleet(const QString &, QObject *owner, std::function<voi
 {
     const QString path = u"/ws/v1/cluster/nodes?states=NEW,RUNNING,UNHEALTHY,DECOMMISSIONING"_s;
     follow(path, owner, [this, show](const Json &reply, const FeedStatus &status) {
-        show({.nodes = nodesIn(reply), .loads = loadsIn(m_feed), .seesAllLoads = true, .status = status});
+        show({.nodes = nodesIn(reply),
+              .loads = loadsIn(m_feed),
+              .seesAllLoads = true,
+              .status = status,
+              .nodeIds = nodeIdsIn(reply)});
     });
 }
 

@@ -60,6 +60,12 @@ private:
         runSetupChecks(m_client, *this, owner, report);
     }
 
+    void ping(QObject *owner, Callback<void> done) override
+    {
+        m_client.get(u"/ws/v1/cluster/info"_s, owner,
+                     [done](const Result<Json> &reply) { done(reply.map([](const Json &) {})); });
+    }
+
     RestClient m_client;
     const bool m_readOnly;
     ApplicationFeed m_feed{m_client, context()};

@@ -16,6 +16,7 @@ struct Command
     bool takesJobFlags = false;
     /// If set, adds defaults to the words that were typed, which the parser has read.
     Result<RunWords> (*withDefaults)(const QCommandLineParser &, const RunWords &) = nullptr;
+    bool takesContexts = false; ///< Whether it accepts --contexts and --all-contexts. See forSeveralClusters().
 };
 
 [[nodiscard]] Command demoCommand();
@@ -53,6 +54,8 @@ struct Command
 [[nodiscard]] Command sshCommand();
 [[nodiscard]] Command sshConfigCommand();
 
+/// Returns `command` with the options for several clusters. Its `run` must use askEachCluster().
+[[nodiscard]] Command forSeveralClusters(Command command);
 /// Returns the -A option with the given help text.
 [[nodiscard]] QCommandLineOption allOption(const QString &help);
 
@@ -63,8 +66,7 @@ struct Command
 [[nodiscard]] Result<QStringList> withSweepsExpanded(Invocation &invocation, const Connection &connection,
                                                      const QStringList &names);
 [[nodiscard]] Result<SiteDefaults> loadSiteDefaults(Invocation &invocation);
-/// An empty namespace lists the jobs of all namespaces.
-[[nodiscard]] Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace);
+[[nodiscard]] Result<void> printJobs(Invocation &invocation, const Connection &connection);
 /// Replaces this process with the desktop program. Returns only on failure.
 [[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
 

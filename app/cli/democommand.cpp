@@ -20,7 +20,7 @@ Result<QString> runScript(Invocation &invocation, const QStringList &arguments)
 Result<void> showWithoutWindow(Invocation &invocation, const QString &kubeconfig)
 {
     const Result<void> listed = invocation.connect(demoContext).and_then([&invocation](const Connection &connection) {
-        return printJobs(invocation, *connection.cluster, connection.nameSpace);
+        return printJobs(invocation, connection);
     });
     if (!listed)
         return listed;

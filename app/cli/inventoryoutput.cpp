@@ -8,19 +8,16 @@ namespace gpuperch::cli {
 namespace {
 
 // The first column is the namespace.
-void printEither(Format format, const JsonArray &data, QList<QStringList> table, bool withNamespace)
+Printout printoutOf(const JsonArray &data, QList<QStringList> table, bool withNamespace)
 {
     for (QStringList &row : table)
         row = row.sliced(withNamespace ? 0 : 1);
-    if (format == Format::Table)
-        printTable(table);
-    else
-        printData(format, data);
+    return {data, table};
 }
 
 } // namespace
 
-void printRows(Format format, const QList<Claim> &claims, bool withNamespace)
+Printout inventoryList(const QList<Claim> &claims, bool withNamespace)
 {
     JsonArray data;
     QList<QStringList> table{u"NAMESPACE NAME STATE CLASS SIZE ACCESS JOBS AGE MESSAGE"_s.split(u' ')};
@@ -38,10 +35,10 @@ void printRows(Format format, const QList<Claim> &claims, bool withNamespace)
         table.append({claim.nameSpace, claim.name, claim.stateName(), orDash(claim.storageClass), claim.size, access,
                       orDash(claim.jobs.join(u',')), ageText(claim.createdAt).remove(u' '), claim.message});
     }
-    printEither(format, data, table, withNamespace);
+    return printoutOf(data, table, withNamespace);
 }
 
-void printRows(Format format, const QList<Board> &boards, bool withNamespace)
+Printout inventoryList(const QList<Board> &boards, bool withNamespace)
 {
     JsonArray data;
     QList<QStringList> table{u"NAMESPACE NAME STATE ORIGIN LOGDIR AGE SHARED"_s.split(u' ')};
@@ -57,7 +54,7 @@ void printRows(Format format, const QList<Board> &boards, bool withNamespace)
         table.append({board.ref.nameSpace, board.ref.name, board.stateName(), board.origin, board.logDir,
                       ageText(board.createdAt).remove(u' '), board.sharedUrl});
     }
-    printEither(format, data, table, withNamespace);
+    return printoutOf(data, table, withNamespace);
 }
 
 } // namespace gpuperch::cli

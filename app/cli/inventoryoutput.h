@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/output.h"
+#include "app/cli/eachcluster.h"
 #include "models/domain/board.h"
 #include "models/domain/claim.h"
 
@@ -8,7 +8,7 @@
 
 namespace gpuperch::cli {
 
-void printRows(Format format, const QList<Claim> &claims, bool withNamespace);
-void printRows(Format format, const QList<Board> &boards, bool withNamespace);
+[[nodiscard]] Printout inventoryList(const QList<Claim> &claims, bool withNamespace);
+[[nodiscard]] Printout inventoryList(const QList<Board> &boards, bool withNamespace);
 
 } // namespace gpuperch::cli

@@ -67,16 +67,39 @@ Result<Connection> Invocation::connect()
 
 Result<Connection> Invocation::connect(const QString &context)
 {
-    const Result<std::shared_ptr<Cluster>> opened = m_catalog.open(context);
-    if (!opened)
-        return failure(opened.error());
-    Cluster &cluster = **opened;
-    if (options.project.isEmpty() || !cluster.namespaces())
-        return Connection{*opened, options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace};
-    return await<QString>([&](QObject *owner, const auto &done) {
-               cluster.namespaces()->findProject(options.project, owner, done);
-           })
-        .map([&](const QString &nameSpace) { return Connection{*opened, nameSpace}; });
+    return open(context).and_then([this](const std::shared_ptr<Cluster> &cluster) {
+        return await<QString>([&](QObject *owner, const auto &done) { findNamespace(*cluster, owner, done); })
+            .map([&cluster](const QString &nameSpace) { return Connection{cluster, nameSpace}; });
+    });
+}
+
+Result<std::shared_ptr<Cluster>> Invocation::open(const QString &context)
+{
+    return m_catalog.open(context);
+}
+
+void Invocation::findNamespace(Cluster &cluster, QObject *owner, const Callback<QString> &done) const
+{
+    if (!cluster.namespaces())
+        done(QString());
+    else if (options.project.isEmpty())
+        done(options.nameSpace.isEmpty() ? cluster.defaultNamespace() : options.nameSpace);
+    else
+        cluster.namespaces()->findProject(options.project, owner, done);
+}
+
+Result<QStringList> Invocation::chosenContexts()
+{
+    if (!options.allContexts)
+        return options.contexts;
+    return m_catalog.list().and_then([this](const ClusterListing &listing) -> Result<QStringList> {
+        QStringList names = listing.names + options.contexts;
+        names.removeDuplicates();
+        if (!names.isEmpty())
+            return names;
+        // This says where it has looked.
+        return chosenContext().map([](const QString &only) { return QStringList{only}; });
+    });
 }
 
 Result<void> Invocation::withJob(const std::function<Result<void>(const Connection &, const JobRef &)> &act)

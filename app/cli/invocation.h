@@ -31,7 +31,8 @@ public:
     const QStringList words; ///< The arguments after "--".
     const GlobalOptions options;
     const Format format;
-    int exitStatus = 0; ///< The status to exit with if the command succeeds.
+    int exitStatus = 0;          ///< The status to exit with if the command succeeds.
+    QStringList missingContexts; ///< The clusters that askEachCluster() had to go on without.
 
     /// Returns the arguments that follow the command's name.
     [[nodiscard]] QStringList arguments() const;
@@ -41,6 +42,11 @@ public:
 
     [[nodiscard]] Result<Connection> connect();
     [[nodiscard]] Result<Connection> connect(const QString &context);
+    // These are the two halves of connect(), for a caller that must not block. `done` may run at once.
+    [[nodiscard]] Result<std::shared_ptr<Cluster>> open(const QString &context);
+    void findNamespace(Cluster &cluster, QObject *owner, const Callback<QString> &done) const;
+    /// Returns the contexts of --contexts and --all-contexts.
+    [[nodiscard]] Result<QStringList> chosenContexts();
     /// Fails unless the cluster has the `ability`.
     template <typename Ability>
     [[nodiscard]] Result<Connection> connectFor(Ability *(Cluster::*ability)())

@@ -25,10 +25,10 @@ std::function<void(const Listing<Row> &)> onceComplete(const Callback<QList<Row>
     };
 }
 
-void warnOfGaps(const FeedStatus &status)
+void warnOfGaps(const Invocation &invocation, const Cluster &cluster, const FeedStatus &status)
 {
     if (status.state == FeedStatus::Live && status.error)
-        warn(status.error->message);
+        warn(aboutCluster(invocation, cluster.context(), status.error->message));
 }
 
 QStringList namespacesKnownTo(const Invocation &invocation, const Cluster &cluster)
@@ -38,87 +38,126 @@ QStringList namespacesKnownTo(const Invocation &invocation, const Cluster &clust
     return names;
 }
 
-template <typename Start>
-Result<QList<JobPtr>> awaitJobs(Invocation &invocation, const Start &start)
-{
-    return invocation.await<Listing<JobPtr>>(start).map([](const Listing<JobPtr> &listing) {
-        warnOfGaps(listing.status);
-        return listing.rows;
-    });
-}
-
 template <typename Row>
-Result<void> printInventory(Invocation &invocation, Cluster &cluster, const QString &nameSpace, UserAction action,
+Result<void> printInventory(Invocation &invocation, UserAction action,
                             void (Inventory::*watch)(const JobScope &, QObject *,
                                                      std::function<void(const Listing<Row> &)>))
 {
-    if (!cluster.inventory())
-        return failure({Error::Refused, Tr::tr("This kind of cluster can list only jobs.")});
-    FeedStatus status;
-    const auto start = [&](QObject *owner, const Callback<QList<Row>> &done) {
-        watchListing<Row>(cluster, action, nameSpace, namespacesKnownTo(invocation, cluster), owner,
-                          std::bind_front(watch, cluster.inventory()), [&status, done](const Listing<Row> &listing) {
-                              status = listing.status;
-                              onceComplete(done)(listing);
-                          });
+    const bool isAll = invocation.parser.isSet(u"A"_s);
+    const auto query = [&](const Connection &connection, QObject *owner, const Callback<Listing<Row>> &done) {
+        Cluster &cluster = *connection.cluster;
+        if (!cluster.inventory()) {
+            done(invocation.options.choosesSeveral()
+                     ? Result<Listing<Row>>()
+                     : failure({Error::Refused, Tr::tr("This kind of cluster can list only jobs.")}));
+            return;
+        }
+        watchListing<Row>(
+            cluster, action, isAll ? QString() : connection.nameSpace, namespacesKnownTo(invocation, cluster), owner,
+            std::bind_front(watch, cluster.inventory()), [done](const Listing<Row> &listing) {
+                if (listing.status.state != FeedStatus::Loading)
+                    done(listing.status.isComplete() ? Result<Listing<Row>>(listing) : failure(*listing.status.error));
+            });
     };
-    return invocation.await<QList<Row>>(start).map([&](const QList<Row> &rows) {
-        warnOfGaps(status);
-        printRows(invocation.format, rows, nameSpace.isEmpty());
+    return askEachCluster<Listing<Row>>(invocation, query).map([&](const auto &answers) {
+        Printout whole;
+        for (const auto &[connection, listing] : answers) {
+            warnOfGaps(invocation, *connection.cluster, listing.status);
+            whole.append(invocation, connection.cluster->context(),
+                         inventoryList(listing.rows, isAll || invocation.options.choosesSeveral()));
+        }
+        whole.print(invocation.format);
     });
 }
 
-/// Fills in Job::reported for the first running jobs, as far as that can be done in a moment. In a list of all
-/// namespaces, only jobs that are known to tell it are asked.
-QList<JobPtr> withProgressRead(Invocation &invocation, Cluster &cluster, QList<JobPtr> jobs, bool asksAll)
+/// Fills in Job::reported for the first running jobs, as far as that can be done in a moment. Unless `asksAll`, only
+/// jobs that are known to tell it are asked.
+void readProgressOf(Cluster &cluster, const QList<JobPtr> &listed, bool asksAll, QObject *owner,
+                    const Callback<QList<JobPtr>> &done)
 {
     constexpr qsizetype maxAsked = 50;
     constexpr std::chrono::seconds patience(2);
     QList<qsizetype> asked;
-    for (qsizetype index = 0; index < jobs.size() && asked.size() < maxAsked; ++index) {
-        const Job &job = *jobs[index];
+    for (qsizetype index = 0; index < listed.size() && asked.size() < maxAsked; ++index) {
+        const Job &job = *listed[index];
         if (job.progress.state == JobState::Running && job.type == JobType::Training
             && (asksAll || job.totalSteps > 0 || !job.runDir.isEmpty()))
             asked.append(index);
     }
-    qsizetype open = asked.size();
-    const auto start = [&](QObject *owner, const Callback<void> &done) {
-        QTimer::singleShot(patience, owner, [done] { done({}); });
-        for (const qsizetype index : std::as_const(asked)) {
-            readProgress(cluster, jobs[index], owner, [&, index, done](const std::optional<StepProgress> &progress) {
-                Job row = *jobs[index];
-                row.reported = progress;
-                jobs[index] = std::make_shared<const Job>(row);
-                if (--open == 0)
-                    done({});
-            });
-        }
-    };
-    if (!asked.isEmpty())
-        std::ignore = invocation.await<void>(start);
-    return jobs;
+    if (asked.isEmpty()) {
+        done(listed);
+        return;
+    }
+    const auto jobs = std::make_shared<QList<JobPtr>>(listed);
+    const auto open = std::make_shared<qsizetype>(asked.size());
+    QTimer::singleShot(patience, owner, [jobs, done] { done(*jobs); });
+    for (const qsizetype index : std::as_const(asked)) {
+        readProgress(cluster, listed[index], owner, [=](const std::optional<StepProgress> &progress) {
+            Job row = *jobs->at(index);
+            row.reported = progress;
+            jobs->replace(index, std::make_shared<const Job>(row));
+            if (--*open == 0)
+                done(*jobs);
+        });
+    }
+}
+
+void listWithProgress(const Invocation &invocation, bool isAll, const Connection &connection, QObject *owner,
+                      const Callback<QList<JobPtr>> &done)
+{
+    Cluster &cluster = *connection.cluster;
+    const QString nameSpace = isAll ? QString() : connection.nameSpace;
+    listJobs(cluster, {nameSpace}, namespacesKnownTo(invocation, cluster), owner,
+             [=, &invocation, &cluster](const Result<Listing<JobPtr>> &listing) {
+                 if (!listing) {
+                     done(failure(listing.error()));
+                     return;
+                 }
+                 warnOfGaps(invocation, cluster, listing->status);
+                 readProgressOf(cluster, listing->rows, !nameSpace.isEmpty(), owner, done);
+             });
+}
+
+void printJobLists(const Invocation &invocation, bool isAll, const QList<ClusterAnswer<QList<JobPtr>>> &answers)
+{
+    const bool hasNamespaces =
+        std::ranges::any_of(answers, [](const auto &each) { return each.connection.cluster->namespaces() != nullptr; });
+    const QString teamHeading = !hasNamespaces                                 ? u"QUEUE"_s
+                                : isAll || invocation.options.choosesSeveral() ? u"NAMESPACE"_s
+                                                                               : QString();
+    Printout whole;
+    for (const auto &[connection, jobs] : answers) {
+        const QString &context = connection.cluster->context();
+        const QString nameSpace = isAll ? QString() : connection.nameSpace;
+        if (jobs.isEmpty() && invocation.format == Format::Table)
+            note(aboutCluster(invocation, context,
+                              nameSpace.isEmpty() ? Tr::tr("No jobs.") : Tr::tr("No jobs in %1.").arg(nameSpace)));
+        else
+            whole.append(invocation, context, jobList(invocation.format, jobs, teamHeading));
+    }
+    whole.print(invocation.format);
 }
 
 Result<void> runList(Invocation &invocation)
 {
     const QString noun = invocation.arguments().join(u' ');
     const auto is = [&noun](const QString &singular) { return noun == singular || noun == singular + u's'; };
+    const bool isAll = invocation.parser.isSet(u"A"_s);
     if (!noun.isEmpty() && !is(u"job"_s) && !is(u"volume"_s) && !is(u"tensorboard"_s) && !is(u"run"_s))
         return badInput(Tr::tr("Cannot list “%1”. Use: gpuperch list [jobs|runs|volumes|tensorboards] [-A]").arg(noun));
-    if (is(u"run"_s) && invocation.parser.isSet(u"A"_s))
+    if (is(u"run"_s) && isAll)
         return badInput(Tr::tr("Runs are read from one namespace's volumes at a time. Give -n in place of -A."));
-    return invocation.connect().and_then([&](const Connection &connection) {
-        if (is(u"run"_s))
-            return printRunFolders(invocation, connection);
-        const QString nameSpace = invocation.parser.isSet(u"A"_s) ? QString() : connection.nameSpace;
-        if (is(u"volume"_s))
-            return printInventory(invocation, *connection.cluster, nameSpace, UserAction::ListClaims,
-                                  &Inventory::watchClaims);
-        if (is(u"tensorboard"_s))
-            return printInventory(invocation, *connection.cluster, nameSpace, UserAction::ListBoards,
-                                  &Inventory::watchBoards);
-        return printJobs(invocation, *connection.cluster, nameSpace);
-    });
+    if (is(u"run"_s) && invocation.options.choosesSeveral())
+        return badInput(Tr::tr("Runs are read from one cluster's volumes at a time. Give --context NAME."));
+    if (is(u"run"_s))
+        return invocation.connect().and_then(
+            [&](const Connection &connection) { return printRunFolders(invocation, connection); });
+    if (is(u"volume"_s))
+        return printInventory(invocation, UserAction::ListClaims, &Inventory::watchClaims);
+    if (is(u"tensorboard"_s))
+        return printInventory(invocation, UserAction::ListBoards, &Inventory::watchBoards);
+    return askEachCluster<QList<JobPtr>>(invocation, std::bind_front(listWithProgress, std::cref(invocation), isAll))
+        .map([&](const auto &answers) { printJobLists(invocation, isAll, answers); });
 }
 
 Result<JobDetails> detailsOf(Invocation &invocation, const Connection &connection, const JobRef &job)
@@ -136,9 +175,11 @@ Result<void> runDescribe(Invocation &invocation)
             };
             return invocation.await<Job>(diagnose).map([&](const Job &row) {
                 details.job = withSavedCause(row, History(historyFolder()).find(connection.cluster->context(), row.id));
-                details.job =
-                    *withProgressRead(invocation, *connection.cluster, {std::make_shared<const Job>(details.job)}, true)
-                         .first();
+                const auto addProgress = [&](QObject *owner, const auto &done) {
+                    readProgressOf(*connection.cluster, {std::make_shared<const Job>(details.job)}, true, owner, done);
+                };
+                if (const Result<QList<JobPtr>> read = invocation.await<QList<JobPtr>>(addProgress))
+                    details.job = *read->first();
                 printJobDetails(invocation.format, details);
             });
         });
@@ -169,8 +210,11 @@ Result<void> runEvents(Invocation &invocation)
 
 Result<QList<JobPtr>> loadJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace)
 {
-    return awaitJobs(invocation,
-                     [&](QObject *owner, const auto &done) { listJobs(cluster.jobs(), {nameSpace}, owner, done); });
+    const auto start = [&](QObject *owner, const auto &done) { listJobs(cluster.jobs(), {nameSpace}, owner, done); };
+    return invocation.await<Listing<JobPtr>>(start).map([&](const Listing<JobPtr> &listing) {
+        warnOfGaps(invocation, cluster, listing.status);
+        return listing.rows;
+    });
 }
 
 Result<QStringList> withSweepsExpanded(Invocation &invocation, const Connection &connection, const QStringList &names)
@@ -195,20 +239,10 @@ Result<QStringList> withSweepsExpanded(Invocation &invocation, const Connection 
     return expanded;
 }
 
-Result<void> printJobs(Invocation &invocation, Cluster &cluster, const QString &nameSpace)
+Result<void> printJobs(Invocation &invocation, const Connection &connection)
 {
-    const auto start = [&](QObject *owner, const auto &done) {
-        listJobs(cluster, {nameSpace}, namespacesKnownTo(invocation, cluster), owner, done);
-    };
-    return awaitJobs(invocation, start).map([&](const QList<JobPtr> &jobs) {
-        if (jobs.isEmpty() && invocation.format == Format::Table)
-            note(nameSpace.isEmpty() ? Tr::tr("No jobs.") : Tr::tr("No jobs in %1.").arg(nameSpace));
-        else
-            printJobList(invocation.format, withProgressRead(invocation, cluster, jobs, !nameSpace.isEmpty()),
-                         !cluster.namespaces() ? u"QUEUE"_s
-                         : nameSpace.isEmpty() ? u"NAMESPACE"_s
-                                               : QString());
-    });
+    return invocation.await<QList<JobPtr>>(std::bind_front(listWithProgress, std::cref(invocation), false, connection))
+        .map([&](const QList<JobPtr> &jobs) { printJobLists(invocation, false, {{connection, jobs}}); });
 }
 
 Result<void> forEachName(Invocation &invocation, const QStringList &names, const QString &verb, const NamedAction &act)
@@ -240,11 +274,12 @@ Callback<void> giving(const CreatedObject &object, const Callback<CreatedObject>
 
 Command listCommand()
 {
-    return {u"list"_s,
-            u"[jobs|runs|volumes|tensorboards] [-A]"_s,
-            Tr::tr("List jobs with their state and its reason, or runs' folders, volumes or TensorBoards."),
-            {allOption(Tr::tr("In all namespaces."))},
-            runList};
+    return forSeveralClusters(
+        {u"list"_s,
+         u"[jobs|runs|volumes|tensorboards] [-A]"_s,
+         Tr::tr("List jobs with their state and its reason, or runs' folders, volumes or TensorBoards."),
+         {allOption(Tr::tr("In all namespaces."))},
+         runList});
 }
 
 Command describeCommand()

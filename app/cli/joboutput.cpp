@@ -101,20 +101,19 @@ QString ageOf(const Job &job)
 
 } // namespace
 
-void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading)
+Printout jobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading)
 {
     if (format != Format::Table) {
         JsonArray array;
         for (const JobPtr &job : jobs)
             array.push_back(toJson(*job));
-        printData(format, array);
-        return;
+        return {.data = std::move(array)};
     }
     const qsizetype firstColumn = teamHeading.isEmpty() ? 1 : 0;
     QList<QStringList> rows{
         u"%1 NAME STATE GPUS KIND IMAGE OWNER NODE AGE REASON"_s.arg(teamHeading).split(u' ').sliced(firstColumn)};
     for (const JobPtr &job : jobs) {
-        const QStringList row{job->team(),
+        const QStringList row{orDash(job->team()),
                               job->name,
                               nameOf(job->progress.state),
                               job->gpusText(),
@@ -127,7 +126,7 @@ void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamH
                                                                                : job->progress.message};
         rows.append(row.sliced(firstColumn));
     }
-    printTable(rows);
+    return {.table = rows};
 }
 
 void printJobDetails(Format format, const JobDetails &details)

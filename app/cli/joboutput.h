@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/output.h"
+#include "app/cli/eachcluster.h"
 #include "models/domain/plan.h"
 
 // The JSON fields written here are a contract (docs/command-line.md): they are only ever added to.
@@ -8,7 +8,8 @@
 namespace gpuperch::cli {
 
 /// `teamHeading` is the heading of a first column that shows Job::team(). If it is empty, there is no such column.
-void printJobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading);
+/// Only the form that `format` needs is filled in.
+[[nodiscard]] Printout jobList(Format format, const QList<JobPtr> &jobs, const QString &teamHeading);
 void printJobDetails(Format format, const JobDetails &details);
 void printEvents(Format format, const QList<JobEvent> &events);
 /// In table format, each line ends in `verb`, such as "created".

@@ -126,6 +126,11 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
         startLogging(LogOutput::MemoryAndStandardError);
     if (!command)
         return openWindow(*options);
+    if (options->choosesSeveral() && !command->takesContexts) {
+        return badInput(Tr::tr("%1 works on one cluster, so give it --context NAME. Only list, gpus and usage take "
+                               "--contexts and --all-contexts.")
+                            .arg(name));
+    }
     Invocation invocation(parser, given->command, *options, *format);
     return command->run(invocation).map([&] { exitStatus = invocation.exitStatus; });
 }
@@ -147,6 +152,10 @@ Result<void> openWindow(const GlobalOptions &options)
         if (!value.isEmpty())
             arguments.append(flag + value);
     }
+    if (!options.contexts.isEmpty())
+        arguments.append("--contexts="_L1 + options.contexts.join(u','));
+    if (options.allContexts)
+        arguments.append(u"--all-contexts"_s);
     if (options.readOnly)
         arguments.append(u"--read-only"_s);
     if (options.verbose)

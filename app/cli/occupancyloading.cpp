@@ -2,18 +2,24 @@
 
 namespace gpuperch::cli {
 
+void loadOccupancyOf(const Connection &connection, QObject *owner, const Callback<std::shared_ptr<Occupancy>> &done)
+{
+    if (!connection.cluster->capacity()) {
+        done(failure({Error::Refused, Tr::tr("This kind of cluster does not tell its capacity.")}));
+        return;
+    }
+    const auto occupancy = std::make_shared<Occupancy>(connection.cluster, connection.nameSpace);
+    // The slot holds the occupancy until `owner` goes.
+    QObject::connect(occupancy.get(), &Occupancy::changed, owner, [occupancy, done, hasReported = false]() mutable {
+        const FeedStatus &status = occupancy->status();
+        if (status.state != FeedStatus::Loading && !std::exchange(hasReported, true))
+            done(status.isComplete() ? Result<std::shared_ptr<Occupancy>>(occupancy) : failure(*status.error));
+    });
+}
+
 Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection)
 {
-    if (!connection.cluster->capacity())
-        return failure({Error::Refused, Tr::tr("This kind of cluster does not tell its capacity.")});
-    const auto occupancy = std::make_shared<Occupancy>(connection.cluster, connection.nameSpace);
-    const auto start = [&occupancy](QObject *owner, const Callback<void> &done) {
-        QObject::connect(occupancy.get(), &Occupancy::changed, owner, [&occupancy, done] {
-            if (const FeedStatus &status = occupancy->status(); status.state != FeedStatus::Loading)
-                done(status.isComplete() ? Result<void>() : failure(*status.error));
-        });
-    };
-    return invocation.await<void>(start).map([&occupancy] { return occupancy; });
+    return invocation.await<std::shared_ptr<Occupancy>>(std::bind_front(loadOccupancyOf, connection));
 }
 
 } // namespace gpuperch::cli

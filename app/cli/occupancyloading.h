@@ -5,6 +5,8 @@
 
 namespace gpuperch::cli {
 
+/// Reports the cluster's occupancy once it is complete.
+void loadOccupancyOf(const Connection &connection, QObject *owner, const Callback<std::shared_ptr<Occupancy>> &done);
 /// Loads the cluster's occupancy, and waits until it is complete.
 [[nodiscard]] Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection);
 

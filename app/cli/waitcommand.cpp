@@ -47,7 +47,7 @@ Result<void> runWait(Invocation &invocation)
     });
     showProgress({});
     if (!latest.isEmpty())
-        printJobList(invocation.format, latest, {});
+        jobList(invocation.format, latest, {}).print(invocation.format);
     invocation.exitStatus =
         std::ranges::all_of(latest, [goal](const JobPtr &job) { return hasReached(goal, *job); }) ? 0 : 1;
     return jobs.map([](const QList<JobPtr> &) {});

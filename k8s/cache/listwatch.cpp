@@ -250,9 +250,9 @@ void ListWatch::giveUpOnSilence()
         m_silence.start(missingAnswer);
         return;
     }
-    // Whatever has cut this connection off has probably cut off the others, and a log cannot tell.
+    // Whatever has cut this connection off has probably cut off the others to this server, and a log cannot tell.
     if (m_isAnswered)
-        m_reader.network().reconnect();
+        m_reader.network().reconnect(m_reader.server());
     else
         m_reader.network().distrustIdleConnections();
     retryAfter({Error::Unreachable, Tr::tr("The cluster has stopped answering. Check your network or VPN.")});

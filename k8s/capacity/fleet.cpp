@@ -47,6 +47,7 @@ void addNodes(FleetView &view, const std::vector<const NodeRecord *> &records, c
     QList<Node> &nodes = view.nodes.emplace();
     for (const NodeRecord *record : records) {
         Node &node = nodes.emplace_back(record->node);
+        view.nodeIds.append(record->uid);
         node.used = view.seesAllLoads ? std::optional(usedByNode[node.name]) : std::nullopt;
         node.isReserved = std::ranges::any_of(std::as_const(node.taints),
                                               [&](const Taint &taint) { return reservedTaints.contains(taint.key); });

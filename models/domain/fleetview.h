@@ -5,6 +5,17 @@
 
 namespace gpuperch {
 
+/// One term of a pod's required anti-affinity, which keeps the pods that it selects away from that pod.
+struct AntiAffinity
+{
+    QString topologyKey; ///< It covers the nodes that have the same value for this label as the pod's own node.
+    QList<LabelRule> selector;
+    QStringList namespaces;
+    std::optional<QList<LabelRule>> namespaceSelector; ///< Selects further namespaces by their labels.
+
+    bool operator==(const AntiAffinity &) const = default;
+};
+
 /// A pod that has not ended. It holds what it asked for once it has a node.
 struct PodLoad
 {
@@ -24,6 +35,7 @@ struct PodLoad
     std::optional<PodNeeds> needs; ///< Set while it waits for a node and no queue holds it back.
     QString gpuResource;           ///< What its submitter said that its GPUs are called, if the name does not tell.
     QStringList deviceClaims;      ///< For the back end: what it claims through DRA.
+    QList<AntiAffinity> antiAffinities;
 
     bool operator==(const PodLoad &) const = default;
 };
@@ -37,6 +49,7 @@ struct FleetView
     bool seesAllLoads = false;        ///< If false, the pods are those of one namespace, or none.
     FeedStatus status;                ///< A missing permission is not an error here.
     QMap<QString, QString> aliases;   ///< The plain resource name under which the nodes list a class of DRA devices.
+    QStringList nodeIds;              ///< Unlike the nodes' names, these occur in no other cluster.
 };
 
 } // namespace gpuperch

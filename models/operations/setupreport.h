@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/result.h"
+#include "models/domain/setupchecks.h"
 
 #include <QList>
 #include <QObject>
@@ -31,17 +32,6 @@ struct CheckResult
 [[nodiscard]] QString nameOf(CheckResult::Verdict verdict);
 
 [[nodiscard]] CheckResult gpuCheckResult(const FleetView &fleet);
-
-/// A back end's set-up checks. They change nothing in the cluster, and their messages hold no secret.
-class SetupChecks
-{
-public:
-    virtual ~SetupChecks() = default;
-
-    /// Reports once on each topic, in their order.
-    virtual void runChecks(const QString &nameSpace, QObject *owner,
-                           std::function<void(const CheckResult &)> report) = 0;
-};
 
 /// Runs the set-up checks once and collects their results, on the main thread. The caller owns it, and destroying it
 /// cancels the remaining checks.

@@ -256,6 +256,11 @@ Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs)
     return accounts;
 }
 
+void addTo(QList<PoolAccount> &sum, const PoolAccount &more)
+{
+    addToPool(sum, more.unit, more.model, more.tally);
+}
+
 QString modelLabelOf(const Node &node)
 {
     const auto *key =

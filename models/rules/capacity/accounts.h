@@ -85,6 +85,9 @@ struct Accounts
 /// Sums up the fleet, without side effects. `jobs` is keyed by id.
 [[nodiscard]] Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs);
 
+/// Adds the figures of `more` to those of `sum` with the same names and units.
+void addTo(QList<PoolAccount> &sum, const PoolAccount &more);
+
 /// Returns the label that names a node's GPU model, as KEY=VALUE; empty if it has none.
 [[nodiscard]] QString modelLabelOf(const Node &node);
 [[nodiscard]] QString modelOf(const Node &node);
