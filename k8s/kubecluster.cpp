@@ -18,6 +18,7 @@
 #include "k8s/objects/sitedefaults.h"
 #include "k8s/queues/kubequeues.h"
 #include "k8s/submit/kubesubmitter.h"
+#include "k8s/usage/kubeusage.h"
 #include "k8s/utilisation/kubetelemetry.h"
 #include "k8s/volumes/kubefiles.h"
 #include "k8s/volumes/kubevolumes.h"
@@ -81,6 +82,7 @@ public:
     Queues *queues() override { return &m_queues; }
     QueueControl *queueControl() override { return m_readOnly ? nullptr : &m_queues; }
     Telemetry *telemetry() override { return &m_telemetry; }
+    UsageHistory *usageHistory() override { return &m_usage; }
     BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
     ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
     Files *files() override { return &m_files; }
@@ -152,6 +154,7 @@ private:
     KubeInventory m_inventory{m_cache, context()};
     KubeQueues m_queues{m_client, m_cache};
     KubeTelemetry m_telemetry{m_cache};
+    KubeUsage m_usage{m_cache, m_credentials};
     KubeBoards m_boards{m_client};
     KubeVolumes m_volumes{m_client, m_cache};
     KubeFiles m_files{m_client, m_cache, !m_readOnly};

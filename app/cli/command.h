@@ -39,6 +39,7 @@ struct Command
 [[nodiscard]] Command gpusCommand();
 [[nodiscard]] Command queuesCommand();
 [[nodiscard]] Command usageCommand();
+[[nodiscard]] Command monitorCommand();
 [[nodiscard]] Command tensorboardCommand();
 [[nodiscard]] Command shareCommand();
 [[nodiscard]] Command portForwardCommand();

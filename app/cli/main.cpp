@@ -19,7 +19,7 @@ QList<Command> allCommands()
             bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),  stopCommand(),
             resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),     queuesCommand(),
             usageCommand(),    tensorboardCommand(), shareCommand(),     connectCommand(),  portForwardCommand(),
-            copyCommand(),     lsCommand(),          rmCommand(),        doctorCommand()};
+            copyCommand(),     lsCommand(),          rmCommand(),        doctorCommand(),   monitorCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)

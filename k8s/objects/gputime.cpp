@@ -8,9 +8,6 @@
 namespace gpuperch::k8s {
 namespace {
 
-// Keeps the annotation near 10 KiB, of the 256 that an object may have.
-constexpr qsizetype maxRecordedIntervals = 300;
-
 // A copy of the job may carry the annotation, but did not use the time.
 Json ownTimeRecord(const QString &annotation, const QString &uid)
 {

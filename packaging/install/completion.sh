@@ -27,7 +27,7 @@ _gpuperch() {
     *:demo:*) choices="up reset down project" ;;
     *:list:*) choices="jobs runs volumes tensorboards" ;;
     *:template:*) choices="list save delete" ;;
-    *:run:* | *:submit:* | *:cp:* | *:gpus:* | *:queues:* | *:usage:* | *:doctor:*) return ;;
+    *:run:* | *:submit:* | *:cp:* | *:gpus:* | *:queues:* | *:usage:* | *:monitor:* | *:doctor:*) return ;;
     *) choices=$(_gpuperch_jobs "$program" "${cluster[@]}") ;;
   esac
   mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$typed")

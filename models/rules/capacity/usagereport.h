@@ -4,6 +4,9 @@
 
 namespace gpuperch {
 
+/// The most that are written on a job. It keeps the annotation near 10 KiB, of the 256 that an object may have.
+inline constexpr qsizetype maxRecordedIntervals = 300;
+
 struct UsageLine
 {
     QString team;
