@@ -14,6 +14,7 @@
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/kubeinventory.h"
 #include "k8s/logs/kubelogs.h"
+#include "k8s/nodes/kubenodes.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/sitedefaults.h"
 #include "k8s/queues/kubequeues.h"
@@ -79,6 +80,7 @@ public:
     Forwards *forwards() override { return this; }
     Inventory *inventory() override { return &m_inventory; }
     Capacity *capacity() override { return &m_inventory; }
+    Nodes *nodes() override { return &m_nodes; }
     Queues *queues() override { return &m_queues; }
     QueueControl *queueControl() override { return m_readOnly ? nullptr : &m_queues; }
     Telemetry *telemetry() override { return &m_telemetry; }
@@ -152,6 +154,7 @@ private:
     KubeLogs m_logs{m_cache};
     KubeSubmitter m_submitter{m_client};
     KubeInventory m_inventory{m_cache, context()};
+    KubeNodes m_nodes{m_cache};
     KubeQueues m_queues{m_client, m_cache};
     KubeTelemetry m_telemetry{m_cache};
     KubeUsage m_usage{m_cache, m_credentials};

@@ -88,6 +88,7 @@ QString remedyCommandOf(const Job &job)
         {Remedy::StopBoard, {u"tensorboard"_s, remedy.value, u"--stop"_s}},
         {Remedy::ShowLogs, {u"logs"_s, job.name}},
         {Remedy::RunAgain, {u"clone"_s, job.name}},
+        {Remedy::RunElsewhere, {u"clone"_s, job.name, u"--elsewhere"_s}},
     };
     const QStringList words = commands.value(remedy.action);
     const QStringList place = job.nameSpace.isEmpty() ? QStringList() : QStringList{u"-n"_s, job.nameSpace};

@@ -69,6 +69,10 @@ NodeRecord NodeRecord::decode(const JsonView &node)
         record.node.labels.insert(QString::fromUtf8(QByteArrayView(key)), value.string());
     for (const JsonView &taint : node["spec"]["taints"].items())
         record.node.taints.append({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
+    for (const JsonView &condition : node["status"]["conditions"].items())
+        record.conditions.append({condition["type"].string(), condition["status"].string(),
+                                  condition["message"].string(), condition["lastTransitionTime"].time()});
+    record.createdAt = node["metadata"]["creationTimestamp"].time();
     // The scheduler goes by the field at once, and a controller adds the taint a moment later.
     if (const Taint cordon{u"node.kubernetes.io/unschedulable"_s, {}, u"NoSchedule"_s};
         record.node.isCordoned && !record.node.taints.contains(cordon))

@@ -3,6 +3,7 @@
 #include "k8s/cache/watchgroup.h"
 #include "k8s/objects/devicerecords.h"
 #include "models/domain/fleetview.h"
+#include "models/domain/nodes.h"
 
 namespace gpuperch::k8s {
 
@@ -10,6 +11,8 @@ struct NodeRecord
 {
     QString uid;
     Node node;
+    QList<NodeCondition> conditions;
+    qint64 createdAt = 0;
 
     [[nodiscard]] static NodeRecord decode(const JsonView &node);
     bool operator==(const NodeRecord &) const = default;

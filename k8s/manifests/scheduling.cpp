@@ -247,6 +247,26 @@ void requireNode(Json &podSpec, const QString &node)
     setAt(podSpec, requiredNodes, JsonArray{nodeTerm(node)});
 }
 
+void avoidNodes(Json &pod, const QStringList &nodes)
+{
+    if (nodes.isEmpty())
+        return;
+    // The terms are alternatives, so each has to exclude the nodes. A rule about a field takes only one value.
+    Json podSpec = objectAt(pod, "spec");
+    QList<Json> terms = objectsAt(podSpec, requiredNodes);
+    if (terms.isEmpty())
+        terms.append(Json::object());
+    for (Json &term : terms) {
+        for (const QString &node : nodes) {
+            const Json rule{{"key", u"metadata.name"_s}, {"operator", u"NotIn"_s}, {"values", JsonArray{node}}};
+            if (!objectsAt(term, "matchFields").contains(rule))
+                appendAt(term, "matchFields", {rule});
+        }
+    }
+    setAt(podSpec, requiredNodes, JsonArray(terms.begin(), terms.end()));
+    pod["spec"] = podSpec;
+}
+
 void preferNode(Json &podSpec, const QString &node)
 {
     appendAt(podSpec, preferredNodes, {Json{{"weight", 100}, {"preference", nodeTerm(node)}}});

@@ -23,5 +23,7 @@ void requireNeighbour(Json &podSpec, const Json &labels);
 void requirePredecessor(Json &podSpec, const Json &labels);
 void requireNode(Json &podSpec, const QString &node);
 void preferNode(Json &podSpec, const QString &node);
+/// Keeps the pods of a template off `nodes`, whatever else its affinity allows.
+void avoidNodes(Json &pod, const QStringList &nodes);
 
 } // namespace gpuperch::k8s

@@ -86,6 +86,20 @@ std::optional<Progress> wasLostByItsNode(const JsonView &, const JsonView &exit)
                     {Remedy::RunAgain}};
 }
 
+// A "requirement error" means that the image wants a newer driver, which other nodes are unlikely to have.
+std::optional<Progress> couldNotGetItsGpus(const JsonView &, const JsonView &exit)
+{
+    const QString said = exit["message"].string();
+    if (exit["reason"].utf8() != "StartError" || !said.contains("nvidia-container-cli"_L1)
+        || said.contains("requirement error"_L1))
+        return std::nullopt;
+    return Progress{JobState::Failed,
+                    Reason::NodeFault,
+                    Tr::tr("Its node could not give the container its GPUs."),
+                    {},
+                    {Remedy::RunElsewhere}};
+}
+
 std::optional<Progress> lackedItsProgram(const JsonView &container, const JsonView &exit)
 {
     const QString said = exit["message"].string();
@@ -121,7 +135,8 @@ std::optional<Progress> exitedBadly(const JsonView &, const JsonView &exit)
                     {Remedy::ShowLogs}};
 }
 
-constexpr std::array exitRules{ranOutOfMemory, wasLostByItsNode, failedBeforeItsProgram, lackedItsProgram, exitedBadly};
+constexpr std::array exitRules{ranOutOfMemory,     wasLostByItsNode, failedBeforeItsProgram,
+                               couldNotGetItsGpus, lackedItsProgram, exitedBadly};
 
 Progress failedExit(const ContainerFacts &container, const JsonView &exit)
 {
@@ -197,6 +212,12 @@ std::optional<Progress> wasStoppedByTheCluster(const JsonView &pod)
                         Tr::tr("Stopped at its time limit."),
                         status["message"].string(),
                         {pod["metadata"]["ownerReferences"].exists() ? Remedy::None : Remedy::RaiseTimeLimit}};
+    if (status["reason"].utf8() == "UnexpectedAdmissionError")
+        return Progress{JobState::Failed,
+                        Reason::NodeFault,
+                        Tr::tr("Its node could not give it the devices that the scheduler had counted on."),
+                        status["message"].string(),
+                        {Remedy::RunElsewhere}};
     if (!disruption.exists() && status["reason"].utf8() != "Evicted")
         return std::nullopt;
     const QString said = (disruption.exists() ? disruption : status)["message"].string();

@@ -252,6 +252,7 @@ void finishWorkload(Json &workload, const JobSpec &spec, const ClusterFacts &fac
 {
     addFolderMaker(workload, spec);
     addSafeguards(workload, spec);
+    editTemplates(workload, [&spec](Json &pod) { avoidNodes(pod, spec.extras.avoidedNodes); });
     wireRun(workload, spec, facts);
     wireGang(workload, spec, facts);
     claimDevices(workload, spec.name);

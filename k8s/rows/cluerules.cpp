@@ -137,7 +137,10 @@ EventLookup lookupIn(Events events)
 
 Progress progressOf(const PodRecord &pod, const DiagnosisSources &clues)
 {
-    const Progress progress = firstFinding(clueRules, pod, clues).value_or(pod.progress);
+    Progress progress = firstFinding(clueRules, pod, clues).value_or(pod.progress);
+    // A pod that restarts in place is still there, and a copy would run beside it.
+    if (progress.remedy.action == Remedy::RunElsewhere)
+        progress.remedy = progress.state == JobState::Failed ? Remedy{Remedy::RunElsewhere, pod.node} : Remedy();
     return progress.reason == Reason::VolumeBusy && clues.fleet ? namingHolder(progress, pod, clues.fleet()) : progress;
 }
 

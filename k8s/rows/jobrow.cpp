@@ -96,7 +96,8 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const DiagnosisSour
     Progress failure = progressOf(*last, clues);
     failure.state = JobState::Pending;
     failure.message = isJob ? Tr::tr("Will try again. %1").arg(failure.message) : failure.message;
-    failure.remedy = failure.remedy.action == Remedy::RunAgain ? Remedy() : failure.remedy;
+    if (failure.remedy.action == Remedy::RunAgain || failure.remedy.action == Remedy::RunElsewhere)
+        failure.remedy = {};
     return failure;
 }
 
@@ -203,7 +204,8 @@ Job jobRow(const JobRecord &job, const Pods *pods, const DiagnosisSources &clues
     }
     if (row.progress.state < JobState::Starting || row.progress.state == JobState::Failed)
         explainPreemption(row, clues.eventsAbout(job.uid));
-    if (!job.kind->hasTemplates && fieldOf(row.progress.remedy) != Field::None)
+    if (!job.kind->hasTemplates
+        && (fieldOf(row.progress.remedy) != Field::None || row.progress.remedy.action == Remedy::RunElsewhere))
         row.progress.remedy = {};
     return row;
 }

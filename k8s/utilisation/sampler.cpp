@@ -19,11 +19,14 @@ constexpr std::chrono::seconds queryTimeout(30);
 constexpr qsizetype maxQueryBytes = qsizetype(64) * 1024 * 1024;
 constexpr qsizetype maxQueryValues = 4'000'000;
 constexpr qint64 chartStep = 60;
+constexpr qint64 xidHistorySeconds = qint64(7) * 24 * 3600;
+constexpr qint64 xidStep = 300;
 
-QString rangePath(const QString &base, const QString &expression, qint64 end, qint64 step)
+QString rangePath(const QString &base, const QString &expression, qint64 end, qint64 step,
+                  qint64 length = useHistorySeconds)
 {
     return withQuery(base + "/api/v1/query_range"_L1, "query", expression)
-           + u"&start=%1&end=%2&step=%3"_s.arg(end - useHistorySeconds).arg(end).arg(step);
+           + u"&start=%1&end=%2&step=%3"_s.arg(end - length).arg(end).arg(step);
 }
 
 } // namespace
@@ -75,9 +78,11 @@ void Sampler::askPrometheus(const QString &address)
             fallBack(gpus ? Error{Error::NotFound, Tr::tr("It has no DCGM metrics.")} : gpus.error());
             return;
         }
-        const auto show = [this, name, readings = *gpus] {
-            m_prometheusReadAt = QDateTime::currentSecsSinceEpoch();
-            publishReadings(Utilisation::Prometheus, Tr::tr("Prometheus at %1").arg(name), readings, {});
+        const auto show = [this, name, base, readings = *gpus] {
+            recallXids(base, readings, [this, name, readings] {
+                m_prometheusReadAt = QDateTime::currentSecsSinceEpoch();
+                publishReadings(Utilisation::Prometheus, Tr::tr("Prometheus at %1").arg(name), readings, {});
+            });
         };
         // At first, and after a break, it knows what was missed.
         if (QDateTime::currentSecsSinceEpoch() - m_prometheusReadAt > longestReadingGap)
@@ -109,6 +114,21 @@ void Sampler::recallHistory(const QString &base, qsizetype gpuCount, const std::
     });
 }
 
+void Sampler::recallXids(const QString &base, const QList<GpuReading> &gpus, const std::function<void()> &done)
+{
+    const qint64 now = QDateTime::currentSecsSinceEpoch();
+    const QStringList uuids = m_xids.undated(gpus, now);
+    if (uuids.isEmpty()) {
+        done();
+        return;
+    }
+    query(rangePath(base, prometheus::xidsQuery(uuids), now, xidStep, xidHistorySeconds),
+          [=, this](const Result<QByteArray> &reply) {
+              m_xids.restore(gpus, prometheus::xidsIn(reply.value_or(QByteArray())), now);
+              done();
+          });
+}
+
 void Sampler::askExporters(const std::optional<Error> &prometheusTrouble)
 {
     m_exporters->read([this, prometheusTrouble](const Result<Exporters::Round> &round) {
@@ -127,7 +147,7 @@ void Sampler::publishReadings(Utilisation::Source source, const QString &origin,
                               const std::optional<Error> &trouble)
 {
     const qint64 now = QDateTime::currentSecsSinceEpoch();
-    const QList<GpuReading> timed = m_log.record(gpus, now);
+    const QList<GpuReading> timed = m_xids.record(m_log.record(gpus, now), now);
     m_hasRead = true;
     publish({source, origin, {FeedStatus::Live, trouble}, now, timed, m_log.history()});
 }

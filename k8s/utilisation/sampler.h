@@ -2,6 +2,7 @@
 
 #include "k8s/cache/worker.h"
 #include "models/rules/utilisation/uselog.h"
+#include "models/rules/utilisation/xidlog.h"
 
 #include <QObject>
 
@@ -25,6 +26,7 @@ private:
     void askPrometheus(const QString &address);
     void query(const QString &path, const Callback<QByteArray> &done);
     void recallHistory(const QString &base, qsizetype gpuCount, const std::function<void()> &done);
+    void recallXids(const QString &base, const QList<GpuReading> &gpus, const std::function<void()> &done);
     void askExporters(const std::optional<Error> &prometheusTrouble);
     void publishReadings(Utilisation::Source source, const QString &origin, const QList<GpuReading> &gpus,
                          const std::optional<Error> &trouble);
@@ -35,6 +37,7 @@ private:
     const QString m_namespace;
     Exporters *m_exporters;
     UseLog m_log;
+    XidLog m_xids;
     bool m_hasRead = false;
     qint64 m_prometheusReadAt = 0;
 };

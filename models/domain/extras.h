@@ -17,6 +17,7 @@ struct Extras
     QString migProfile;
     QString gpuResource;      ///< What JobSpec::gpus counts, if not nvidia.com/gpu.
     QStringList nodeSelector; ///< KEY=VALUE.
+    QStringList avoidedNodes;
     QString priority;
     QStringList resources;   ///< NAME=VALUE.
     QStringList labels;      ///< KEY=VALUE.
@@ -76,6 +77,7 @@ inline constexpr auto extraFlags = std::to_array<ExtraFlag>({
     {"mig-profile mig", "PROFILE", QT_TRANSLATE_NOOP("Tr", "A slice of a GPU, such as 1g.5gb."), &Extras::migProfile, isMigProfile, "1g.5gb"},
     {"gpu-resource", "NAME", QT_TRANSLATE_NOOP("Tr", "What -g counts, if not nvidia.com/gpu; “gpuperch gpus” lists them."), &Extras::gpuResource, isVendorResource, "amd.com/gpu"},
     {"node-selector", "KEY=VALUE", QT_TRANSLATE_NOOP("Tr", "Only nodes with this label, such as that of a GPU model. Repeats."), &Extras::nodeSelector, isUserLabel, "nvidia.com/gpu.product=NVIDIA-L4"},
+    {"avoid-node", "NODE", QT_TRANSLATE_NOOP("Tr", "Any node but this one. Repeats."), &Extras::avoidedNodes, isObjectName, "gpu-node-3"},
     {"priority", "CLASS", QT_TRANSLATE_NOOP("Tr", "A PriorityClass or, with --queue, one of Kueue's priorities."), &Extras::priority, isObjectName, "high"},
     {"extended-resource", "NAME=N", QT_TRANSLATE_NOOP("Tr", "Another resource, such as amd.com/gpu=1. Repeats."), &Extras::resources, isResourceAmount, "amd.com/gpu=1"},
     {"queue", "QUEUE", QT_TRANSLATE_NOOP("Tr", "A queue of Kueue, KAI, Volcano or YARN."), &Extras::queue, isLabelValue, "team-a"},

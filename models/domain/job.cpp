@@ -137,6 +137,8 @@ QString nameOf(Reason reason)
         return u"CodeMissing"_s;
     case Reason::Evicted:
         return u"Evicted"_s;
+    case Reason::NodeFault:
+        return u"NodeFault"_s;
     case Reason::DeadlineExceeded:
         return u"DeadlineExceeded"_s;
     }

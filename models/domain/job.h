@@ -38,6 +38,7 @@ enum class Reason {
     InstallFailed,
     CodeMissing,
     Evicted,
+    NodeFault,
     DeadlineExceeded,
 };
 
@@ -62,6 +63,7 @@ struct Remedy
         StopBoard,   ///< `value` is the job whose TensorBoard is in the way.
         ShowLogs,
         RunAgain,
+        RunElsewhere, ///< `value` is the node to keep off.
     };
 
     Action action = None;

@@ -19,8 +19,10 @@ struct GpuReading
     std::optional<double> temperature; ///< In degrees Celsius.
     std::optional<int> lastXid;        ///< The driver's code for its last error; 0 if there was none.
     std::optional<bool> hasRemapFailure;
-    bool isShared = false;  ///< Other pods show the same figures, which are the whole card's.
-    qint64 idleSeconds = 0; ///< For how long it has been seen near 0 % with this pod, without a break.
+    bool isShared = false;   ///< Other pods show the same figures, which are the whole card's.
+    qint64 idleSeconds = 0;  ///< For how long it has been seen near 0 % with this pod, without a break.
+    qint64 xidSince = 0;     ///< The earliest time at which it is known to have shown `lastXid`.
+    bool isXidDated = false; ///< It showed something else just before `xidSince`, so that is when the error happened.
 
     /// Returns a key that identifies the device.
     [[nodiscard]] QString deviceKey() const

@@ -5,8 +5,10 @@ namespace gpuperch {
 void prepareRerun(Cluster &cluster, const Rerun &rerun, QObject *owner, const Callback<SubmitRequest> &done)
 {
     prepareCopy(cluster, *rerun.job, owner, [=](Result<SubmitRequest> copy) {
-        if (copy)
+        if (copy) {
             copy->spec.copied.sharesOutput = rerun.sharesOutput;
+            copy->spec.extras.avoidedNodes += rerun.avoidedNodes;
+        }
         if (copy && rerun.edited) {
             copy->spec.code.folder = rerun.edited->folder;
             copy->spec.code.includes = rerun.edited->includes;

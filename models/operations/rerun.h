@@ -13,6 +13,7 @@ struct Rerun
     bool sharesOutput = false;
     std::optional<Code>
         edited; ///< For a run, the folder and the includes whose present state takes the place of its code.
+    QStringList avoidedNodes;
 };
 
 /// Reports the request that runAgain() submits.

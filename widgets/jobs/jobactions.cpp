@@ -86,6 +86,7 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
             [this](const SubmitResult &receipt) { emit submitted(receipt); },
             [this](const SubmitLine &copy) { emit copyRequested(copy, Field::Output, {}); });
     });
+    add(Tr::tr("Run Again on Another Node"), [this] { runElsewhere(m_table.soleSelection()); });
     add(Tr::tr("Clone…"), [this] { clone(m_table.soleSelection(), {}); }, Qt::CTRL | Qt::Key_D);
     add(Tr::tr("Save as a Template…"),
         [this] { askToSaveTemplate(m_workspace.cluster(), m_table.soleSelection()->ref(), &m_table); });
@@ -134,6 +135,8 @@ void JobActions::apply(const JobPtr &job, const Remedy &remedy)
         emit logsRequested();
     } else if (remedy.action == Remedy::RunAgain) {
         action(RunAgain)->trigger();
+    } else if (remedy.action == Remedy::RunElsewhere) {
+        runElsewhere(job);
     } else if (remedy.action == Remedy::CreateClaim) {
         askForNewClaim(cluster, job->nameSpace, remedy.value, &m_table);
     } else if (remedy.action == Remedy::StopBoard) {
@@ -185,6 +188,7 @@ void JobActions::refresh()
           {UserAction::OpenShell});
     offer(RunEdited, canSubmit && job && !job->runDir.isEmpty(), !m_isSendingCode, {UserAction::CopyJob});
     offer(RunAgain, canSubmit, !jobs.isEmpty(), {UserAction::CopyJob});
+    offer(RunElsewhere, canSubmit && job && !nodesWhereItFailed(*job).isEmpty(), true, {UserAction::CopyJob});
     offer(Clone, canSubmit, job != nullptr, {UserAction::CopyJob});
     offer(SaveTemplate, canSubmit, job != nullptr, {});
     offer(SetLogDir, canAddBoards, job != nullptr, {UserAction::SetLogDir});
@@ -280,6 +284,38 @@ void JobActions::runEdited(const JobPtr &job, const Code &source)
     emit busy(Tr::tr("Sending %1 as it is now.").arg(source.folder));
     runAgain(*cluster, {.job = job, .edited = source}, calls->owner(), done,
              [this](const QString &message) { emit busy(message); });
+}
+
+void JobActions::runElsewhere(const JobPtr &job)
+{
+    const Result<std::shared_ptr<Cluster>> cluster = m_workspace.clusterNamed(job->context);
+    if (!cluster) {
+        emit failed(cluster.error());
+        return;
+    }
+    // A double click must not make two copies.
+    if (std::exchange(m_isMovingJob, true))
+        return;
+    auto *calls = new ClusterCalls(*cluster, this);
+    const auto finish = [this, calls] {
+        calls->deleteLater();
+        m_isMovingJob = false;
+    };
+    const Rerun rerun{.job = job, .avoidedNodes = nodesWhereItFailed(*job)};
+    runAgain(*cluster, rerun, calls->owner(), [=, this](const Result<SubmitResult> &result) {
+        if (result || result.error().field != Field::Output) {
+            finish();
+            result ? emit submitted(*result) : emit failed(result.error());
+            return;
+        }
+        // Only the user can say where the copy is to write.
+        prepareRerun(**cluster, rerun, calls->owner(), [=, this](const Result<SubmitRequest> &copy) {
+            finish();
+            copy ? emit copyRequested({withFreeName(*copy, m_workspace.jobs().namesIn(job->nameSpace)).spec},
+                                      Field::Output, {})
+                 : emit failed(copy.error());
+        });
+    });
 }
 
 // The jobs and the cluster are taken now: both may change while the question is on screen.

@@ -31,6 +31,7 @@ public:
         Resume,
         RunEdited,
         RunAgain,
+        RunElsewhere,
         Clone,
         SaveTemplate,
         SetLogDir,
@@ -68,6 +69,7 @@ private:
     void changeLogDir();
     void clone(const JobPtr &job, const Remedy &remedy);
     void runEdited(const JobPtr &job, const Code &source);
+    void runElsewhere(const JobPtr &job);
     void askToSuspend();
     void resume();
     void askToDelete();
@@ -79,6 +81,7 @@ private:
     JobController m_controller;
     QList<QAction *> m_actions;
     bool m_isSendingCode = false;
+    bool m_isMovingJob = false;
 };
 
 } // namespace gpuperch

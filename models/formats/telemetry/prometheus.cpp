@@ -3,6 +3,7 @@
 #include "base/json.h"
 
 #include <QMap>
+#include <QRegularExpression>
 
 namespace gpuperch::prometheus {
 namespace {
@@ -124,6 +125,32 @@ QHash<QString, IdleInterval> spellsIn(const QByteArray &reply, qint64 step)
             intervals.insert(gpu.key(), *interval);
     }
     return intervals;
+}
+
+QString xidsQuery(const QStringList &uuids)
+{
+    // A UUID goes into a pattern within a string, so it must mean nothing in either.
+    static const QRegularExpression plain(uR"(\A[A-Za-z0-9-]{1,64}\z)"_s);
+    // Newer exporters leave the gauge out until there is an error, and the temperature shows that they were read.
+    return uR"(max by (UUID) (DCGM_FI_DEV_XID_ERRORS{UUID=~"%1"} <= 10000))"
+           uR"( or 0 * max by (UUID) (DCGM_FI_DEV_GPU_TEMP{UUID=~"%1"}))"_s.arg(
+               uuids.filter(plain).mid(0, 50).join(u'|'));
+}
+
+QHash<QString, XidHistory> xidsIn(const QByteArray &reply)
+{
+    QHash<QString, XidHistory> histories;
+    const JsonArray all = seriesIn(parseJson(reply));
+    for (const Json &series : all) {
+        const QString uuid = textAt(series, "metric.UUID");
+        for (const Json &point : arrayAt(series, "values")) {
+            const double at = asDouble(valueAt(point, "0"));
+            const double code = numberIn(point);
+            if (!uuid.isEmpty() && at > 0 && at < 1e11 && code >= 0 && code <= 10'000)
+                histories[uuid].insert(qRound64(at), qRound(code));
+        }
+    }
+    return histories;
 }
 
 } // namespace gpuperch::prometheus

@@ -2,6 +2,7 @@
 
 #include "models/formats/telemetry/dcgm.h"
 #include "models/rules/utilisation/uselog.h"
+#include "models/rules/utilisation/xidlog.h"
 
 // What is asked of a Prometheus, and how its replies are read.
 
@@ -21,5 +22,10 @@ namespace gpuperch::prometheus {
 [[nodiscard]] QString peaksQuery(qint64 step);
 /// Returns the idle intervals that last until each GPU's newest point, by GpuReading::key().
 [[nodiscard]] QHash<QString, IdleInterval> spellsIn(const QByteArray &reply, qint64 step);
+
+/// Returns a range query for the Xid gauges of the GPUs with these UUIDs, of which it takes the first 50.
+[[nodiscard]] QString xidsQuery(const QStringList &uuids);
+/// Returns the histories by UUID.
+[[nodiscard]] QHash<QString, XidHistory> xidsIn(const QByteArray &reply);
 
 } // namespace gpuperch::prometheus

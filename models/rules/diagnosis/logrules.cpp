@@ -25,6 +25,11 @@ struct LogRule
 const QList<LogRule> &causeRules()
 {
     static const QList<LogRule> rules{
+        {QRegularExpression(uR"(uncorrectable (?:ECC|NVLink) error|CUDA_ERROR_(?:ECC|NVLINK)_UNCORRECTABLE|GPU is lost|fallen off the bus)"
+                            uR"(|Unable to determine the device handle for GPU)"_s),
+         {Reason::NodeFault, Tr::tr("A GPU of its node failed. That is not the program's fault."), {Remedy::RunElsewhere}}},
+        {QRegularExpression(uR"(Failed to initialize NVML: Unknown Error|Error 802: system not yet initialized|CUDA_ERROR_SYSTEM_NOT_READY)"_s),
+         {Reason::NodeFault, Tr::tr("The GPU driver of its node is not working. That is not the program's fault."), {Remedy::RunElsewhere}}},
         {QRegularExpression(uR"((?:CUDA|HIP)(?: error:)? out of memory|CUDA_ERROR_OUT_OF_MEMORY|CUBLAS_STATUS_ALLOC_FAILED)"
                             uR"(|OOM when allocating .*GPU|RESOURCE_EXHAUSTED: Out of memory while trying to allocate)"_s),
          {Reason::GPUOutOfMemory, Tr::tr("The GPU ran out of memory; a smaller batch may fit."), {Remedy::EditCommand}}},

@@ -52,6 +52,8 @@ QString labelOf(const Remedy &remedy)
         return Tr::tr("Show the log");
     case Remedy::RunAgain:
         return Tr::tr("Run it again…");
+    case Remedy::RunElsewhere:
+        return Tr::tr("Run it again on another node");
     }
     Q_UNREACHABLE();
 }
@@ -87,6 +89,20 @@ JobSpec remedied(JobSpec spec, const Remedy &remedy)
         spec.timeLimit = exactDurationText(2 * *limit);
     }
     return spec;
+}
+
+QStringList nodesWhereItFailed(const Job &job)
+{
+    if (job.progress.state != JobState::Failed)
+        return {};
+    if (job.progress.remedy.action == Remedy::RunElsewhere)
+        return {job.progress.remedy.value};
+    QStringList nodes;
+    for (const Replica &replica : job.replicas) {
+        if (replica.progress.state == JobState::Failed && !replica.node.isEmpty() && !nodes.contains(replica.node))
+            nodes.append(replica.node);
+    }
+    return nodes;
 }
 
 } // namespace gpuperch

@@ -15,4 +15,8 @@ namespace gpuperch {
 /// Returns `spec` with the remedy applied, as far as that needs no decision from the user.
 [[nodiscard]] JobSpec remedied(JobSpec spec, const Remedy &remedy);
 
+/// Returns the nodes that a copy of a failed job should keep off: the one that its failure blames, or else all those on
+/// which a pod of it failed. It is empty if the job has not failed, or if its pods are gone.
+[[nodiscard]] QStringList nodesWhereItFailed(const Job &job);
+
 } // namespace gpuperch
