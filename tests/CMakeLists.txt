@@ -17,6 +17,7 @@ add_library(gpuperch_testsupport STATIC
     support/randomspec.cpp support/randomspec.h
     support/roles.cpp support/roles.h
     support/scriptedserver.cpp support/scriptedserver.h
+    support/secondcluster.cpp support/secondcluster.h
     support/slowlink.h
     support/suite.cpp support/suite.h
     support/testcluster.cpp support/testcluster.h
@@ -60,6 +61,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/amounts
     unit/apiclient
     unit/capacity
+    unit/clustertotals
     unit/commandline
     unit/comparison
     unit/controllerreplay
@@ -71,6 +73,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/events
     unit/failedwrites
     unit/fuzzseeds
+    unit/heartbeat
     unit/history
     unit/importers
     unit/jobrow
@@ -163,6 +166,7 @@ gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/sameobjects
     gui/saving
     gui/setup
+    gui/severalclusters
     gui/tour
     gui/wizard
 )
@@ -180,4 +184,4 @@ set_tests_properties(gui/board PROPERTIES RUN_SERIAL ON)
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)
 set_tests_properties(cluster/clone cluster/import cluster/interruption cluster/lockeddown cluster/stopping gui/jobpane gui/pages
-    gui/sameobjects PROPERTIES COST 50)
+    gui/sameobjects gui/severalclusters PROPERTIES COST 50)

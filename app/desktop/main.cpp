@@ -23,7 +23,8 @@ std::optional<int> runWindow(const GlobalOptions &options, Preferences &preferen
 {
     Catalog catalog(options.kubeconfig, options.readOnly, Catalog::DemoListing::Always);
     Workspace workspace(catalog, preferences);
-    workspace.start({options.kubeconfig, options.context, options.nameSpace, options.project});
+    workspace.start({options.kubeconfig, options.context, options.nameSpace, options.project, options.contexts,
+                     options.allContexts});
     MainWindow window(workspace);
     window.show();
     const auto complain = [&window](const QString &message) { inform(&window, Tr::tr("Settings"), message); };

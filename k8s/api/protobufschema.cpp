@@ -69,7 +69,23 @@ constexpr auto nodeSelectorFields =
 constexpr auto nodeAffinityFields = std::to_array<ProtobufField>({
     {1, "requiredDuringSchedulingIgnoredDuringExecution", Message, One, nodeSelectorFields},
 });
-constexpr auto affinityFields = std::to_array<ProtobufField>({{1, "nodeAffinity", Message, One, nodeAffinityFields}});
+constexpr auto labelSelectorFields = std::to_array<ProtobufField>({
+    {1, "matchLabels", Text, Map},
+    {2, "matchExpressions", Message, List, nodeRuleFields},
+});
+constexpr auto podTermFields = std::to_array<ProtobufField>({
+    {1, "labelSelector", Message, One, labelSelectorFields},
+    {2, "namespaces", Text, List},
+    {3, "topologyKey"},
+    {4, "namespaceSelector", Message, One, labelSelectorFields},
+});
+constexpr auto podAntiAffinityFields = std::to_array<ProtobufField>({
+    {1, "requiredDuringSchedulingIgnoredDuringExecution", Message, List, podTermFields},
+});
+constexpr auto affinityFields = std::to_array<ProtobufField>({
+    {1, "nodeAffinity", Message, One, nodeAffinityFields},
+    {3, "podAntiAffinity", Message, One, podAntiAffinityFields},
+});
 constexpr auto tolerationFields =
     std::to_array<ProtobufField>({{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}});
 constexpr auto deviceClaimFields =

@@ -102,7 +102,8 @@ LoadRecord LoadRecord::decode(const JsonView &pod)
              .priority = spec["priority"].integer(),
              .needs = waits ? std::optional(needs) : std::nullopt,
              .gpuResource = metadata["annotations"].at(annotation::gpuResource).string(),
-             .deviceClaims = deviceClaimsOf(metadata["namespace"].string(), spec)}};
+             .deviceClaims = deviceClaimsOf(metadata["namespace"].string(), spec),
+             .antiAffinities = antiAffinitiesOf(pod)}};
 }
 
 FleetSource::FleetSource(WatchGroup &watches, QString nameSpace)

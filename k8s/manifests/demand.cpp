@@ -57,6 +57,20 @@ void addClaims(Demand &demand, const JsonView &podSpec, const QList<Json> &objec
     }
 }
 
+void addLabels(Demand::Pods &pods, const JsonView &pod, const Json &job)
+{
+    for (const auto &[key, value] : pod["metadata"]["labels"].fields())
+        pods.labels.insert(QString::fromUtf8(QByteArrayView(key)), value.string());
+    pods.gainsLabels = textAt(job, "apiVersion") != u"batch/v1";
+    if (pods.gainsLabels)
+        return;
+    for (const QString &prefix : {QString(), u"batch.kubernetes.io/"_s}) {
+        pods.labels.insert(prefix + "job-name"_L1, nameIn(job));
+        // It is a new ID, which no selector can have.
+        pods.labels.insert(prefix + "controller-uid"_L1, u"?"_s);
+    }
+}
+
 void addSet(Demand &demand, const PodSet &set)
 {
     const JsonView spec = set.pod["spec"];
@@ -86,6 +100,7 @@ std::shared_ptr<const Demand> demandOf(const QList<Json> &objects, const KubeFac
         JsonParser parser;
         for (const PodSet &set : podSetsOf(parser.parse(jsonBytes(object)), *servedKindOf(object).kind)) {
             addSet(demand, set);
+            addLabels(demand.sets.last(), set.pod, object);
             addClaims(demand, set.pod["spec"], objects);
         }
     }

@@ -147,4 +147,30 @@ PodNeeds needsOf(const JsonView &podSpec)
     return needs;
 }
 
+QList<AntiAffinity> antiAffinitiesOf(const JsonView &pod)
+{
+    const auto rulesOf = [](const JsonView &selector) {
+        QList<LabelRule> rules = selector["matchExpressions"].items().empty() ? QList<LabelRule>() : rulesIn(selector);
+        for (const auto &[key, value] : selector["matchLabels"].fields())
+            rules.append({QString::fromUtf8(QByteArrayView(key)), u"In"_s, {value.string()}});
+        return rules;
+    };
+    QList<AntiAffinity> terms;
+    for (const JsonView &given :
+         pod["spec"]["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"].items()) {
+        // An empty selector selects every pod, and a missing one none.
+        if (!given["labelSelector"].exists())
+            continue;
+        AntiAffinity &term =
+            terms.emplace_back(AntiAffinity{given["topologyKey"].string(), rulesOf(given["labelSelector"])});
+        for (const JsonView &name : given["namespaces"].items())
+            term.namespaces.append(name.string());
+        if (given["namespaceSelector"].exists())
+            term.namespaceSelector = rulesOf(given["namespaceSelector"]);
+        else if (term.namespaces.isEmpty())
+            term.namespaces.append(pod["metadata"]["namespace"].string());
+    }
+    return terms;
+}
+
 } // namespace gpuperch::k8s

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "k8s/api/jsonview.h"
+#include "models/domain/fleetview.h"
 #include "models/domain/job.h"
-#include "models/domain/nodefit.h"
 
 namespace gpuperch::k8s {
 
@@ -33,5 +33,6 @@ struct GpuRequest
 
 /// Parses a map of quantities, such as a node's allocatable resources.
 [[nodiscard]] Amounts amountsOf(const JsonView &quantities);
+[[nodiscard]] QList<AntiAffinity> antiAffinitiesOf(const JsonView &pod);
 
 } // namespace gpuperch::k8s

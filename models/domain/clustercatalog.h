@@ -24,6 +24,12 @@ enum class DemoStart {
 
 inline constexpr auto demoContext = "gpuperch-demo"_L1;
 
+/// Returns a context's name as the window shows it. Of a name that is made of addresses, the hosts should be what fits.
+[[nodiscard]] inline QString clusterTitleOf(QString context)
+{
+    return context.remove("http://"_L1).remove("https://"_L1);
+}
+
 /// The clusters that this user can choose from.
 class ClusterCatalog
 {

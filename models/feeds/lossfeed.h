@@ -7,7 +7,7 @@
 
 namespace gpuperch {
 
-/// Keeps the loss curves of the jobs on screen current, and remembers those of the last thousand jobs. The Jobs page
+/// Keeps the loss curves of the jobs on screen current, and remembers those of the last thousand jobs. JobReadings
 /// owns it, on the main thread.
 class LossFeed : public QObject
 {

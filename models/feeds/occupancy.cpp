@@ -19,6 +19,8 @@ Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace)
             followJobs(m_namespace);
         m_accounts = accountsOf(m_fleet, m_jobs.jobsById());
         m_status = currentStatus();
+        if (m_silence && m_status.state == FeedStatus::Live)
+            m_status = {FeedStatus::Stale, m_silence};
         emit changed();
     });
     connect(&m_jobs, &JobStore::jobsChanged, this, &Occupancy::settle);
@@ -60,6 +62,12 @@ QueueView Occupancy::queuesWithWaiters() const
             waiter.job = m_cluster->qualified(waiter.job);
     }
     return view;
+}
+
+void Occupancy::setSilence(const std::optional<Error> &silence)
+{
+    if (std::exchange(m_silence, silence) != silence)
+        settle();
 }
 
 void Occupancy::settle()

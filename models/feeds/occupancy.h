@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::optional<StartEstimate> estimateFor(const QString &jobId) const;
     [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
     [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
+    /// While `silence` is set, the status is not Live, though the watches may not have noticed anything yet.
+    void setSilence(const std::optional<Error> &silence);
 
 signals:
     /// Emitted at most a few times a second.
@@ -52,6 +54,7 @@ private:
     Accounts m_accounts;
     QTimer m_settling;
     FeedStatus m_status;
+    std::optional<Error> m_silence;
     QObject m_watches;
 };
 

@@ -6,7 +6,7 @@
 namespace gpuperch {
 
 /// Keeps the progress bars in the logs of the jobs on screen current. It leaves out runs, whose output file the
-/// LossFeed reads. The Jobs page owns it, on the main thread.
+/// LossFeed reads. JobReadings owns it, on the main thread.
 class ProgressFeed : public QObject
 {
     Q_OBJECT

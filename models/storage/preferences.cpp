@@ -86,6 +86,16 @@ void Preferences::setContext(const QString &context)
     m_settings.setValue("context", context);
 }
 
+QStringList Preferences::shownContexts() const
+{
+    return m_settings.value("shownContexts").toStringList();
+}
+
+void Preferences::setShownContexts(const QStringList &contexts)
+{
+    contexts.isEmpty() ? m_settings.remove("shownContexts") : m_settings.setValue("shownContexts", contexts);
+}
+
 QStringList Preferences::addedClusters() const
 {
     return m_settings.value("addedClusters").toStringList();

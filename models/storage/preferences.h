@@ -44,6 +44,10 @@ public:
     [[nodiscard]] QString context() const;
     void setContext(const QString &context);
 
+    /// Returns the contexts that are shown together while one of them is the current one.
+    [[nodiscard]] QStringList shownContexts() const;
+    void setShownContexts(const QStringList &contexts);
+
     /// Returns the contexts that are in no kubeconfig.
     [[nodiscard]] QStringList addedClusters() const;
     void setAddedClusters(const QStringList &contexts);

@@ -1,6 +1,7 @@
 #include "models/tables/jobsortfilter.h"
 
 #include "base/duration.h"
+#include "models/domain/clustercatalog.h"
 
 namespace gpuperch {
 
@@ -17,6 +18,8 @@ std::partial_ordering compare(const Job &left, const Job &right, Column column)
         return left.gpus <=> right.gpus;
     case Column::Age:
         return right.createdAt <=> left.createdAt;
+    case Column::Context:
+        return left.context.compare(right.context) <=> 0;
     case Column::Node:
         return left.nodes.value(0).compare(right.nodes.value(0)) <=> 0;
     default:
@@ -39,24 +42,27 @@ auto orderingOf(const JobSortFilter &arrangement)
         if (arrangement.column == Column::Loss) {
             const double sign = arrangement.order == Qt::AscendingOrder ? 1 : -1;
             const auto rank = [&](const JobPtr &job) {
-                return std::pair(!arrangement.losses.contains(job->id), sign * arrangement.losses.value(job->id));
+                const QHash<QString, double> losses = arrangement.losses.value(job->context);
+                return std::pair(!losses.contains(job->id), sign * losses.value(job->id));
             };
             if (rank(left) != rank(right))
                 return rank(left) < rank(right);
         }
         if (const auto order = compare(*left, *right, arrangement.column); std::is_neq(order))
             return std::is_lt(order) == (arrangement.order == Qt::AscendingOrder);
-        const int byName = left->name.compare(right->name);
-        return byName != 0 ? byName < 0 : left->id < right->id;
+        if (const int byName = left->name.compare(right->name); byName != 0)
+            return byName < 0;
+        return std::tie(left->context, left->id) < std::tie(right->context, right->id);
     };
 }
 
 } // namespace
 
-JobSortFilter::Rows JobSortFilter::rowsOf(const QHash<QString, JobPtr> &jobs) const
+JobSortFilter::Rows JobSortFilter::rowsOf(const QList<QHash<QString, JobPtr>> &clusters) const
 {
     Rows rows;
-    std::ranges::copy_if(jobs, std::back_inserter(rows), [this](const JobPtr &job) { return accepts(job); });
+    for (const QHash<QString, JobPtr> &jobs : clusters)
+        std::ranges::copy_if(jobs, std::back_inserter(rows), [this](const JobPtr &job) { return accepts(job); });
     std::ranges::sort(rows, orderingOf(*this));
     return rows;
 }
@@ -94,7 +100,9 @@ int JobSortFilter::find(const Rows &rows, const JobPtr &job) const
     if (!job)
         return -1;
     const auto place = std::ranges::lower_bound(rows, job, orderingOf(*this));
-    return place != rows.end() && (*place)->id == job->id ? static_cast<int>(place - rows.begin()) : -1;
+    return place != rows.end() && (*place)->id == job->id && (*place)->context == job->context
+               ? static_cast<int>(place - rows.begin())
+               : -1;
 }
 
 bool JobSortFilter::keepsPlace(const JobChange &change) const
@@ -105,8 +113,11 @@ bool JobSortFilter::keepsPlace(const JobChange &change) const
 
 bool JobSortFilter::accepts(const JobPtr &job) const
 {
-    return job && isIn(group, job->progress.state)
-           && std::ranges::all_of(words, [&job](const QString &word) { return mentions(*job, word); });
+    const auto occurs = [&](const QString &word) {
+        return (searchesContexts && job->context.contains(word, Qt::CaseInsensitive)) || mentions(*job, word);
+    };
+    return job && isIn(group, job->progress.state) && (context.isEmpty() || job->context == context)
+           && std::ranges::all_of(words, occurs);
 }
 
 QString JobSortFilter::cellText(const Job &job, Column column)
@@ -127,6 +138,8 @@ QString JobSortFilter::cellText(const Job &job, Column column)
         return {};
     case Image:
         return job.image;
+    case Context:
+        return clusterTitleOf(job.context);
     case Owner:
         return job.owner;
     case Node:

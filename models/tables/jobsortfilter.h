@@ -7,16 +7,20 @@ namespace gpuperch {
 /// Which jobs a table shows, and in what order. A plain value, so any thread may arrange rows by it.
 struct JobSortFilter
 {
-    enum Column { Name, Namespace, State, Message, Gpus, Loss, Image, Owner, Node, Age, ColumnCount };
+    // The settings store these numbers, so a new column goes last wherever it is shown.
+    enum Column { Name, Namespace, State, Message, Gpus, Loss, Image, Owner, Node, Age, Context, ColumnCount };
     using Rows = std::vector<JobPtr>;
+    using Losses = QHash<QString, QHash<QString, double>>; ///< By context, then by job id.
 
     QStringList words; ///< Each must occur somewhere in a job, in any letter case.
     StateGroup group = StateGroup::All;
     Column column = Age;
     Qt::SortOrder order = Qt::AscendingOrder;
-    QHash<QString, double> losses; ///< By job id, while the column is Loss. Jobs without one come last in either order.
+    Losses losses;                 ///< Set while the column is Loss. Jobs without one come last in either order.
+    QString context;               ///< If set, only this cluster's jobs are shown.
+    bool searchesContexts = false; ///< A word may also occur in the name of the job's cluster.
 
-    [[nodiscard]] Rows rowsOf(const QHash<QString, JobPtr> &jobs) const;
+    [[nodiscard]] Rows rowsOf(const QList<QHash<QString, JobPtr>> &clusters) const;
     /// Returns `rows` with `changes` applied. Each job occurs once in `changes`.
     [[nodiscard]] Rows updated(Rows rows, const std::vector<JobChange> &changes) const;
     /// Returns the job's index in `rows`, or -1.

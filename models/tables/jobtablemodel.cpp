@@ -5,17 +5,30 @@
 
 namespace gpuperch {
 
-JobTableModel::JobTableModel(const JobStore &store, QObject *parent) : QAbstractTableModel(parent), m_store(store)
+JobTableModel::JobTableModel(const JobStore &store, QObject *parent) : QAbstractTableModel(parent)
 {
-    connect(&store, &JobStore::jobsChanged, this, &JobTableModel::apply);
-    connect(&store, &JobStore::cleared, this, &JobTableModel::rearrange);
-    rearrange();
+    setStores({&store});
 }
 
-void JobTableModel::setFilter(const QString &text, StateGroup group)
+void JobTableModel::setStores(const QList<const JobStore *> &stores)
+{
+    if (stores == m_stores)
+        return;
+    for (const JobStore *store : std::exchange(m_stores, stores))
+        store->disconnect(this);
+    for (const JobStore *store : stores) {
+        connect(store, &JobStore::jobsChanged, this, &JobTableModel::apply);
+        connect(store, &JobStore::cleared, this, &JobTableModel::dropForgottenRows);
+    }
+    m_wanted.searchesContexts = stores.size() > 1;
+    dropForgottenRows();
+}
+
+void JobTableModel::setFilter(const QString &text, StateGroup group, const QString &context)
 {
     m_wanted.words = text.simplified().split(u' ', Qt::SkipEmptyParts);
     m_wanted.group = group;
+    m_wanted.context = context;
     rearrange();
 }
 
@@ -25,7 +38,7 @@ void JobTableModel::setListsQueues(bool listsQueues)
         emit headerDataChanged(Qt::Horizontal, Namespace, Namespace);
 }
 
-void JobTableModel::setLosses(const QHash<QString, double> &losses)
+void JobTableModel::setLosses(const JobSortFilter::Losses &losses)
 {
     if (std::exchange(m_wanted.losses, losses) != losses)
         rearrange();
@@ -38,9 +51,9 @@ void JobTableModel::sort(int column, Qt::SortOrder order)
     rearrange();
 }
 
-int JobTableModel::rowOf(const QString &id) const
+int JobTableModel::rowOf(const QString &id, const QString &context) const
 {
-    return m_shown.find(m_rows, m_store.jobsById().value(id));
+    return m_shown.find(m_rows, stored(id, context));
 }
 
 int JobTableModel::rowCount(const QModelIndex &parent) const
@@ -64,8 +77,9 @@ QVariant JobTableModel::headerData(int section, Qt::Orientation orientation, int
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    const QStringList titles{Tr::tr("Name"), Tr::tr("Namespace"), Tr::tr("State"), Tr::tr("Reason"), Tr::tr("GPUs"),
-                             Tr::tr("Loss"), Tr::tr("Image"),     Tr::tr("Owner"), Tr::tr("Node"),   Tr::tr("Age")};
+    const QStringList titles{Tr::tr("Name"), Tr::tr("Namespace"), Tr::tr("State"),  Tr::tr("Reason"),
+                             Tr::tr("GPUs"), Tr::tr("Loss"),      Tr::tr("Image"),  Tr::tr("Owner"),
+                             Tr::tr("Node"), Tr::tr("Age"),       Tr::tr("Cluster")};
     return section == Namespace && m_listsQueues ? Tr::tr("Queue") : titles.value(section);
 }
 
@@ -76,8 +90,9 @@ void JobTableModel::apply(const std::vector<JobChange> &changes)
     int lastEdited = -1;
     for (const JobChange &change : changes) {
         if (m_pending) {
-            const QString &id = (change.after ? change.after : change.before)->id;
-            m_pending->missed.insert(id, {m_pending->missed.value(id, change).before, change.after});
+            const Job &job = *(change.after ? change.after : change.before);
+            const std::pair key(job.context, job.id);
+            m_pending->missed.insert(key, {m_pending->missed.value(key, change).before, change.after});
         }
         const int row = m_shown.find(m_rows, change.before);
         if (row >= 0 && m_shown.keepsPlace(change)) {
@@ -94,12 +109,41 @@ void JobTableModel::apply(const std::vector<JobChange> &changes)
         replaceRows(m_shown.updated(m_rows, moves));
 }
 
+JobPtr JobTableModel::stored(const QString &id, const QString &context) const
+{
+    for (const JobStore *store : m_stores) {
+        if (JobPtr job = store->jobsById().value(id); job && job->context == context)
+            return job;
+    }
+    return nullptr;
+}
+
+// It cannot wait for another thread, since no row may outlive its cluster.
+void JobTableModel::dropForgottenRows()
+{
+    m_pending.reset();
+    QStringList contexts;
+    for (const JobStore *store : std::as_const(m_stores)) {
+        if (!store->jobsById().isEmpty())
+            contexts.append(store->jobsById().begin().value()->context);
+    }
+    Rows kept;
+    std::ranges::copy_if(m_rows, std::back_inserter(kept),
+                         [&](const JobPtr &job) { return contexts.contains(job->context); });
+    replaceRows(std::move(kept));
+    rearrange();
+}
+
 void JobTableModel::rearrange()
 {
-    if (m_store.jobsById().size() <= mostJobsArrangedAtOnce) {
+    QList<QHash<QString, JobPtr>> jobs;
+    qsizetype count = 0;
+    for (const JobStore *store : std::as_const(m_stores))
+        count += jobs.emplace_back(store->jobsById()).size();
+    if (count <= mostJobsArrangedAtOnce) {
         m_pending.reset();
         m_shown = m_wanted;
-        replaceRows(m_shown.rowsOf(m_store.jobsById()));
+        replaceRows(m_shown.rowsOf(jobs));
     } else if (!m_pending) {
         m_pending = std::make_unique<Pending>(m_wanted);
         const auto promise = std::make_shared<QPromise<Rows>>();
@@ -107,7 +151,7 @@ void JobTableModel::rearrange()
                 Qt::QueuedConnection);
         m_pending->rows.setFuture(promise->future());
         promise->start();
-        QThreadPool::globalInstance()->start([promise, arrangement = m_wanted, jobs = m_store.jobsById()] {
+        QThreadPool::globalInstance()->start([promise, arrangement = m_wanted, jobs] {
             promise->addResult(arrangement.rowsOf(jobs));
             promise->finish();
         });
@@ -141,7 +185,8 @@ void JobTableModel::replaceRows(Rows rows)
     QModelIndexList to;
     to.reserve(from.size());
     for (const QModelIndex &old : from) {
-        const int row = m_shown.find(rows, m_store.jobsById().value(jobAt(old.row())->id));
+        const Job &job = *jobAt(old.row());
+        const int row = m_shown.find(rows, stored(job.id, job.context));
         to.append(row < 0 ? QModelIndex() : index(row, old.column()));
     }
     if (newCount < oldCount)

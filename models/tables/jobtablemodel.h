@@ -7,11 +7,11 @@
 
 namespace gpuperch {
 
-/// Shows a JobStore's jobs, filtered and sorted. It does both itself, because QSortFilterProxyModel compares through
-/// QVariant and signals every scattered row apart; here a batch costs one pass and at most three signals. Persistent
-/// indexes follow their job through every change, which keeps a view's selection.
-/// It lives on the main thread, and the store must outlive it. A long list takes a new filter or order a moment later,
-/// since another thread arranges it.
+/// Shows the jobs of a JobStore for each cluster, filtered and sorted. It does both itself, because
+/// QSortFilterProxyModel compares through QVariant and signals every scattered row apart; here a batch costs one pass
+/// and at most three signals. Persistent indexes follow their job through every change, which keeps a view's selection.
+/// It lives on the main thread, and each store must live for as long as it is shown. A long list takes a new filter or
+/// order a moment later, since another thread arranges it.
 class JobTableModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -24,18 +24,21 @@ public:
 
     explicit JobTableModel(const JobStore &store, QObject *parent = nullptr);
 
-    /// Keeps the jobs of `group` in which every word of `text` occurs somewhere, in any letter case.
-    void setFilter(const QString &text, StateGroup group);
+    /// No two of the stores may follow the same context.
+    void setStores(const QList<const JobStore *> &stores);
+    /// Keeps the jobs of `group` in which every word of `text` occurs somewhere, in any letter case. If `context` is
+    /// given, it keeps only that cluster's.
+    void setFilter(const QString &text, StateGroup group, const QString &context = {});
     /// Sets whether the Namespace column shows queues instead.
     void setListsQueues(bool listsQueues);
-    /// Sets the values by which the Loss column sorts, by job id.
-    void setLosses(const QHash<QString, double> &losses);
+    /// Sets the values by which the Loss column sorts.
+    void setLosses(const JobSortFilter::Losses &losses);
     [[nodiscard]] bool isSortedByLoss() const { return m_wanted.column == Loss; }
     void sort(int column, Qt::SortOrder order) override;
 
     [[nodiscard]] const JobPtr &jobAt(int row) const { return m_rows[static_cast<size_t>(row)]; }
     /// Returns -1 if the job is not shown.
-    [[nodiscard]] int rowOf(const QString &id) const;
+    [[nodiscard]] int rowOf(const QString &id, const QString &context = {}) const;
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
@@ -50,15 +53,17 @@ private:
     {
         JobSortFilter arrangement;
         QFutureWatcher<Rows> rows;
-        QHash<QString, JobChange> missed;
+        QHash<std::pair<QString, QString>, JobChange> missed; ///< By context and id.
     };
 
     void apply(const std::vector<JobChange> &changes);
+    [[nodiscard]] JobPtr stored(const QString &id, const QString &context) const;
+    void dropForgottenRows();
     void rearrange();
     void finishPending();
     void replaceRows(Rows rows);
 
-    const JobStore &m_store;
+    QList<const JobStore *> m_stores;
     Rows m_rows;
     JobSortFilter m_shown;
     JobSortFilter m_wanted;

@@ -1,7 +1,6 @@
 #include "models/workspace/workspace.h"
 
 #include "base/logging.h"
-#include "models/feeds/occupancy.h"
 #include "models/operations/setupreport.h"
 #include "models/storage/userdata.h"
 
@@ -10,17 +9,7 @@ namespace gpuperch {
 Workspace::Workspace(ClusterCatalog &catalog, Preferences &preferences)
     : m_catalog(catalog), m_preferences(preferences), m_history(historyFolder())
 {
-    m_jobs.setTransform([this](const JobPtr &job) {
-        return hasLostItsCause(*job)
-                   ? std::make_shared<const Job>(withSavedCause(*job, m_history.find(m_context, job->id)))
-                   : job;
-    });
-    // Asking only once the jobs are live also covers a cluster that was unreachable at first.
-    connect(&m_jobs, &JobStore::statusChanged, this, [this] {
-        const FeedStatus &status = m_jobs.status();
-        if (status.state == FeedStatus::Live || (status.error && status.error->kind == Error::Forbidden))
-            fetchClusterInfo();
-    });
+    relaySignalsOf(m_current);
     catalog.watch(this, [this] { takeChangedCatalog(); });
 }
 
@@ -28,15 +17,41 @@ void Workspace::start(const Request &request)
 {
     m_kubeconfig = request.kubeconfig.isEmpty() ? m_preferences.kubeconfig() : request.kubeconfig;
     m_catalog.useFile(m_kubeconfig);
-    const bool remembers = request.context.isEmpty() && request.kubeconfig.isEmpty();
-    reload(remembers ? m_preferences.context() : request.context, !request.context.isEmpty());
-    if (m_cluster && !request.nameSpace.isEmpty())
-        follow(request.nameSpace);
-    if (m_cluster && m_cluster->namespaces() && !request.project.isEmpty()) {
-        m_cluster->namespaces()->findProject(request.project, m_requests.get(), [this](const Result<QString> &found) {
-            follow(found.value_or(m_namespace));
-        });
+    if (request.allContexts || !request.contexts.isEmpty()) {
+        const QString first = gatherRequested(request);
+        reload(first, !first.isEmpty());
+    } else if (request.context.isEmpty() && request.kubeconfig.isEmpty()) {
+        const QStringList known = m_preferences.shownContexts().isEmpty() ? QStringList() : knownContexts();
+        m_together = m_preferences.shownContexts();
+        m_together.removeIf([&known](const QString &context) { return !known.contains(context); });
+        reload(m_preferences.context(), false);
+    } else {
+        reload(request.context, !request.context.isEmpty());
     }
+    for (ShownCluster *each : std::as_const(m_shown)) {
+        if (!request.nameSpace.isEmpty())
+            each->follow(request.nameSpace);
+        if (!request.project.isEmpty())
+            each->followProject(request.project);
+    }
+}
+
+QString Workspace::gatherRequested(const Request &request)
+{
+    QStringList usable;
+    for (const QString &name : (request.allContexts ? knownContexts() : QStringList()) + request.contexts) {
+        const Result<std::shared_ptr<Cluster>> opened = m_catalog.open(name);
+        m_together.append(opened ? (*opened)->context() : name);
+        if (opened)
+            usable.append(m_together.last());
+    }
+    m_together.removeDuplicates();
+    return usable.contains(m_preferences.context()) ? m_preferences.context() : usable.value(0, m_together.value(0));
+}
+
+QStringList Workspace::knownContexts() const
+{
+    return m_catalog.list().value_or(ClusterListing()).names + m_preferences.addedClusters();
 }
 
 void Workspace::useFile(const QString &path)
@@ -45,9 +60,12 @@ void Workspace::useFile(const QString &path)
     m_catalog.useFile(path);
     // The same names may mean other clusters in this file.
     m_openClusters.clear();
+    m_together.clear();
     reload({}, false);
-    if (!m_problem || path.isEmpty())
+    if (!m_problem || path.isEmpty()) {
         m_preferences.setKubeconfig(path);
+        m_preferences.setShownContexts({});
+    }
 }
 
 void Workspace::startDemo(DemoStart start)
@@ -59,6 +77,7 @@ void Workspace::startDemo(DemoStart start)
         emit changed();
     };
     close();
+    showOthers();
     show(Tr::tr("Starting the demo cluster."));
     m_catalog.startDemo(start, this, show, [this](const Result<QString> &context) {
         m_demoProgress.reset();
@@ -84,9 +103,10 @@ Result<void> Workspace::addCluster(const QString &address)
 void Workspace::forgetCluster()
 {
     QStringList added = m_preferences.addedClusters();
-    added.removeAll(m_context);
+    added.removeAll(context());
     m_preferences.setAddedClusters(added);
-    reload({}, false);
+    const bool wasTogether = m_together.removeAll(context()) > 0;
+    reload(wasTogether ? m_together.value(0) : QString(), false);
 }
 
 void Workspace::chooseContext(const QString &context)
@@ -96,23 +116,65 @@ void Workspace::chooseContext(const QString &context)
     open(context, clusterNamed(context));
 }
 
+void Workspace::showTogether(const QStringList &contexts)
+{
+    m_together = contexts.size() > 1 ? contexts : QStringList();
+    m_preferences.setShownContexts(m_together);
+    if (contexts.contains(context())) {
+        m_preferences.setContext(context());
+        showOthers();
+        emit changed();
+        return;
+    }
+    const auto usable =
+        std::ranges::find_if(contexts, [this](const QString &name) { return clusterNamed(name).has_value(); });
+    chooseContext(usable == contexts.end() ? contexts.first() : *usable);
+}
+
 void Workspace::retry()
 {
-    reload(QString(m_context), m_wanted.mustExist && m_wanted.context == m_context);
+    reload(QString(context()), m_wanted.mustExist && m_wanted.context == context());
+}
+
+void Workspace::retry(const QString &context)
+{
+    ShownCluster *shown = shownNamed(context);
+    if (shown == &m_current) {
+        retry();
+    } else if (shown) {
+        const std::optional<QString> nameSpace = shown->cluster() ? std::optional(shown->nameSpace()) : std::nullopt;
+        shown->open(context, openAfresh(context));
+        shown->setChecksPulse(true);
+        shown->follow(nameSpace.value_or(shown->usualNamespace()));
+    }
 }
 
 void Workspace::chooseNamespace(const QString &nameSpace)
 {
-    if (!nameSpace.isEmpty() && !m_listedNamespaces.contains(nameSpace))
-        m_preferences.addTypedNamespace(m_context, nameSpace);
-    m_preferences.setNamespace(m_context, nameSpace);
-    follow(nameSpace);
+    const bool leavesAll = this->nameSpace().isEmpty() && !nameSpace.isEmpty();
+    for (const auto &[context, other] : m_others) {
+        if (!other->cluster() || !other->cluster()->namespaces())
+            continue;
+        if (nameSpace.isEmpty() && !other->nameSpace().isEmpty())
+            chooseNamespace(*other, nameSpace);
+        else if (leavesAll && other->nameSpace().isEmpty())
+            chooseNamespace(*other, other->homeNamespace());
+    }
+    chooseNamespace(m_current, nameSpace);
+}
+
+void Workspace::chooseNamespace(ShownCluster &shown, const QString &nameSpace)
+{
+    if (!nameSpace.isEmpty() && !shown.hasListed(nameSpace))
+        m_preferences.addTypedNamespace(shown.context(), nameSpace);
+    m_preferences.setNamespace(shown.context(), nameSpace);
+    shown.follow(nameSpace);
 }
 
 std::unique_ptr<SetupReport> Workspace::checkSetUp()
 {
-    m_permissions.reconsider();
-    if (m_context.isEmpty()) {
+    permissions().reconsider();
+    if (context().isEmpty()) {
         const QString advice = m_contexts.isEmpty()
                                    ? Tr::tr("There is no kubeconfig with a context. Open the file that your cluster's "
                                             "admin gave you, or start the demo cluster.")
@@ -120,56 +182,30 @@ std::unique_ptr<SetupReport> Workspace::checkSetUp()
         return std::make_unique<SetupReport>(failure(m_problem.value_or(Error{Error::NotFound, advice})), QString());
     }
     // The open cluster is preferred because it has signed in already.
-    const Result<std::shared_ptr<Cluster>> fresh = m_catalog.open(m_context);
-    return std::make_unique<SetupReport>(fresh && m_cluster ? m_cluster : fresh,
-                                         fresh && !m_cluster ? (*fresh)->defaultNamespace() : homeNamespace());
+    const Result<std::shared_ptr<Cluster>> fresh = m_catalog.open(context());
+    return std::make_unique<SetupReport>(fresh && cluster() ? cluster() : fresh,
+                                         fresh && !cluster() ? (*fresh)->defaultNamespace() : homeNamespace());
+}
+
+ShownCluster *Workspace::shownNamed(const QString &context) const
+{
+    const auto found = std::ranges::find(m_shown, context, &ShownCluster::context);
+    return found == m_shown.end() ? nullptr : *found;
 }
 
 Result<std::shared_ptr<Cluster>> Workspace::clusterNamed(const QString &context)
 {
     if (std::shared_ptr<Cluster> open = m_openClusters.value(context).lock())
         return open;
+    return openAfresh(context);
+}
+
+Result<std::shared_ptr<Cluster>> Workspace::openAfresh(const QString &context)
+{
     return m_catalog.open(context).map([&](const std::shared_ptr<Cluster> &opened) {
-        m_openClusters.insert(context, opened);
+        m_openClusters.insert(opened->context(), opened);
         return opened;
     });
-}
-
-std::shared_ptr<Occupancy> Workspace::occupancy() const
-{
-    std::shared_ptr<Occupancy> shared = m_occupancy.lock();
-    if (!m_cluster || !m_cluster->capacity())
-        return nullptr;
-    // One namespace matters only to somebody who may not see them all.
-    if (!shared || shared->cluster() != m_cluster
-        || (shared->nameSpace() != homeNamespace() && !shared->fleet().seesAllLoads))
-        m_occupancy = shared = std::make_shared<Occupancy>(m_cluster, homeNamespace());
-    return shared;
-}
-
-QString Workspace::homeNamespace() const
-{
-    return m_namespace.isEmpty() && m_cluster ? m_cluster->defaultNamespace() : m_namespace;
-}
-
-QStringList Workspace::namespaces() const
-{
-    if (!m_cluster)
-        return {};
-    QStringList names = m_listedNamespaces;
-    if (names.isEmpty())
-        names = knownNamespaces();
-    if (!m_namespace.isEmpty())
-        names.append(m_namespace);
-    names.sort();
-    names.removeDuplicates();
-    return names;
-}
-
-QStringList Workspace::knownNamespaces() const
-{
-    return m_cluster ? QStringList{m_cluster->defaultNamespace()} + m_preferences.typedNamespaces(m_context)
-                     : QStringList();
 }
 
 LoginActivity &Workspace::loginActivity() const
@@ -184,11 +220,12 @@ void Workspace::reload(const QString &wantedContext, bool mustExist)
     const Result<ClusterListing> listing = m_catalog.list();
     m_contexts = listing.value_or(ClusterListing()).names + m_preferences.addedClusters();
     if (mustExist || m_contexts.contains(wantedContext)) {
-        open(wantedContext, m_catalog.open(wantedContext));
+        open(wantedContext, openAfresh(wantedContext));
     } else if (listing && !listing->current.isEmpty()) {
-        open(listing->current, m_catalog.open(listing->current));
+        open(listing->current, openAfresh(listing->current));
     } else {
         m_problem = listing ? std::nullopt : std::optional(listing.error());
+        showOthers();
         emit changed();
     }
 }
@@ -196,81 +233,80 @@ void Workspace::reload(const QString &wantedContext, bool mustExist)
 // An open cluster follows its own entry, and stays if that goes: the file may be in the middle of an edit.
 void Workspace::takeChangedCatalog()
 {
-    if (!m_cluster) {
+    if (!cluster()) {
         if (!m_demoProgress)
             reload(QString(m_wanted.context), m_wanted.mustExist);
         return;
     }
     const Result<ClusterListing> listing = m_catalog.list();
     QStringList names = listing ? listing->names + m_preferences.addedClusters() : m_contexts;
-    if (!names.contains(m_context))
-        names.append(m_context);
+    for (const ShownCluster *each : std::as_const(m_shown)) {
+        if (!names.contains(each->context()))
+            names.append(each->context());
+        if (!each->cluster())
+            retry(QString(each->context()));
+    }
     if (std::exchange(m_contexts, names) != names)
         emit changed();
 }
 
 void Workspace::open(const QString &name, const Result<std::shared_ptr<Cluster>> &opened)
 {
-    // The cluster may spell its name otherwise, and its jobs are filed under its own spelling.
-    const QString context = opened ? (*opened)->context() : name;
-    close();
-    m_context = context;
-    if (!opened) {
-        m_problem = opened.error();
-        emit changed();
-        return;
+    // The former cluster may stay on show, and should not have to sign in again.
+    const std::shared_ptr<Cluster> former = cluster();
+    QHash<QString, QString> namespaces;
+    for (const ShownCluster *each : std::as_const(m_shown)) {
+        if (showsSeveral() && each->cluster())
+            namespaces.insert(each->context(), each->nameSpace());
     }
-    m_openClusters.insert(context, m_cluster = *opened);
-    qCInfo(lcWindow) << "Turning to the cluster" << context;
-    if (!m_contexts.contains(context))
-        m_contexts.append(context);
-    m_requests = std::make_unique<QObject>();
-    if (AccessReview *rights = m_cluster->accessReview())
-        rights->watchUser(m_requests.get(), [this] { fetchClusterInfo(); });
-    follow(m_preferences.nameSpace(context).value_or(m_cluster->defaultNamespace()));
+    m_current.open(name, opened);
+    m_problem = opened ? std::nullopt : std::optional(opened.error());
+    qCInfo(lcWindow) << "Turning to the cluster" << context();
+    if (opened && !m_contexts.contains(context()))
+        m_contexts.append(context());
+    showOthers(namespaces);
+    m_current.follow(namespaces.value(context(), m_current.usualNamespace()));
 }
 
 void Workspace::close()
 {
-    m_permissions.follow(nullptr);
-    m_jobs.clear();
-    m_recorder.follow(nullptr, {});
-    m_user.clear();
-    m_requests.reset();
-    m_cluster.reset();
-    m_context.clear();
-    m_listedNamespaces.clear();
-    m_site = {};
+    m_current.close();
     m_problem.reset();
 }
 
-void Workspace::follow(const QString &nameSpace)
+void Workspace::showOthers(const QHash<QString, QString> &namespaces)
 {
-    m_namespace = nameSpace;
-    m_jobs.follow(*m_cluster, {nameSpace}, knownNamespaces());
-    emit changed();
+    std::map<QString, std::unique_ptr<ShownCluster>> leaving = std::exchange(m_others, {});
+    QList<ShownCluster *> shown;
+    for (const QString &name : m_together.contains(context()) ? m_together : QStringList{context()}) {
+        if (name == context()) {
+            shown.append(&m_current);
+            continue;
+        }
+        std::unique_ptr<ShownCluster> &other = m_others[name] = std::move(leaving[name]);
+        if (!other) {
+            other = std::make_unique<ShownCluster>(m_preferences, m_history);
+            other->open(name, clusterNamed(name));
+            other->follow(namespaces.value(name, other->usualNamespace()));
+            relaySignalsOf(*other);
+        }
+        if (!m_contexts.contains(name))
+            m_contexts.append(name);
+        shown.append(other.get());
+    }
+    m_shown = shown;
+    emit shownChanged();
+    for (ShownCluster *each : std::as_const(m_shown))
+        each->setChecksPulse(showsSeveral());
 }
 
-void Workspace::fetchClusterInfo()
+void Workspace::relaySignalsOf(ShownCluster &shown)
 {
-    m_permissions.follow(m_cluster->accessReview());
-    m_cluster->fetchUser(m_requests.get(), [this](const Result<QString> &user) {
-        if (user && std::exchange(m_user, *user) != *user)
-            m_recorder.follow(m_cluster, m_user);
-    });
-    m_cluster->fetchSiteDefaults(m_namespace, m_requests.get(),
-                                 [this, asked = m_namespace](const Result<SiteDefaults> &site) {
-                                     if (site && asked == m_namespace) {
-                                         m_site = *site;
-                                         emit changed();
-                                     }
-                                 });
-    if (Namespaces *namespaces = m_cluster->namespaces()) {
-        namespaces->list(m_requests.get(), [this](const Result<QStringList> &names) {
-            m_listedNamespaces = names.value_or(m_listedNamespaces);
-            emit changed();
-        });
-    }
+    connect(&shown, &ShownCluster::changed, this, &Workspace::changed);
+    connect(&shown, &ShownCluster::statusChanged, this, &Workspace::statusChanged);
+    connect(&shown.jobs(), &JobStore::jobsChanged, this, &Workspace::jobsChanged);
+    connect(&shown.permissions(), &PermissionCache::changed, this, &Workspace::permissionsChanged);
+    connect(&shown.recorder(), &HistoryRecorder::jobStartedOrEnded, this, &Workspace::jobStartedOrEnded);
 }
 
 } // namespace gpuperch

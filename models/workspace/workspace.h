@@ -1,21 +1,18 @@
 #pragma once
 
-#include "models/domain/cluster.h"
 #include "models/domain/clustercatalog.h"
-#include "models/feeds/jobstore.h"
-#include "models/feeds/permissioncache.h"
-#include "models/operations/historyrecorder.h"
 #include "models/storage/history.h"
 #include "models/storage/preferences.h"
+#include "models/workspace/showncluster.h"
 
 namespace gpuperch {
 
 class SetupReport;
 class LoginActivity;
-class Occupancy;
 
-/// What the window is looking at: one cluster, one namespace or all, and their live jobs. main() owns it, on the main
-/// thread. The catalog and the preferences must outlive it.
+/// What the window is looking at: the current cluster, and any others that are shown with it. The job list and the GPU
+/// page show them all, and every other page the current one. main() owns it, on the main thread. The catalog and the
+/// preferences must outlive it.
 class Workspace : public QObject
 {
     Q_OBJECT
@@ -28,6 +25,8 @@ public:
         QString context;
         QString nameSpace;
         QString project;
+        QStringList contexts; ///< To be shown together, instead of `context`.
+        bool allContexts = false;
     };
 
     Workspace(ClusterCatalog &catalog, Preferences &preferences);
@@ -40,45 +39,64 @@ public:
     [[nodiscard]] Result<void> addCluster(const QString &address);
     /// Removes the current cluster from those that addCluster() added.
     void forgetCluster();
+    /// Makes `context` the current cluster. It is shown alone, unless it is one of those of showTogether().
     void chooseContext(const QString &context);
+    /// Shows these clusters, of which there must be at least one. The current one stays so if it is among them.
+    void showTogether(const QStringList &contexts);
     /// Reads the kubeconfig again, and reopens the current context.
     void retry();
-    /// Switches to `nameSpace`, or to all namespaces if it is empty.
+    /// Reopens one of the shown clusters.
+    void retry(const QString &context);
+    /// Switches the current cluster to `nameSpace`. If that is empty, every shown cluster switches to all namespaces.
     void chooseNamespace(const QString &nameSpace);
+    void chooseNamespace(ShownCluster &shown, const QString &nameSpace);
     /// Starts to check the kubeconfig as it is now, and the current cluster and namespace.
     [[nodiscard]] std::unique_ptr<SetupReport> checkSetUp();
 
-    /// Returns null while no cluster is open; problem() then says why, unless there is simply nothing to choose from.
-    [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_cluster; }
+    /// Returns the shown clusters, of which current() is always one. No two have the same context.
+    [[nodiscard]] const QList<ShownCluster *> &shown() const { return m_shown; }
+    [[nodiscard]] bool showsSeveral() const { return m_shown.size() > 1; }
+    /// Returns the shown cluster of a JobRef::context, or null.
+    [[nodiscard]] ShownCluster *shownNamed(const QString &context) const;
+    /// Returns the same object for as long as the workspace lives, and so do jobs(), permissions() and recorder().
+    [[nodiscard]] ShownCluster &current() { return m_current; }
+
+    // These are the current cluster's: see ShownCluster.
+    [[nodiscard]] const std::shared_ptr<Cluster> &cluster() const { return m_current.cluster(); }
+    [[nodiscard]] const QString &context() const { return m_current.context(); }
+    [[nodiscard]] const QString &nameSpace() const { return m_current.nameSpace(); }
+    [[nodiscard]] QString homeNamespace() const { return m_current.homeNamespace(); }
+    [[nodiscard]] QStringList namespaces() const { return m_current.namespaces(); }
+    [[nodiscard]] QStringList knownNamespaces() const { return m_current.knownNamespaces(); }
+    [[nodiscard]] PermissionCache &permissions() { return m_current.permissions(); }
+    [[nodiscard]] const SiteDefaults &site() const { return m_current.site(); }
+    [[nodiscard]] const QString &user() const { return m_current.user(); }
+    [[nodiscard]] const JobStore &jobs() const { return m_current.jobs(); }
+    [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const { return m_current.occupancy(); }
+    [[nodiscard]] const HistoryRecorder &recorder() const { return m_current.recorder(); }
+
+    /// Says why cluster() is null, unless there is simply nothing to choose from.
     [[nodiscard]] const std::optional<Error> &problem() const { return m_problem; }
-    /// Returns the cluster of a JobRef::context, which need not be the current one. Simultaneous holders share it.
+    /// Returns the cluster of a JobRef::context, which need not be shown. Simultaneous holders share it.
     [[nodiscard]] Result<std::shared_ptr<Cluster>> clusterNamed(const QString &context);
     /// Returns the path of the kubeconfig that was chosen, or an empty string for the usual ones.
     [[nodiscard]] const QString &kubeconfig() const { return m_kubeconfig; }
-    [[nodiscard]] const QString &context() const { return m_context; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
-    [[nodiscard]] const QString &nameSpace() const { return m_namespace; }
-    /// Returns the namespace for new objects: the chosen one or, if all are shown, the cluster's default.
-    [[nodiscard]] QString homeNamespace() const;
-    [[nodiscard]] QStringList namespaces() const;
-    /// Returns the cluster's default namespace and those that the user typed.
-    [[nodiscard]] QStringList knownNamespaces() const;
-    [[nodiscard]] PermissionCache &permissions() { return m_permissions; }
     [[nodiscard]] LoginActivity &loginActivity() const;
-    [[nodiscard]] const SiteDefaults &site() const { return m_site; }
-    /// Returns the user's name as in Job::owner; empty until the cluster has answered.
-    [[nodiscard]] const QString &user() const { return m_user; }
-    [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
-    /// Returns the shared Occupancy, and starts one if nobody holds it. Null if the cluster cannot report its capacity.
-    [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
     [[nodiscard]] History &history() { return m_history; }
-    [[nodiscard]] const HistoryRecorder &recorder() const { return m_recorder; }
     [[nodiscard]] Preferences &preferences() const { return m_preferences; }
     /// Returns the latest step of the demo's start-up; nullopt unless it is starting.
     [[nodiscard]] const std::optional<QString> &demoProgress() const { return m_demoProgress; }
 
 signals:
     void changed();
+    /// Emitted when shown() has changed, before the clusters that have left it are destroyed. changed() follows.
+    void shownChanged();
+    // Each of these is emitted for any shown cluster.
+    void statusChanged();
+    void jobsChanged();
+    void permissionsChanged();
+    void jobStartedOrEnded(const gpuperch::JobPtr &job);
 
 private:
     struct WantedContext
@@ -91,30 +109,27 @@ private:
     void takeChangedCatalog();
     void open(const QString &name, const Result<std::shared_ptr<Cluster>> &opened);
     void close();
-    void follow(const QString &nameSpace);
-    void fetchClusterInfo();
+    [[nodiscard]] Result<std::shared_ptr<Cluster>> openAfresh(const QString &context);
+    /// Returns the context to make the current one, having noted those that are to be shown with it.
+    [[nodiscard]] QString gatherRequested(const Request &request);
+    [[nodiscard]] QStringList knownContexts() const;
+    /// Brings shown() up to date. A cluster that joins it takes its namespace from `namespaces`, if it is there.
+    void showOthers(const QHash<QString, QString> &namespaces = {});
+    void relaySignalsOf(ShownCluster &shown);
 
     ClusterCatalog &m_catalog;
     Preferences &m_preferences;
     QString m_kubeconfig;
     QStringList m_contexts;
-    QString m_context;
+    QStringList m_together; ///< The contexts that are shown while one of them is the current one.
     QHash<QString, std::weak_ptr<Cluster>> m_openClusters;
     WantedContext m_wanted; ///< Tried again at each change of the kubeconfig, while no cluster is open.
-    QString m_namespace;
-    QString m_user;
-    QStringList m_listedNamespaces;
-    SiteDefaults m_site;
     std::optional<Error> m_problem;
     std::optional<QString> m_demoProgress;
-    // m_cluster is declared first, so that the members which use it are destroyed before it.
-    std::shared_ptr<Cluster> m_cluster;
-    std::unique_ptr<QObject> m_requests;
-    PermissionCache m_permissions;
-    JobStore m_jobs;
     History m_history;
-    HistoryRecorder m_recorder{m_jobs, m_history};
-    mutable std::weak_ptr<Occupancy> m_occupancy;
+    ShownCluster m_current{m_preferences, m_history};
+    std::map<QString, std::unique_ptr<ShownCluster>> m_others;
+    QList<ShownCluster *> m_shown{&m_current};
 };
 
 } // namespace gpuperch

@@ -52,6 +52,23 @@ constexpr auto admissionObjects = "---\n{apiVersion: v1, kind: LimitRange, metad
                                   "two}, spec: {spec: {devices: {requests: [{name: gpus, "
                                   "exactly: {deviceClassName: gpu.example.com, count: 2}}]}}}}\n";
 
+// A running pod whose anti-affinity may or may not select the case's job, on its own node or on all of the case's.
+QString randomRepellingPod(Random &random, int number)
+{
+    return QString("---\n{apiVersion: v1, kind: Pod, metadata: {name: case-%1-loner}, spec: {nodeName: case-%1-0, "
+                   "tolerations: "
+                   "[{operator: Exists}], containers: [{name: main, image: a, resources: {requests: {cpu: 1m, memory: "
+                   "1Mi}}}], "
+                   "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: %2, %3 "
+                   "%4}]}}}}\n")
+        .arg(QString::number(number), random.oneOf({"own", "own", "case", "rack"}),
+             random.oneOf({"labelSelector: {},", "labelSelector: {},", "",
+                           "labelSelector: {matchLabels: {job-name: another}},",
+                           "labelSelector: {matchExpressions: [{key: job-name, operator: Exists}]},"}),
+             random.oneOf({"namespaces: []", "namespaces: []", "namespaces: [elsewhere]",
+                           "namespaces: [elsewhere], namespaceSelector: {}"}));
+}
+
 QByteArray randomNodesAndLoads(Random &random, int number)
 {
     QString objects;
@@ -130,6 +147,8 @@ private slots:
                              + (usesDevices(number) ? " --gpu-resource dra/gpu.example.com" : "")
                              + randomDemandFlags(random))
                     .value());
+            if (number % 4 < 2)
+                objects += randomRepellingPod(random, number).toUtf8();
         }
         VERIFY_STATUS(space.kubectl("create --validate=false -f -", objects), 0);
         const auto isJudged = [](const Json &pod) { return !arrayAt(pod, "status.conditions").empty(); };
@@ -177,6 +196,9 @@ private slots:
         qInfo() << "start now, wait, fit no node:" << counts[Forecast::StartsNow] << counts[Forecast::Waits]
                 << counts[Forecast::FitsNoNode];
         QCOMPARE(counts[Forecast::CannotTell], 0);
+        QVERIFY(std::ranges::count_if(forecasts,
+                                      [](const Forecast &each) { return each.message.contains("anti-affinity"); })
+                >= 3);
         QVERIFY(std::min({counts[Forecast::StartsNow], counts[Forecast::Waits], counts[Forecast::FitsNoNode]}) >= 20);
 
         QHash<QString, int> used;

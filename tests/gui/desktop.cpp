@@ -1,6 +1,7 @@
 #include "tests/gui/desktop.h"
 
 #include "models/storage/userdata.h"
+#include "models/tables/jobtablemodel.h"
 #include "widgets/console/gridview.h"
 #include "widgets/window/mainwindow.h"
 
@@ -54,12 +55,12 @@ QModelIndex rowOf(const QTableView *table, const QString &name)
 
 } // namespace
 
-Desktop::Desktop()
+Desktop::Desktop(const Workspace::Request &request)
     : m_catalog({}, false, Catalog::DemoListing::Always),
       m_preferences(m_settings),
       m_workspace(m_catalog, m_preferences)
 {
-    m_workspace.start({});
+    m_workspace.start(request);
     m_window = std::make_unique<MainWindow>(m_workspace);
     m_window->show();
     QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
@@ -103,6 +104,25 @@ void Desktop::select(const QString &job) const
     QVERIFY(eventually([&] { return rowOf(table(), job).isValid(); }));
     table()->scrollTo(rowOf(table(), job));
     QTest::mouseClick(table()->viewport(), Qt::LeftButton, {}, table()->visualRect(rowOf(table(), job)).center());
+}
+
+int Desktop::rowOn(const QString &context, const QString &job) const
+{
+    const QAbstractItemModel *model = table()->model();
+    for (int row = 0; row < model->rowCount(); ++row) {
+        if (model->index(row, JobTableModel::Name).data() == job
+            && model->index(row, JobTableModel::Context).data() == context)
+            return row;
+    }
+    return -1;
+}
+
+void Desktop::selectOn(const QString &context, const QString &job, Qt::KeyboardModifiers modifiers) const
+{
+    QVERIFY(eventually([&] { return rowOn(context, job) >= 0; }));
+    const QModelIndex index = table()->model()->index(rowOn(context, job), 0);
+    table()->scrollTo(index);
+    QTest::mouseClick(table()->viewport(), Qt::LeftButton, modifiers, table()->visualRect(index).center());
 }
 
 QWidget *Desktop::connectTo(const QString &job) const

@@ -18,7 +18,7 @@ namespace gpuperch::test {
 class Desktop
 {
 public:
-    Desktop();
+    explicit Desktop(const Workspace::Request &request = {});
     ~Desktop();
     Q_DISABLE_COPY_MOVE(Desktop)
 
@@ -30,6 +30,9 @@ public:
     [[nodiscard]] QString cell(const QString &job, const QString &column) const;
     [[nodiscard]] bool waitForState(const QString &job, const QString &state) const;
     void select(const QString &job) const;
+    /// The row of a job on one of several clusters, or -1.
+    [[nodiscard]] int rowOn(const QString &context, const QString &job) const;
+    void selectOn(const QString &context, const QString &job, Qt::KeyboardModifiers modifiers = {}) const;
     /// Selects the job, presses Connect, and returns the new tab.
     [[nodiscard]] QWidget *connectTo(const QString &job) const;
     /// Of the pane below the list.

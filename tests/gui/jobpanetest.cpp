@@ -77,11 +77,12 @@ private slots:
         for (const QString name : {"one", "two"})
             VERIFY_STATUS(
                 runGpuperch("submit " + name + " --pvc :1Gi:/logs --tensorboard" + trainer + " --step-seconds 0.1"), 0);
-        const Desktop desktop;
+        Desktop desktop;
         QVERIFY(desktop.waitForState("one", "Running"));
         const QString id = textAt(space.get("job one"), "metadata.uid");
         const auto latestStep = [&] {
-            const LossCurve *curve = desktop.window()->findChild<JobsPage *>()->losses().curveOf(id);
+            const LossCurve *curve = desktop.window()->findChild<JobsPage *>()->readings().curveOf(
+                *desktop.workspace().jobs().jobsById().value(id));
             return curve ? curve->latestStep : 0;
         };
         QVERIFY(eventually([&] { return latestStep() > 0; }));

@@ -1,4 +1,5 @@
 #include "tests/gui/desktop.h"
+#include "tests/support/secondcluster.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 #include "widgets/look/theme.h"
@@ -8,6 +9,7 @@
 #include <QDir>
 #include <QScreen>
 #include <QTabWidget>
+#include <QTableView>
 #include <QTemporaryDir>
 
 using namespace gpuperch;
@@ -112,6 +114,47 @@ private slots:
         QWidget *wizard = dialogOf(window);
         click(wizard, "GPUs and memory");
         take(wizard, "wizard-memory");
+    }
+
+    void severalClusters()
+    {
+        const TestNamespace space;
+        SecondCluster west;
+        west.pairWith(space);
+        for (const QString job :
+             {"classifier -g 4 --context east", "detector -g 3 --context east", "classifier -g 2 --context west",
+              "segmenter -g 1 --context west", "translator -g 4 --context east"})
+            VERIFY_STATUS(runGpuperch("submit " + job + sleeper), 0);
+        Desktop::forgetSettings();
+        const Desktop desktop({.contexts = {"east", "west"}});
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        QVERIFY(desktop.waitForState("segmenter", "Running"));
+        click(window, "With 1 more cluster…");
+        take(dialogOf(window), "clusters-choice");
+        click(dialogOf(window), "Cancel");
+        desktop.selectOn("west", "classifier");
+        take(window, "clusters-jobs");
+        QWidget *wizard = desktop.openWizard();
+        click(wizard, "Next");
+        click(wizard, "2");
+        VERIFY_SHOWS(wizard, "west: Starts now");
+        take(wizard, "clusters-wizard");
+        static_cast<QDialog *>(wizard)->done(QDialog::Rejected);
+        click(window, "Queues");
+        take(window, "clusters-queues");
+        click(window, "GPUs");
+        take(window, "clusters-gpus");
+
+        west.setFrozen(true);
+        VERIFY_SHOWS(window, "They lack west");
+        take(window, "clusters-gpus-frozen");
+        click(window, "Jobs");
+        VERIFY_STATUS(runGpuperch(QString("submit after-the-freeze -g 1") + sleeper), 0);
+        QVERIFY(desktop.waitForState("after-the-freeze", "Running"));
+        desktop.table()->clearSelection();
+        take(window, "clusters-frozen");
+        Desktop::forgetSettings();
     }
 
     void demo()

@@ -13,7 +13,7 @@ using namespace gpuperch::test;
 
 namespace {
 
-JobBatch randomBatch(Random &random)
+JobBatch randomBatch(Random &random, const QString &context = {})
 {
     JobBatch batch;
     for (int number = 0; number < 12; ++number) {
@@ -23,7 +23,8 @@ JobBatch randomBatch(Random &random)
                       .progress = {static_cast<JobState>(random.below(8))},
                       .gpus = static_cast<double>(random.below(3)),
                       .owner = random.oneOf({"ops", "lab"}),
-                      .createdAt = number % 5};
+                      .createdAt = number % 5,
+                      .context = context};
         if (const int fate = random.below(6); fate == 0)
             batch.removedIds.append(id);
         else if (fate < 3)
@@ -102,10 +103,51 @@ private slots:
                 QTest::qWait(random.below(3));
             }
             QList<Job> expected;
-            for (const JobPtr &job : wanted.rowsOf(store.jobsById()))
+            for (const JobPtr &job : wanted.rowsOf({store.jobsById()}))
                 expected.append(*job);
             QVERIFY(eventually([&] { return rowsOf(model) == expected; }, 1));
             QCOMPARE(selection.selectedRows().value(0).row(), model.rowOf("old-7"));
+        });
+    }
+
+    void clustersWithTheSameIdsKeepTheirOwnRows()
+    {
+        forSeeds(40, [](Random &random) {
+            std::array<JobStore, 3> stores;
+            JobTableModel model(stores[0]);
+            const QAbstractItemModelTester tester(&model);
+            QItemSelectionModel selection(&model);
+            const JobSortFilter wanted{.column =
+                                           static_cast<JobTableModel::Column>(random.below(JobTableModel::ColumnCount)),
+                                       .context = random.oneOf({"", "", "1"})};
+            model.sort(wanted.column, wanted.order);
+            model.setFilter({}, StateGroup::All, wanted.context);
+            QList<const JobStore *> shown{stores.data()};
+            for (int step = 0; step < 25; ++step) {
+                const int row = model.rowCount() > 0 ? random.below(model.rowCount()) : -1;
+                const JobRef selected = row < 0 ? JobRef() : model.jobAt(row)->ref();
+                selection.select(model.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+
+                const int cluster = random.below(3);
+                JobStore &store = stores.at(static_cast<size_t>(cluster));
+                if (const int fate = random.below(8); fate == 0) {
+                    store.clear();
+                } else if (fate < 3) {
+                    if (!shown.removeOne(&store))
+                        shown.append(&store);
+                    model.setStores(shown);
+                } else {
+                    store.apply(randomBatch(random, QString::number(cluster)));
+                }
+
+                QList<QHash<QString, JobPtr>> jobs;
+                std::ranges::transform(shown, std::back_inserter(jobs), &JobStore::jobsById);
+                QList<Job> expected;
+                for (const JobPtr &job : wanted.rowsOf(jobs))
+                    expected.append(*job);
+                QCOMPARE(rowsOf(model), expected);
+                QCOMPARE(selection.selectedRows().value(0).row(), model.rowOf(selected.id, selected.context));
+            }
         });
     }
 

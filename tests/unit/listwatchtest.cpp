@@ -170,6 +170,21 @@ private slots:
         VERIFY_CONTAINS(f.server.next().target, "resourceVersion=43");
     }
 
+    void keepsItsConnectionWhenAnotherServerGoesSilent()
+    {
+        Fixture f;
+        const auto watch = f.list({"a"});
+        watch.begin();
+        watch.write(change("ADDED", pod("b", 43)));
+        QVERIFY(eventually([&] { return f.names().size() == 2; }));
+        const ScriptedServer other;
+        f.network.reconnect(other.url());
+        watch.write(change("ADDED", pod("c", 44)));
+        QVERIFY(eventually([&] { return f.names().size() == 3; }));
+        f.network.reconnect(f.server.url());
+        VERIFY_CONTAINS(f.server.next().target, "resourceVersion=44");
+    }
+
     void saysWhenTheServerIsNotKubernetes()
     {
         Fixture f;

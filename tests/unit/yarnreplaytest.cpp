@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "tests/support/logins.h"
 #include "tests/support/process.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
@@ -37,6 +38,11 @@ private slots:
         m_standby.serve([this](const ScriptedServer::Exchange &exchange) { play(exchange, "standby"); });
         m_active.serve([this](const ScriptedServer::Exchange &exchange) {
             const QString target = QString(exchange.target).remove(QRegularExpression("[?&](user\\.name|size)=[^&]*"));
+            // This only tells whether the server is there.
+            if (target == u"/ws/v1/cluster/info") {
+                exchange.answer(200, "{}");
+                return;
+            }
             m_asked.append((exchange.method + ' ' + target + ' ' + textAt(parseJson(exchange.body), "name")).trimmed());
             play(exchange, m_asked.last());
         });
@@ -74,6 +80,42 @@ private slots:
         VERIFY_CONTAINS(queues.out, "research");
         VERIFY_CONTAINS(queues.out, "greedy");
         VERIFY_STATUS(onYarn("doctor"), 0);
+    }
+
+    void standsBesideClustersThatAreSilentOrSigningIn()
+    {
+        const ScriptedServer silent;
+        const QString config =
+            "{clusters: [{name: c, cluster: {server: '%1'}}, {name: s, cluster: {server: 'https://%2'}}], "
+            "users: [{name: u, user: {%3}}], "
+            "contexts: [{name: mute, context: {cluster: c}}, {name: login, context: {cluster: s, user: u}}]}";
+        const QString file = writeFile("several", "---\n"
+                                                      + config
+                                                            .arg(silent.url().toString(), silent.url().authority(),
+                                                                 execUser(writeScript("slow-login", "exec sleep 999")))
+                                                            .toUtf8());
+        const QString yarn = "yarn:http://student@" + m_standby.url().authority() + ',' + m_active.url().toString();
+        const QString options = " -o json --context-timeout 5s --kubeconfig " + file;
+
+        const Outcome list = runGpuperch("list -n team --contexts login," + yarn + ",mute" + options);
+        VERIFY_STATUS(list, 1);
+        QCOMPARE(list.json().size(), 5);
+        QCOMPARE(textAt(list.json(), "0.context"), yarn);
+        VERIFY_CONTAINS(list.err, "login is missing. It has not answered for 5 s.");
+        VERIFY_CONTAINS(list.err, "mute is missing.");
+
+        const Outcome gpus = onYarn("gpus --all-contexts" + options);
+        VERIFY_STATUS(gpus, 1);
+        QCOMPARE(textAt(gpus.json(), "nodes.0.context"), yarn);
+        QCOMPARE(valueAt(gpus.json(), "totals.resources.0.total"), 4);
+        QCOMPARE(valueAt(gpus.json(), "totals.lacking"), (JsonArray{"login", "mute"}));
+
+        const Outcome none = runGpuperch("list --contexts nowhere" + options);
+        VERIFY_STATUS(none, 2);
+        QCOMPARE(none.out, "");
+        VERIFY_CONTAINS(runGpuperch("delete good --contexts " + yarn).err, "delete works on one cluster");
+        VERIFY_CONTAINS(runGpuperch("list --contexts a, --kubeconfig " + file).err, "empty name");
+        VERIFY_CONTAINS(runGpuperch("list --all-contexts --context a").err, "--context chooses one cluster");
     }
 
     void submitsAndDeletes()

@@ -17,6 +17,7 @@ public:
     ShellSession(std::shared_ptr<Cluster> cluster, JobRef job, PodChoice::Choice place);
     ~ShellSession() override;
 
+    [[nodiscard]] const Cluster &cluster() const { return *m_cluster; }
     [[nodiscard]] const JobRef &job() const { return m_job; }
     [[nodiscard]] const PodChoice::Choice &place() const { return m_place; }
     /// Returns the terminal. It may be given a parent, but is still destroyed with the session.

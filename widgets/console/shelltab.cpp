@@ -52,23 +52,27 @@ ShellTab::~ShellTab() = default;
 void ShellTab::setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job)
 {
     const bool isSameJob = cluster == m_cluster && job && m_job && job->id == m_job->id;
-    if (cluster != m_cluster) {
-        m_current = nullptr;
-        m_sessions.clear();
-        m_cluster = cluster;
-    }
+    m_cluster = cluster;
     m_job = job;
     if (!isSameJob) {
         m_isExpected = false;
         ShellSession *latest = nullptr;
         for (const std::unique_ptr<ShellSession> &session : m_sessions) {
-            if (job && session->job().id == job->id)
+            if (job && session->job() == job->ref())
                 latest = session.get();
         }
         select(latest);
     }
     m_choice->present(job, m_current ? m_current->place() : isSameJob ? m_choice->choice() : PodChoice::Choice());
     openIfExpected();
+}
+
+void ShellTab::closeShellsUnless(const std::function<bool(const Cluster &)> &isKept)
+{
+    if (m_current && !isKept(m_current->cluster()))
+        m_current = nullptr;
+    if (std::erase_if(m_sessions, [&isKept](const auto &each) { return !isKept(each->cluster()); }) > 0)
+        refresh();
 }
 
 void ShellTab::showEvent(QShowEvent *event)
@@ -108,7 +112,7 @@ void ShellTab::select(ShellSession *session)
 void ShellTab::selectChosenPlace()
 {
     const auto found = std::ranges::find_if(m_sessions, [this](const auto &each) {
-        return each->job().id == m_job->id && each->place() == m_choice->choice();
+        return each->job() == m_job->ref() && each->place() == m_choice->choice();
     });
     select(found == m_sessions.end() ? nullptr : found->get());
     m_isExpected = !m_current;

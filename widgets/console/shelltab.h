@@ -16,8 +16,8 @@ class PodChoice;
 class ShellSession;
 class StatusLine;
 
-/// Shows a shell in the selected job. Shells stay open while the user views other tabs, jobs and pods, until the
-/// cluster changes. Showing the tab opens a shell and takes the focus; selecting another job only offers to open one.
+/// Shows a shell in the selected job. Shells stay open while the user views other tabs, jobs and pods, on any
+/// cluster. Showing the tab opens a shell and takes the focus; selecting another job only offers to open one.
 class ShellTab : public QWidget
 {
     Q_OBJECT
@@ -28,6 +28,7 @@ public:
 
     /// Call this at every update of the job's row. `job` is null if none is selected.
     void setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job);
+    void closeShellsUnless(const std::function<bool(const Cluster &)> &isKept);
     [[nodiscard]] bool hasOpenShell() const;
 
 protected:

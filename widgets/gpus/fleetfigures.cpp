@@ -74,7 +74,17 @@ FleetFigures::FleetFigures()
     fill(this, column({row({m_used, m_free, m_idle, m_waiting}, 12), m_otherUnits}, 10));
 }
 
-void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const Utilisation &utilisation,
+FleetFigures::IdleEvidence FleetFigures::evidenceIn(const Accounts &accounts, const Utilisation &utilisation)
+{
+    if (utilisation.status.state == FeedStatus::Loading)
+        return IdleEvidence::Loading;
+    if (utilisation.source == Utilisation::None)
+        return IdleEvidence::NoData;
+    const Unit unit = accounts.resources.value(0, {accounts.teams.value(0).unit}).unit;
+    return hasUseOfHeldGpus(accounts, unit, utilisation) ? IdleEvidence::Known : IdleEvidence::NoDataByJob;
+}
+
+void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const QList<IdleEvidence> &evidence,
                            const QList<IdleGpu> &idle)
 {
     const PoolAccount pool = accounts.resources.value(0, {accounts.teams.value(0).unit});
@@ -91,8 +101,7 @@ void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const Ut
     const qint64 largestFree = tally.largestFree.value_or(0);
     m_free->present(Tr::tr("Free"), figureText(tally.free),
                     largestFree > 0 ? Tr::tr("at most %1 on one node").arg(largestFree) : QString());
-    presentIdle(seesAllLoads ? Tr::tr("Held but idle") : Tr::tr("Idle in your namespace"), accounts, pool.unit,
-                utilisation, idle);
+    presentIdle(seesAllLoads ? Tr::tr("Held but idle") : Tr::tr("Idle in your namespace"), pool.unit, evidence, idle);
 
     double waiting = 0;
     for (const ShareAccount &team : accounts.teams)
@@ -109,17 +118,18 @@ void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const Ut
     m_otherUnits->setVisible(!lines.isEmpty());
 }
 
-void FleetFigures::presentIdle(const QString &title, const Accounts &accounts, const Unit &unit,
-                               const Utilisation &utilisation, const QList<IdleGpu> &idle)
+void FleetFigures::presentIdle(const QString &title, const Unit &unit, const QList<IdleEvidence> &evidence,
+                               const QList<IdleGpu> &idle)
 {
-    if (utilisation.status.state == FeedStatus::Loading) {
+    const IdleEvidence best = evidence.isEmpty() ? IdleEvidence::NoData : std::ranges::max(evidence);
+    if (best == IdleEvidence::Loading) {
         m_idle->present(title, u"…"_s, Tr::tr("reading utilisation"));
         return;
     }
-    if (utilisation.source == Utilisation::None || !hasUseOfHeldGpus(accounts, unit, utilisation)) {
+    if (best != IdleEvidence::Known) {
         m_idle->present(title, Tr::tr("unknown"),
-                        utilisation.source == Utilisation::None ? Tr::tr("no utilisation data")
-                                                                : Tr::tr("no utilisation data by job"));
+                        best == IdleEvidence::NoData ? Tr::tr("no utilisation data")
+                                                     : Tr::tr("no utilisation data by job"));
         return;
     }
     int count = 0;
@@ -129,8 +139,11 @@ void FleetFigures::presentIdle(const QString &title, const Accounts &accounts, c
         hours += gpu.unit == unit ? gpu.wastedHours() : 0;
     }
     const QString wasted = unit.kind == Unit::Slice ? Tr::tr("%1 slice-hours wasted") : Tr::tr("%1 GPU-hours wasted");
-    m_idle->present(title, QString::number(count),
-                    count == 0 ? Tr::tr("none seen so far") : wasted.arg(hours, 0, 'f', 1));
+    const QString note = count == 0 ? Tr::tr("none seen so far") : wasted.arg(hours, 0, 'f', 1);
+    const qsizetype known = evidence.count(IdleEvidence::Known);
+    m_idle->present(
+        title, QString::number(count),
+        known == evidence.size() ? note : Tr::tr("%1, on %2 of %3 clusters").arg(note).arg(known).arg(evidence.size()));
 }
 
 } // namespace gpuperch

@@ -12,16 +12,21 @@ namespace gpuperch {
 class FleetFigures : public QWidget
 {
 public:
+    /// Whether one cluster's utilisation can show that a GPU is idle. The better comes later.
+    enum class IdleEvidence { NoData, NoDataByJob, Loading, Known };
+
     FleetFigures();
 
-    /// If `seesAllLoads` is false, the waiting and idle figures cover only one namespace.
-    void present(const Accounts &accounts, bool seesAllLoads, const Utilisation &utilisation,
+    [[nodiscard]] static IdleEvidence evidenceIn(const Accounts &accounts, const Utilisation &utilisation);
+    /// If `seesAllLoads` is false, the waiting and idle figures cover only one namespace. `evidence` has an item for
+    /// each cluster.
+    void present(const Accounts &accounts, bool seesAllLoads, const QList<IdleEvidence> &evidence,
                  const QList<IdleGpu> &idle);
 
 private:
     class Card;
 
-    void presentIdle(const QString &title, const Accounts &accounts, const Unit &unit, const Utilisation &utilisation,
+    void presentIdle(const QString &title, const Unit &unit, const QList<IdleEvidence> &evidence,
                      const QList<IdleGpu> &idle);
 
     Card *m_used;

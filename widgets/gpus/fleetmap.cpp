@@ -117,6 +117,12 @@ void FleetMap::setReadings(const ReadingIndex &readings, std::chrono::seconds id
     update();
 }
 
+void FleetMap::setStale(bool isStale)
+{
+    m_isStale = isStale;
+    update();
+}
+
 std::optional<GpuCell> FleetMap::cellAt(const QPoint &point) const
 {
     const std::optional<qsizetype> position = cardAt(point);
@@ -159,6 +165,7 @@ void FleetMap::paintEvent(QPaintEvent *event)
 {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
+    painter.setOpacity(m_isStale ? 0.45 : 1);
     QFont headingFont = font();
     headingFont.setPixelSize(15);
     headingFont.setWeight(QFont::DemiBold);

@@ -17,6 +17,8 @@ public:
 
     void setNodes(const QList<NodeAccount> &nodes);
     void setReadings(const ReadingIndex &readings, std::chrono::seconds idleAfter);
+    /// Fades the map, for a cluster that has stopped answering.
+    void setStale(bool isStale);
 
     [[nodiscard]] std::optional<GpuCell> cellAt(const QPoint &point) const;
     /// Returns the rectangle of the job's first cell, or a null rectangle if it has none.
@@ -56,6 +58,7 @@ private:
     QList<QRect> m_cards; ///< One for each node, from top to bottom.
     QList<Heading> m_headings;
     QString m_hoveredJob;
+    bool m_isStale = false;
 };
 
 } // namespace gpuperch

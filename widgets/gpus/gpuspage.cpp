@@ -5,12 +5,12 @@
 #include "models/rules/utilisation/uselog.h"
 #include "models/workspace/workspace.h"
 #include "widgets/gpus/cellpainter.h"
+#include "widgets/gpus/clustergpus.h"
+#include "widgets/gpus/clusterlines.h"
 #include "widgets/gpus/fleetfigures.h"
-#include "widgets/gpus/fleetmap.h"
 #include "widgets/gpus/idlelist.h"
 #include "widgets/gpus/sharebars.h"
 #include "widgets/gpus/usagereportbutton.h"
-#include "widgets/gpus/usechart.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
 
@@ -27,6 +27,19 @@ QWidget *titledCard(const QString &title, std::initializer_list<QObject *> conte
     return fill(makeCard(), column({makeLabel(title, role::title), column(content, 6), nullptr}, 6), 14, 12);
 }
 
+// The jobs' health would not do: somebody may be refused the jobs and still see the nodes.
+ClusterLines::Line lineOf(const ClusterAccounts &accounts, const Occupancy *occupancy, const ShownCluster &shown)
+{
+    using enum ShownCluster::Health;
+    const FeedStatus status = occupancy ? occupancy->status() : shown.status();
+    const ShownCluster::Health health = status.state == FeedStatus::Live    ? Live
+                                        : status.state == FeedStatus::Stale ? Stale
+                                        : status.error                      ? Down
+                                        : shown.health() == Slow            ? Slow
+                                                                            : Loading;
+    return {accounts, health, status.error.value_or(Error()).message};
+}
+
 } // namespace
 
 GpusPage::GpusPage(Workspace &workspace)
@@ -37,15 +50,15 @@ GpusPage::GpusPage(Workspace &workspace)
       m_caveats(new Notice),
       m_reportNotice(new Notice),
       m_figures(new FleetFigures),
-      m_report(new UsageReportButton(
-          [this] { return m_occupancy ? m_occupancy->jobs().jobsById().values() : QList<JobPtr>(); })),
-      m_map(new FleetMap),
+      m_report(new UsageReportButton([this] { return m_workspace.occupancy()->jobs().jobsById().values(); })),
+      m_lines(new ClusterLines),
+      m_linesCard(fill(makeCard(), column({m_lines}), 4, 4)),
+      m_maps(column({}, 20)),
       m_teams(new ShareBars(Tr::tr("By team"))),
       m_owners(new ShareBars(Tr::tr("By owner"))),
       m_idle(new IdleList),
       m_idleRule(makeParagraph({}, role::muted)),
-      m_chart(new UseChart),
-      m_source(makeParagraph({}, role::muted)),
+      m_uses(column({}, 10)),
       m_idleCard(titledCard(Tr::tr("Held but idle"), {m_idleRule, m_idle}))
 {
     QHBoxLayout *legend = row({}, 16);
@@ -55,116 +68,149 @@ GpusPage::GpusPage(Workspace &workspace)
     legend->addStretch(1);
     QWidget *legendStrip = fill(new QWidget, legend);
     legendStrip->setMinimumWidth(1);
-    m_mapSection = fill(new QWidget, column({legendStrip, m_map}, 10), 0, 4);
+    m_mapSection = fill(new QWidget, column({legendStrip, m_maps}, 10), 0, 4);
 
     QHBoxLayout *shares = row({}, 12);
     for (ShareBars *bars : {m_teams, m_owners})
         shares->addWidget(titledCard(bars->accessibleName(), {bars}), 1);
-    QWidget *useCard = titledCard(Tr::tr("Use over time"), {m_source, m_chart});
+    QWidget *useCard = titledCard(Tr::tr("Use over time"), {m_uses});
     m_sections = column({m_mapSection, m_idleCard, fill(new QWidget, shares), useCard}, 12);
-    QVBoxLayout *page = column({m_feedNotice, m_figures, m_caveats, m_reportNotice, m_sections, nullptr}, 12);
+    QVBoxLayout *page =
+        column({m_feedNotice, m_figures, m_linesCard, m_caveats, m_reportNotice, m_sections, nullptr}, 12);
     legend->addWidget(m_report);
     m_views->addWidget(m_placeholder);
     m_views->addWidget(makeScrollable(fill(new QWidget, page, 16, 12)));
     fill(this, column({m_views}));
 
-    connect(m_map, &FleetMap::jobRequested, this, &GpusPage::jobRequested);
     connect(m_idle, &IdleList::jobRequested, this, &GpusPage::jobRequested);
     connect(m_report, &UsageReportButton::reported, this,
             [this](Tone tone, const QString &message) { m_reportNotice->presentDismissible({tone, message}); });
-    connect(&workspace, &Workspace::changed, this, &GpusPage::followUtilisation);
-    connect(&workspace, &Workspace::changed, this, &GpusPage::followOccupancy);
+    connect(&workspace, &Workspace::changed, this, &GpusPage::followClusters);
+    connect(&workspace, &Workspace::statusChanged, this, &GpusPage::refresh);
+    followClusters();
 }
+
+GpusPage::~GpusPage() = default;
 
 void GpusPage::setIdleAfter(std::chrono::seconds idleAfter)
 {
     m_idleAfter = idleAfter;
-    m_map->setReadings(ReadingIndex(m_utilisation), m_idleAfter);
+    for (const auto &cluster : m_clusters)
+        cluster->setIdleAfter(idleAfter);
     refresh();
 }
 
 void GpusPage::showEvent(QShowEvent *event)
 {
     QWidget::showEvent(event);
-    followUtilisation();
-    followOccupancy();
+    followClusters();
 }
 
 void GpusPage::hideEvent(QHideEvent *event)
 {
     QWidget::hideEvent(event);
-    followOccupancy();
+    followClusters();
 }
 
-void GpusPage::followOccupancy()
+void GpusPage::followClusters()
 {
-    if (m_occupancy)
-        m_occupancy->disconnect(this);
-    m_occupancy = isVisible() ? m_workspace.occupancy() : nullptr;
-    if (m_occupancy)
-        connect(m_occupancy.get(), &Occupancy::changed, this, &GpusPage::refresh);
+    std::vector<std::unique_ptr<ClusterGpus>> leaving = std::exchange(m_clusters, {});
+    for (const ShownCluster *shown : m_workspace.shown()) {
+        const auto known = std::ranges::find_if(
+            leaving, [shown](const auto &each) { return each && each->context() == shown->context(); });
+        const bool isNew = known == leaving.end();
+        ClusterGpus &cluster =
+            *m_clusters.emplace_back(isNew ? std::make_unique<ClusterGpus>(shown->context()) : std::move(*known));
+        if (isNew) {
+            cluster.setIdleAfter(m_idleAfter);
+            connect(&cluster, &ClusterGpus::changed, this, &GpusPage::refresh);
+            connect(&cluster, &ClusterGpus::jobRequested, this, &GpusPage::jobRequested);
+            const int position = static_cast<int>(m_clusters.size()) - 1;
+            m_maps->insertWidget(position, cluster.mapSection());
+            m_uses->insertWidget(position, cluster.useSection());
+        }
+        cluster.follow(*shown, isVisible());
+    }
+    leaving.clear();
     refresh();
-}
-
-void GpusPage::followUtilisation()
-{
-    // Another namespace may have a source where this one has none, but is no reason to forget a history.
-    const bool keepsSource = m_sampledNamespace == m_workspace.homeNamespace() || !m_utilisation.history.isEmpty();
-    if (m_sampledCluster == m_workspace.cluster() && keepsSource)
-        return;
-    m_sampling = std::make_unique<QObject>();
-    m_sampledCluster = isVisible() ? m_workspace.cluster() : nullptr;
-    m_sampledNamespace = m_workspace.homeNamespace();
-    const auto take = [this](const Utilisation &utilisation) {
-        m_utilisation = utilisation;
-        m_map->setReadings(ReadingIndex(utilisation), m_idleAfter);
-        refresh();
-    };
-    Telemetry *telemetry = m_sampledCluster ? m_sampledCluster->telemetry() : nullptr;
-    m_utilisation = {.status = {telemetry ? FeedStatus::Loading : FeedStatus::Unavailable}};
-    m_map->setReadings(ReadingIndex(), m_idleAfter);
-    if (telemetry)
-        telemetry->watchUtilisation(m_sampledNamespace, m_sampling.get(), take);
 }
 
 void GpusPage::refresh()
 {
-    if (presentPlaceholder()) {
+    const bool isOne = m_clusters.size() == 1;
+    if (m_clusters.empty() || !isVisible() || (isOne && presentPlaceholder())) {
         m_views->setCurrentWidget(m_placeholder);
         return;
     }
-    const Accounts &accounts = m_occupancy->accounts();
-    const std::optional<Error> error = m_occupancy->status().error;
+    for (const auto &cluster : m_clusters)
+        cluster->present(!isOne);
+    m_linesCard->setVisible(!isOne);
+    m_report->setVisible(isOne);
+    isOne ? presentOne(*m_clusters.front()) : presentSeveral();
+    m_views->setCurrentIndex(1);
+}
+
+void GpusPage::presentOne(const ClusterGpus &cluster)
+{
+    const Occupancy &occupancy = *cluster.occupancy();
+    const Accounts &accounts = occupancy.accounts();
+    const std::optional<Error> error = occupancy.status().error;
     m_feedNotice->present(
         {Tone::Waiting,
          error ? Tr::tr("These figures may be incomplete or out of date. %1").arg(error->message) : QString(),
          error.value_or(Error()).detail});
     m_caveats->present({Tone::Neutral, accounts.caveats.join(u'\n')});
-    const QList<IdleGpu> idle = idleGpusOf(m_utilisation, accounts, m_idleAfter);
-    m_figures->present(accounts, m_occupancy->fleet().seesAllLoads, m_utilisation, idle);
-    m_map->setNodes(accounts.nodes);
-    const int mapPosition = accounts.nodes.size() > mostNodesBeforeDetails ? m_sections->count() - 1 : 0;
-    if (m_sections->indexOf(m_mapSection) != mapPosition) {
-        m_sections->removeWidget(m_mapSection);
-        m_sections->insertWidget(mapPosition, m_mapSection);
-    }
-    presentLegend(accounts);
-    const bool everybody = m_occupancy->fleet().seesAllLoads;
-    m_teams->present(accounts.teams, accounts.resources, m_occupancy->queues().queues, everybody);
+    const QList<IdleGpu> idle = idleGpusOf(cluster.utilisation(), accounts, m_idleAfter);
+    const bool everybody = occupancy.fleet().seesAllLoads;
+    m_figures->present(accounts, everybody, {FleetFigures::evidenceIn(accounts, cluster.utilisation())}, idle);
+    m_teams->present(accounts.teams, accounts.resources, occupancy.queues().queues, everybody);
     m_owners->present(accounts.owners, accounts.resources, {}, everybody);
-    m_report->setEnabled(m_occupancy->jobs().status().isComplete());
-    presentUtilisation(idle);
-    m_views->setCurrentIndex(1);
+    m_report->setEnabled(occupancy.jobs().status().isComplete());
+    presentMaps({&cluster});
+    presentIdle(idle);
+}
+
+void GpusPage::presentSeveral()
+{
+    QList<ClusterAccounts> accounts;
+    QList<ClusterLines::Line> lines;
+    for (const auto &cluster : m_clusters) {
+        if (const ShownCluster *shown = m_workspace.shownNamed(cluster->context()))
+            lines.append(lineOf(accounts.emplace_back(cluster->accounts()), cluster->occupancy(), *shown));
+    }
+    const ClusterTotals totals = totalsOf(accounts);
+    m_lines->present(lines, totals);
+    m_feedNotice->present({Tone::Waiting, gapsText(totals)});
+    m_caveats->present({});
+
+    QList<const ClusterGpus *> distinct;
+    QList<FleetFigures::IdleEvidence> evidence;
+    QList<IdleGpu> idle;
+    for (const auto &cluster : m_clusters) {
+        if (totals.twins.contains(cluster->context()))
+            continue;
+        distinct.append(cluster.get());
+        if (const ClusterAccounts own = cluster->accounts(); own.isLive) {
+            evidence.append(FleetFigures::evidenceIn(own.accounts, cluster->utilisation()));
+            idle += idleGpusOf(cluster->utilisation(), own.accounts, m_idleAfter);
+        }
+    }
+    m_figures->present(totals.accounts, true, evidence, idle);
+    m_teams->present(totals.accounts.teams, totals.accounts.resources, {}, totals.lacking.isEmpty());
+    m_owners->present(totals.accounts.owners, totals.accounts.resources, {}, totals.lacking.isEmpty());
+    presentMaps(distinct);
+    presentIdle(idle);
 }
 
 bool GpusPage::presentPlaceholder()
 {
-    if (!m_occupancy) {
+    const Occupancy *occupancy = m_clusters.front()->occupancy();
+    if (!occupancy) {
         m_placeholder->present({Tr::tr("No GPU data"), Tr::tr("There is no cluster that can tell what GPUs it has.")});
         return true;
     }
-    const FeedStatus status = m_occupancy->status();
-    const Accounts &accounts = m_occupancy->accounts();
+    const FeedStatus status = occupancy->status();
+    const Accounts &accounts = occupancy->accounts();
     const Error error = status.error.value_or(Error());
     if (status.state == FeedStatus::Loading) {
         m_placeholder->present({.title = Tr::tr("Loading"), .isBusy = true});
@@ -183,34 +229,40 @@ bool GpusPage::presentPlaceholder()
     return true;
 }
 
-void GpusPage::presentLegend(const Accounts &accounts)
+void GpusPage::presentMaps(const QList<const ClusterGpus *> &clusters)
 {
-    const bool hasMap = !accounts.nodes.isEmpty();
+    qsizetype nodeCount = 0;
+    bool hasReadings = false;
+    bool hasUnknowns = false;
+    for (const auto &cluster : m_clusters) {
+        const bool isShown = clusters.contains(cluster.get());
+        const QList<NodeAccount> nodes = isShown ? cluster->accounts().accounts.nodes : QList<NodeAccount>();
+        cluster->mapSection()->setVisible(!nodes.isEmpty());
+        cluster->useSection()->setVisible(isShown);
+        nodeCount += nodes.size();
+        hasReadings |= !nodes.isEmpty() && cluster->utilisation().source != Utilisation::None;
+        hasUnknowns |= std::ranges::any_of(nodes, [](const NodeAccount &node) { return !node.tally.free; });
+    }
     for (const GpuCell::State state : {GpuCell::InUse, GpuCell::Free, GpuCell::Unavailable})
-        m_legend[state]->setVisible(hasMap);
+        m_legend[state]->setVisible(nodeCount > 0);
     for (const GpuCell::State state : {GpuCell::Busy, GpuCell::Light, GpuCell::Idle})
-        m_legend[state]->setVisible(hasMap && m_utilisation.source != Utilisation::None);
-    m_legend[GpuCell::Unknown]->setVisible(
-        std::ranges::any_of(accounts.nodes, [](const NodeAccount &node) { return !node.tally.free; }));
+        m_legend[state]->setVisible(hasReadings);
+    m_legend[GpuCell::Unknown]->setVisible(hasUnknowns);
+
+    const int mapPosition = nodeCount > mostNodesBeforeDetails ? m_sections->count() - 1 : 0;
+    if (m_sections->indexOf(m_mapSection) != mapPosition) {
+        m_sections->removeWidget(m_mapSection);
+        m_sections->insertWidget(mapPosition, m_mapSection);
+    }
 }
 
-void GpusPage::presentUtilisation(const QList<IdleGpu> &idle)
+void GpusPage::presentIdle(const QList<IdleGpu> &idle)
 {
-    m_idle->present(idle);
+    m_idle->present(idle, m_clusters.size() > 1);
     m_idleCard->setVisible(!idle.isEmpty());
     m_idleRule->setText(Tr::tr("At %1 % or less for at least %2. Only time that was observed is counted.")
                             .arg(idleUse)
                             .arg(durationText(m_idleAfter)));
-    m_chart->setHistory(m_utilisation.history);
-    m_chart->setVisible(!m_utilisation.history.isEmpty());
-    if (m_utilisation.status.state == FeedStatus::Loading) {
-        m_source->setText(Tr::tr("Looking for a source."));
-    } else if (m_utilisation.source == Utilisation::None) {
-        m_source->setText(Tr::tr("No utilisation data. %1").arg(m_utilisation.origin));
-    } else {
-        m_source->setText(Tr::tr("The mean of all GPUs that report, from %1. %2")
-                              .arg(m_utilisation.origin, m_utilisation.status.error.value_or(Error()).message));
-    }
 }
 
 } // namespace gpuperch

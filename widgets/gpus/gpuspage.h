@@ -10,27 +10,27 @@ class QVBoxLayout;
 
 namespace gpuperch {
 
-class Cluster;
+class ClusterGpus;
+class ClusterLines;
 class FleetFigures;
-class FleetMap;
 class IdleList;
 class Notice;
-class Occupancy;
 class Placeholder;
 class ShareBars;
 class UsageReportButton;
-class UseChart;
 class Workspace;
+struct IdleGpu;
 
-/// Shows who holds which GPUs, and their utilisation. It watches the fleet only while it is visible. Once shown, it
-/// keeps reading utilisation until the cluster changes, since idleness is known only by watching. `workspace` must
-/// outlive it.
+/// Shows who holds which GPUs on the shown clusters, and their utilisation. It watches the fleet only while it is
+/// visible. Once shown, it keeps reading utilisation until the cluster changes, since idleness is known only by
+/// watching. `workspace` must outlive it.
 class GpusPage : public QWidget
 {
     Q_OBJECT
 
 public:
     explicit GpusPage(Workspace &workspace);
+    ~GpusPage() override;
 
     void setIdleAfter(std::chrono::seconds idleAfter);
 
@@ -42,21 +42,17 @@ protected:
     void hideEvent(QHideEvent *event) override;
 
 private:
-    void followOccupancy();
-    void followUtilisation();
+    void followClusters();
     void refresh();
     /// Returns whether the placeholder replaces the page's content.
     bool presentPlaceholder();
-    void presentLegend(const Accounts &accounts);
-    void presentUtilisation(const QList<IdleGpu> &idle);
+    void presentOne(const ClusterGpus &cluster);
+    void presentSeveral();
+    void presentMaps(const QList<const ClusterGpus *> &clusters);
+    void presentIdle(const QList<IdleGpu> &idle);
 
     Workspace &m_workspace;
-    std::shared_ptr<Occupancy> m_occupancy;
-    // The cluster is declared first so that it outlives the sampling.
-    std::shared_ptr<Cluster> m_sampledCluster;
-    std::unique_ptr<QObject> m_sampling;
-    QString m_sampledNamespace;
-    Utilisation m_utilisation;
+    std::vector<std::unique_ptr<ClusterGpus>> m_clusters; ///< In the order of Workspace::shown().
     std::chrono::seconds m_idleAfter = defaultIdleAfter;
 
     QStackedWidget *m_views;
@@ -67,13 +63,14 @@ private:
     FleetFigures *m_figures;
     UsageReportButton *m_report;
     QMap<GpuCell::State, QWidget *> m_legend;
-    FleetMap *m_map;
+    ClusterLines *m_lines;
+    QWidget *m_linesCard;
+    QVBoxLayout *m_maps;
     ShareBars *m_teams;
     ShareBars *m_owners;
     IdleList *m_idle;
     QLabel *m_idleRule;
-    UseChart *m_chart;
-    QLabel *m_source;
+    QVBoxLayout *m_uses;
     QWidget *m_idleCard;
     QWidget *m_mapSection = nullptr;
     QVBoxLayout *m_sections = nullptr;

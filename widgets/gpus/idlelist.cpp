@@ -1,6 +1,7 @@
 #include "widgets/gpus/idlelist.h"
 
 #include "base/duration.h"
+#include "models/domain/clustercatalog.h"
 
 #include <QHeaderView>
 
@@ -22,7 +23,8 @@ QList<IdleHolder> idleHoldersOf(const QList<IdleGpu> &idle)
     QMap<QString, IdleHolder> byId;
     for (const IdleGpu &gpu : idle) {
         const QString id =
-            (gpu.job ? gpu.job->id : gpu.reading.nameSpace + u'/' + gpu.reading.pod) + u' ' + gpu.unit.resource;
+            (gpu.job ? gpu.job->context + u'/' + gpu.job->id : gpu.reading.nameSpace + u'/' + gpu.reading.pod) + u' '
+            + gpu.unit.resource;
         IdleHolder &holder = byId.contains(id) ? byId[id] : *byId.insert(id, {id, gpu});
         ++holder.count;
         holder.hours += gpu.wastedHours();
@@ -50,15 +52,17 @@ IdleList::IdleList()
     });
 }
 
-void IdleList::present(const QList<IdleGpu> &idle)
+void IdleList::present(const QList<IdleGpu> &idle, bool namesClusters)
 {
     QList<Row> rows;
     m_jobs.clear();
     for (const auto &[id, longest, count, hours] : idleHoldersOf(idle)) {
         const bool isWhole = longest.unit.kind == Unit::Whole;
+        const QString cluster =
+            namesClusters && longest.job ? clusterTitleOf(longest.job->context) + u" · "_s : QString();
         m_jobs.append(longest.job);
         rows.append({id,
-                     {longest.job ? longest.job->name : longest.reading.pod, longest.reading.nameSpace,
+                     {longest.job ? longest.job->name : longest.reading.pod, cluster + longest.reading.nameSpace,
                       longest.job ? oneLine(longest.job->owner, 100) : QString(),
                       isWhole ? gpuCountText(count) : u"%1 × %2"_s.arg(count).arg(longest.unit.title()),
                       durationText(std::chrono::seconds(longest.reading.idleSeconds)),

@@ -13,7 +13,7 @@ class IdleList : public RowTable
 public:
     IdleList();
 
-    void present(const QList<IdleGpu> &idle);
+    void present(const QList<IdleGpu> &idle, bool namesClusters);
 
 signals:
     void jobRequested(const gpuperch::JobRef &job);

@@ -7,6 +7,7 @@
 #include "models/rules/diagnosis/remedy.h"
 #include "models/workspace/workspace.h"
 #include "widgets/jobs/jobdialogs.h"
+#include "widgets/jobs/jobquestions.h"
 #include "widgets/jobs/jobtable.h"
 #include "widgets/jobs/logdirdialog.h"
 #include "widgets/look/controls.h"
@@ -22,7 +23,6 @@ namespace gpuperch {
 
 namespace {
 
-constexpr qsizetype namesInQuestion = 8;
 // Enough to tell what a selection allows, without going through all of a huge one at every update.
 constexpr qsizetype jobsJudged = 200;
 
@@ -41,21 +41,9 @@ bool connectsToPort(const Job &job)
     return job.type == JobType::Interactive && (!job.ports.isEmpty() || !job.hasBoard);
 }
 
-QString askingAbout(const QString &verb, const QList<JobPtr> &jobs)
+QString oneClusterOnly()
 {
-    const QString names =
-        namesOf(jobs.mid(0, namesInQuestion)).join(u", ") + (jobs.size() > namesInQuestion ? u", …"_s : QString());
-    return (jobs.size() == 1 ? Tr::tr("%1 %2?").arg(verb, names)
-                             : Tr::tr("%1 %2 jobs?\n%3").arg(verb, QString::number(jobs.size()), names))
-           + "\n\n"_L1;
-}
-
-QString freedBy(const QList<JobPtr> &jobs)
-{
-    double gpus = 0;
-    for (const JobPtr &job : jobs)
-        gpus += job->progress.state == JobState::Running || job->progress.state == JobState::Starting ? job->gpus : 0;
-    return gpus > 0 ? u' ' + Tr::tr("This stops running work and frees %1.").arg(gpuCountText(gpus)) : QString();
+    return Tr::tr("This takes the jobs of one cluster at a time.");
 }
 
 } // namespace
@@ -81,15 +69,24 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
         },
         Qt::CTRL | Qt::Key_R);
     add(Tr::tr("Run Again…"), [this] {
+        const QList<JobPtr> jobs = m_table.selectedJobs();
+        if (byCluster(jobs).size() > 1) {
+            emit failed({Error::Refused, oneClusterOnly()});
+            return;
+        }
         askToRunAgain(
-            m_workspace, m_table.selectedJobs(), &m_table,
+            homeOf(*jobs.first()), m_workspace.showsSeveral(), jobs, &m_table,
             [this](const SubmitResult &receipt) { emit submitted(receipt); },
-            [this](const SubmitLine &copy) { emit copyRequested(copy, Field::Output, {}); });
+            [this, context = jobs.first()->context](const SubmitLine &copy) {
+                emit copyRequested(context, copy, Field::Output, {});
+            });
     });
     add(Tr::tr("Run Again on Another Node"), [this] { runElsewhere(m_table.soleSelection()); });
     add(Tr::tr("Clone…"), [this] { clone(m_table.soleSelection(), {}); }, Qt::CTRL | Qt::Key_D);
-    add(Tr::tr("Save as a Template…"),
-        [this] { askToSaveTemplate(m_workspace.cluster(), m_table.soleSelection()->ref(), &m_table); });
+    add(Tr::tr("Save as a Template…"), [this] {
+        const JobPtr job = m_table.soleSelection();
+        askToSaveTemplate(homeOf(*job).cluster(), job->ref(), &m_table);
+    });
     add(Tr::tr("Set Logs Directory…"), [this] { changeLogDir(); });
     add(
         Tr::tr("Copy Name"),
@@ -105,7 +102,7 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
             emit failed({Error::Forbidden, denial});
         action(Connect)->trigger();
     });
-    connect(&workspace.permissions(), &PermissionCache::changed, this, &JobActions::refresh);
+    connect(&workspace, &Workspace::permissionsChanged, this, &JobActions::refresh);
     connect(&table, &JobTable::selectedJobsChanged, this, &JobActions::refresh);
     connect(&workspace, &Workspace::changed, this, &JobActions::refresh);
     refresh();
@@ -113,9 +110,10 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
 
 bool JobActions::canApply(const Job &job, const Remedy &remedy) const
 {
-    Cluster *cluster = m_workspace.cluster().get();
+    ShownCluster *home = m_workspace.shownNamed(job.context);
+    Cluster *cluster = home ? home->cluster().get() : nullptr;
     const auto may = [&](UserAction action) {
-        return m_workspace.permissions().denialReason(action, job.nameSpace, job.kind).isEmpty();
+        return home->permissions().denialReason(action, job.nameSpace, job.kind).isEmpty();
     };
     if (!cluster || remedy.action == Remedy::None)
         return false;
@@ -130,7 +128,7 @@ bool JobActions::canApply(const Job &job, const Remedy &remedy) const
 
 void JobActions::apply(const JobPtr &job, const Remedy &remedy)
 {
-    const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
+    const std::shared_ptr<Cluster> cluster = homeOf(*job).cluster();
     if (remedy.action == Remedy::ShowLogs) {
         emit logsRequested();
     } else if (remedy.action == Remedy::RunAgain) {
@@ -156,18 +154,31 @@ void JobActions::add(const QString &title, const std::function<void()> &act, con
     added->setShortcutContext(Qt::WidgetShortcut);
 }
 
+ShownCluster &JobActions::homeOf(const Job &job) const
+{
+    ShownCluster *home = m_workspace.shownNamed(job.context);
+    Q_ASSERT(home);
+    return *home;
+}
+
 void JobActions::refresh()
 {
-    Cluster *cluster = m_workspace.cluster().get();
-    const bool canControl = cluster && cluster->control();
-    const bool canAddBoards = canControl && cluster->boardControl();
-    const bool canSubmit = cluster && cluster->submitter();
-    const bool canForward = cluster && cluster->forwards();
     const QList<JobPtr> jobs = m_table.selectedJobs(jobsJudged);
     const JobPtr job = jobs.size() == 1 ? jobs.first() : nullptr;
-    const bool compares = jobs.size() > 1 && cluster && cluster->boardControl();
+    const QStringList contexts = jobs.isEmpty() ? QStringList{m_workspace.context()} : byCluster(jobs).keys();
+    const auto allHave = [&](auto ability) {
+        return std::ranges::all_of(contexts, [&](const QString &context) {
+            const ShownCluster *home = m_workspace.shownNamed(context);
+            return home && home->cluster() && std::invoke(ability, home->cluster());
+        });
+    };
+    const bool canControl = allHave(&Cluster::control);
+    const bool canAddBoards = canControl && allHave(&Cluster::boardControl);
+    const bool canSubmit = allHave(&Cluster::submitter);
+    const bool canForward = allHave(&Cluster::forwards);
+    const bool compares = jobs.size() > 1 && allHave(&Cluster::boardControl);
     const auto offer = [&](Id id, bool isShown, bool isApplicable, const QList<UserAction> &actions) {
-        QString denial;
+        QString denial = contexts.size() > 1 && (id == Connect || id == RunAgain) ? oneClusterOnly() : QString();
         for (const UserAction action : actions)
             denial = denial.isEmpty() && isShown ? denialReason(action, jobs) : denial;
         action(id)->setVisible(isShown);
@@ -184,7 +195,7 @@ void JobActions::refresh()
     offer(OpenPort, canForward, job && !hasEnded(job->progress.state), {UserAction::Forward});
     offer(Suspend, canControl && std::ranges::any_of(jobs, canSuspend), true, {UserAction::SuspendJob});
     offer(Resume, canControl && std::ranges::any_of(jobs, canResume), true, {UserAction::SuspendJob});
-    offer(OpenInEditor, cluster && cluster->podAccess(), job && job->progress.state == JobState::Running,
+    offer(OpenInEditor, allHave(&Cluster::podAccess), job && job->progress.state == JobState::Running,
           {UserAction::OpenShell});
     offer(RunEdited, canSubmit && job && !job->runDir.isEmpty(), !m_isSendingCode, {UserAction::CopyJob});
     offer(RunAgain, canSubmit, !jobs.isEmpty(), {UserAction::CopyJob});
@@ -199,7 +210,8 @@ void JobActions::refresh()
 QString JobActions::denialReason(UserAction action, const QList<JobPtr> &jobs) const
 {
     for (const JobPtr &job : jobs) {
-        if (QString denial = m_workspace.permissions().denialReason(action, job->nameSpace, job->kind);
+        ShownCluster *home = m_workspace.shownNamed(job->context);
+        if (QString denial = home ? home->permissions().denialReason(action, job->nameSpace, job->kind) : QString();
             !denial.isEmpty())
             return denial;
     }
@@ -209,8 +221,10 @@ QString JobActions::denialReason(UserAction action, const QList<JobPtr> &jobs) c
 void JobActions::connectToSelection()
 {
     const JobPtr job = m_table.soleSelection();
-    if (!job)
-        compare(m_table.selectedJobs());
+    if (const QList<JobPtr> jobs = m_table.selectedJobs(); byCluster(jobs).size() > 1)
+        emit failed({Error::Refused, oneClusterOnly()});
+    else if (!job)
+        compare(homeOf(*jobs.first()).cluster(), jobs);
     else if (connectsToPort(*job) && job->ports.size() == 1)
         emit portRequested(job->ref(), job->ports.first());
     else if (connectsToPort(*job))
@@ -228,7 +242,7 @@ void JobActions::openPort()
 }
 
 // A job from another tool has no logs directory until somebody gives it one.
-void JobActions::compare(const QList<JobPtr> &jobs, qsizetype askedUpTo)
+void JobActions::compare(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs, qsizetype askedUpTo)
 {
     const auto unknown =
         std::find_if(jobs.begin() + askedUpTo, jobs.end(), [](const JobPtr &job) { return !job->hasBoard; });
@@ -238,8 +252,9 @@ void JobActions::compare(const QList<JobPtr> &jobs, qsizetype askedUpTo)
         emit comparisonRequested(refs);
         return;
     }
-    const QDialog *dialog = askForLogDir(m_workspace.cluster(), (*unknown)->ref(), {}, &m_table);
-    connect(dialog, &QDialog::accepted, this, [this, jobs, next = unknown - jobs.begin() + 1] { compare(jobs, next); });
+    const QDialog *dialog = askForLogDir(cluster, (*unknown)->ref(), {}, &m_table);
+    connect(dialog, &QDialog::accepted, this,
+            [=, this, next = unknown - jobs.begin() + 1] { compare(cluster, jobs, next); });
 }
 
 void JobActions::changeLogDir()
@@ -247,21 +262,24 @@ void JobActions::changeLogDir()
     const JobPtr job = m_table.soleSelection();
     if (!job)
         return;
-    const QDialog *dialog = askForLogDir(m_workspace.cluster(), job->ref(), job->logDir, &m_table);
+    const QDialog *dialog = askForLogDir(homeOf(*job).cluster(), job->ref(), job->logDir, &m_table);
     connect(dialog, &QDialog::accepted, this, [this, job] { emit boardRequested(job->ref()); });
 }
 
 void JobActions::clone(const JobPtr &job, const Remedy &remedy)
 {
-    const std::shared_ptr<Cluster> cluster = m_workspace.cluster();
+    const std::shared_ptr<Cluster> cluster = homeOf(*job).cluster();
     prepareCopy(*cluster, *job, this, [=, this](const Result<SubmitRequest> &copy) {
-        const bool isReplaced =
-            remedy != Remedy() && job->owner == m_workspace.user() && isIn(StateGroup::Waiting, job->progress.state);
-        if (!copy)
+        const ShownCluster *home = m_workspace.shownNamed(cluster->context());
+        if (!copy) {
             emit failed(copy.error());
-        else if (cluster == m_workspace.cluster())
-            emit copyRequested({remedied(withFreeName(*copy, m_workspace.jobs().namesIn(job->nameSpace)).spec, remedy)},
+        } else if (home && home->cluster() == cluster) {
+            const bool isReplaced =
+                remedy != Remedy() && job->owner == home->user() && isIn(StateGroup::Waiting, job->progress.state);
+            emit copyRequested(job->context,
+                               {remedied(withFreeName(*copy, home->jobs().namesIn(job->nameSpace)).spec, remedy)},
                                fieldOf(remedy), isReplaced ? job->ref() : JobRef());
+        }
     });
 }
 
@@ -311,42 +329,53 @@ void JobActions::runElsewhere(const JobPtr &job)
         // Only the user can say where the copy is to write.
         prepareRerun(**cluster, rerun, calls->owner(), [=, this](const Result<SubmitRequest> &copy) {
             finish();
-            copy ? emit copyRequested({withFreeName(*copy, m_workspace.jobs().namesIn(job->nameSpace)).spec},
-                                      Field::Output, {})
-                 : emit failed(copy.error());
+            if (!copy)
+                emit failed(copy.error());
+            else if (const ShownCluster *home = m_workspace.shownNamed(job->context))
+                emit copyRequested(job->context, {withFreeName(*copy, home->jobs().namesIn(job->nameSpace)).spec},
+                                   Field::Output, {});
         });
     });
 }
 
-// The jobs and the cluster are taken now: both may change while the question is on screen.
+// The jobs and their clusters are taken now: both may change while the question is on screen.
+std::function<void()> JobActions::controlling(JobController::Action action, const QList<JobPtr> &jobs)
+{
+    QList<std::pair<JobController::Request, QList<JobPtr>>> parts;
+    for (const QList<JobPtr> &group : byCluster(jobs))
+        parts.append({{homeOf(*group.first()).cluster(), action}, group});
+    return [this, parts] {
+        for (const auto &[request, group] : parts)
+            control(request, group);
+    };
+}
+
 void JobActions::askToSuspend()
 {
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canSuspend));
-    const QString question = askingAbout(Tr::tr("Suspend"), jobs)
+    const QString question = askingAbout(Tr::tr("Suspend"), jobs, m_workspace.showsSeveral())
                              + Tr::tr("The processes are ended. On resuming, the program starts again, from its "
                                       "beginning or from a checkpoint of its own.")
                              + freedBy(jobs);
-    const JobController::Request request{m_workspace.cluster(), JobController::Action::Suspend};
-    confirm(&m_table, question, Tr::tr("Suspend"), [this, jobs, request] { control(request, jobs); });
+    confirm(&m_table, question, Tr::tr("Suspend"), controlling(JobController::Action::Suspend, jobs));
 }
 
 void JobActions::resume()
 {
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canResume));
-    control({m_workspace.cluster(), JobController::Action::Resume}, jobs);
+    controlling(JobController::Action::Resume, jobs)();
 }
 
 void JobActions::askToDelete()
 {
     const QList<JobPtr> jobs = m_table.selectedJobs();
-    const QString question = askingAbout(Tr::tr("Delete"), jobs)
+    const QString question = askingAbout(Tr::tr("Delete"), jobs, m_workspace.showsSeveral())
                              + (jobs.size() == 1 ? Tr::tr("Its pods and its TensorBoard go with it.")
                                                  : Tr::tr("Their pods and TensorBoards go with them."))
                              + freedBy(jobs) + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
-    const JobController::Request request{m_workspace.cluster(), JobController::Action::Delete};
-    confirm(&m_table, question, Tr::tr("Delete"), [this, jobs, request] { control(request, jobs); });
+    confirm(&m_table, question, Tr::tr("Delete"), controlling(JobController::Action::Delete, jobs));
 }
 
 void JobActions::control(const JobController::Request &request, const QList<JobPtr> &jobs)
@@ -361,10 +390,12 @@ void JobActions::control(const JobController::Request &request, const QList<JobP
         if (ignoringNotFound(outcome))
             return;
         const Error &error = outcome.error();
+        const QString name =
+            m_workspace.showsSeveral() ? Tr::tr("%1 on %2").arg(job.name, clusterTitleOf(job.context)) : job.name;
         if (error.kind == Error::Incompatible && request.keepsLog && request.action != Resume)
             causes->insert(job.id, error.message);
         else
-            emit failed({error.kind, complaint.arg(job.name, error.message), error.detail});
+            emit failed({error.kind, complaint.arg(name, error.message), error.detail});
     };
     QList<JobRef> refs;
     std::ranges::transform(jobs, std::back_inserter(refs), &Job::ref);
@@ -382,7 +413,8 @@ void JobActions::askToDiscardLogs(JobController::Request request, const QList<Jo
 {
     const bool deletes = request.action == JobController::Action::Delete;
     request.keepsLog = false;
-    confirm(&m_table, askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs) + cause,
+    confirm(&m_table,
+            askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs, m_workspace.showsSeveral()) + cause,
             deletes ? Tr::tr("Delete Without the Log") : Tr::tr("Suspend Without the Log"),
             [this, request, jobs] { control(request, jobs); });
 }

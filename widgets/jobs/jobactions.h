@@ -13,10 +13,11 @@ class QAction;
 namespace gpuperch {
 
 class JobTable;
+class ShownCluster;
 class Workspace;
 
-/// Provides the actions for the selected jobs. An action that the cluster lacks is hidden, and one that the user may
-/// not take is disabled. `table` owns it, and `workspace` must outlive it.
+/// Provides the actions for the selected jobs, each on the job's own cluster. An action that the cluster lacks is
+/// hidden, and one that the user may not take is disabled. `table` owns it, and `workspace` must outlive it.
 class JobActions : public QObject
 {
     Q_OBJECT
@@ -49,9 +50,10 @@ signals:
     void boardRequested(const gpuperch::JobRef &job);
     void portRequested(const gpuperch::JobRef &job, quint16 port);
     void comparisonRequested(const QList<gpuperch::JobRef> &jobs);
-    /// Asks to open `copy` in the wizard at `field`. `replaced` is the original job if that is the user's and is still
-    /// waiting, and is empty otherwise.
-    void copyRequested(const gpuperch::SubmitLine &copy, gpuperch::Field field, const gpuperch::JobRef &replaced);
+    /// Asks to open `copy` in the wizard, on the cluster `context` and at `field`. `replaced` is the original job if
+    /// that is the user's and is still waiting, and is empty otherwise.
+    void copyRequested(const QString &context, const gpuperch::SubmitLine &copy, gpuperch::Field field,
+                       const gpuperch::JobRef &replaced);
     void sweepRequested(const gpuperch::JobPtr &run);
     void logsRequested();
     void submitted(const gpuperch::SubmitResult &receipt);
@@ -61,15 +63,19 @@ signals:
 
 private:
     void add(const QString &title, const std::function<void()> &act, const QKeySequence &shortcut = {});
+    /// `job` must be in the list.
+    [[nodiscard]] ShownCluster &homeOf(const Job &job) const;
     void refresh();
     [[nodiscard]] QString denialReason(UserAction action, const QList<JobPtr> &jobs) const;
     void connectToSelection();
     void openPort();
-    void compare(const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
+    void compare(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs, qsizetype askedUpTo = 0);
     void changeLogDir();
     void clone(const JobPtr &job, const Remedy &remedy);
     void runEdited(const JobPtr &job, const Code &source);
     void runElsewhere(const JobPtr &job);
+    /// Returns what takes the action on each of the jobs' clusters, side by side.
+    [[nodiscard]] std::function<void()> controlling(JobController::Action action, const QList<JobPtr> &jobs);
     void askToSuspend();
     void resume();
     void askToDelete();

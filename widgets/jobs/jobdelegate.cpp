@@ -1,8 +1,7 @@
 #include "widgets/jobs/jobdelegate.h"
 
 #include "base/text.h"
-#include "models/feeds/lossfeed.h"
-#include "models/feeds/progressfeed.h"
+#include "models/feeds/jobreadings.h"
 #include "models/tables/jobtablemodel.h"
 #include "widgets/charts/sparkline.h"
 #include "widgets/look/controls.h"
@@ -43,8 +42,8 @@ QString replicaLine(const Job &job)
 
 } // namespace
 
-JobDelegate::JobDelegate(const JobTableModel &model, const LossFeed &losses, QObject *parent)
-    : CellDelegate(parent), m_model(model), m_losses(losses)
+JobDelegate::JobDelegate(const JobTableModel &model, const JobReadings &readings, QObject *parent)
+    : CellDelegate(parent), m_model(model), m_readings(readings)
 {
 }
 
@@ -52,9 +51,10 @@ void JobDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, c
 {
     CellDelegate::paint(painter, option, index);
     if (const LossCurve *curve =
-            index.column() == JobTableModel::Loss ? m_losses.curveOf(m_model.jobAt(index.row())->id) : nullptr) {
+            index.column() == JobTableModel::Loss ? m_readings.curveOf(*m_model.jobAt(index.row())) : nullptr) {
         painter->save();
         painter->setFont(option.font);
+        painter->setOpacity(m_staleContexts.contains(m_model.jobAt(index.row())->context) ? 0.4 : 1);
         paintSparkline(painter, contentOf(option.rect), *curve);
         painter->restore();
     }
@@ -70,17 +70,17 @@ void JobDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, c
 
 std::optional<StepProgress> JobDelegate::progressOf(const Job &job) const
 {
-    if (job.progress.state != JobState::Running || !job.progress.message.isEmpty())
+    if (job.progress.state != JobState::Running || !job.progress.message.isEmpty()
+        || m_staleContexts.contains(job.context))
         return std::nullopt;
-    const std::optional<StepProgress> known = job.reported ? job.reported : m_losses.progressOf(job.id);
-    return known || !m_bars ? known : m_bars->progressOf(job.id);
+    return m_readings.progressOf(job);
 }
 
 bool JobDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
                             const QModelIndex &index)
 {
     const LossCurve *curve =
-        index.column() == JobTableModel::Loss ? m_losses.curveOf(m_model.jobAt(index.row())->id) : nullptr;
+        index.column() == JobTableModel::Loss ? m_readings.curveOf(*m_model.jobAt(index.row())) : nullptr;
     if (!curve)
         return CellDelegate::helpEvent(event, view, option, index);
     QToolTip::showText(event->globalPos(), plainToolTip(curve->toolTip()), view);
@@ -90,7 +90,20 @@ bool JobDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QS
 CellDelegate::Look JobDelegate::lookOf(const QModelIndex &index) const
 {
     const Job &job = *m_model.jobAt(index.row());
-    switch (index.column()) {
+    Look look = liveLookOf(job, index.column());
+    if (m_staleContexts.contains(job.context)) {
+        look.isSecondary = true;
+        look.pill = look.pill ? std::optional(Tone::Neutral) : std::nullopt;
+        look.footnote = index.column() == JobTableModel::Context ? Tr::tr("out of date") : look.footnote;
+    }
+    return look;
+}
+
+CellDelegate::Look JobDelegate::liveLookOf(const Job &job, int column) const
+{
+    switch (column) {
+    case JobTableModel::Context: // The contexts of one provider differ at the end.
+        return {.elision = Qt::ElideLeft};
     case JobTableModel::Name:
         if (!job.sweep.isEmpty())
             return {.elision = Qt::ElideLeft, .footnote = Tr::tr("Sweep %1").arg(job.sweep)};

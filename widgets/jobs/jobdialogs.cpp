@@ -44,7 +44,7 @@ void runEachAgain(const std::shared_ptr<Cluster> &cluster, const std::shared_ptr
 
 } // namespace
 
-void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
+void askToRunAgain(const ShownCluster &home, bool namesCluster, const QList<JobPtr> &jobs, QWidget *parent,
                    const std::function<void(const SubmitResult &)> &onSubmitted,
                    const std::function<void(const SubmitLine &)> &onQuestion)
 {
@@ -52,11 +52,12 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
     for (const JobPtr &job : jobs)
         reruns->append({job});
     const Job &first = *jobs.first();
-    const QString suggested = nameOfCopy(first.name, first.isNumbered, workspace.jobs().namesIn(first.nameSpace));
+    const QString suggested = nameOfCopy(first.name, first.isNumbered, home.jobs().namesIn(first.nameSpace));
 
     const bool isOne = jobs.size() == 1;
+    const QString title = isOne ? Tr::tr("Run %1 again").arg(first.name) : Tr::tr("Run %1 jobs again").arg(jobs.size());
     auto *dialog = new FormDialog(
-        isOne ? Tr::tr("Run %1 again").arg(jobs.first()->name) : Tr::tr("Run %1 jobs again").arg(jobs.size()),
+        namesCluster ? Tr::tr("%1 on %2").arg(title, home.title()) : title,
         isOne ? Tr::tr("Submits a copy under a new name. The original stays. To change anything, use Clone.")
               : Tr::tr("Submits a copy of each, under a name of its own. The originals stay."),
         Tr::tr("Run again"), parent);
@@ -64,7 +65,7 @@ void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidge
     const QComboBox *output =
         dialog->addChoice(Tr::tr("Logs and checkpoints"), {Tr::tr("Its own, so that the original's stay as they are"),
                                                            Tr::tr("The original's, to continue its run")});
-    dialog->setAction([=, cluster = workspace.cluster()](QObject *owner, const Callback<void> &done) {
+    dialog->setAction([=, cluster = home.cluster()](QObject *owner, const Callback<void> &done) {
         for (Rerun &rerun : *reruns) {
             rerun.name = name ? std::optional(name->text().trimmed()) : std::nullopt;
             rerun.isNameSuggested = rerun.name == suggested;

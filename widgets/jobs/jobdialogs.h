@@ -6,6 +6,7 @@ class QWidget;
 
 namespace gpuperch {
 
+class ShownCluster;
 class Workspace;
 struct SubmitLine;
 
@@ -13,7 +14,7 @@ struct SubmitLine;
 
 /// `onSubmitted` runs for each copy. If a sole job's copy raises a question about its output, the dialog closes and
 /// `onQuestion` gets the copy, for the wizard to ask.
-void askToRunAgain(const Workspace &workspace, const QList<JobPtr> &jobs, QWidget *parent,
+void askToRunAgain(const ShownCluster &home, bool namesCluster, const QList<JobPtr> &jobs, QWidget *parent,
                    const std::function<void(const SubmitResult &)> &onSubmitted,
                    const std::function<void(const SubmitLine &)> &onQuestion);
 void askToSaveTemplate(const std::shared_ptr<Cluster> &cluster, const JobRef &job, QWidget *parent);

@@ -123,7 +123,7 @@ JobOverview::JobOverview(Workspace &workspace, JobActions &actions)
 
     m_fetchDelay.setSingleShot(true);
     connect(&m_fetchDelay, &QTimer::timeout, this, &JobOverview::fetchDetails);
-    connect(&workspace.permissions(), &PermissionCache::changed, this, [this] {
+    connect(&workspace, &Workspace::permissionsChanged, this, [this] {
         if (m_job)
             showStanding();
     });
@@ -134,11 +134,11 @@ void JobOverview::setJob(const JobPtr &job)
     const JobPtr before = std::exchange(m_job, job);
     if (before == job)
         return;
-    if (!job || !before || before->id != job->id) {
+    if (!job || !before || before->ref() != job->ref()) {
         m_request.reset();
         m_details = {};
     }
-    if (!job || !before || before->id != job->id || before->progress != job->progress) {
+    if (!job || !before || before->ref() != job->ref() || before->progress != job->progress) {
         m_diagnosis.reset();
         m_diagnosing.reset();
         m_fetchDelay.start(fetchDelay);
@@ -156,8 +156,8 @@ void JobOverview::followOccupancy()
     const Reason reason = m_job ? m_job->progress.reason : Reason::None;
     const bool awaitsRoom =
         reason == Reason::InsufficientGPUs || reason == Reason::Fragmented || reason == Reason::Unschedulable;
-    const std::shared_ptr<Occupancy> before =
-        std::exchange(m_occupancy, awaitsRoom ? m_workspace.occupancy() : nullptr);
+    const ShownCluster *home = awaitsRoom ? m_workspace.shownNamed(m_job->context) : nullptr;
+    const std::shared_ptr<Occupancy> before = std::exchange(m_occupancy, home ? home->occupancy() : nullptr);
     if (before && before != m_occupancy)
         before->disconnect(this);
     if (m_occupancy && before != m_occupancy)
@@ -166,10 +166,11 @@ void JobOverview::followOccupancy()
 
 void JobOverview::fetchDetails()
 {
-    if (!m_job)
+    const ShownCluster *home = m_job ? m_workspace.shownNamed(m_job->context) : nullptr;
+    if (!home || !home->cluster())
         return;
     m_request = std::make_unique<QObject>();
-    m_workspace.cluster()->jobs().describe(m_job->ref(), m_request.get(), [this](const Result<JobDetails> &details) {
+    home->cluster()->jobs().describe(m_job->ref(), m_request.get(), [this](const Result<JobDetails> &details) {
         // The row's own facts are on show already, and the list says if the cluster is out of reach.
         m_details = details.value_or(JobDetails());
         showFacts();
@@ -179,7 +180,7 @@ void JobOverview::fetchDetails()
     if (m_job->progress.reason != Reason::ExitCode || !m_job->progress.evidence.isEmpty())
         return;
     m_diagnosing = std::make_unique<QObject>();
-    m_workspace.cluster()->jobs().diagnose(m_job->ref(), m_diagnosing.get(), [this](const Result<Job> &job) {
+    home->cluster()->jobs().diagnose(m_job->ref(), m_diagnosing.get(), [this](const Result<Job> &job) {
         m_diagnosis = job && job->progress.state == m_job->progress.state ? std::optional(job->progress) : std::nullopt;
         showStanding();
     });
@@ -233,6 +234,7 @@ void JobOverview::showFacts()
     QStringList mounts;
     std::ranges::transform(m_details.mounts, std::back_inserter(mounts), &JobDetails::Mount::text);
     const QList<std::pair<QString, QString>> facts{
+        {Tr::tr("Cluster"), m_workspace.showsSeveral() ? clusterTitleOf(m_job->context) : QString()},
         {Tr::tr("Kind"), m_job->kind == u"Job" ? QString() : m_job->kind},
         {Tr::tr("Image"), m_job->image},
         {Tr::tr("Command"), oneLine(commandToText(m_details.command), 600)},

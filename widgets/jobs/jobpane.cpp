@@ -44,13 +44,24 @@ JobPane::JobPane(Workspace &workspace, JobActions &actions)
     connect(&actions, &JobActions::logsRequested, this, [this] { setCurrentWidget(m_logs); });
     connect(m_metrics, &MetricsTab::logDirRequested, actions.action(JobActions::SetLogDir), &QAction::trigger);
     connect(&workspace.history(), &History::changed, this, &JobPane::offerSavedLog);
+    connect(&workspace, &Workspace::changed, this, [this] {
+        m_shell->closeShellsUnless([this](const Cluster &cluster) {
+            const ShownCluster *shown = m_workspace.shownNamed(cluster.context());
+            return shown && shown->cluster().get() == &cluster;
+        });
+    });
 }
 
 void JobPane::setJobs(const QList<JobPtr> &jobs)
 {
-    const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
+    ShownCluster *home = jobs.isEmpty() ? &m_workspace.current() : m_workspace.shownNamed(jobs.first()->context);
+    if (!home) {
+        setJobs({});
+        return;
+    }
+    const std::shared_ptr<Cluster> cluster = home->cluster();
     const JobPtr job = jobs.size() == 1 ? jobs.first() : nullptr;
-    disableRefusedTabs(job);
+    disableRefusedTabs(*home, job);
     const auto isUsable = [this](QWidget *tab) { return isTabEnabled(indexOf(tab)); };
     m_overview->setJob(job);
     m_logs->setJob(cluster, cluster && cluster->logs() && isUsable(m_logs) ? job : nullptr);
@@ -59,7 +70,7 @@ void JobPane::setJobs(const QList<JobPtr> &jobs)
     m_shell->setJob(cluster, cluster && cluster->podAccess() && isUsable(m_shell) ? job : nullptr);
     m_events->setJob(cluster, job);
     m_manifest->setJob(cluster, job);
-    if (const QString id = job ? job->id : QString(); std::exchange(m_jobId, id) != id)
+    if (const JobRef ref = job ? job->ref() : JobRef(); std::exchange(m_job, ref) != ref)
         offerSavedLog();
     if (cluster && !jobs.isEmpty())
         showTabs(cluster.get(), !job);
@@ -89,17 +100,16 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
     return fill(new QWidget, buttons, 12, 4);
 }
 
-void JobPane::disableRefusedTabs(const JobPtr &job)
+void JobPane::disableRefusedTabs(ShownCluster &home, const JobPtr &job)
 {
     for (const auto &[tab, action] :
          std::initializer_list<std::pair<QWidget *, UserAction>>{{m_logs, UserAction::ReadLogs},
                                                                  {m_metrics, UserAction::Forward},
                                                                  {m_files, UserAction::OpenShell},
                                                                  {m_shell, UserAction::OpenShell}}) {
-        QString denial = job ? m_workspace.permissions().denialReason(action, job->nameSpace) : QString();
+        QString denial = job ? home.permissions().denialReason(action, job->nameSpace) : QString();
         // Curves come from the event files too.
-        if (job && tab == m_metrics
-            && m_workspace.permissions().denialReason(UserAction::OpenShell, job->nameSpace).isEmpty())
+        if (job && tab == m_metrics && home.permissions().denialReason(UserAction::OpenShell, job->nameSpace).isEmpty())
             denial.clear();
         // Qt would go on to the next tab, which may start a shell.
         if (!denial.isEmpty() && currentWidget() == tab)
@@ -137,9 +147,8 @@ void JobPane::showTabs(Cluster *cluster, bool isSeveral)
 
 void JobPane::offerSavedLog()
 {
-    m_logs->setKeptFolder(m_workspace.history().keptLogFolder(m_workspace.context(), m_jobId));
-    if (const auto entry =
-            m_jobId.isEmpty() ? std::nullopt : m_workspace.history().find(m_workspace.context(), m_jobId))
+    m_logs->setKeptFolder(m_workspace.history().keptLogFolder(m_job.context, m_job.id));
+    if (const auto entry = m_job.id.isEmpty() ? std::nullopt : m_workspace.history().find(m_job.context, m_job.id))
         m_logs->setSavedLog(entry->log.text);
 }
 

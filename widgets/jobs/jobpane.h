@@ -14,6 +14,7 @@ class LogsTab;
 class ManifestTab;
 class MetricsTab;
 class ShellTab;
+class ShownCluster;
 class Workspace;
 
 /// The detail tabs below the job list. Several jobs share only Metrics. `workspace` and `actions` must outlive it.
@@ -28,7 +29,7 @@ public:
 
 private:
     [[nodiscard]] QWidget *makeButtons(const JobActions &actions);
-    void disableRefusedTabs(const JobPtr &job);
+    void disableRefusedTabs(ShownCluster &home, const JobPtr &job);
     void showTabs(Cluster *cluster, bool isSeveral);
     void offerSavedLog();
 
@@ -42,7 +43,7 @@ private:
     ManifestTab *m_manifest;
     QWidget *m_tabForOne; ///< The tab to return to after a selection of several jobs.
     bool m_isSeveral = false;
-    QString m_jobId;
+    JobRef m_job;
 };
 
 } // namespace gpuperch

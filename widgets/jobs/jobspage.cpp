@@ -4,9 +4,11 @@
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobpane.h"
 #include "widgets/jobs/jobtable.h"
+#include "widgets/jobs/listtrouble.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/placeholder.h"
+#include "widgets/pages/clusterchips.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -37,10 +39,11 @@ QList<std::pair<StateGroup, QString>> chipTitles()
 JobsPage::JobsPage(Workspace &workspace)
     : m_workspace(workspace),
       m_model(workspace.jobs()),
-      m_table(new JobTable(m_model, m_losses)),
+      m_table(new JobTable(m_model, m_readings)),
       m_actions(new JobActions(workspace, *m_table)),
       m_pane(new JobPane(workspace, *m_actions)),
       m_filter(makeFilterBox(Tr::tr("Filter jobs"))),
+      m_clusters(new ClusterChips(workspace)),
       m_newJob(makeButton(Tr::tr("New Job"), role::primary, icon(u"white/plus-lg"_s))),
       m_feedNotice(new Notice),
       m_actionNotice(new Notice),
@@ -59,35 +62,41 @@ JobsPage::JobsPage(Workspace &workspace)
         m_splitter->setSizes({370, 330});
     m_table->restoreColumns(workspace.preferences().layout(columnsKey));
     QVBoxLayout *page =
-        column({fill(new QWidget, column({makeToolbar(), m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
+        column({fill(new QWidget, column({makeToolbar(), m_clusters, m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_splitter, 1);
     fill(this, page);
     setFocusProxy(m_table);
 
-    m_table->showBars(m_bars);
     const auto sortLosses = [this] {
         if (m_model.isSortedByLoss())
-            m_model.setLosses(m_losses.latestValues());
+            m_model.setLosses(m_readings.latestLosses());
     };
-    connect(&m_losses, &LossFeed::changed, this, sortLosses, Qt::QueuedConnection);
+    connect(&m_readings, &JobReadings::changed, this, sortLosses, Qt::QueuedConnection);
     connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, sortLosses, Qt::QueuedConnection);
-    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &JobsPage::followLosses,
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &JobsPage::followReadings,
             Qt::QueuedConnection);
     connect(m_actions, &JobActions::busy, this,
             [this](const QString &message) { m_actionNotice->present({.message = message}); });
     connect(m_actions, &JobActions::sweepRequested, this, &JobsPage::showSweep);
     connect(m_actions, &JobActions::submitted, this, &JobsPage::reveal);
-    connect(m_table, &JobTable::visibleJobsChanged, this, &JobsPage::followLosses);
-    connect(&workspace, &Workspace::changed, this, &JobsPage::followLosses);
+    connect(m_table, &JobTable::visibleJobsChanged, this, &JobsPage::followReadings);
+    connect(&workspace, &Workspace::changed, this, &JobsPage::followReadings);
     connect(&workspace, &Workspace::changed, this, &JobsPage::refreshPane);
     connect(m_actions, &JobActions::failed, this,
             [this](const Error &error) { showMessage(true, error.message, error.detail); });
     connect(m_table, &JobTable::selectedJobsChanged, this, &JobsPage::refreshPane);
     connect(&workspace, &Workspace::changed, this, &JobsPage::refresh);
-    connect(&workspace.jobs(), &JobStore::statusChanged, this, &JobsPage::refresh);
-    connect(&workspace.jobs(), &JobStore::jobsChanged, this, &JobsPage::refresh);
-    for (const auto update : {&JobsPage::refresh, &JobsPage::refreshPane, &JobsPage::followLosses})
-        connect(&workspace.permissions(), &PermissionCache::changed, this, update);
+    connect(&workspace, &Workspace::shownChanged, this, &JobsPage::followClusters);
+    connect(&workspace, &Workspace::statusChanged, this, &JobsPage::refresh);
+    // A later turn, since the model may hear of the jobs only after the workspace has.
+    connect(&workspace, &Workspace::jobsChanged, this, &JobsPage::refresh, Qt::QueuedConnection);
+    connect(m_clusters, &ClusterChips::clicked, this, [this](const QString &context) {
+        m_onlyContext = context == m_onlyContext ? QString() : context;
+        applyFilter();
+    });
+    for (const auto update : {&JobsPage::refresh, &JobsPage::refreshPane, &JobsPage::followReadings})
+        connect(&workspace, &Workspace::permissionsChanged, this, update);
+    followClusters();
     refresh();
     refreshPane();
 }
@@ -102,19 +111,28 @@ JobsPage::~JobsPage()
 
 void JobsPage::reveal(const SubmitResult &receipt)
 {
-    m_awaitedIds = {receipt.job.id};
-    std::ranges::transform(receipt.runs.mid(1), std::back_inserter(m_awaitedIds), &JobRef::id);
-    if (!m_workspace.nameSpace().isEmpty() && m_workspace.nameSpace() != receipt.job.nameSpace)
-        m_workspace.chooseNamespace(receipt.job.nameSpace);
+    ShownCluster *shown =
+        receipt.job.context.isEmpty() ? &m_workspace.current() : m_workspace.shownNamed(receipt.job.context);
+    if (!shown)
+        return;
+    m_awaited = QList{receipt.job} + receipt.runs.mid(1);
+    for (JobRef &job : m_awaited)
+        job.context = shown->context();
+    if (!shown->nameSpace().isEmpty() && shown->nameSpace() != receipt.job.nameSpace)
+        m_workspace.chooseNamespace(*shown, receipt.job.nameSpace);
     showMessage(false, (receipt.warnings + receipt.notes).join(u'\n'));
     clearFilter();
 }
 
 void JobsPage::select(const QString &jobId)
 {
-    if (m_table->selectJobs({jobId}))
+    const auto holder = std::ranges::find_if(
+        m_workspace.shown(), [&jobId](const ShownCluster *each) { return each->jobs().jobsById().contains(jobId); });
+    const JobRef job{.id = jobId,
+                     .context = holder == m_workspace.shown().end() ? m_workspace.context() : (*holder)->context()};
+    if (m_table->selectJobs({job}))
         return;
-    m_awaitedIds = {jobId};
+    m_awaited = {job};
     clearFilter();
 }
 
@@ -128,10 +146,10 @@ void JobsPage::rememberLayout() const
 
 void JobsPage::showSweep(const JobPtr &run)
 {
-    m_awaitedIds.clear();
-    for (const JobPtr &job : m_workspace.jobs().jobsById()) {
+    m_awaited.clear();
+    for (const JobPtr &job : m_workspace.shownNamed(run->context)->jobs().jobsById()) {
         if (job->sweep == run->sweep && job->nameSpace == run->nameSpace)
-            m_awaitedIds.append(job->id);
+            m_awaited.append(job->ref());
     }
     m_filter->setText(run->sweep);
     m_chips.button(static_cast<int>(StateGroup::All))->click();
@@ -165,9 +183,46 @@ QLayout *JobsPage::makeToolbar()
     return toolbar;
 }
 
+void JobsPage::followClusters()
+{
+    QList<const JobStore *> stores;
+    for (const ShownCluster *shown : m_workspace.shown())
+        stores.append(&shown->jobs());
+    m_model.setStores(stores);
+    m_clusters->setVisible(m_workspace.showsSeveral());
+    if (!m_onlyContext.isEmpty() && (!m_workspace.showsSeveral() || !m_workspace.shownNamed(m_onlyContext))) {
+        m_onlyContext.clear();
+        applyFilter();
+    }
+}
+
+QList<ShownCluster *> JobsPage::listedClusters() const
+{
+    ShownCluster *only = m_onlyContext.isEmpty() ? nullptr : m_workspace.shownNamed(m_onlyContext);
+    return only ? QList{only} : m_workspace.shown();
+}
+
+FeedStatus JobsPage::bestStatus() const
+{
+    QList<FeedStatus> statuses;
+    std::ranges::transform(listedClusters(), std::back_inserter(statuses), &ShownCluster::status);
+    return std::ranges::max(statuses, {}, [](const FeedStatus &status) {
+        return std::pair(status.isComplete(), status.state == FeedStatus::Loading);
+    });
+}
+
+int JobsPage::countOf(StateGroup group) const
+{
+    int count = 0;
+    for (const ShownCluster *shown : listedClusters())
+        count += shown->jobs().count(group);
+    return count;
+}
+
 void JobsPage::applyFilter()
 {
-    m_model.setFilter(m_filter->text(), static_cast<StateGroup>(m_chips.checkedId()));
+    m_clusters->setChecked(m_onlyContext);
+    m_model.setFilter(m_filter->text(), static_cast<StateGroup>(m_chips.checkedId()), m_onlyContext);
     m_table->scrollToTop();
     refresh();
 }
@@ -176,6 +231,7 @@ void JobsPage::clearFilter()
 {
     const QSignalBlocker quiet(m_filter);
     m_filter->clear();
+    m_onlyContext.clear();
     m_chips.button(static_cast<int>(StateGroup::All))->click();
 }
 
@@ -187,36 +243,35 @@ void JobsPage::refresh()
     m_newJob->setEnabled(denial.isEmpty());
     m_newJob->setToolTip(plainToolTip(denial));
     m_newJob->setAccessibleDescription(denial);
-    m_model.setListsQueues(cluster && !cluster->namespaces());
-    m_table->setShowsNamespace(m_workspace.nameSpace().isEmpty());
-    if (!m_awaitedIds.isEmpty() && m_table->selectJobs(m_awaitedIds))
-        m_awaitedIds.clear();
+    m_model.setListsQueues(std::ranges::all_of(m_workspace.shown(), [](const ShownCluster *each) {
+        return each->cluster() && !each->cluster()->namespaces();
+    }));
+    m_table->setShowsPlace(m_workspace.showsSeveral(),
+                           std::ranges::any_of(m_workspace.shown(), [](const ShownCluster *each) {
+                               return each->cluster() && each->nameSpace().isEmpty();
+                           }));
+    QStringList stale;
+    for (const ShownCluster *shown : m_workspace.shown()) {
+        if (m_workspace.showsSeveral() && shown->health() == ShownCluster::Health::Stale)
+            stale.append(shown->context());
+    }
+    m_table->setStaleContexts(stale);
+    if (!m_awaited.isEmpty() && m_table->selectJobs(m_awaited))
+        m_awaited.clear();
     refreshChips();
     refreshPlaceholder();
 
-    const FeedStatus &status = m_workspace.jobs().status();
-    const bool placeholderSaysIt = status.state == FeedStatus::Unavailable && m_model.rowCount() == 0;
-    if (!status.error || placeholderSaysIt)
-        m_feedNotice->present({});
-    else if (status.state == FeedStatus::Live)
-        m_feedNotice->present({Tone::Waiting, status.error->message, status.error->detail});
-    else if (status.error->kind == Error::Unauthorized)
-        m_feedNotice->present({.tone = Tone::Waiting,
-                               .message = Tr::tr("This list may be out of date. %1").arg(status.error->message),
-                               .offers = {{Tr::tr("Try again"), [this] { m_workspace.retry(); }}}});
-    else
-        m_feedNotice->present({Tone::Waiting,
-                               Tr::tr("This list may be out of date; reconnecting. %1").arg(status.error->message),
-                               status.error->detail});
+    const bool placeholderSaysIt =
+        !m_workspace.showsSeveral() && bestStatus().state == FeedStatus::Unavailable && m_model.rowCount() == 0;
+    m_feedNotice->present(placeholderSaysIt ? Notice::Content() : listTroubleOf(m_workspace));
 }
 
 void JobsPage::refreshChips()
 {
-    const JobStore &store = m_workspace.jobs();
-    const bool isCounted = store.status().isComplete();
+    const bool isCounted = bestStatus().isComplete();
     for (const auto &[group, title] : chipTitles()) {
         m_chips.button(static_cast<int>(group))
-            ->setText(isCounted ? title + u' ' + QLocale().toString(store.count(group)) : title);
+            ->setText(isCounted ? title + u' ' + QLocale().toString(countOf(group)) : title);
     }
 }
 
@@ -225,25 +280,31 @@ void JobsPage::refreshPlaceholder()
     m_list->setCurrentWidget(m_model.rowCount() > 0 ? static_cast<QWidget *>(m_table) : m_placeholder);
     if (m_model.rowCount() > 0)
         return;
-    const FeedStatus &status = m_workspace.jobs().status();
-    const QString nameSpace = m_workspace.nameSpace();
+    const FeedStatus status = bestStatus();
+    const QList<ShownCluster *> listed = listedClusters();
+    const QString nameSpace = listed.size() == 1 ? listed.first()->nameSpace() : QString();
     const Offer check{Tr::tr("Check the set-up"), [this] { emit setupCheckRequested(); }};
     if (status.state == FeedStatus::Loading) {
         m_placeholder->present({.title = Tr::tr("Loading jobs"), .isBusy = true});
+    } else if (status.state == FeedStatus::Unavailable && m_workspace.showsSeveral()) {
+        m_placeholder->present({Tr::tr("No jobs to show"), Tr::tr("The note above says what is in the way.")});
     } else if (status.state == FeedStatus::Unavailable && status.error->kind == Error::Forbidden) {
         m_placeholder->present({Tr::tr("Not permitted"), status.error->message, status.error->detail, {check}});
     } else if (status.state == FeedStatus::Unavailable) {
         const Offer retry{Tr::tr("Try again now"), [this] { m_workspace.retry(); }};
         m_placeholder->present(
             {Tr::tr("Cannot reach the cluster"), status.error->message, status.error->detail, {retry, check}});
-    } else if (m_workspace.jobs().count(StateGroup::All) > 0) {
+    } else if (countOf(StateGroup::All) > 0) {
         m_placeholder->present({Tr::tr("No job matches"),
                                 Tr::tr("The filter hides every job here."),
                                 {},
                                 {{Tr::tr("Show all jobs"), [this] { clearFilter(); }}}});
     } else {
         const QList<Offer> submit{{Tr::tr("New Job"), [this] { emit newJobRequested(); }}};
-        m_placeholder->present({nameSpace.isEmpty() ? Tr::tr("No jobs yet") : Tr::tr("No jobs in %1").arg(nameSpace),
+        const bool isWhole = std::ranges::all_of(listed, &FeedStatus::isComplete, &ShownCluster::status);
+        m_placeholder->present({!isWhole              ? Tr::tr("No jobs on the clusters that have answered")
+                                : nameSpace.isEmpty() ? Tr::tr("No jobs yet")
+                                                      : Tr::tr("No jobs in %1").arg(nameSpace),
                                 Tr::tr("Jobs appear here as they are submitted, from this window or any other tool."),
                                 {},
                                 m_newJob->isHidden() || !m_newJob->isEnabled() ? QList<Offer>() : submit});
@@ -255,28 +316,35 @@ void JobsPage::refreshPane()
     m_pane->setJobs(m_table->selectedJobs(jobsInPane));
 }
 
-void JobsPage::followLosses()
+void JobsPage::followReadings()
 {
-    const std::shared_ptr<Cluster> &cluster = m_workspace.cluster();
-    const auto isDenied = [this](UserAction action, const JobPtr &job) {
-        return !m_workspace.permissions().denialReason(action, job->nameSpace).isEmpty();
-    };
-    QList<JobPtr> jobs = cluster ? m_table->visibleJobs() : QList<JobPtr>();
-    QList<JobPtr> logged = jobs;
-    logged.removeIf([&](const JobPtr &job) {
-        return job->progress.state != JobState::Running || isDenied(UserAction::ReadLogs, job);
-    });
-    m_bars.follow(cluster, logged);
+    const QList<JobPtr> visible = m_table->visibleJobs();
+    QList<JobPtr> charted = visible;
     // To sort by the loss is to ask for it, also of the jobs that are out of sight or have ended.
-    const bool readsAll = m_model.isSortedByLoss() && !jobs.isEmpty();
-    for (int row = 0; readsAll && row < m_model.rowCount() && jobs.size() < maxJobsSortedByLoss; ++row) {
-        if (const JobPtr job = m_model.jobAt(row); !job->logDir.isEmpty() && !jobs.contains(job))
-            jobs.append(job);
+    const bool readsAll = m_model.isSortedByLoss() && !visible.isEmpty();
+    for (int row = 0; readsAll && row < m_model.rowCount() && charted.size() < maxJobsSortedByLoss; ++row) {
+        if (const JobPtr job = m_model.jobAt(row); !job->logDir.isEmpty() && !charted.contains(job))
+            charted.append(job);
     }
-    jobs.removeIf([&](const JobPtr &job) {
-        return !job->logDir.isEmpty() && isDenied(UserAction::Forward, job) && isDenied(UserAction::OpenShell, job);
-    });
-    m_losses.follow(cluster, jobs, readsAll ? FilePlace::Reading : FilePlace::Glancing);
+    QList<JobReadings::Wanted> clusters;
+    for (ShownCluster *shown : m_workspace.shown()) {
+        const auto isDenied = [shown](UserAction action, const JobPtr &job) {
+            return !shown->permissions().denialReason(action, job->nameSpace).isEmpty();
+        };
+        JobReadings::Wanted wanted{shown->cluster(), charted, visible};
+        wanted.curves.removeIf([&](const JobPtr &job) {
+            return job->context != shown->context()
+                   || (!job->logDir.isEmpty() && isDenied(UserAction::Forward, job)
+                       && isDenied(UserAction::OpenShell, job));
+        });
+        wanted.bars.removeIf([&](const JobPtr &job) {
+            return job->context != shown->context() || job->progress.state != JobState::Running
+                   || isDenied(UserAction::ReadLogs, job);
+        });
+        if (wanted.cluster)
+            clusters.append(wanted);
+    }
+    m_readings.follow(clusters, readsAll ? FilePlace::Reading : FilePlace::Glancing);
 }
 
 void JobsPage::showMessage(bool isFailure, const QString &message, const QString &detail)

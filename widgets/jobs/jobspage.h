@@ -1,8 +1,7 @@
 #pragma once
 
 #include "models/domain/plan.h"
-#include "models/feeds/lossfeed.h"
-#include "models/feeds/progressfeed.h"
+#include "models/feeds/jobreadings.h"
 #include "models/tables/jobtablemodel.h"
 
 #include <QButtonGroup>
@@ -15,11 +14,13 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class ClusterChips;
 class JobActions;
 class JobPane;
 class JobTable;
 class Notice;
 class Placeholder;
+class ShownCluster;
 class Workspace;
 
 /// The job list with its filter, actions and detail pane. `workspace` must outlive it.
@@ -37,7 +38,7 @@ public:
     void rememberLayout() const;
 
     [[nodiscard]] const JobActions *jobActions() const { return m_actions; }
-    [[nodiscard]] const LossFeed &losses() const { return m_losses; }
+    [[nodiscard]] const JobReadings &readings() const { return m_readings; }
 
 signals:
     void newJobRequested();
@@ -46,31 +47,38 @@ signals:
 private:
     [[nodiscard]] QLayout *makeToolbar();
     void showSweep(const JobPtr &run);
+    void followClusters();
+    /// Returns the shown clusters that the filter lets through.
+    [[nodiscard]] QList<ShownCluster *> listedClusters() const;
+    /// Returns the status of the listed cluster that has come furthest.
+    [[nodiscard]] FeedStatus bestStatus() const;
+    [[nodiscard]] int countOf(StateGroup group) const;
     void applyFilter();
     void clearFilter();
     void refresh();
     void refreshChips();
     void refreshPlaceholder();
     void refreshPane();
-    void followLosses();
+    void followReadings();
     void showMessage(bool isFailure, const QString &message, const QString &detail = {});
 
     Workspace &m_workspace;
     JobTableModel m_model;
-    LossFeed m_losses;
-    ProgressFeed m_bars;
+    JobReadings m_readings;
     QButtonGroup m_chips;
     JobTable *m_table;
     JobActions *m_actions;
     JobPane *m_pane;
     QLineEdit *m_filter;
+    ClusterChips *m_clusters;
     QPushButton *m_newJob;
     Notice *m_feedNotice;
     Notice *m_actionNotice;
     Placeholder *m_placeholder;
     QStackedWidget *m_list;
     QSplitter *m_splitter;
-    QStringList m_awaitedIds;
+    QString m_onlyContext; ///< The cluster that the list is filtered by, if any.
+    QList<JobRef> m_awaited;
 };
 
 } // namespace gpuperch

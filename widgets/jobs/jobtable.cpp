@@ -1,7 +1,6 @@
 #include "widgets/jobs/jobtable.h"
 
-#include "models/feeds/lossfeed.h"
-#include "models/feeds/progressfeed.h"
+#include "models/feeds/jobreadings.h"
 #include "models/tables/jobtablemodel.h"
 #include "widgets/jobs/jobdelegate.h"
 #include "widgets/look/celldelegate.h"
@@ -34,13 +33,14 @@ constexpr int widthForNode = 1000;
 
 } // namespace
 
-JobTable::JobTable(JobTableModel &model, const LossFeed &losses) : m_model(model)
+JobTable::JobTable(JobTableModel &model, const JobReadings &readings) : m_model(model)
 {
     setObjectName("jobTable");
     setAccessibleName(Tr::tr("Jobs"));
     setModel(&model);
-    setItemDelegate(new JobDelegate(model, losses, this));
+    setItemDelegate(new JobDelegate(model, readings, this));
     setUpList(this);
+    placeClusterColumn();
     horizontalHeader()->setSortIndicator(JobTableModel::Age, Qt::AscendingOrder);
     setSortingEnabled(true);
 
@@ -56,7 +56,7 @@ JobTable::JobTable(JobTableModel &model, const LossFeed &losses) : m_model(model
     const auto repaintColumn = [this](int column) {
         viewport()->update(columnViewportPosition(column), 0, columnWidth(column), height());
     };
-    connect(&losses, &LossFeed::changed, this, [repaintColumn] {
+    connect(&readings, &JobReadings::changed, this, [repaintColumn] {
         repaintColumn(JobTableModel::Loss);
         repaintColumn(JobTableModel::Message);
     });
@@ -96,11 +96,11 @@ JobPtr JobTable::soleSelection() const
     return jobs.size() == 1 ? jobs.first() : nullptr;
 }
 
-bool JobTable::selectJobs(const QStringList &ids)
+bool JobTable::selectJobs(const QList<JobRef> &jobs)
 {
     QItemSelection rows;
-    for (const QString &id : ids) {
-        const QModelIndex index = m_model.index(m_model.rowOf(id), 0);
+    for (const JobRef &job : jobs) {
+        const QModelIndex index = m_model.index(m_model.rowOf(job.id, job.context), 0);
         if (!index.isValid())
             return false;
         rows.select(index, index);
@@ -118,21 +118,23 @@ QByteArray JobTable::columnState() const
 void JobTable::restoreColumns(const QByteArray &state)
 {
     if (horizontalHeader()->restoreState(state.mid(1))) {
+        placeClusterColumn();
         m_userSizedColumns = state.startsWith(arrangedMark);
         m_model.sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
     }
 }
 
-void JobTable::showBars(const ProgressFeed &bars)
+void JobTable::setShowsPlace(bool showsCluster, bool showsNamespace)
 {
-    static_cast<JobDelegate *>(itemDelegate())->setBars(&bars);
-    connect(&bars, &ProgressFeed::changed, viewport(), qOverload<>(&QWidget::update));
+    setColumnHidden(JobTableModel::Context, !showsCluster);
+    setColumnHidden(JobTableModel::Namespace, !showsNamespace);
+    fitColumns();
 }
 
-void JobTable::setShowsNamespace(bool shown)
+void JobTable::setStaleContexts(const QStringList &contexts)
 {
-    setColumnHidden(JobTableModel::Namespace, !shown);
-    fitColumns();
+    if (static_cast<JobDelegate *>(itemDelegate())->setStaleContexts(contexts))
+        viewport()->update();
 }
 
 void JobTable::paintEvent(QPaintEvent *event)
@@ -196,7 +198,7 @@ void JobTable::offerColumns()
     for (int column = 0; column < JobTableModel::ColumnCount; ++column) {
         const QString title = m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         sorting->addAction(title, this, [=, this] { sortByColumn(column, Qt::AscendingOrder); });
-        if (column <= JobTableModel::Namespace)
+        if (column <= JobTableModel::Namespace || column == JobTableModel::Context)
             continue;
         QAction *shown = showing->addAction(title, this, [=, this] {
             m_userSizedColumns = true;
@@ -208,10 +210,15 @@ void JobTable::offerColumns()
     header->addActions({sorting->menuAction(), showing->menuAction()});
     header->addAction(Tr::tr("Fit the Columns"), this, [this] {
         m_userSizedColumns = false;
-        for (int column = JobTableModel::State; column < JobTableModel::ColumnCount; ++column)
+        for (int column = JobTableModel::State; column <= JobTableModel::Age; ++column)
             showColumn(column);
         fitColumns();
     });
+}
+
+void JobTable::placeClusterColumn()
+{
+    horizontalHeader()->moveSection(horizontalHeader()->visualIndex(JobTableModel::Context), 1);
 }
 
 void JobTable::fitColumns()
@@ -219,10 +226,13 @@ void JobTable::fitColumns()
     if (m_userSizedColumns)
         return;
     const QScopedValueRollback fitting(m_isFitting, true);
-    setColumnHidden(JobTableModel::Image, width() < widthForImage);
-    setColumnHidden(JobTableModel::Node, width() < widthForNode + (isColumnHidden(JobTableModel::Namespace) ? 0 : 100));
+    const int room = width() - (isColumnHidden(JobTableModel::Context) ? 0 : 110);
+    setColumnHidden(JobTableModel::Image, room < widthForImage);
+    setColumnHidden(JobTableModel::Node, room < widthForNode + (isColumnHidden(JobTableModel::Namespace) ? 0 : 100));
     // In the order of JobTableModel::Column.
-    shareWidth(this, {{150, 5}, {100, 1}, {100, 0}, {110, 12}, {72, 0}, {145, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}});
+    shareWidth(
+        this,
+        {{150, 5}, {100, 1}, {100, 0}, {110, 12}, {72, 0}, {145, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}, {110, 1}});
 }
 
 } // namespace gpuperch

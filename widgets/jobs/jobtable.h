@@ -7,18 +7,17 @@
 
 namespace gpuperch {
 
+class JobReadings;
 class JobTableModel;
-class LossFeed;
-class ProgressFeed;
 
 /// The job list. While the user is scrolled down, the rows in view stay put whatever arrives above them. `model` and
-/// `losses` must outlive it.
+/// `readings` must outlive it.
 class JobTable : public QTableView
 {
     Q_OBJECT
 
 public:
-    JobTable(JobTableModel &model, const LossFeed &losses);
+    JobTable(JobTableModel &model, const JobReadings &readings);
 
     /// Returns up to `most` selected jobs. Pass a limit when calling at every update: the selection may be huge.
     [[nodiscard]] QList<JobPtr> selectedJobs(qsizetype most = INT_MAX) const;
@@ -27,13 +26,13 @@ public:
     /// Returns the selected job if there is exactly one, and null otherwise.
     [[nodiscard]] JobPtr soleSelection() const;
     /// Selects the jobs. Does nothing, and returns false, unless all of them are shown.
-    bool selectJobs(const QStringList &ids);
+    bool selectJobs(const QList<JobRef> &jobs);
     /// Returns the sort order, and the column layout if the user has arranged it, for restoreColumns().
     [[nodiscard]] QByteArray columnState() const;
     void restoreColumns(const QByteArray &state);
-    /// Shows the progress bars that `bars` finds too. It must outlive the table.
-    void showBars(const ProgressFeed &bars);
-    void setShowsNamespace(bool shown);
+    void setShowsPlace(bool showsCluster, bool showsNamespace);
+    /// Greys out the rows of these clusters.
+    void setStaleContexts(const QStringList &contexts);
 
 signals:
     /// Emitted when the selection, or a job in it, may have changed.
@@ -49,6 +48,7 @@ protected:
 private:
     void rememberTopRows();
     void restoreTopRows();
+    void placeClusterColumn();
     void fitColumns();
     void offerColumns();
 

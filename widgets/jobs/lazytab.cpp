@@ -25,7 +25,7 @@ LazyTab::LazyTab(QWidget *content, bool asksAtEachChange)
 void LazyTab::setJob(const std::shared_ptr<Cluster> &cluster, const JobPtr &job)
 {
     const JobPtr before = std::exchange(m_job, job);
-    const bool isOther = !job || !before || before->id != job->id;
+    const bool isOther = !job || !before || before->ref() != job->ref();
     if (isOther) {
         m_requests.reset();
         m_cluster = cluster;

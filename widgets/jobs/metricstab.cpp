@@ -96,7 +96,9 @@ QWidget *MetricsTab::makeToolbar()
 
 void MetricsTab::setJobs(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs)
 {
-    const QList<JobPtr> charted = cluster ? jobs.mid(0, maxChartedJobs) : QList<JobPtr>();
+    const bool spansClusters =
+        std::ranges::any_of(jobs, [&jobs](const JobPtr &job) { return job->context != jobs.first()->context; });
+    const QList<JobPtr> charted = cluster && !spansClusters ? jobs.mid(0, maxChartedJobs) : QList<JobPtr>();
     if (cluster == m_cluster && charted == m_jobs && jobs.size() == m_selectedCount)
         return;
     std::erase_if(m_launches, [&](const auto &launch) {
@@ -160,6 +162,9 @@ void MetricsTab::refresh()
         remarks.append(Tr::tr("Only the first %1 of %2 jobs are charted.").arg(maxChartedJobs).arg(m_selectedCount));
     Placeholder::Content placeholder{Tr::tr("No job selected"),
                                      Tr::tr("Select a job to chart it, or several to compare.")};
+    if (m_jobs.isEmpty() && m_selectedCount > 0)
+        placeholder = {Tr::tr("Jobs of several clusters"),
+                       Tr::tr("Select the jobs of one cluster to compare their curves.")};
     bool isBusy = false;
     for (const JobPtr &job : std::as_const(m_jobs)) {
         placeholder = placeholderFor(*job);

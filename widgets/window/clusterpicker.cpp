@@ -6,6 +6,7 @@
 #include "widgets/look/formdialog.h"
 
 #include <QAbstractItemView>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QInputDialog>
@@ -23,7 +24,10 @@ void widenPopup(QComboBox *box)
 } // namespace
 
 ClusterPicker::ClusterPicker(Workspace &workspace)
-    : m_workspace(workspace), m_context(makeComboBox()), m_namespace(makeComboBox())
+    : m_workspace(workspace),
+      m_context(makeComboBox()),
+      m_namespace(makeComboBox()),
+      m_others(makeButton(QString(), role::flat))
 {
     setObjectName("picker");
     setProperty("role", u"card"_s);
@@ -33,10 +37,12 @@ ClusterPicker::ClusterPicker(Workspace &workspace)
     m_namespace->setAccessibleName(Tr::tr("Namespace"));
     for (QComboBox *box : {m_context, m_namespace})
         box->setFocusPolicy(Qt::TabFocus);
-    fill(this, column({m_context, m_namespace}, 0), 3, 4);
+    fill(this, column({m_context, m_namespace, m_others}, 0), 3, 4);
+    m_others->setObjectName("otherClusters");
 
     connect(m_context, &QComboBox::activated, this, &ClusterPicker::pickContext, Qt::QueuedConnection);
     connect(m_namespace, &QComboBox::activated, this, &ClusterPicker::pickNamespace, Qt::QueuedConnection);
+    connect(m_others, &QPushButton::clicked, this, [this] { askForClusters(m_workspace, this); });
     connect(&workspace, &Workspace::changed, this, &ClusterPicker::refresh);
     refresh();
 }
@@ -45,9 +51,8 @@ void ClusterPicker::refresh()
 {
     m_context->setPlaceholderText(m_workspace.contexts().isEmpty() ? Tr::tr("No cluster") : Tr::tr("Choose a cluster"));
     m_context->clear();
-    // Of a name that is made of addresses, the hosts should be what fits.
-    for (QString name : m_workspace.contexts())
-        m_context->addItem(name.remove("http://"_L1).remove("https://"_L1));
+    for (const QString &name : m_workspace.contexts())
+        m_context->addItem(clusterTitleOf(name));
     m_context->addItem(Tr::tr("Add a YARN cluster…"));
     m_context->setCurrentIndex(static_cast<int>(m_workspace.contexts().indexOf(m_workspace.context())));
     m_context->setToolTip(plainToolTip(m_workspace.context()));
@@ -59,6 +64,11 @@ void ClusterPicker::refresh()
         m_namespace->addItem(name, name);
     m_namespace->addItem(Tr::tr("Other…"));
     m_namespace->setCurrentIndex(m_namespace->findData(m_workspace.nameSpace()));
+    const qsizetype others = m_workspace.shown().size() - 1;
+    m_others->setVisible(m_workspace.contexts().size() > 1);
+    m_others->setText(others == 0   ? Tr::tr("Show several clusters…")
+                      : others == 1 ? Tr::tr("With 1 more cluster…")
+                                    : Tr::tr("With %1 more clusters…").arg(others));
     widenPopup(m_context);
     widenPopup(m_namespace);
 }
@@ -87,6 +97,41 @@ void ClusterPicker::pickNamespace(int index)
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString &typed) {
         if (const QString name = toLabelName(typed); !name.isEmpty())
             m_workspace.chooseNamespace(name);
+    });
+    dialog->open();
+}
+
+void askForClusters(Workspace &workspace, QWidget *parent)
+{
+    auto *dialog =
+        new FormDialog(Tr::tr("Clusters to show"),
+                       Tr::tr("The job list and the GPU page show them together, and New Job says where a job "
+                              "would start. The other pages show one at a time."),
+                       Tr::tr("Show"), parent->window());
+    QList<std::pair<QString, QCheckBox *>> boxes;
+    QVBoxLayout *list = column({}, 10);
+    for (const QString &context : workspace.contexts()) {
+        auto *box = new QCheckBox(withoutShortcut(oneLine(clusterTitleOf(context), 200)));
+        box->setChecked(workspace.shownNamed(context) != nullptr);
+        list->addWidget(box);
+        boxes.append({context, box});
+    }
+    QWidget *content = fill(new QWidget, list, 0, 4);
+    QWidget *scrollable = makeScrollable(content);
+    scrollable->setFixedHeight(std::min(content->sizeHint().height() + 8, 320));
+    dialog->addWidget(scrollable);
+    dialog->setAction([&workspace, boxes](QObject *, const Callback<void> &done) {
+        QStringList chosen;
+        for (const auto &[context, box] : boxes) {
+            if (box->isChecked())
+                chosen.append(context);
+        }
+        if (chosen.isEmpty()) {
+            done(badInput(Tr::tr("Tick at least one cluster.")));
+            return;
+        }
+        workspace.showTogether(chosen);
+        done({});
     });
     dialog->open();
 }

@@ -3,6 +3,7 @@
 #include <QFrame>
 
 class QComboBox;
+class QPushButton;
 
 namespace gpuperch {
 
@@ -24,8 +25,11 @@ private:
     Workspace &m_workspace;
     QComboBox *m_context;
     QComboBox *m_namespace;
+    QPushButton *m_others;
 };
 
+/// Lets the user tick the clusters that are shown together.
+void askForClusters(Workspace &workspace, QWidget *parent);
 /// Lets the user browse for a kubeconfig, and makes the workspace use it.
 void askForKubeconfig(Workspace &workspace, QWidget *parent);
 void askForClusterAddress(Workspace &workspace, QWidget *parent);

@@ -1,6 +1,6 @@
 #include "widgets/window/commandpalette.h"
 
-#include "models/feeds/jobstore.h"
+#include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 
 #include <QHeaderView>
@@ -31,8 +31,8 @@ QString withPlainAmpersands(QString text)
 } // namespace
 
 // Nothing registers with it: what the window shows is what there is, so the two cannot come apart.
-CommandPalette::CommandPalette(QWidget *window, const JobStore &jobs)
-    : QDialog(window), m_jobs(jobs), m_query(new QLineEdit), m_list(new QTreeWidget)
+CommandPalette::CommandPalette(QWidget *window, const Workspace &workspace)
+    : QDialog(window), m_workspace(workspace), m_query(new QLineEdit), m_list(new QTreeWidget)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(Tr::tr("Find a command or a job"));
@@ -122,13 +122,17 @@ void CommandPalette::search(const QString &text)
     m_shown.removeIf([&words](const Entry &entry) { return !hasEveryWord(entry.title, words); });
 
     QList<JobPtr> jobs;
-    std::ranges::copy_if(m_jobs.jobsById(), std::back_inserter(jobs),
-                         [&words](const JobPtr &job) { return !words.isEmpty() && hasEveryWord(job->name, words); });
+    for (const ShownCluster *shown : m_workspace.shown())
+        std::ranges::copy_if(shown->jobs().jobsById(), std::back_inserter(jobs), [&words](const JobPtr &job) {
+            return !words.isEmpty() && hasEveryWord(job->name, words);
+        });
     const auto last = jobs.begin() + std::min(jobs.size(), maxJobsInPalette);
     std::ranges::partial_sort(jobs, last, std::ranges::greater(), &Job::createdAt);
-    for (const JobPtr &job : std::ranges::subrange(jobs.begin(), last))
-        m_shown.append({job->name, job->team() + u" · "_s + nameOf(job->progress.state),
+    for (const JobPtr &job : std::ranges::subrange(jobs.begin(), last)) {
+        const QString cluster = m_workspace.showsSeveral() ? clusterTitleOf(job->context) + u" · "_s : QString();
+        m_shown.append({job->name, cluster + job->team() + u" · "_s + nameOf(job->progress.state),
                         [this, job] { emit jobChosen(job->ref()); }});
+    }
     std::ranges::stable_partition(
         m_shown, [&text](const Entry &entry) { return entry.title.startsWith(text, Qt::CaseInsensitive); });
 

@@ -9,15 +9,16 @@ class QTreeWidget;
 
 namespace gpuperch {
 
-class JobStore;
+class Workspace;
 
-/// Searches by name for any job or currently available action. It deletes itself when closed. `jobs` must outlive it.
+/// Searches by name for any job or currently available action. It deletes itself when closed. `workspace` must outlive
+/// it.
 class CommandPalette : public QDialog
 {
     Q_OBJECT
 
 public:
-    CommandPalette(QWidget *window, const JobStore &jobs);
+    CommandPalette(QWidget *window, const Workspace &workspace);
 
 signals:
     void jobChosen(const gpuperch::JobRef &job);
@@ -39,7 +40,7 @@ private:
     void search(const QString &text);
     void choose();
 
-    const JobStore &m_jobs;
+    const Workspace &m_workspace;
     QLineEdit *m_query;
     QTreeWidget *m_list;
     QList<Entry> m_commands;

@@ -10,6 +10,7 @@
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
+#include "widgets/pages/clusterchips.h"
 #include "widgets/volumes/filebrowser.h"
 #include "widgets/window/appmenu.h"
 #include "widgets/window/commandpalette.h"
@@ -44,7 +45,13 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     m_jobs = m_pages->findChild<JobsPage *>();
     auto *welcome = new WelcomePage(workspace);
     m_pages->addWidget(welcome);
-    m_tabs = new WorkTabs(workspace, m_pages);
+    m_scopeChips = new ClusterChips(workspace);
+    QHBoxLayout *scope = row({makeLabel(Tr::tr("This page shows"), role::muted), m_scopeChips}, 10);
+    scope->setStretchFactor(m_scopeChips, 1);
+    m_scope = fill(new QWidget, column({fill(new QWidget, scope, 16, 10), makeRule()}, 0));
+    QVBoxLayout *pages = column({m_scope, m_pages}, 0);
+    pages->setStretchFactor(m_pages, 1);
+    m_tabs = new WorkTabs(workspace, fill(new QWidget, pages));
     auto *menu = new AppMenu(workspace, this);
     m_sidebar = new Sidebar(workspace, menu);
     m_tour = new Tour(workspace);
@@ -58,14 +65,18 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(&workspace.loginActivity(), &LoginActivity::changed, this, &MainWindow::showLogin);
     connect(m_tabs, &WorkTabs::currentChanged, this, &MainWindow::refresh);
     connect(m_tabs, &WorkTabs::boardsChanged, this, &MainWindow::refresh);
+    connect(m_scopeChips, &ClusterChips::clicked, this, [this](const QString &context) {
+        if (context != m_workspace.context())
+            m_workspace.chooseContext(context);
+    });
     connect(m_sidebar, &Sidebar::pageRequested, this, &MainWindow::showPage);
     connect(m_sidebar, &Sidebar::importRequested, this, &MainWindow::askForImport);
     connect(m_jobs->jobActions(), &JobActions::boardRequested, m_tabs, &WorkTabs::openBoard);
     connect(m_jobs->jobActions(), &JobActions::portRequested, m_tabs, &WorkTabs::openPort);
     connect(m_jobs->jobActions(), &JobActions::comparisonRequested, this, &MainWindow::compare);
     connect(m_jobs->jobActions(), &JobActions::copyRequested, this,
-            [this](const SubmitLine &copy, Field field, const JobRef &replaced) {
-                if (openWizardHere())
+            [this](const QString &context, const SubmitLine &copy, Field field, const JobRef &replaced) {
+                if (openWizardOn(context))
                     m_wizard->fillFromCopy(copy, field, replaced);
             });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
@@ -95,9 +106,12 @@ MainWindow::~MainWindow()
 void MainWindow::changeEvent(QEvent *event)
 {
     QWidget::changeEvent(event);
-    if (event->type() == QEvent::ActivationChange && isActiveWindow()
-        && m_workspace.jobs().status().state == FeedStatus::Live)
-        m_workspace.permissions().reconsider();
+    if (event->type() != QEvent::ActivationChange || !isActiveWindow())
+        return;
+    for (ShownCluster *shown : m_workspace.shown()) {
+        if (shown->health() == ShownCluster::Health::Live)
+            shown->permissions().reconsider();
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
@@ -129,11 +143,10 @@ void MainWindow::dropEvent(QDropEvent *event)
 void MainWindow::announceJobs()
 {
     auto *notifier = new Notifier(this);
-    connect(&m_workspace.recorder(), &HistoryRecorder::jobStartedOrEnded, notifier,
-            [this, notifier](const JobPtr &job) {
-                if (m_workspace.preferences().notifies())
-                    notifier->announce(job);
-            });
+    connect(&m_workspace, &Workspace::jobStartedOrEnded, notifier, [this, notifier](const JobPtr &job) {
+        if (m_workspace.preferences().notifies())
+            notifier->announce(job);
+    });
     connect(notifier, &Notifier::jobClicked, this, [this](const QString &jobId) {
         showPage(jobsPageId);
         m_jobs->select(jobId);
@@ -153,7 +166,7 @@ void MainWindow::wireTour()
 
 void MainWindow::openPalette()
 {
-    auto *palette = new CommandPalette(this, m_workspace.jobs());
+    auto *palette = new CommandPalette(this, m_workspace);
     connect(palette, &CommandPalette::jobChosen, this, &MainWindow::showJob);
     palette->open();
 }
@@ -196,7 +209,11 @@ void MainWindow::refresh()
     Cluster *cluster = m_workspace.cluster().get();
     const int page = pageIndexFor(m_pageId, cluster);
     m_pageId = pageTypes()[page].id;
-    setWindowTitle(context.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(context));
+    const bool showsAll = m_workspace.showsSeveral() && pageTypes()[page].showsAllClusters && cluster;
+    const QString subject = showsAll ? Tr::tr("%1 clusters").arg(m_workspace.shown().size()) : context;
+    setWindowTitle(subject.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(subject));
+    m_scope->setVisible(m_workspace.showsSeveral() && !showsAll);
+    m_scopeChips->setChecked(context);
     m_pages->setCurrentIndex(cluster ? page : m_pages->count() - 1);
     m_tabs->setTabText(0, pageTypes()[page].title);
     m_sidebar->setCurrentPage(m_tabs->currentIndex() == 0 ? std::optional(page) : std::nullopt);
@@ -232,20 +249,40 @@ void MainWindow::askForNewJob()
 
 void MainWindow::openWizard()
 {
-    if (!m_wizard && m_workspace.cluster() && m_workspace.cluster()->submitter()) {
-        m_wizard = new NewJobWizard(m_workspace, this);
-        connect(m_wizard, &NewJobWizard::submitted, this, &MainWindow::reveal);
-    }
+    if (!m_wizard && m_workspace.cluster() && m_workspace.cluster()->submitter())
+        createWizard(m_workspace.current());
     if (m_wizard) {
         m_wizard->show();
         m_wizard->activateWindow();
     }
 }
 
-bool MainWindow::openWizardHere()
+void MainWindow::createWizard(const ShownCluster &home)
 {
+    m_wizard = new NewJobWizard(m_workspace, home, this);
+    connect(m_wizard, &NewJobWizard::submitted, this, &MainWindow::reveal);
+    connect(m_wizard, &NewJobWizard::moveRequested, this, &MainWindow::moveWizardTo);
+}
+
+// A wizard's pages are made for one cluster, so another wizard takes its place.
+void MainWindow::moveWizardTo(const QString &context)
+{
+    const ShownCluster *target = m_workspace.shownNamed(context);
+    NewJobWizard &former = *m_wizard;
+    createWizard(*target);
+    m_wizard->takeOver(former, *target);
     openWizard();
-    if (m_wizard->isOn(m_workspace.cluster()))
+}
+
+bool MainWindow::openWizardOn(const QString &context)
+{
+    const ShownCluster *home = m_workspace.shownNamed(context);
+    if (!home || !home->cluster() || !home->cluster()->submitter())
+        return false;
+    if (!m_wizard)
+        createWizard(*home);
+    openWizard();
+    if (m_wizard->isOn(home->cluster()))
         return true;
     m_notice->presentDismissible(
         {Tone::Waiting, Tr::tr("A New Job window is open on another cluster. Submit or cancel it first.")});
@@ -254,7 +291,7 @@ bool MainWindow::openWizardHere()
 
 void MainWindow::openWizardWith(const SubmitLine &line)
 {
-    if (openWizardHere())
+    if (openWizardOn(m_workspace.context()))
         m_wizard->fillFrom(line);
 }
 
@@ -263,8 +300,7 @@ void MainWindow::reveal(const SubmitResult &receipt)
     m_tour->observeSubmission(receipt);
     if (!receipt.job.id.isEmpty()) {
         showPage(jobsPageId);
-        if (receipt.job.context == m_workspace.context())
-            m_jobs->reveal(receipt);
+        m_jobs->reveal(receipt);
         return;
     }
     QStringList names;
@@ -278,14 +314,16 @@ void MainWindow::reveal(const SubmitResult &receipt)
 
 void MainWindow::compare(const QList<JobRef> &jobs)
 {
+    const ShownCluster *home = m_workspace.shownNamed(jobs.first().context);
+    if (!home || !home->cluster())
+        return;
     m_notice->present({.message = Tr::tr("Setting up the comparison.")});
-    compareJobs(
-        *m_workspace.cluster(), jobs, this, [this, cluster = m_workspace.cluster()](const Result<BoardChoice> &choice) {
-            m_notice->presentDismissible(
-                choice ? Notice::Content() : Notice::Content{Tone::Bad, choice.error().message, choice.error().detail});
-            if (choice && cluster == m_workspace.cluster())
-                openBoards(*choice);
-        });
+    compareJobs(*home->cluster(), jobs, this, [this, cluster = home->cluster()](const Result<BoardChoice> &choice) {
+        m_notice->presentDismissible(
+            choice ? Notice::Content() : Notice::Content{Tone::Bad, choice.error().message, choice.error().detail});
+        if (choice && m_workspace.shownNamed(cluster->context()))
+            openBoards(*choice);
+    });
 }
 
 void MainWindow::openBoards(const BoardChoice &choice)
@@ -308,7 +346,7 @@ void MainWindow::askForImport()
 void MainWindow::importFile(const QString &path)
 {
     if (QFileInfo(path).isDir()) {
-        if (m_workspace.cluster() && m_workspace.cluster()->submitter() && openWizardHere())
+        if (m_workspace.cluster() && m_workspace.cluster()->submitter() && openWizardOn(m_workspace.context()))
             m_wizard->useFolder(path);
         return;
     }

@@ -15,10 +15,12 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class ClusterChips;
 class SetupCheckDialog;
 class JobsPage;
 class NewJobWizard;
 class Notice;
+class ShownCluster;
 class Tour;
 class Workspace;
 class WorkTabs;
@@ -55,8 +57,10 @@ private:
     void checkSetUp();
     void askForNewJob();
     void openWizard();
-    /// Opens the wizard. Returns false if it is already open for another cluster.
-    [[nodiscard]] bool openWizardHere();
+    void createWizard(const ShownCluster &home);
+    /// Opens the wizard on a shown cluster. Returns false if it is already open for another.
+    [[nodiscard]] bool openWizardOn(const QString &context);
+    void moveWizardTo(const QString &context);
     void openWizardWith(const SubmitLine &line);
     void reveal(const SubmitResult &receipt);
     void compare(const QList<JobRef> &jobs);
@@ -71,6 +75,8 @@ private:
     Tour *m_tour = nullptr;
     JobsPage *m_jobs = nullptr;
     QStackedWidget *m_pages = nullptr; ///< In the order of pageTypes(), then the welcome page.
+    QWidget *m_scope = nullptr;        ///< Says which of several clusters a page shows.
+    ClusterChips *m_scopeChips = nullptr;
     QString m_pageId;
     Navigator m_navigator;
     WorkTabs *m_tabs = nullptr;

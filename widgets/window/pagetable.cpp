@@ -48,9 +48,9 @@ bool needs([[maybe_unused]] Cluster &cluster)
 const QList<PageType> &pageTypes()
 {
     static const QList<PageType> table{
-        {jobsPageId, Tr::tr("Jobs"), needs<>, createPage<JobsPage>},
+        {jobsPageId, Tr::tr("Jobs"), needs<>, createPage<JobsPage>, true},
         {u"results"_s, Tr::tr("Results"), needs<&Cluster::files>, createPage<ResultsPage>},
-        {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>},
+        {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>, true},
         {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
         {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},

@@ -30,6 +30,7 @@ struct PageType
     QString title;
     bool (*isSupportedBy)(Cluster &cluster);
     QWidget *(*create)(Workspace &workspace, Navigator &navigator);
+    bool showsAllClusters = false; ///< If it is false, the window says which of several clusters the page shows.
 };
 
 inline constexpr QLatin1StringView jobsPageId("jobs");

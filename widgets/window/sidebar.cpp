@@ -17,6 +17,12 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 {
     if (!workspace.cluster())
         return {Tone::Neutral, Tr::tr("Not connected")};
+    if (workspace.showsSeveral()) {
+        const auto live = std::ranges::count(workspace.shown(), ShownCluster::Health::Live, &ShownCluster::health);
+        if (live == workspace.shown().size())
+            return {Tone::Good, Tr::tr("Live")};
+        return {Tone::Waiting, Tr::tr("%1 of %2 live").arg(live).arg(workspace.shown().size())};
+    }
     const FeedStatus &status = workspace.jobs().status();
     switch (status.state) {
     case FeedStatus::Loading:
@@ -66,8 +72,8 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
          12, 12);
 
     connect(&workspace, &Workspace::changed, this, &Sidebar::refresh);
-    connect(&workspace.jobs(), &JobStore::statusChanged, this, &Sidebar::refresh);
-    connect(&workspace.jobs(), &JobStore::jobsChanged, this, &Sidebar::refresh);
+    connect(&workspace, &Workspace::statusChanged, this, &Sidebar::refresh);
+    connect(&workspace, &Workspace::jobsChanged, this, &Sidebar::refresh);
     refresh();
 }
 
@@ -90,9 +96,12 @@ void Sidebar::refresh()
     m_import->setVisible(cluster && cluster->submitter());
     for (int index = 1; index < m_pages.size(); ++index)
         m_pages[index]->setVisible(pageIndexFor(pageTypes()[index].id, cluster) == index);
-    const JobStore &jobs = m_workspace.jobs();
-    const bool isCounted = jobs.status().isComplete();
-    m_jobCount->setText(isCounted ? QLocale().toString(jobs.count(StateGroup::All)) : QString());
+    std::optional<int> jobCount;
+    for (const ShownCluster *shown : m_workspace.shown()) {
+        if (shown->status().isComplete())
+            jobCount = jobCount.value_or(0) + shown->jobs().count(StateGroup::All);
+    }
+    m_jobCount->setText(jobCount ? QLocale().toString(*jobCount) : QString());
     m_notice->setText(oneLine(m_workspace.site().notice, 240));
 
     auto [tone, text] = freshnessOf(m_workspace);

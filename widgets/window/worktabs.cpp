@@ -98,7 +98,8 @@ QList<BoardTab *> WorkTabs::boards() const
 BoardTab *WorkTabs::addBoard(const SavedBoard &board)
 {
     auto *tab = new BoardTab(board, [this, context = board.job.context] { return m_workspace.clusterNamed(context); });
-    const int index = addTab(tab, withoutShortcut(Tr::tr("TensorBoard · %1").arg(board.job.name.section(u'/', -1))));
+    const int index =
+        addTab(tab, tabTitle(Tr::tr("TensorBoard · %1").arg(board.job.name.section(u'/', -1)), board.job));
     QStringList place{board.job.context, board.job.nameSpace, board.job.name};
     place.removeAll(QString());
     setTabToolTip(index, plainToolTip(place.join(u" / ")));
@@ -110,7 +111,7 @@ int WorkTabs::addPort(const SavedPort &saved)
 {
     auto *tab = new PortTab(m_workspace.clusterNamed(saved.job.context), saved.job, saved.port);
     connect(tab, &PortTab::changed, this, &WorkTabs::boardsChanged);
-    return addTab(tab, withoutShortcut(Tr::tr("%1 · port %2").arg(saved.job.name).arg(saved.port)));
+    return addTab(tab, tabTitle(Tr::tr("%1 · port %2").arg(saved.job.name).arg(saved.port), saved.job));
 }
 
 int WorkTabs::addLink(const SavedLink &link)
@@ -125,6 +126,11 @@ int WorkTabs::indexOfLink(const QString &url) const
             return index;
     }
     return -1;
+}
+
+QString WorkTabs::tabTitle(const QString &title, const JobRef &job) const
+{
+    return withoutShortcut(m_workspace.showsSeveral() ? title + u" · "_s + clusterTitleOf(job.context) : title);
 }
 
 void WorkTabs::closeBoard(int index)

@@ -34,6 +34,8 @@ private:
     int addPort(const SavedPort &saved);
     int addLink(const SavedLink &link);
     [[nodiscard]] int indexOfLink(const QString &url) const;
+    /// Returns `title`, with the name of the job's cluster if several are shown.
+    [[nodiscard]] QString tabTitle(const QString &title, const JobRef &job) const;
     void closeBoard(int index);
     void remember();
 

@@ -3,11 +3,13 @@
 #include "models/formats/flags/submitflags.h"
 #include "models/formats/imports/importedfile.h"
 #include "models/formats/imports/pastedcommand.h"
+#include "models/workspace/startoutlook.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/volumes/filebrowser.h"
 #include "widgets/wizard/bindings.h"
+#include "widgets/wizard/clusterchoice.h"
 #include "widgets/wizard/draftkeeper.h"
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/pages.h"
@@ -26,21 +28,22 @@
 
 namespace gpuperch {
 
-NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
+NewJobWizard::NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidget *parent)
     : QDialog(parent),
-      m_draft(workspace.cluster(), workspace.homeNamespace(), workspace.site()),
-      m_keeper(new DraftKeeper(m_draft, workspace.context())),
-      m_pages(makeWizardPages(m_draft, workspace.namespaces(), workspace.occupancy())),
+      m_draft(home.cluster(), home.homeNamespace(), home.site()),
+      m_keeper(new DraftKeeper(m_draft, home.context())),
+      m_pages(makeWizardPages(m_draft, home.namespaces(), home.occupancy())),
       m_stack(new QStackedWidget),
       m_cancel(makeButton(Tr::tr("Cancel"))),
       m_back(makeButton(Tr::tr("Back"))),
       m_next(makeButton(Tr::tr("Next"), role::primary)),
       m_submit(makeButton(Tr::tr("Submit"), role::primary)),
       m_replaces(new QCheckBox),
-      m_cluster(workspace.cluster())
+      m_cluster(home.cluster()),
+      m_suggestedNamespace(home.homeNamespace())
 {
     setAttribute(Qt::WA_DeleteOnClose);
-    setWindowTitle(Tr::tr("New Job on %1").arg(workspace.context()));
+    setWindowTitle(Tr::tr("New Job on %1").arg(home.context()));
     setAcceptDrops(true);
     resizeWithinScreen(this, {1180, 680});
     for (FormPage *page : std::as_const(m_pages))
@@ -54,9 +57,11 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
         return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString())
                + commandFor(isPlainCopy ? resolved : m_draft.spec());
     });
-    QVBoxLayout *summary = column(
-        {makeVerdict(m_draft, [this](Field field) { goToField(field); }), makeForecast(m_draft, workspace.occupancy())},
-        12);
+    auto *clusters = new ClusterChoice(workspace, m_draft, home.context(), m_suggestedNamespace);
+    connect(clusters, &ClusterChoice::chosen, this, &NewJobWizard::moveRequested);
+    QVBoxLayout *summary = column({makeVerdict(m_draft, [this](Field field) { goToField(field); }),
+                                   makeForecast(m_draft, home.occupancy()), clusters},
+                                  12);
     summary->addWidget(fill(makeCard(), row({command}), 14, 8), 1);
     QWidget *aside = fill(new QWidget, summary);
     aside->setFixedWidth(380);
@@ -76,6 +81,20 @@ NewJobWizard::NewJobWizard(const Workspace &workspace, QWidget *parent)
     addAction({}, QKeySequence(Qt::CTRL | Qt::Key_Return), this, &NewJobWizard::submit);
     goTo(0);
     m_draft.conclude({});
+}
+
+void NewJobWizard::takeOver(NewJobWizard &former, const ShownCluster &home)
+{
+    SavedDraft typed = former.m_draft.typed();
+    typed.spec.nameSpace = namespaceOn(home, typed.spec.nameSpace, former.m_suggestedNamespace);
+    m_draft.restore(typed);
+    const auto page =
+        std::ranges::find(m_pages, former.m_pages[former.m_stack->currentIndex()]->title(), &FormPage::title);
+    if (page != m_pages.end())
+        goTo(static_cast<int>(page - m_pages.begin()));
+    setGeometry(former.geometry());
+    former.m_keeper->finish();
+    former.done(Rejected);
 }
 
 void NewJobWizard::fillFrom(const SubmitLine &line)

@@ -13,6 +13,7 @@ namespace gpuperch {
 
 class DraftKeeper;
 class FormPage;
+class ShownCluster;
 class Workspace;
 
 /// The New Job window: steps on the left, and the verdict and equivalent command always in view.
@@ -22,8 +23,10 @@ class NewJobWizard : public QDialog
     Q_OBJECT
 
 public:
-    NewJobWizard(const Workspace &workspace, QWidget *parent);
+    NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidget *parent);
 
+    /// Goes on with all that was typed into `former`, in its place on the screen, and closes it.
+    void takeOver(NewJobWizard &former, const ShownCluster &home);
     /// Fills the draft from `line`. Asks first if that would replace what the user has typed.
     void fillFrom(const SubmitLine &line);
     /// Calls fillFrom() and goes to `field`. Offers to delete `replaced`, if given, once the copy is submitted.
@@ -34,6 +37,8 @@ public:
 
 signals:
     void submitted(const gpuperch::SubmitResult &receipt);
+    /// Asks for a wizard on that shown cluster to take over.
+    void moveRequested(const QString &context);
 
 protected:
     void dragEnterEvent(QDragEnterEvent *event) override;
@@ -68,6 +73,7 @@ private:
     JobRef m_replaced;
     bool m_isPrefilled = false;
     std::shared_ptr<Cluster> m_cluster;
+    const QString m_suggestedNamespace;
 };
 
 } // namespace gpuperch

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "models/rules/capacity/antiaffinity.h"
 #include "models/rules/diagnosis/placementrules.h"
 
 namespace gpuperch {
@@ -33,9 +34,9 @@ QStringList jobNamesOf(const QList<PodLoad> &loads, const ClusterSnapshot &situa
 Amounts totalOf(const Demand &demand)
 {
     Amounts total;
-    for (const auto &[needs, count] : demand.sets) {
-        for (const auto [resource, amount] : needs.requests.asKeyValueRange())
-            total[resource] += std::min(amount, qint64{1} << 50) * std::min(count, 4096);
+    for (const Demand::Pods &set : demand.sets) {
+        for (const auto [resource, amount] : set.needs.requests.asKeyValueRange())
+            total[resource] += std::min(amount, qint64{1} << 50) * std::min(set.count, 4096);
     }
     return total;
 }
@@ -172,8 +173,9 @@ Forecast byPlacing(const Demand &demand, const ClusterSnapshot &situation)
     QList<Node> nodes = withNominees(*situation.fleet.nodes, situation.fleet);
     Forecast forecast{Forecast::StartsNow};
     int placed = 0;
-    for (const auto &[needs, count] : demand.sets) {
-        int left = count;
+    for (const Demand::Pods &set : demand.sets) {
+        const PodNeeds &needs = set.needs;
+        int left = set.count;
         for (Node &node : nodes) {
             if (&needs == &demand.sets.first().needs && fitOn(node, needs).servesNow())
                 forecast.nodes.append(node.name);
@@ -188,6 +190,26 @@ Forecast byPlacing(const Demand &demand, const ClusterSnapshot &situation)
                            ? Tr::tr("It fits on %1.").arg(forecast.nodes.first())
                            : Tr::tr("It fits on %1 nodes: %2.").arg(forecast.nodes.size()).arg(someOf(forecast.nodes));
     return forecast;
+}
+
+/// `roomy` is the forecast by room alone, which says that the job starts now.
+Forecast byAntiAffinity(const Forecast &roomy, const Demand &demand, const ClusterSnapshot &situation)
+{
+    const BarredDemand possibly = barredByAntiAffinity(demand, situation.fleet, WhenInDoubt::Bar);
+    if (possibly.causes.isEmpty())
+        return roomy;
+    if (Forecast elsewhere = byPlacing(possibly.demand, situation); elsewhere.kind == Forecast::StartsNow)
+        return elsewhere;
+    const BarredDemand surely = barredByAntiAffinity(demand, situation.fleet, WhenInDoubt::Allow);
+    const std::optional<qint64> priority = priorityOf(demand, situation.queues);
+    const bool mayPushAside = !priority || std::ranges::any_of(surely.causes, [&priority](const PodLoad &load) {
+        return load.priority < *priority;
+    });
+    if (mayPushAside || byPlacing(surely.demand, situation).kind != Forecast::Waits)
+        return {Forecast::CannotTell, Tr::tr("There is room, but the anti-affinity of %1 may keep it away.")
+                                          .arg(someOf(jobNamesOf(possibly.causes, situation)))};
+    return {Forecast::Waits, Tr::tr("There is room, but the anti-affinity of %1 keeps it away.")
+                                 .arg(someOf(jobNamesOf(surely.causes, situation)))};
 }
 
 Demand inTermsOf(const FleetView &fleet, Demand demand)
@@ -277,6 +299,8 @@ Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation)
         return {Forecast::CannotTell, Tr::tr("You may not see what is free on the nodes.")};
 
     Forecast forecast = byPlacing(demand, situation);
+    if (forecast.kind == Forecast::StartsNow)
+        forecast = byAntiAffinity(forecast, demand, situation);
     if (forecast.kind == Forecast::Waits && !situation.facts.autoscaler.isEmpty())
         forecast.message += u' ' + Tr::tr("Or %1 may add a node for it.").arg(situation.facts.autoscaler);
     if (const QString doubt = doubtAbout(demand, situation); forecast.kind == Forecast::StartsNow && !doubt.isEmpty())

@@ -14,6 +14,8 @@ struct Demand
     {
         PodNeeds needs;
         int count = 1;
+        QMap<QString, QString> labels;
+        bool gainsLabels = false; ///< An operator adds labels of its own, whose keys have a prefix.
     };
 
     QString nameSpace;

@@ -1,0 +1,205 @@
+#include "models/tables/jobtablemodel.h"
+#include "tests/gui/desktop.h"
+#include "tests/support/secondcluster.h"
+#include "tests/support/suite.h"
+#include "widgets/console/terminalview.h"
+
+#include <QTableView>
+
+using namespace gpuperch;
+using namespace gpuperch::test;
+
+namespace {
+
+const Workspace::Request eastAndWest{.contexts = {"east", "west"}};
+
+bool comesToState(const Desktop &desktop, const QString &context, const QString &job, const QString &state)
+{
+    return eventually([&] {
+        return desktop.table()->model()->index(desktop.rowOn(context, job), JobTableModel::State).data() == state;
+    });
+}
+
+/// Submits a job that prints the name of its cluster.
+Outcome submitOn(const QString &context, const QString &nameAndFlags)
+{
+    return runGpuperch("submit " + nameAndFlags + " --context " + context + " -e WHERE=" + context + shellScript
+                       + "'echo running on $WHERE; trap exit TERM; sleep 999 & wait'");
+}
+
+} // namespace
+
+class SeveralClustersTest : public QObject
+{
+    Q_OBJECT
+
+    std::unique_ptr<SecondCluster> m_west;
+
+private slots:
+    void initTestCase() { m_west = std::make_unique<SecondCluster>(); }
+    void init() { Desktop::forgetSettings(); }
+    void cleanupTestCase() { m_west.reset(); }
+
+    void aFrozenClusterHoldsUpNoOther()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        VERIFY_STATUS(submitOn("east", "same -g 1"), 0);
+        VERIFY_STATUS(submitOn("west", "same -g 2"), 0);
+        Desktop desktop(eastAndWest);
+        QWidget *window = desktop.window();
+        QVERIFY(comesToState(desktop, "east", "same", "Running"));
+        QVERIFY(comesToState(desktop, "west", "same", "Running"));
+        click(window, "GPUs");
+        VERIFY_SHOWS(window, "3 of 16");
+
+        m_west->setFrozen(true);
+        VERIFY_SHOWS(window, "These totals cover 1 of 2 clusters. They lack west.");
+        VERIFY_SHOWS(window, "1 of 8");
+        QCOMPARE(selectRow(window, "west").value(1), "Out of date");
+        click(window, "Jobs");
+        VERIFY_SHOWS(window, "The grey rows of west are out of date.");
+        VERIFY_STATUS(submitOn("east", "later"), 0);
+        QVERIFY(comesToState(desktop, "east", "later", "Running"));
+        QVERIFY(desktop.rowOn("west", "same") >= 0);
+        QCOMPARE(desktop.workspace().shownNamed("east")->health(), ShownCluster::Health::Live);
+
+        const Outcome list = runGpuperch("list --contexts west,east --context-timeout 5s -o json");
+        VERIFY_STATUS(list, 1);
+        VERIFY_CONTAINS(list.err, "west is missing");
+        QCOMPARE(list.json().size(), 2);
+        QCOMPARE(valueAt(list.json(), "0.context"), "east");
+
+        m_west->setFrozen(false);
+        VERIFY_STATUS(submitOn("west", "thawed"), 0);
+        QVERIFY(comesToState(desktop, "west", "thawed", "Running"));
+        QVERIFY(eventually([&] { return !visibleText(window).contains("out of date"); }));
+    }
+
+    void eachActionGoesToItsRowsCluster()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        for (const QString context : {"east", "west"})
+            VERIFY_STATUS(submitOn(context, "same"), 0);
+        const Desktop desktop(eastAndWest);
+        QWidget *window = desktop.window();
+        QVERIFY(comesToState(desktop, "east", "same", "Running"));
+        QVERIFY(comesToState(desktop, "west", "same", "Running"));
+        for (const QString context : {"west", "east"}) {
+            desktop.selectOn(context, "same");
+            VERIFY_SHOWS(desktop.openTab("Logs"), "running on " + context);
+            VERIFY_SHOWS(desktop.openTab("YAML"), "value: " + context);
+        }
+
+        desktop.selectOn("west", "same");
+        QWidget *shell = desktop.openTab("Shell");
+        VERIFY_SHOWS(shell, "#");
+        QTest::keyClicks(shell->findChild<TerminalView *>(), "echo in-$WHERE\r");
+        VERIFY_SHOWS(shell, "in-west");
+        desktop.selectOn("east", "same");
+        VERIFY_SHOWS(shell, "No shell open");
+        desktop.selectOn("west", "same");
+        VERIFY_SHOWS(shell, "in-west");
+        desktop.openTab("Overview");
+
+        click(window, "Clone…");
+        QWidget *wizard = dialogOf(window);
+        QCOMPARE(wizard->windowTitle(), "New Job on west");
+        click(wizard, "Submit");
+        QVERIFY(comesToState(desktop, "west", "same-2", "Running"));
+
+        desktop.selectOn("west", "same");
+        click(window, "Suspend…");
+        VERIFY_SHOWS(dialogOf(window), "Suspend same on west?");
+        click(dialogOf(window), "Suspend");
+        QVERIFY(comesToState(desktop, "west", "same", "Suspended"));
+        QCOMPARE(valueAt(space.get("job same"), "spec.suspend"), false);
+
+        desktop.selectOn("west", "same-2");
+        desktop.selectOn("east", "same", Qt::ControlModifier);
+        click(window, "Delete…");
+        VERIFY_SHOWS(dialogOf(window), "Delete 2 jobs on 2 clusters?\neast: same\nwest: same-2");
+        click(dialogOf(window), "Delete");
+        QVERIFY(eventually([&] { return desktop.table()->model()->rowCount() == 1; }));
+        QCOMPARE(m_west->kubectl("get jobs -o name").out, "job.batch/same\n");
+    }
+
+    void theChoiceIsRememberedAndEachClusterCountsOnce()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        VERIFY_STATUS(submitOn("east", "one -g 1"), 0);
+        VERIFY_STATUS(submitOn("west", "other -g 2"), 0);
+        {
+            const Desktop first;
+            QVERIFY(first.waitForState("one", "Running"));
+            QVERIFY(first.table()->isColumnHidden(JobTableModel::Context));
+            click(first.window(), "Show several clusters…");
+            QWidget *dialog = dialogOf(first.window());
+            for (const QString context : {"west", "east-again", "gone"})
+                click(dialog, context);
+            click(dialog, "Show");
+            QVERIFY(comesToState(first, "west", "other", "Running"));
+        }
+        Desktop desktop;
+        QWidget *window = desktop.window();
+        VERIFY_SHOWS(window, "The jobs of gone are missing. Cannot connect");
+        QVERIFY(eventually([&] { return desktop.table()->model()->rowCount() == 3; }));
+        click(window, "west");
+        QCOMPARE(desktop.table()->model()->rowCount(), 1);
+        click(window, "west");
+        type(window, "Filter jobs", "again");
+        QCOMPARE(desktop.table()->model()->rowCount(), 1);
+        QCOMPARE(desktop.rowOn("east-again", "one"), 0);
+        type(window, "Filter jobs", "");
+
+        click(window, "GPUs");
+        VERIFY_SHOWS(window, "These totals cover 2 of 3 clusters. They lack gone.");
+        VERIFY_SHOWS(window, "3 of 16");
+        QVERIFY(
+            eventually([&] { return selectRow(window, "east-again").value(6).contains("The same cluster as east"); }));
+        const Json totals = valueAt(runGpuperch("gpus --all-contexts -o json").json(), "totals");
+        QCOMPARE(valueAt(totals, "resources.0.total"), 16);
+        QCOMPARE(valueAt(totals, "sameCluster.east-again"), "east");
+
+        click(window, "Volumes");
+        VERIFY_SHOWS(window, "This page shows");
+        click(window, "west");
+        QCOMPARE(desktop.workspace().context(), "west");
+        click(window, "Jobs");
+        QVERIFY(eventually([&] { return desktop.table()->model()->rowCount() == 3; }));
+    }
+
+    void theWizardSaysWhereAJobWouldStartAndMovesIt()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        VERIFY_STATUS(submitOn("east", "hog -g 7"), 0);
+        const Desktop desktop(eastAndWest);
+        QWidget *window = desktop.window();
+        QVERIFY(comesToState(desktop, "east", "hog", "Running"));
+        QWidget *wizard = desktop.openWizard();
+        VERIFY_SHOWS(wizard, "east: Starts now");
+        type(wizard, "Name", "moved");
+        type(wizard, "Command", "sleep 999");
+        click(wizard, "Next");
+        click(wizard, "2");
+        VERIFY_SHOWS(wizard, "east: Would wait");
+        VERIFY_SHOWS(wizard, "west: Starts now");
+
+        click(wizard, "Move to west");
+        wizard = dialogOf(window);
+        QCOMPARE(wizard->windowTitle(), "New Job on west");
+        click(wizard, "Submit");
+        QVERIFY(comesToState(desktop, "west", "moved", "Running"));
+        const Json container =
+            valueAt(m_west->kubectl("get job moved -o json").json(), "spec.template.spec.containers.0");
+        QCOMPARE(memberOf(valueAt(container, "resources.limits"), "nvidia.com/gpu"), "2");
+        VERIFY_CONTAINS(jsonBytes(container), "999");
+        QCOMPARE(space.names("jobs"), QStringList{"job.batch/hog"});
+    }
+};
+
+REGISTER_SUITE(SeveralClustersTest);
+#include "severalclusterstest.moc"
