@@ -1,5 +1,6 @@
 #include "widgets/wizard/newjobwizard.h"
 
+#include "base/shellwords.h"
 #include "models/formats/flags/submitflags.h"
 #include "models/formats/imports/importedfile.h"
 #include "models/formats/imports/pastedcommand.h"
@@ -49,13 +50,17 @@ NewJobWizard::NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidg
     for (FormPage *page : std::as_const(m_pages))
         m_stack->addWidget(makeScrollable(page));
 
-    QWidget *command = makeCodePanel(m_draft, Tr::tr("The same as a command"), [this] {
+    // With several clusters, a command that names none would go to the kubeconfig's current one.
+    const QString cluster =
+        workspace.showsSeveral() ? u' ' + joinShellWords({u"--context"_s, home.context()}) : QString();
+    QWidget *command = makeCodePanel(m_draft, Tr::tr("The same as a command"), [this, cluster] {
         const std::optional<Origin> &origin = m_draft.spec().origin;
         // The command makes a new job, so it has to name the places that the copy would get.
         const JobSpec &resolved = m_draft.plan().resolved;
         const bool isPlainCopy = !resolved.copied.name.isEmpty() && m_draft.spec().sweep.isEmpty();
-        return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString())
-               + commandFor(isPlainCopy ? resolved : m_draft.spec());
+        QString line = commandFor(isPlainCopy ? resolved : m_draft.spec());
+        line.insert(line.indexOf(u' '), cluster);
+        return (origin ? Tr::tr("# Plus the rest of %1\n").arg(oneLine(origin->name)) : QString()) + line;
     });
     auto *clusters = new ClusterChoice(workspace, m_draft, home.context(), m_suggestedNamespace);
     connect(clusters, &ClusterChoice::chosen, this, &NewJobWizard::moveRequested);
