@@ -21,6 +21,7 @@ add_library(gpuperch_testsupport STATIC
     support/slowlink.h
     support/suite.cpp support/suite.h
     support/testcluster.cpp support/testcluster.h
+    support/yarnreplay.h
 )
 target_link_libraries(gpuperch_testsupport PUBLIC gpuperch_app Qt6::Test)
 target_compile_definitions(gpuperch_testsupport PRIVATE GPUPERCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

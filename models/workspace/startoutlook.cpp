@@ -18,7 +18,7 @@ QString freeGpusText(const Accounts &accounts)
     const PoolAccount pool = accounts.resources.value(0);
     if (!pool.tally.free || !pool.tally.total)
         return {};
-    return Tr::tr("%1 of its %2 %3 are free.").arg(*pool.tally.free).arg(*pool.tally.total).arg(pool.unit.title());
+    return Tr::tr("Free: %1 of %2 %3.").arg(*pool.tally.free).arg(*pool.tally.total).arg(pool.unit.title());
 }
 
 } // namespace
@@ -37,7 +37,7 @@ StartOutlook::Verdict StartOutlook::verdictOn(const JobSpec &spec)
         m_facts.reset();
         gatherFacts(nameSpace);
     }
-    const QString unknown = Forecast().title();
+    const QString unknown = Tr::tr("Cannot tell");
     if (!m_occupancy)
         return {.title = unknown};
     if (const FeedStatus &status = m_occupancy->status(); status.state != FeedStatus::Live && status.error)
@@ -57,7 +57,7 @@ StartOutlook::Verdict StartOutlook::verdictOn(const JobSpec &spec)
     const Forecast forecast =
         forecastOf(*plan.demand, {m_occupancy->fleet(), m_occupancy->queues(), m_occupancy->jobs().jobsById(),
                                   **m_facts, QDateTime::currentSecsSinceEpoch()});
-    return {forecast.kind, forecast.title(), forecast.message};
+    return {forecast.kind, forecast.kind == Forecast::CannotTell ? unknown : forecast.title(), forecast.message};
 }
 
 void StartOutlook::gatherFacts(const QString &nameSpace)

@@ -6,13 +6,13 @@
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 #include "widgets/gpus/fleetmap.h"
+#include "widgets/gpus/idlelist.h"
 
 #include <QElapsedTimer>
 #include <QFileDialog>
 #include <QMenu>
 #include <QScrollArea>
 #include <QScrollBar>
-#include <QTableView>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -72,7 +72,7 @@ private slots:
         const QString owner = textAt(listed("jobs", "lazy"), "owner");
         QVERIFY(!owner.isEmpty());
         QCOMPARE(selectRow(page, "lazy").mid(0, 4), (QStringList{"lazy", space.name(), owner, "1 GPU"}));
-        QCOMPARE(page->findChild<QTableView *>()->model()->rowCount(), 1);
+        QCOMPARE(page->findChild<IdleList *>()->model()->rowCount(), 1);
         QCOMPARE(cellOf("lazy").state, GpuCell::Idle);
         VERIFY_CONTAINS(descriptionOf(cellOf("lazy"), {}), "Xid 79");
 

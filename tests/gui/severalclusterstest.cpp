@@ -1,8 +1,12 @@
 #include "models/tables/jobtablemodel.h"
 #include "tests/gui/desktop.h"
+#include "tests/support/logins.h"
 #include "tests/support/secondcluster.h"
 #include "tests/support/suite.h"
+#include "tests/support/yarnreplay.h"
 #include "widgets/console/terminalview.h"
+#include "widgets/jobs/jobactions.h"
+#include "widgets/jobs/jobspage.h"
 
 #include <QTableView>
 
@@ -171,6 +175,72 @@ private slots:
         QVERIFY(eventually([&] { return desktop.table()->model()->rowCount() == 3; }));
     }
 
+    void yarnStandsBesideKubernetes()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        VERIFY_STATUS(submitOn("east", "busy -g 2"), 0);
+        const YarnReplay replay;
+        const QString yarn = "yarn:student@" + replay.active.url().authority();
+        const Desktop desktop({.contexts = {"east", "yarn:http://student@" + replay.active.url().authority()}});
+        QWidget *window = desktop.window();
+        QVERIFY(comesToState(desktop, "east", "busy", "Running"));
+        desktop.selectOn(yarn, "good");
+        VERIFY_SHOWS(desktop.openTab("Logs"), "finished");
+        click(window, "GPUs");
+        VERIFY_SHOWS(window, "5 of 12");
+        click(window, "Jobs");
+
+        QWidget *wizard = desktop.openWizard();
+        type(wizard, "Name", "fresh");
+        click(wizard, "Move to " + yarn);
+        wizard = dialogOf(window);
+        QCOMPARE(textIn(wizard, "Name"), "fresh");
+        click(wizard, "Move to east");
+        wizard = dialogOf(window);
+        click(wizard, "Submit");
+        QVERIFY(eventually([&] { return desktop.rowOn("east", "fresh") >= 0; }));
+    }
+
+    void clustersThatAreSlowOrForbiddenAreMarkedAndKeepTheirOwnRights()
+    {
+        const TestNamespace space;
+        m_west->pairWith(space);
+        VERIFY_STATUS(submitOn("west", "same"), 0);
+        Json config = parseJson(readFile(qEnvironmentVariable("KUBECONFIG")));
+        m_west->kubectl("create serviceaccount viewer");
+        m_west->kubectl("create rolebinding viewer --clusterrole view --serviceaccount " + space.name() + ":viewer");
+        const auto addContext = [&](const QString &name, const Json &user) {
+            config["users"].push_back(Json{{"name", name}, {"user", user}});
+            config["contexts"].push_back(
+                Json{{"name", name}, {"context", {{"cluster", "west"}, {"user", name}, {"namespace", space.name()}}}});
+        };
+        addContext("viewer", {{"token", m_west->kubectl("create token viewer").out.trimmed()}});
+        addContext("stranger", {{"token", m_west->kubectl("create token default").out.trimmed()}});
+        addContext("login", {{"exec",
+                              {{"apiVersion", "client.authentication.k8s.io/v1"},
+                               {"interactiveMode", "Never"},
+                               {"command", writeScript("slow-login", "exec sleep 999")}}}});
+        writeFile("kubeconfig", jsonBytes(config));
+
+        Desktop desktop({.contexts = {"mistyped", "login", "stranger", "viewer", "west"}});
+        QWidget *window = desktop.window();
+        VERIFY_SHOWS(window, "The jobs of mistyped are missing. There is no context");
+        VERIFY_SHOWS(window, "The jobs of stranger are missing.");
+        QCOMPARE(desktop.workspace().shownNamed("stranger")->health(), ShownCluster::Health::Forbidden);
+        VERIFY_SHOWS(window, "login is slow to answer");
+        const QAction *deletion = window->findChild<JobsPage *>()->jobActions()->action(JobActions::Delete);
+        desktop.selectOn("viewer", "same");
+        QVERIFY(eventually([&] { return !deletion->isEnabled(); }));
+        desktop.selectOn("west", "same");
+        QVERIFY(deletion->isEnabled());
+
+        // The selected row goes with its cluster.
+        desktop.workspace().showTogether({"viewer"});
+        QVERIFY(eventually([&] { return desktop.rowOn("viewer", "same") == 0 && desktop.rowOn("west", "same") < 0; }));
+        QVERIFY(!deletion->isEnabled());
+    }
+
     void theWizardSaysWhereAJobWouldStartAndMovesIt()
     {
         const TestNamespace space;
@@ -191,6 +261,7 @@ private slots:
         click(wizard, "Move to west");
         wizard = dialogOf(window);
         QCOMPARE(wizard->windowTitle(), "New Job on west");
+        VERIFY_SHOWS(wizard, "gpuperch --context west submit moved");
         click(wizard, "Submit");
         QVERIFY(comesToState(desktop, "west", "moved", "Running"));
         const Json container =

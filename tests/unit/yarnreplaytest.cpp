@@ -1,3 +1,5 @@
+#include "tests/support/yarnreplay.h"
+
 #include "base/json.h"
 #include "tests/support/logins.h"
 #include "tests/support/process.h"
@@ -7,47 +9,19 @@
 using namespace gpuperch;
 using namespace gpuperch::test;
 
-/// Plays back what a real ResourceManager and NodeManager answered. `tests/yarn/run record` renews it.
 class YarnReplayTest : public QObject
 {
     Q_OBJECT
 
-    void play(const ScriptedServer::Exchange &exchange, const QString &key)
-    {
-        const Json reply = memberOf(m_replies, key);
-        QVERIFY2(reply.is_object(), qUtf8Printable("Not recorded: " + key));
-        exchange.answer(asInt(valueAt(reply, "status")),
-                        textAt(reply, "body").replace("localhost:8042", m_active.url().authority()).toUtf8(),
-                        "Location: " + textAt(reply, "location").toUtf8() + "\r\n");
-    }
-
     [[nodiscard]] Outcome onYarn(const QString &line) const
     {
-        return runGpuperch("--yarn student@" + m_standby.url().authority() + " --yarn " + m_active.url().toString()
-                           + ' ' + line);
+        return runGpuperch("--yarn student@" + m_yarn.standby.url().authority() + " --yarn "
+                           + m_yarn.active.url().toString() + ' ' + line);
     }
 
-    const Json m_replies = asObject(parseJson(readFile(sourcePath("tests/samples/yarn-replies.json"))));
-    ScriptedServer m_active;
-    ScriptedServer m_standby;
-    QStringList m_asked;
+    YarnReplay m_yarn;
 
 private slots:
-    void initTestCase()
-    {
-        m_standby.serve([this](const ScriptedServer::Exchange &exchange) { play(exchange, "standby"); });
-        m_active.serve([this](const ScriptedServer::Exchange &exchange) {
-            const QString target = QString(exchange.target).remove(QRegularExpression("[?&](user\\.name|size)=[^&]*"));
-            // This only tells whether the server is there.
-            if (target == u"/ws/v1/cluster/info") {
-                exchange.answer(200, "{}");
-                return;
-            }
-            m_asked.append((exchange.method + ' ' + target + ' ' + textAt(parseJson(exchange.body), "name")).trimmed());
-            play(exchange, m_asked.last());
-        });
-    }
-
     void listsTrueOutcomes()
     {
         const Outcome list = onYarn("list -o json");
@@ -94,7 +68,8 @@ private slots:
                                                             .arg(silent.url().toString(), silent.url().authority(),
                                                                  execUser(writeScript("slow-login", "exec sleep 999")))
                                                             .toUtf8());
-        const QString yarn = "yarn:http://student@" + m_standby.url().authority() + ',' + m_active.url().toString();
+        const QString yarn =
+            "yarn:http://student@" + m_yarn.standby.url().authority() + ',' + m_yarn.active.url().toString();
         const QString options = " -o json --context-timeout 5s --kubeconfig " + file;
 
         const Outcome list = runGpuperch("list -n team --contexts login," + yarn + ",mute" + options);
@@ -122,14 +97,14 @@ private slots:
     {
         VERIFY_CONTAINS(onYarn("submit fresh --command -- true").out, "fresh created");
         VERIFY_STATUS(onYarn("delete good"), 0);
-        QCOMPARE(m_asked.last(), "DELETE /app/v1/services/good");
+        QCOMPARE(m_yarn.asked.last(), "DELETE /app/v1/services/good");
     }
 
     void eachRefusalHasItsOwnMessage()
     {
         VERIFY_CONTAINS(onYarn("submit good --command -- true").err, "You have a job good already");
         VERIFY_CONTAINS(onYarn("submit lost --queue nowhere --command -- true").err, "YARN has no queue nowhere");
-        VERIFY_CONTAINS(runGpuperch("list --yarn " + m_standby.url().toString()).err,
+        VERIFY_CONTAINS(runGpuperch("list --yarn " + m_yarn.standby.url().toString()).err,
                         "says that http://localhost:18088 is active");
         VERIFY_CONTAINS(onYarn("bash busy").err, "This kind of cluster cannot do that");
         VERIFY_CONTAINS(onYarn("--read-only delete good").err, "--read-only forbids");

@@ -30,7 +30,7 @@ ClusterGpus::ClusterGpus(QString context)
       m_map(new FleetMap),
       m_source(makeParagraph({}, role::muted)),
       m_chart(new UseChart),
-      m_mapSection(fill(new QWidget, column({m_title, m_map}, 4))),
+      m_mapSection(fill(new QWidget, column({m_title, m_map}, 0))),
       m_useSection(fill(new QWidget, column({m_source, m_chart}, 6)))
 {
     m_title->setObjectName("clusterTitle");

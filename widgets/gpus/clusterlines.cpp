@@ -37,7 +37,8 @@ QStringList figuresOf(const ClusterLines::Line &line)
     for (const ShareAccount &team : accounts.teams)
         waiting += team.unit == pool.unit ? team.waiting : 0;
     return {pool.tally.total ? u"%1 %2"_s.arg(*pool.tally.total).arg(pool.unit.title()) : text({}),
-            text(pool.tally.used), text(pool.tally.free), QString::number(waiting)};
+            text(pool.tally.used), text(pool.tally.free),
+            line.cluster.fleet.seesAllLoads ? QString::number(waiting) : text({})};
 }
 
 } // namespace

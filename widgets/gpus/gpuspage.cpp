@@ -162,6 +162,7 @@ void GpusPage::presentOne(const ClusterGpus &cluster)
     m_caveats->present({Tone::Neutral, accounts.caveats.join(u'\n')});
     const QList<IdleGpu> idle = idleGpusOf(cluster.utilisation(), accounts, m_idleAfter);
     const bool everybody = occupancy.fleet().seesAllLoads;
+    m_figures->show();
     m_figures->present(accounts, everybody, {FleetFigures::evidenceIn(accounts, cluster.utilisation())}, idle);
     m_teams->present(accounts.teams, accounts.resources, occupancy.queues().queues, everybody);
     m_owners->present(accounts.owners, accounts.resources, {}, everybody);
@@ -180,7 +181,9 @@ void GpusPage::presentSeveral()
     }
     const ClusterTotals totals = totalsOf(accounts);
     m_lines->present(lines, totals);
-    m_feedNotice->present({Tone::Waiting, gapsText(totals)});
+    const bool hasNews = std::ranges::any_of(
+        lines, [](const ClusterLines::Line &line) { return line.health != ShownCluster::Health::Loading; });
+    m_feedNotice->present({Tone::Waiting, hasNews ? gapsText(totals) : QString()});
     m_caveats->present({});
 
     QList<const ClusterGpus *> distinct;
@@ -195,7 +198,9 @@ void GpusPage::presentSeveral()
             idle += idleGpusOf(cluster->utilisation(), own.accounts, m_idleAfter);
         }
     }
-    m_figures->present(totals.accounts, true, evidence, idle);
+    // With no cluster live, zeros would pass for knowledge.
+    m_figures->setVisible(!evidence.isEmpty());
+    m_figures->present(totals.accounts, !totals.counted.isEmpty(), evidence, idle);
     m_teams->present(totals.accounts.teams, totals.accounts.resources, {}, totals.lacking.isEmpty());
     m_owners->present(totals.accounts.owners, totals.accounts.resources, {}, totals.lacking.isEmpty());
     presentMaps(distinct);

@@ -102,8 +102,8 @@ CellDelegate::Look JobDelegate::lookOf(const QModelIndex &index) const
 CellDelegate::Look JobDelegate::liveLookOf(const Job &job, int column) const
 {
     switch (column) {
-    case JobTableModel::Context: // The contexts of one provider differ at the end.
-        return {.elision = Qt::ElideLeft};
+    case JobTableModel::Context: // A long name tells its provider at the start, and its cluster at the end.
+        return {.elision = Qt::ElideMiddle};
     case JobTableModel::Name:
         if (!job.sweep.isEmpty())
             return {.elision = Qt::ElideLeft, .footnote = Tr::tr("Sweep %1").arg(job.sweep)};

@@ -70,7 +70,7 @@ void ClusterChips::refresh()
     for (qsizetype index = 0; index < clusters.size(); ++index) {
         const ShownCluster &cluster = *clusters[index];
         const ShownCluster::Health health = cluster.health();
-        const QString name = fontMetrics().elidedText(oneLine(cluster.title()), Qt::ElideLeft, widestChipName);
+        const QString name = fontMetrics().elidedText(oneLine(cluster.title()), Qt::ElideMiddle, widestChipName);
         const QString note = health == ShownCluster::Health::Live ? cluster.nameSpace() : titleOf(health);
         QPushButton *chip = m_chips[index];
         chip->setText(withoutShortcut(note.isEmpty() ? name : name + u" · "_s + note));

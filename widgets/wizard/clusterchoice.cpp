@@ -34,13 +34,14 @@ public:
 
     void present(const QString &name, Tone tone, const StartOutlook::Verdict &verdict)
     {
-        const auto fitted = [](const QLabel *label, const QString &text, Qt::TextElideMode mode) {
-            return label->fontMetrics().elidedText(oneLine(text), mode, clusterLineTextWidth);
-        };
         const QString title = Tr::tr("%1: %2").arg(name, verdict.title);
+        m_title->ensurePolished();
+        const QFontMetrics bold = m_title->fontMetrics();
+        const int nameWidth = clusterLineTextWidth - bold.horizontalAdvance(title.sliced(name.size()));
         m_dot->setTone(tone);
-        m_title->setText(fitted(m_title, title, Qt::ElideLeft));
-        m_message->setText(fitted(m_message, verdict.message, Qt::ElideRight));
+        m_title->setText(
+            Tr::tr("%1: %2").arg(bold.elidedText(oneLine(name), Qt::ElideMiddle, nameWidth), verdict.title));
+        m_message->setText(fontMetrics().elidedText(oneLine(verdict.message), Qt::ElideRight, clusterLineTextWidth));
         m_message->setVisible(!verdict.message.isEmpty());
         setToolTip(plainToolTip(title + u'\n' + verdict.message));
         move->setAccessibleDescription(title + u'\n' + verdict.message);
