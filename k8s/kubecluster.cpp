@@ -7,6 +7,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/boards/kubeboards.h"
 #include "k8s/cache/cache.h"
+#include "k8s/classes/kubeclasses.h"
 #include "k8s/config/credentials.h"
 #include "k8s/forward/addressforward.h"
 #include "k8s/forward/foreignforward.h"
@@ -89,6 +90,8 @@ public:
     ClaimControl *claimControl() override { return m_readOnly ? nullptr : &m_volumes; }
     Files *files() override { return &m_files; }
     PodAccess *podAccess() override { return m_readOnly ? nullptr : &m_volumes; }
+    Classes *classes() override { return &m_classes; }
+    ClassControl *classControl() override { return m_readOnly ? nullptr : &m_classes; }
     AccessReview *accessReview() override { return &m_rights; }
     SetupChecks *setupChecks() override { return this; }
 
@@ -161,6 +164,7 @@ private:
     KubeBoards m_boards{m_client};
     KubeVolumes m_volumes{m_client, m_cache};
     KubeFiles m_files{m_client, m_cache, !m_readOnly};
+    KubeClasses m_classes{m_client, m_cache, *m_credentials};
     KubeAccessReview m_rights{m_client};
 };
 

@@ -20,6 +20,7 @@ add_library(gpuperch_testsupport STATIC
     support/secondcluster.cpp support/secondcluster.h
     support/slowlink.h
     support/suite.cpp support/suite.h
+    support/testclass.cpp support/testclass.h
     support/testcluster.cpp support/testcluster.h
     support/yarnreplay.h
 )
@@ -62,6 +63,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/amounts
     unit/apiclient
     unit/capacity
+    unit/classrules
     unit/clustertotals
     unit/commandline
     unit/comparison
@@ -96,6 +98,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/queues
     unit/results
     unit/rights
+    unit/roster
     unit/runaiwords
     unit/shellwords
     unit/snapshot
@@ -111,6 +114,7 @@ gpuperch_add_suites(gpuperch-tests pure
 gpuperch_add_suites(gpuperch-tests cluster
     cluster/access
     cluster/boards
+    cluster/classes
     cluster/clone
     cluster/containment
     cluster/devices
@@ -146,6 +150,7 @@ gpuperch_add_suites(gpuperch-tests cluster
 )
 
 add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h gui/screenshots.cpp yarn/realyarntest.cpp
+    gui/tourwalk.cpp gui/tourwalk.h
     bench/logbench.cpp bench/pagebench.cpp bench/stalls.h bench/tablebench.cpp)
 target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::DBus Qt6::WebEngineWidgets)
 target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)
@@ -153,6 +158,7 @@ add_dependencies(gpuperch-gui-tests programs)
 gpuperch_add_suites(gpuperch-gui-tests window gui/desktopscheme gui/pageguard gui/terminal)
 gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/board
+    gui/classpage
     gui/filesdialog
     gui/firstrun
     gui/gpuspage
@@ -185,4 +191,4 @@ set_tests_properties(gui/board PROPERTIES RUN_SERIAL ON)
 # The longest start first, so that none of them is left to run alone at the end.
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)
 set_tests_properties(cluster/clone cluster/import cluster/interruption cluster/lockeddown cluster/stopping gui/jobpane gui/pages
-    gui/sameobjects gui/severalclusters PROPERTIES COST 50)
+    cluster/classes gui/tour gui/sameobjects gui/severalclusters PROPERTIES COST 50)

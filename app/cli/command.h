@@ -44,6 +44,7 @@ struct Command
 [[nodiscard]] Command shareCommand();
 [[nodiscard]] Command portForwardCommand();
 [[nodiscard]] Command copyCommand();
+[[nodiscard]] Command classCommand();
 [[nodiscard]] Command doctorCommand();
 [[nodiscard]] Command runCommand();
 [[nodiscard]] Command waitCommand();

@@ -19,7 +19,8 @@ QList<Command> allCommands()
             bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),  stopCommand(),
             resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),     queuesCommand(),
             usageCommand(),    tensorboardCommand(), shareCommand(),     connectCommand(),  portForwardCommand(),
-            copyCommand(),     lsCommand(),          rmCommand(),        doctorCommand(),   monitorCommand()};
+            copyCommand(),     lsCommand(),          rmCommand(),        classCommand(),    doctorCommand(),
+            monitorCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)

@@ -67,6 +67,10 @@ QList<Permission> needsOf(UserAction action, const QString &jobKind)
         return onPlainJobs("create") + socketTo("pods/exec") + socketTo("pods/attach");
     case UserAction::ListBoards:
         return onJob("list") + onViewers("list");
+    case UserAction::TeachClass:
+        return permissionsOn("list watch create", "", "namespaces")
+               + permissionsOn("create", "", "serviceaccounts/token")
+               + permissionsOn("create", "rbac.authorization.k8s.io", "rolebindings");
     case UserAction::ChangeBoard:
         return onPlainJobs("create patch delete") + onViewers("get patch");
     case UserAction::DeleteBoard:

@@ -1,6 +1,7 @@
 #include "k8s/objects/sitedefaults.h"
 
 #include "k8s/api/apireader.h"
+#include "models/formats/flags/ownclaim.h"
 
 namespace gpuperch::k8s {
 
@@ -28,6 +29,11 @@ SiteDefaults siteDefaultsFrom(const Json &data)
     for (const QString &key : keysOf(data)) {
         if (key.startsWith("template."_L1) && !text(key).isEmpty())
             site.templates.insert(key.section(u'.', 1), text(key));
+    }
+    if (const QString claim = text("ownClaim"_L1); !claim.isEmpty()) {
+        site.newJobFlags = newJobWithOwnClaim(site.newJobFlags, claim);
+        for (QString &flags : site.templates)
+            flags = templateWithOwnClaim(flags, claim);
     }
     return site;
 }

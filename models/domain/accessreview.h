@@ -23,6 +23,7 @@ enum class UserAction {
     DeleteClaim,
     OpenClaimFiles,
     ListBoards,
+    TeachClass,
     // Actions on a job's TensorBoard.
     ChangeBoard,
     DeleteBoard,

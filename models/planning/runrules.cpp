@@ -37,8 +37,10 @@ JobSpec siteSuggestion(const ClusterFacts &facts)
 
 void addRunVolume(JobSpec &spec, const JobSpec &site, const ClusterFacts &facts)
 {
-    if (spec.volumes.isEmpty())
+    if (spec.volumes.isEmpty()) {
         spec.volumes = site.volumes;
+        spec.fsGroup = spec.fsGroup.isEmpty() ? site.fsGroup : spec.fsGroup;
+    }
     if (runVolumeIndex(spec) >= 0)
         return;
     const Volume shared = site.volumes.value(runVolumeIndex(site));

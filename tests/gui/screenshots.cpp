@@ -1,7 +1,12 @@
 #include "tests/gui/desktop.h"
+#include "tests/gui/tourwalk.h"
 #include "tests/support/secondcluster.h"
 #include "tests/support/suite.h"
+#include "tests/support/testclass.h"
 #include "tests/support/testcluster.h"
+#include "widgets/charts/scalarchart.h"
+#include "widgets/classes/classpage.h"
+#include "widgets/look/termtips.h"
 #include "widgets/look/theme.h"
 #include "widgets/results/resultspane.h"
 
@@ -97,6 +102,59 @@ private slots:
         take(dialogOf(window), "wizard-code");
     }
 
+    void classroom()
+    {
+        const TestNamespace space;
+        const TestClass course(space, "ml-101");
+        QByteArray roster = "First name,Last name,Username\n";
+        for (const QString given : {"Amara", "Björn", "Chen", "Dalia", "Émile", "Farid"}) {
+            for (const QString family : {"Abara", "Ito", "Kovač", "Moreau", "Núñez"}) {
+                const QString login = (given + family.front()).normalized(QString::NormalizationForm_D).toLower();
+                roster += (given + ',' + family + ',').toUtf8() + login.toLatin1().replace("?", "") + '\n';
+            }
+        }
+        const Desktop teacher;
+        QWidget *window = teacher.window();
+        window->resize(1280, 720);
+        click(window, "Class");
+        take(window, "class-none");
+        click(window, "New Class…");
+        QWidget *dialog = dialogOf(window);
+        type(dialog, "Name", course.name());
+        type(dialog, "Roster", writeFile("roster.csv", roster));
+        take(dialog, "class-new");
+        click(dialog, "Create");
+        VERIFY_SHOWS(window, "30 students: 30 not started");
+        take(window, "class-made");
+        {
+            qputenv("KUBECONFIG", QFile::encodeName(course.kubeconfigOf("amaraa")));
+            Desktop::forgetSettings();
+            Desktop student;
+            student.window()->resize(1280, 720);
+            walkTheTour(student, [](QWidget *sight, const QString &name) { take(sight, "student-" + name); });
+            space.becomeAdministrator();
+        }
+        for (const auto &[id, rate] : {std::pair{"cheni", "0.002"}, {"daliak", "0.02"}, {"emilen", "0.2"}})
+            VERIFY_STATUS(course.runAs(id, QString("submit week-1 -g 1 --pvc work:/data --tensorboard") + trainer
+                                               + " --lr " + rate),
+                          0);
+        VERIFY_STATUS(course.runAs("bjornm", "submit -f site/broken-job"), 0);
+        VERIFY_STATUS(course.runAs("faridi", "submit week-1 -g 1 -i gpuperch.local/trainer:2"), 0);
+        click(window, "Dismiss");
+        const auto *chart = window->findChild<ClassPage *>()->findChild<ScalarChart *>();
+        QVERIFY(eventually([chart] { return chart->series().size() >= 3 && chart->series().last().points.size() > 80; },
+                           200, 2 * patienceMs));
+        take(window, "class");
+        click(window, "End Class…");
+        take(dialogOf(window), "class-end");
+        click(dialogOf(window), "End");
+        QVERIFY(eventually([window] { return visibleText(window).contains("has ended for 30"); }, 200, 3 * patienceMs));
+        take(window, "class-ended");
+        showGlossary(window);
+        take(dialogOf(window), "glossary");
+        Desktop::forgetSettings();
+    }
+
     void addOns()
     {
         const TestNamespace space;
@@ -181,7 +239,7 @@ private slots:
         }
 
         click(window, "Take the Tour");
-        for (int step = 1; step < 5; ++step)
+        for (int step = 1; step < 6; ++step)
             click(window, "Skip");
         click(window, "Open the template");
         QWidget *wizard = dialogOf(window);

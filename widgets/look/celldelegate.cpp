@@ -1,6 +1,7 @@
 #include "widgets/look/celldelegate.h"
 
 #include "widgets/look/controls.h"
+#include "widgets/look/termtips.h"
 
 #include <QHeaderView>
 #include <QTableView>
@@ -86,8 +87,11 @@ bool CellDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const Q
                              const QModelIndex &index)
 {
     const bool isCut = index.isValid() && sizeHint(option, index).width() > option.rect.width();
-    QToolTip::showText(event->globalPos(), isCut ? plainToolTip(index.data().toString()) : QString(), view);
-    return isCut;
+    const QString text = index.data().toString();
+    // The first column holds names.
+    const QString tip = plainToolTip(isCut ? text : QString()) + termsToolTip(index.column() == 0 ? QString() : text);
+    QToolTip::showText(event->globalPos(), tip, view);
+    return !tip.isEmpty();
 }
 
 void setUpList(QTableView *table)

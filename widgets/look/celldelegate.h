@@ -11,7 +11,7 @@ class QTableView;
 
 namespace gpuperch {
 
-/// Paints the cells of a list, and shows cut-off text as a tooltip.
+/// Paints the cells of a list, and shows cut-off text and the glossary's explanations as a tooltip.
 class CellDelegate : public QAbstractItemDelegate
 {
 public:

@@ -60,6 +60,11 @@ void FormDialog::setShown(QWidget *editor, bool isShown)
     editor->parentWidget()->setVisible(isShown);
 }
 
+void FormDialog::setCancelAsDefault()
+{
+    m_cancel->setDefault(true);
+}
+
 void FormDialog::reject()
 {
     // Closing now would cut short the clean-up after a refusal.

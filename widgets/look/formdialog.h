@@ -32,6 +32,8 @@ public:
 
     /// Whatever `action` captures outlives the calls that it makes.
     void setAction(Action action) { m_action = std::move(action); }
+    /// Makes Enter cancel the dialog, for an action that cannot be undone.
+    void setCancelAsDefault();
     void reject() override;
 
 private:

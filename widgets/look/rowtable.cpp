@@ -57,6 +57,9 @@ void RowTable::setRows(const QList<Row> &rows)
         for (const Row &row : rows)
             ids.insert(row.id);
         const auto idAt = [this](int position) { return m_rows->index(position, 0).data(idRole).toString(); };
+        QSet<QString> selectedIds;
+        for (const qsizetype position : selectedPositions())
+            selectedIds.insert(idAt(static_cast<int>(position)));
         for (int position = m_rows->rowCount() - 1; position >= 0; --position) {
             if (ids.contains(idAt(position)))
                 continue;
@@ -74,7 +77,15 @@ void RowTable::setRows(const QList<Row> &rows)
             for (int column = 0; column < cells.size(); ++column)
                 m_rows->setData(m_rows->index(position, column), cells[column]);
         }
+        // A row that has moved up was inserted anew, and its old place is among those that are cut off here.
+        if (m_filter->mapToSource(currentIndex()).row() >= rows.size())
+            selectionModel()->clearCurrentIndex();
         m_rows->setRowCount(static_cast<int>(rows.size()));
+        for (int position = 0; position < rows.size(); ++position) {
+            if (selectedIds.contains(rows[position].id))
+                selectionModel()->select(m_filter->mapFromSource(m_rows->index(position, 0)),
+                                         QItemSelectionModel::Select | QItemSelectionModel::Rows);
+        }
     }
     emit selectedRowsChanged();
 }

@@ -3,6 +3,7 @@
 #include "models/workspace/diagnostics.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/termtips.h"
 #include "widgets/window/clusterpicker.h"
 
 #include <QActionGroup>
@@ -89,6 +90,7 @@ void AppMenu::addHelpActions()
 {
     QMenu *menu = addMenu(Tr::tr("Help"));
     menu->addAction(Tr::tr("Check the Set-up…"), this, &AppMenu::setupCheckRequested);
+    menu->addAction(Tr::tr("Glossary"), this, [this] { showGlossary(parentWidget()); });
     menu->addAction(Tr::tr("Copy Diagnostics"), this, [this] {
         QGuiApplication::clipboard()->setText(diagnosticsOf(m_workspace));
         inform(parentWidget(), Tr::tr("Diagnostics"),

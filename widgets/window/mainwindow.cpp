@@ -10,6 +10,7 @@
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
+#include "widgets/look/termtips.h"
 #include "widgets/pages/clusterchips.h"
 #include "widgets/volumes/filebrowser.h"
 #include "widgets/window/appmenu.h"
@@ -36,6 +37,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     });
     setWindowIcon(icon(u"accent/gpu-card"_s));
     setAcceptDrops(true);
+    new TermTips(this);
     if (!restoreGeometry(workspace.preferences().windowGeometry()))
         resizeWithinScreen(this, {1280, 780});
 
@@ -62,6 +64,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     fill(this, row({m_sidebar, work}, 0));
 
     connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
+    connect(&workspace.permissions(), &PermissionCache::changed, this, &MainWindow::refresh);
     connect(&workspace.loginActivity(), &LoginActivity::changed, this, &MainWindow::showLogin);
     connect(m_tabs, &WorkTabs::currentChanged, this, &MainWindow::refresh);
     connect(m_tabs, &WorkTabs::boardsChanged, this, &MainWindow::refresh);
@@ -206,8 +209,8 @@ void MainWindow::showPage(const QString &id)
 void MainWindow::refresh()
 {
     const QString context = m_workspace.context();
-    Cluster *cluster = m_workspace.cluster().get();
-    const int page = pageIndexFor(m_pageId, cluster);
+    const Cluster *cluster = m_workspace.cluster().get();
+    const int page = pageIndexFor(m_pageId, m_workspace);
     m_pageId = pageTypes()[page].id;
     const bool showsAll = m_workspace.showsSeveral() && pageTypes()[page].showsAllClusters && cluster;
     const QString subject = showsAll ? Tr::tr("%1 clusters").arg(m_workspace.shown().size()) : context;

@@ -2,6 +2,7 @@
 
 #include "models/workspace/workspace.h"
 #include "widgets/boards/boardspage.h"
+#include "widgets/classes/classpage.h"
 #include "widgets/gpus/gpuspage.h"
 #include "widgets/history/historypage.h"
 #include "widgets/jobs/jobspage.h"
@@ -55,16 +56,20 @@ const QList<PageType> &pageTypes()
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
         {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
         {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},
+        {u"class"_s, Tr::tr("Class"), needs<&Cluster::classes>, createPage<ClassPage>, false, UserAction::TeachClass},
     };
     return table;
 }
 
-int pageIndexFor(const QString &id, Cluster *cluster)
+int pageIndexFor(const QString &id, Workspace &workspace)
 {
-    const auto found = std::ranges::find(pageTypes(), id, &PageType::id);
-    return cluster && found != pageTypes().end() && found->isSupportedBy(*cluster)
-               ? static_cast<int>(found - pageTypes().begin())
-               : 0;
+    const auto page = std::ranges::find(pageTypes(), id, &PageType::id);
+    if (!workspace.cluster() || page == pageTypes().end() || !page->isSupportedBy(*workspace.cluster()))
+        return 0;
+    const bool isDenied =
+        page->neededRight
+        && !workspace.permissions().denialReason(*page->neededRight, workspace.homeNamespace()).isEmpty();
+    return isDenied ? 0 : static_cast<int>(page - pageTypes().begin());
 }
 
 } // namespace gpuperch

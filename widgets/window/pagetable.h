@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/domain/accessreview.h"
 #include "models/domain/job.h"
 #include "models/storage/preferences.h"
 
@@ -31,6 +32,7 @@ struct PageType
     bool (*isSupportedBy)(Cluster &cluster);
     QWidget *(*create)(Workspace &workspace, Navigator &navigator);
     bool showsAllClusters = false; ///< If it is false, the window says which of several clusters the page shows.
+    std::optional<UserAction> neededRight; ///< If set, the page is hidden from users who are sure to be refused this.
 };
 
 inline constexpr QLatin1StringView jobsPageId("jobs");
@@ -38,7 +40,7 @@ inline constexpr QLatin1StringView queuesPageId("queues");
 
 /// Returns the pages in the order of the sidebar. The first is the job list, which the window falls back to.
 [[nodiscard]] const QList<PageType> &pageTypes();
-/// Returns the position in pageTypes() of the page with this ID, or of the job list if `cluster` has no such page.
-[[nodiscard]] int pageIndexFor(const QString &id, Cluster *cluster);
+/// Returns the position in pageTypes() of the page with this ID, or of the job list if that page is not on offer.
+[[nodiscard]] int pageIndexFor(const QString &id, Workspace &workspace);
 
 } // namespace gpuperch

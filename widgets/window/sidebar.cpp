@@ -74,6 +74,7 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     connect(&workspace, &Workspace::changed, this, &Sidebar::refresh);
     connect(&workspace, &Workspace::statusChanged, this, &Sidebar::refresh);
     connect(&workspace, &Workspace::jobsChanged, this, &Sidebar::refresh);
+    connect(&workspace.permissions(), &PermissionCache::changed, this, &Sidebar::refresh);
     refresh();
 }
 
@@ -95,7 +96,7 @@ void Sidebar::refresh()
     m_tour->setVisible(Tour::isOffered(m_workspace));
     m_import->setVisible(cluster && cluster->submitter());
     for (int index = 1; index < m_pages.size(); ++index)
-        m_pages[index]->setVisible(pageIndexFor(pageTypes()[index].id, cluster) == index);
+        m_pages[index]->setVisible(pageIndexFor(pageTypes()[index].id, m_workspace) == index);
     std::optional<int> jobCount;
     for (const ShownCluster *shown : m_workspace.shown()) {
         if (shown->status().isComplete())

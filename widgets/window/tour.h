@@ -9,6 +9,7 @@ class QLabel;
 
 namespace gpuperch {
 
+class Occupancy;
 class OfferBar;
 class Workspace;
 
@@ -19,7 +20,7 @@ class Tour : public QFrame
     Q_OBJECT
 
 public:
-    enum class Event { Submitted, SawQueues, Connected, Compared, Succeeded };
+    enum class Event { Submitted, SawQueues, Connected, MadeRoom, Compared, Succeeded };
 
     /// Returns whether the cluster can take jobs and has the tour's templates (docs/classes.md), as the demo does.
     [[nodiscard]] static bool isOffered(const Workspace &workspace);
@@ -35,14 +36,17 @@ signals:
 
 private:
     void goTo(qsizetype step);
-    void observeLatestJob();
+    void end();
+    void openTemplate(const QString &name);
+    void observeJobs();
 
     const Workspace &m_workspace;
     QLabel *m_title;
     QLabel *m_text;
     OfferBar *m_offers;
     qsizetype m_step = 0;
-    QString m_latestJobId;
+    QStringList m_jobIds;                   ///< Those that were submitted during the tour, the latest last.
+    std::shared_ptr<Occupancy> m_occupancy; ///< For the quotas. It is held only while the tour is on.
 };
 
 } // namespace gpuperch
