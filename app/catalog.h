@@ -25,6 +25,7 @@ public:
     void useFile(const QString &path) override;
     void watch(QObject *owner, std::function<void()> onChange) override;
     LoginActivity &loginActivity() override { return m_loginActivity; }
+    [[nodiscard]] net::NetworkThread &network() { return m_network; }
     void startDemo(DemoStart start, QObject *owner, std::function<void(const QString &)> onProgress,
                    Callback<QString> done) override;
 

@@ -60,6 +60,7 @@ target_sources(gpuperch-tests PRIVATE
 set_source_files_properties(fuzz/entry.cpp PROPERTIES COMPILE_DEFINITIONS FUZZ_TARGET=quantity)
 add_dependencies(gpuperch-tests gpuperch)
 gpuperch_add_suites(gpuperch-tests pure
+    unit/alerts
     unit/amounts
     unit/apiclient
     unit/capacity
@@ -132,6 +133,7 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/kubeconfigs
     cluster/lockeddown
     cluster/logs
+    cluster/monitor
     cluster/protobuf
     cluster/quotas
     cluster/run
@@ -157,6 +159,7 @@ target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> 
 add_dependencies(gpuperch-gui-tests programs)
 gpuperch_add_suites(gpuperch-gui-tests window gui/desktopscheme gui/pageguard gui/terminal)
 gpuperch_add_suites(gpuperch-gui-tests cluster
+    gui/alertspage
     gui/board
     gui/classpage
     gui/filesdialog

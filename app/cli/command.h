@@ -40,6 +40,7 @@ struct Command
 [[nodiscard]] Command queuesCommand();
 [[nodiscard]] Command usageCommand();
 [[nodiscard]] Command monitorCommand();
+[[nodiscard]] Command wallCommand();
 [[nodiscard]] Command tensorboardCommand();
 [[nodiscard]] Command shareCommand();
 [[nodiscard]] Command portForwardCommand();
@@ -70,7 +71,7 @@ struct Command
 [[nodiscard]] Result<SiteDefaults> loadSiteDefaults(Invocation &invocation);
 [[nodiscard]] Result<void> printJobs(Invocation &invocation, const Connection &connection);
 /// Replaces this process with the desktop program. Returns only on failure.
-[[nodiscard]] Result<void> openWindow(const GlobalOptions &options);
+[[nodiscard]] Result<void> openWindow(const GlobalOptions &options, QStringList arguments = {});
 
 /// Acts on one name, and passes the affected object to `done`.
 using NamedAction = std::function<void(const QString &name, QObject *owner, const Callback<CreatedObject> &done)>;

@@ -61,6 +61,8 @@ public:
     /// Returns the best guess at the namespace that can be made without connecting.
     [[nodiscard]] Result<QString> assumedNamespace();
 
+    [[nodiscard]] net::NetworkThread &network() { return m_catalog.network(); }
+
     /// Runs an asynchronous call to its end: `start(owner, done)`. Ctrl+C cancels it, unless `onInterrupt` is
     /// given; then that is called instead, once.
     template <typename T, typename Start>

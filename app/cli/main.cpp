@@ -20,7 +20,7 @@ QList<Command> allCommands()
             resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),     queuesCommand(),
             usageCommand(),    tensorboardCommand(), shareCommand(),     connectCommand(),  portForwardCommand(),
             copyCommand(),     lsCommand(),          rmCommand(),        classCommand(),    doctorCommand(),
-            monitorCommand()};
+            monitorCommand(),  wallCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)
@@ -128,9 +128,10 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
     if (!command)
         return openWindow(*options);
     if (options->choosesSeveral() && !command->takesContexts) {
-        return badInput(Tr::tr("%1 works on one cluster, so give it --context NAME. Only list, gpus and usage take "
-                               "--contexts and --all-contexts.")
-                            .arg(name));
+        return badInput(
+            Tr::tr("%1 works on one cluster, so give it --context NAME. Only list, gpus, usage and wall take "
+                   "--contexts and --all-contexts.")
+                .arg(name));
     }
     Invocation invocation(parser, given->command, *options, *format);
     return command->run(invocation).map([&] { exitStatus = invocation.exitStatus; });
@@ -138,14 +139,13 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
 
 } // namespace
 
-Result<void> openWindow(const GlobalOptions &options)
+Result<void> openWindow(const GlobalOptions &options, QStringList arguments)
 {
     if (!hasDisplay())
         return failure(
             {Error::Refused,
              Tr::tr(
                  "There is no display to open the window on. “gpuperch --help” lists the commands that need none.")});
-    QStringList arguments;
     for (const auto &[flag, value] : {std::pair{u"--kubeconfig="_s, options.kubeconfig},
                                       {u"--context="_s, options.context},
                                       {u"--namespace="_s, options.nameSpace},

@@ -6,6 +6,7 @@
 #include "platform/interrupts.h"
 #include "platform/process.h"
 #include "widgets/look/controls.h"
+#include "widgets/wall/walldisplay.h"
 #include "widgets/window/mainwindow.h"
 
 #include <QApplication>
@@ -18,13 +19,18 @@ namespace {
 
 constexpr auto scaleVariable = "QT_SCALE_FACTOR";
 
+Workspace::Request requestOf(const GlobalOptions &options)
+{
+    return {options.kubeconfig, options.context,  options.nameSpace,
+            options.project,    options.contexts, options.allContexts};
+}
+
 /// Gives the exit status, or nothing if the program is to start again.
 std::optional<int> runWindow(const GlobalOptions &options, Preferences &preferences, SettingsFile &settings)
 {
     Catalog catalog(options.kubeconfig, options.readOnly, Catalog::DemoListing::Always);
     Workspace workspace(catalog, preferences);
-    workspace.start({options.kubeconfig, options.context, options.nameSpace, options.project, options.contexts,
-                     options.allContexts});
+    workspace.start(requestOf(options));
     MainWindow window(workspace);
     window.show();
     const auto complain = [&window](const QString &message) { inform(&window, Tr::tr("Settings"), message); };
@@ -38,6 +44,19 @@ std::optional<int> runWindow(const GlobalOptions &options, Preferences &preferen
     QObject::connect(&interrupts, &Interrupts::interrupted, &window, &QWidget::close);
     const int status = QApplication::exec();
     return restarts ? std::nullopt : std::optional(status);
+}
+
+int runWall(const GlobalOptions &options, Preferences &preferences)
+{
+    Catalog catalog(options.kubeconfig, true, Catalog::DemoListing::Always);
+    Workspace workspace(catalog, preferences);
+    workspace.start(requestOf(options));
+    Theme::apply(preferences.appearance());
+    WallDisplay wall(workspace);
+    wall.showFullScreen();
+    const Interrupts interrupts;
+    QObject::connect(&interrupts, &Interrupts::interrupted, &wall, &QWidget::close);
+    return QApplication::exec();
 }
 
 } // namespace
@@ -60,6 +79,8 @@ int main(int argc, char *argv[])
     parser.addHelpOption();
     parser.addVersionOption();
     GlobalOptions::addTo(parser);
+    const QCommandLineOption wall(u"wall"_s, Tr::tr("Show only the wall display."));
+    parser.addOption(wall);
     parser.process(application);
     const Result<GlobalOptions> options = GlobalOptions::from(parser);
     if (!options) {
@@ -68,6 +89,8 @@ int main(int argc, char *argv[])
     }
 
     startLogging(options->verbose ? LogOutput::MemoryAndStandardError : LogOutput::Memory);
+    if (parser.isSet(wall))
+        return runWall(*options, preferences);
     if (const std::optional<int> status = runWindow(*options, preferences, settings))
         return *status;
     settings.save();

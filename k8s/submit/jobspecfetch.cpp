@@ -45,7 +45,7 @@ void removeNamed(Json &object, const char *path, const std::function<bool(const 
 bool isMarkOfARun(const QString &key)
 {
     static const QRegularExpression marks(
-        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(incomplete|submission|stamp|sweep|sweep-mark|numbered)|pipeline/runid|pipeline/persistedFinalState)"
+        uR"(\A(controller-uid|job-name|kubeflow-resource-stopped|gpuperch/(incomplete|submission|stamp|sweep|sweep-mark|numbered|suspended-because)|pipeline/runid|pipeline/persistedFinalState)"
         uR"(|kubectl\.kubernetes\.io/last-applied-configuration|batch\.kubernetes\.io/.*|cni\.projectcalico\.org/.*|pod-group-name)"
         uR"(|kueue\.x-k8s\.io/(workload|podset|local-queue-name|cluster-queue-name|workload-slice-name)|scheduling\.volcano\.sh/group-name|volcano\.sh/(job-name|job-namespace))"
         uR"(|workflows\.argoproj\.io/(creator.*|completed|phase|workflow-archiving-status)|runai-(calculated|current|running|pending|used|total).*)\z)"_s);

@@ -26,14 +26,14 @@ QList<ScalarSeries> writtenDuring(const Job &job, QList<ScalarSeries> all)
     return all;
 }
 
+} // namespace
+
 std::optional<ScalarSeries> ownLossIn(const ScalarReading &reading, const Job &job)
 {
     const QList<ScalarSeries> own = writtenDuring(job, reading.series);
     const auto lastWritten = [](const ScalarSeries &series) { return series.points.last().wallTime; };
     return own.isEmpty() ? std::nullopt : std::optional(*std::ranges::max_element(own, {}, lastWritten));
 }
-
-} // namespace
 
 // A folder with a stamp belongs to another submission, such as a copy that had to go inside this job's directory.
 QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys)

@@ -48,6 +48,8 @@ private:
 
 /// Picks the keys that may be a job's own training loss.
 [[nodiscard]] QList<ScalarKey> chooseOwnLoss(QList<ScalarKey> keys);
+/// Returns the job's loss in a reading of those keys. It has at least one point.
+[[nodiscard]] std::optional<ScalarSeries> ownLossIn(const ScalarReading &reading, const Job &job);
 /// Returns how far a job has come by a reading of those keys.
 [[nodiscard]] std::optional<StepProgress> progressIn(const ScalarReading &reading, const Job &job);
 

@@ -34,6 +34,11 @@ ScalarPoller::ScalarPoller(ScalarChooser choose, Span span, PollingPace pace)
 
 ScalarPoller::~ScalarPoller() = default;
 
+bool ScalarPoller::canRead(Cluster &cluster, const Job &job)
+{
+    return canReadCurveFiles(cluster, job) || (!job.board.address.isEmpty() && cluster.forwards());
+}
+
 void ScalarPoller::follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs,
                           FilePlace::Purpose purpose)
 {
@@ -45,9 +50,9 @@ void ScalarPoller::follow(const std::shared_ptr<Cluster> &cluster, const QList<J
     // Moved as nodes, because readings under way refer to their targets.
     std::map<QString, Target> kept;
     for (const JobPtr &job : cluster ? jobs : QList<JobPtr>()) {
-        const bool hasFiles = canReadCurveFiles(*cluster, *job);
-        if (!hasFiles && (job->board.address.isEmpty() || !cluster->forwards()))
+        if (!canRead(*cluster, *job))
             continue;
+        const bool hasFiles = canReadCurveFiles(*cluster, *job);
         auto known = m_targets.extract(job->id);
         if (!known || !servesStill(*known.mapped().job, *job, known.mapped().usesBoard)) {
             postpone(kept.try_emplace(job->id, Target{.job = job, .usesBoard = !hasFiles}).first->second, m_pace.delay);

@@ -35,6 +35,9 @@ public:
     ScalarPoller(ScalarChooser choose, Span span, PollingPace pace);
     ~ScalarPoller() override;
 
+    /// Returns whether there is any way to the job's curves.
+    [[nodiscard]] static bool canRead(Cluster &cluster, const Job &job);
+
     /// Polls `jobs`, and closes the connections of all other jobs. With FilePlace::Glancing it starts nothing in the
     /// cluster.
     void follow(const std::shared_ptr<Cluster> &cluster, const QList<JobPtr> &jobs, FilePlace::Purpose purpose);

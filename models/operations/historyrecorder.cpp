@@ -72,7 +72,7 @@ bool HistoryRecorder::isIdle() const
 void HistoryRecorder::forgetList()
 {
     m_hasWholeList = false;
-    m_seenStates.clear();
+    m_seenRunning.clear();
     m_foundEnded.clear();
     if (m_urgent.empty())
         m_caughtLogs.clear();
@@ -94,33 +94,20 @@ bool HistoryRecorder::isMine(const Job &job) const
 
 void HistoryRecorder::noteChanges(const std::vector<JobChange> &changes)
 {
-    QList<JobPtr> news;
     for (const JobChange &change : changes) {
         const Job &job = change.after ? *change.after : *change.before;
         if (!isMine(job))
             continue;
-        if (isNews(change))
-            news.append(change.after);
-        planFor(change);
-        if (!change.after) {
-            for (const JobState state : {JobState::Running, JobState::Succeeded, JobState::Failed})
-                m_seenStates.erase({job.id, state});
+        // The earlier row may have come before the user's name did.
+        for (const JobPtr &row : {change.before, change.after}) {
+            if (row && row->progress.state == JobState::Running)
+                m_seenRunning.insert(job.id);
         }
+        planFor(change);
+        if (!change.after)
+            m_seenRunning.remove(job.id);
     }
     work();
-    for (const JobPtr &job : std::as_const(news))
-        emit jobStartedOrEnded(job);
-}
-
-bool HistoryRecorder::isNews(const JobChange &change)
-{
-    const auto isFirstSight = [this](const JobPtr &job) {
-        return job && (job->progress.state == JobState::Running || hasEnded(job->progress.state))
-               && m_seenStates.emplace(job->id, job->progress.state).second;
-    };
-    // The earlier row may have come before the user's name did.
-    isFirstSight(change.before);
-    return isFirstSight(change.after) && m_hasWholeList;
 }
 
 void HistoryRecorder::planFor(const JobChange &change)
@@ -143,9 +130,7 @@ void HistoryRecorder::planFor(const JobChange &change)
         (state == JobState::Suspended || state == JobState::Deleting) && before && before->progress.state != state;
     if (hasEnded(state)) {
         pending.entry = HistoryEntry::of(job);
-    } else if (isStopped
-               && (m_seenStates.contains({job.id, JobState::Running})
-                   || m_history.find(m_cluster->context(), job.id))) {
+    } else if (isStopped && (m_seenRunning.contains(job.id) || m_history.find(m_cluster->context(), job.id))) {
         pending.entry = HistoryEntry::of(job);
         pending.entry->state = state;
         pending.entry->reason = pending.entry->message = pending.entry->evidence = QString();

@@ -3,18 +3,18 @@
 #include "models/feeds/jobstore.h"
 #include "models/storage/history.h"
 
+#include <QSet>
 #include <QTimer>
 
 #include <deque>
-#include <set>
 
 namespace gpuperch {
 
 class Cluster;
 
-/// Writes the user's own jobs into the history as they end, before the cluster forgets why, and signals their starts
-/// and ends. A job that has run and is then suspended or deleted is written too, since its log goes with its pods. The
-/// Workspace owns it, on the main thread. The store and the history must outlive it.
+/// Writes the user's own jobs into the history as they end, before the cluster forgets why. A job that has run and is
+/// then suspended or deleted is written too, since its log goes with its pods. The Workspace owns it, on the main
+/// thread. The store and the history must outlive it.
 class HistoryRecorder : public QObject
 {
     Q_OBJECT
@@ -27,11 +27,6 @@ public:
     void follow(const std::shared_ptr<Cluster> &cluster, const QString &user);
     /// Returns whether nothing remains to be written or fetched.
     [[nodiscard]] bool isIdle() const;
-
-signals:
-    /// Emitted when a job is Running for the first time, or has Succeeded or Failed. It is not emitted for the jobs
-    /// that a new list begins with.
-    void jobStartedOrEnded(const gpuperch::JobPtr &job);
 
 private:
     struct PendingEntry
@@ -52,7 +47,6 @@ private:
     void noteStatus();
     void forgetList();
     [[nodiscard]] bool isMine(const Job &job) const;
-    [[nodiscard]] bool isNews(const JobChange &change);
     void planFor(const JobChange &change);
     void findEndedJobs();
     [[nodiscard]] std::optional<PendingEntry> entryForEnded(const Job &job) const;
@@ -68,7 +62,7 @@ private:
     QString m_user;
     bool m_hasWholeList = false;
     bool m_mustFindEnded = false;
-    std::set<std::pair<QString, JobState>> m_seenStates;
+    QSet<QString> m_seenRunning;
     QHash<QString, CaughtLog> m_caughtLogs;
     std::deque<PendingEntry> m_urgent;
     std::deque<JobPtr> m_foundEnded;

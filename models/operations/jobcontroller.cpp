@@ -148,7 +148,7 @@ private:
         if (m_request.action == Action::Delete)
             control.remove(m_job.ref(), &m_calls, done);
         else
-            control.suspend(m_job.ref(), {}, &m_calls, done);
+            control.suspend(m_job.ref(), m_request.reason, &m_calls, done);
     }
 
     void addLastLines(Part &part, const QList<LogPiece> &pieces)

@@ -21,6 +21,7 @@ public:
         std::shared_ptr<Cluster> cluster;
         Action action = Action::Suspend;
         bool keepsLog = true;
+        QString reason; ///< Why it is suspended, for whoever looks at the job later.
     };
 
     explicit JobController(History &history) : m_history(history) {}

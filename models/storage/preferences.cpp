@@ -197,6 +197,26 @@ void Preferences::setNotifies(bool notifies)
     m_settings.setValue("notifications", notifies);
 }
 
+bool Preferences::alertsOfOthers() const
+{
+    return m_settings.value("alerts/others").toBool();
+}
+
+void Preferences::setAlertsOfOthers(bool isOn)
+{
+    m_settings.setValue("alerts/others", isOn);
+}
+
+bool Preferences::alertsOfNodes() const
+{
+    return m_settings.value("alerts/nodes").toBool();
+}
+
+void Preferences::setAlertsOfNodes(bool isOn)
+{
+    m_settings.setValue("alerts/nodes", isOn);
+}
+
 QByteArray Preferences::windowGeometry() const
 {
     return m_settings.value("windowGeometry").toByteArray();

@@ -72,6 +72,11 @@ public:
     void setAppearance(Appearance appearance);
     [[nodiscard]] bool notifies() const;
     void setNotifies(bool notifies);
+    /// Returns whether the alerts include the troubles of other people's jobs.
+    [[nodiscard]] bool alertsOfOthers() const;
+    void setAlertsOfOthers(bool isOn);
+    [[nodiscard]] bool alertsOfNodes() const;
+    void setAlertsOfNodes(bool isOn);
 
     [[nodiscard]] QByteArray windowGeometry() const;
     void setWindowGeometry(const QByteArray &geometry);

@@ -183,8 +183,10 @@ void ShownCluster::fetchClusterInfo()
 {
     m_permissions.follow(m_cluster->accessReview());
     m_cluster->fetchUser(m_requests.get(), [this](const Result<QString> &user) {
-        if (user && std::exchange(m_user, *user) != *user)
+        if (user && std::exchange(m_user, *user) != *user) {
             m_recorder.follow(m_cluster, m_user);
+            emit changed();
+        }
     });
     m_cluster->fetchSiteDefaults(m_namespace, m_requests.get(),
                                  [this, asked = m_namespace](const Result<SiteDefaults> &site) {

@@ -3,6 +3,7 @@
 #include "base/logging.h"
 #include "models/operations/setupreport.h"
 #include "models/storage/userdata.h"
+#include "models/workspace/desktopalerts.h"
 
 namespace gpuperch {
 
@@ -208,6 +209,21 @@ Result<std::shared_ptr<Cluster>> Workspace::openAfresh(const QString &context)
     });
 }
 
+QStringList Workspace::shownContexts() const
+{
+    QStringList names;
+    std::ranges::transform(m_shown, std::back_inserter(names), &ShownCluster::context);
+    names.removeAll(QString());
+    return names;
+}
+
+DesktopAlerts &Workspace::alerts()
+{
+    if (!m_alerts)
+        m_alerts = std::make_shared<DesktopAlerts>(*this);
+    return *m_alerts;
+}
+
 LoginActivity &Workspace::loginActivity() const
 {
     return m_catalog.loginActivity();
@@ -306,7 +322,6 @@ void Workspace::relaySignalsOf(ShownCluster &shown)
     connect(&shown, &ShownCluster::statusChanged, this, &Workspace::statusChanged);
     connect(&shown.jobs(), &JobStore::jobsChanged, this, &Workspace::jobsChanged);
     connect(&shown.permissions(), &PermissionCache::changed, this, &Workspace::permissionsChanged);
-    connect(&shown.recorder(), &HistoryRecorder::jobStartedOrEnded, this, &Workspace::jobStartedOrEnded);
 }
 
 } // namespace gpuperch

@@ -7,6 +7,7 @@
 
 namespace gpuperch {
 
+class DesktopAlerts;
 class SetupReport;
 class LoginActivity;
 
@@ -55,6 +56,7 @@ public:
 
     /// Returns the shown clusters, of which current() is always one. No two have the same context.
     [[nodiscard]] const QList<ShownCluster *> &shown() const { return m_shown; }
+    [[nodiscard]] QStringList shownContexts() const;
     [[nodiscard]] bool showsSeveral() const { return m_shown.size() > 1; }
     /// Returns the shown cluster of a JobRef::context, or null.
     [[nodiscard]] ShownCluster *shownNamed(const QString &context) const;
@@ -83,6 +85,8 @@ public:
     [[nodiscard]] const QString &kubeconfig() const { return m_kubeconfig; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
     [[nodiscard]] LoginActivity &loginActivity() const;
+    /// Returns the alerts for this user's desktop. Watching for them begins with the first call.
+    [[nodiscard]] DesktopAlerts &alerts();
     [[nodiscard]] History &history() { return m_history; }
     [[nodiscard]] Preferences &preferences() const { return m_preferences; }
     /// Returns the latest step of the demo's start-up; nullopt unless it is starting.
@@ -96,7 +100,6 @@ signals:
     void statusChanged();
     void jobsChanged();
     void permissionsChanged();
-    void jobStartedOrEnded(const gpuperch::JobPtr &job);
 
 private:
     struct WantedContext
@@ -130,6 +133,7 @@ private:
     ShownCluster m_current{m_preferences, m_history};
     std::map<QString, std::unique_ptr<ShownCluster>> m_others;
     QList<ShownCluster *> m_shown{&m_current};
+    std::shared_ptr<DesktopAlerts> m_alerts;
 };
 
 } // namespace gpuperch

@@ -13,12 +13,18 @@ import scale
 from api import Api
 
 # In this order, since pods start sooner in an empty cluster.
-PARTS = {"runs": runs.compare, "forwards": forwards.compare, "lists": lists.compare, "scale": scale.compare}
+PARTS = {
+    "runs": runs.compare,
+    "forwards": forwards.compare,
+    "lists": lists.compare,
+    "monitor": lists.compare_monitor,
+    "scale": scale.compare,
+}
 
 
 def main(names: list[str]) -> None:
     if set(names) - set(PARTS):
-        sys.exit("usage: run [runs|lists|forwards|scale]...")
+        sys.exit("usage: run [runs|lists|monitor|forwards|scale]...")
     api = Api(Path(os.environ["GPUPERCH_DEMO_DIR"]))
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith("XDG_")]:
@@ -27,7 +33,7 @@ def main(names: list[str]) -> None:
         for name, compare in PARTS.items():
             if names and name not in names:
                 continue
-            if name in ("lists", "scale"):
+            if name in ("lists", "monitor", "scale"):
                 populate.fill(api)
             compare(api)
 

@@ -108,6 +108,20 @@ def open_k9s(idle_seconds: int = 0) -> Figures:
         return {"complete": complete, "memory": mebibytes(k9s.pid, "smaps_rollup", "Pss")}
 
 
+def compare_monitor(_api: Api) -> None:
+    with running(
+        ["gpuperch", "monitor", "-A"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert "Recording" in process.stderr.readline()
+        time.sleep(SETTLING_SECONDS)
+        # Long enough to take in a write of the running pods to the ledger.
+        cpu = cpu_percent(process.pid, partial(time.sleep, 3 * IDLE_SECONDS))
+        print_head(f"`monitor -A` on {populate.JOBS} jobs", "gpuperch", "Target")
+        print_row("Peak memory, MiB", mebibytes(process.pid, "status", "VmHWM"), 100)
+        print_row("Memory after that, MiB", mebibytes(process.pid, "status", "VmRSS"), 100)
+        print_row("CPU, % of a core", cpu, 1)
+
+
 def compare(api: Api) -> None:
     count = check_rows()
     kubeconfig = str(api.kubeconfig)

@@ -44,7 +44,10 @@ private slots:
         QVERIFY(trainBriefly("read --pvc :1Gi:/logs --tensorboard"));
         auto reader = std::make_unique<Process>(gpuperchPath(), QStringList{"tensorboard", "read"});
         QVERIFY(getsCurve(QUrl(reader->nextLine())));
-        const QStringList before = viewerPods(space, "training") + viewerPods(space, "read");
+        QVERIFY(comesToHaveViewer(space, "training"));
+        QVERIFY(comesToHaveViewer(space, "read"));
+        const QStringList ofTraining = viewerPods(space, "training");
+        const QStringList ofReader = viewerPods(space, "read");
 
         QVERIFY(trainBriefly("unread --pvc :1Gi:/logs --tensorboard"));
         QVERIFY(comesToHaveViewer(space, "unread"));
@@ -52,8 +55,8 @@ private slots:
                           "cluster-autoscaler.kubernetes.io/safe-to-evict"),
                  "true");
         QVERIFY(eventually([&] { return space.names("jobs,pods -l gpuperch/viewer-of=unread").isEmpty(); }, 500));
-        QCOMPARE(before.size(), 2);
-        QCOMPARE(viewerPods(space, "training") + viewerPods(space, "read"), before);
+        QCOMPARE(viewerPods(space, "training"), ofTraining);
+        QCOMPARE(viewerPods(space, "read"), ofReader);
         QCOMPARE(viewerPods(space, "shared").size(), 1);
         QCOMPARE(valueAt(listed("jobs", "unread"), "state"), "Succeeded");
 

@@ -1,3 +1,4 @@
+#include "models/workspace/desktopalerts.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
@@ -220,16 +221,16 @@ private slots:
         VERIFY_SHOWS(desktop.window(), "No jobs in");
         QStringList news;
         const QObject listener;
-        connect(&desktop.workspace().recorder(), &HistoryRecorder::jobStartedOrEnded, &listener,
-                [&news](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
+        connect(&desktop.workspace().alerts().log(), &AlertLog::raised, &listener,
+                [&news](const Alert &alert) { news.append(alert.name + ' ' + nameOf(alert.event)); });
         space.kubectl("create job theirs --image gpuperch.local/busybox:1 -- true");
         VERIFY_STATUS(runGpuperch(QString("submit late --time-limit 8s") + shellScript
                                   + "'trap exit TERM; echo last words; sleep 999 & wait'"),
                       0);
         VERIFY_STATUS(runGpuperch(QString("submit cuda") + shellScript + "'echo CUDA out of memory; exit 1'"), 0);
         QVERIFY(eventually([&] {
-            return news.contains("late Running") && news.contains("late Failed") && news.contains("cuda Failed")
-                   && desktop.workspace().recorder().isIdle();
+            return news.contains("late JobStarted") && news.contains("late JobFailed")
+                   && news.contains("cuda JobFailed") && desktop.workspace().recorder().isIdle();
         }));
         QVERIFY(news.filter("theirs").isEmpty());
 

@@ -9,6 +9,7 @@
 #include "widgets/look/termtips.h"
 #include "widgets/look/theme.h"
 #include "widgets/results/resultspane.h"
+#include "widgets/wall/walldisplay.h"
 
 #include <QDialog>
 #include <QDir>
@@ -255,6 +256,27 @@ private slots:
         QVERIFY(QTest::qWaitForWindowActive(window));
         QTest::keyClick(window, Qt::Key_K, Qt::ControlModifier);
         take(dialogOf(window), "palette");
+    }
+
+    void alerts()
+    {
+        VERIFY_STATUS(clusterCommand({"seed"}), 0);
+        qputenv("KUBECONFIG", qgetenv("GPUPERCH_TEST_CLUSTER") + "/kubeconfig");
+        Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        click(window, "Alerts");
+        click(window, "Include unhealthy nodes");
+        QVERIFY(trainBriefly("warm-up"));
+        VERIFY_STATUS(runGpuperch(QString("submit big-batch") + shellScript + "'echo CUDA out of memory; exit 1'"), 0);
+        VERIFY_STATUS(runGpuperch("wait big-batch"), 1);
+        QVERIFY(eventually([window] { return selectRow(window, "big-batch").value(1) == "Failed"; }));
+        take(window, "alerts");
+        WallDisplay wall(desktop.workspace());
+        wall.show();
+        wall.resize(1280, 720);
+        QVERIFY(eventually([&wall] { return wall.content().alerts.size() > 1; }));
+        take(&wall, "wall");
     }
 };
 

@@ -19,6 +19,11 @@ public:
             "{terminationGracePeriodSeconds: 0, containers: [{name: main, image: 'gpuperch.local/trainer:1', command: "
                 + jsonBytes(jsonArrayOf(command)) + "}]}}}}");
     }
+    /// Serves `metrics`, which are in the exporter's format.
+    static QStringList serving(const QString &metrics)
+    {
+        return {"sh", "-c", "cd /tmp && printf %s \"$0\" >metrics && exec python -m http.server 9400", metrics};
+    }
     ~TestExporter() { m_space.kubectl("delete daemonset exporter --cascade=foreground"); }
     Q_DISABLE_COPY_MOVE(TestExporter)
 

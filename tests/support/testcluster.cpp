@@ -120,6 +120,12 @@ Outcome clusterCommand(const QStringList &arguments, const QByteArray &input)
     return Process("env", clusterCommandLine(arguments), input).finish();
 }
 
+void setApiServerFrozen(bool isFrozen)
+{
+    const QString server = QString::fromUtf8(readFile(clusterFolder() + "/run/api.pid")).trimmed();
+    clusterCommand({"enter", "bash", "-c", (isFrozen ? "kill -STOP " : "kill -CONT ") + server});
+}
+
 QString sharedFolder()
 {
     return clusterFolder() + "/share";

@@ -57,6 +57,8 @@ private:
 /// The arguments of `env` that run packaging/demo/cluster on the tests' cluster.
 [[nodiscard]] QStringList clusterCommandLine(const QStringList &arguments);
 Outcome clusterCommand(const QStringList &arguments, const QByteArray &input = {});
+/// Stops or continues the API server's process. While it is stopped, its connections stay open and silent.
+void setApiServerFrozen(bool isFrozen);
 /// Where the node's /mnt/nfs_share is on this computer.
 [[nodiscard]] QString sharedFolder();
 

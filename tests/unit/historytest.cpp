@@ -8,6 +8,8 @@
 
 #include <QPointer>
 #include <QTemporaryDir>
+
+#include <set>
 #include <QTest>
 
 using namespace gpuperch;
@@ -89,12 +91,9 @@ struct RecorderBench
     JobStore store;
     std::shared_ptr<ClusterOfLogs> cluster = std::make_shared<ClusterOfLogs>();
     HistoryRecorder recorder{store, history};
-    QStringList news;
 
     explicit RecorderBench(const QList<Job> &jobs, const QString &user = "me")
     {
-        QObject::connect(&recorder, &HistoryRecorder::jobStartedOrEnded, &recorder,
-                         [this](const JobPtr &job) { news.append(job->name + ' ' + nameOf(job->progress.state)); });
         recorder.follow(cluster, user);
         show(jobs);
     }
@@ -304,7 +303,6 @@ private slots:
         bench.settle();
         const HistoryEntry entry = bench.saved("a");
         QCOMPARE(entry.stateText() + ' ' + entry.message + ' ' + entry.log.text, "Failed OutOfMemory Killed");
-        QCOMPARE(bench.news, QStringList{"a Failed"});
     }
 
     void catchesTheLogOfPodsOnTheirWayOut()
@@ -362,7 +360,6 @@ private slots:
             QCOMPARE(bench.settle(), 0);
             QCOMPARE(bench.history.list().size(), isCleared ? 0 : 5);
         }
-        QCOMPARE(bench.news, QStringList());
     }
 
     void filesNothingUnderTheNextCluster()
@@ -374,25 +371,6 @@ private slots:
         bench.settle("late");
         QCOMPARE(bench.history.list().size(), 1);
         QCOMPARE(bench.history.list().first().job.context, "lab");
-    }
-
-    void tellsOfEachStateOnceHoweverItFlickers()
-    {
-        forSeeds(30, [](Random &random) {
-            const QList<JobState> states{JobState::Pending, JobState::Starting,  JobState::Running,
-                                         JobState::Failed,  JobState::Suspended, JobState::Succeeded};
-            QList<JobState> seen{states[random.below(states.size())]};
-            RecorderBench bench({ownJob("a", seen.first())});
-            QStringList expected;
-            for (int step = 0; step < 8; ++step) {
-                const JobState state = states[random.below(states.size())];
-                if (!seen.contains(state) && (state == JobState::Running || hasEnded(state)))
-                    expected.append("a " + nameOf(state));
-                seen.append(state);
-                bench.show({ownJob("a", state)});
-            }
-            QCOMPARE(bench.news, expected);
-        });
     }
 };
 

@@ -124,18 +124,6 @@ void JobsPage::reveal(const SubmitResult &receipt)
     clearFilter();
 }
 
-void JobsPage::select(const QString &jobId)
-{
-    const auto holder = std::ranges::find_if(
-        m_workspace.shown(), [&jobId](const ShownCluster *each) { return each->jobs().jobsById().contains(jobId); });
-    const JobRef job{.id = jobId,
-                     .context = holder == m_workspace.shown().end() ? m_workspace.context() : (*holder)->context()};
-    if (m_table->selectJobs({job}))
-        return;
-    m_awaited = {job};
-    clearFilter();
-}
-
 void JobsPage::rememberLayout() const
 {
     m_workspace.preferences().setLayout(columnsKey, m_table->columnState());

@@ -34,7 +34,6 @@ public:
 
     /// Selects the new job as soon as its row is there, clearing whatever would hide it.
     void reveal(const SubmitResult &receipt);
-    void select(const QString &jobId);
     void rememberLayout() const;
 
     [[nodiscard]] const JobActions *jobActions() const { return m_actions; }

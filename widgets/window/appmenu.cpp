@@ -4,6 +4,7 @@
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/termtips.h"
+#include "widgets/wall/walldisplay.h"
 #include "widgets/window/clusterpicker.h"
 
 #include <QActionGroup>
@@ -20,14 +21,22 @@ AppMenu::AppMenu(Workspace &workspace, QWidget *parent) : QMenu(parent), m_works
     addSeparator();
     addClusterActions();
     addSeparator();
-    QAction *notifies = addAction(Tr::tr("Notify Me of My Jobs"));
-    notifies->setCheckable(true);
-    notifies->setChecked(workspace.preferences().notifies());
-    connect(notifies, &QAction::toggled, this, [this](bool isOn) { m_workspace.preferences().setNotifies(isOn); });
+    parent->addAction(addAction(Tr::tr("Show the Wall Display"), Qt::Key_F11, this, &AppMenu::showWall));
     addAppearanceActions();
     addZoomActions();
     addSeparator();
     addHelpActions();
+}
+
+void AppMenu::showWall()
+{
+    auto *wall = parentWidget()->findChild<WallDisplay *>();
+    if (!wall) {
+        wall = new WallDisplay(m_workspace, parentWidget());
+        wall->setAttribute(Qt::WA_DeleteOnClose);
+    }
+    wall->showFullScreen();
+    wall->activateWindow();
 }
 
 void AppMenu::addClusterActions()

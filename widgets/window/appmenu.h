@@ -20,6 +20,7 @@ signals:
     void zoomRequested(int percent);
 
 private:
+    void showWall();
     void addClusterActions();
     void addAppearanceActions();
     void addZoomActions();

@@ -1,11 +1,12 @@
 #include "widgets/window/mainwindow.h"
 
 #include "models/domain/loginactivity.h"
+#include "models/workspace/desktopalerts.h"
 #include "models/workspace/workspace.h"
 #include "platform/desktop/desktopscheme.h"
+#include "widgets/alerts/notifier.h"
 #include "widgets/boards/pipelinedialog.h"
 #include "widgets/console/shelltab.h"
-#include "widgets/history/notifier.h"
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
@@ -91,7 +92,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     connect(menu, &AppMenu::setupCheckRequested, this, &MainWindow::checkSetUp);
     connect(m_jobs, &JobsPage::setupCheckRequested, this, &MainWindow::checkSetUp);
     connect(welcome, &WelcomePage::setupCheckRequested, this, &MainWindow::checkSetUp);
-    announceJobs();
+    announceAlerts();
     wireTour();
     addAction(Tr::tr("New Job"), QKeySequence::New, this, &MainWindow::askForNewJob);
     addAction(Tr::tr("Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
@@ -143,16 +144,15 @@ void MainWindow::dropEvent(QDropEvent *event)
         importFile(path);
 }
 
-void MainWindow::announceJobs()
+void MainWindow::announceAlerts()
 {
     auto *notifier = new Notifier(this);
-    connect(&m_workspace, &Workspace::jobStartedOrEnded, notifier, [this, notifier](const JobPtr &job) {
+    connect(&m_workspace.alerts().log(), &AlertLog::raised, notifier, [this, notifier](const Alert &alert) {
         if (m_workspace.preferences().notifies())
-            notifier->announce(job);
+            notifier->announce(alert);
     });
-    connect(notifier, &Notifier::jobClicked, this, [this](const QString &jobId) {
-        showPage(jobsPageId);
-        m_jobs->select(jobId);
+    connect(notifier, &Notifier::clicked, this, [this](const std::optional<JobRef> &job) {
+        job ? showJob(*job) : showPage(alertsPageId);
         setWindowState(windowState() & ~Qt::WindowMinimized);
         raise();
         activateWindow();

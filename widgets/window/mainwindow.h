@@ -46,7 +46,7 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
-    void announceJobs();
+    void announceAlerts();
     void wireTour();
     void openPalette();
     void zoomTo(int percent);

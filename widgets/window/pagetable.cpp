@@ -1,6 +1,7 @@
 #include "widgets/window/pagetable.h"
 
 #include "models/workspace/workspace.h"
+#include "widgets/alerts/alertspage.h"
 #include "widgets/boards/boardspage.h"
 #include "widgets/classes/classpage.h"
 #include "widgets/gpus/gpuspage.h"
@@ -56,6 +57,7 @@ const QList<PageType> &pageTypes()
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
         {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
         {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},
+        {alertsPageId, Tr::tr("Alerts"), needs<>, createPage<AlertsPage>, true},
         {u"class"_s, Tr::tr("Class"), needs<&Cluster::classes>, createPage<ClassPage>, false, UserAction::TeachClass},
     };
     return table;

@@ -35,6 +35,7 @@ struct PageType
     std::optional<UserAction> neededRight; ///< If set, the page is hidden from users who are sure to be refused this.
 };
 
+inline constexpr QLatin1StringView alertsPageId("alerts");
 inline constexpr QLatin1StringView jobsPageId("jobs");
 inline constexpr QLatin1StringView queuesPageId("queues");
 

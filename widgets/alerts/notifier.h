@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/job.h"
+#include "models/alerts/alert.h"
 #include "platform/desktop/desktopnotifications.h"
 
 #include <QTimer>
@@ -9,7 +9,7 @@ class QWidget;
 
 namespace gpuperch {
 
-/// Shows desktop notifications for jobs that started or ended. A burst makes one notification for each state.
+/// Shows alerts as desktop notifications. A burst makes one notification for each event.
 class Notifier : public QObject
 {
     Q_OBJECT
@@ -18,19 +18,18 @@ public:
     /// `window` is flashed, and is the notifier's parent.
     explicit Notifier(QWidget *window, std::unique_ptr<DesktopNotifications> desktop = DesktopNotifications::create());
 
-    /// `job` is Running, Succeeded or Failed.
-    void announce(const JobPtr &job);
+    void announce(const Alert &alert);
 
 signals:
-    /// Emitted when a notification is clicked. If it is about several jobs, `jobId` is the first of them.
-    void jobClicked(const QString &jobId);
+    /// Emitted when a notification is clicked. `job` is set if it was about one job.
+    void clicked(const std::optional<gpuperch::JobRef> &job);
 
 private:
     void showGathered();
 
     QWidget *m_window;
     std::unique_ptr<DesktopNotifications> m_desktop;
-    QList<JobPtr> m_gathered;
+    QList<Alert> m_gathered;
     QTimer m_gathering;
 };
 

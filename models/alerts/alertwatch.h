@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/alerts/alertsource.h"
+
+namespace gpuperch {
+
+/// Watches one cluster for what its rules want, and raises that in the log. `monitor`, the window and the wall display
+/// each own one, on the main thread. It asks the cluster only for what those rules need.
+class AlertWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit AlertWatch(AlertScope scope);
+
+    [[nodiscard]] const AlertScope &scope() const { return m_scope; }
+    /// Adds a source that the rules do not give. It must have been made for scope().
+    void add(std::unique_ptr<AlertSource> source);
+
+signals:
+    void warned(const QString &message);
+
+private:
+    void track(const JobPtr &job);
+    void check();
+
+    const AlertScope m_scope;
+    QHash<QString, JobPtr> m_activeJobs;
+    std::vector<std::unique_ptr<AlertSource>> m_sources;
+    Timer m_timer;
+};
+
+} // namespace gpuperch
