@@ -50,7 +50,7 @@ private slots:
         m_west->pairWith(space);
         VERIFY_STATUS(submitOn("east", "same -g 1"), 0);
         VERIFY_STATUS(submitOn("west", "same -g 2"), 0);
-        Desktop desktop(eastAndWest);
+        const Desktop desktop(eastAndWest);
         QWidget *window = desktop.window();
         QVERIFY(comesToState(desktop, "east", "same", "Running"));
         QVERIFY(comesToState(desktop, "west", "same", "Running"));
@@ -66,9 +66,9 @@ private slots:
         VERIFY_STATUS(submitOn("east", "later"), 0);
         QVERIFY(comesToState(desktop, "east", "later", "Running"));
         QVERIFY(desktop.rowOn("west", "same") >= 0);
-        QCOMPARE(desktop.workspace().shownNamed("east")->health(), ShownCluster::Health::Live);
+        VERIFY_SHOWS(window, "1 of 2 live");
 
-        const Outcome list = runGpuperch("list --contexts west,east --context-timeout 5s -o json");
+        const Outcome list = runGpuperch("list --contexts west,east -o json");
         VERIFY_STATUS(list, 1);
         VERIFY_CONTAINS(list.err, "west is missing");
         QCOMPARE(list.json().size(), 2);
