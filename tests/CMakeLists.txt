@@ -8,6 +8,7 @@ add_library(gpuperch_testsupport STATIC
     support/exporter.h
     support/fulldisk.h
     support/hostilejob.h
+    support/knownjobs.h
     support/localshell.h
     support/logins.cpp support/logins.h
     support/manualclock.h
@@ -16,6 +17,7 @@ add_library(gpuperch_testsupport STATIC
     support/random.cpp support/random.h
     support/randomspec.cpp support/randomspec.h
     support/roles.cpp support/roles.h
+    support/sampleledger.h
     support/scriptedserver.cpp support/scriptedserver.h
     support/secondcluster.cpp support/secondcluster.h
     support/slowlink.h
@@ -51,7 +53,7 @@ endfunction()
 # The suites that need Go or Java are not registered: see controllers/run and yarn/run.
 add_executable(gpuperch-tests support/main.cpp yarn/kerberostest.cpp
     controllers/kaitest.cpp controllers/kueuetest.cpp controllers/operatorstest.cpp controllers/stages.cpp controllers/stages.h
-    controllers/volcanotest.cpp)
+    controllers/prometheustest.cpp controllers/volcanotest.cpp bench/ledgerbench.cpp)
 target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 # unit/fuzzseeds calls these targets. Only fuzz/run needs their entry point, which is built here so that it is linted.
 target_sources(gpuperch-tests PRIVATE
@@ -107,6 +109,8 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/streamrules
     unit/submitflags
     unit/sweeprun
+    unit/usage
+    unit/usagerecorder
     unit/utilisation
     unit/validation
     unit/yarnplan
@@ -131,6 +135,7 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/jobstate
     cluster/kinds
     cluster/kubeconfigs
+    cluster/ledger
     cluster/lockeddown
     cluster/logs
     cluster/monitor
@@ -178,6 +183,7 @@ gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/setup
     gui/severalclusters
     gui/tour
+    gui/usagepage
     gui/wizard
 )
 

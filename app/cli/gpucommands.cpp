@@ -2,13 +2,9 @@
 #include "app/cli/eachcluster.h"
 #include "app/cli/occupancyloading.h"
 #include "app/cli/utilisationoutput.h"
-#include "base/duration.h"
 #include "base/json.h"
 #include "models/domain/utilisation.h"
 #include "models/rules/capacity/clustertotals.h"
-#include "models/rules/capacity/usagereport.h"
-
-#include <QDateTime>
 
 namespace gpuperch::cli {
 
@@ -234,45 +230,6 @@ Result<void> runGpus(Invocation &invocation)
         });
 }
 
-void printUsage(const Invocation &invocation, const QList<UsageLine> &lines)
-{
-    JsonArray array;
-    QList<QStringList> rows{u"TEAM OWNER JOBS GPU-HOURS OF-WHICH-ESTIMATED UNKNOWN"_s.split(u' ')};
-    for (const auto &[team, owner, jobs, hours, estimated, unknownJobs, unknownHours] : lines) {
-        array.push_back(Json{{"team", team},
-                             {"owner", owner},
-                             {"jobs", jobs},
-                             {"gpuHours", hours},
-                             {"estimatedHours", estimated},
-                             {"unknownJobs", unknownJobs},
-                             {"unknownHoursAtMost", unknownHours}});
-        rows.append({team, orDash(owner), QString::number(jobs), QString::number(hours, 'f', 2),
-                     QString::number(estimated, 'f', 2),
-                     unknownJobs == 0 ? u"-"_s : Tr::tr("up to %1 more").arg(unknownHours, 0, 'f', 2)});
-    }
-    if (invocation.parser.isSet(u"csv"_s))
-        printRaw(usageCsv(lines));
-    else
-        invocation.format == Format::Table ? printTable(rows) : printData(invocation.format, array);
-}
-
-Result<void> runUsage(Invocation &invocation)
-{
-    const QString text = invocation.parser.value(u"since"_s);
-    const std::optional<std::chrono::seconds> span = parseDuration(text);
-    if (!span)
-        return badInput(Tr::tr("--since: “%1” is not a length of time. Write it like 12h or 7d.").arg(text));
-    return invocation.connect()
-        .and_then([&](const Connection &connection) {
-            return loadJobs(invocation, *connection.cluster,
-                            invocation.parser.isSet(u"A"_s) ? QString() : connection.nameSpace);
-        })
-        .map([&](const QList<JobPtr> &jobs) {
-            const qint64 now = QDateTime::currentSecsSinceEpoch();
-            printUsage(invocation, usageOf(jobs, now - span->count(), now));
-        });
-}
-
 } // namespace
 
 Command gpusCommand()
@@ -283,17 +240,6 @@ Command gpusCommand()
          Tr::tr("Show how many GPUs there are, who holds them and how many are free."),
          {{{u"utilisation"_s, u"utilization"_s}, Tr::tr("How busy each is instead, from DCGM or Prometheus.")}},
          runGpus});
-}
-
-Command usageCommand()
-{
-    return {u"usage"_s,
-            u"[-A] [--since TIME] [--csv]"_s,
-            Tr::tr("Report GPU-hours by team and owner, from the jobs that the cluster still has."),
-            {{{u"A"_s, u"all-namespaces"_s}, Tr::tr("Of all namespaces.")},
-             {u"since"_s, Tr::tr("How far back; by default 30d."), u"TIME"_s, u"30d"_s},
-             {u"csv"_s, Tr::tr("For a spreadsheet.")}},
-            runUsage};
 }
 
 } // namespace gpuperch::cli

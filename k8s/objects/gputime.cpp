@@ -3,7 +3,7 @@
 #include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/statusrules.h"
-#include "models/rules/capacity/usagereport.h"
+#include "models/rules/capacity/spells.h"
 
 namespace gpuperch::k8s {
 namespace {

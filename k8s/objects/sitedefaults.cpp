@@ -22,6 +22,7 @@ SiteDefaults siteDefaultsFrom(const Json &data)
                                      {"runtimeClass"_L1, &site.runtimeClass},
                                      {"gpuResource"_L1, &site.gpuResource},
                                      {"kaiQueue"_L1, &site.kaiQueue},
+                                     {"gpuPrices"_L1, &site.gpuPrices},
                                      {"filesImage"_L1, &site.filesImage},
                                      {"gitImage"_L1, &site.gitImage},
                                      {"bucketImage"_L1, &site.bucketImage}})

@@ -4,6 +4,8 @@
 #include "k8s/cache/watchgroup.h"
 #include "k8s/capacity/fleet.h"
 #include "k8s/config/credentials.h"
+#include "k8s/usage/historyreader.h"
+#include "k8s/utilisation/sampler.h"
 #include "models/rules/capacity/accounts.h"
 
 #include <QCryptographicHash>
@@ -76,6 +78,12 @@ void KubeUsage::identify(QObject *owner, Callback<ClusterIdentity> done)
 void KubeUsage::watchModels(QObject *owner, std::function<void(const NodeModels &)> show)
 {
     watchView<NodeModelSource>(m_cache, {}, owner, std::move(show));
+}
+
+void KubeUsage::fetchHistory(const QString &address, const Period &period, QObject *owner, Callback<PodHistory> done)
+{
+    m_cache.worker().run<Result<PodHistory>>(
+        std::make_unique<HistoryReader>(m_cache.reader(), prometheusPath(address), period), owner, std::move(done));
 }
 
 } // namespace gpuperch::k8s

@@ -20,6 +20,7 @@ public:
 
     void identify(QObject *owner, Callback<ClusterIdentity> done) override;
     void watchModels(QObject *owner, std::function<void(const NodeModels &)> show) override;
+    void fetchHistory(const QString &address, const Period &period, QObject *owner, Callback<PodHistory> done) override;
 
 private:
     Cache &m_cache;

@@ -1,5 +1,6 @@
 #include "k8s/utilisation/proxyfetch.h"
 
+#include "base/jsonlimits.h"
 #include "k8s/api/apireader.h"
 
 namespace gpuperch::k8s {
@@ -35,6 +36,17 @@ void fetchProxied(ApiReader &reader, const QString &path, std::chrono::seconds t
                         : error.httpStatus != 0         ? Tr::tr("The reply had HTTP status %1.").arg(error.httpStatus)
                                                         : Tr::tr("It does not answer.");
         finish(failure(error));
+    });
+}
+
+void queryPrometheus(ApiReader &reader, const QString &path, QObject *owner, const Callback<QByteArray> &done)
+{
+    constexpr std::chrono::seconds timeout(30);
+    constexpr qsizetype maxBytes = qsizetype(64) * 1024 * 1024;
+    constexpr qsizetype maxValues = 4'000'000;
+    fetchProxied(reader, path, timeout, maxBytes, owner, [done](const Result<QByteArray> &reply) {
+        const Result<void> fits = reply ? checkJsonLimits(*reply, maxValues) : Result<void>();
+        done(fits ? reply : failure({Error::Refused, Tr::tr("Its reply was refused. %1").arg(fits.error().message)}));
     });
 }
 

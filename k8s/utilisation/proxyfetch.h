@@ -12,4 +12,7 @@ class ApiReader;
 void fetchProxied(ApiReader &reader, const QString &path, std::chrono::seconds timeout, qsizetype maxBytes,
                   QObject *owner, const Callback<QByteArray> &done);
 
+/// Gets a query's reply from a Prometheus behind the proxy, within the limits that JSON may be parsed under.
+void queryPrometheus(ApiReader &reader, const QString &path, QObject *owner, const Callback<QByteArray> &done);
+
 } // namespace gpuperch::k8s

@@ -1,6 +1,5 @@
 #include "k8s/utilisation/sampler.h"
 
-#include "base/jsonlimits.h"
 #include "k8s/api/resource.h"
 #include "k8s/objects/sitedefaults.h"
 #include "k8s/utilisation/exporters.h"
@@ -15,9 +14,6 @@ namespace gpuperch::k8s {
 namespace {
 
 constexpr std::chrono::seconds samplingPause(15);
-constexpr std::chrono::seconds queryTimeout(30);
-constexpr qsizetype maxQueryBytes = qsizetype(64) * 1024 * 1024;
-constexpr qsizetype maxQueryValues = 4'000'000;
 constexpr qint64 chartStep = 60;
 constexpr qint64 xidHistorySeconds = qint64(7) * 24 * 3600;
 constexpr qint64 xidStep = 300;
@@ -72,7 +68,7 @@ void Sampler::askPrometheus(const QString &address)
         return;
     }
     const QString path = withQuery(base + "/api/v1/query"_L1, "query", prometheus::readingsQuery());
-    query(path, [this, name, base, fallBack](const Result<QByteArray> &reply) {
+    queryPrometheus(m_reader, path, this, [this, name, base, fallBack](const Result<QByteArray> &reply) {
         const Result<QList<GpuReading>> gpus = reply.and_then(prometheus::readingsIn);
         if (!gpus || gpus->isEmpty()) {
             fallBack(gpus ? Error{Error::NotFound, Tr::tr("It has no DCGM metrics.")} : gpus.error());
@@ -92,26 +88,20 @@ void Sampler::askPrometheus(const QString &address)
     });
 }
 
-void Sampler::query(const QString &path, const Callback<QByteArray> &done)
-{
-    fetchProxied(m_reader, path, queryTimeout, maxQueryBytes, this, [done](const Result<QByteArray> &reply) {
-        const Result<void> fits = reply ? checkJsonLimits(*reply, maxQueryValues) : Result<void>();
-        done(fits ? reply : failure({Error::Refused, Tr::tr("Its reply was refused. %1").arg(fits.error().message)}));
-    });
-}
-
 void Sampler::recallHistory(const QString &base, qsizetype gpuCount, const std::function<void()> &done)
 {
     const qint64 now = QDateTime::currentSecsSinceEpoch();
     const qint64 step = prometheus::peakStepFor(gpuCount);
-    query(rangePath(base, prometheus::historyQuery(), now, chartStep), [=, this](const Result<QByteArray> &means) {
-        query(rangePath(base, prometheus::peaksQuery(step), now, step), [=, this](const Result<QByteArray> &peaks) {
-            // The present is worth showing without the past.
-            m_log.restore(means ? prometheus::historyIn(*means) : m_log.history(),
-                          prometheus::spellsIn(peaks.value_or(QByteArray()), step));
-            done();
-        });
-    });
+    queryPrometheus(m_reader, rangePath(base, prometheus::historyQuery(), now, chartStep), this,
+                    [=, this](const Result<QByteArray> &means) {
+                        queryPrometheus(m_reader, rangePath(base, prometheus::peaksQuery(step), now, step), this,
+                                        [=, this](const Result<QByteArray> &peaks) {
+                                            // The present is worth showing without the past.
+                                            m_log.restore(means ? prometheus::historyIn(*means) : m_log.history(),
+                                                          prometheus::spellsIn(peaks.value_or(QByteArray()), step));
+                                            done();
+                                        });
+                    });
 }
 
 void Sampler::recallXids(const QString &base, const QList<GpuReading> &gpus, const std::function<void()> &done)
@@ -122,11 +112,11 @@ void Sampler::recallXids(const QString &base, const QList<GpuReading> &gpus, con
         done();
         return;
     }
-    query(rangePath(base, prometheus::xidsQuery(uuids), now, xidStep, xidHistorySeconds),
-          [=, this](const Result<QByteArray> &reply) {
-              m_xids.restore(gpus, prometheus::xidsIn(reply.value_or(QByteArray())), now);
-              done();
-          });
+    queryPrometheus(m_reader, rangePath(base, prometheus::xidsQuery(uuids), now, xidStep, xidHistorySeconds), this,
+                    [=, this](const Result<QByteArray> &reply) {
+                        m_xids.restore(gpus, prometheus::xidsIn(reply.value_or(QByteArray())), now);
+                        done();
+                    });
 }
 
 void Sampler::askExporters(const std::optional<Error> &prometheusTrouble)

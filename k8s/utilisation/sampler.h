@@ -24,7 +24,6 @@ public:
 
 private:
     void askPrometheus(const QString &address);
-    void query(const QString &path, const Callback<QByteArray> &done);
     void recallHistory(const QString &base, qsizetype gpuCount, const std::function<void()> &done);
     void recallXids(const QString &base, const QList<GpuReading> &gpus, const std::function<void()> &done);
     void askExporters(const std::optional<Error> &prometheusTrouble);

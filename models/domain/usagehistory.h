@@ -59,7 +59,10 @@ struct ClusterIdentity
     QString address; ///< Where it is reached, and whose certificate is trusted there. It holds no credential.
     QString id;      ///< The same from every address. Empty if the user may not read it.
 
-    bool operator==(const ClusterIdentity &) const = default;
+    [[nodiscard]] bool isSameAs(const ClusterIdentity &other) const
+    {
+        return id.isEmpty() || other.id.isEmpty() ? address == other.address : id == other.id;
+    }
 };
 
 /// The GPU model of each node that names one.
@@ -67,6 +70,14 @@ struct NodeModels
 {
     QHash<QString, QString> byNode;
     FeedStatus status;
+};
+
+/// What a metrics server remembers of the pods that held GPUs. It does not know jobs' ids, so each PodUse::job is
+/// "TEAM/NAME/CREATED", of the object that created the pod. CREATED is 0 if it is not known.
+struct PodHistory
+{
+    QList<PodUse> pods;
+    QList<Period> observed;
 };
 
 /// What lasting accounts need from a cluster besides its jobs. It follows the rules of the interfaces in cluster.h.
@@ -77,6 +88,9 @@ public:
 
     virtual void identify(QObject *owner, Callback<ClusterIdentity> done) = 0;
     virtual void watchModels(QObject *owner, std::function<void(const NodeModels &)> show) = 0;
+    /// Asks the Prometheus at `address`, which is as in SiteDefaults. Fails with Error::Incompatible if it has no pods.
+    virtual void fetchHistory(const QString &address, const Period &period, QObject *owner,
+                              Callback<PodHistory> done) = 0;
 };
 
 } // namespace gpuperch

@@ -8,7 +8,7 @@
 #include "models/planning/runrules.h"
 #include "models/results/runchoice.h"
 #include "models/results/runscan.h"
-#include "models/rules/capacity/usagereport.h"
+#include "models/rules/capacity/spells.h"
 #include "models/rules/input/defaultvariables.h"
 #include "models/rules/input/logdir.h"
 #include "models/rules/input/runfolder.h"

@@ -117,7 +117,7 @@ qint64 Ledger::numberOf(const char *find, const char *insert, const QVariantList
 
 void Ledger::writePods(qint64 source, const QList<PodUse> &uses, qint64 since)
 {
-    // Whoever may edit a job can write any time on it, which must not fill the disk.
+    // A start from a clock that was far wrong must not fill the disk with days.
     constexpr qint64 longestPodLife = 5 * 366 * secondsPerDay;
     QSqlQuery upsert = prepared(upsertPod);
     std::map<std::tuple<QString, QString, QString>, qint64> accounts;

@@ -1,6 +1,6 @@
 #include "models/usage/podtally.h"
 
-#include "models/rules/capacity/usagereport.h"
+#include "models/rules/capacity/spells.h"
 #include "models/rules/utilisation/uselog.h"
 
 namespace gpuperch {

@@ -39,7 +39,8 @@ QList<PodUse> podUsesOf(const Job &job)
     }
     QHash<qint64, int> countByStart;
     for (const GpuInterval &interval : job.past.intervals)
-        add(job.id + u'#' + QString::number(++countByStart[interval.from]), {interval.from, interval.to}, interval.gpus)
+        add(job.id + u'#' + QString::number(++countByStart[interval.from]),
+            {std::max(interval.from, job.createdAt), interval.to}, interval.gpus)
             .isFromSuspension = true;
     if (!uses.isEmpty() && knowsFirstPod(job)) {
         PodUse &first = *std::ranges::min_element(uses, {}, [](const PodUse &use) { return use.period.from; });

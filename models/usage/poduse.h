@@ -6,6 +6,8 @@ namespace gpuperch {
 
 class Cluster;
 
+/// What a recorder has seen reaches the ledger within this many seconds.
+inline constexpr qint64 longestLedgerDelay = 180;
 inline constexpr qint64 secondsPerDay = 86'400;
 
 /// Returns the pods of a job that have had a node and GPUs, and the intervals that were written on it when it was
@@ -21,10 +23,11 @@ struct PodDay
     qint64 startedAt = 0; ///< The pod's start, which may be on an earlier day.
     qint64 endedAt = 0;   ///< No later than the end of the day.
     double gpus = 0;
-    double busy = 0;    ///< In seconds, as in Activity.
-    double idle = 0;    ///< Likewise.
-    qint64 waited = -1; ///< As in PodUse, or -1.
-    qint64 account = 0; ///< The number of its UsageAccount.
+    double busy = 0;        ///< In seconds, as in Activity.
+    double idle = 0;        ///< Likewise.
+    qint64 waited = -1;     ///< As in PodUse, or -1.
+    qint64 account = 0;     ///< The number of its UsageAccount.
+    bool isSampled = false; ///< It is known only from a PodHistory.
 };
 
 /// Whom time is charged to, and for which model of GPU.

@@ -88,8 +88,7 @@ void UsageRecorder::identify()
         m_identifying.release()->deleteLater();
         if (!identity)
             return;
-        if (const auto former = std::exchange(m_formerIdentity, {});
-            former && (former->address == identity->address || (!former->id.isEmpty() && former->id == identity->id)))
+        if (const auto former = std::exchange(m_formerIdentity, {}); former && former->isSameAs(*identity))
             m_formerJobs.clear();
         m_identity = *identity;
         confirm();
@@ -274,6 +273,7 @@ void UsageRecorder::takeOutcome(const Result<QString> &outcome)
     m_trouble.reset();
     if (!outcome->isEmpty()) {
         m_writtenUntil = 0;
+        m_damage = Error{Error::Refused, *outcome};
         emit warned(*outcome);
     }
     emit recorded();

@@ -7,9 +7,6 @@ namespace gpuperch {
 
 class Cluster;
 
-/// What has been seen reaches the ledger within this many seconds.
-inline constexpr qint64 longestLedgerDelay = 180;
-
 /// Keeps the ledger for one cluster and scope, on the main thread; the writing is done on another. It counts a pod only
 /// up to the last time when the list was known to be current. `store` must follow `scope` of `cluster`, and outlive it.
 class UsageRecorder : public QObject
@@ -25,8 +22,8 @@ public:
 
     /// Writes all that it has seen, waits for that, and records no more.
     [[nodiscard]] Result<void> finish();
-    /// Returns why the last write failed, if it did. What could not be written is tried again.
-    [[nodiscard]] const std::optional<Error> &trouble() const { return m_trouble; }
+    /// Returns why the last write failed, or that a damaged ledger was set aside. A failed write is tried again.
+    [[nodiscard]] std::optional<Error> trouble() const { return m_trouble ? m_trouble : m_damage; }
 
 signals:
     /// Emitted after each write that succeeded.
@@ -70,6 +67,7 @@ private:
     LedgerEntry m_unwritten;
     LedgerEntry m_beingWritten;
     std::optional<Error> m_trouble;
+    std::optional<Error> m_damage;
     Timer m_beat{m_clock, [this] { beat(); }};
     Timer m_soon{m_clock, [this] { write(); }};
     std::unique_ptr<QObject> m_identifying;

@@ -4,6 +4,7 @@
 #include "models/feeds/heartbeat.h"
 #include "models/feeds/occupancy.h"
 #include "models/storage/preferences.h"
+#include "models/usage/usagerecorder.h"
 
 namespace gpuperch {
 
@@ -52,6 +53,7 @@ void ShownCluster::close()
 {
     setChecksPulse(false);
     m_permissions.follow(nullptr);
+    m_usage.reset();
     m_jobs.clear();
     m_recorder.follow(nullptr, {});
     m_user.clear();
@@ -66,8 +68,11 @@ void ShownCluster::close()
 void ShownCluster::follow(const QString &nameSpace)
 {
     m_namespace = m_cluster && m_cluster->namespaces() ? nameSpace : QString();
-    if (m_cluster)
+    m_usage.reset();
+    if (m_cluster) {
         m_jobs.follow(*m_cluster, {m_namespace}, knownNamespaces());
+        m_usage = std::make_unique<UsageRecorder>(m_cluster, m_jobs, JobScope{m_namespace});
+    }
     emit changed();
 }
 
@@ -123,6 +128,11 @@ QStringList ShownCluster::knownNamespaces() const
 {
     return m_cluster ? QStringList{m_cluster->defaultNamespace()} + m_preferences.typedNamespaces(m_context)
                      : QStringList();
+}
+
+std::optional<Error> ShownCluster::ledgerTrouble() const
+{
+    return m_usage ? m_usage->trouble() : std::nullopt;
 }
 
 std::shared_ptr<Occupancy> ShownCluster::occupancy() const

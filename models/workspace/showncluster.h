@@ -10,6 +10,7 @@ namespace gpuperch {
 class Heartbeat;
 class Occupancy;
 class Preferences;
+class UsageRecorder;
 
 /// One cluster that the window shows: its namespace, its live jobs, and who the user is there. The Workspace owns it,
 /// on the main thread, and may turn it to another cluster or destroy it at any of its changes. So look it up for each
@@ -60,6 +61,8 @@ public:
     [[nodiscard]] const QString &user() const { return m_user; }
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
     [[nodiscard]] const HistoryRecorder &recorder() const { return m_recorder; }
+    /// Returns what is wrong with the ledger in which the GPU-hours of its jobs are kept, if anything is.
+    [[nodiscard]] std::optional<Error> ledgerTrouble() const;
     /// Returns the shared Occupancy, and starts one if nobody holds it. Null if the cluster cannot report its capacity.
     [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
 
@@ -90,6 +93,7 @@ private:
     PermissionCache m_permissions;
     JobStore m_jobs;
     HistoryRecorder m_recorder;
+    std::unique_ptr<UsageRecorder> m_usage;
     mutable std::weak_ptr<Occupancy> m_occupancy;
 };
 

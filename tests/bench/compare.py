@@ -23,8 +23,8 @@ PARTS = {
 
 
 def main(names: list[str]) -> None:
-    if set(names) - set(PARTS):
-        sys.exit("usage: run [runs|lists|monitor|forwards|scale]...")
+    if set(names) - {"ledger", *PARTS}:
+        sys.exit("usage: run [ledger|runs|lists|monitor|forwards|scale]...")
     api = Api(Path(os.environ["GPUPERCH_DEMO_DIR"]))
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith("XDG_")]:

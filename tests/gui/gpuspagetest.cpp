@@ -9,8 +9,6 @@
 #include "widgets/gpus/idlelist.h"
 
 #include <QElapsedTimer>
-#include <QFileDialog>
-#include <QMenu>
 #include <QScrollArea>
 #include <QScrollBar>
 
@@ -75,13 +73,6 @@ private slots:
         QCOMPARE(page->findChild<IdleList *>()->model()->rowCount(), 1);
         QCOMPARE(cellOf("lazy").state, GpuCell::Idle);
         VERIFY_CONTAINS(descriptionOf(cellOf("lazy"), {}), "Xid 79");
-
-        page->findChild<QMenu *>()->actions().first()->trigger();
-        auto *dialog = page->findChild<QFileDialog *>();
-        const QString report = writeFile("usage.csv", {});
-        emit dialog->fileSelected(report);
-        dialog->close();
-        VERIFY_CONTAINS(QString::fromUtf8(readFile(report)), space.name());
 
         QTest::mouseClick(map, Qt::LeftButton, {}, map->placeOf(ids["lazy"]).center());
         QVERIFY(eventually(

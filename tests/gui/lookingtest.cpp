@@ -146,7 +146,8 @@ private slots:
                     QTest::qWait(250);
                 }
             }
-            for (const auto &[page, text] : {std::pair{"GPUs", "By team"}, {"Queues", "Queues and quotas"}}) {
+            for (const auto &[page, text] :
+                 {std::pair{"GPUs", "By team"}, {"Queues", "Queues and quotas"}, {"Usage", "Median wait"}}) {
                 click(window, page);
                 VERIFY_SHOWS(window, text);
             }

@@ -1,5 +1,7 @@
+#include "models/usage/periods.h"
 #include "tests/gui/desktop.h"
 #include "tests/gui/tourwalk.h"
+#include "tests/support/sampleledger.h"
 #include "tests/support/secondcluster.h"
 #include "tests/support/suite.h"
 #include "tests/support/testclass.h"
@@ -154,6 +156,39 @@ private slots:
         showGlossary(window);
         take(dialogOf(window), "glossary");
         Desktop::forgetSettings();
+    }
+
+    void usage()
+    {
+        const TestNamespace space;
+        const QString prices = R"(patch configmap gpuperch -n kube-public -p '{"data": {"gpuPrices": %1}}')";
+        space.kubectl(prices.arg(R"("currency: EUR\nA100: 2.10\nH100: 3.40\ndefault: 0.45")"));
+        const auto cleanUp = qScopeGuard([&] {
+            space.kubectl(prices.arg("null"));
+            Desktop::forgetSettings();
+        });
+        Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        click(window, "Usage");
+        VERIFY_SHOWS(window, "Nobody observed");
+        take(window, "usage-empty");
+
+        const qint64 month = parseMonth("last", QDate::currentDate())->from;
+        const Result<ClusterIdentity> cluster = await<ClusterIdentity>(
+            [&](QObject *owner, const auto &done) { identifyCluster(*desktop.workspace().cluster(), owner, done); });
+        Ledger ledger(ledgerPath(), Ledger::Mode::Write);
+        writeSampleLedger(ledger, cluster.value(), {"vision", "language", "robotics", "teaching"},
+                          {month - 150 * secondsPerDay, QDateTime::currentSecsSinceEpoch()}, 20'000,
+                          {month + 17 * secondsPerDay + 30'000, month + 20 * secondsPerDay});
+        desktop.workspace().chooseNamespace({});
+        choose(window, "Period", "Last month");
+        VERIFY_SHOWS(window, "Nobody observed 2 d");
+        take(window, "usage");
+        choose(window, "Period", "This year");
+        choose(window, "Grouping", "By team and model");
+        VERIFY_SHOWS(window, "All teams, 1 Jan");
+        take(window, "usage-year");
     }
 
     void addOns()

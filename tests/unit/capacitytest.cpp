@@ -3,7 +3,6 @@
 #include "models/formats/flags/submitflags.h"
 #include "models/rules/capacity/accounts.h"
 #include "models/rules/capacity/advice.h"
-#include "models/rules/capacity/usagereport.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
@@ -151,39 +150,6 @@ private slots:
         QCOMPARE(verdict(3), Forecast::CannotTell);
         view.queues[1].isHeld = true;
         QCOMPARE(verdict(2), Forecast::Waits);
-    }
-
-    void usageCountsOnlyTimeOnANode()
-    {
-        constexpr qint64 hour = 3600;
-        const auto lineOf = [](const Job &job) { return usageOf({std::make_shared<Job>(job)}, 0, 17 * hour).value(0); };
-        // It waits 3 hours, pulls its image for 1, runs for 2 and stays for 10.
-        Job job{.gpus = 4,
-                .replicas = {{.gpus = 4, .startedAt = 4 * hour, .endedAt = 7 * hour}},
-                .createdAt = hour,
-                .finishedAt = 7 * hour};
-        QCOMPARE(lineOf(job).gpuHours, 12);
-        // YARN gives no container's end, and counts by queue.
-        job.replicas.first().endedAt = 0;
-        job.queue = "research";
-        QCOMPARE(lineOf(job).gpuHours, 12);
-        QCOMPARE(lineOf(job).team, "research");
-        // A pod that outlasts the record of a suspension is counted once.
-        job.past.intervals = {{2 * hour, 3 * hour, 4}, {4 * hour, 6 * hour, 4}};
-        QCOMPARE(lineOf(job).gpuHours, 16);
-        job.past.unrecordedTo = 4 * hour;
-        QCOMPARE(lineOf(job).unknownHoursAtMost, 8);
-    }
-
-    void theUsageReportIsSafeInASpreadsheet()
-    {
-        const Job ran{.nameSpace = "a",
-                      .owner = "=cmd|\"x\"",
-                      .replicas = {{.gpus = 2, .startedAt = 1000, .endedAt = 7200}, {.gpus = 2}}};
-        const Job gone{.nameSpace = "b", .gpus = 4, .createdAt = 3600, .finishedAt = 5400};
-        QCOMPARE(
-            usageCsv(usageOf({std::make_shared<Job>(ran), std::make_shared<Job>(gone)}, 3600, 9000)).split('\n').mid(1),
-            (QByteArrayList{"\"a\",\"'=cmd|\"\"x\"\"\",1,2.00,0.00,0,0.00\r", "\"b\",\"\",1,2.00,2.00,0,0.00\r", ""}));
     }
 };
 

@@ -10,7 +10,6 @@
 #include "widgets/gpus/fleetfigures.h"
 #include "widgets/gpus/idlelist.h"
 #include "widgets/gpus/sharebars.h"
-#include "widgets/gpus/usagereportbutton.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
 
@@ -48,9 +47,7 @@ GpusPage::GpusPage(Workspace &workspace)
       m_placeholder(new Placeholder),
       m_feedNotice(new Notice),
       m_caveats(new Notice),
-      m_reportNotice(new Notice),
       m_figures(new FleetFigures),
-      m_report(new UsageReportButton([this] { return m_workspace.occupancy()->jobs().jobsById().values(); })),
       m_lines(new ClusterLines),
       m_linesCard(fill(makeCard(), column({m_lines}), 4, 4)),
       m_maps(column({}, 20)),
@@ -75,16 +72,12 @@ GpusPage::GpusPage(Workspace &workspace)
         shares->addWidget(titledCard(bars->accessibleName(), {bars}), 1);
     QWidget *useCard = titledCard(Tr::tr("Use over time"), {m_uses});
     m_sections = column({m_mapSection, m_idleCard, fill(new QWidget, shares), useCard}, 12);
-    QVBoxLayout *page =
-        column({m_feedNotice, m_figures, m_linesCard, m_caveats, m_reportNotice, m_sections, nullptr}, 12);
-    legend->addWidget(m_report);
+    QVBoxLayout *page = column({m_feedNotice, m_figures, m_linesCard, m_caveats, m_sections, nullptr}, 12);
     m_views->addWidget(m_placeholder);
     m_views->addWidget(makeScrollable(fill(new QWidget, page, 16, 12)));
     fill(this, column({m_views}));
 
     connect(m_idle, &IdleList::jobRequested, this, &GpusPage::jobRequested);
-    connect(m_report, &UsageReportButton::reported, this,
-            [this](Tone tone, const QString &message) { m_reportNotice->presentDismissible({tone, message}); });
     connect(&workspace, &Workspace::changed, this, &GpusPage::followClusters);
     connect(&workspace, &Workspace::statusChanged, this, &GpusPage::refresh);
     followClusters();
@@ -145,7 +138,6 @@ void GpusPage::refresh()
     for (const auto &cluster : m_clusters)
         cluster->present(!isOne);
     m_linesCard->setVisible(!isOne);
-    m_report->setVisible(isOne);
     isOne ? presentOne(*m_clusters.front()) : presentSeveral();
     m_views->setCurrentIndex(1);
 }
@@ -166,7 +158,6 @@ void GpusPage::presentOne(const ClusterGpus &cluster)
     m_figures->present(accounts, everybody, {FleetFigures::evidenceIn(accounts, cluster.utilisation())}, idle);
     m_teams->present(accounts.teams, accounts.resources, occupancy.queues().queues, everybody);
     m_owners->present(accounts.owners, accounts.resources, {}, everybody);
-    m_report->setEnabled(occupancy.jobs().status().isComplete());
     presentMaps({&cluster});
     presentIdle(idle);
 }

@@ -17,7 +17,6 @@ class IdleList;
 class Notice;
 class Placeholder;
 class ShareBars;
-class UsageReportButton;
 class Workspace;
 struct IdleGpu;
 
@@ -59,9 +58,7 @@ private:
     Placeholder *m_placeholder;
     Notice *m_feedNotice;
     Notice *m_caveats;
-    Notice *m_reportNotice;
     FleetFigures *m_figures;
-    UsageReportButton *m_report;
     QMap<GpuCell::State, QWidget *> m_legend;
     ClusterLines *m_lines;
     QWidget *m_linesCard;

@@ -9,6 +9,7 @@
 #include "widgets/jobs/jobspage.h"
 #include "widgets/queues/queuespage.h"
 #include "widgets/results/resultspage.h"
+#include "widgets/usage/usagepage.h"
 #include "widgets/volumes/volumespage.h"
 
 namespace gpuperch {
@@ -56,6 +57,7 @@ const QList<PageType> &pageTypes()
         {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
         {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
+        {u"usage"_s, Tr::tr("Usage"), needs<>, createPage<UsagePage>},
         {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},
         {alertsPageId, Tr::tr("Alerts"), needs<>, createPage<AlertsPage>, true},
         {u"class"_s, Tr::tr("Class"), needs<&Cluster::classes>, createPage<ClassPage>, false, UserAction::TeachClass},

@@ -1,7 +1,5 @@
 #include "models/formats/telemetry/prometheus.h"
 
-#include "base/json.h"
-
 #include <QMap>
 #include <QRegularExpression>
 
@@ -11,23 +9,6 @@ namespace {
 JsonArray seriesIn(const Json &reply)
 {
     return arrayAt(reply, "data.result");
-}
-
-SeriesLabels labelsOfSeries(const Json &series)
-{
-    SeriesLabels labels;
-    const Json metric = objectAt(series, "metric");
-    for (auto label = metric.begin(); label != metric.end(); ++label)
-        labels.insert(textFromUtf8(label.key()), asText(label.value()));
-    return labels;
-}
-
-// A point is [time, "value"].
-double numberIn(const Json &point)
-{
-    bool isNumber = false;
-    const double value = textAt(point, "1").toDouble(&isNumber);
-    return isNumber ? value : qQNaN();
 }
 
 // Keeps the higher of two at one time.
@@ -43,14 +24,38 @@ void addPercentages(QMap<qint64, double> &uses, const Json &series)
     }
 }
 
+} // namespace
+
+Result<JsonArray> seriesOfResult(const QByteArray &reply)
+{
+    const Json document = parseJson(reply);
+    if (valueAt(document, "status") != "success"_L1)
+        return failure({Error::Refused, Tr::tr("Its reply is not a query's result."), textAt(document, "error")});
+    return seriesIn(document);
+}
+
+SeriesLabels labelsOfSeries(const Json &series)
+{
+    SeriesLabels labels;
+    const Json metric = objectAt(series, "metric");
+    for (auto label = metric.begin(); label != metric.end(); ++label)
+        labels.insert(textFromUtf8(label.key()), asText(label.value()));
+    return labels;
+}
+
+double numberIn(const Json &point)
+{
+    bool isNumber = false;
+    const double value = textAt(point, "1").toDouble(&isNumber);
+    return isNumber ? value : qQNaN();
+}
+
 // As the exporter's own text is read: GPU_UTIL where it applies and is plausible, else the graphics engine's share.
 QString useExpression(const QString &pattern)
 {
     return u"(%1 >= 0 <= 100) or 100 * (%2 >= 0 <= 1)"_s.arg(pattern.arg(uR"(DCGM_FI_DEV_GPU_UTIL{GPU_I_ID=""})"_s),
                                                              pattern.arg(u"DCGM_FI_PROF_GR_ENGINE_ACTIVE"_s));
 }
-
-} // namespace
 
 QString readingsQuery()
 {
@@ -59,12 +64,11 @@ QString readingsQuery()
 
 Result<QList<GpuReading>> readingsIn(const QByteArray &reply)
 {
-    const Json document = parseJson(reply);
-    if (valueAt(document, "status") != "success"_L1)
-        return failure({Error::Refused, Tr::tr("Its reply is not a query's result."), textAt(document, "error")});
+    const Result<JsonArray> all = seriesOfResult(reply);
+    if (!all)
+        return failure(all.error());
     QList<DcgmSample> samples;
-    const JsonArray all = seriesIn(document);
-    for (const Json &series : all) {
+    for (const Json &series : *all) {
         const SeriesLabels labels = labelsOfSeries(series);
         samples.append({labels.value(u"__name__"_s), labels, numberIn(valueAt(series, "value"))});
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/json.h"
 #include "models/formats/telemetry/dcgm.h"
 #include "models/rules/utilisation/uselog.h"
 #include "models/rules/utilisation/xidlog.h"
@@ -7,6 +8,13 @@
 // What is asked of a Prometheus, and how its replies are read.
 
 namespace gpuperch::prometheus {
+
+[[nodiscard]] Result<JsonArray> seriesOfResult(const QByteArray &reply);
+[[nodiscard]] SeriesLabels labelsOfSeries(const Json &series);
+/// Returns the value of a point, which is [time, "value"], or NaN.
+[[nodiscard]] double numberIn(const Json &point);
+/// Returns an expression for each GPU's use in percent. In `pattern`, %1 stands for each metric that it is read from.
+[[nodiscard]] QString useExpression(const QString &pattern);
 
 /// Returns an instant query for all of dcgmMetrics().
 [[nodiscard]] QString readingsQuery();
