@@ -31,6 +31,13 @@ Json roleRule(const char *group, const QString &resources, const QString &verbs)
             {"verbs", jsonArrayOf(verbs.split(u' '))}};
 }
 
+Json classPolicyMetadata(const Json &home)
+{
+    const Json owner{
+        {"apiVersion", "v1"}, {"kind", "Namespace"}, {"name", nameIn(home)}, {"uid", textAt(home, "metadata.uid")}};
+    return {{"name", QString("gpuperch-"_L1 + nameIn(home))}, {"ownerReferences", JsonArray{owner}}};
+}
+
 } // namespace
 
 Json seatClaim(const ClassSettings &settings, const QString &nameSpace)
@@ -117,6 +124,36 @@ Json seatAccount(const QString &className, const Seat &seat)
     return seatResource::accounts.object(
         {{"metadata", ourMetadata(homeNamespaceOf(className), accountNameOf(className, seat))},
          {"automountServiceAccountToken", false}});
+}
+
+Json classPolicy(const Json &home)
+{
+    // The students' volumes may all be folders of one share, which a pod could otherwise mount by its address.
+    const Json volumes{{"expression", "!has(object.spec.volumes) || object.spec.volumes.all(v, "
+                                      "has(v.persistentVolumeClaim) || has(v.ephemeral) || has(v.emptyDir) || "
+                                      "has(v.configMap) || has(v.secret) || has(v.projected) || has(v.downwardAPI))"},
+                       {"message", "In a class, a pod may mount only your own volumes, and no share by its address."},
+                       {"reason", "Forbidden"}};
+    // KAI and Run:ai give out parts of GPUs for these annotations, which no quota counts.
+    const Json fractions{{"expression", "!has(object.metadata.annotations) || "
+                                        "!object.metadata.annotations.exists(key, key in ['gpu-fraction', 'gpu-memory'])"},
+                         {"message", "In a class, a pod may ask only for whole GPUs."},
+                         {"reason", "Forbidden"}};
+    const Json newPods{{"apiGroups", JsonArray{Json("")}},
+                       {"apiVersions", JsonArray{Json("v1")}},
+                       {"operations", JsonArray{Json("CREATE")}},
+                       {"resources", JsonArray{Json("pods")}}};
+    Json spec{{"validations", JsonArray{volumes, fractions}}};
+    setAt(spec, "matchConstraints.resourceRules", JsonArray{newPods});
+    return seatResource::policies.object({{"metadata", classPolicyMetadata(home)}, {"spec", spec}});
+}
+
+Json classPolicyBinding(const QString &className, const Json &home)
+{
+    const Json metadata = classPolicyMetadata(home);
+    Json spec{{"policyName", textAt(metadata, "name")}, {"validationActions", JsonArray{Json("Deny")}}};
+    mergeAt(spec, "matchResources.namespaceSelector.matchLabels", {{label::className, className}});
+    return seatResource::policyBindings.object({{"metadata", metadata}, {"spec", spec}});
 }
 
 GpuKinds gpuKindsIn(const QByteArray &nodes, const QByteArray &deviceClasses, const QString &siteResource)

@@ -87,6 +87,21 @@ void provideFirstFreeNamespace(ApiClient &client, const QString &className, Seat
     });
 }
 
+void provideClassPolicy(ApiClient &client, const QString &className, QObject *owner, const Callback<void> &done)
+{
+    client.get(resource::namespaces.path({}, homeNamespaceOf(className)), owner, [=, &client](const Result<Reply> &home) {
+        if (!home) {
+            done(failure(home.error()));
+            return;
+        }
+        const auto bind = [=, &client, binding = classPolicyBinding(className, home->json())](const Result<void> &made) {
+            // Kubernetes has had such policies since 1.30.
+            made ? createOrUpdate(client, seatResource::policyBindings, binding, owner, done) : done(ignoringNotFound(made));
+        };
+        createOrUpdate(client, seatResource::policies, classPolicy(home->json()), owner, bind);
+    });
+}
+
 Result<void> checkStorageClass(const Reply &list, const QString &wanted)
 {
     QStringList names;
@@ -193,6 +208,7 @@ void prepareClass(ApiClient &client, const ClassSettings &settings, QObject *own
     steps->add([=, &client](const Callback<void> &next) {
         provideNamespace(client, homeNamespaceManifest(settings), steps, next);
     });
+    steps->add([=, &client](const Callback<void> &next) { provideClassPolicy(client, settings.name, steps, next); });
     runForResult(steps, done, [found] { return gpuKindsIn(found->nodes, found->deviceClasses, found->siteResource); });
 }
 

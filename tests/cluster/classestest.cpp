@@ -101,6 +101,9 @@ private slots:
         };
         QVERIFY(eventually([&] { return refusalOf(podWith({})).isEmpty(); }));
         VERIFY_CONTAINS(refusalOf(podWith("volumes: [{name: v, hostPath: {path: /mnt/nfs_share}}], ")), "PodSecurity");
+        const QByteArray withShare = podWith("volumes: [{name: v, nfs: {server: 127.0.0.1, path: /}}], ");
+        QVERIFY(eventually([&] { return refusalOf(withShare).contains("only your own volumes"); }));
+        VERIFY_CONTAINS(refusalOf(podWith({}).replace("name: tried", "name: tried, annotations: {gpu-fraction: '0.5'}")), "only for whole GPUs");
         VERIFY_CONTAINS(refusalOf(podWith("hostNetwork: true, ")), "PodSecurity");
         VERIFY_CONTAINS(refusalOf(podWith({}, "resources: {limits: {nvidia.com/gpu: 2}}, ")), "exceeded quota");
         VERIFY_CONTAINS(course.runAs("al", QString("submit two -g 2") + sleeper).err, "allows 1");
