@@ -90,7 +90,7 @@ Result<void> carryOutEnrolment(Invocation &invocation, Cluster &cluster, const E
     return admissions.map([&](const QList<Admission> &all) {
         printAdmissions(invocation.format, enrolment.settings.name, all);
         note(isDryRun ? Tr::tr("Nothing was changed.") : enrolmentSummary(enrolment, all));
-        if (const QString warning = shortenedValidityWarning(enrolment, all); !isDryRun && !warning.isEmpty())
+        if (const QString warning = kubeconfigWarning(enrolment, all); !isDryRun && !warning.isEmpty())
             warn(warning);
         if (!before.seats.isEmpty() && before.settings.gpus != enrolment.settings.gpus)
             warn(Tr::tr(

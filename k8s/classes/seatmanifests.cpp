@@ -126,7 +126,7 @@ Json seatAccount(const QString &className, const Seat &seat)
          {"automountServiceAccountToken", false}});
 }
 
-Json classPolicy(const Json &home)
+Json classPolicy(const Json &home, const QByteArray &priorityClasses)
 {
     // The students' volumes may all be folders of one share, which a pod could otherwise mount by its address.
     const Json volumes{{"expression", "!has(object.spec.volumes) || object.spec.volumes.all(v, "
@@ -135,15 +135,23 @@ Json classPolicy(const Json &home)
                        {"message", "In a class, a pod may mount only your own volumes, and no share by its address."},
                        {"reason", "Forbidden"}};
     // KAI and Run:ai give out parts of GPUs for these annotations, which no quota counts.
-    const Json fractions{{"expression", "!has(object.metadata.annotations) || "
-                                        "!object.metadata.annotations.exists(key, key in ['gpu-fraction', 'gpu-memory'])"},
+    const Json fractions{{"expression",
+                          "!has(object.metadata.annotations) || "
+                          "!object.metadata.annotations.exists(key, key in ['gpu-fraction', 'gpu-memory'])"},
                          {"message", "In a class, a pod may ask only for whole GPUs."},
                          {"reason", "Forbidden"}};
+    qint64 usualPriority = 0;
+    for (const Json &each : objectsAt(parseJson(priorityClasses), "items"))
+        usualPriority = asBool(valueAt(each, "globalDefault")) ? asInteger(valueAt(each, "value")) : usualPriority;
+    const Json priority{
+        {"expression", u"!has(object.spec.priority) || object.spec.priority <= %1"_s.arg(usualPriority)},
+        {"message", "In a class, a pod may not have a raised priority, which would stop other people's."},
+        {"reason", "Forbidden"}};
     const Json newPods{{"apiGroups", JsonArray{Json("")}},
                        {"apiVersions", JsonArray{Json("v1")}},
                        {"operations", JsonArray{Json("CREATE")}},
                        {"resources", JsonArray{Json("pods")}}};
-    Json spec{{"validations", JsonArray{volumes, fractions}}};
+    Json spec{{"validations", JsonArray{volumes, fractions, priority}}};
     setAt(spec, "matchConstraints.resourceRules", JsonArray{newPods});
     return seatResource::policies.object({{"metadata", classPolicyMetadata(home)}, {"spec", spec}});
 }

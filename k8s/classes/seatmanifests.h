@@ -13,8 +13,11 @@ inline constexpr Resource quotas{"ResourceQuota", "v1", "resourcequotas"};
 inline constexpr Resource networkPolicies{"NetworkPolicy", "networking.k8s.io/v1", "networkpolicies"};
 inline constexpr Resource roles{"Role", "rbac.authorization.k8s.io/v1", "roles"};
 inline constexpr Resource roleBindings{"RoleBinding", "rbac.authorization.k8s.io/v1", "rolebindings"};
-inline constexpr Resource policies{"ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1", "validatingadmissionpolicies"};
-inline constexpr Resource policyBindings{"ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings"};
+inline constexpr Resource policies{"ValidatingAdmissionPolicy", "admissionregistration.k8s.io/v1",
+                                   "validatingadmissionpolicies"};
+inline constexpr Resource policyBindings{"ValidatingAdmissionPolicyBinding", "admissionregistration.k8s.io/v1",
+                                         "validatingadmissionpolicybindings"};
+inline constexpr Resource priorityClasses{"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"};
 } // namespace seatResource
 
 /// The name of a seat's quota, network policy, Role and RoleBinding.
@@ -30,7 +33,7 @@ inline constexpr auto seatObjectName = "student"_L1;
 
 // These two refuse, in all of a class's namespaces, the pods that Pod Security and the quota would miss. `home` is the
 // class's own namespace, with which they are deleted.
-[[nodiscard]] Json classPolicy(const Json &home);
+[[nodiscard]] Json classPolicy(const Json &home, const QByteArray &priorityClasses);
 [[nodiscard]] Json classPolicyBinding(const QString &className, const Json &home);
 
 /// Sorts the accelerators in a list of nodes and a list of DeviceClasses. Students get `siteResource`, if it is set,

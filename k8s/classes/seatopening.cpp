@@ -15,6 +15,7 @@
 #include "models/rules/classes/classnames.h"
 
 #include <QDateTime>
+#include <QHostAddress>
 
 namespace gpuperch::k8s {
 
@@ -87,19 +88,23 @@ void provideFirstFreeNamespace(ApiClient &client, const QString &className, Seat
     });
 }
 
-void provideClassPolicy(ApiClient &client, const QString &className, QObject *owner, const Callback<void> &done)
+void provideClassPolicy(ApiClient &client, const QString &className, const QByteArray &priorityClasses, QObject *owner,
+                        const Callback<void> &done)
 {
-    client.get(resource::namespaces.path({}, homeNamespaceOf(className)), owner, [=, &client](const Result<Reply> &home) {
-        if (!home) {
-            done(failure(home.error()));
-            return;
-        }
-        const auto bind = [=, &client, binding = classPolicyBinding(className, home->json())](const Result<void> &made) {
-            // Kubernetes has had such policies since 1.30.
-            made ? createOrUpdate(client, seatResource::policyBindings, binding, owner, done) : done(ignoringNotFound(made));
-        };
-        createOrUpdate(client, seatResource::policies, classPolicy(home->json()), owner, bind);
-    });
+    client.get(
+        resource::namespaces.path({}, homeNamespaceOf(className)), owner, [=, &client](const Result<Reply> &home) {
+            if (!home) {
+                done(failure(home.error()));
+                return;
+            }
+            const auto bind = [=, &client,
+                               binding = classPolicyBinding(className, home->json())](const Result<void> &made) {
+                // Kubernetes has had such policies since 1.30.
+                made ? createOrUpdate(client, seatResource::policyBindings, binding, owner, done)
+                     : done(ignoringNotFound(made));
+            };
+            createOrUpdate(client, seatResource::policies, classPolicy(home->json(), priorityClasses), owner, bind);
+        });
 }
 
 Result<void> checkStorageClass(const Reply &list, const QString &wanted)
@@ -159,6 +164,11 @@ void tryToken(ApiClient &client, const Endpoint &teacher, const QString &token, 
     });
 }
 
+bool isLoopback(const QUrl &server)
+{
+    return server.host() == u"localhost" || QHostAddress(server.host()).isLoopback();
+}
+
 /// Runs the steps, deletes them, and reports what `result` then returns.
 template <typename T, typename Make>
 void runForResult(Steps *steps, const Callback<T> &done, const Make &result)
@@ -177,6 +187,7 @@ void prepareClass(ApiClient &client, const ClassSettings &settings, QObject *own
     {
         QByteArray nodes;
         QByteArray deviceClasses;
+        QByteArray priorityClasses;
         QString siteResource;
     };
     const auto found = std::make_shared<Findings>();
@@ -191,6 +202,7 @@ void prepareClass(ApiClient &client, const ClassSettings &settings, QObject *own
         });
     });
     steps->add(std::bind_front(fetchInto, resource::nodes.path(), &found->nodes));
+    steps->add(std::bind_front(fetchInto, seatResource::priorityClasses.path(), &found->priorityClasses));
     steps->add([=, &client](const Callback<void> &next) {
         fetchPreferredVersion(client, deviceGroup, steps, [=](const Result<QByteArray> &version) {
             if (version && !version->isEmpty())
@@ -208,7 +220,9 @@ void prepareClass(ApiClient &client, const ClassSettings &settings, QObject *own
     steps->add([=, &client](const Callback<void> &next) {
         provideNamespace(client, homeNamespaceManifest(settings), steps, next);
     });
-    steps->add([=, &client](const Callback<void> &next) { provideClassPolicy(client, settings.name, steps, next); });
+    steps->add([=, &client](const Callback<void> &next) {
+        provideClassPolicy(client, settings.name, found->priorityClasses, steps, next);
+    });
     runForResult(steps, done, [found] { return gpuKindsIn(found->nodes, found->deviceClasses, found->siteResource); });
 }
 
@@ -274,7 +288,7 @@ void issueLogin(ApiClient &client, const Endpoint &teacher, const ClassSettings 
     });
     runForResult(steps, done, [=] {
         return StudentLogin{settings.name, opened->account, opened->expiresAt,
-                            studentKubeconfig(teacher, settings.name, *opened, *token)};
+                            studentKubeconfig(teacher, settings.name, *opened, *token), isLoopback(teacher.server)};
     });
 }
 

@@ -113,8 +113,8 @@ std::optional<AlertLog::Entry> AlertLog::beginSending(std::chrono::seconds lease
         return select("busyUntil IS NOT NULL AND at >= ? ORDER BY id LIMIT 1",
                       {now - std::chrono::seconds(catchUpTime).count()});
     };
-    // Most of the time there is none, and looking takes no lock.
-    if (oldestUnsent().isEmpty())
+    // Most of the time there is none, and looking takes no lock. After a failure, only a write connects again.
+    if (m_database.status() && oldestUnsent().isEmpty())
         return std::nullopt;
     std::optional<Entry> taken;
     const bool isRecorded = write([&] {

@@ -9,6 +9,12 @@ QString AlertScope::homeNamespace() const
     return nameSpace.isEmpty() ? cluster->defaultNamespace() : nameSpace;
 }
 
+void AlertSource::setObstacle(const QString &consequence, const QString &cause)
+{
+    if (std::exchange(m_obstacle, cause) != cause && !cause.isEmpty())
+        emit warned(consequence + u' ' + cause);
+}
+
 StandingAlerts::StandingAlerts(const AlertScope &scope, AlertEvent event, std::chrono::seconds quiet)
     : m_log(scope.log), m_quiet(quiet)
 {

@@ -50,6 +50,8 @@ public:
 
     /// Is called every few seconds while the job list is live, with the covered jobs that have not ended.
     virtual void check(const QList<JobPtr> &activeJobs) = 0;
+    /// Returns whether something keeps it from seeing all that it should.
+    [[nodiscard]] bool isHindered() const { return !m_obstacle.isEmpty(); }
 
 signals:
     /// Says what keeps it from doing its work.
@@ -57,9 +59,12 @@ signals:
 
 protected:
     [[nodiscard]] const AlertScope &scope() const { return m_scope; }
+    /// Warns of `consequence` when `cause` is new. An empty cause means that there is no obstacle.
+    void setObstacle(const QString &consequence, const QString &cause);
 
 private:
     const AlertScope &m_scope;
+    QString m_obstacle;
 };
 
 /// The alerts of one kind that stand on one cluster. It spares the log a question for each of them at each check.

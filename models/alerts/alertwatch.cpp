@@ -11,6 +11,9 @@ namespace gpuperch {
 namespace {
 
 constexpr std::chrono::seconds alertCheckInterval(5);
+// In seconds. After the computer has slept, a dead watch passes for a live one until its silence is noticed.
+constexpr qint64 shortestSleep = 60;
+constexpr qint64 doubtAfterSleep = 90;
 
 } // namespace
 
@@ -57,9 +60,16 @@ void AlertWatch::track(const JobPtr &job)
 // While the list is stale, a job that seems to wait may have started, and one that seems idle may be another by now.
 void AlertWatch::check()
 {
-    if (m_scope.jobs.status().state != FeedStatus::Live)
+    const bool isLive = m_scope.jobs.status().state == FeedStatus::Live;
+    const qint64 now = m_scope.now();
+    const qint64 before = std::exchange(m_checkedAt, isLive ? now : 0);
+    if (!isLive)
         return;
     m_timer.start(alertCheckInterval);
+    if (before != 0 && now - before > shortestSleep)
+        m_doubtsUntil = now + doubtAfterSleep;
+    if (now < m_doubtsUntil)
+        return;
     const QList<JobPtr> jobs = m_activeJobs.values();
     for (const std::unique_ptr<AlertSource> &source : m_sources)
         source->check(jobs);

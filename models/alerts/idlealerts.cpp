@@ -26,7 +26,7 @@ void UtilisationSource::check(const QList<JobPtr> &activeJobs)
         m_watch = std::make_unique<QObject>();
         telemetry->watchUtilisation(scope().homeNamespace(), m_watch.get(), [this](const Utilisation &utilisation) {
             m_utilisation = utilisation;
-            noteAbsence(utilisation.source == Utilisation::None ? utilisation.origin : QString());
+            setObstacle(m_withoutReadings, utilisation.source == Utilisation::None ? utilisation.origin : QString());
         });
     }
     // The same readings would give the same verdicts.
@@ -35,7 +35,8 @@ void UtilisationSource::check(const QList<JobPtr> &activeJobs)
 }
 
 IdleAlerts::IdleAlerts(const AlertScope &scope)
-    : UtilisationSource(scope), m_standing(scope, AlertEvent::GPUsIdle, quietAfterIdling)
+    : UtilisationSource(scope, Tr::tr("Idle GPUs cannot be noticed without readings.")),
+      m_standing(scope, AlertEvent::GPUsIdle, quietAfterIdling)
 {
 }
 
@@ -64,7 +65,9 @@ void IdleAlerts::judge(const QList<JobPtr> &jobs, const IdlenessIndex &readings)
 }
 
 IdleSuspender::IdleSuspender(const AlertScope &scope, std::chrono::seconds after, JobController &controller)
-    : UtilisationSource(scope), m_after(after), m_controller(controller)
+    : UtilisationSource(scope, Tr::tr("No job is suspended while there are no readings of the GPUs.")),
+      m_after(after),
+      m_controller(controller)
 {
 }
 
@@ -82,12 +85,6 @@ void IdleSuspender::judge(const QList<JobPtr> &jobs, const IdlenessIndex &readin
             idleness.isAllIdleFor(m_after) && !m_triedAt.contains(job->id))
             suspend(job, std::chrono::seconds(idleness.idleSeconds.last()));
     }
-}
-
-void IdleSuspender::noteAbsence(const QString &why)
-{
-    if (std::exchange(m_absence, why) != why && !why.isEmpty())
-        emit warned(Tr::tr("No job is suspended while there are no readings of the GPUs. %1").arg(why));
 }
 
 void IdleSuspender::suspend(const JobPtr &job, std::chrono::seconds idleTime)

@@ -10,16 +10,20 @@ namespace gpuperch {
 class UtilisationSource : public AlertSource
 {
 public:
-    using AlertSource::AlertSource;
+    /// `withoutReadings` says what does not happen while there are none.
+    UtilisationSource(const AlertScope &scope, QString withoutReadings)
+        : AlertSource(scope), m_withoutReadings(std::move(withoutReadings))
+    {
+    }
 
     void check(const QList<JobPtr> &activeJobs) final;
 
 protected:
     [[nodiscard]] virtual bool caresAbout(const Job &job) const { return runsOnGpus(job); }
     virtual void judge(const QList<JobPtr> &jobs, const IdlenessIndex &readings) = 0;
-    virtual void noteAbsence(const QString & /*why*/) {}
 
 private:
+    const QString m_withoutReadings;
     std::unique_ptr<QObject> m_watch;
     Utilisation m_utilisation;
     qint64 m_judgedReadAt = 0;
@@ -47,13 +51,11 @@ public:
 private:
     [[nodiscard]] bool caresAbout(const Job &job) const override;
     void judge(const QList<JobPtr> &jobs, const IdlenessIndex &readings) override;
-    void noteAbsence(const QString &why) override;
     void suspend(const JobPtr &job, std::chrono::seconds idleTime);
 
     const std::chrono::seconds m_after;
     JobController &m_controller;
     QHash<QString, qint64> m_triedAt;
-    QString m_absence;
 };
 
 } // namespace gpuperch

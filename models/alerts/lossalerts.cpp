@@ -12,12 +12,14 @@ constexpr qint64 soonestRevisit = 15;
 constexpr qint64 latestRevisit = 300;
 constexpr qint64 longestVisit = 60;
 constexpr qint64 pauseAfterForbiddenVisit = 3600;
+// Mixed precision overflows now and then, and goes on.
+constexpr std::chrono::hours quietAfterFiniteLoss(6);
 
 } // namespace
 
 LossAlerts::LossAlerts(const AlertScope &scope)
     : AlertSource(scope),
-      m_standing(scope, AlertEvent::LossNaN),
+      m_standing(scope, AlertEvent::LossNaN, quietAfterFiniteLoss),
       m_poller(chooseOwnLoss, ScalarPoller::Span::OwnPoints, {.delay = {}, .clock = &scope.log.clock()})
 {
     connect(&m_poller, &ScalarPoller::read, this, &LossAlerts::take);
@@ -37,8 +39,7 @@ void LossAlerts::check(const QList<JobPtr> &activeJobs)
     const QHash<QString, qint64> before = std::exchange(m_dueAt, {});
     JobPtr next;
     for (const JobPtr &job : activeJobs) {
-        if (job->progress.state != JobState::Running || !ScalarPoller::canRead(*scope().cluster, *job)
-            || m_standing.has(Alert::keyOf(*job, AlertEvent::LossNaN)))
+        if (job->progress.state != JobState::Running || !ScalarPoller::canRead(*scope().cluster, *job))
             continue;
         const qint64 due = *m_dueAt.insert(job->id, before.value(job->id, now));
         if (due <= now && (!next || due < m_dueAt.value(next->id)))
@@ -54,13 +55,19 @@ void LossAlerts::check(const QList<JobPtr> &activeJobs)
 void LossAlerts::take(const JobPtr &job, const ScalarReading &reading)
 {
     endVisit();
-    if (reading.error && reading.error->kind == Error::Forbidden)
+    if (reading.error && reading.error->kind == Error::Forbidden) {
         m_dueAt.insert(job->id, scope().now() + pauseAfterForbiddenVisit);
+        setObstacle(Tr::tr("A loss that is not a number may go unnoticed."),
+                    Tr::tr("You may not read the files in some jobs' pods."));
+    }
     const std::optional<ScalarSeries> loss = reading.error ? std::nullopt : ownLossIn(reading, *job);
-    // Mixed precision overflows now and then, and goes on. Only a loss that has stayed so is lost.
-    if (!loss || std::isfinite(loss->points.last().value))
+    if (!loss)
         return;
     const ScalarPoint &latest = loss->points.last();
+    if (std::isfinite(latest.value)) {
+        m_standing.settleIf([&job](const Alert &alert) { return alert.jobId == job->id; });
+        return;
+    }
     const QString story = Tr::tr("%1 is %2 at step %3, and the job still runs.")
                               .arg(oneLine(loss->key.tag, 100), scalarText(latest.value), QString::number(latest.step));
     m_standing.raise(Alert::about(*job, AlertEvent::LossNaN, scope().now(), story));

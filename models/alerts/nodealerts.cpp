@@ -46,7 +46,10 @@ NodeAlerts::NodeAlerts(const AlertScope &scope)
 
 void NodeAlerts::check(const QList<JobPtr> &)
 {
-    if (m_health.status().state != FeedStatus::Live)
+    const FeedStatus &status = m_health.status();
+    const bool isRefused = status.error && status.error->kind == Error::Forbidden;
+    setObstacle(Tr::tr("Unhealthy nodes cannot be noticed."), isRefused ? status.error->message : QString());
+    if (status.state != FeedStatus::Live)
         return;
     const qint64 now = scope().now();
     QHash<QString, qint64> startsUntil;

@@ -22,6 +22,9 @@ constexpr auto outboxInterval = 10s;
 // These blame the message, so it would be refused for ever, and hold up the rest.
 bool refusesThisMessage(const net::Response &response)
 {
+    // Mattermost also answers 400 for an unknown address, and while its database is down.
+    if (textAt(parseJson(response.body), "id").startsWith("web.incoming_webhook."_L1))
+        return false;
     return !response.failure && (response.status == 400 || response.status == 413 || response.status == 422);
 }
 

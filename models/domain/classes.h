@@ -65,6 +65,7 @@ struct StudentLogin
     QString account;
     qint64 expiresAt = 0;
     QByteArray kubeconfig;
+    bool worksOnlyHere = false; ///< Its server is on this computer's loopback interface.
 };
 
 /// The cluster's accelerators, by their resource names.

@@ -35,7 +35,7 @@ Result<StudentLogin> loginAt(const ClassControl &control, const QString &classNa
 }
 
 Result<Admission> admissionOf(const ClassControl &control, const Enrolment &enrolment, const Student &student,
-                              const Seat &seat, qint64 now)
+                              const Seat &seat, bool isClassOpen, qint64 now)
 {
     if (seat.state == Seat::Deleting)
         return failure({Error::Refused,
@@ -47,6 +47,9 @@ Result<Admission> admissionOf(const ClassControl &control, const Enrolment &enro
                             .arg(student.id, student.name, seat.student.name));
     const QString file = QDir::cleanPath(QDir(enrolment.folder).absoluteFilePath(kubeconfigNameFor(seat.student)));
     return loginAt(control, enrolment.settings.name, file).map([&](const StudentLogin &login) {
+        // Somebody who was sent away is often still on the roster that brings the latecomers.
+        if (seat.state == Seat::Ended && isClassOpen && !enrolment.renews)
+            return Admission{seat, file, Admission::Unchanged};
         if (seat.state != Seat::Open)
             return Admission{seat, file, Admission::Added};
         if (enrolment.renews || login.account != seat.account || login.expiresAt <= now)
@@ -55,6 +58,24 @@ Result<Admission> admissionOf(const ClassControl &control, const Enrolment &enro
         kept.seat.expiresAt = login.expiresAt;
         return kept;
     });
+}
+
+// Two students may share a name. When several do, the roster has the same people under another kind of ID.
+Result<void> checkIdsAreTheSame(const QList<Student> &students, QHash<QString, Seat> seatsByKey)
+{
+    QList<Student> newcomers = students;
+    newcomers.removeIf([&seatsByKey](const Student &student) { return seatsByKey.remove(student.key()); });
+    QHash<QString, QString> idsByName;
+    for (const Seat &seat : std::as_const(seatsByKey))
+        idsByName.insert(seat.student.name, seat.student.id);
+    newcomers.removeIf(
+        [&](const Student &student) { return student.name.isEmpty() || !idsByName.contains(student.name); });
+    if (newcomers.size() < 2)
+        return {};
+    const Student &first = newcomers.first();
+    return badInput(Tr::tr("%1 of the roster are in the class under other IDs: %2 is “%3” there, and “%4” here. Choose "
+                           "the ID column that the class was made from, as with --id-column.")
+                        .arg(studentCountText(newcomers.size()), first.name, idsByName.value(first.name), first.id));
 }
 
 Result<void> provideFolder(const QString &folder)
@@ -111,6 +132,10 @@ private:
             return;
         }
         m_classes.fetchClass(m_enrolment.settings.name, this, [this, next](const Result<Course> &course) {
+            // A latecomer's row may be typed under another heading, which must not change how the next export is read.
+            if (course && !course->settings.idColumn.isEmpty())
+                m_enrolment.settings.idColumn = course->settings.idColumn;
+            m_changesSettings = course && course->settings != m_enrolment.settings;
             const auto planned = [&] {
                 return planEnrolment(m_control, m_enrolment, course.value_or(Course()).seats,
                                      QDateTime::currentSecsSinceEpoch());
@@ -128,7 +153,7 @@ private:
 
     void prepare(const Callback<void> &next)
     {
-        if (std::ranges::count(m_changed, Admission::Added, &Admission::change) == 0) {
+        if (!m_changesSettings && std::ranges::count(m_changed, Admission::Added, &Admission::change) == 0) {
             next({});
             return;
         }
@@ -167,6 +192,7 @@ private:
                                 admission.seat.state = Seat::Open;
                                 admission.seat.account = login.account;
                                 admission.seat.expiresAt = login.expiresAt;
+                                admission.worksOnlyHere = login.worksOnlyHere;
                                 return writePrivateFile(admission.file, login.kubeconfig);
                             }));
                         });
@@ -174,11 +200,12 @@ private:
 
     Classes &m_classes;
     ClassControl &m_control;
-    const Enrolment m_enrolment;
+    Enrolment m_enrolment;
     const std::function<void(const QString &)> m_onProgress;
     GpuKinds m_kinds;
     QList<Admission> m_admissions;
     QList<Admission *> m_changed;
+    bool m_changesSettings = false;
     int m_ready = 0;
 };
 
@@ -195,10 +222,13 @@ Result<QList<Admission>> planEnrolment(const ClassControl &control, const Enrolm
     QHash<QString, Seat> seatsByKey;
     for (const Seat &seat : seats)
         seatsByKey.insert(seat.student.key(), seat);
+    if (const Result<void> checked = checkIdsAreTheSame(enrolment.students, seatsByKey); !checked)
+        return failure(checked.error());
+    const bool isClassOpen = std::ranges::count(seats, Seat::Open, &Seat::state) > 0;
     QList<Admission> admissions;
     for (const Student &student : enrolment.students) {
         const Result<Admission> admission =
-            admissionOf(control, enrolment, student, seatsByKey.value(student.key(), {student}), now);
+            admissionOf(control, enrolment, student, seatsByKey.value(student.key(), {student}), isClassOpen, now);
         if (!admission)
             return failure(admission.error());
         admissions.append(*admission);
@@ -221,6 +251,11 @@ QString enrolmentSummary(const Enrolment &enrolment, const QList<Admission> &adm
         if (const auto count = std::ranges::count(admissions, change, &Admission::change); count > 0)
             sentences.append(sentence.arg(studentCountText(count)));
     }
+    if (const auto ended =
+            std::ranges::count(admissions, Seat::Ended, [](const Admission &each) { return each.seat.state; });
+        ended > 0)
+        sentences.append(Tr::tr("Access stays ended for %1. Renewing their kubeconfigs lets them back in.")
+                             .arg(studentCountText(ended)));
     if (const std::optional<qint64> expiry = firstNewExpiry(admissions))
         sentences.append(Tr::tr("The new kubeconfigs are in %1, and work until %2. Give each student only their own.")
                              .arg(QDir(enrolment.folder).absolutePath(),
@@ -228,8 +263,12 @@ QString enrolmentSummary(const Enrolment &enrolment, const QList<Admission> &adm
     return sentences.join(u' ');
 }
 
-QString shortenedValidityWarning(const Enrolment &enrolment, const QList<Admission> &admissions)
+QString kubeconfigWarning(const Enrolment &enrolment, const QList<Admission> &admissions)
 {
+    if (std::ranges::any_of(admissions, &Admission::worksOnlyHere))
+        return Tr::tr(
+            "These kubeconfigs work only on this computer, since yours reaches the cluster at a local address. "
+            "For students elsewhere, use a context with an address that they can reach, and a new folder.");
     const std::optional<qint64> expiry = firstNewExpiry(admissions);
     const std::chrono::seconds left(expiry.value_or(0) - QDateTime::currentSecsSinceEpoch());
     // The margin is for the time that enrolling took, and for clocks that differ.

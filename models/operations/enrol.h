@@ -19,7 +19,7 @@ struct Enrolment
 struct Admission
 {
     enum Change {
-        Added,    ///< They are new, or their seat was unfinished or had ended.
+        Added,    ///< They are new, or their seat was unfinished, or it had ended and is to be opened again.
         Reissued, ///< They get only a new kubeconfig.
         Unchanged,
     };
@@ -27,6 +27,7 @@ struct Admission
     Seat seat;
     QString file;
     Change change = Added;
+    bool worksOnlyHere = false; ///< As in StudentLogin, for a new kubeconfig.
 
     /// Returns the change's name, which is part of the command line's contract.
     [[nodiscard]] QString changeName() const;
@@ -44,7 +45,7 @@ void enrol(Cluster &cluster, const Enrolment &enrolment, QObject *owner,
 
 /// Returns sentences that say what was done, and until when the new kubeconfigs work.
 [[nodiscard]] QString enrolmentSummary(const Enrolment &enrolment, const QList<Admission> &admissions);
-/// Returns a warning if the cluster has issued kubeconfigs for less time than was asked, and else an empty string.
-[[nodiscard]] QString shortenedValidityWarning(const Enrolment &enrolment, const QList<Admission> &admissions);
+/// Returns a warning if the new kubeconfigs will not work where or for as long as was meant, and else an empty string.
+[[nodiscard]] QString kubeconfigWarning(const Enrolment &enrolment, const QList<Admission> &admissions);
 
 } // namespace gpuperch

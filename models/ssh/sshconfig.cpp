@@ -6,6 +6,7 @@
 #include "platform/wholefiles.h"
 
 #include <QCoreApplication>
+#include <QCryptographicHash>
 #include <QDir>
 #include <QRegularExpression>
 
@@ -50,7 +51,9 @@ QStringList proxyWords(const SshTarget &target)
 
 QString SshTarget::host() const
 {
-    return job.name + ".gpuperch"_L1;
+    const QByteArray place = QStringList{job.context, job.nameSpace}.join(u'\n').toUtf8();
+    const QByteArray digest = QCryptographicHash::hash(place, QCryptographicHash::Sha256).toHex().first(6);
+    return job.name + (hasOwnHost ? u'.' + QString::fromLatin1(digest) : QString()) + ".gpuperch"_L1;
 }
 
 Result<QString> sshConfigFor(const SshTarget &target)

@@ -13,6 +13,8 @@ struct SshTarget
 {
     JobRef job;
     QString kubeconfig; ///< As given with --kubeconfig; empty for the usual ones.
+    /// Its host differs from that of a job with the same name elsewhere, to which an editor must never reconnect.
+    bool hasOwnHost = false;
 
     [[nodiscard]] QString host() const;
 };

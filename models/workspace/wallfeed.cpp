@@ -196,6 +196,13 @@ void WallFeed::addAlerts(WallContent &content, const QStringList &contexts)
         std::ranges::stable_sort(ofEvent, std::greater(), &Alert::at);
         alerts += ofEvent;
     }
+    content.alertsTitle = alerts.isEmpty()     ? Tr::tr("No alerts")
+                          : alerts.size() == 1 ? Tr::tr("1 alert")
+                                               : Tr::tr("%1 alerts").arg(alerts.size());
+    if (alerts.isEmpty() && std::ranges::any_of(contexts, [this](const QString &each) {
+            return m_sources.at(each)->alerts->isHindered();
+        }))
+        content.alertsTitle = Tr::tr("%1, as far as seen").arg(content.alertsTitle);
     for (const Alert &alert : std::as_const(alerts)) {
         // A failure's message may quote the job's log, which is not for everybody who walks past.
         const bool isOfNode = alert.event == AlertEvent::NodeUnhealthy;

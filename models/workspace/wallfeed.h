@@ -41,6 +41,7 @@ struct WallContent
     QString queueTitle;
     QList<Line> waiters; ///< Only the first of them.
     qsizetype waiterCount = 0;
+    QString alertsTitle;
     QList<Line> alerts;
 
     bool operator==(const WallContent &) const = default;

@@ -23,9 +23,10 @@ void Workspace::start(const Request &request)
         reload(first, !first.isEmpty());
     } else if (request.context.isEmpty() && request.kubeconfig.isEmpty()) {
         const QStringList known = m_preferences.shownContexts().isEmpty() ? QStringList() : knownContexts();
-        m_together = m_preferences.shownContexts();
-        m_together.removeIf([&known](const QString &context) { return !known.contains(context); });
-        reload(m_preferences.context(), false);
+        QStringList together = m_preferences.shownContexts();
+        together.removeIf([&known](const QString &context) { return !known.contains(context); });
+        const QString usable = gatherRequested({.contexts = together});
+        reload(together.contains(m_preferences.context()) ? usable : m_preferences.context(), false);
     } else {
         reload(request.context, !request.context.isEmpty());
     }

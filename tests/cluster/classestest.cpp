@@ -48,6 +48,7 @@ private slots:
         VERIFY_CONTAINS(course.create("id\nal\n", "--read-only").err, "read-only");
         const Outcome first = course.create("id,name\nal,Al\n../x,=X\n", "--valid-for 2h");
         QCOMPARE(fieldOfEach(first, "change"), "added added");
+        VERIFY_CONTAINS(first.err, "work only on this computer");
         QCOMPARE(textAt(first.json(), "0.kubeconfig"), course.kubeconfigOf("al"));
         QCOMPARE(QDir(course.folder()).entryList(QDir::Files).size(), 2);
         QCOMPARE(QFile::permissions(course.kubeconfigOf("al")) & 0x7077, QFile::ReadOwner | QFile::WriteOwner);
@@ -103,7 +104,10 @@ private slots:
         VERIFY_CONTAINS(refusalOf(podWith("volumes: [{name: v, hostPath: {path: /mnt/nfs_share}}], ")), "PodSecurity");
         const QByteArray withShare = podWith("volumes: [{name: v, nfs: {server: 127.0.0.1, path: /}}], ");
         QVERIFY(eventually([&] { return refusalOf(withShare).contains("only your own volumes"); }));
-        VERIFY_CONTAINS(refusalOf(podWith({}).replace("name: tried", "name: tried, annotations: {gpu-fraction: '0.5'}")), "only for whole GPUs");
+        VERIFY_CONTAINS(
+            refusalOf(podWith({}).replace("name: tried", "name: tried, annotations: {gpu-fraction: '0.5'}")),
+            "only for whole GPUs");
+        VERIFY_CONTAINS(refusalOf(podWith("priorityClassName: system-node-critical, ")), "raised priority");
         VERIFY_CONTAINS(refusalOf(podWith("hostNetwork: true, ")), "PodSecurity");
         VERIFY_CONTAINS(refusalOf(podWith({}, "resources: {limits: {nvidia.com/gpu: 2}}, ")), "exceeded quota");
         VERIFY_CONTAINS(course.runAs("al", QString("submit two -g 2") + sleeper).err, "allows 1");
@@ -154,6 +158,12 @@ private slots:
         QCOMPARE(fieldOfEach(course.create(roster), "change"), "added added added");
         VERIFY_CONTAINS(course.runAs("al", "ls pvc/work:").out, "note");
         VERIFY_CONTAINS(course.runAs("old", "list").err, "does not accept your credentials");
+
+        VERIFY_CONTAINS(course.create("id,name\n1,Al\n2,Bo\n").err, "in the class under other IDs");
+        VERIFY_STATUS(runGpuperch("class end " + course.name() + " cy"), 0);
+        const Outcome again = course.create(roster);
+        QCOMPARE(fieldOfEach(again, "change"), "unchanged unchanged unchanged");
+        VERIFY_CONTAINS(again.err, "Access stays ended for 1 student");
 
         VERIFY_STATUS(runGpuperch("class end " + course.name() + " CY --delete-volumes"), 0);
         QCOMPARE(fieldOfEach(status(), "student"), "al bo");

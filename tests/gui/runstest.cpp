@@ -140,9 +140,13 @@ private slots:
             trigger(desktop.table(), "Open in VS Code");
             click(dialogOf(desktop.window()), "Add It and Open");
             trigger(desktop.table(), "Open in VS Code");
-            QCOMPARE(m_opened, QList<QUrl>(2, QUrl("vscode://vscode-remote/ssh-remote+box.gpuperch/")));
+            const QString host =
+                SshTarget{{.nameSpace = space.name(), .name = "box", .context = "test"}, {}, true}.host();
+            QVERIFY(
+                (host != SshTarget{{.nameSpace = space.name(), .name = "box", .context = "west"}, {}, true}.host()));
+            QCOMPARE(m_opened, QList<QUrl>(2, QUrl("vscode://vscode-remote/ssh-remote+" + host + '/')));
             QCOMPARE(readFile(userSshConfigPath()), sshIncludeLine().toUtf8() + "\n\nHost work\n    User me\n");
-            QCOMPARE(Process("ssh", {"-F", userSshConfigPath(), "box.gpuperch", "echo in"}).finish().out, "in\n");
+            QCOMPARE(Process("ssh", {"-F", userSshConfigPath(), host, "echo in"}).finish().out, "in\n");
             VERIFY_SHOWS(desktop.connectTo("box"), "→ port 8080");
         }
         QDesktopServices::unsetUrlHandler("vscode");

@@ -417,7 +417,8 @@ private slots:
             for (const QString name : {"a", "refused", "b"})
                 log.raise(failureOf(name, clock.secondsSinceEpoch()));
             nextPost(server, clock).answer(503, {});
-            nextPost(server, clock).answer(404, "SECRET is unknown");
+            nextPost(server, clock)
+                .answer(400, json("{'id': 'web.incoming_webhook.invalid.app_error', 'message': 'SECRET'}"));
             nextPost(server, clock).answer(429, {}, "Retry-After: 90\r\n");
             QVERIFY(eventually([&] { return warnings.size() == 3; }));
             const qint64 before = clock.secondsSinceEpoch();

@@ -101,8 +101,7 @@ private slots:
     void warnsWhenTheClusterShortensTheValidity()
     {
         const auto warningFor = [](qint64 seconds) {
-            return shortenedValidityWarning({},
-                                            {{.seat = {.expiresAt = QDateTime::currentSecsSinceEpoch() + seconds}}});
+            return kubeconfigWarning({}, {{.seat = {.expiresAt = QDateTime::currentSecsSinceEpoch() + seconds}}});
         };
         VERIFY_CONTAINS(warningFor(86'400), "not 120d");
         QCOMPARE(warningFor(120 * 86'400 - 60), "");

@@ -13,8 +13,8 @@ void askToEndClass(const std::shared_ptr<Cluster> &cluster, JobController &contr
                    const QString &className, const QList<Standing> &students, QWidget *parent,
                    const std::function<void(const ClassEnding &)> &onEnded)
 {
-    auto *dialog = new FormDialog(title, Tr::tr("Adding the students again later gives them new kubeconfigs."),
-                                  Tr::tr("End"), parent);
+    auto *dialog =
+        new FormDialog(title, Tr::tr("New kubeconfigs can let the students back in later."), Tr::tr("End"), parent);
     QLabel *consequences = makeParagraph();
     auto *deletesVolumes = new QCheckBox(Tr::tr("Delete their volumes too"));
     auto *discardsLogs = new QCheckBox(Tr::tr("Stop the jobs without saving their logs"));
@@ -22,6 +22,7 @@ void askToEndClass(const std::shared_ptr<Cluster> &cluster, JobController &contr
     for (QWidget *widget : QWidgetList{consequences, deletesVolumes, discardsLogs, progress})
         dialog->addWidget(widget);
     dialog->setCancelAsDefault();
+    dialog->setInterruptible();
     discardsLogs->hide();
     progress->hide();
     const auto showConsequences = [=] {
@@ -54,7 +55,7 @@ void askToReissueKubeconfigs(const std::shared_ptr<Cluster> &cluster, const Enro
         Tr::tr("New kubeconfig for %1")
             .arg(students.size() == 1 ? oneLine(students.first().title(), 60) : studentCountText(students.size())),
         Tr::tr("The old one works until it expires. If somebody else may have it, end the student's access instead, "
-               "and add them again."),
+               "and then issue a new one."),
         Tr::tr("Issue"), parent);
     const QLineEdit *folder = dialog->addText(Tr::tr("Folder for the kubeconfigs"), enrolment.folder);
     const QLineEdit *validity = dialog->addText(Tr::tr("Valid for"), exactDurationText(enrolment.settings.validity));

@@ -264,7 +264,7 @@ void ClassPage::askToEnd(const QList<Standing> &students, const QString &title)
 void ClassPage::tellOfEnrolment(const Enrolment &enrolment, const QList<Admission> &admissions)
 {
     const QString folder = QDir(enrolment.folder).absolutePath();
-    const QString warning = shortenedValidityWarning(enrolment, admissions);
+    const QString warning = kubeconfigWarning(enrolment, admissions);
     m_newClass = enrolment.settings.name;
     m_folders.insert(m_newClass, folder);
     m_actionNotice->presentDismissible({.tone = warning.isEmpty() ? Tone::Good : Tone::Waiting,

@@ -33,9 +33,9 @@ ClusterLines::Line lineOf(const ClusterAccounts &accounts, const Occupancy *occu
     const FeedStatus status = occupancy ? occupancy->status() : shown.status();
     const ShownCluster::Health health = status.state == FeedStatus::Live    ? Live
                                         : status.state == FeedStatus::Stale ? Stale
-                                        : status.error                      ? Down
-                                        : shown.health() == Slow            ? Slow
-                                                                            : Loading;
+                                        : status.error ? (status.error->kind == Error::Forbidden ? Forbidden : Down)
+                                        : shown.health() == Slow ? Slow
+                                                                 : Loading;
     return {accounts, health, status.error.value_or(Error()).message};
 }
 

@@ -124,7 +124,7 @@ void findCodeFolder(const Job &run, QWidget *parent, const std::function<void(co
 void openInVsCode(const Workspace &workspace, const Job &job, QWidget *parent,
                   const std::function<void(const Error &)> &onFailure)
 {
-    const auto open = [onFailure, target = SshTarget{job.ref(), workspace.kubeconfig()}, folder = job.runDir] {
+    const auto open = [onFailure, target = SshTarget{job.ref(), workspace.kubeconfig(), true}, folder = job.runDir] {
         if (const Result<void> saved = saveSshConfig(target); !saved)
             onFailure(saved.error());
         else if (!QDesktopServices::openUrl(vsCodeUrl(target, folder)))

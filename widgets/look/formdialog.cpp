@@ -68,15 +68,16 @@ void FormDialog::setCancelAsDefault()
 void FormDialog::reject()
 {
     // Closing now would cut short the clean-up after a refusal.
-    if (m_apply->isEnabled())
+    if (m_apply->isEnabled() || m_isInterruptible)
         QDialog::reject();
 }
 
 void FormDialog::act()
 {
     const auto setIdle = [this](bool isIdle) {
-        for (QWidget *widget : QWidgetList{m_form, m_cancel, m_apply})
+        for (QWidget *widget : QWidgetList{m_form, m_apply})
             widget->setEnabled(isIdle);
+        m_cancel->setEnabled(isIdle || m_isInterruptible);
     };
     setIdle(false);
     m_refusal->present({});

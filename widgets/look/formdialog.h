@@ -34,6 +34,8 @@ public:
     void setAction(Action action) { m_action = std::move(action); }
     /// Makes Enter cancel the dialog, for an action that cannot be undone.
     void setCancelAsDefault();
+    /// Lets the user close it while it acts, for a long action that can safely be taken up again.
+    void setInterruptible() { m_isInterruptible = true; }
     void reject() override;
 
 private:
@@ -43,6 +45,7 @@ private:
     Notice *m_refusal;
     QPushButton *m_cancel;
     QPushButton *m_apply;
+    bool m_isInterruptible = false;
     Action m_action;
     std::unique_ptr<QObject> m_request;
 };

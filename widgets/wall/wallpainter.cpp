@@ -165,12 +165,7 @@ private:
                                              std::max(room / 2, room - heightForLines(m_content.waiterCount)));
         paintList(takeTop(m_rest, room - alertsHeight, wallGap), m_content.queueTitle, m_content.waiters,
                   m_content.waiterCount, false);
-        const qsizetype count = m_content.alerts.size();
-        paintList(m_rest,
-                  count == 0   ? Tr::tr("No alerts")
-                  : count == 1 ? Tr::tr("1 alert")
-                               : Tr::tr("%1 alerts").arg(count),
-                  m_content.alerts, count, true);
+        paintList(m_rest, m_content.alertsTitle, m_content.alerts, m_content.alerts.size(), true);
     }
 
     void paintList(const QRectF &whole, const QString &heading, const QList<WallContent::Line> &lines, qsizetype count,
