@@ -7,8 +7,19 @@ namespace {
 
 // The scheduler and the node each give a pod a start, which may differ by this much.
 constexpr qint64 startTolerance = 2;
+// A sample has the node's time alone, so it may begin earlier by as much as that node's clock is behind.
+constexpr qint64 sampleTolerance = 60;
 
 using JobsByName = QMultiHash<std::pair<QString, QString>, JobPtr>;
+
+// Only these kinds make their pods through parts of their own. Any other job merely has a similar name.
+bool couldBePart(const PodUse &use, const Job &job)
+{
+    static const QStringList kindsWithParts{u"Deployment"_s, u"JobSet"_s, u"TrainJob"_s,
+                                            u"RayJob"_s,     u"MPIJob"_s, u"CronJob"_s};
+    return kindsWithParts.contains(job.kind) && (job.finishedAt == 0 || use.period.from <= job.finishedAt)
+           && (use.owner.isEmpty() || use.owner == job.owner);
+}
 
 // A Prometheus knows only the name of a pod's creator, which may be a part of the job and named after it.
 JobPtr jobOfSample(const PodUse &use, const JobsByName &jobs)
@@ -20,7 +31,7 @@ JobPtr jobOfSample(const PodUse &use, const JobsByName &jobs)
     for (QString name = creator; !name.isEmpty(); name.truncate(name.lastIndexOf(u'-'))) {
         for (const JobPtr &job : jobs.values({use.team, name})) {
             const bool fits =
-                name == creator || job->kind != u"Job" || std::ranges::any_of(job->past.intervals, isThisPod);
+                name == creator || couldBePart(use, *job) || std::ranges::any_of(job->past.intervals, isThisPod);
             if (fits && job->createdAt <= use.period.from)
                 return job;
         }
@@ -76,6 +87,8 @@ PodMerger::PodMerger(const UsageEvidence &evidence, Ledger &ledger)
         if (const JobPtr job = jobOfSample(use, jobs)) {
             use.job = job->id;
             use.owner = job->owner;
+        } else {
+            m_jobsOnlySampled.insert(lastingHashOf(use.job));
         }
         addUse(use, evidence, true);
     }
@@ -105,6 +118,7 @@ const std::vector<PodDay> &PodMerger::podsOn(qint64 day)
     readLedger(day);
     std::ranges::copy(m_unstored.take(day), std::back_inserter(m_pods));
     joinSamePods(periodOfDay(day));
+    matchSamplesToSuspensions();
     for (PodDay &pod : m_pods) {
         if (const auto known = pod.isSampled ? m_jobsBySample.constFind(pod.job) : m_jobsBySample.cend();
             known != m_jobsBySample.cend()) {
@@ -142,7 +156,9 @@ void PodMerger::joinSamePods(const Period &day)
     size_t count = 0;
     for (const PodDay &pod : m_pods) {
         PodDay *last = count > 0 && pod.pod == m_pods[count - 1].pod ? &m_pods[count - 1] : nullptr;
-        if (last && pod.startedAt - last->startedAt <= (pod.pod > 0 ? startTolerance : 0)) {
+        const bool isItsSample =
+            last && last->isSampled && !pod.isSampled && last->endedAt > pod.startedAt + sampleTolerance;
+        if (isItsSample || (last && pod.startedAt - last->startedAt <= (pod.pod > 0 ? startTolerance : 0))) {
             join(*last, pod);
             continue;
         }
@@ -170,6 +186,41 @@ void PodMerger::join(PodDay &pod, const PodDay &same)
     // What is known of one pod on one day then holds for the samples of its job's other pods, and of later days.
     if (other.isSampled && !known.isSampled)
         m_jobsBySample.insert(other.job, {pod.job, pod.account});
+}
+
+// Of a job that was suspended before any recorder saw it, and then deleted, the ledger has only the intervals. Nothing
+// but their times ties them to the samples of its pods.
+void PodMerger::matchSamplesToSuspensions()
+{
+    if (m_jobsOnlySampled.isEmpty() || m_pods.empty() || m_pods.front().pod > 0)
+        return;
+    QSet<qint64> matchedJobs;
+    std::multimap<qint64, const PodDay *> samplesByStart;
+    for (const PodDay &pod : m_pods) {
+        if (const auto known = m_jobsBySample.constFind(pod.job); known != m_jobsBySample.cend())
+            matchedJobs.insert(known->job);
+        else if (pod.isSampled && m_jobsOnlySampled.contains(pod.job))
+            samplesByStart.emplace(pod.startedAt, &pod);
+        else if (pod.pod > 0)
+            matchedJobs.insert(pod.job);
+    }
+    for (const PodDay &interval : m_pods) {
+        if (interval.pod > 0 || matchedJobs.contains(interval.job))
+            continue;
+        const auto last = samplesByStart.upper_bound(interval.startedAt + startTolerance);
+        const auto same =
+            std::find_if(samplesByStart.lower_bound(interval.startedAt - sampleTolerance), last, [&](const auto &each) {
+                const PodDay &sample = *each.second;
+                return sample.gpus == interval.gpus
+                       && std::abs(sample.endedAt - interval.endedAt) <= 2 * sampleTolerance
+                       && accountAt(sample.account).team == accountAt(interval.account).team
+                       && !m_jobsBySample.contains(sample.job);
+            });
+        if (same != last) {
+            m_jobsBySample.insert(same->second->job, {interval.job, interval.account});
+            matchedJobs.insert(interval.job);
+        }
+    }
 }
 
 void PodMerger::trimSuspensions(const Period &day)

@@ -35,6 +35,7 @@ private:
     void readLedger(qint64 day);
     void joinSamePods(const Period &day);
     void join(PodDay &pod, const PodDay &same);
+    void matchSamplesToSuspensions();
     void trimSuspensions(const Period &day);
     [[nodiscard]] qint64 completed(qint64 account, qint64 other);
 
@@ -46,6 +47,7 @@ private:
     QHash<qint64, qint64> m_numbersInLedger;
     QHash<qint64, std::vector<PodDay>> m_unstored; ///< By day.
     QSet<qint64> m_jobsWithRecord;                 ///< They carry a newer record of their suspensions than the ledger.
+    QSet<qint64> m_jobsOnlySampled;                ///< A Prometheus knows them, and the cluster no longer does.
     QHash<qint64, KnownJob> m_jobsBySample;
     std::vector<PodDay> m_pods;
 };

@@ -40,7 +40,9 @@ void PodTally::note(const JobChange &change, qint64 seenUntil, qint64 now)
         m_running.erase(running);
     }
     for (const auto [key, use] : after.asKeyValueRange()) {
-        m_teams.insert(use.team);
+        // Somebody who may not see the pods still sees what is written on the job.
+        if (!use.isFromSuspension)
+            m_teams.insert(use.team);
         if (use.period.to != 0) {
             // A time that was written on the job may lie in the future.
             if (before.value(key) != use)

@@ -31,10 +31,10 @@ QList<PodUse> podUsesOf(const Job &job)
             PodUse{.team = job.team(), .pod = pod, .job = job.id, .owner = job.owner, .period = period, .gpus = gpus});
     };
     for (const Replica &replica : job.replicas) {
-        // YARN gives no container's end.
+        // YARN gives no container's end. A pod that outlives its job, though, still holds its GPUs.
+        const qint64 jobsEnd = hasEnded(replica.progress.state) ? job.finishedAt : 0;
         if (replica.startedAt > 0 && replica.gpus > 0)
-            add(replica.name, {replica.startedAt, replica.endedAt != 0 ? replica.endedAt : job.finishedAt},
-                replica.gpus)
+            add(replica.name, {replica.startedAt, replica.endedAt != 0 ? replica.endedAt : jobsEnd}, replica.gpus)
                 .node = replica.node;
     }
     QHash<qint64, int> countByStart;

@@ -88,10 +88,10 @@ private slots:
             VERIFY_STATUS(runGpuperch(QString("submit second -g 1") + shellScript + "'sleep 2'"), 0);
             QVERIFY(desktop.waitForState("second", "Succeeded"));
             whileListed = hours();
-            QVERIFY(whileListed >= 6.0 / 3600);
+            QVERIFY(qRound64(whileListed * 3600) >= 6);
             VERIFY_STATUS(runGpuperch("delete first second"), 0);
         }
-        QVERIFY(std::abs(hours() - whileListed) <= 3.0 / 3600);
+        QVERIFY(qRound64(std::abs(hours() - whileListed) * 3600) <= 3);
         QCOMPARE(valueAt(runGpuperch("usage -o json").json(), "0.jobs"), 2);
     }
 };

@@ -8,9 +8,9 @@
 
 #include <QPointer>
 #include <QTemporaryDir>
+#include <QTest>
 
 #include <set>
-#include <QTest>
 
 using namespace gpuperch;
 using namespace gpuperch::test;

@@ -162,6 +162,41 @@ private slots:
         QCOMPARE(total.jobs, 3);
     }
 
+    void aSuspendedJobThatWasDeletedCountsOnceBesideItsSamples()
+    {
+        store({m_cluster, podUsesOf({.id = "uid", .nameSpace = "a", .past = {.intervals = {{at(1), at(3), 1}}}})});
+        UsageEvidence evidence = november();
+        evidence.history.pods = {pod("train-a", 1, 2.99), pod("other-a", 1, 9)};
+        for (PodUse &use : evidence.history.pods)
+            use.job = "a/" + use.job + "/0";
+        const UsageLine total = reportOn(evidence).total;
+        QCOMPARE(total.gpuHours, 10);
+        QCOMPARE(total.jobs, 2);
+    }
+
+    void aSampleGoesToItsOwnPodAndOwner()
+    {
+        const Job namesake{.id = "uid", .name = "bert", .nameSpace = "a", .kind = "PyTorchJob", .owner = "ada"};
+        store({m_cluster, {pod("late-a", 7, 8)}});
+        UsageEvidence evidence = november({namesake});
+        // The second one's node has a clock that is behind.
+        evidence.history.pods = {pod("bert-large-a", 1, 3), pod("late-a", 6.99, 12)};
+        evidence.history.pods[0].job = "a/bert-large/0";
+        for (PodUse &use : evidence.history.pods)
+            use.owner = "bo";
+        const UsageReport report = reportOn(evidence, {UsageKey::Owner});
+        QCOMPARE(report.total.gpuHours, 7);
+        QCOMPARE(report.lines.size(), 1);
+    }
+
+    void aPodThatOutlivesItsJobGoesOnCounting()
+    {
+        const Job job{.progress = {JobState::Failed},
+                      .replicas = {{.name = "worker", .progress = {JobState::Running}, .gpus = 1, .startedAt = at(1)}},
+                      .finishedAt = at(2)};
+        QCOMPARE(podUsesOf(job).value(0).period, (Period{at(1), 0}));
+    }
+
     void doubtsOnlyWhatNobodyObserved()
     {
         const Job podless{.id = "old", .nameSpace = "a", .gpus = 2, .createdAt = at(0), .finishedAt = at(10)};
