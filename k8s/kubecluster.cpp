@@ -15,10 +15,12 @@
 #include "k8s/jobs/kubejobs.h"
 #include "k8s/kubeinventory.h"
 #include "k8s/logs/kubelogs.h"
+#include "k8s/nodes/kubenodecontrol.h"
 #include "k8s/nodes/kubenodes.h"
 #include "k8s/objects/metadata.h"
 #include "k8s/objects/sitedefaults.h"
 #include "k8s/queues/kubequeues.h"
+#include "k8s/queues/kubequotas.h"
 #include "k8s/submit/kubesubmitter.h"
 #include "k8s/usage/kubeusage.h"
 #include "k8s/utilisation/kubetelemetry.h"
@@ -82,8 +84,10 @@ public:
     Inventory *inventory() override { return &m_inventory; }
     Capacity *capacity() override { return &m_inventory; }
     Nodes *nodes() override { return &m_nodes; }
+    NodeControl *nodeControl() override { return m_readOnly ? nullptr : &m_nodeControl; }
     Queues *queues() override { return &m_queues; }
     QueueControl *queueControl() override { return m_readOnly ? nullptr : &m_queues; }
+    QuotaControl *quotaControl() override { return m_readOnly ? nullptr : &m_quotas; }
     Telemetry *telemetry() override { return &m_telemetry; }
     UsageHistory *usageHistory() override { return &m_usage; }
     BoardControl *boardControl() override { return m_readOnly ? nullptr : &m_boards; }
@@ -158,6 +162,8 @@ private:
     KubeSubmitter m_submitter{m_client};
     KubeInventory m_inventory{m_cache, context()};
     KubeNodes m_nodes{m_cache};
+    KubeNodeControl m_nodeControl{m_client};
+    KubeQuotas m_quotas{m_client};
     KubeQueues m_queues{m_client, m_cache};
     KubeTelemetry m_telemetry{m_cache};
     KubeUsage m_usage{m_cache, m_credentials};

@@ -22,6 +22,7 @@ add_library(gpuperch_testsupport STATIC
     support/suite.cpp support/suite.h
     support/testclass.cpp support/testclass.h
     support/testcluster.cpp support/testcluster.h
+    support/testnode.h
     support/yarnreplay.h
 )
 target_link_libraries(gpuperch_testsupport PUBLIC gpuperch_app Qt6::Test)
@@ -73,6 +74,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/destination
     unit/diagnosis
     unit/drafts
+    unit/drain
     unit/events
     unit/failedwrites
     unit/fuzzseeds
@@ -91,11 +93,13 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/managedclusters
     unit/metrics
     unit/migrations
+    unit/nodehealth
     unit/ownoutput
     unit/planner
     unit/preferences
     unit/projectfile
     unit/queues
+    unit/quotachange
     unit/results
     unit/rights
     unit/roster
@@ -132,8 +136,10 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/kubeconfigs
     cluster/lockeddown
     cluster/logs
+    cluster/nodes
     cluster/protobuf
     cluster/quotas
+    cluster/quotaset
     cluster/run
     cluster/runresults
     cluster/samples
@@ -167,6 +173,7 @@ gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/keyboard
     gui/looking
     gui/markup
+    gui/nodespage
     gui/pages
     gui/permissions
     gui/runs

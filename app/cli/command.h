@@ -38,6 +38,8 @@ struct Command
 [[nodiscard]] Command connectCommand();
 [[nodiscard]] Command gpusCommand();
 [[nodiscard]] Command queuesCommand();
+[[nodiscard]] Command quotaCommand();
+[[nodiscard]] Command nodesCommand();
 [[nodiscard]] Command usageCommand();
 [[nodiscard]] Command monitorCommand();
 [[nodiscard]] Command tensorboardCommand();

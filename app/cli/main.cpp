@@ -13,14 +13,14 @@ namespace {
 
 QList<Command> allCommands()
 {
-    return {demoCommand(),     runCommand(),         waitCommand(),      resultsCommand(),  metricsCommand(),
-            diffCommand(),     listCommand(),        describeCommand(),  submitCommand(),   cloneCommand(),
-            templateCommand(), logsCommand(),        eventsCommand(),    manifestCommand(), execCommand(),
-            bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),  stopCommand(),
-            resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),     queuesCommand(),
-            usageCommand(),    tensorboardCommand(), shareCommand(),     connectCommand(),  portForwardCommand(),
-            copyCommand(),     lsCommand(),          rmCommand(),        classCommand(),    doctorCommand(),
-            monitorCommand()};
+    return {demoCommand(),     runCommand(),         waitCommand(),      resultsCommand(),     metricsCommand(),
+            diffCommand(),     listCommand(),        describeCommand(),  submitCommand(),      cloneCommand(),
+            templateCommand(), logsCommand(),        eventsCommand(),    manifestCommand(),    execCommand(),
+            bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),     stopCommand(),
+            resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),        queuesCommand(),
+            quotaCommand(),    nodesCommand(),       usageCommand(),     tensorboardCommand(), shareCommand(),
+            connectCommand(),  portForwardCommand(), copyCommand(),      lsCommand(),          rmCommand(),
+            classCommand(),    doctorCommand(),      monitorCommand()};
 }
 
 void addCommonOptions(QCommandLineParser &parser)

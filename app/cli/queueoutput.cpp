@@ -29,6 +29,8 @@ Json allowanceData(const QueueQuota &allowance)
     return {{u"resource"_s, allowance.resource},
             {u"flavor"_s, queueText(allowance.flavor)},
             {u"used"_s, Quantity{allowance.used}.toDouble()},
+            {u"onNodes"_s, allowance.onNodes ? Quantity{*allowance.onNodes}.toDouble() : Json()},
+            {u"waiting"_s, allowance.waiting ? Quantity{*allowance.waiting}.toDouble() : Json()},
             {u"limit"_s, allowance.limit ? Quantity{*allowance.limit}.toDouble() : Json()},
             {u"borrowed"_s, Quantity{allowance.borrowed}.toDouble()}};
 }
@@ -83,9 +85,12 @@ void printQueueTable(const QueueView &view)
     QList<QStringList> rows{{u"QUEUE"_s, u"KIND"_s, u"PARENT"_s, u"ADMITTED"_s, u"WAITING"_s, u"IN USE"_s}};
     for (const Queue &queue : view.queues) {
         QStringList uses;
-        for (const QueueQuota &allowance : queue.allowances)
+        for (const QueueQuota &allowance : queue.allowances) {
             uses.append(allowance.flavor.isEmpty() ? allowance.text()
                                                    : u"%1 (%2)"_s.arg(allowance.text(), allowance.flavor));
+            if (!allowance.promisedText().isEmpty())
+                uses.append(allowance.promisedText());
+        }
         if (!queue.note.isEmpty())
             uses.append(queue.note);
         rows.append({queue.isHeld ? Tr::tr("%1 (held)").arg(queue.title()) : queue.title(), queue.kindName(),

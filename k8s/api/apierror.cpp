@@ -94,7 +94,8 @@ Error errorFrom(const net::Response &response, const QUrl &server, const QByteAr
     if (response.failure)
         return transportError(*response.failure, address);
 
-    const QString said = textAt(parseJson(asJson(response.body.left(maxRefusalBytes))), "message");
+    const Json refusal = parseJson(asJson(response.body.left(maxRefusalBytes)));
+    const QString said = textAt(refusal, "message");
     if (response.status == 401)
         return {Error::Unauthorized, loginRefusal(address, certificatePem), {}, response.status};
     if (const QUrl target = QUrl::fromEncoded(response.headers.value("location")); response.status / 100 == 3) {
@@ -105,9 +106,10 @@ Error errorFrom(const net::Response &response, const QUrl &server, const QByteAr
                 {},
                 response.status};
     }
+    // A refused eviction has this status too, and only its cause names the disruption budget.
     if (response.status == 429)
-        return {Error::Unreachable, Tr::tr("%1 is too busy to answer. Try again in a moment.").arg(address), said,
-                response.status};
+        return {Error::Unreachable, Tr::tr("%1 is too busy to answer. Try again in a moment.").arg(address),
+                (said + u' ' + textAt(refusal, "details.causes.0.message")).trimmed(), response.status};
     if (response.status == 400 && said.isEmpty() && server.scheme() == u"http")
         return {Error::Unreachable,
                 Tr::tr("%1 refuses plain HTTP. Start the server in the kubeconfig with https://.").arg(address),

@@ -27,6 +27,7 @@ inline constexpr auto currentFormat = "1"_L1;
 inline constexpr auto owner = "gpuperch/owner"_L1;
 inline constexpr auto gpuTime = "gpuperch/gpu-time"_L1;
 inline constexpr auto suspendedBecause = "gpuperch/suspended-because"_L1;
+inline constexpr auto quotaRaised = "gpuperch/quota-raised"_L1;
 inline constexpr auto logDir = "gpuperch/logdir"_L1;
 inline constexpr auto boardImage = "gpuperch/tensorboard-image"_L1;
 inline constexpr auto bucketSecret = "gpuperch/bucket-secret"_L1;

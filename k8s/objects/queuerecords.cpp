@@ -121,13 +121,19 @@ QuotaRecord QuotaRecord::decode(const JsonView &quota)
     Queue queue{.kind = Queue::Quota, .name = metadata["name"].string(), .nameSpace = metadata["namespace"].string()};
     if (!quota["spec"]["scopes"].items().empty() || quota["spec"]["scopeSelector"].exists()) {
         queue.note = Tr::tr("It applies only to some pods, so its limits are not shown.");
+        queue.isScoped = true;
         return {metadata["uid"].string(), queue};
     }
     const Amounts hard = amountsOf(quota["spec"]["hard"]);
     const Amounts used = amountsOf(quota["status"]["used"]);
     for (const auto [name, limit] : hard.asKeyValueRange()) {
         if (!used.contains(name)) {
-            queue.note = Tr::tr("The cluster has not counted all its use yet.");
+            queue.uncounted.insert(name, limit);
+            const bool isIgnored = isAcceleratorResource(name) && !name.startsWith("requests."_L1) && !used.isEmpty();
+            queue.note =
+                isIgnored ? Tr::tr("Kubernetes ignores its key %1. Only one that starts with “requests.” limits GPUs.")
+                                .arg(name)
+                          : Tr::tr("The cluster has not counted all its use yet.");
             continue;
         }
         QueueQuota &allowance = allowanceFor(queue, name.startsWith("requests."_L1) ? name.section(u'.', 1) : name);
@@ -146,7 +152,8 @@ KueueRecord KueueRecord::decode(const JsonView &object)
                 .parent = eitherOf(spec["cohortName"], spec["cohort"]).string(),
                 .admitted = countIn(object["status"]["admittedWorkloads"]),
                 .pending = countIn(object["status"]["pendingWorkloads"]),
-                .isHeld = spec["stopPolicy"].utf8().starts_with("Hold")};
+                .isHeld = spec["stopPolicy"].utf8().starts_with("Hold"),
+                .isStrict = spec["queueingStrategy"].utf8() == "StrictFIFO"};
     if (object["kind"].utf8() == "LocalQueue") {
         queue.kind = Queue::KueueLocal;
         queue.nameSpace = object["metadata"]["namespace"].string();
@@ -212,7 +219,10 @@ KaiRecord KaiRecord::decode(const JsonView &object)
         QueueQuota &allowance = allowanceFor(queue, resource);
         allowance.used = allocated.value(resource);
         // Negative for no limit. A fraction is read as none too, rather than rounded.
-        const qint64 quota = share["quota"].exists() ? share["quota"].integer(-1) : 0;
+        qint64 quota = share["quota"].exists() ? share["quota"].integer(-1) : 0;
+        // A queue that is promised everything is bounded by its limit alone.
+        if (share["quota"].integer() < 0 && share["limit"].exists())
+            quota = share["limit"].integer(-1);
         if (quota < 0)
             continue;
         allowance.limit = boundedProduct(quota, thousandthsInUnit);

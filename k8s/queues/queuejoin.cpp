@@ -153,7 +153,7 @@ QueueView queueViewOf(const QueueRecords &records, const MayPatch &mayPatch)
                    .caveats = caveatsOf(records)};
     for (const WorkloadRecord *workload : records.workloads.records) {
         if (workload->stage == WorkloadRecord::Admitted)
-            view.admittedJobs.insert(workload->waiter.job.id);
+            view.admittedJobs.insert(workload->waiter.job.id, workload->localQueue);
     }
     return view;
 }

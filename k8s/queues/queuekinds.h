@@ -6,6 +6,8 @@
 
 namespace gpuperch::k8s {
 
+inline constexpr Resource quotaResource{"ResourceQuota", "v1", "resourcequotas"};
+
 /// The kinds of Kueue, KAI and Volcano that a cluster serves, each in the version that it prefers.
 struct QueueKinds
 {

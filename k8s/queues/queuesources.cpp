@@ -9,7 +9,6 @@ using namespace std::chrono_literals;
 
 namespace {
 
-constexpr Resource quotaResource{"ResourceQuota", "v1", "resourcequotas"};
 constexpr Resource priorityResource{"PriorityClass", "scheduling.k8s.io/v1", "priorityclasses"};
 
 bool failsWith(const StoreBase &source, Error::Kind kind)

@@ -17,9 +17,16 @@ QString QueueQuota::text() const
                                                                                : resource;
     if (isInBytes)
         unit = Tr::tr("GiB of %1").arg(unit);
-    const QString text =
-        limit ? Tr::tr("%1 of %2 %3").arg(number(used), number(*limit), unit) : u"%1 %2"_s.arg(number(used), unit);
+    const QString inUse = number(onNodes.value_or(used));
+    const QString text = limit ? Tr::tr("%1 of %2 %3").arg(inUse, number(*limit), unit) : u"%1 %2"_s.arg(inUse, unit);
     return borrowed > 0 ? Tr::tr("%1, %2 borrowed").arg(text, number(borrowed)) : text;
+}
+
+QString QueueQuota::promisedText() const
+{
+    const qint64 promised = used - onNodes.value_or(used);
+    return promised > 0 ? Tr::tr("%1 more promised to pods without a node").arg(Quantity{promised}.toDouble())
+                        : QString();
 }
 
 QString Waiter::title() const

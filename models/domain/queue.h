@@ -3,6 +3,7 @@
 #include "models/domain/jobfeed.h"
 #include "models/domain/nodefit.h"
 
+#include <QHash>
 #include <QSet>
 
 namespace gpuperch {
@@ -16,9 +17,14 @@ struct QueueQuota
     std::optional<qint64> limit; ///< Unset if there is none, or the user may not read it.
     qint64 borrowed = 0;         ///< The part of `used` that is beyond `limit`.
     bool mayBorrow = false;      ///< It may borrow from other queues, so `limit` is only what it can count on.
+    // withTeamAccounts() sets these for accelerators, where it can tell.
+    std::optional<qint64> onNodes; ///< `used`, without what it counts for pods that have no node yet.
+    std::optional<qint64> waiting; ///< What jobs wait for, whether for the quota or for a node.
 
     /// Returns a text such as "6 of 4 GPUs, 2 borrowed".
     [[nodiscard]] QString text() const;
+    /// Returns a text about the part of `used` that is not on nodes; empty if there is none.
+    [[nodiscard]] QString promisedText() const;
     bool operator==(const QueueQuota &) const = default;
 };
 
@@ -56,7 +62,10 @@ struct Queue
     QList<Waiter> waiting; ///< The visible waiters, first in line first.
     bool isHeld = false;
     bool mayHold = false;
-    QString note; ///< Why it admits nothing, or why its allowances are missing.
+    QString note;          ///< Why it admits nothing, or why its allowances are missing.
+    bool isStrict = false; ///< Nobody passes a waiter that does not fit.
+    bool isScoped = false; ///< It is a quota that applies only to some pods.
+    Amounts uncounted;     ///< The limits that a quota states but whose use is not counted, by their keys as written.
 
     [[nodiscard]] bool isOfKueue() const { return kind == KueueLocal || kind == KueueCluster; }
     /// Returns its name, with its namespace if it has one.
@@ -82,11 +91,11 @@ struct Priority
 struct QueueView
 {
     QList<Queue> queues;
-    QList<Priority> priorities; ///< Highest first, without the system's own.
-    bool knowsQuotas = false;   ///< The quotas of at least the user's namespace are known.
-    QStringList caveats;        ///< What is not known, and why.
-    FeedStatus status;          ///< A missing permission is not an error here.
-    QSet<QString> admittedJobs; ///< The ids of the jobs that Kueue has admitted.
+    QList<Priority> priorities;           ///< Highest first, without the system's own.
+    bool knowsQuotas = false;             ///< The quotas of at least the user's namespace are known.
+    QStringList caveats;                  ///< What is not known, and why.
+    FeedStatus status;                    ///< A missing permission is not an error here.
+    QHash<QString, QString> admittedJobs; ///< The local queue of each job that Kueue has admitted, by the job's id.
 };
 
 /// Returns a text such as "1st" or "22nd".

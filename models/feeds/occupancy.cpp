@@ -1,6 +1,7 @@
 #include "models/feeds/occupancy.h"
 
 #include "base/text.h"
+#include "models/rules/capacity/teamaccount.h"
 #include "models/rules/capacity/waiters.h"
 
 #include <QDateTime>
@@ -56,7 +57,8 @@ std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
 
 QueueView Occupancy::queuesWithWaiters() const
 {
-    QueueView view = withWaiters(m_queues, m_fleet, m_jobs.jobsById(), m_namespace);
+    QueueView view = withTeamAccounts(withWaiters(m_queues, m_fleet, m_jobs.jobsById(), m_namespace), m_accounts,
+                                      m_fleet.seesAllLoads, m_namespace);
     for (Queue &queue : view.queues) {
         for (Waiter &waiter : queue.waiting)
             waiter.job = m_cluster->qualified(waiter.job);

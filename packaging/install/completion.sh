@@ -26,6 +26,9 @@ _gpuperch() {
     *::*) choices=$("$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p') ;;
     *:demo:*) choices="up reset down project" ;;
     *:list:*) choices="jobs runs volumes tensorboards" ;;
+    nodes:nodes:*) choices="cordon uncordon drain" ;;
+    quota:quota:*) choices="set" ;;
+    *:nodes:* | *:quota:*) return ;;
     *:template:*) choices="list save delete" ;;
     *:run:* | *:submit:* | *:cp:* | *:gpus:* | *:queues:* | *:usage:* | *:monitor:* | *:doctor:*) return ;;
     *) choices=$(_gpuperch_jobs "$program" "${cluster[@]}") ;;

@@ -79,6 +79,13 @@ private slots:
                         "The queue nonesuch does not exist.");
         QCOMPARE(lineWhen("kai", space.name(), "?:desk ?:large"), "?:desk ?:large");
         recordStage(space, "KAI-limits");
+
+        const QString set = "quota set " + space.name() + " --gpus ";
+        QCOMPARE(quotaOutcomes(set + "2"), "desk:Starts large:NeverFits");
+        VERIFY_ROW("desk", "Job Running - 2");
+        QCOMPARE(quotaOutcomes(set + "5"), "large:Starts");
+        VERIFY_ROW("large", "Job Running - 3");
+        QCOMPARE(space.names("quota"), QStringList());
     }
 };
 

@@ -92,6 +92,33 @@ private slots:
         VERIFY_COMES_TO("huge", "message", "Asks for more than the queue team-a can ever give.");
     }
 
+    void raisingTheClusterQueueStartsTheJobThatThePreviewNamed()
+    {
+        const TestNamespace other;
+        const TestNamespace space;
+        const KueueSetUp kueue(space, 2);
+        other.kubectl("create -f -", "---\n{apiVersion: kueue.x-k8s.io/v1beta2, kind: LocalQueue, metadata: {name: "
+                                     "team-b}, spec: {clusterQueue: "
+                                         + space.name().toUtf8() + "}}");
+        VERIFY_STATUS(submitToKueue("ahead", 2), 0);
+        VERIFY_COMES_TO("ahead", "state", "Running");
+        VERIFY_STATUS(submitToKueue("next", 2), 0);
+        VERIFY_STATUS(submitToKueue("third", 2), 0);
+        VERIFY_COMES_TO("third", "message", "2nd in the queue team-a.");
+
+        const QString set = "quota set " + space.name() + " --gpus ";
+        VERIFY_CONTAINS(runGpuperch(set + "5 --dry-run").out, "is shared with " + other.name());
+        QCOMPARE(quotaOutcomes(set + "5"), "next:Starts third:StillWaits");
+        VERIFY_COMES_TO("next", "state", "Running");
+        VERIFY_COMES_TO("third", "message", "1st in the queue team-a.");
+        QCOMPARE(space.names("quota"), QStringList());
+        QVERIFY(eventually([] { return runGpuperch("queues").out.contains("4 of 5 GPUs"); }, 200));
+
+        VERIFY_CONTAINS(runGpuperch(set + "1").out, "Nothing that runs is stopped");
+        QCOMPARE(valueAt(listedQueue("clusterqueue", space.name()), "allowances.0.limit"), 1);
+        QCOMPARE(usedGpus(), 4);
+    }
+
     void aHeldQueueAdmitsNothingUntilItIsReleased()
     {
         const TestNamespace space;

@@ -100,7 +100,7 @@ private slots:
             QTest::qWait(200);
             nameless += namelessIn(desktop.window());
         }
-        for (const char *page : {"GPUs", "Queues", "TensorBoards", "Volumes", "History", "Jobs"}) {
+        for (const char *page : {"GPUs", "Queues", "Nodes", "TensorBoards", "Volumes", "History", "Jobs"}) {
             click(desktop.window(), page);
             QTest::qWait(300);
             nameless += namelessIn(desktop.window());

@@ -111,6 +111,9 @@ private slots:
               "ls run:/logs",
               "wait tf",
               "queues",
+              "nodes",
+              "nodes drain gpu-node-1 --dry-run",
+              "quota set default --gpus 1 --dry-run",
               "usage -A",
               "doctor",
               "template list --site",
@@ -146,7 +149,8 @@ private slots:
                     QTest::qWait(250);
                 }
             }
-            for (const auto &[page, text] : {std::pair{"GPUs", "By team"}, {"Queues", "Queues and quotas"}}) {
+            for (const auto &[page, text] :
+                 {std::pair{"GPUs", "By team"}, {"Queues", "Queues and quotas"}, {"Nodes", "Jobs here"}}) {
                 click(window, page);
                 VERIFY_SHOWS(window, text);
             }

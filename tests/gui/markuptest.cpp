@@ -51,7 +51,7 @@ private slots:
             VERIFY_SHOWS(desktop.openTab(title), markup);
         for (const char *title : {"Metrics", "Shell", "Events"})
             QVERIFY(desktop.openTab(title)->isVisible());
-        for (const char *page : {"GPUs", "Queues", "TensorBoards", "Volumes", "History", "Jobs"})
+        for (const char *page : {"GPUs", "Queues", "Nodes", "TensorBoards", "Volumes", "History", "Jobs"})
             click(desktop.window(), page);
         QWidget *wizard = desktop.openWizard();
         type(wizard, "Name", markup);

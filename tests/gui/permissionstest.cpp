@@ -153,7 +153,8 @@ private slots:
             click(desktop.window(), "Queues");
             selectRow(desktop.window(), space.name() + "/team");
             selectRow(desktop.window(), space.name() + "/waiter");
-            VERIFY_REFUSALS(desktop, "Change Priority…: You may not patch jobs in " + space.name(),
+            VERIFY_REFUSALS(desktop, "Change GPUs…: get and create on resourcequotas",
+                            "Change Priority…: You may not patch jobs in " + space.name(),
                             "Hold: You may not patch localqueues");
         }
         space.kubectl("delete rolebinding user");

@@ -1,9 +1,11 @@
 #include "tests/gui/desktop.h"
 #include "tests/gui/tourwalk.h"
+#include "tests/support/exporter.h"
 #include "tests/support/secondcluster.h"
 #include "tests/support/suite.h"
 #include "tests/support/testclass.h"
 #include "tests/support/testcluster.h"
+#include "tests/support/testnode.h"
 #include "widgets/charts/scalarchart.h"
 #include "widgets/classes/classpage.h"
 #include "widgets/look/termtips.h"
@@ -213,6 +215,71 @@ private slots:
         desktop.table()->clearSelection();
         take(window, "clusters-frozen");
         Desktop::forgetSettings();
+    }
+
+    void badNode()
+    {
+        const TestNamespace space;
+        const Uncordoning uncordoning(space);
+        VERIFY_STATUS(runGpuperch(QString("submit segmenter") + eccVictim), 0);
+        for (const QString job : {"detector -g 4", "ranker -g 2"})
+            VERIFY_STATUS(runGpuperch("submit " + job + shellScript + "'trap \"exit 143\" TERM; sleep 999 & wait'"), 0);
+        space.kubectl("create -f -", "---\n{apiVersion: v1, kind: Pod, metadata: {name: debugging}, spec: "
+                                         + sleepingPodSpec({}, "resources: {limits: {nvidia.com/gpu: 1}}, ") + "}");
+        const TestExporter exporter(space,
+                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
+                                     space.name(), "a", "b", "c"});
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        QVERIFY(desktop.waitForState("debugging", "Running") && desktop.waitForState("ranker", "Running"));
+        desktop.select("segmenter");
+        VERIFY_SHOWS(window, "A GPU of its node failed");
+        take(window, "node-fault");
+        const TestNode second(space, "gpu-node-2");
+        const TestNode third(space, "gpu-node-3", 7, ", {type: DiskPressure, status: 'True'}");
+        const TestNode fourth(space, "gpu-node-4");
+        VERIFY_STATUS(runGpuperch("nodes cordon gpu-node-3"), 0);
+        click(window, "Nodes");
+        selectRow(window, realNode);
+        VERIFY_SHOWS(window, "fallen off the bus");
+        take(window, "nodes");
+        click(window, "Drain…");
+        QWidget *dialog = dialogOf(window);
+        click(dialog, "I accept that the pod marked in red loses work");
+        take(dialog, "drain");
+        click(dialog, "Drain");
+        VERIFY_SHOWS(dialog, "is drained");
+        take(dialog, "drained");
+        click(dialog, "Close");
+        take(window, "nodes-drained");
+    }
+
+    void raisedQuota()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch("quota set " + space.name() + " --gpus 4"), 0);
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        window->resize(1280, 720);
+        VERIFY_STATUS(runGpuperch(QString("submit baseline -g 4") + sleeper), 0);
+        QVERIFY(desktop.waitForState("baseline", "Running"));
+        for (const QString job : {"finetune -g 2", "pretrain -g 4"})
+            VERIFY_STATUS(runGpuperch("submit " + job + sleeper), 0);
+        QVERIFY(desktop.waitForState("pretrain", "Queued"));
+        click(window, "Queues");
+        selectRow(window, space.name() + "/gpus");
+        take(window, "quota-full");
+        click(window, "Change GPUs…");
+        QWidget *dialog = dialogOf(window);
+        type(dialog, "Number of GPUs", "6");
+        take(dialog, "quota");
+        click(dialog, "Change");
+        QVERIFY(eventually([&] { return selectRow(window, space.name() + "/gpus").contains("6 of 6 GPUs"); }));
+        take(window, "quota-raised");
+        click(window, "Jobs");
+        QVERIFY(desktop.waitForState("finetune", "Running"));
+        take(window, "quota-started");
     }
 
     void demo()

@@ -225,7 +225,7 @@ private slots:
             .queues = {{.name = "cpus", .nameSpace = "a"},
                        {.name = "gpus", .nameSpace = "a"},
                        {.kind = Queue::Kai, .name = "kai", .waiting = {{.id = "k0", .job = {"a", "k0"}, .gpus = 1}}}},
-            .admittedJobs = {"pair"}};
+            .admittedJobs = {{"pair", "team"}}};
         const auto summaries = [&] {
             const QueueView whole = withWaiters(view, fleet, jobs, "a");
             QStringList lines;

@@ -1,5 +1,6 @@
 #include "widgets/gpus/sharebars.h"
 
+#include "models/rules/capacity/teamaccount.h"
 #include "widgets/look/controls.h"
 
 #include <QPainter>
@@ -9,24 +10,6 @@ namespace {
 
 constexpr int barRowHeight = 30;
 constexpr qsizetype mostBars = 12;
-
-// The tightest of a namespace's queues. A queue's flavors add up.
-std::optional<double> quotaOf(const ShareAccount &team, const QList<Queue> &queues)
-{
-    std::optional<double> tightest;
-    for (const Queue &queue : queues) {
-        if (queue.nameSpace != team.name || queue.kind == Queue::KueueLocal)
-            continue;
-        std::optional<double> limit;
-        for (const QueueQuota &allowance : queue.allowances) {
-            if (allowance.resource == team.unit.resource && allowance.limit)
-                limit = limit.value_or(0) + static_cast<double>(*allowance.limit) / 1000;
-        }
-        if (limit && (!tightest || *limit < *tightest))
-            tightest = limit;
-    }
-    return tightest;
-}
 
 } // namespace
 
@@ -46,12 +29,15 @@ void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccou
     m_bars.clear();
     QStringList description;
     for (const ShareAccount &share : ranked.mid(0, mostBars)) {
-        const std::optional<double> quota = quotaOf(share, queues);
+        const QuotaGate gate = gatesOf(share.name, share.unit.resource, queues).value(0);
+        const std::optional<double> quota = gate.gpus();
         const auto pool = std::ranges::find(resources, share.unit, &PoolAccount::unit);
         const double largest = std::ranges::find(ranked, share.unit, &ShareAccount::unit)->used;
         const double whole = quota.value_or(
             pool != resources.end() && pool->tally.total ? static_cast<double>(*pool->tally.total) : largest);
-        const QString amount = quota ? Tr::tr("%1 of %2").arg(share.used).arg(*quota) : QString::number(share.used);
+        const QString amount =
+            quota ? (gate.isShared() ? Tr::tr("%1 of %2 shared") : Tr::tr("%1 of %2")).arg(share.used).arg(*quota)
+                  : QString::number(share.used);
         const Bar bar{share.name.isEmpty() ? Tr::tr("unknown") : oneLine(share.name, 100),
                       share.used > 0 ? share.used / std::max(whole, share.used) : 0,
                       share.unit == mainUnit ? amount : u"%1 × %2"_s.arg(amount, share.unit.title()),

@@ -13,8 +13,8 @@ class ShareBars : public QWidget
 public:
     explicit ShareBars(const QString &title);
 
-    /// Draws each bar against the quota in `queues` of the namespace with the same name, or else against the total of
-    /// its unit. If `everybody` is false, `shares` is partial, so an empty list says nothing about the cluster.
+    /// Draws each bar against the tightest limit in `queues` of the team with the same name, or else against the total
+    /// of its unit. If `everybody` is false, `shares` is partial, so an empty list says nothing about the cluster.
     void present(const QList<ShareAccount> &shares, const QList<PoolAccount> &resources, const QList<Queue> &queues,
                  bool everybody);
 

@@ -98,6 +98,15 @@ QList<qsizetype> RowTable::selectedPositions() const
     return positions;
 }
 
+void RowTable::selectId(const QString &id)
+{
+    const QModelIndex found = m_filter->match(m_filter->index(0, 0), idRole, id, 1, Qt::MatchExactly).value(0);
+    if (found.isValid())
+        selectRow(found.row());
+    else
+        clearSelection();
+}
+
 void RowTable::setFilter(const QString &text)
 {
     m_filter->setFilterFixedString(text.trimmed());

@@ -38,6 +38,8 @@ public:
     void setRows(const QList<Row> &rows);
     /// Returns the selected rows' positions in the list passed to setRows(), regardless of the filter.
     [[nodiscard]] QList<qsizetype> selectedPositions() const;
+    /// Selects the row with this id, or none if the filter hides it.
+    void selectId(const QString &id);
     void setFilter(const QString &text);
     void setColumnShown(int column, bool isShown);
 

@@ -11,12 +11,24 @@ QString numberOrUnknown(const std::optional<qint64> &number)
     return number ? QString::number(*number) : Tr::tr("unknown");
 }
 
+// In GPUs where they are known, as on the GPU page.
+QString waitingTextOf(const Queue &queue, const QueueQuota &allowance)
+{
+    if (allowance.waiting && (*allowance.waiting > 0 || queue.pending == 0))
+        return *allowance.waiting == 0 ? u"0"_s : gpuCountText(static_cast<double>(*allowance.waiting) / 1000);
+    if (queue.pending > 0)
+        return queue.pending == 1 ? Tr::tr("1 job") : Tr::tr("%1 jobs").arg(*queue.pending);
+    return numberOrUnknown(queue.pending);
+}
+
 QString detailsOf(const QueueLine &line)
 {
     const Queue &queue = line.queue;
     QStringList parts;
     if (!queue.note.isEmpty())
         parts.append(queue.note);
+    if (line.allowance && !line.allowance->promisedText().isEmpty())
+        parts.append(line.allowance->promisedText());
     if (!queue.parent.isEmpty())
         parts.append((queue.kind == Queue::KueueCluster ? Tr::tr("cohort %1") : Tr::tr("in %1")).arg(queue.parent));
     if (line.allowance && !line.allowance->flavor.isEmpty())
@@ -38,7 +50,7 @@ QList<RowTable::Column> queueColumns()
             {Tr::tr("Quota"), 90, 1},
             {Tr::tr("In use"), 185},
             {Tr::tr("Admitted"), 85},
-            {Tr::tr("Waiting"), 85},
+            {Tr::tr("Waiting"), 90},
             {Tr::tr("State"), 80, 0, Column::Pill},
             {Tr::tr("Details"), 120, 3, Column::Secondary}};
 }
@@ -77,7 +89,7 @@ RowTable::Row queueRow(const QueueLine &line)
              {},
              line.allowance ? allowance.text() : QString(),
              queue.isOfKueue() || queue.admitted ? numberOrUnknown(queue.admitted) : QString(),
-             numberOrUnknown(queue.pending),
+             waitingTextOf(queue, allowance),
              state,
              detailsOf(line)},
             tone};

@@ -1,6 +1,7 @@
 #include "widgets/queues/queuespage.h"
 
 #include "models/feeds/occupancy.h"
+#include "models/rules/capacity/teamaccount.h"
 #include "models/rules/capacity/waiters.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
@@ -8,6 +9,7 @@
 #include "widgets/look/formdialog.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/queues/quotabar.h"
+#include "widgets/queues/quotadialog.h"
 
 #include <QComboBox>
 #include <QHeaderView>
@@ -63,6 +65,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
       m_noWaiters(makeParagraph({}, role::muted)),
       m_holdHint(makeLabel({}, role::muted)),
       m_priorityHint(makeLabel({}, role::muted)),
+      m_changeQuota(m_queueTable->addAction(Tr::tr("Change GPUs…"))),
       m_hold(m_queueTable->addAction(Tr::tr("Hold"))),
       m_showJob(m_waiterTable->addAction(Tr::tr("Show Job"))),
       m_changePriority(m_waiterTable->addAction(Tr::tr("Change Priority…")))
@@ -74,9 +77,9 @@ QueuesPage::QueuesPage(Workspace &workspace)
     QWidget *capacity = fill(
         makeCard(), column({makeLabel(Tr::tr("On the nodes, whatever the quotas allow"), role::muted), m_capacity}, 4),
         14, 12);
-    QWidget *queues = makeSection(
-        row({makeLabel(Tr::tr("Queues and quotas"), role::title), nullptr, m_holdHint, makeActionButton(m_hold)}),
-        m_queueTable, m_noQueues);
+    QWidget *queues = makeSection(row({makeLabel(Tr::tr("Queues and quotas"), role::title), nullptr, m_holdHint,
+                                       makeActionButton(m_hold), makeActionButton(m_changeQuota)}),
+                                  m_queueTable, m_noQueues);
     QVBoxLayout *content = column({m_feedNotice, m_actionNotice, capacity, queues}, 12);
     content->addWidget(makeSection(row({makeLabel(Tr::tr("Waiting"), role::title), nullptr, m_priorityHint,
                                         makeActionButton(m_changePriority), makeButton(m_showJob)}),
@@ -87,6 +90,8 @@ QueuesPage::QueuesPage(Workspace &workspace)
     fill(this, column({m_stack}));
     setFocusProxy(m_waiterTable);
 
+    connect(m_changeQuota, &QAction::triggered, this, &QueuesPage::askForQuota);
+    connect(m_queueTable, &RowTable::activated, m_changeQuota, &QAction::trigger);
     connect(m_hold, &QAction::triggered, this, &QueuesPage::toggleHold);
     connect(m_changePriority, &QAction::triggered, this, &QueuesPage::askForPriority);
     connect(m_showJob, &QAction::triggered, this, [this] {
@@ -128,6 +133,7 @@ void QueuesPage::follow(const std::shared_ptr<Occupancy> &occupancy)
     if (occupancy != m_occupancy) {
         m_requests = std::make_unique<QObject>();
         m_occupancy = occupancy;
+        m_quotaDenials.clear();
         m_actionNotice->present({});
         if (occupancy)
             connect(occupancy.get(), &Occupancy::changed, m_requests.get(), [this] { refresh(); });
@@ -199,6 +205,7 @@ void QueuesPage::showQueues()
 
 void QueuesPage::refreshActions()
 {
+    refreshQuotaAction();
     const bool mayWrite = m_occupancy && m_occupancy->cluster()->queueControl();
     const bool hasActions = mayWrite && std::ranges::any_of(m_lines, &Queue::isOfKueue, &QueueLine::queue);
     const Queue *queue = selectedQueue();
@@ -231,6 +238,60 @@ const Waiter *QueuesPage::selectedWaiter() const
 {
     const qsizetype position = m_waiterTable->selectedPositions().value(0, m_waiters.size());
     return position < m_waiters.size() ? &m_waiters[position] : nullptr;
+}
+
+// The team is that of the selected queue or else of the selected waiting job, and otherwise the window's.
+QuotaRequest QueuesPage::selectedQuota() const
+{
+    const Waiter *waiter = selectedWaiter();
+    const QString usualTeam = waiter ? waiter->job.nameSpace : m_workspace.homeNamespace();
+    const Queue *queue = selectedQueue();
+    if (!queue)
+        return {usualTeam};
+    const QStringList teams = teamsOf(*queue, m_occupancy->queues().queues);
+    const QueueQuota allowance = m_lines[m_queueTable->selectedPositions().first()].allowance.value_or(QueueQuota());
+    return {.team = teams.contains(usualTeam) ? usualTeam : teams.value(0, queue->name),
+            .resource = isAcceleratorResource(allowance.resource) ? allowance.resource : QString(),
+            .queue = queue->kind == Queue::KueueLocal ? queue->parent : queue->name,
+            .flavor = allowance.flavor};
+}
+
+void QueuesPage::refreshQuotaAction()
+{
+    QuotaControl *control = m_occupancy ? m_occupancy->cluster()->quotaControl() : nullptr;
+    m_changeQuota->setVisible(control != nullptr);
+    if (!control)
+        return;
+    const QuotaRequest wanted = selectedQuota();
+    const QList<Queue> &queues = m_occupancy->queues().queues;
+    const QList<QuotaGate> gates =
+        gatesOf(wanted.team, gpuResourceOf(wanted.team, queues, m_occupancy->fleet()), queues);
+    const GpuLimit limit = gates.value(0).limits.value(0, {.nameSpace = wanted.team, .exists = false});
+    if (const QString key = limit.title(); !m_quotaDenials.contains(key)) {
+        m_quotaDenials.insert(key, {});
+        control->fetchDenial(limit, m_requests.get(), [this, key](const Result<QString> &denial) {
+            m_quotaDenials.insert(key, denial.value_or(QString()));
+            refreshQuotaAction();
+        });
+    }
+    const Queue *queue = selectedQueue();
+    enableUnless(m_changeQuota, queue && queue->kind == Queue::Volcano
+                                    ? Tr::tr("gpuperch cannot change Volcano's queues.")
+                                    : m_quotaDenials.value(limit.title()));
+}
+
+void QueuesPage::askForQuota()
+{
+    if (!m_occupancy || !m_occupancy->cluster()->quotaControl())
+        return;
+    const QuotaRequest wanted = selectedQuota();
+    QStringList teams = m_workspace.namespaces() + QStringList{wanted.team};
+    teams.removeDuplicates();
+    teams.sort();
+    auto *dialog = new QuotaDialog(m_occupancy, teams, wanted, this);
+    connect(dialog, &QuotaDialog::applied, this,
+            [this](const QString &message) { m_actionNotice->presentDismissible({Tone::Good, message}); });
+    dialog->open();
 }
 
 void QueuesPage::toggleHold()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/rules/capacity/quotachange.h"
 #include "widgets/queues/queuerows.h"
 
 #include <QAction>
@@ -40,6 +41,9 @@ private:
     void refreshActions();
     [[nodiscard]] const Queue *selectedQueue() const;
     [[nodiscard]] const Waiter *selectedWaiter() const;
+    [[nodiscard]] QuotaRequest selectedQuota() const;
+    void refreshQuotaAction();
+    void askForQuota();
     void toggleHold();
     void askForPriority();
 
@@ -55,12 +59,14 @@ private:
     QLabel *m_noWaiters;
     QLabel *m_holdHint;
     QLabel *m_priorityHint;
+    QAction *m_changeQuota;
     QAction *m_hold;
     QAction *m_showJob;
     QAction *m_changePriority;
     QTimer m_ageing;
     QList<QueueLine> m_lines;
     QList<Waiter> m_waiters;
+    QHash<QString, QString> m_quotaDenials; ///< By GpuLimit::title(). An entry is empty until the cluster has refused.
     // The occupancy is declared first so that its cluster outlives the requests.
     std::shared_ptr<Occupancy> m_occupancy;
     std::unique_ptr<QObject> m_requests;

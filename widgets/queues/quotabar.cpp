@@ -31,7 +31,10 @@ void QuotaBar::paint(QPainter *painter, const QStyleOptionViewItem &option, cons
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->fillPath(outline, theme.neutral.fill);
-    fillPart(span(0, std::min(allowance->used, *allowance->limit)), theme.accent);
+    QColor promised = theme.accent;
+    promised.setAlphaF(0.35F);
+    fillPart(span(0, std::min(allowance->used, *allowance->limit)), promised);
+    fillPart(span(0, std::min(allowance->onNodes.value_or(allowance->used), *allowance->limit)), theme.accent);
     if (allowance->used > *allowance->limit) {
         const QRectF excess = span(*allowance->limit, allowance->used);
         fillPart(excess, theme.waiting.fill);

@@ -5,7 +5,8 @@
 
 namespace gpuperch {
 
-/// Paints a quota as a bar. What is borrowed lies beyond a mark, and is hatched.
+/// Paints a quota as a bar. What is promised to pods without a node is pale. What is borrowed lies beyond a mark, and
+/// is hatched.
 class QuotaBar : public CellDelegate
 {
 public:

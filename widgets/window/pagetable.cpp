@@ -6,6 +6,7 @@
 #include "widgets/gpus/gpuspage.h"
 #include "widgets/history/historypage.h"
 #include "widgets/jobs/jobspage.h"
+#include "widgets/nodes/nodespage.h"
 #include "widgets/queues/queuespage.h"
 #include "widgets/results/resultspage.h"
 #include "widgets/volumes/volumespage.h"
@@ -53,6 +54,7 @@ const QList<PageType> &pageTypes()
         {u"results"_s, Tr::tr("Results"), needs<&Cluster::files>, createPage<ResultsPage>},
         {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>, true},
         {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
+        {u"nodes"_s, Tr::tr("Nodes"), needs<&Cluster::capacity, &Cluster::nodes>, createPage<NodesPage>},
         {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
         {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
         {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},

@@ -114,7 +114,7 @@ NodeProblem failuresProblem(const QList<NodeFailure> &failures, qint64 startedAt
             .isUnhealthy = blaming >= 2,
             .title = isOne ? Tr::tr("1 job failed") : Tr::tr("%1 jobs failed").arg(failures.size()),
             .message = message,
-            .since = failures.last().at};
+            .since = failures.first().at};
 }
 
 } // namespace
@@ -133,7 +133,7 @@ QString NodeProblem::ageText(qint64 now) const
     const QString age = durationText(std::chrono::seconds(std::max<qint64>(now - since, 0)));
     if (mayBeOlder)
         return now - since < 60 ? Tr::tr("age unknown") : Tr::tr("age unknown, but at least %1").arg(age);
-    return kind == Xid ? Tr::tr("%1 ago").arg(age) : Tr::tr("since %1 ago").arg(age);
+    return (kind == Xid || kind == FailedJobs ? Tr::tr("%1 ago") : Tr::tr("for %1")).arg(age);
 }
 
 QList<NodeHealth> healthOfNodes(const NodeEvidence &evidence)
@@ -156,8 +156,10 @@ QList<NodeHealth> healthOfNodes(const NodeEvidence &evidence)
         std::ranges::stable_partition(health.problems, &NodeProblem::isUnhealthy);
         all.append(health);
     }
+    // An unhealthy node that still takes jobs is the most urgent.
     std::ranges::stable_sort(all, {}, [](const NodeHealth &health) {
-        return std::tuple(!health.isUnhealthy(), health.problems.isEmpty(), !health.node.isCordoned);
+        return std::tuple(!health.isUnhealthy(), health.problems.isEmpty(),
+                          health.node.isCordoned == health.isUnhealthy());
     });
     return all;
 }

@@ -24,7 +24,7 @@ struct NodeProblem
     QString title;            ///< A few words, for a table.
     QString message;          ///< Plain sentences, which name neither the node nor a time.
     QString evidence;         ///< The cluster's own words, if any.
-    qint64 since = 0;         ///< In seconds since the epoch; 0 if that is unknown.
+    qint64 since = 0;         ///< In seconds since the epoch; 0 if that is unknown. Of failures, the latest.
     bool mayBeOlder = false;  ///< It was already there at `since`, and nobody saw it begin.
 
     /// Returns the kind for scripts, such as "MissingGPUs". These names never change.
@@ -68,7 +68,7 @@ struct NodeEvidence
 };
 
 /// Judges each node that has, or should have, GPUs. The unhealthy ones come first, then those with notices, then the
-/// cordoned ones, and each group is in the order of NodeEvidence::nodes.
+/// other cordoned ones. Otherwise they keep the order of NodeEvidence::nodes.
 [[nodiscard]] QList<NodeHealth> healthOfNodes(const NodeEvidence &evidence);
 
 } // namespace gpuperch
