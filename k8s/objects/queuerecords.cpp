@@ -228,6 +228,8 @@ KaiRecord KaiRecord::decode(const JsonView &object)
         allowance.limit = boundedProduct(quota, thousandthsInUnit);
         allowance.borrowed = std::max<qint64>(allowance.used - *allowance.limit, 0);
         allowance.mayBorrow = share["limit"].integer() < 0 || share["limit"].integer() > quota;
+        if (share["limit"].integer() >= 0)
+            allowance.ceiling = boundedProduct(share["limit"].integer(), thousandthsInUnit);
     }
     return {object["metadata"]["uid"].string(), queue};
 }

@@ -14,15 +14,18 @@ struct QueueQuota
     QString resource; ///< As a pod requests it: "nvidia.com/gpu", "cpu", "pods".
     QString flavor;
     qint64 used = 0;
-    std::optional<qint64> limit; ///< Unset if there is none, or the user may not read it.
-    qint64 borrowed = 0;         ///< The part of `used` that is beyond `limit`.
-    bool mayBorrow = false;      ///< It may borrow from other queues, so `limit` is only what it can count on.
+    std::optional<qint64> limit;   ///< Unset if there is none, or the user may not read it.
+    qint64 borrowed = 0;           ///< The part of `used` that is beyond `limit`.
+    bool mayBorrow = false;        ///< It may borrow from other queues, so `limit` is only what it can count on.
+    std::optional<qint64> ceiling; ///< The most that a KAI queue may use with what it borrows, if that is bounded.
     // withTeamAccounts() sets these for accelerators, where it can tell.
     std::optional<qint64> onNodes; ///< `used`, without what it counts for pods that have no node yet.
     std::optional<qint64> waiting; ///< What jobs wait for, whether for the quota or for a node.
 
     /// Returns a text such as "6 of 4 GPUs, 2 borrowed".
     [[nodiscard]] QString text() const;
+    /// Returns whether it could still borrow if its limit were `newLimit`.
+    [[nodiscard]] bool mayBorrowBeyond(qint64 newLimit) const { return mayBorrow && (!ceiling || *ceiling > newLimit); }
     /// Returns a text about the part of `used` that is not on nodes; empty if there is none.
     [[nodiscard]] QString promisedText() const;
     bool operator==(const QueueQuota &) const = default;

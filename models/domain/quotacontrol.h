@@ -14,8 +14,7 @@ struct GpuLimit
     QString flavor;
     std::optional<qint64> gpus; ///< Unset if it limits nothing yet.
     bool exists = true;         ///< Otherwise it is a ResourceQuota that has to be made.
-    bool mayBorrow = false;
-    QStringList sharedWith; ///< The other teams that are known to use it.
+    QStringList sharedWith;     ///< The other teams that are known to use it.
 
     /// Returns a text such as "the quota team-a/gpus" or "the cluster queue research (flavor a100)".
     [[nodiscard]] QString title() const;

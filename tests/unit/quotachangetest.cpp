@@ -101,6 +101,16 @@ private slots:
                  "The KAI queue vision goes from 2 to 4 GPUs.");
     }
 
+    void aKaiQuotaAtItsCeilingBorrowsNothing()
+    {
+        const QList<Queue> queues{
+            {.kind = Queue::Kai,
+             .name = "a",
+             .allowances = {{.resource = plainGpus, .limit = 1000, .mayBorrow = true, .ceiling = 3000}}}};
+        VERIFY_CONTAINS(wordsOfChange({"a", 2}, queues), "may still borrow");
+        QCOMPARE(wordsOfChange({"a", 3}, queues), "The KAI queue a goes from 1 to 3 GPUs.");
+    }
+
     void waitersAreLetInInTheirQueuesOrder()
     {
         QList<Queue> queues = kueuePool({"a"}, {2});

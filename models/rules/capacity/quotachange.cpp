@@ -102,21 +102,21 @@ QStringList notesOnLimit(const GpuLimit &limit, qint64 gpus, const QueueView &vi
     if (!limit.sharedWith.isEmpty())
         notes.append(Tr::tr("%1 is shared with %2. The number is for all of them together.")
                          .arg(capitalised(limit.title()), oneLine(limit.sharedWith.join(u", "), 400)));
-    qint64 used = 0;
+    QueueQuota own;
     for (const Queue &queue : view.queues) {
         if (queue.kind != limit.kind || queue.name != limit.name || queue.nameSpace != limit.nameSpace)
             continue;
         for (const QueueQuota &allowance : queue.allowances)
-            used += allowance.resource == limit.resource && allowance.flavor == limit.flavor ? allowance.used : 0;
+            own = allowance.resource == limit.resource && allowance.flavor == limit.flavor ? allowance : own;
     }
     const QString excess = Tr::tr("Jobs hold %1 of it now, which is more than %2.")
-                               .arg(gpuCountText(static_cast<double>(used) / 1000), QString::number(gpus));
-    if (used > gpus * 1000)
+                               .arg(gpuCountText(static_cast<double>(own.used) / 1000), QString::number(gpus));
+    if (own.used > gpus * 1000)
         notes.append(excess + u' '
-                     + (limit.mayBorrow || limit.kind == Queue::Kai
+                     + (own.mayBorrow || limit.kind == Queue::Kai
                             ? Tr::tr("The rest counts as borrowed, so its jobs may be preempted for other teams'.")
                             : Tr::tr("Nothing that runs is stopped, but new pods wait until enough have ended.")));
-    else if (limit.mayBorrow)
+    else if (own.mayBorrowBeyond(gpus * 1000))
         notes.append(Tr::tr("Beyond that, it may still borrow GPUs that other queues do not use."));
     return notes;
 }

@@ -16,9 +16,11 @@ void applyChange(QList<Queue> &queues, const QuotaChange &change)
     for (const GpuLimit &limit : change.limits) {
         for (Queue &queue : queues) {
             for (QueueQuota &allowance : queue.allowances) {
-                if (holdsLimit(queue, limit) && allowance.resource == limit.resource
-                    && allowance.flavor == limit.flavor)
-                    allowance.limit = change.request.gpus * 1000;
+                if (!holdsLimit(queue, limit) || allowance.resource != limit.resource
+                    || allowance.flavor != limit.flavor)
+                    continue;
+                allowance.limit = change.request.gpus * 1000;
+                allowance.mayBorrow = allowance.mayBorrowBeyond(*allowance.limit);
             }
         }
     }

@@ -23,8 +23,7 @@ QList<GpuLimit> limitsIn(const Queue &queue, const QString &resource)
                            .nameSpace = queue.nameSpace,
                            .resource = resource,
                            .flavor = allowance.flavor,
-                           .gpus = allowance.limit ? std::optional(*allowance.limit / 1000) : std::nullopt,
-                           .mayBorrow = allowance.mayBorrow});
+                           .gpus = allowance.limit ? std::optional(*allowance.limit / 1000) : std::nullopt});
     }
     const QString enforced = "requests."_L1 + resource;
     const Amounts &stated = queue.uncounted;
