@@ -43,7 +43,8 @@ private slots:
         const Desktop desktop;
         QWidget *window = desktop.window();
         QVERIFY(desktop.waitForState("bare", "Running"));
-        QVERIFY(desktop.waitForState("first", "Failed") && desktop.waitForState("second", "Failed"));
+        // A row reads Failed a moment before its pod has ended, and until then a drain would evict that pod.
+        VERIFY_STATUS(space.kubectl("wait --for condition=Failed --timeout 60s jobs --all"), 0);
         const TestNode spare(space, "a-spare");
 
         click(window, "Nodes");
