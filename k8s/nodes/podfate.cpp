@@ -25,12 +25,12 @@ QStringList scratchFoldersOf(const JsonView &pod)
     return folders;
 }
 
-// An evicted pod has the condition DisruptionTarget, and a program that does not catch the signal ends with 143.
-bool matchesEviction(const JsonView &rule)
+// An evicted pod has the condition DisruptionTarget.
+bool matchesEviction(const JsonView &rule, int status)
 {
     if (const JsonView codes = rule["onExitCodes"]; codes.exists()) {
-        const bool isListed =
-            std::ranges::any_of(codes["values"].items(), [](const JsonView &code) { return code.integer() == 143; });
+        const bool isListed = std::ranges::any_of(codes["values"].items(),
+                                                  [status](const JsonView &code) { return code.integer() == status; });
         return isListed == (codes["operator"].utf8() == "In");
     }
     return std::ranges::any_of(rule["onPodConditions"].items(), [](const JsonView &pattern) {
@@ -88,16 +88,21 @@ NodePod::Fate fateUnder(const JsonView &job, const NodePodRecord &record, qint64
 {
     const JsonView spec = job["spec"];
     const std::vector<JsonView> rules = spec["podFailurePolicy"]["rules"].items();
-    const auto rule = std::ranges::find_if(rules, matchesEviction);
-    const std::string_view action = rule == rules.end() ? "Count" : (*rule)["action"].utf8();
     const bool isOutOfAttempts = job["status"]["failed"].integer() + evictedCount > spec["backoffLimit"].integer(6)
                                  || record.indexFailures >= spec["backoffLimitPerIndex"].integer(INT_MAX);
-    if (action.starts_with("Fail") || (action == "Count" && isOutOfAttempts))
+    const auto failsWith = [&](int status) {
+        const auto rule =
+            std::ranges::find_if(rules, [status](const JsonView &each) { return matchesEviction(each, status); });
+        const std::string_view action = rule == rules.end() ? "Count" : (*rule)["action"].utf8();
+        return action.starts_with("Fail") || (action == "Count" && isOutOfAttempts);
+    };
+    // A program ends with 143 if the signal stops it, and with 137 if it has to be killed.
+    if (failsWith(143))
         return NodePod::Fails;
     // The workers of distributed training usually fail when one of them goes.
     const bool hasPeers = spec["parallelism"].integer(1) > 1 || job["metadata"]["labels"].at(label::role).exists()
                           || controllerOf(job)["kind"].utf8() == "JobSet";
-    return hasPeers ? NodePod::MayFail : NodePod::Restarts;
+    return hasPeers || failsWith(137) ? NodePod::MayFail : NodePod::Restarts;
 }
 
 } // namespace gpuperch::k8s

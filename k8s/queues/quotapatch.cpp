@@ -2,6 +2,8 @@
 
 #include "base/quantity.h"
 
+#include <cmath>
+
 namespace gpuperch::k8s {
 
 namespace {
@@ -63,7 +65,10 @@ SpecChange kaiQueueChange(const Json &queue, qint64 gpus)
     const double quota = asDouble(valueAt(queue, "spec.resources.gpu.quota"));
     const double ceiling = asDouble(valueAt(queue, "spec.resources.gpu.limit"));
     const double before = quota < 0 ? ceiling : quota;
-    SpecChange change{before < 0 ? std::nullopt : std::optional(static_cast<qint64>(before)), Json::object()};
+    // A fraction is read as no limit everywhere else too.
+    SpecChange change{before < 0 || before != std::floor(before) ? std::nullopt
+                                                                 : std::optional(static_cast<qint64>(before)),
+                      Json::object()};
     if (quota >= 0 || ceiling < 0)
         setAt(change.spec, "resources.gpu.quota", gpus);
     if (quota < 0 || (ceiling >= 0 && (ceiling <= quota || ceiling < static_cast<double>(gpus))))

@@ -63,6 +63,7 @@ void Drain::evictEach(const QList<NodePod> &pods)
         m_sentences.insert(pod.uid, sentence);
     };
     QList<NodePod> due;
+    const bool isFirstLook = m_seen.isEmpty();
     for (const NodePod &pod : std::as_const(m_pods)) {
         const bool isNew = !m_seen.contains(pod.uid);
         m_seen.insert(pod.uid);
@@ -72,6 +73,8 @@ void Drain::evictEach(const QList<NodePod> &pods)
         } else if (isNew && m_evictedControllers.contains(pod.controller)) {
             // Evicting each successor too would use up its job's attempts.
             giveUp(pod, Tr::tr("It came back, because it ignores the cordon. Suspend or delete what makes it."));
+        } else if (isNew && !isFirstLook) {
+            giveUp(pod, Tr::tr("It came after the drain had begun. Somebody may have uncordoned the node."));
         } else if (pod.needsConsent() && !m_request.agreedLosses.contains(pod.uid)) {
             giveUp(pod, Tr::tr("Evicting it would lose work, which you have not agreed to."));
         } else if (!m_givenUp.contains(pod.uid)) {

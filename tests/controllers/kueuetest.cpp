@@ -114,7 +114,7 @@ private slots:
         QCOMPARE(space.names("quota"), QStringList());
         QVERIFY(eventually([] { return runGpuperch("queues").out.contains("4 of 5 GPUs"); }, 200));
 
-        VERIFY_CONTAINS(runGpuperch(set + "1").out, "Nothing that runs is stopped");
+        VERIFY_CONTAINS(runGpuperch(set + "1 --queue " + space.name()).out, "Nothing that runs is stopped");
         QCOMPARE(valueAt(listedQueue("clusterqueue", space.name()), "allowances.0.limit"), 1);
         QCOMPARE(usedGpus(), 4);
     }

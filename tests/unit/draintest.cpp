@@ -145,6 +145,9 @@ private slots:
         QCOMPARE(fate("'podFailurePolicy': {'rules': [{'action': 'FailJob', 'onExitCodes': {'operator': 'NotIn', "
                       "'values': [0]}}]}"),
                  NodePod::Fails);
+        QCOMPARE(fate("'podFailurePolicy': {'rules': [{'action': 'FailJob', 'onExitCodes': {'operator': 'In', "
+                      "'values': [137]}}]}"),
+                 NodePod::MayFail);
     }
 
     void thePlanSharesOutTheRoomThatIsLeft()

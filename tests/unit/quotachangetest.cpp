@@ -68,15 +68,20 @@ private slots:
         VERIFY_CONTAINS(wordsOfChange({"a", 1}, {quotaOfTeamA("full", 4, 3)}), "Nothing that runs is stopped");
     }
 
-    void aSharedQueueIsNamedAndChangedOnlyIfItIsTheLimit()
+    void aSharedQueueIsRaisedOnlyIfItIsTheOnlyLimitAndLoweredOnlyByName()
     {
         const QList<Queue> shared = kueuePool({"a", "b", "c"}, {4});
         VERIFY_CONTAINS(
-            wordsOfChange({"a", 6}, shared + QList{quotaOfTeamA("own", 10)}),
+            wordsOfChange({"a", 6}, shared),
             "pool (flavor f0) goes from 4 to 6 GPUs. The cluster queue pool (flavor f0) is shared with b, c.");
         QCOMPARE(wordsOfChange({"a", 6}, shared + QList{quotaOfTeamA("own", 2)}),
                  "The quota a/own goes from 2 to 6 GPUs. The cluster queue pool (flavor f0) is left alone, and still "
                  "holds the team to 4 GPUs.");
+        VERIFY_CONTAINS(wordsOfChange({"a", 2}, shared), "would also take GPUs from b, c");
+        const QList<Queue> namesakes = shared + QList{quotaOfTeamA("pool", 100)};
+        QCOMPARE(wordsOfChange({"a", 2}, namesakes), "The quota a/pool goes from 100 to 2 GPUs.");
+        VERIFY_CONTAINS(wordsOfChange({.team = "a", .gpus = 2, .queue = "clusterqueue/pool"}, namesakes),
+                        "from 4 to 2");
         VERIFY_CONTAINS(wordsOfChange({"a", 6}, shared.mid(1)), "which you may not list");
     }
 
@@ -109,6 +114,7 @@ private slots:
              .allowances = {{.resource = plainGpus, .limit = 1000, .mayBorrow = true, .ceiling = 3000}}}};
         VERIFY_CONTAINS(wordsOfChange({"a", 2}, queues), "may still borrow");
         QCOMPARE(wordsOfChange({"a", 3}, queues), "The KAI queue a goes from 1 to 3 GPUs.");
+        VERIFY_CONTAINS(wordsOfChange({"a", 2}, queues + QList{quotaOfTeamA("cap", 8)}), "a/cap goes from 8 to 2");
     }
 
     void waitersAreLetInInTheirQueuesOrder()

@@ -81,7 +81,7 @@ void QuotaDialog::takeTeam()
                 m_limit->setCurrentIndex(m_limit->count() - 1);
         }
     }
-    setShown(m_limit, m_limits.size() > 1);
+    setShown(m_limit, m_limits.size() > 1 || !m_limits.value(0).sharedWith.isEmpty());
     takeLimit();
 }
 
@@ -96,7 +96,8 @@ void QuotaDialog::takeLimit()
 QuotaRequest QuotaDialog::request(qint64 gpus) const
 {
     const GpuLimit chosen = m_limits.value(m_limit->currentIndex() - 1);
-    return {m_team->currentText(), gpus, m_resource, chosen.name, chosen.flavor};
+    return {m_team->currentText(), gpus, m_resource, chosen.name.isEmpty() ? QString() : qualifiedNameOf(chosen),
+            chosen.flavor};
 }
 
 Result<QuotaChange> QuotaDialog::plan() const

@@ -44,7 +44,7 @@ Result<QList<GpuLimit>> namedLimit(const QuotaRequest &request, const QList<Quot
         all += gate.limits;
     QList<GpuLimit> named = all;
     named.removeIf([&request](const GpuLimit &limit) {
-        return (!request.queue.isEmpty() && limit.name != request.queue)
+        return (!request.queue.isEmpty() && limit.name != request.queue && qualifiedNameOf(limit) != request.queue)
                || (!request.flavor.isEmpty() && limit.flavor != request.flavor);
     });
     if (named.isEmpty())
@@ -76,7 +76,19 @@ Result<QList<GpuLimit>> newQuota(const QuotaRequest &request, const QueueView &v
     return QList{GpuLimit{.name = name, .nameSpace = request.team, .resource = request.resource, .exists = false}};
 }
 
-// The tightest gate decides. When it is raised past the team's other gates, they have to follow.
+QueueQuota allowanceUnder(const GpuLimit &limit, const QueueView &view)
+{
+    QueueQuota own;
+    for (const Queue &queue : view.queues) {
+        if (queue.kind != limit.kind || queue.name != limit.name || queue.nameSpace != limit.nameSpace)
+            continue;
+        for (const QueueQuota &allowance : queue.allowances)
+            own = allowance.resource == limit.resource && allowance.flavor == limit.flavor ? allowance : own;
+    }
+    return own;
+}
+
+// The tightest of the team's own gates decides. When it is raised past the others, they have to follow.
 Result<QList<GpuLimit>> limitsToChange(const QuotaRequest &request, const QList<QuotaGate> &gates,
                                        const QueueView &view)
 {
@@ -84,13 +96,22 @@ Result<QList<GpuLimit>> limitsToChange(const QuotaRequest &request, const QList<
         return namedLimit(request, gates);
     if (gates.isEmpty())
         return newQuota(request, view);
+    QList<QuotaGate> own = gates;
+    own.removeIf([](const QuotaGate &gate) { return gate.isShared(); });
     QList<GpuLimit> limits;
-    for (const QuotaGate &gate : gates) {
-        if (!limits.isEmpty() && (gate.gpus().value_or(request.gpus) >= request.gpus || gate.isShared()))
+    for (const QuotaGate &gate : own.isEmpty() ? gates.first(1) : own) {
+        // Behind a queue that borrows, a wider gate is what really holds the team.
+        if (!limits.isEmpty() && gate.gpus().value_or(request.gpus) >= request.gpus
+            && !allowanceUnder(limits.last(), view).mayBorrowBeyond(request.gpus * 1000))
             continue;
         const Result<GpuLimit> limit = soleLimitOf(gate.limits, request.team);
         if (!limit)
             return failure(limit.error());
+        if (gate.isShared() && (!limit->gpus || *limit->gpus > request.gpus))
+            return badInput(
+                Tr::tr("%1 has no limit of its own, and lowering %2 would also take GPUs from %3. To do "
+                       "that, choose it by name, as with --queue %4.")
+                    .arg(request.team, limit->title(), oneLine(limit->sharedWith.join(u", "), 400), limit->name));
         limits.append(*limit);
     }
     return limits;
@@ -102,13 +123,7 @@ QStringList notesOnLimit(const GpuLimit &limit, qint64 gpus, const QueueView &vi
     if (!limit.sharedWith.isEmpty())
         notes.append(Tr::tr("%1 is shared with %2. The number is for all of them together.")
                          .arg(capitalised(limit.title()), oneLine(limit.sharedWith.join(u", "), 400)));
-    QueueQuota own;
-    for (const Queue &queue : view.queues) {
-        if (queue.kind != limit.kind || queue.name != limit.name || queue.nameSpace != limit.nameSpace)
-            continue;
-        for (const QueueQuota &allowance : queue.allowances)
-            own = allowance.resource == limit.resource && allowance.flavor == limit.flavor ? allowance : own;
-    }
+    const QueueQuota own = allowanceUnder(limit, view);
     const QString excess = Tr::tr("Jobs hold %1 of it now, which is more than %2.")
                                .arg(gpuCountText(static_cast<double>(own.used) / 1000), QString::number(gpus));
     if (own.used > gpus * 1000)
@@ -183,6 +198,11 @@ QStringList QuotaChange::sentences() const
     return all;
 }
 
+QString qualifiedNameOf(const GpuLimit &limit)
+{
+    return Queue{.kind = limit.kind}.kindName() + u'/' + limit.name;
+}
+
 Result<qint64> parseQuotaGpus(const QString &text)
 {
     bool isNumber = false;
@@ -227,7 +247,8 @@ Result<QuotaChange> planQuotaChange(QuotaRequest request, const QueueView &view,
                                         .arg(request.team)}));
     if (request.resource.isEmpty())
         request.resource = gpuResourceOf(request.team, view.queues, fleet);
-    const QList<QuotaGate> gates = gatesOf(request.team, request.resource, view.queues, request.queue);
+    const QList<QuotaGate> gates =
+        gatesOf(request.team, request.resource, view.queues, request.queue.section(u'/', -1));
     return limitsToChange(request, gates, view).map([&](const QList<GpuLimit> &limits) {
         QuotaChange change{request, limits};
         change.outlooks = outlooksAfter(change, view, fleet, needs);

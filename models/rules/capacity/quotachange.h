@@ -15,7 +15,7 @@ struct QuotaRequest
     qint64 gpus = 0;
     // Each of these is found out if it is empty.
     QString resource;
-    QString queue; ///< The name of the quota or queue to change.
+    QString queue; ///< The name of the quota or queue to change, or its qualifiedNameOf().
     QString flavor;
 };
 
@@ -52,6 +52,9 @@ struct QuotaChange
 
 /// The pods of waiting jobs, by JobRef::id.
 using NeedsByJob = QHash<QString, QList<PodGroupNeeds>>;
+
+/// Returns a name such as "quota/gpus", which tells a quota from a queue of the same name.
+[[nodiscard]] QString qualifiedNameOf(const GpuLimit &limit);
 
 /// Reads a number of GPUs as a user typed it.
 [[nodiscard]] Result<qint64> parseQuotaGpus(const QString &text);

@@ -113,6 +113,10 @@ QList<QuotaGate> gatesOf(const QString &team, const QString &resource, const QLi
             for (GpuLimit limit : limitsIn(queue, resource)) {
                 limit.sharedWith = teamsOf(queue, queues);
                 limit.sharedWith.removeAll(team);
+                // Only waiting jobs show who uses a KAI queue, so one that is named after another team is theirs too.
+                if (queue.kind == Queue::Kai && limit.sharedWith.isEmpty() && queue.name != kaiQueue
+                    && queue.name != team && usualNamespaceOf(queue.name) != team)
+                    limit.sharedWith.append(queue.name);
                 // A queue without bounds that is not the team's own, such as KAI's default, is everybody's.
                 if (limit.gpus || queue.name == team || queue.name == kaiQueue)
                     ofQueues[queue.kind].limits.append(limit);
