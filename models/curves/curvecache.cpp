@@ -4,12 +4,9 @@
 #include "models/storage/userdata.h"
 
 #include <QDataStream>
-#include <QDir>
+#include <QDateTime>
 #include <QFile>
-#include <QSqlDatabase>
-#include <QSqlError>
 #include <QSqlQuery>
-#include <QUuid>
 
 #include <cmath>
 #include <mutex>
@@ -74,65 +71,37 @@ ScalarSummary summaryOf(const ScalarKey &key, const ScalarPoints &points)
 
 } // namespace
 
-CurveCache::CurveCache() : m_connection(QUuid::createUuid().toString())
+CurveCache::CurveCache() : SqliteFile(curveCachePath(), Tr::tr("the curves"), std::chrono::seconds(30))
 {
-    const QString path = curveCachePath();
-    if (open(path) || !m_isCorrupt)
+    connect();
+    if (!isDamaged())
         return;
-    QSqlDatabase::removeDatabase(m_connection);
-    QFile::remove(path);
-    m_isCorrupt = false;
-    std::ignore = open(path);
+    removeIfDamaged();
+    connect();
 }
 
 CurveCache::~CurveCache()
 {
-    QSqlDatabase::removeDatabase(m_connection);
-    // The next one starts afresh.
-    if (m_isCorrupt)
-        QFile::remove(curveCachePath());
+    removeIfDamaged();
 }
 
-bool CurveCache::open(const QString &path)
+// The next connection then starts afresh.
+void CurveCache::removeIfDamaged()
 {
-    m_status = {};
-    // Not replaced but created, since another program may be doing the same.
-    QDir().mkpath(userCacheFolder());
-    std::ignore = QFile(path).open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
-    QSqlDatabase database = QSqlDatabase::addDatabase(u"QSQLITE"_s, m_connection);
-    database.setDatabaseName(path);
-    database.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=30000"_s);
-    if (!database.open())
-        m_status = failure(
-            {Error::Refused, Tr::tr("Cannot open %1, which keeps the curves.").arg(path), database.lastError().text()});
+    close();
+    if (isDamaged())
+        QFile::remove(path());
+}
+
+void CurveCache::connect()
+{
+    open();
     // Setting this again would be a write.
     const bool isNew = !execute("SELECT 1 FROM sqlite_master").next();
     for (const char *statement : std::span(curveSchema).subspan(isNew ? 0 : 1))
         execute(statement);
     static std::once_flag pruned;
     std::call_once(pruned, [this] { execute("DELETE FROM sources WHERE usedOn < ?", {today() - daysUntilForgotten}); });
-    return m_status.has_value();
-}
-
-QSqlQuery CurveCache::execute(const char *statement, const QVariantList &values)
-{
-    QSqlQuery query(QSqlDatabase::database(m_connection, false));
-    if (!m_status)
-        return query;
-    query.setForwardOnly(true);
-    const bool isPrepared = query.prepare(QString::fromLatin1(statement));
-    for (const QVariant &value : values)
-        query.addBindValue(value);
-    if (!isPrepared || !query.exec()) {
-        // SQLITE_CORRUPT and SQLITE_NOTADB.
-        const int code = query.lastError().nativeErrorCode().toInt() & 0xff;
-        m_isCorrupt = code == 11 || code == 26;
-        m_status = failure({Error::Refused,
-                            Tr::tr("Cannot use %1, which keeps the curves. Check the disk's free room, and try again.")
-                                .arg(curveCachePath()),
-                            query.lastError().text()});
-    }
-    return query;
 }
 
 // After a failure, closing the connection takes the transaction back.

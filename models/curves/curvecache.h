@@ -1,12 +1,8 @@
 #pragma once
 
-#include "base/result.h"
 #include "models/curves/curvesource.h"
 #include "models/curves/eventparser.h"
-
-#include <QVariant>
-
-class QSqlQuery;
+#include "models/storage/sqlitefile.h"
 
 namespace gpuperch {
 
@@ -25,7 +21,7 @@ struct ScalarSummary
 /// The points that have been read from event files, in an SQLite file that all of a user's programs share
 /// (docs/formats.md). Each instance is one connection, for one thread, and blocks. After the first failure its
 /// functions do nothing, and status() tells why.
-class CurveCache
+class CurveCache : private SqliteFile
 {
 public:
     struct File
@@ -42,7 +38,7 @@ public:
     ~CurveCache();
     Q_DISABLE_COPY_MOVE(CurveCache)
 
-    [[nodiscard]] const Result<void> &status() const { return m_status; }
+    using SqliteFile::status;
 
     /// Makes the source's files those in `present`, of which only the names count, and returns them with their states.
     /// A file whose identity has changed starts again.
@@ -64,15 +60,11 @@ public:
     [[nodiscard]] QList<ScalarSummary> summariesOf(const QString &source, const TimeWindow &window = {});
 
 private:
-    [[nodiscard]] bool open(const QString &path);
-    QSqlQuery execute(const char *statement, const QVariantList &values = {});
+    void connect();
+    void removeIfDamaged();
     void inTransaction(const std::function<void()> &work);
     [[nodiscard]] QList<File> filesOf(const QString &source);
     void appendPoints(qint64 file, const QString &tag, const ScalarPoints &points);
-
-    const QString m_connection;
-    Result<void> m_status;
-    bool m_isCorrupt = false;
 };
 
 } // namespace gpuperch

@@ -1,46 +1,31 @@
 #pragma once
 
-#include "base/result.h"
-
-#include <QVariant>
-
-class QSqlQuery;
+#include "models/storage/sqlitefile.h"
 
 namespace gpuperch {
 
-/// One connection to an SQLite file that a user's programs share, for one thread. Its calls block. After a failure they
-/// do nothing, and status() tells why, until inTransaction() connects again.
-class Database
+/// An SqliteFile for a program that holds it open for days: it migrates its tables, and outlasts failures.
+class Database : public SqliteFile
 {
 public:
     struct Format
     {
-        QString contents; ///< For messages, such as "the alerts".
+        QString contents; ///< As for SqliteFile.
         /// The statements that lead to each version, the first of them from an empty file. Only append to these.
         QList<QList<const char *>> versions;
     };
 
-    /// Creates or migrates the file, which only its owner can read. A damaged one is set aside. With an empty path,
-    /// the data is kept in memory.
-    Database(QString path, Format format);
-    ~Database();
-    Q_DISABLE_COPY_MOVE(Database)
+    /// A damaged file is set aside.
+    Database(const QString &path, const Format &format);
 
-    [[nodiscard]] const Result<void> &status() const { return m_status; }
-    QSqlQuery execute(const char *statement, const QVariantList &values = {});
-    /// Does all of `work` or nothing, while no other program writes.
+    /// Does all of `work` or nothing, while no other program writes. After a failure, it first connects again.
     [[nodiscard]] Result<void> inTransaction(const std::function<void()> &work);
 
 private:
-    void open();
-    void migrate();
-    void fail(const QString &cause, bool isDamaged = false);
+    void connect();
+    void commit();
 
-    const QString m_path;
-    const Format m_format;
-    const QString m_connection;
-    Result<void> m_status;
-    bool m_isDamaged = false;
+    const QList<QList<const char *>> m_versions;
 };
 
 } // namespace gpuperch

@@ -2,11 +2,8 @@
 
 #include "models/storage/userdata.h"
 
-#include <QDir>
-#include <QSqlDatabase>
-#include <QSqlError>
+#include <QFile>
 #include <QSqlQuery>
-#include <QUuid>
 
 #include <map>
 
@@ -52,40 +49,15 @@ QString ledgerPath()
     return userDataFolder() + "/usage.sqlite"_L1;
 }
 
-Ledger::Ledger(QString path, Mode mode) : m_path(std::move(path)), m_connection(QUuid::createUuid().toString())
+Ledger::Ledger(QString file, Mode mode) : SqliteFile(std::move(file), Tr::tr("the GPU-hours"), std::chrono::seconds(10))
 {
-    if (mode == Mode::Read && !QFile::exists(m_path))
+    if (mode == Mode::Read && !QFile::exists(path()))
         return;
-    if (mode == Mode::Write) {
-        QDir().mkpath(QFileInfo(m_path).path());
-        // Not replaced but created, since another program may be doing the same.
-        std::ignore =
-            QFile(m_path).open(QIODevice::WriteOnly | QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner);
-    }
-    QSqlDatabase database = QSqlDatabase::addDatabase(u"QSQLITE"_s, m_connection);
-    database.setDatabaseName(m_path);
-    database.setConnectOptions(u"QSQLITE_BUSY_TIMEOUT=10000"_s);
-    if (!database.open()) {
-        m_status = failure({Error::Refused,
-                            Tr::tr("Cannot open %1, which keeps the GPU-hours. Check its permissions.").arg(m_path),
-                            database.lastError().text()});
-        return;
-    }
-    QSqlQuery stored = execute("PRAGMA user_version");
-    const int version = nextRow(stored) ? stored.value(0).toInt() : 0;
-    stored.finish();
-    if (version > ledgerVersion)
-        m_status = failure({Error::Incompatible,
-                            Tr::tr("%1 is of a later release of gpuperch. Upgrade to use its GPU-hours.").arg(m_path)});
+    open();
+    const qint64 version = readVersion(ledgerVersion);
     if (version == 0 && mode == Mode::Write)
         createTables();
     m_hasTables = version != 0 || mode == Mode::Write;
-}
-
-// After a failure, closing the connection takes the transaction back.
-Ledger::~Ledger()
-{
-    QSqlDatabase::removeDatabase(m_connection);
 }
 
 void Ledger::createTables()
@@ -194,56 +166,6 @@ void Ledger::readDay(qint64 source, qint64 day, std::vector<PodDay> &rows)
         rows.push_back({row.value(0).toLongLong(), row.value(1).toLongLong(), row.value(2).toLongLong(),
                         row.value(3).toLongLong(), row.value(4).toDouble(), row.value(5).toDouble(),
                         row.value(6).toDouble(), row.value(7).toLongLong(), row.value(8).toLongLong()});
-}
-
-QSqlQuery Ledger::prepared(const char *statement)
-{
-    QSqlQuery query(QSqlDatabase::database(m_connection, false));
-    query.setForwardOnly(true);
-    if (m_status && !query.prepare(QString::fromLatin1(statement)))
-        fail(query);
-    return query;
-}
-
-void Ledger::run(QSqlQuery &query, const QVariantList &values)
-{
-    if (!m_status)
-        return;
-    for (int index = 0; index < values.size(); ++index)
-        query.bindValue(index, values[index]);
-    if (!query.exec())
-        fail(query);
-}
-
-QSqlQuery Ledger::execute(const char *statement, const QVariantList &values)
-{
-    QSqlQuery query = prepared(statement);
-    run(query, values);
-    return query;
-}
-
-// Damage may show only part of the way through the rows, which must not pass for their end.
-bool Ledger::nextRow(QSqlQuery &query)
-{
-    if (!m_status)
-        return false;
-    if (query.next())
-        return true;
-    if (query.lastError().isValid())
-        fail(query);
-    return false;
-}
-
-void Ledger::fail(const QSqlQuery &query)
-{
-    // SQLITE_CORRUPT and SQLITE_NOTADB.
-    const int code = query.lastError().nativeErrorCode().toInt() & 0xff;
-    m_isDamaged = code == 11 || code == 26;
-    const QString message =
-        m_isDamaged
-            ? Tr::tr("%1, which keeps the GPU-hours, is damaged. Restore it from a backup, or remove it.")
-            : Tr::tr("Cannot use %1, which keeps the GPU-hours. Check its permissions and the disk's free room.");
-    m_status = failure({Error::Refused, message.arg(m_path), query.lastError().text()});
 }
 
 } // namespace gpuperch

@@ -1,12 +1,9 @@
 #pragma once
 
+#include "models/storage/sqlitefile.h"
 #include "models/usage/poduse.h"
 
-#include <QVariantList>
-
 #include <vector>
-
-class QSqlQuery;
 
 namespace gpuperch {
 
@@ -35,18 +32,16 @@ struct LedgerEntry
 /// The SQLite file that keeps pods' time after the cluster has forgotten them (docs/formats.md). Writing the same time
 /// again changes nothing, so any number of programs may share it. Its calls block, and an object is used on one thread.
 /// After a failure every call does nothing, and status() has the cause.
-class Ledger
+class Ledger : private SqliteFile
 {
 public:
     /// Reading creates nothing, and takes a missing file for an empty ledger.
     enum class Mode { Read, Write };
 
-    Ledger(QString path, Mode mode);
-    ~Ledger();
-    Q_DISABLE_COPY_MOVE(Ledger)
+    Ledger(QString file, Mode mode);
 
-    [[nodiscard]] const Result<void> &status() const { return m_status; }
-    [[nodiscard]] bool isDamaged() const { return m_isDamaged; }
+    using SqliteFile::isDamaged;
+    using SqliteFile::status;
 
     /// Writes all of the entry or nothing.
     void write(const LedgerEntry &entry);
@@ -63,17 +58,8 @@ private:
     [[nodiscard]] qint64 numberOf(const char *find, const char *insert, const QVariantList &values);
     void writePods(qint64 source, const QList<PodUse> &uses, qint64 since);
     void writeObservation(qint64 source, const Observation &observation);
-    [[nodiscard]] QSqlQuery prepared(const char *statement);
-    void run(QSqlQuery &query, const QVariantList &values);
-    QSqlQuery execute(const char *statement, const QVariantList &values = {});
-    void fail(const QSqlQuery &query);
-    [[nodiscard]] bool nextRow(QSqlQuery &query);
 
-    const QString m_path;
-    const QString m_connection;
-    Result<void> m_status;
     bool m_hasTables = false;
-    bool m_isDamaged = false;
 };
 
 } // namespace gpuperch

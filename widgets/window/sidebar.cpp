@@ -51,7 +51,7 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     setObjectName("sidebar");
     setFixedWidth(200);
     m_status->setObjectName("feedStatus");
-    QVBoxLayout *pages = column({}, 4);
+    QVBoxLayout *pages = column({}, 1);
     for (const PageType &page : pageTypes()) {
         QPushButton *button = m_pages.emplace_back(makeButton(page.title, role::nav));
         button->setCheckable(true);
