@@ -58,6 +58,8 @@ private:
         m_readers.append({owner, show});
     }
     void watchNodes(QObject *, std::function<void(const Listing<NodeState> &)> show) override { m_showNodes = show; }
+    void listPods(const QString &, bool, QObject *, Callback<QList<NodePod>>) override {}
+    void fetchNeeds(const JobRef &, QObject *, Callback<QList<PodGroupNeeds>>) override {}
 
     QList<std::pair<QPointer<QObject>, std::function<void(const Utilisation &)>>> m_readers;
     std::function<void(const Listing<NodeState> &)> m_showNodes;
