@@ -12,14 +12,16 @@ constexpr std::chrono::seconds alertRetention = std::chrono::days(90);
 constexpr qint64 raisesBetweenPrunings = 500;
 
 // `settledAt` is null while an alert stands. `busyUntil` is null once it has been sent.
+constexpr auto alertsTable =
+    "CREATE TABLE alerts (id INTEGER PRIMARY KEY, audience TEXT, key TEXT, event TEXT, at INTEGER, context "
+    "TEXT, namespace TEXT, name TEXT, job TEXT, owner TEXT, reason TEXT, message TEXT, settledAt INTEGER, "
+    "busyUntil INTEGER)";
+
 Database::Format alertFormat()
 {
     return {Tr::tr("the alerts"),
             {{"CREATE TABLE scopes (audience TEXT, scope TEXT, since INTEGER, PRIMARY KEY (audience, scope))",
-              "CREATE TABLE alerts (id INTEGER PRIMARY KEY, audience TEXT, key TEXT, event TEXT, at INTEGER, context "
-              "TEXT, namespace TEXT, name TEXT, job TEXT, owner TEXT, reason TEXT, message TEXT, settledAt INTEGER, "
-              "busyUntil INTEGER)",
-              "CREATE INDEX alertsByKey ON alerts (audience, key)",
+              alertsTable, "CREATE INDEX alertsByKey ON alerts (audience, key)",
               "CREATE INDEX alertsByEvent ON alerts (audience, event, at)",
               "CREATE INDEX unsentAlerts ON alerts (audience, id) WHERE busyUntil IS NOT NULL"}}};
 }

@@ -94,7 +94,7 @@ PodMerger::PodMerger(const UsageEvidence &evidence, Ledger &ledger)
     }
 }
 
-void PodMerger::addUse(PodUse use, const UsageEvidence &evidence, bool isSampled)
+void PodMerger::addUse(const PodUse &use, const UsageEvidence &evidence, bool isSampled)
 {
     const qint64 account =
         numberOf({use.team, use.owner, use.model.isEmpty() ? evidence.models.value(use.node) : use.model});

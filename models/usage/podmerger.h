@@ -31,7 +31,7 @@ private:
         qint64 account = 0;
     };
 
-    void addUse(PodUse use, const UsageEvidence &evidence, bool isSampled);
+    void addUse(const PodUse &use, const UsageEvidence &evidence, bool isSampled);
     void readLedger(qint64 day);
     void joinSamePods(const Period &day);
     void join(PodDay &pod, const PodDay &same);

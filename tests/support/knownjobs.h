@@ -22,7 +22,7 @@ public:
     {
         const auto lasts = [&](const QString &job, const QString &state, int span) {
             const bool isReached = valueAt(describeWhen(job, "state", state), "state") == state;
-            const QDeadlineTimer end(span * 1000);
+            const QDeadlineTimer end(qint64{span} * 1000);
             return isReached && eventually([&] { return meanwhile(), end.hasExpired(); }, 300);
         };
         const auto does = [](const QString &line) { return runGpuperch(line).status == 0; };

@@ -61,7 +61,7 @@ private slots:
 
     void readsWhatProgramsSave()
     {
-        QFETCH(QByteArray, bytes);
+        QFETCH(const QByteArray, bytes);
         QCOMPARE(studentsOf(bytes), "jnunez=José Núñez|wli=Wei Li");
     }
 
@@ -101,8 +101,8 @@ private slots:
 
     void namesTheCause()
     {
-        QFETCH(QByteArray, bytes);
-        QFETCH(QString, cause);
+        QFETCH(const QByteArray, bytes);
+        QFETCH(const QString, cause);
         VERIFY_CONTAINS(errorOf(parseRoster(bytes)), cause);
     }
 

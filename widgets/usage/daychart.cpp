@@ -116,11 +116,11 @@ void DayChart::paintLegend(QPainter *painter) const
     if (!m_report.unobserved.isEmpty())
         parts.append({Tr::tr("Not observed")});
     double x = plot().right();
-    for (auto part = parts.crbegin(); part != parts.crend(); ++part) {
-        x -= painter->fontMetrics().horizontalAdvance(part->title);
-        painter->drawText(QRectF(x, 0, width(), 18), Qt::AlignVCenter, part->title);
+    for (const auto &part : QList(parts.crbegin(), parts.crend())) {
+        x -= painter->fontMetrics().horizontalAdvance(part.title);
+        painter->drawText(QRectF(x, 0, width(), 18), Qt::AlignVCenter, part.title);
         const QRectF swatch(x - 17, 3, 12, 12);
-        part->color.isValid() ? painter->fillRect(swatch, part->color) : paintUnobserved(painter, swatch);
+        part.color.isValid() ? painter->fillRect(swatch, part.color) : paintUnobserved(painter, swatch);
         x -= 33;
     }
 }
