@@ -59,7 +59,7 @@ void printUsageGaps(const Invocation &invocation, const QList<UsageReport> &repo
             const double hours = static_cast<double>(gap.seconds()) / 3600;
             Json object{{"from", timeValue(gap.from)}, {"to", timeValue(gap.to)}, {"hours", hours}};
             setMember(object, "context", onlyIf(!contexts.isEmpty(), contexts.value(index)));
-            QStringList cells{textAt(object, "from"), textAt(object, "to"), QString::number(hours, 'f', 2)};
+            const QStringList cells{textAt(object, "from"), textAt(object, "to"), QString::number(hours, 'f', 2)};
             csv += csvLine(contexts.isEmpty() ? cells : QStringList{csvCell(contexts[index])} + cells);
             rows.append(contexts.mid(index, 1) << periodText(gap) << durationText(std::chrono::seconds(gap.seconds())));
             array.push_back(std::move(object));

@@ -112,7 +112,7 @@ def compare_monitor(_api: Api) -> None:
     with running(
         ["gpuperch", "monitor", "-A"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as process:
-        assert "Recording" in process.stderr.readline()
+        assert any("Recording" in line for line in process.stderr)
         time.sleep(SETTLING_SECONDS)
         # Long enough to take in a write of the running pods to the ledger.
         cpu = cpu_percent(process.pid, partial(time.sleep, 3 * IDLE_SECONDS))

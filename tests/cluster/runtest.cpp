@@ -41,7 +41,7 @@ class RunTest : public QObject
     /// A namespace whose site defaults suggest no volume.
     static void withoutSiteVolume(const TestNamespace &space)
     {
-        VERIFY_STATUS(space.kubectl("create configmap gpuperch --from-literal version=1 --from-literal "
+        VERIFY_STATUS(space.kubectl("create configmap gpuperch --from-literal newJob= --from-literal "
                                     "filesImage=gpuperch.local/busybox:1"),
                       0);
     }

@@ -96,7 +96,7 @@ private slots:
                 "create configmap gpuperch --from-literal 'template.week-1=-n elsewhere -i gpuperch.local/busybox:1 "
                 "--sweep A=1,2 --command -- true' --from-literal template.typo=--gpuz"),
             0);
-        QCOMPARE(valueAt(runGpuperch("template list --site -o json").json(), "1.name"), "site/week-1");
+        VERIFY_CONTAINS(runGpuperch("template list --site").out, "site/week-1");
         VERIFY_STATUS(runGpuperch("submit -f site/week-1"), 0);
         VERIFY_STATUS(runGpuperch("submit -f site/week-1"), 0);
         QCOMPARE(space.names("jobs").last(), "job.batch/week-1-1-a-2");

@@ -95,7 +95,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit next -g 2") + sleeper), 0);
         VERIFY_STATUS(runGpuperch(QString("submit broken") + shellScript + "'echo ValueError: private; exit 1'"), 0);
 
-        Desktop desktop;
+        const Desktop desktop;
         desktop.window()->activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(desktop.window()));
         QTest::keyClick(desktop.window(), Qt::Key_F11);

@@ -3,10 +3,9 @@
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 #include "widgets/console/logview.h"
-#include "widgets/gpus/gpuspage.h"
 
+#include <QAction>
 #include <QFileDialog>
-#include <QMenu>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -78,9 +77,8 @@ private slots:
         QVERIFY(saveOnAFullDisk("The log was not saved"));
         QCOMPARE(readFile(path), "good");
 
-        click(window, "GPUs");
-        VERIFY_SHOWS(window, "By team");
-        window->findChild<GpusPage *>()->findChild<QMenu *>()->actions().first()->trigger();
+        click(window, "Usage");
+        click(window, "Export CSV…");
         QVERIFY(saveOnAFullDisk("The report was not saved"));
         QCOMPARE(readFile(path), "good");
 

@@ -121,6 +121,7 @@ private slots:
         QCOMPARE(lineOf(job).medianWait, 3 * hour);
         // YARN gives no container's end, and counts by queue.
         job.replicas.first().endedAt = 0;
+        job.replicas.first().progress = {JobState::Succeeded};
         job.queue = "research";
         QCOMPARE(lineOf(job).gpuHours, 12);
         QCOMPARE(lineOf(job).team, "research");
