@@ -9,6 +9,9 @@ namespace gpuperch {
 /// Replaces this process with `program`. Returns only if that fails.
 [[nodiscard]] Error replaceProcess(const QString &program, const QStringList &arguments);
 
+/// Has large buffers go back to the system when they are freed, which suits a program that mostly waits.
+void returnLargeBuffersToSystem();
+
 /// Must run before the QApplication is made.
 void prepareForWebEngine();
 

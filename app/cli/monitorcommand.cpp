@@ -6,6 +6,7 @@
 #include "models/storage/history.h"
 #include "models/storage/userdata.h"
 #include "models/usage/usagerecorder.h"
+#include "platform/process.h"
 
 #include <QDateTime>
 
@@ -154,6 +155,7 @@ Result<void> runMonitor(Invocation &invocation)
 {
     if (!invocation.arguments().isEmpty())
         return badInput(Tr::tr("monitor takes no names. Give -n NAMESPACE, or -A for all."));
+    returnLargeBuffersToSystem();
     return monitorOptionsFrom(invocation.parser).and_then([&](const MonitorOptions &options) {
         const Result<Connection> connection =
             options.suspendAfter ? invocation.connectFor(&Cluster::control) : invocation.connect();

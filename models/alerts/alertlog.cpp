@@ -103,9 +103,7 @@ QList<Alert> AlertLog::standing(const QString &context, AlertEvent event, qint64
 
 QList<AlertLog::Entry> AlertLog::recent(int limit)
 {
-    QList<Entry> entries = select("1 ORDER BY id DESC LIMIT ?", {limit});
-    std::ranges::stable_sort(entries, std::greater(), [](const Entry &entry) { return entry.alert.at; });
-    return entries;
+    return select("1 ORDER BY id DESC LIMIT ?", {limit});
 }
 
 std::optional<AlertLog::Entry> AlertLog::beginSending(std::chrono::seconds lease)

@@ -42,7 +42,7 @@ public:
     void settle(const QString &key);
     /// Returns the alerts that stand or, of an event that cannot stand, those after `since`.
     [[nodiscard]] QList<Alert> standing(const QString &context, AlertEvent event, qint64 since = 0);
-    /// Returns the newest first.
+    /// Returns the one that was raised last first.
     [[nodiscard]] QList<Entry> recent(int limit);
 
     /// From now on, what is raised also waits to be sent.

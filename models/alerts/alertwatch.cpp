@@ -13,7 +13,7 @@ namespace {
 constexpr std::chrono::seconds alertCheckInterval(5);
 // In seconds. After the computer has slept, a dead watch passes for a live one until its silence is noticed.
 constexpr qint64 shortestSleep = 60;
-constexpr qint64 doubtAfterSleep = 90;
+constexpr qint64 pauseAfterSleep = 90;
 
 } // namespace
 
@@ -67,7 +67,7 @@ void AlertWatch::check()
         return;
     m_timer.start(alertCheckInterval);
     if (before != 0 && now - before > shortestSleep)
-        m_doubtsUntil = now + doubtAfterSleep;
+        m_doubtsUntil = now + pauseAfterSleep;
     if (now < m_doubtsUntil)
         return;
     const QList<JobPtr> jobs = m_activeJobs.values();

@@ -2,11 +2,18 @@
 
 #include <QFile>
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <array>
 
 namespace gpuperch {
+
+// Left alone, glibc raises this threshold to the size of a list's page, and then keeps the pages for good.
+void returnLargeBuffersToSystem()
+{
+    mallopt(M_MMAP_THRESHOLD, 256 * 1024);
+}
 
 bool hasDisplay()
 {

@@ -15,7 +15,7 @@ private slots:
     void walksToTheEnd()
     {
         const TestNamespace space;
-        Desktop desktop;
+        Desktop desktop; // NOLINT(misc-const-correctness): the walk takes it by reference.
         walkTheTour(desktop);
     }
 
@@ -25,7 +25,7 @@ private slots:
         const TestClass course(space);
         VERIFY_STATUS(course.create("id\nal\n"), 0);
         qputenv("KUBECONFIG", QFile::encodeName(course.kubeconfigOf("al")));
-        Desktop desktop;
+        Desktop desktop; // NOLINT(misc-const-correctness): the walk takes it by reference.
         walkTheTour(desktop);
     }
 };

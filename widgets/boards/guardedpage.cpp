@@ -22,7 +22,7 @@ bool isSameOrigin(const QUrl &left, const QUrl &right)
            && left.port(usualPort) == right.port(usualPort);
 }
 
-bool isWithin(QUrl url, const QUrl &origin)
+bool isOfOrigin(QUrl url, const QUrl &origin)
 {
     // A page's sockets have its origin too.
     url.setScheme(url.scheme().replace("ws"_L1, "http"_L1));
@@ -36,7 +36,7 @@ public:
 
     void interceptRequest(QWebEngineUrlRequestInfo &request) override
     {
-        request.block(!isWithin(request.requestUrl(), m_origin));
+        request.block(!isOfOrigin(request.requestUrl(), m_origin));
     }
 
 private:
@@ -95,7 +95,7 @@ bool GuardedPage::eventFilter(QObject *watched, QEvent *event)
 
 bool GuardedPage::acceptNavigationRequest(const QUrl &url, NavigationType type, bool isMainFrame)
 {
-    if (isMainFrame ? isSameOrigin(url, m_origin) : isWithin(url, m_origin))
+    if (isMainFrame ? isSameOrigin(url, m_origin) : isOfOrigin(url, m_origin))
         return true;
     if (type == NavigationTypeLinkClicked)
         leaveFor(url);

@@ -5,6 +5,7 @@
 #include "widgets/wall/wallpainter.h"
 
 #include <QLocale>
+#include <QScreen>
 #include <QTime>
 
 namespace gpuperch {
@@ -13,7 +14,8 @@ WallDisplay::WallDisplay(Workspace &workspace, QWidget *parent) : QWidget(parent
 {
     setWindowTitle(Tr::tr("Wall Display"));
     setCursor(Qt::BlankCursor);
-    resizeWithinScreen(this, {1280, 720});
+    // A kiosk may have no window manager to make it full screen.
+    setGeometry(screen()->geometry());
     keepScreenAwake(this, windowTitle());
     addAction(Tr::tr("Close the Wall Display"), Qt::Key_Escape, this, &QWidget::close);
     addAction(Tr::tr("Full Screen"), Qt::Key_F11, this,
