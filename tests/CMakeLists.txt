@@ -117,6 +117,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/usagerecorder
     unit/utilisation
     unit/validation
+    unit/webhook
     unit/yarnplan
     unit/yarnreplay
 )

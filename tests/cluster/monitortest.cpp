@@ -15,7 +15,6 @@ struct Receiver
 {
     ScriptedServer server;
     bool isDown = false;
-    int refusals = 0;
     QStringList news;
     QMap<QString, Json> bodies;
 
@@ -23,7 +22,6 @@ struct Receiver
     {
         server.serve([this](const ScriptedServer::Exchange &post) {
             post.answer(isDown ? 503 : 200, {});
-            refusals += isDown ? 1 : 0;
             if (const Json body = parseJson(post.body); !isDown)
                 bodies.insert(news.emplace_back(textAt(body, "event") + ' ' + textAt(body, "name")), body);
         });
