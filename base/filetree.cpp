@@ -17,6 +17,27 @@ bool belongsIn(const FileTree &tree, const QByteArray &path)
            && parent != tree.end() && parent->second.kind == FileEntry::Folder;
 }
 
+/// Reads the part of a `listingFormat` record that comes before the name.
+std::optional<FileEntry> listedEntry(QByteArrayView rest, qint64 now)
+{
+    std::array<QByteArrayView, 6> fields;
+    for (QByteArrayView &field : fields) {
+        const qsizetype space = rest.indexOf(' ');
+        if (space < 0)
+            return std::nullopt;
+        field = rest.first(space);
+        rest = rest.sliced(space + 1);
+    }
+    FileEntry entry = FileEntry::withMode(fields[0].toUInt(nullptr, 16));
+    entry.size = std::clamp<qint64>(fields[1].toLongLong(), 0, qint64{1} << 50);
+    entry.modifiedAt = fields[2].toLongLong();
+    entry.age = now - fields[3].toUInt();
+    entry.hasOtherNames = fields[4].toInt() > 1;
+    entry.identity = fields[5].toByteArray();
+    entry.stamp = QByteArrayView(fields[1].begin(), fields[4].begin()).toByteArray().append(rest);
+    return entry;
+}
+
 QString denialReason(const FileEntry &entry, PathType pathType)
 {
     if (pathType == PathType::Special)
@@ -50,31 +71,23 @@ FileTree treeInListing(const QByteArray &listing)
     const qint64 now = head.first().toUInt();
     const QSet<QByteArray> written(head.begin() + 1, head.end());
 
-    FileTree listed;
+    FileTree tree;
     while (start >= 0) {
         const qsizetype next = listing.indexOf(parting, start + parting.size());
-        const QByteArray record =
-            listing.mid(start + parting.size(), (next < 0 ? listing.size() - 1 : next) - start - parting.size());
+        const qsizetype first = start + parting.size();
+        const qsizetype size = std::max<qsizetype>((next < 0 ? listing.size() - 1 : next) - first, 0);
+        const QByteArrayView record = QByteArrayView(listing).sliced(first, size);
         start = next;
         const qsizetype nameStart = record.indexOf("/.");
-        const QByteArrayList fields = record.left(nameStart).split(' ');
-        if (nameStart < 0 || fields.size() < 6)
+        std::optional<FileEntry> entry = nameStart < 0 ? std::nullopt : listedEntry(record.first(nameStart), now);
+        if (!entry)
             continue;
-        FileEntry entry = FileEntry::withMode(fields[0].toUInt(nullptr, 16));
-        entry.size = std::clamp<qint64>(fields[1].toLongLong(), 0, qint64{1} << 50);
-        entry.modifiedAt = fields[2].toLongLong();
-        entry.age = now - fields[3].toUInt();
-        entry.hasOtherNames = fields[4].toInt() > 1;
-        entry.identity = fields[5];
-        entry.isOpenForWriting = written.contains(entry.identity);
-        entry.stamp = QByteArrayList(fields.sliced(1, 3) + fields.sliced(6)).join(' ');
-        listed.emplace(record.sliced(nameStart + 2), entry);
+        entry->isOpenForWriting = written.contains(entry->identity);
+        tree.emplace(record.sliced(nameStart + 2).toByteArray(), std::move(*entry));
     }
-    FileTree tree;
-    for (const auto &[path, entry] : listed) {
-        if (belongsIn(tree, path))
-            tree.emplace_hint(tree.end(), path, entry);
-    }
+    // A folder sorts before all that is in it.
+    for (auto each = tree.begin(); each != tree.end();)
+        each = belongsIn(tree, each->first) ? std::next(each) : tree.erase(each);
     return tree;
 }
 

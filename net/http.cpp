@@ -9,6 +9,7 @@ namespace gpuperch::net {
 namespace {
 
 constexpr qsizetype streamWindowBytes = 2 * 1024 * 1024;
+constexpr qsizetype usualChunkBytes = 64 * 1024;
 
 /// The half of a call that lives on the network thread.
 class Transfer : public QObject
@@ -43,8 +44,8 @@ public:
         m_easy->set(CURLOPT_TIMEOUT, static_cast<long>(m_request.timeout.count()));
         m_easy->set(CURLOPT_LOW_SPEED_LIMIT, 1L);
         m_easy->set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(m_request.silenceLimit.count()));
-        // libcurl rejects the concatenated gzip members that a compressed stream arrives in.
-        if (!m_streams && m_request.route.compresses)
+        // libcurl rejects the concatenated gzip members that an endless stream arrives in.
+        if ((!m_streams || !m_request.streamedType.isEmpty()) && m_request.route.compresses)
             m_easy->set(CURLOPT_ACCEPT_ENCODING, "gzip");
         if (m_request.method == "HEAD") {
             m_easy->set(CURLOPT_NOBODY, 1L);
@@ -76,7 +77,11 @@ signals:
     void finished(const gpuperch::net::Response &response);
 
 private:
-    [[nodiscard]] bool isStreaming() const { return m_streams && m_response.succeeded(); }
+    [[nodiscard]] bool isStreaming() const
+    {
+        return m_streams && m_response.succeeded()
+               && m_response.headers.value("content-type").startsWith(m_request.streamedType);
+    }
 
     void abandon(const QUrl &server)
     {
@@ -90,6 +95,7 @@ private:
     void finish()
     {
         m_multi.disconnect(this);
+        passGathered();
         // A stream that began was logged then.
         if (!isStreaming())
             m_log.write(m_response);
@@ -109,12 +115,27 @@ private:
     {
         if (m_response.body.size() + bytes.size() > m_request.maxBodyBytes)
             return false;
-        m_unacknowledged += isStreaming() ? bytes.size() : 0;
         if (isStreaming())
-            emit received(bytes.toByteArray());
+            gather(bytes);
         else
             m_response.body.append(bytes);
         return true;
+    }
+
+    // libcurl hands over 16 KiB at most, and each chunk wakes another thread.
+    void gather(QByteArrayView bytes)
+    {
+        m_unacknowledged += bytes.size();
+        if (m_gathered.isEmpty())
+            QMetaObject::invokeMethod(this, &Transfer::passGathered, Qt::QueuedConnection);
+        if (m_gathered.append(bytes).size() >= usualChunkBytes)
+            passGathered();
+    }
+
+    void passGathered()
+    {
+        if (!m_gathered.isEmpty())
+            emit received(std::exchange(m_gathered, {}));
     }
 
     MultiHandle &m_multi;
@@ -123,6 +144,7 @@ private:
     bool m_streams;
     bool m_isPaused = false;
     qsizetype m_unacknowledged = 0;
+    QByteArray m_gathered;
     Response m_response;
     std::optional<EasyHandle> m_easy;
 };

@@ -41,10 +41,18 @@ void LocalStream::write(QByteArrayView bytes)
 {
     if (m_guard)
         m_guard->observe(bytes);
-    const bool wasCongested = isCongested();
-    m_unsent.append(bytes);
-    if (!wasCongested)
-        flush();
+    if (isCongested()) {
+        m_unsent.append(bytes);
+        return;
+    }
+    // Most writes go out whole, and need no copy.
+    const auto [outcome, size] = sendToSocket(m_descriptor, bytes);
+    if (outcome == SocketTransfer::Failed) {
+        emit broken();
+        return;
+    }
+    m_unsent.append(bytes.sliced(size));
+    m_writable.setEnabled(isCongested());
 }
 
 void LocalStream::finishSending()

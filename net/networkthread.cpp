@@ -45,6 +45,11 @@ void NetworkThread::distrustIdleConnections()
     QMetaObject::invokeMethod(m_multi, &MultiHandle::distrustIdleConnections);
 }
 
+void NetworkThread::whenReconnecting(QObject *owner, std::function<void()> onReconnecting)
+{
+    QObject::connect(m_multi, &MultiHandle::reconnecting, owner, std::move(onReconnecting));
+}
+
 void NetworkThread::reconnect(const QUrl &server)
 {
     QMetaObject::invokeMethod(m_multi, [multi = m_multi, server] { multi->reconnect(server); });

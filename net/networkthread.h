@@ -47,6 +47,8 @@ public:
     // These two call the MultiHandle functions of the same names. Any thread may call them.
     void distrustIdleConnections();
     void reconnect(const QUrl &server = {});
+    /// Calls `onReconnecting` after each reconnect(), and when the computer has woken, for as long as `owner` lives.
+    void whenReconnecting(QObject *owner, std::function<void()> onReconnecting);
 
     [[nodiscard]] MultiHandle &multi() const { return *m_multi; }
 

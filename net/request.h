@@ -38,6 +38,8 @@ struct Request
     std::chrono::seconds timeout{30};
     std::chrono::seconds silenceLimit{0}; ///< If set, it also fails once nothing has arrived for this long.
     qsizetype maxBodyBytes = maxBodyMebibytes * 1024 * 1024; ///< The limit for a reply that is not streamed.
+    /// If set, only a reply whose content type begins with this is streamed, and any other is collected.
+    QByteArray streamedType;
     /// The request's name in the log. Unlike the URL, it must hold no secret. If it is empty, nothing is logged.
     QString logName;
 };

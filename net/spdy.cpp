@@ -102,6 +102,26 @@ bool Reader::endFrame(QList<Event> &events)
     return true;
 }
 
+void forEachJoined(const QList<Event> &events, const std::function<void(const Event &)> &take)
+{
+    for (auto first = events.begin(); first != events.end();) {
+        const auto last = std::find_if(first + 1, events.end(), [&first](const Event &event) {
+            return first->kind != Event::Data || event.kind != Event::Data || event.id != first->id;
+        });
+        if (last == first + 1) {
+            take(*first++);
+            continue;
+        }
+        const quint32 stream = first->id;
+        QByteArray data;
+        // They all point into the same bytes.
+        data.reserve((last - 1)->data.end() - first->data.begin());
+        for (; first != last; ++first)
+            data.append(first->data);
+        take({Event::Data, stream, data});
+    }
+}
+
 StreamOpener::Opening StreamOpener::open(const Headers &headers)
 {
     QByteArray block = word(headers.size());

@@ -3,6 +3,7 @@
 #include <QByteArray>
 #include <QList>
 
+#include <functional>
 #include <optional>
 
 // The part of SPDY/3.1 that a client of Kubernetes' streams needs, without any I/O. The server does no flow control,
@@ -36,6 +37,9 @@ private:
     qsizetype m_left = 0;
     bool m_isBroken = false;
 };
+
+/// Calls `take` with each event, but only once for a run of data of one stream. A server sends many small frames.
+void forEachJoined(const QList<Event> &events, const std::function<void(const Event &)> &take);
 
 /// Numbers the streams of one connection. Their frames must be sent in the order in which they were made.
 class StreamOpener

@@ -15,9 +15,10 @@ namespace gpuperch::net {
 namespace {
 
 constexpr qsizetype readBytes = 64 * 1024;
-constexpr int readsPerTurn = 64;
+constexpr int readsPerTurn = 16;
 constexpr uint64_t maxMessageBytes = 4 * 1024 * 1024;
 constexpr auto pulseInterval = 10s;
+constexpr auto spdyUpgradePulseInterval = 2s;
 constexpr int maxSilentPulses = 3;
 
 } // namespace
@@ -32,7 +33,10 @@ WebSocket::WebSocket(MultiHandle &multi, const Request &request, QObject *parent
     connect(&m_readable, &QSocketNotifier::activated, this, &WebSocket::read);
     connect(&m_writable, &QSocketNotifier::activated, this, [this] {
         flush();
-        if (m_state == State::Open && !isCongested())
+        if (isCongested())
+            return;
+        m_writable.setEnabled(false);
+        if (m_state == State::Open)
             emit drained();
     });
     connect(&m_pulse, &QTimer::timeout, this, &WebSocket::checkLife);
@@ -92,7 +96,8 @@ void WebSocket::beginUpgrade()
     m_readable.setSocket(socket);
     m_writable.setSocket(socket);
     m_readable.setEnabled(true);
-    m_pulse.start(pulseInterval);
+    // Some proxies leave SPDY unanswered, and a WebSocket is tried next.
+    m_pulse.start(m_handshake.isForSpdy() ? spdyUpgradePulseInterval : pulseInterval);
     flush();
 }
 
@@ -118,7 +123,7 @@ void WebSocket::beginFraming()
         .on_msg_recv_callback =
             [](wslay_event_context_ptr, const wslay_event_on_msg_recv_arg *message, void *self) {
                 if (!wslay_is_ctrl_frame(message->opcode))
-                    emit static_cast<WebSocket *>(self)->received({message->msg, message->msg + message->msg_length});
+                    static_cast<WebSocket *>(self)->takeMessage({message->msg, message->msg + message->msg_length});
             },
     };
     wslay_event_context_client_init(&m_framing, &callbacks, this);
@@ -141,6 +146,7 @@ void WebSocket::read()
                     beginFraming();
                 m_protocol = reply->headers.value("sec-websocket-protocol");
                 m_state = State::Open;
+                m_pulse.start(pulseInterval);
                 m_log.write(*reply);
                 emit opened();
             } else {
@@ -154,6 +160,8 @@ void WebSocket::read()
             continue;
         }
         wslay_event_recv(m_framing);
+        if (!m_joined.isEmpty())
+            emit received(std::exchange(m_joined, {}));
         flush();
         if (wslay_event_get_close_received(m_framing))
             close({.status = 101});
@@ -170,10 +178,17 @@ bool WebSocket::fillInput()
     const qsizetype kept = m_input.size() - m_inputTaken;
     m_input.remove(0, std::exchange(m_inputTaken, 0));
     m_input.resize(kept + readBytes);
+    // Each call gives one TLS record at most. An end that follows some bytes shows again at the next call.
+    qsizetype filled = kept;
     size_t size = 0;
-    const CURLcode code = curl_easy_recv(m_easy->get(), m_input.data() + kept, readBytes, &size);
-    m_input.resize(kept + static_cast<qsizetype>(size));
-    if (size > 0) {
+    CURLcode code = CURLE_OK;
+    do {
+        code =
+            curl_easy_recv(m_easy->get(), m_input.data() + filled, static_cast<size_t>(m_input.size() - filled), &size);
+        filled += code == CURLE_OK ? static_cast<qsizetype>(size) : 0;
+    } while (code == CURLE_OK && size > 0 && filled < m_input.size());
+    m_input.resize(filled);
+    if (filled > kept) {
         m_silentPulses = 0;
         return true;
     }
@@ -182,6 +197,16 @@ bool WebSocket::fillInput()
     else if (code != CURLE_AGAIN)
         fail(m_easy->failure(code));
     return false;
+}
+
+void WebSocket::takeMessage(QByteArrayView message)
+{
+    if (!m_joinsMessages) {
+        emit received(message);
+        return;
+    }
+    m_joined.reserve(readBytes);
+    m_joined.append(message);
 }
 
 qsizetype WebSocket::takeInput(uint8_t *buffer, size_t capacity)
@@ -214,7 +239,9 @@ void WebSocket::flush()
             m_written = 0;
         }
     }
-    m_writable.setEnabled(isCongested());
+    // Only its own slot turns it off, or a flush from elsewhere that got everything out would leave drained() unsent.
+    if (isCongested())
+        m_writable.setEnabled(true);
 }
 
 void WebSocket::checkLife()

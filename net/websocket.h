@@ -36,13 +36,16 @@ public:
     [[nodiscard]] const QByteArray &protocol() const { return m_protocol; }
     /// Keeps the connection alive with pings even while reading is paused. The server must never close first.
     void pingWhilePaused() { m_pingsWhilePaused = true; }
+    /// Makes received() pass on all the messages that arrive together as one. That suits a stream of bytes, which a
+    /// server may cut into thousands of small messages a second.
+    void joinMessages() { m_joinsMessages = true; }
     /// Queues one unfragmented binary message. Call it only after opened().
     void send(QByteArrayView message);
     /// Asks the server to close once it has read all that was sent; closed() follows. Do not call it for SPDY.
     void finish();
     /// Returns true from when the network falls behind until drained() is emitted.
     [[nodiscard]] bool isCongested() const { return !m_writing.isEmpty(); }
-    /// While paused, nothing more is read, so TCP slows the server down. A few kilobytes may still be delivered.
+    /// While paused, nothing more is read, so TCP slows the server down. Up to 64 KiB may still be delivered.
     void setPaused(bool paused);
 
 signals:
@@ -62,6 +65,7 @@ private:
     void beginFraming();
     void read();
     bool fillInput();
+    void takeMessage(QByteArrayView message);
     qsizetype takeInput(uint8_t *buffer, size_t capacity);
     void flush();
     void checkLife();
@@ -78,10 +82,12 @@ private:
     State m_state = State::Connecting;
     QByteArray m_protocol;
     bool m_pingsWhilePaused = false;
+    bool m_joinsMessages = false;
     bool m_paused = false;
     int m_silentPulses = 0;
     QByteArray m_input;
     qsizetype m_inputTaken = 0;
+    QByteArray m_joined;
     QByteArray m_output;
     QByteArray m_writing; ///< Apart from m_output, because TLS needs a retried write at the same address.
     qsizetype m_written = 0;

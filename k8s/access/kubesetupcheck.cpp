@@ -181,10 +181,8 @@ void KubeSetupCheck::checkGpus()
 void KubeSetupCheck::checkForwarding()
 {
     if (const QList<Permission> needs = lacking(UserAction::Forward); !needs.isEmpty()) {
-        QString message = Tr::tr("TensorBoards and ports cannot be reached. Ask an admin for %1 in %2.")
-                              .arg(textOf(needs), m_namespace);
-        if (needs.size() == 1 && needs.first().verb == u"get")
-            message += u'\n' + Tr::tr("kubectl gets by with create alone, but a WebSocket does not.");
+        const QString message = Tr::tr("TensorBoards and ports cannot be reached. Ask an admin for %1 in %2.")
+                                    .arg(textOf(needs), m_namespace);
         checkFeatures({CheckResult::Forwarding, CheckResult::Failed, message});
         return;
     }

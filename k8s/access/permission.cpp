@@ -90,11 +90,14 @@ QList<Permission> missingPermissions(UserAction action, const QString &jobKind,
 {
     QList<Permission> lacking = needsOf(action, jobKind);
     lacking.removeIf(has);
-    // A WebSocket begins as a GET, and older servers ask for no more than that.
-    const auto isForUpgrade = [](const Permission &need) {
-        return need.verb == u"create" && need.resource.contains(u'/');
-    };
-    return !checksUpgrades && std::ranges::all_of(lacking, isForUpgrade) ? QList<Permission>() : lacking;
+    // SPDY begins as a POST. A WebSocket begins as a GET, and older servers ask for no more than that.
+    lacking.removeIf([&](const Permission &need) {
+        if (!need.resource.startsWith("pods/"_L1) || need.resource == u"pods/log")
+            return false;
+        return need.verb == u"get" ? has({u"create"_s, need.group, need.resource})
+                                   : !checksUpgrades && has({u"get"_s, need.group, need.resource});
+    });
+    return lacking;
 }
 
 QString textOf(const QList<Permission> &needs)

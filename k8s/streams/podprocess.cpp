@@ -23,6 +23,16 @@ QString withCommand(QString path, const QStringList &command)
     return path;
 }
 
+QList<ProcessSocket::Channel> channelsFor(PodProcess::Input input)
+{
+    using enum ProcessSocket::Channel;
+    if (input == PodProcess::Input::Terminal)
+        return {StandardInput, StandardOutput, Status, Resize};
+    if (input == PodProcess::Input::None)
+        return {StandardOutput, StandardError, Status};
+    return {StandardInput, StandardOutput, StandardError, Status};
+}
+
 } // namespace
 
 PodProcess::PodProcess(ApiClient &client, const PodContainer &place, const QStringList &command, Input input,
@@ -41,12 +51,24 @@ PodProcess::PodProcess(ApiClient &client, const PodContainer &place, const QStri
     path = withQuery(path + "?stdout=true"_L1, "container", place.container);
     path += input == Input::Terminal ? "&tty=true"_L1 : "&stderr=true"_L1;
     path += input == Input::None ? ""_L1 : "&stdin=true"_L1;
-    connect(m_socket.get(), &ProcessSocket::spdyRefused, this, [=, this] { openMarked(path, command); });
-    const bool needsClose = input == Input::Stream && !command.isEmpty() && inputEnd == InputEnd::ByCloseInput;
-    QMetaObject::invokeMethod(m_socket.get(),
-                              [socket = m_socket.get(), whole = withCommand(path, command), needsClose] {
-                                  needsClose ? socket->openSpdy(whole) : socket->open(whole, "v4.channel.k8s.io");
-                              });
+    const auto open = [socket = m_socket.get(), whole = withCommand(path, command), input](bool isSpdy) {
+        QMetaObject::invokeMethod(socket, [=] {
+            isSpdy ? socket->openSpdy(whole, channelsFor(input)) : socket->open(whole, "v4.channel.k8s.io");
+        });
+    };
+    const bool prefersSpdy = input == Input::Stream && !command.isEmpty();
+    connect(m_socket.get(), &ProcessSocket::refused, this, [=, this](const Error &error) {
+        // A role may lack the second protocol's verb, which is then not the cause.
+        if (const std::optional<Error> first = std::exchange(m_refusal, error))
+            emit finished(failure(error.kind == Error::Forbidden && first->kind != Error::Forbidden ? *first : error));
+        else if (!prefersSpdy && error.kind != Error::Forbidden)
+            emit finished(failure(error));
+        else if (prefersSpdy && inputEnd == InputEnd::ByCloseInput)
+            openMarked(path, command);
+        else
+            open(!prefersSpdy);
+    });
+    open(prefersSpdy);
 }
 
 PodProcess::~PodProcess()

@@ -23,9 +23,10 @@ struct PodContainer
 /// after all output. Its parent or creator owns it, and `client` must outlive it.
 ///
 /// That holds where the node itself sends the status, behind the output: in version 4 of the channel protocol, and in
-/// SPDY. Version 5 is translated by the API server, which reports success when it loses the node. Version 4 cannot end
-/// a command's input, so such a command takes SPDY. Where that is refused it takes version 5, and `sh` marks the end of
-/// its output.
+/// SPDY. Version 5 is translated by the API server, which reports success when it loses the node. A command with input
+/// takes SPDY, since version 4 cannot end that input, and the node unmasks a WebSocket's slowly. Where SPDY is refused
+/// and the input must end, it takes version 5, and `sh` marks the end of its output. Anything else takes version 4, or
+/// SPDY if the role has only the verb create.
 class PodProcess final : public RemoteProcess
 {
     Q_OBJECT
@@ -64,6 +65,7 @@ private:
     qsizetype m_unsent = 0;
     qsizetype m_unacknowledged = 0;
     bool m_isPaused = false;
+    std::optional<Error> m_refusal;
     QByteArray m_status;
     std::map<char, MarkedOutput> m_marked; ///< The output by channel; used only in version 5.
     QTimer m_markPatience;

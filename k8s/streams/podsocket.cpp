@@ -11,6 +11,9 @@ namespace {
 constexpr auto spdyTunnel = "SPDY/3.1+portforward.k8s.io";
 // A pod's socket takes this much even if its program reads nothing.
 constexpr qint64 surelyTakenBytes = 64 * 1024;
+// The node answers for the pod, so an answer takes one round trip.
+constexpr std::chrono::seconds patienceForIdleSocket(3);
+constexpr std::chrono::milliseconds trustedIdleTime(10'000);
 
 Error podRefusal(const QByteArray &complaint)
 {
@@ -20,18 +23,37 @@ Error podRefusal(const QByteArray &complaint)
 
 } // namespace
 
-PodSocket::PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent)
-    : QObject(parent), m_client(client), m_path(withQuery(path, "ports", QString::number(port))), m_port(port)
+PodSocket::PodSocket(ApiClient &client, const QString &path, quint16 port, Purpose purpose, Protocol likeliest,
+                     QObject *parent)
+    : QObject(parent),
+      m_client(client),
+      m_path(withQuery(path, "ports", QString::number(port))),
+      m_port(port),
+      m_purpose(purpose),
+      m_protocol(likeliest)
 {
+    m_dialPatience.setSingleShot(true);
+    m_dialPatience.callOnTimeout(this, [this] {
+        discardSocket();
+        connectToServer();
+    });
     connectToServer();
 }
 
 void PodSocket::dial()
 {
     m_stage = Stage::Dialling;
-    m_hasIdled = m_socket != nullptr;
-    if (m_socket)
-        openStreams();
+    m_purpose = Purpose::Connection;
+    if (!hasSpdy()) {
+        m_stage = Stage::Open;
+        emit opened();
+        return;
+    }
+    m_mayHaveDiedIdle = m_sinceIdle.isValid();
+    // A link that has just been in use may only be busy, and a second dial would reach the pod too.
+    if (m_mayHaveDiedIdle && m_sinceIdle.hasExpired(trustedIdleTime.count()))
+        m_dialPatience.start(patienceForIdleSocket);
+    openStreams();
 }
 
 void PodSocket::send(QByteArrayView data)
@@ -40,7 +62,7 @@ void PodSocket::send(QByteArrayView data)
         return;
     m_connection.sentBytes += data.size();
     m_connection.isAnswered = false;
-    m_socket->send(m_hasSpdy ? net::spdy::dataFrame(m_connection.dataStream, data) : PortChannels::messageFor(data));
+    m_socket->send(hasSpdy() ? net::spdy::dataFrame(m_connection.dataStream, data) : PortChannels::messageFor(data));
 }
 
 bool PodSocket::isCongested() const
@@ -58,7 +80,7 @@ void PodSocket::hangUp()
 {
     if (m_stage != Stage::Open || std::exchange(m_connection.hasHungUp, true))
         return;
-    if (m_hasSpdy)
+    if (hasSpdy())
         m_socket->send(net::spdy::finishFrame(m_connection.dataStream));
     else // Just closing the socket would let a proxy discard what it has not yet passed on.
         m_socket->finish();
@@ -66,38 +88,52 @@ void PodSocket::hangUp()
 
 void PodSocket::connectToServer()
 {
-    m_client.upgrade(m_path, QByteArray(spdyTunnel) + ", v4.channel.k8s.io", this,
-                     [this](const Result<net::WebSocket *> &socket) {
-                         if (socket)
-                             begin(*socket);
-                         else
-                             std::exchange(m_mayOpenAgain, false) ? connectToServer() : end(socket.error());
-                     });
+    const auto take = [this](const Result<net::WebSocket *> &socket) {
+        if (socket) {
+            begin(*socket);
+        } else if (socket.error().kind == Error::Forbidden && m_protocol != Protocol::Plain) {
+            m_protocol = Protocol::Plain;
+            connectToServer();
+        } else {
+            end(socket.error());
+        }
+    };
+    if (m_protocol == Protocol::Plain)
+        m_client.upgradeToSpdy(m_path, "portforward.k8s.io", this, take);
+    else
+        m_client.upgrade(m_path, QByteArray(spdyTunnel) + (m_purpose == Purpose::Spare ? "" : ", v4.channel.k8s.io"),
+                         this, take);
 }
 
 void PodSocket::begin(net::WebSocket *socket)
 {
     m_socket = socket;
-    m_hasSpdy = socket->protocol() == spdyTunnel;
+    if (m_protocol != Protocol::Plain)
+        m_protocol = socket->protocol() == spdyTunnel ? Protocol::Tunnelled : Protocol::Channels;
     m_reader = {};
     m_opener = {};
-    connect(socket, &net::WebSocket::drained, this, &PodSocket::drained);
+    m_sinceIdle.invalidate();
+    connect(socket, &net::WebSocket::drained, this, [this] {
+        if (m_stage == Stage::Open)
+            emit drained();
+    });
     connect(socket, &net::WebSocket::closed, this, &PodSocket::takeClosing);
-    if (m_hasSpdy) {
+    if (hasSpdy()) {
         socket->pingWhilePaused();
+        socket->joinMessages();
         connect(socket, &net::WebSocket::received, this, &PodSocket::readFrames);
-        if (m_stage == Stage::Dialling)
-            openStreams();
-    } else if (m_stage == Stage::Dialling) {
+        connect(socket, &net::WebSocket::pingWanted, this, [socket] { socket->send(net::spdy::pingFrame(1)); });
+    } else {
         connect(socket, &net::WebSocket::received, this, [this](QByteArrayView message) {
             if (const QByteArrayView data = m_channels.read(message); !data.isEmpty())
                 emit received(data);
         });
-        m_stage = Stage::Open;
-        emit opened();
-    } else {
-        end({});
     }
+    if (m_stage == Stage::Dialling)
+        dial();
+    else
+        emit connected();
+    m_sinceIdle.start();
 }
 
 void PodSocket::openStreams()
@@ -119,10 +155,10 @@ void PodSocket::readFrames(QByteArrayView bytes)
         takeClosing({.failure = net::Failure{net::Failure::Dropped, u"the server broke the SPDY protocol"_s}});
         return;
     }
-    for (const net::spdy::Event &event : *events) {
+    net::spdy::forEachJoined(*events, [this](const net::spdy::Event &event) {
         if (m_socket && m_stage != Stage::Spent)
             take(event);
-    }
+    });
 }
 
 void PodSocket::take(const net::spdy::Event &event)
@@ -136,6 +172,7 @@ void PodSocket::take(const net::spdy::Event &event)
         return;
 
     if (event.kind == Event::Accepted && isOfData && m_stage == Stage::Dialling) {
+        m_dialPatience.stop();
         m_stage = Stage::Open;
         emit opened();
     } else if (event.kind == Event::Data && isOfData) {
@@ -154,18 +191,25 @@ void PodSocket::take(const net::spdy::Event &event)
     }
 }
 
-void PodSocket::takeClosing(const net::Response &ending)
+void PodSocket::discardSocket()
 {
+    m_dialPatience.stop();
     m_socket->disconnect(this);
     std::exchange(m_socket, nullptr)->deleteLater();
-    const QByteArray complaint = m_hasSpdy ? m_connection.complaint : m_channels.error();
-    if (m_stage == Stage::Dialling && complaint.isEmpty() && std::exchange(m_hasIdled, false))
+}
+
+void PodSocket::takeClosing(const net::Response &ending)
+{
+    const bool mayHaveDiedIdle = m_stage == Stage::Dialling && m_mayHaveDiedIdle;
+    discardSocket();
+    const QByteArray complaint = hasSpdy() ? m_connection.complaint : m_channels.error();
+    if (mayHaveDiedIdle && complaint.isEmpty())
         connectToServer();
     else if (!complaint.isEmpty())
         end(podRefusal(complaint));
-    else if (ending.failure && (m_hasSpdy || !m_connection.hasHungUp))
+    else if (ending.failure && (hasSpdy() || !m_connection.hasHungUp))
         end(errorFrom(ending, m_client.server()));
-    else if (m_hasSpdy)
+    else if (hasSpdy())
         end(Error{Error::Unreachable, Tr::tr("The connection to the pod was lost. Try again.")});
     else
         end({});
@@ -175,10 +219,12 @@ void PodSocket::end(const std::optional<Error> &error)
 {
     if (m_stage == Stage::Spent)
         return;
+    m_dialPatience.stop();
     // Bytes that the pod never took stay in the node's queue, and would hold up every later stream.
     const bool isClean = m_connection.isAnswered && m_connection.sentBytes <= surelyTakenBytes;
-    m_stage = m_hasSpdy && m_socket && !error && isClean && !m_retirement.hasExpired() ? Stage::Idle : Stage::Spent;
+    m_stage = hasSpdy() && m_socket && !error && isClean && !m_retirement.hasExpired() ? Stage::Idle : Stage::Spent;
     if (m_stage == Stage::Idle) {
+        m_sinceIdle.start();
         // Until then, the node remembers them.
         m_socket->send(QByteArray(net::spdy::resetFrame(m_connection.dataStream)
                                   + net::spdy::resetFrame(m_connection.errorStream)));

@@ -6,7 +6,8 @@
 #include "net/spdy.h"
 
 #include <QDeadlineTimer>
-#include <QObject>
+#include <QElapsedTimer>
+#include <QTimer>
 
 namespace gpuperch::net {
 class WebSocket;
@@ -16,31 +17,38 @@ namespace gpuperch::k8s {
 
 class ApiClient;
 
-/// A WebSocket to a pod, which carries TCP connections to one of its ports, one at a time.
+/// A socket to a pod, which carries TCP connections to one of its ports, one at a time.
 ///
 /// Inside it runs SPDY, where the end of a connection is a message and the socket stays open, so that nothing on the
 /// way can lose the last bytes. SPDY could carry many connections at once, but the server has no flow control: a reader
 /// that stalled would stall them all. A cluster before 1.31 offers only the channel protocol, with one connection for
 /// each WebSocket.
 ///
-/// It lives on the network thread, as a child of a SpareSockets or a TunnelConnection. Slots that are connected to its
+/// It lives on the network thread, as a child of a SocketPool or a TunnelConnection. Slots that are connected to its
 /// signals must delete it with deleteLater().
 class PodSocket : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Connects at once. The pod notices nothing until dial(), if the cluster has SPDY.
-    PodSocket(ApiClient &client, const QString &path, quint16 port, QObject *parent);
+    enum class Protocol {
+        Tunnelled, ///< SPDY inside a WebSocket, which passes more proxies.
+        Plain,     ///< SPDY alone, which costs the API server and us less, and needs only the verb create.
+        Channels,
+    };
+    /// A spare does without the channel protocol, in which opening the socket connects to the pod.
+    enum class Purpose { Connection, Spare };
 
-    /// Has it try once more if its opening is refused, since that began before the connection that now waits for it.
-    void allowSecondOpening() { m_mayOpenAgain = !m_socket; }
-    /// Begins a connection. Either opened() or ended() is emitted later.
+    /// Connects at once, trying `likeliest` first. Either connected() or ended() is emitted later.
+    PodSocket(ApiClient &client, const QString &path, quint16 port, Purpose purpose, Protocol likeliest,
+              QObject *parent);
+
+    /// Begins a connection. Either opened() or ended() is emitted, now or later. Unless the socket is reusable, call
+    /// it from a slot of connected().
     void dial();
-    /// Returns whether the cluster is known to have SPDY.
-    [[nodiscard]] bool hasSpdy() const { return m_hasSpdy; }
-    /// Returns whether it may be dialled again, after ended().
-    [[nodiscard]] bool isReusable() const { return m_hasSpdy && m_socket && m_stage == Stage::Idle; }
+    [[nodiscard]] Protocol protocol() const { return m_protocol; }
+    /// Returns whether it may be kept for a later connection, after connected() or ended().
+    [[nodiscard]] bool isReusable() const { return hasSpdy() && m_socket && m_stage == Stage::Idle; }
 
     // These work as in net::WebSocket, between opened() and ended().
     void send(QByteArrayView data);
@@ -50,6 +58,8 @@ public:
     void hangUp();
 
 signals:
+    /// The socket is open, and may be dialled.
+    void connected();
     void opened();
     /// `data` is valid only during the call.
     void received(QByteArrayView data);
@@ -72,28 +82,32 @@ private:
         QByteArray complaint;
     };
 
+    [[nodiscard]] bool hasSpdy() const { return m_protocol != Protocol::Channels; }
     void connectToServer();
     void begin(net::WebSocket *socket);
     void openStreams();
     void readFrames(QByteArrayView bytes);
     void take(const net::spdy::Event &event);
+    void discardSocket();
     void takeClosing(const net::Response &ending);
     void end(const std::optional<Error> &error);
 
     ApiClient &m_client;
     const QString m_path;
     const quint16 m_port;
+    Purpose m_purpose;
+    Protocol m_protocol;
     net::WebSocket *m_socket = nullptr;
     net::spdy::Reader m_reader;
     net::spdy::StreamOpener m_opener;
     PortChannels m_channels;
     Connection m_connection;
     Stage m_stage = Stage::Idle;
-    /// The server checks the login only when a socket is opened, so one is not kept for new connections beyond this.
+    /// The server checks the login only when a socket is opened, so one is not kept after a use beyond this.
     const QDeadlineTimer m_retirement{std::chrono::seconds(15)};
-    bool m_hasSpdy = false;
-    bool m_mayOpenAgain = false;
-    bool m_hasIdled = false; ///< A socket that has been idle may have died unnoticed.
+    QElapsedTimer m_sinceIdle;
+    bool m_mayHaveDiedIdle = false; ///< It was not new when it was dialled, so its loss is worth another socket.
+    QTimer m_dialPatience;
 };
 
 } // namespace gpuperch::k8s

@@ -10,7 +10,7 @@ void ProcessSocket::open(const QString &path, const QByteArray &protocol)
 {
     m_client.upgrade(path, protocol, this, [this](const Result<net::WebSocket *> &socket) {
         if (!socket) {
-            emit closed(socket.error());
+            emit refused(socket.error());
             return;
         }
         use(*socket);
@@ -20,17 +20,17 @@ void ProcessSocket::open(const QString &path, const QByteArray &protocol)
     });
 }
 
-void ProcessSocket::openSpdy(const QString &path)
+void ProcessSocket::openSpdy(const QString &path, const QList<Channel> &channels)
 {
-    m_client.upgradeToSpdy(path, "v4.channel.k8s.io", this, [this](const Result<net::WebSocket *> &socket) {
+    m_client.upgradeToSpdy(path, "v4.channel.k8s.io", this, [this, channels](const Result<net::WebSocket *> &socket) {
         if (!socket) {
-            emit spdyRefused();
+            emit refused(socket.error());
             return;
         }
         use(*socket);
         connect(m_socket, &net::WebSocket::received, this, &ProcessSocket::readFrames);
         connect(m_socket, &net::WebSocket::pingWanted, this, [this] { m_socket->send(net::spdy::pingFrame(1)); });
-        openStreams();
+        openStreams(channels);
     });
 }
 
@@ -39,9 +39,9 @@ void ProcessSocket::send(const QByteArray &message)
     m_unreported += message.size();
     if (m_socket && m_streams.isEmpty())
         m_socket->send(message);
-    else if (m_socket && message.front() == StandardInput)
-        m_socket->send(net::spdy::dataFrame(m_streams[StandardInput], QByteArrayView(message).sliced(1)));
-    else if (m_socket && message.front() == Close)
+    else if (m_socket && m_streams.contains(message.front()))
+        m_socket->send(net::spdy::dataFrame(m_streams[message.front()], QByteArrayView(message).sliced(1)));
+    else if (m_socket && message.front() == Close && m_streams.contains(StandardInput))
         m_socket->send(net::spdy::finishFrame(m_streams[StandardInput]));
     if (!m_socket || !m_socket->isCongested())
         reportSent();
@@ -63,12 +63,13 @@ void ProcessSocket::use(net::WebSocket *socket)
     });
 }
 
-void ProcessSocket::openStreams()
+void ProcessSocket::openStreams(const QList<Channel> &channels)
 {
+    static const QByteArrayList types{"stdin", "stdout", "stderr", "error", "resize"};
     net::spdy::StreamOpener opener;
-    for (const char *type : {"stdin", "stdout", "stderr", "error"}) {
-        const net::spdy::StreamOpener::Opening opening = opener.open({{"streamtype", type}});
-        m_streams.append(opening.id);
+    for (const Channel channel : channels) {
+        const net::spdy::StreamOpener::Opening opening = opener.open({{"streamtype", types.at(channel)}});
+        m_streams.insert(channel, opening.id);
         m_socket->send(opening.frame);
     }
 }
@@ -81,15 +82,14 @@ void ProcessSocket::readFrames(QByteArrayView bytes)
         end(std::nullopt);
         return;
     }
-    for (const Event &event : *events) {
-        const auto channel = static_cast<char>(m_streams.indexOf(event.id));
+    net::spdy::forEachJoined(*events, [this](const Event &event) {
         if (event.kind == Event::Ping && event.id % 2 == 0)
             m_socket->send(net::spdy::pingFrame(event.id));
         else if (event.kind == Event::Accepted && ++m_acceptedStreams == m_streams.size())
             emit opened();
         else if (event.kind == Event::Data)
-            deliver(QByteArray(1, channel).append(event.data));
-    }
+            deliver(QByteArray(1, m_streams.key(event.id, Close)).append(event.data));
+    });
 }
 
 void ProcessSocket::deliver(const QByteArray &message)

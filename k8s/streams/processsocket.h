@@ -3,6 +3,7 @@
 #include "base/result.h"
 #include "net/spdy.h"
 
+#include <QMap>
 #include <QObject>
 
 namespace gpuperch::net {
@@ -28,22 +29,22 @@ public:
     explicit ProcessSocket(ApiClient &client) : m_client(client) {}
 
     void open(const QString &path, const QByteArray &protocol);
-    /// Connects with SPDY, for a command with all three standard streams and no terminal.
-    void openSpdy(const QString &path);
+    /// Connects with SPDY. `channels` must be those that `path` asks for, and Status.
+    void openSpdy(const QString &path, const QList<Channel> &channels);
     void send(const QByteArray &message);
     void acknowledge(qsizetype bytes);
 
 signals:
     void opened();
-    /// The SPDY connection was refused. Nothing has been started, so open() may be tried.
-    void spdyRefused();
+    /// The connection could not be opened. Nothing has been started, so the other protocol may be tried.
+    void refused(const gpuperch::Error &error);
     void received(const QByteArray &message);
     void sent(qsizetype bytes);
     void closed(const std::optional<gpuperch::Error> &error);
 
 private:
     void use(net::WebSocket *socket);
-    void openStreams();
+    void openStreams(const QList<Channel> &channels);
     void readFrames(QByteArrayView bytes);
     void deliver(const QByteArray &message);
     void end(const std::optional<Error> &error);
@@ -52,7 +53,7 @@ private:
     ApiClient &m_client;
     net::WebSocket *m_socket = nullptr;
     net::spdy::Reader m_reader;
-    QList<quint32> m_streams; ///< By channel; empty without SPDY.
+    QMap<char, quint32> m_streams; ///< By channel; empty without SPDY.
     qsizetype m_acceptedStreams = 0;
     qsizetype m_unacknowledged = 0;
     qsizetype m_unreported = 0;

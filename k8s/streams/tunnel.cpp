@@ -25,12 +25,12 @@ void Tunnel::setTarget(const PodPort &target)
         return;
     m_sockets = target == PodPort()
                     ? nullptr
-                    : std::make_unique<SpareSockets>(m_client, targetPath(), target.port, target.sparePolicy);
+                    : std::make_unique<SocketPool>(m_client, targetPath(), target.port, target.sparePolicy);
     for (TunnelConnection *connection : findChildren<TunnelConnection *>(Qt::FindDirectChildrenOnly)) {
         if (connection->isJoined())
             connection->abort();
         else if (m_sockets && connection->isWaiting())
-            connection->join(m_sockets->take());
+            connection->awaitSocketFrom(*m_sockets);
     }
 }
 
@@ -46,7 +46,7 @@ void Tunnel::accept(qintptr descriptor)
             emit targetMissed();
     });
     if (m_sockets)
-        connection->join(m_sockets->take());
+        connection->awaitSocketFrom(*m_sockets);
     else
         emit targetMissed();
 }

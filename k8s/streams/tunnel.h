@@ -2,7 +2,7 @@
 
 #include "base/result.h"
 #include "k8s/objects/podport.h"
-#include "k8s/streams/sparesockets.h"
+#include "k8s/streams/socketpool.h"
 #include "net/loopbacklistener.h"
 
 #include <QSet>
@@ -38,7 +38,7 @@ private:
     ApiClient &m_client;
     net::LoopbackListener m_listener{this};
     PodPort m_target;
-    std::unique_ptr<SpareSockets> m_sockets; ///< Null while there is no target.
+    std::unique_ptr<SocketPool> m_sockets; ///< Null while there is no target.
     bool m_isPlainPipe = false;
     QSet<uint> m_refusedUsers;
 };

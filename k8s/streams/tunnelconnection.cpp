@@ -1,6 +1,6 @@
 #include "k8s/streams/tunnelconnection.h"
 
-#include "k8s/streams/podsocket.h"
+#include "k8s/streams/socketpool.h"
 
 using namespace std::chrono_literals;
 
@@ -46,11 +46,21 @@ TunnelConnection::TunnelConnection(qintptr descriptor, QObject *parent) : QObjec
     m_deadline.start(patienceForPod);
 }
 
+void TunnelConnection::awaitSocketFrom(SocketPool &pool)
+{
+    m_deadline.start(patienceForLogin);
+    pool.request(this, [this](const Result<PodSocket *> &socket) {
+        if (socket)
+            join(*socket);
+        else
+            takeEnding(socket.error());
+    });
+}
+
 void TunnelConnection::join(PodSocket *remote)
 {
     m_remote = remote;
     remote->setParent(this);
-    m_deadline.start(patienceForLogin);
     connect(remote, &PodSocket::opened, this, [this] {
         m_deadline.stop();
         m_local.setPaused(false);
@@ -58,10 +68,12 @@ void TunnelConnection::join(PodSocket *remote)
     connect(remote, &PodSocket::drained, this, [this] { m_local.setPaused(false); });
     connect(remote, &PodSocket::received, this, &TunnelConnection::takeData);
     connect(remote, &PodSocket::ended, this, &TunnelConnection::takeEnding);
+    remote->dial();
 }
 
 void TunnelConnection::abort()
 {
+    m_isAborted = true;
     if (m_remote)
         m_remote->disconnect(this);
     m_local.resetOnClose();

@@ -8,6 +8,7 @@
 namespace gpuperch::k8s {
 
 class PodSocket;
+class SocketPool;
 
 /// Joins one local TCP connection to a pod's. Either side is read only as fast as the other takes. It is a child of its
 /// Tunnel on the network thread, and deletes itself when it is done.
@@ -20,11 +21,11 @@ public:
 
     /// Checks requests with a RequestGuard; see net::LocalStream::refuseOtherSites().
     void refuseOtherSites() { m_local.refuseOtherSites(); }
-    /// Takes ownership of `remote`. Until this is called the local side is left waiting, for a while.
-    void join(PodSocket *remote);
+    /// Joins the pod once `pool` has a socket. Until then the local side is left waiting, for a while.
+    void awaitSocketFrom(SocketPool &pool);
     /// Returns whether the pod's side has begun, and has not come to its orderly end.
     [[nodiscard]] bool isJoined() const { return m_remote != nullptr; }
-    [[nodiscard]] bool isWaiting() const { return !m_remote && !m_remoteFinished; }
+    [[nodiscard]] bool isWaiting() const { return !m_remote && !m_remoteFinished && !m_isAborted; }
     void abort();
 
 signals:
@@ -33,6 +34,7 @@ signals:
     void released(gpuperch::k8s::PodSocket *socket);
 
 private:
+    void join(PodSocket *remote);
     void takeData(QByteArrayView data);
     void takeEnding(const std::optional<Error> &error);
     void takeLocalEnd();
@@ -45,6 +47,7 @@ private:
     bool m_localFinished = false;
     bool m_localLeft = false;
     bool m_remoteFinished = false;
+    bool m_isAborted = false;
 };
 
 } // namespace gpuperch::k8s

@@ -119,21 +119,40 @@ private slots:
         }
     }
 
-    void aRoleThatSuitsOnlyKubectlIsToldTheOneVerb()
+    void eitherVerbOpensForwardsAndShells_data()
     {
-        TestNamespace space;
-        VERIFY_STATUS(runGpuperch(QString("submit run") + sleeper), 0);
-        QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
-        space.becomeUserWith(documentedRules().replace("verbs: [get, create]}", "verbs: [create]}"));
+        QTest::addColumn<QByteArray>("verb");
+        QTest::newRow("create") << QByteArray("create");
+        QTest::newRow("get") << QByteArray("get");
+    }
 
-        const Outcome shell = runGpuperch("exec run -- true");
-        VERIFY_STATUS(shell, 1);
-        VERIFY_CONTAINS(shell.err, "add the verb get on pods/exec");
-        VERIFY_CONTAINS(runGpuperch("connect run --port 0:80").err, "add the verb get on pods/portforward");
+    void eitherVerbOpensForwardsAndShells()
+    {
+        QFETCH(const QByteArray, verb);
+        TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit web --pvc :1Gi:/data") + shellScript
+                                  + "'echo hello > index.html; trap exit TERM; httpd -f -p 8080 & wait'"),
+                      0);
+        space.becomeUserWith(
+            documentedRules().replace("pods/attach], verbs: [get, create]", "pods/attach], verbs: [" + verb + ']'));
+
+        const Outcome shell = runGpuperch("exec web -- sh -c 'echo out; echo err >&2; exit 3'");
+        VERIFY_STATUS(shell, 3);
+        QCOMPARE(shell.out, "out\n");
+        VERIFY_CONTAINS(shell.err, "err\n");
+        const QString inTerminal =
+            "stty rows 31 cols 97; " + gpuperchPath() + " exec -it web -- sh -c 'sleep 1; stty size'";
+        VERIFY_CONTAINS(Process("script", {"--quiet", "--command", inTerminal, "/dev/null"}).finish().out, "31 97");
+        VERIFY_STATUS(runGpuperch("cp " + writeFile("notes", "text") + " pvc/pvc-web-0:notes"), 0);
+        QCOMPARE(runGpuperch("exec web -- cat /data/notes").out, "text");
+
+        Process forward(gpuperchPath(), wordsIn("port-forward web --port 0:8080"));
+        const QUrl page("http://" + forward.nextLine().section(' ', 2, 2));
+        for (int request = 0; request < 3; ++request)
+            QVERIFY(eventually([&] { return fetch(page) == "hello\n"; }));
         const Outcome doctor = runGpuperch("doctor");
-        VERIFY_STATUS(doctor, 1);
-        VERIFY_CONTAINS(doctor.out, "Ask an admin for get on pods/portforward in " + space.name());
-        VERIFY_CONTAINS(doctor.out, "To open shells: get on pods/exec.");
+        VERIFY_STATUS(doctor, 0);
+        QVERIFY2(!doctor.out.contains("pods/"), qUtf8Printable(doctor.out));
     }
 
     void missingRightsAreNamed()

@@ -78,6 +78,41 @@ private slots:
         QVERIFY(!isListening(port));
     }
 
+    void aBurstSharesSocketsAndWaitsForNoLastingConnection()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit web") + webServer), 0);
+        Process forward(gpuperchPath(), wordsIn("--verbose port-forward web --port 0:8080"));
+        const int port = portIn(forward.nextLine());
+        QByteArray sum;
+        QVERIFY(eventually([&] { return !(sum = fetch(pageAt(port, "sum"))).isEmpty(); }));
+
+        // More than are opened at once.
+        std::array<QTcpSocket, 20> stalled;
+        for (QTcpSocket &reader : stalled) {
+            reader.setReadBufferSize(1024);
+            reader.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
+            reader.write("GET /big HTTP/1.0\r\n\r\n");
+        }
+        QVERIFY(eventually([&] { return std::ranges::all_of(stalled, &QTcpSocket::bytesAvailable); }));
+
+        std::array<QTcpSocket, 200> burst;
+        for (QTcpSocket &client : burst) {
+            connect(&client, &QTcpSocket::readyRead, [&client, &sum] {
+                if (client.peek(1000).endsWith(sum)) {
+                    client.setProperty("isWhole", true);
+                    client.close();
+                }
+            });
+            client.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
+            client.write("GET /sum HTTP/1.0\r\n\r\n");
+        }
+        const auto isWhole = [](const QTcpSocket &client) { return client.property("isWhole").toBool(); };
+        QVERIFY(eventually([&] { return std::ranges::all_of(burst, isWhole); }));
+        const qsizetype opened = forward.interrupt().err.count("/portforward");
+        QVERIFY2(opened > 20 && opened < 220, qPrintable(QString::number(opened)));
+    }
+
     void aServerForOneClientAtATimeSeesOnlyTheRealConnections()
     {
         const TestNamespace space;

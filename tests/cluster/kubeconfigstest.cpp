@@ -284,7 +284,8 @@ private slots:
         writeFile(
             "keys/rotating",
             m_space->kubectl("create token robot --bound-object-kind Secret --bound-object-name lease").out.toUtf8());
-        Process forward(gpuperchPath(), wordsIn("port-forward web --port 0:8080 --kubeconfig " + writeConfig(trusted)));
+        Process forward(gpuperchPath(),
+                        wordsIn("--verbose port-forward web --port 0:8080 --kubeconfig " + writeConfig(trusted)));
         const QUrl page("http://" + forward.nextLine().section(' ', 2, 2));
         QCOMPARE(fetch(page), "hello\n");
 
@@ -296,7 +297,8 @@ private slots:
         writeConfig(via("http://127.0.0.1:@closed"));
         QVERIFY(eventually([&] { return fetch(page).isEmpty(); }, 200));
         writeConfig(via("http://127.0.0.1:@http"));
-        QVERIFY(eventually([&] { return fetch(page) == "hello\n"; }, 200));
+        if (!eventually([&] { return fetch(page) == "hello\n"; }, 200))
+            QFAIL(qUtf8Printable(forward.interrupt().err.right(900)));
     }
 
 private:

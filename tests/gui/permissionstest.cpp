@@ -72,21 +72,21 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + sleeper), 0);
         QCOMPARE(valueAt(describeWhen("run", "state", "Running"), "state"), "Running");
         VERIFY_STATUS(runGpuperch("tensorboard run --restart"), 0);
-        space.becomeUserWith(onlyReading
-                             + QByteArray("- {apiGroups: [''], resources: [pods/portforward], verbs: [create]}"));
+        space.becomeUserWith(onlyReading);
         const Desktop desktop;
         desktop.select("run");
-        VERIFY_REFUSALS(desktop, "Clone…: create on jobs.batch", "Connect to a Port…: get on pods/portforward",
-                        "Connect: get on pods/portforward", "Delete…: delete on jobs.batch",
+        VERIFY_REFUSALS(desktop, "Clone…: create on jobs.batch",
+                        "Connect to a Port…: get and create on pods/portforward",
+                        "Connect: get and create on pods/portforward", "Delete…: delete on jobs.batch",
                         "Files: get and create on pods/exec", "Logs: get on pods/log",
-                        "Metrics: get on pods/portforward", "New Job: create on jobs.batch",
+                        "Metrics: get and create on pods/portforward", "New Job: create on jobs.batch",
                         "Open in VS Code: get and create on pods/exec", "Run Again…: create on jobs.batch",
                         "Set Logs Directory…: patch on jobs.batch", "Shell: get and create on pods/exec",
                         "Suspend…: patch on jobs.batch");
         QVERIFY(!visibleText(desktop.window()).contains("Ask an admin"));
         QTest::keyClick(desktop.table(), Qt::Key_Return);
         VERIFY_SHOWS(desktop.window(),
-                     "Not permitted in " + space.name() + ". Ask an admin for get on pods/portforward.");
+                     "Not permitted in " + space.name() + ". Ask an admin for get and create on pods/portforward.");
 
         click(desktop.window(), "Volumes");
         selectRow(desktop.window(), "pvc-run-0");
@@ -96,7 +96,7 @@ private slots:
                         "TensorBoard on This Volume…: create on jobs.batch");
         click(desktop.window(), "TensorBoards");
         selectRow(desktop.window(), "run");
-        VERIFY_REFUSALS(desktop, "Connect: get on pods/portforward",
+        VERIFY_REFUSALS(desktop, "Connect: get and create on pods/portforward",
                         "Delete…: delete on jobs.batch; delete on deployments.apps",
                         "Restart: create, patch and delete on jobs.batch; patch on deployments.apps",
                         "Share…: create and patch on deployments.apps; create on services",
@@ -105,7 +105,7 @@ private slots:
         // As when the last run's tabs are restored, or the cluster cannot list the user's rights.
         auto *tabs = desktop.window()->findChild<WorkTabs *>();
         tabs->openBoard({.nameSpace = space.name(), .name = "run", .context = "test"});
-        VERIFY_SHOWS(tabs->currentWidget(), "add the verb get on pods/portforward");
+        VERIFY_SHOWS(tabs->currentWidget(), "Ask an admin for get and create on pods/portforward");
         emit tabs->tabCloseRequested(tabs->currentIndex());
 
         grant(space, documentedRules(), space);

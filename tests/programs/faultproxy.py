@@ -91,9 +91,9 @@ class Proxy:
                 if self.loses_next_create and re.match(rb"POST \S+/jobs\?", head) and b"dryRun" not in head:
                     self.loses_next_create = False
                     link.loses_reply = True
-            # Before 1.31, Kubernetes did not take up this offer.
-            if self.is_dated:
-                head = head.replace(b"SPDY/3.1+portforward.k8s.io, ", b"")
+            # Before 1.31, Kubernetes did not take up the first offer, and many proxies refuse SPDY without a WebSocket.
+            if self.is_dated and b"/portforward" in head:
+                head = head.replace(b"SPDY/3.1+portforward.k8s.io", b"unknown").replace(b": SPDY/3.1", b": unknown")
             server.write(head + body)
             if b"Upgrade: " in head:
                 return await self.pass_bytes(link, reader, server)

@@ -1,10 +1,12 @@
 #include "k8s/api/apiclient.h"
 
 #include "net/networkthread.h"
+#include "net/websocket.h"
 #include "tests/support/await.h"
 #include "tests/support/scriptedserver.h"
 #include "tests/support/suite.h"
 
+#include <QScopeGuard>
 #include <QTest>
 
 using namespace gpuperch;
@@ -49,6 +51,35 @@ class ApiClientTest : public QObject
     Q_OBJECT
 
 private slots:
+    // An upload once hung for good, when a reply from the pod had the rest flushed just before the socket's own notice.
+    void aSocketTellsThatItHasDrainedWhoeverFlushedIt()
+    {
+        ScriptedServer server;
+        net::NetworkThread network;
+        ApiClient client(network, Endpoint{.server = server.url()});
+        net::Remote<QObject> owner = network.adopt(std::make_unique<QObject>());
+        std::atomic<bool> isCongested = false;
+        std::atomic<bool> hasDrained = false;
+        const auto stop = qScopeGuard([&] { network.destroyNow(std::move(owner)); });
+        const auto sendTooMuch = [&](const Result<net::WebSocket *> &opened) {
+            net::WebSocket *socket = opened.value();
+            connect(socket, &net::WebSocket::drained, [&hasDrained] { hasDrained = true; });
+            socket->send(QByteArray(32'000'000, '\0'));
+            isCongested = socket->isCongested();
+            for (const QDeadlineTimer deadline(patienceMs); socket->isCongested() && !deadline.hasExpired();)
+                socket->send({});
+        };
+        QMetaObject::invokeMethod(owner.get(), [&] { client.upgradeToSpdy("/exec", "v4", owner.get(), sendTooMuch); });
+
+        const ScriptedServer::Exchange upgrade = server.next();
+        QObject::disconnect(upgrade.socket, &QTcpSocket::readyRead, nullptr, nullptr);
+        upgrade.socket->setReadBufferSize(1);
+        upgrade.write("HTTP/1.1 101 Switching Protocols\r\n\r\n");
+        QVERIFY(eventually([&] { return isCongested.load(); }));
+        upgrade.socket->setReadBufferSize(0);
+        QVERIFY(eventually([&] { return upgrade.socket->skip(32'000'000) >= 0 && hasDrained; }));
+    }
+
     void repeatsOnlyWhatTheServerDidNotDo_data()
     {
         QTest::addColumn<int>("status");

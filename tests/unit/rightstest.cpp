@@ -94,9 +94,10 @@ private slots:
         QCOMPARE(lackedWith(rule("'get'", "", "pods/log", ", 'resourceNames': ['mine']"), UserAction::ReadLogs), "");
     }
 
-    void aWebSocketNeedsGetAndOnNewServersCreate()
+    void aSocketNeedsCreateOrOnOlderServersGet()
     {
-        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::Forward), "get on pods/portforward");
+        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::Forward), "");
+        QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::Forward, {}, true), "");
         QCOMPARE(lackedWith(rule("'create'", "", "pods/portforward"), UserAction::OpenShell),
                  "get and create on pods/exec");
         QCOMPARE(lackedWith(rule("'get'", "", "pods/portforward"), UserAction::Forward), "");
