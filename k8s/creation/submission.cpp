@@ -21,6 +21,8 @@ namespace {
 constexpr auto retryPause = 500ms;
 // Long enough for an API server to restart, or for a slow admission webhook to let the object through.
 constexpr auto searchPatience = 30s;
+// Short, since whoever waits has been refused already, or has asked to stop.
+constexpr auto removalPatience = 3s;
 
 // A name that the server chose could not be looked up if its reply were lost.
 QString generatedName(const Json &object)
@@ -178,7 +180,8 @@ void Submission::create(const Json &object, QDeadlineTimer deadline, const Callb
             done(failure(explainRefusal(object, reply.error())));
             return;
         }
-        m_steps.addUndo(std::bind_front(&Submission::removeCreated, this, object));
+        m_steps.addUndo(
+            [this, object](const auto &next) { removeCreated(object, QDeadlineTimer(removalPatience), next); });
         if (reply) {
             m_receipt.warnings += reply->warnings;
             noteCreated(object, reply->json());
@@ -273,7 +276,7 @@ void Submission::rollBack(const Error &cause)
     });
 }
 
-void Submission::removeCreated(const Json &created, const Callback<void> &done)
+void Submission::removeCreated(const Json &created, QDeadlineTimer deadline, const Callback<void> &done)
 {
     // It goes with its owner, and a user may have no right to delete a Secret.
     if (m_manifests.dependentsOf && valueAt(created, "metadata.ownerReferences").is_array()) {
@@ -282,7 +285,11 @@ void Submission::removeCreated(const Json &created, const Callback<void> &done)
     }
     qCInfo(lcSubmit) << "Taking back" << kindIn(created) << nameIn(created);
     const QString path = m_checked.paths.of(created);
-    const auto report = [done, created](const Result<Reply> &reply) {
+    const auto report = [=, this](const Result<Reply> &reply) {
+        if (!reply && reply.error().kind == Error::Unreachable && !deadline.hasExpired()) {
+            QTimer::singleShot(retryPause, this, [=, this] { removeCreated(created, deadline, done); });
+            return;
+        }
         done(ignoringNotFound(reply).map_error([&created](const Error &error) {
             return Error{
                 error.kind,

@@ -30,7 +30,7 @@ private:
     void noteCreated(Json planned, const Json &object);
     void release(const Json &job, QDeadlineTimer deadline, const Callback<void> &done);
     void rollBack(const Error &cause);
-    void removeCreated(const Json &created, const Callback<void> &done);
+    void removeCreated(const Json &created, QDeadlineTimer deadline, const Callback<void> &done);
     void finish(Result<SubmitResult> result);
 
     ApiClient &m_client;
