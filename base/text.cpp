@@ -12,7 +12,6 @@ QString gpuCountText(double gpus)
 QString oneLine(const QString &text, qsizetype maxLength)
 {
     QString line = text.size() > maxLength ? text.first(maxLength - 1) + u'…' : text;
-    const auto isControl = [](QChar character) { return character.category() == QChar::Other_Control; };
     if (std::ranges::any_of(std::as_const(line), isControl))
         std::ranges::replace_if(line, isControl, QChar(u' '));
     return line;

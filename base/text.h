@@ -18,6 +18,12 @@ struct Tr
 /// Returns text such as "1 GPU" or "2 GPUs".
 [[nodiscard]] QString gpuCountText(double gpus);
 
+/// Returns whether `character` is in Unicode's category of controls, without the cost of looking that up.
+[[nodiscard]] constexpr bool isControl(QChar character)
+{
+    return character < u' ' || (character >= u'\x7f' && character <= u'\x9f');
+}
+
 /// Returns `text` as one line without control characters, cut to `maxLength`, for a table cell or a terminal.
 [[nodiscard]] QString oneLine(const QString &text, qsizetype maxLength = 1000);
 

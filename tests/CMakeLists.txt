@@ -59,7 +59,7 @@ target_link_libraries(gpuperch-tests PRIVATE gpuperch_testsupport)
 # unit/fuzzseeds calls these targets. Only fuzz/run needs their entry point, which is built here so that it is linted.
 target_sources(gpuperch-tests PRIVATE
     fuzz/commandline.cpp fuzz/entry.cpp fuzz/escapes.cpp fuzz/events.cpp fuzz/framing.cpp fuzz/quantity.cpp
-    fuzz/streams.cpp fuzz/yaml.cpp)
+    fuzz/protobuf.cpp fuzz/streams.cpp fuzz/yaml.cpp)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES COMPILE_DEFINITIONS FUZZ_TARGET=quantity)
 add_dependencies(gpuperch-tests gpuperch)
 gpuperch_add_suites(gpuperch-tests pure

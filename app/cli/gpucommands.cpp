@@ -108,24 +108,26 @@ using GpuAnswers = QList<ClusterAnswer<GpuFindings>>;
 void findGpus(const Invocation &invocation, const Connection &connection, QObject *owner,
               const Callback<GpuFindings> &done)
 {
-    loadOccupancyOf(connection, owner, [&, owner, done](const Result<std::shared_ptr<Occupancy>> &loaded) {
-        const Result<GpuFindings> found = loaded.map([&](const std::shared_ptr<Occupancy> &occupancy) {
-            return GpuFindings{{connection.cluster->context(), true, occupancy->fleet(), occupancy->accounts()},
-                               {.origin = Tr::tr("This kind of cluster gives none.")}};
-        });
-        Telemetry *telemetry = connection.cluster->telemetry();
-        if (!found || !invocation.parser.isSet(u"utilisation"_s)
-            || (!telemetry && invocation.options.choosesSeveral())) {
-            done(found);
-        } else if (!telemetry) {
-            done(failure({Error::Refused, Tr::tr("This kind of cluster gives no utilisation data.")}));
-        } else {
-            telemetry->watchUtilisation(connection.nameSpace, owner, [found, done](const Utilisation &reading) {
-                if (reading.status.state != FeedStatus::Loading)
-                    done(GpuFindings{found->cluster, reading});
+    loadOccupancyOf(
+        connection, Occupancy::Estimates::NotWanted, owner,
+        [&, owner, done](const Result<std::shared_ptr<Occupancy>> &loaded) {
+            const Result<GpuFindings> found = loaded.map([&](const std::shared_ptr<Occupancy> &occupancy) {
+                return GpuFindings{{connection.cluster->context(), true, occupancy->fleet(), occupancy->accounts()},
+                                   {.origin = Tr::tr("This kind of cluster gives none.")}};
             });
-        }
-    });
+            Telemetry *telemetry = connection.cluster->telemetry();
+            if (!found || !invocation.parser.isSet(u"utilisation"_s)
+                || (!telemetry && invocation.options.choosesSeveral())) {
+                done(found);
+            } else if (!telemetry) {
+                done(failure({Error::Refused, Tr::tr("This kind of cluster gives no utilisation data.")}));
+            } else {
+                telemetry->watchUtilisation(connection.nameSpace, owner, [found, done](const Utilisation &reading) {
+                    if (reading.status.state != FeedStatus::Loading)
+                        done(GpuFindings{found->cluster, reading});
+                });
+            }
+        });
 }
 
 Json totalsJson(const ClusterTotals &totals)

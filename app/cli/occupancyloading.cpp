@@ -2,13 +2,14 @@
 
 namespace gpuperch::cli {
 
-void loadOccupancyOf(const Connection &connection, QObject *owner, const Callback<std::shared_ptr<Occupancy>> &done)
+void loadOccupancyOf(const Connection &connection, Occupancy::Estimates estimates, QObject *owner,
+                     const Callback<std::shared_ptr<Occupancy>> &done)
 {
     if (!connection.cluster->capacity()) {
         done(failure({Error::Refused, Tr::tr("This kind of cluster does not tell its capacity.")}));
         return;
     }
-    const auto occupancy = std::make_shared<Occupancy>(connection.cluster, connection.nameSpace);
+    const auto occupancy = std::make_shared<Occupancy>(connection.cluster, connection.nameSpace, estimates);
     // The slot holds the occupancy until `owner` goes.
     QObject::connect(occupancy.get(), &Occupancy::changed, owner, [occupancy, done, hasReported = false]() mutable {
         const FeedStatus &status = occupancy->status();
@@ -17,9 +18,10 @@ void loadOccupancyOf(const Connection &connection, QObject *owner, const Callbac
     });
 }
 
-Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection)
+Result<std::shared_ptr<Occupancy>> loadOccupancy(Invocation &invocation, const Connection &connection,
+                                                 Occupancy::Estimates estimates)
 {
-    return invocation.await<std::shared_ptr<Occupancy>>(std::bind_front(loadOccupancyOf, connection));
+    return invocation.await<std::shared_ptr<Occupancy>>(std::bind_front(loadOccupancyOf, connection, estimates));
 }
 
 } // namespace gpuperch::cli

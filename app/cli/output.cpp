@@ -14,6 +14,7 @@ namespace {
 
 constexpr qsizetype columnGap = 3;
 constexpr qsizetype maxLineLength = 4000;
+constexpr qsizetype printedAtOnce = 16 * 1024;
 
 std::optional<QString> outputFault;
 
@@ -33,13 +34,19 @@ void write(std::FILE *stream, const QByteArray &bytes)
 
 void printText(const QString &text)
 {
+    const auto isUnsafe = [](QChar character) {
+        return isControl(character) && character != u'\n' && character != u'\t';
+    };
+    if (std::ranges::none_of(text, isUnsafe)) {
+        writeResult(text.toUtf8());
+        return;
+    }
     QString safe;
-    safe.reserve(text.size());
     for (const QChar character : text) {
-        if (character.category() != QChar::Other_Control || character == u'\n' || character == u'\t')
-            safe += character;
-        else
+        if (isUnsafe(character))
             safe += u"\\u%1"_s.arg(int{character.unicode()}, 4, 16, QChar(u'0'));
+        else
+            safe += character;
     }
     writeResult(safe.toUtf8());
 }
@@ -71,11 +78,16 @@ void printTable(const QList<QStringList> &rows)
     }
     QString text;
     for (const QStringList &row : rows) {
-        for (qsizetype column = 0; column < row.size(); ++column)
-            text += oneLine(row[column], maxLineLength).leftJustified(widths[column]);
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            const qsizetype columnEnd = text.size() + widths[column];
+            text += oneLine(row[column], maxLineLength);
+            text.resize(std::max(text.size(), columnEnd), u' ');
+        }
         while (text.endsWith(u' '))
             text.chop(1);
         text += u'\n';
+        if (text.size() >= printedAtOnce)
+            printText(std::exchange(text, {}));
     }
     printText(text);
 }

@@ -8,7 +8,14 @@ namespace {
 
 Result<void> listQueues(Invocation &invocation, const Connection &connection)
 {
+    // The second shares the first's watches, and lists the pods again with those that have succeeded.
+    const auto withEstimates = [&](const std::shared_ptr<Occupancy> &present) {
+        return invocation.format == Format::Table && hasStartToEstimate(present->fleet())
+                   ? loadOccupancy(invocation, connection, Occupancy::Estimates::Wanted)
+                   : present;
+    };
     return loadOccupancy(invocation, connection)
+        .and_then(withEstimates)
         .and_then([&](const std::shared_ptr<Occupancy> &occupancy) -> Result<void> {
             if (const FeedStatus &queues = occupancy->queues().status; queues.state == FeedStatus::Unavailable)
                 return failure(*queues.error);

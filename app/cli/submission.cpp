@@ -125,10 +125,11 @@ Result<void> previewOffline(Invocation &invocation, const SubmitRequest &request
 void noteForecast(Invocation &invocation, Connection connection, const Demand &demand, const ClusterFacts &facts)
 {
     connection.nameSpace = demand.nameSpace;
-    if (const Result<std::shared_ptr<Occupancy>> loaded = loadOccupancy(invocation, connection)) {
+    if (const Result<std::shared_ptr<Occupancy>> loaded =
+            loadOccupancy(invocation, connection, Occupancy::Estimates::Wanted)) {
         const Occupancy &now = **loaded;
-        const Forecast forecast = forecastOf(
-            demand, {now.fleet(), now.queues(), now.jobs().jobsById(), facts, QDateTime::currentSecsSinceEpoch()});
+        const Forecast forecast =
+            forecastOf(demand, {now.fleet(), now.queues(), now.evidence(), facts, QDateTime::currentSecsSinceEpoch()});
         note(forecast.title() + ". "_L1 + forecast.message);
     }
 }

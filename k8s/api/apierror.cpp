@@ -86,6 +86,13 @@ Error::Kind kindOf(int status)
     }
 }
 
+Json refusalIn(const QByteArray &body)
+{
+    if (!body.startsWith(protobufMagic))
+        return parseJson(body);
+    return {{"message", ProtobufParser().parseWrapped(body)["message"].string()}};
+}
+
 } // namespace
 
 Error errorFrom(const net::Response &response, const QUrl &server, const QByteArray &certificatePem)
@@ -94,7 +101,7 @@ Error errorFrom(const net::Response &response, const QUrl &server, const QByteAr
     if (response.failure)
         return transportError(*response.failure, address);
 
-    const Json refusal = parseJson(asJson(response.body.left(maxRefusalBytes)));
+    const Json refusal = refusalIn(response.body.left(maxRefusalBytes));
     const QString said = textAt(refusal, "message");
     if (response.status == 401)
         return {Error::Unauthorized, loginRefusal(address, certificatePem), {}, response.status};
@@ -128,16 +135,13 @@ Error errorFrom(const net::Response &response, const QUrl &server, const QByteAr
 Error explainUpgradeRefusal(const QString &path, const Error &error)
 {
     static const QRegularExpression refusedVerb(u"cannot (get|create) resource \"pods/"_s);
-    const QString verb = refusedVerb.match(error.message).captured(1);
-    if (error.kind != Error::Forbidden || verb.isEmpty())
+    if (error.kind != Error::Forbidden || !error.message.contains(refusedVerb))
         return error;
     const QString subresource = path.section(u'?', 0, 0).section(u'/', -1);
     const QString refusal = subresource == u"portforward" ? Tr::tr("You may not forward ports here.")
                                                           : Tr::tr("You may not run commands in pods here.");
     return {Error::Forbidden,
-            Tr::tr("%1 Ask an admin to add the verb %2 on pods/%3: WebSockets need both get and create, where kubectl "
-                   "gets by with create.")
-                .arg(refusal, verb, subresource),
+            Tr::tr("%1 Ask an admin for get and create on pods/%2.").arg(refusal, subresource),
             {},
             error.httpStatus};
 }

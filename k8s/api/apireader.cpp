@@ -12,6 +12,8 @@ namespace {
 // Parsed, a value of two bytes takes dozens; simdjson, which reads the pages, needs fewer than Qt.
 constexpr qsizetype maxReplyValues = 4'000'000;
 constexpr qsizetype maxPageValues = 16'000'000;
+constexpr auto protobufType = "application/vnd.kubernetes.protobuf";
+constexpr auto protobufOffer = "Accept: application/vnd.kubernetes.protobuf, application/json";
 constexpr int maxRepeats = 10;
 // The first may only catch up with a renewal that is itself out of date by now.
 constexpr int maxRenewals = 2;
@@ -42,7 +44,7 @@ std::optional<std::chrono::seconds> pauseAskedBy(const QByteArray &method, const
 Callback<Reply> withinLimits(Callback<Reply> done, qsizetype maxValues = maxReplyValues)
 {
     return [maxValues, done = std::move(done)](const Result<Reply> &reply) {
-        const bool mayExceed = reply && reply->body.size() > 2 * maxValues && !reply->body.startsWith("k8s");
+        const bool mayExceed = reply && reply->body.size() > 2 * maxValues;
         if (const Result<void> checked = mayExceed ? checkJsonLimits(reply->body, maxValues) : Result<void>(); !checked)
             done(failure(
                 {Error::Refused, Tr::tr("The cluster's reply cannot be read. %1").arg(checked.error().message)}));
@@ -119,12 +121,11 @@ void ApiReader::get(const QString &path, QObject *owner, Callback<Reply> done)
     send({}, path, owner, withinLimits(std::move(done)));
 }
 
-void ApiReader::getPage(const QString &path, bool isCompact, QObject *owner, Callback<Reply> done)
+void ApiReader::getPage(const QString &path, QObject *owner, net::ChunkHandler onProtobuf, Callback<Reply> done)
 {
-    net::Request request;
-    if (isCompact)
-        request.headers.append("Accept: application/vnd.kubernetes.protobuf, application/json");
-    send(request, path, owner, withinLimits(std::move(done), maxPageValues));
+    const net::Request request =
+        onProtobuf ? net::Request{.headers = {protobufOffer}, .streamedType = protobufType} : net::Request();
+    send(request, path, owner, withinLimits(std::move(done), maxPageValues), std::move(onProtobuf));
 }
 
 void ApiReader::getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done)
@@ -161,6 +162,12 @@ void ApiReader::stream(const QString &path, std::chrono::seconds timeout, QObjec
                        Callback<Reply> done)
 {
     send({.timeout = timeout}, path, owner, std::move(done), std::move(onChunk));
+}
+
+void ApiReader::streamCompact(const QString &path, std::chrono::seconds timeout, QObject *owner,
+                              net::ChunkHandler onChunk, Callback<Reply> done)
+{
+    send({.headers = {protobufOffer}, .timeout = timeout}, path, owner, std::move(done), std::move(onChunk));
 }
 
 void ApiReader::openSocket(const net::Request &request, const QString &path, QObject *owner,

@@ -35,13 +35,17 @@ public:
     ApiReader(net::NetworkThread &network, const Endpoint &endpoint);
 
     void get(const QString &path, QObject *owner, Callback<Reply> done);
-    /// Gets a page of a list, for a JsonParser. With `isCompact`, it may be Protocol Buffers: see asJson().
-    void getPage(const QString &path, bool isCompact, QObject *owner, Callback<Reply> done);
+    /// Gets a page of a list, for a JsonParser. With `onProtobuf`, it asks for Protocol Buffers. If the server has them
+    /// for this kind, they are streamed there and the reply has no body.
+    void getPage(const QString &path, QObject *owner, net::ChunkHandler onProtobuf, Callback<Reply> done);
     /// Gets all `paths` concurrently. The replies are in the order of `paths`, which must not be empty.
     void getAll(const QStringList &paths, QObject *owner, std::function<void(const QList<Result<Reply>> &)> done);
     /// Hands the reply's body to `onChunk` as it arrives: see net::send().
     void stream(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
                 Callback<Reply> done);
+    /// Works like stream(), but asks for Protocol Buffers. The server sends JSON if it has none for this kind.
+    void streamCompact(const QString &path, std::chrono::seconds timeout, QObject *owner, net::ChunkHandler onChunk,
+                       Callback<Reply> done);
     /// Asks who the user is or what they may do. `kind` is one of the SelfSubject reviews, which the server does not
     /// store.
     void review(const Resource &kind, const Json &fields, QObject *owner, Callback<Reply> done);

@@ -1,5 +1,8 @@
 #include "k8s/api/jsonview.h"
 
+#include "k8s/api/protobuf.h"
+#include "k8s/api/sharedtext.h"
+
 #include <simdjson.h>
 
 #include <bit>
@@ -14,20 +17,42 @@ struct JsonBridge
     static JsonView wrap(Element element)
     {
         JsonView view;
-        view.m_element = std::bit_cast<decltype(view.m_element)>(element);
-        view.m_exists = !element.is_null();
+        if (!element.is_null())
+            view.m_element = std::bit_cast<decltype(view.m_element)>(element);
         return view;
     }
 
     template <typename T>
     static bool read(const JsonView &view, T &value)
     {
-        return view.m_exists && std::bit_cast<Element>(view.m_element).get(value) == simdjson::SUCCESS;
+        return view.m_element[0] != 0 && std::bit_cast<Element>(view.m_element).get(value) == simdjson::SUCCESS;
     }
 };
 
+namespace {
+
+/// Calls `take` with each value that lies directly in `whole`, if that is of the given type.
+template <typename Take>
+void forEachPart(const ProtobufValue *whole, ProtobufValue::Type type, const Take &take)
+{
+    if (!whole || whole->type != type)
+        return;
+    for (const ProtobufValue *part = whole + 1; part != whole + whole->extent; part += part->extent)
+        take(*part);
+}
+
+} // namespace
+
 JsonView JsonView::operator[](std::string_view key) const
 {
+    if (m_value) {
+        const ProtobufValue *end = m_value + (m_value->type == ProtobufValue::Object ? m_value->extent : 1);
+        for (const ProtobufValue *member = m_value + 1; member != end; member += member->extent) {
+            if (member->key == key)
+                return JsonView(*member);
+        }
+        return {};
+    }
     simdjson::dom::object object;
     Element value;
     const bool found = JsonBridge::read(*this, object) && object.at_key(key).get(value) == simdjson::SUCCESS;
@@ -48,6 +73,7 @@ JsonView JsonView::below(std::string_view path) const
 std::vector<JsonView> JsonView::items() const
 {
     std::vector<JsonView> views;
+    forEachPart(m_value, ProtobufValue::Array, [&views](const ProtobufValue &item) { views.emplace_back(item); });
     if (simdjson::dom::array array; JsonBridge::read(*this, array)) {
         for (const Element item : array)
             views.push_back(JsonBridge::wrap(item));
@@ -58,6 +84,8 @@ std::vector<JsonView> JsonView::items() const
 std::vector<std::pair<std::string_view, JsonView>> JsonView::fields() const
 {
     std::vector<std::pair<std::string_view, JsonView>> views;
+    forEachPart(m_value, ProtobufValue::Object,
+                [&views](const ProtobufValue &member) { views.emplace_back(member.key, JsonView(member)); });
     if (simdjson::dom::object object; JsonBridge::read(*this, object)) {
         for (const auto [key, value] : object)
             views.emplace_back(key, JsonBridge::wrap(value));
@@ -67,6 +95,8 @@ std::vector<std::pair<std::string_view, JsonView>> JsonView::fields() const
 
 std::string_view JsonView::utf8() const
 {
+    if (m_value)
+        return m_value->text;
     std::string_view text;
     return JsonBridge::read(*this, text) ? text : std::string_view();
 }
@@ -75,6 +105,11 @@ QString JsonView::string() const
 {
     const std::string_view text = utf8();
     return text.empty() ? QString() : QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+QString JsonView::sharedString() const
+{
+    return sharedText(utf8());
 }
 
 QStringList JsonView::strings() const
@@ -87,12 +122,16 @@ QStringList JsonView::strings() const
 
 qint64 JsonView::integer(qint64 fallback) const
 {
+    if (m_value)
+        return m_value->type == ProtobufValue::Integer ? m_value->integer : fallback;
     int64_t value = 0;
     return JsonBridge::read(*this, value) ? value : fallback;
 }
 
 bool JsonView::boolean() const
 {
+    if (m_value)
+        return m_value->type == ProtobufValue::Boolean && m_value->integer != 0;
     bool value = false;
     return JsonBridge::read(*this, value) && value;
 }

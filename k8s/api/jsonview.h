@@ -9,11 +9,16 @@
 
 namespace gpuperch::k8s {
 
-/// A read-only value in a parsed document, valid until its JsonParser parses again. Whatever is absent or of another
-/// type reads as empty, so paths chain without checks.
+struct ProtobufValue;
+
+/// A read-only value in a parsed document, valid until its JsonParser or ProtobufParser parses again. Whatever is
+/// absent or of another type reads as empty, so paths chain without checks.
 class JsonView
 {
 public:
+    JsonView() = default;
+    explicit JsonView(const ProtobufValue &value) : m_value(&value) {}
+
     [[nodiscard]] JsonView operator[](std::string_view key) const;
     [[nodiscard]] JsonView at(QLatin1StringView key) const;
     /// Returns the value at a chain of keys, such as "status.state.phase".
@@ -21,13 +26,15 @@ public:
     [[nodiscard]] std::vector<JsonView> items() const;
     [[nodiscard]] std::vector<std::pair<std::string_view, JsonView>> fields() const;
 
-    [[nodiscard]] bool exists() const { return m_exists; }
+    [[nodiscard]] bool exists() const { return m_value || m_element[0] != 0; }
     [[nodiscard]] std::string_view utf8() const;
     [[nodiscard]] QString string() const;
+    /// Returns string() through sharedText().
+    [[nodiscard]] QString sharedString() const;
     [[nodiscard]] QStringList strings() const;
     [[nodiscard]] qint64 integer(qint64 fallback = 0) const;
     [[nodiscard]] bool boolean() const;
-    /// Returns an RFC 3339 time in UTC, or one from asJson(), as seconds since the epoch; 0 if it is absent.
+    /// Returns an RFC 3339 time in UTC, or one in Protocol Buffers, as seconds since the epoch; 0 if it is absent.
     [[nodiscard]] qint64 time() const;
 
     /// Returns whether both are the same place in a document.
@@ -38,7 +45,7 @@ private:
 
     // simdjson's element, held opaquely so that its large header stays in one file.
     std::array<std::uintptr_t, 2> m_element{};
-    bool m_exists = false;
+    const ProtobufValue *m_value = nullptr; ///< Set in place of the element.
 };
 
 /// Parses the JSON of lists and watch events, reusing its buffers.

@@ -1,118 +1,93 @@
 #include "k8s/api/protobuf.h"
 
-#include "k8s/api/protobufschema.h"
-
-#include <QString>
+#include <protozero/pbf_reader.hpp>
 
 #include <algorithm>
-#include <string>
 
 namespace gpuperch::k8s {
 
 namespace {
 
-constexpr std::string_view magic{"k8s\0", 4};
+// An object has at most 1.5 MiB, and a value in memory is far larger than the shortest on the wire.
+constexpr size_t maxObjectValues = 1'000'000;
 
 /// One field as it is on the wire.
 struct WireField
 {
-    quint64 number = 0;
-    quint64 integer = 0;
+    unsigned number = 0;
+    qint64 integer = 0;
     std::string_view bytes;
 };
 
-class Transcoder
+bool takeField(protozero::pbf_reader &message, WireField &field)
+{
+    if (!message.next())
+        return false;
+    field = {message.tag()};
+    if (message.wire_type() == protozero::pbf_wire_type::varint) {
+        field.integer = message.get_int64();
+    } else if (message.wire_type() == protozero::pbf_wire_type::length_delimited) {
+        const protozero::data_view bytes = message.get_view();
+        field.bytes = {bytes.data(), bytes.size()};
+    } else {
+        message.skip();
+    }
+    return true;
+}
+
+WireField findField(std::string_view message, unsigned number)
+{
+    protozero::pbf_reader reader(message.data(), message.size());
+    for (WireField field; takeField(reader, field);) {
+        if (field.number == number)
+            return field;
+    }
+    return {};
+}
+
+std::string_view asStdView(QByteArrayView bytes)
+{
+    return {bytes.begin(), bytes.end()};
+}
+
+/// Appends a message's values to a list. It throws protozero::exception if the message is damaged.
+class ValueWriter
 {
 public:
-    [[nodiscard]] QByteArray transcode(std::string_view envelope)
+    explicit ValueWriter(std::vector<ProtobufValue> &values) : m_values(values) {}
+
+    void addObject(std::string_view key, std::string_view message, ProtobufSchema schema)
     {
-        const std::string_view kind = find(find(envelope, 1).bytes, 2).bytes;
-        m_json.reserve(envelope.size() / 2);
-        writeObject(find(envelope, 2).bytes, protobufSchemaOf(kind));
-        return m_isDamaged ? QByteArray() : QByteArray::fromStdString(m_json);
+        const size_t object = add({.key = key, .type = ProtobufValue::Object});
+        addMembers(message, schema);
+        close(object);
     }
 
 private:
-    quint64 takeVarint(std::string_view &bytes)
-    {
-        quint64 value = 0;
-        for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
-            const auto byte = static_cast<uchar>(bytes.front());
-            bytes.remove_prefix(1);
-            value |= quint64{byte & 0x7fU} << shift;
-            if (byte < 0x80)
-                return value;
-        }
-        m_isDamaged = true;
-        return 0;
-    }
-
-    bool takeField(std::string_view &message, WireField &field)
-    {
-        enum WireType { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
-        if (message.empty() || m_isDamaged)
-            return false;
-        const quint64 tag = takeVarint(message);
-        field = {tag >> 3U};
-        quint64 size = 0;
-        switch (tag & 7U) {
-        case Varint:
-            field.integer = takeVarint(message);
-            break;
-        case Delimited:
-            size = takeVarint(message);
-            break;
-        case Fixed64:
-            size = 8;
-            break;
-        case Fixed32:
-            size = 4;
-            break;
-        default:
-            m_isDamaged = true;
-        }
-        m_isDamaged |= size > message.size();
-        field.bytes = message.substr(0, size);
-        message.remove_prefix(field.bytes.size());
-        return !m_isDamaged;
-    }
-
-    WireField find(std::string_view message, quint64 number)
-    {
-        for (WireField field; takeField(message, field);) {
-            if (field.number == number)
-                return field;
-        }
-        return {};
-    }
-
-    void writeObject(std::string_view message, std::span<const ProtobufField> schema)
-    {
-        m_json += '{';
-        writeMembers(message, schema);
-        close('}');
-    }
-
     // The server writes the items of a list or a map one after the other.
-    void writeMembers(std::string_view message, std::span<const ProtobufField> schema)
+    void addMembers(std::string_view message, ProtobufSchema schema)
     {
         const ProtobufField *open = nullptr;
-        for (WireField wire; takeField(message, wire);) {
+        size_t container = 0;
+        protozero::pbf_reader reader(message.data(), message.size());
+        for (WireField wire; takeField(reader, wire);) {
             const auto known = std::ranges::find(schema, wire.number, &ProtobufField::number);
             if (known == schema.end() || isUnset(*known, wire))
                 continue;
-            if (open != &*known || known->count == ProtobufField::One) {
-                endMember(open);
-                beginMember(*(open = &*known));
+            if (known->count == ProtobufField::One) {
+                open = nullptr;
+                addValue(known->name, *known, wire);
+                continue;
             }
-            if (known->count == ProtobufField::Map) {
-                writeText(find(wire.bytes, 1).bytes);
-                m_json += ':';
-                wire = find(wire.bytes, 2);
-            }
-            writeValue(*known, wire);
+            const bool isMap = known->count == ProtobufField::Map;
+            if (std::exchange(open, &*known) != &*known)
+                container = add({.key = known->name, .type = isMap ? ProtobufValue::Object : ProtobufValue::Array});
+            if (isMap)
+                addValue(findField(wire.bytes, 1).bytes, *known, findField(wire.bytes, 2));
+            else
+                addValue({}, *known, wire);
+            close(container);
         }
-        endMember(open);
     }
 
     static bool isUnset(const ProtobufField &field, const WireField &wire)
@@ -121,87 +96,76 @@ private:
                && (field.type == ProtobufField::Text || field.type == ProtobufField::Time);
     }
 
-    void beginMember(const ProtobufField &field)
-    {
-        if (field.type == ProtobufField::Inline)
-            return;
-        m_json.append(1, '"').append(field.name).append("\":");
-        if (field.count != ProtobufField::One)
-            m_json += field.count == ProtobufField::List ? '[' : '{';
-    }
-
-    void endMember(const ProtobufField *field)
-    {
-        if (!field || field->count == ProtobufField::One)
-            return;
-        close(field->count == ProtobufField::List ? ']' : '}');
-        m_json += ',';
-    }
-
-    void writeValue(const ProtobufField &field, const WireField &wire)
+    void addValue(std::string_view key, const ProtobufField &field, const WireField &wire)
     {
         switch (field.type) {
         case ProtobufField::Text:
-            writeText(wire.bytes);
+            add({key, wire.bytes});
             break;
         case ProtobufField::Amount:
-            writeText(find(wire.bytes, 1).bytes);
+            add({key, findField(wire.bytes, 1).bytes});
             break;
         case ProtobufField::Integer:
-            m_json += std::to_string(static_cast<qint64>(wire.integer));
+            add({.key = key, .integer = wire.integer, .type = ProtobufValue::Integer});
             break;
         case ProtobufField::Time:
-            m_json += std::to_string(static_cast<qint64>(find(wire.bytes, 1).integer));
+            add({.key = key, .integer = findField(wire.bytes, 1).integer, .type = ProtobufValue::Integer});
             break;
         case ProtobufField::Boolean:
-            m_json += wire.integer != 0 ? "true" : "false";
+            add({.key = key, .integer = wire.integer, .type = ProtobufValue::Boolean});
             break;
         case ProtobufField::Message:
-            writeObject(wire.bytes, field.fields);
+            addObject(key, wire.bytes, field.fields);
             break;
         case ProtobufField::Inline:
-            writeMembers(wire.bytes, field.fields);
-            return;
+            addMembers(wire.bytes, field.fields);
+            break;
         }
-        m_json += ',';
     }
 
-    void writeText(std::string_view text)
+    size_t add(const ProtobufValue &value)
     {
-        const auto isPlain = [](uchar byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; };
-        m_json += '"';
-        if (std::ranges::all_of(text, isPlain)) {
-            m_json += text;
-        } else {
-            // By way of QString, since a container's last words need not be UTF-8, and JSON must be.
-            for (const char byte : QString::fromUtf8(QByteArrayView(text)).toUtf8()) {
-                if (static_cast<uchar>(byte) >= 0x80 || isPlain(static_cast<uchar>(byte)))
-                    m_json += byte;
-                else
-                    m_json.append("\\u00").append(QByteArray(1, byte).toHex().constData());
-            }
-        }
-        m_json += '"';
+        if (m_values.size() == maxObjectValues)
+            throw protozero::invalid_length_exception();
+        m_values.push_back(value);
+        return m_values.size() - 1;
     }
 
-    // Every value is followed by a comma, and the last one's makes way for the bracket.
-    void close(char bracket)
-    {
-        if (m_json.back() == ',')
-            m_json.pop_back();
-        m_json += bracket;
-    }
+    void close(size_t container) { m_values[container].extent = static_cast<quint32>(m_values.size() - container); }
 
-    std::string m_json;
-    bool m_isDamaged = false;
+    std::vector<ProtobufValue> &m_values;
 };
 
 } // namespace
 
-QByteArray asJson(const QByteArray &reply)
+JsonView ProtobufParser::parse(QByteArrayView message, ProtobufSchema schema)
 {
-    const std::string_view bytes(reply.constData(), static_cast<size_t>(reply.size()));
-    return bytes.starts_with(magic) ? Transcoder().transcode(bytes.substr(magic.size())) : reply;
+    m_values.clear();
+    try {
+        ValueWriter(m_values).addObject({}, asStdView(message), schema);
+        return JsonView(m_values.front());
+    } catch (const protozero::exception &) {
+        return {};
+    }
+}
+
+JsonView ProtobufParser::parseWrapped(QByteArrayView wrapped)
+{
+    if (!wrapped.startsWith(protobufMagic))
+        return {};
+    const QByteArrayView envelope = wrapped.sliced(protobufMagic.size());
+    const QByteArrayView kind = protobufFieldIn(protobufFieldIn(envelope, 1), 2);
+    const QByteArrayView message = protobufFieldIn(envelope, 2);
+    return message.isEmpty() ? JsonView() : parse(message, protobufSchemaOf(asStdView(kind)));
+}
+
+QByteArrayView protobufFieldIn(QByteArrayView message, unsigned number)
+{
+    try {
+        return findField(asStdView(message), number).bytes;
+    } catch (const protozero::exception &) {
+        return {};
+    }
 }
 
 } // namespace gpuperch::k8s

@@ -1,5 +1,6 @@
 #include "k8s/api/protobufschema.h"
 
+#include <algorithm>
 #include <array>
 
 namespace gpuperch::k8s {
@@ -10,7 +11,7 @@ using enum ProtobufField::Type;
 using enum ProtobufField::Count;
 
 // The numbers are those of generated.proto in k8s.io/api, which never change. A field that is not here is missing
-// from the lists that PodRecord, JobRecord and LoadRecord are decoded from.
+// from the objects that a record with `readsCompactLists` is decoded from.
 
 constexpr auto ownerReferenceFields = std::to_array<ProtobufField>({
     {1, "kind"},
@@ -23,6 +24,7 @@ constexpr auto objectMetaFields = std::to_array<ProtobufField>({
     {1, "name"},
     {3, "namespace"},
     {5, "uid"},
+    {6, "resourceVersion"},
     {7, "generation", Integer},
     {8, "creationTimestamp", Time},
     {9, "deletionTimestamp", Time},
@@ -166,6 +168,7 @@ constexpr auto jobSpecFields = std::to_array<ProtobufField>({
 constexpr auto jobStatusFields = std::to_array<ProtobufField>({
     {1, "conditions", Message, List, conditionFields},
     {2, "startTime", Time},
+    {5, "succeeded", Integer},
     {6, "failed", Integer},
     {9, "ready", Integer},
 });
@@ -202,38 +205,47 @@ constexpr auto statefulSetFields = std::to_array<ProtobufField>({
     {2, "spec", Message, One, statefulSetSpecFields},
 });
 
-constexpr auto listMetaFields = std::to_array<ProtobufField>({{2, "resourceVersion"}, {3, "continue"}});
-constexpr auto podListFields = std::to_array<ProtobufField>({
-    {1, "metadata", Message, One, listMetaFields},
-    {2, "items", Message, List, podFields},
+constexpr auto taintFields = std::to_array<ProtobufField>({{1, "key"}, {2, "value"}, {3, "effect"}});
+constexpr auto nodeSpecFields =
+    std::to_array<ProtobufField>({{4, "unschedulable", Boolean}, {5, "taints", Message, List, taintFields}});
+constexpr auto nodeStatusFields = std::to_array<ProtobufField>({
+    {1, "capacity", Amount, Map},
+    {2, "allocatable", Amount, Map},
+    {4, "conditions", Message, List, conditionFields},
 });
-constexpr auto jobListFields = std::to_array<ProtobufField>({
-    {1, "metadata", Message, One, listMetaFields},
-    {2, "items", Message, List, jobFields},
+constexpr auto nodeFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, objectMetaFields},
+    {2, "spec", Message, One, nodeSpecFields},
+    {3, "status", Message, One, nodeStatusFields},
 });
-constexpr auto deploymentListFields = std::to_array<ProtobufField>({
-    {1, "metadata", Message, One, listMetaFields},
-    {2, "items", Message, List, deploymentFields},
+
+constexpr auto subjectFields = std::to_array<ProtobufField>({{1, "kind"}, {2, "namespace"}, {3, "name"}, {4, "uid"}});
+constexpr auto eventFields = std::to_array<ProtobufField>({
+    {1, "metadata", Message, One, objectMetaFields},
+    {2, "involvedObject", Message, One, subjectFields},
+    {3, "reason"},
+    {4, "message"},
+    {7, "lastTimestamp", Time},
 });
-constexpr auto statefulSetListFields = std::to_array<ProtobufField>({
-    {1, "metadata", Message, One, listMetaFields},
-    {2, "items", Message, List, statefulSetFields},
+
+constexpr auto statusFields = std::to_array<ProtobufField>({{3, "message"}, {6, "code", Integer}});
+
+constexpr auto schemasByKind = std::to_array<std::pair<std::string_view, ProtobufSchema>>({
+    {"Pod", podFields},
+    {"Job", jobFields},
+    {"Deployment", deploymentFields},
+    {"StatefulSet", statefulSetFields},
+    {"Node", nodeFields},
+    {"Event", eventFields},
+    {"Status", statusFields},
 });
-constexpr auto statusFields = std::to_array<ProtobufField>({{3, "message"}});
 
 } // namespace
 
-std::span<const ProtobufField> protobufSchemaOf(std::string_view kind)
+ProtobufSchema protobufSchemaOf(std::string_view kind)
 {
-    if (kind == "PodList")
-        return podListFields;
-    if (kind == "JobList")
-        return jobListFields;
-    if (kind == "DeploymentList")
-        return deploymentListFields;
-    if (kind == "StatefulSetList")
-        return statefulSetListFields;
-    return kind == "Status" ? statusFields : std::span<const ProtobufField>();
+    const auto *found = std::ranges::find(schemasByKind, kind, &decltype(schemasByKind)::value_type::first);
+    return found == schemasByKind.end() ? ProtobufSchema() : found->second;
 }
 
 } // namespace gpuperch::k8s

@@ -19,7 +19,9 @@ struct ProtobufField
     std::span<const ProtobufField> fields;
 };
 
-/// Returns the fields that gpuperch reads from a reply of this kind, or none for an unknown kind.
-[[nodiscard]] std::span<const ProtobufField> protobufSchemaOf(std::string_view kind);
+using ProtobufSchema = std::span<const ProtobufField>;
+
+/// Returns the fields that gpuperch reads from an object of this kind, or none for an unknown kind.
+[[nodiscard]] ProtobufSchema protobufSchemaOf(std::string_view kind);
 
 } // namespace gpuperch::k8s

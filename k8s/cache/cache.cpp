@@ -4,6 +4,13 @@
 
 namespace gpuperch::k8s {
 
+bool Cache::isWatching(const QString &path) const
+{
+    const auto found = m_collections.find(path);
+    const std::shared_ptr<ListWatch> watch = found == m_collections.end() ? nullptr : found->second.watch.lock();
+    return watch && !watch->isFailing();
+}
+
 std::shared_ptr<ListWatch> Cache::watchOf(const QString &path)
 {
     // A failing watch is left to those who have it. A newcomer would take its old error or its old records for an

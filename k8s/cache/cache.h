@@ -44,6 +44,9 @@ public:
         return made;
     }
 
+    /// Returns whether the collection at `path` is being watched, and is not failing. Call it on the worker's thread.
+    [[nodiscard]] bool isWatching(const QString &path) const;
+
 private:
     struct Collection
     {

@@ -105,24 +105,19 @@ void ListWatch::start()
 void ListWatch::list()
 {
     qCDebug(lcCache) << "Listing" << m_path;
-    bool isCompact = true;
     for (Subscription &each : m_subscriptions) {
         each.isInList = true;
         each.ownList.reset();
         each.uidsInEvents.clear();
-        isCompact &= each.sink.readsCompactLists();
+        each.sink.beginList();
     }
-    const auto onPage = [this](const std::vector<JsonView> &objects, bool isFirst) {
+    const auto onObject = [this](const JsonView &object) {
         for (const Subscription &each : m_subscriptions) {
-            if (!each.isInList)
-                continue;
-            if (isFirst)
-                each.sink.beginList();
-            for (const JsonView &object : objects)
+            if (each.isInList)
                 each.sink.put(object);
         }
     };
-    listInPages(m_reader, m_path, isCompact, m_request.get(), onPage,
+    listInPages(m_reader, m_path, allReadCompactLists(), m_request.get(), onObject,
                 [this](const Result<QString> &version) { version ? takeList(*version) : retryAfter(version.error()); });
 }
 
@@ -143,13 +138,11 @@ void ListWatch::listFor(Subscription &late)
 {
     qCDebug(lcCache) << "Listing for another reader of" << m_path;
     late.ownList = std::make_unique<QObject>();
-    const auto onPage = [&late](const std::vector<JsonView> &objects, bool) {
-        for (const JsonView &object : objects) {
-            if (!late.uidsInEvents.contains(object["metadata"]["uid"].string()))
-                late.sink.put(object);
-        }
+    const auto onObject = [&late](const JsonView &object) {
+        if (!late.uidsInEvents.contains(object["metadata"]["uid"].string()))
+            late.sink.put(object);
     };
-    listInPages(m_reader, m_path, late.sink.readsCompactLists(), late.ownList.get(), onPage,
+    listInPages(m_reader, m_path, late.sink.readsCompactLists(), late.ownList.get(), onObject,
                 [this, &late](const Result<QString> &version) {
                     if (!version) {
                         // The others' watch is sound, so only this list is tried again. Events keep its objects
@@ -167,7 +160,7 @@ void ListWatch::listFor(Subscription &late)
 
 void ListWatch::watch()
 {
-    m_lines = LineSplitter();
+    m_events.reset();
     m_attemptStart = m_clock.elapsed();
     m_lateness.start(lateAnswer);
     m_silence.start(missingAnswer);
@@ -183,9 +176,9 @@ void ListWatch::watch()
             m_silence.start(std::chrono::seconds(seconds) + silenceGrace);
         readChunk(chunk);
     };
-    m_reader.stream(
-        path, std::chrono::seconds(seconds) + silenceGrace + missingAnswer, m_request.get(), onChunk,
-        [this](const Result<Reply> &reply) { endWatch(reply ? std::nullopt : std::optional(reply.error())); });
+    std::invoke(allReadCompactLists() ? &ApiReader::streamCompact : &ApiReader::stream, m_reader, path,
+                std::chrono::seconds(seconds) + silenceGrace + missingAnswer, m_request.get(), onChunk,
+                [this](const Result<Reply> &reply) { endWatch(reply ? std::nullopt : std::optional(reply.error())); });
 }
 
 void ListWatch::readChunk(const QByteArray &chunk)
@@ -195,8 +188,7 @@ void ListWatch::readChunk(const QByteArray &chunk)
     if (m_status.state != FeedStatus::Live && !m_catchUp.isActive())
         m_catchUp.start(catchUpTime);
 
-    const auto take = [this](QByteArrayView line) { return readEvent(m_eventParser.parse(line)); };
-    if (m_lines.read(chunk, take) == LineSplitter::Outcome::TooLong) {
+    if (m_events.read(chunk, std::bind_front(&ListWatch::readEvent, this)) == EventDecoder::Outcome::TooLong) {
         retryAfter({Error::Unreachable,
                     Tr::tr("%1 sent an event of more than %2 MiB, which is too large to be Kubernetes'. Check the "
                            "server in the kubeconfig.")
@@ -204,10 +196,19 @@ void ListWatch::readChunk(const QByteArray &chunk)
     }
 }
 
-bool ListWatch::readEvent(const JsonView &event)
+bool ListWatch::allReadCompactLists() const
 {
-    const std::string_view type = event["type"].utf8();
-    const JsonView object = event["object"];
+    return std::ranges::all_of(m_subscriptions, [](const Subscription &each) { return each.sink.readsCompactLists(); });
+}
+
+bool ListWatch::readEvent(std::string_view type, const JsonView &object)
+{
+    // A sink that needs whole objects has come. The watch resumes from the last event that it has taken.
+    if (m_events.isCompact() && !allReadCompactLists()) {
+        m_request.reset();
+        m_retry.start(0ms);
+        return false;
+    }
     if (type == "ERROR") {
         retryAfter({Error::Unreachable, object["message"].string(), {}, static_cast<int>(object["code"].integer())});
         return false;
@@ -221,6 +222,9 @@ bool ListWatch::readEvent(const JsonView &event)
     if (type == "BOOKMARK")
         return true;
     for (Subscription &each : m_subscriptions) {
+        // This very event has brought it here, and its own list is later.
+        if (m_events.isCompact() && !each.sink.readsCompactLists())
+            continue;
         if (!each.hasAllObjects)
             each.uidsInEvents.insert(object["metadata"]["uid"].string());
         type == "DELETED" ? each.sink.drop(object) : each.sink.put(object);

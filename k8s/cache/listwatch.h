@@ -1,8 +1,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "k8s/api/jsonview.h"
-#include "k8s/api/linesplitter.h"
+#include "k8s/api/eventdecoder.h"
 #include "models/domain/jobfeed.h"
 
 #include <QObject>
@@ -64,7 +63,8 @@ private:
     void listFor(Subscription &late);
     void watch();
     void readChunk(const QByteArray &chunk);
-    bool readEvent(const JsonView &event);
+    bool readEvent(std::string_view type, const JsonView &object);
+    [[nodiscard]] bool allReadCompactLists() const;
     [[nodiscard]] bool wasHealthy() const;
     void endWatch(const std::optional<Error> &fault);
     void giveUpOnSilence();
@@ -77,8 +77,7 @@ private:
     std::list<Subscription> m_subscriptions;
     FeedStatus m_status;
     QString m_version; ///< Empty until a list is complete.
-    LineSplitter m_lines;
-    JsonParser m_eventParser;
+    EventDecoder m_events;
     std::unique_ptr<QObject> m_request;
     std::chrono::milliseconds m_attemptStart{};
     Timer m_retry;

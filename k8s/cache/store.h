@@ -2,8 +2,9 @@
 
 #include "models/domain/jobfeed.h"
 
-#include <QHash>
 #include <QObject>
+
+#include <unordered_map>
 
 namespace gpuperch::k8s {
 
@@ -51,23 +52,23 @@ public:
                 observer(static_cast<const Record *>(before), static_cast<const Record *>(after));
             },
             Qt::DirectConnection);
-        for (const Entry &entry : m_entries)
+        for (const auto &[uid, entry] : m_entries)
             observer(nullptr, &entry.record);
     }
 
     /// Returns the record with this uid, or null. It is valid until the next change.
     [[nodiscard]] const Record *find(const QString &uid) const
     {
-        const auto found = m_entries.constFind(uid);
-        return found == m_entries.cend() ? nullptr : &found->record;
+        const auto found = m_entries.find(uid);
+        return found == m_entries.cend() ? nullptr : &found->second.record;
     }
 
     /// Returns all records, in no particular order. They are valid until the next change.
     [[nodiscard]] std::vector<const Record *> records() const
     {
         std::vector<const Record *> all;
-        all.reserve(static_cast<size_t>(m_entries.size()));
-        for (const Entry &entry : m_entries)
+        all.reserve(m_entries.size());
+        for (const auto &[uid, entry] : m_entries)
             all.push_back(&entry.record);
         return all;
     }
@@ -75,18 +76,25 @@ public:
 protected:
     void insert(Record record)
     {
-        Entry &entry = m_entries[record.uid];
-        const bool isNew = std::exchange(entry.generation, m_generation) == 0;
-        if (!isNew && entry.record == record)
+        const auto known = m_entries.find(record.uid);
+        if (known == m_entries.end()) {
+            const QString uid = record.uid;
+            const auto added = m_entries.try_emplace(uid, std::move(record), m_generation).first;
+            emit recordChanged(nullptr, &added->second.record);
+            return;
+        }
+        Entry &entry = known->second;
+        entry.generation = m_generation;
+        if (entry.record == record)
             return;
         std::swap(entry.record, record);
-        emit recordChanged(isNew ? nullptr : &record, &entry.record);
+        emit recordChanged(&record, &entry.record);
     }
 
     void erase(const QString &uid)
     {
-        if (const Entry entry = m_entries.take(uid); entry.generation != 0)
-            emit recordChanged(&entry.record, nullptr);
+        if (const auto taken = m_entries.extract(uid))
+            emit recordChanged(&taken.mapped().record, nullptr);
     }
 
     void beginGeneration() { ++m_generation; }
@@ -95,9 +103,9 @@ protected:
     void eraseOlderGenerations()
     {
         QStringList gone;
-        for (const Entry &entry : std::as_const(m_entries)) {
+        for (const auto &[uid, entry] : m_entries) {
             if (entry.generation != m_generation)
-                gone.append(entry.record.uid);
+                gone.append(uid);
         }
         for (const QString &uid : std::as_const(gone))
             erase(uid);
@@ -106,11 +114,14 @@ protected:
 private:
     struct Entry
     {
+        Entry(Record &&record, int generation) : record(std::move(record)), generation(generation) {}
+
         Record record;
-        int generation = 0;
+        int generation;
     };
 
-    QHash<QString, Entry> m_entries;
+    // A QHash keeps its values in arrays with room to spare, which wastes much when they are this large.
+    std::unordered_map<QString, Entry> m_entries;
     int m_generation = 1;
 };
 

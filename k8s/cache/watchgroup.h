@@ -11,7 +11,8 @@ namespace gpuperch::k8s {
 class WatchGroup
 {
 public:
-    /// `pause` is how long changes are gathered before `reconsider` is called.
+    /// `pause` is how long changes are gathered before `reconsider` is called. A store's change of status, such as
+    /// the end of its loading, does not wait for that.
     WatchGroup(Cache &cache, std::chrono::milliseconds pause, std::function<void()> reconsider);
 
     /// Adds the collection at `path` and returns its store, which is valid for as long as this group is.
@@ -27,12 +28,14 @@ public:
     void touch();
     /// Refreshes every store; see ListWatch::refresh().
     void refresh();
+    [[nodiscard]] const Cache &cache() const { return m_cache; }
     [[nodiscard]] ApiReader &reader() const { return m_cache.reader(); }
 
 private:
     void hold(const std::shared_ptr<StoreBase> &store);
 
     Cache &m_cache;
+    const std::chrono::milliseconds m_pause;
     QTimer m_soon;
     std::vector<std::shared_ptr<StoreBase>> m_stores;
 };

@@ -1,11 +1,10 @@
 #include "k8s/capacity/fleet.h"
 
 #include "k8s/api/resource.h"
+#include "k8s/api/sharedtext.h"
 #include "k8s/capacity/devicepools.h"
 #include "k8s/objects/discovery.h"
-#include "k8s/objects/labels.h"
 #include "k8s/objects/podrequest.h"
-#include "k8s/objects/records.h"
 #include "k8s/objects/sitedefaults.h"
 #include "k8s/objects/statusrules.h"
 
@@ -22,15 +21,27 @@ QString loadsIn(const QString &nameSpace)
     return resource::pods.selected(nameSpace, u"status.phase!=Succeeded,status.phase!=Failed"_s);
 }
 
+// A job list of all namespaces has these pods already, and the server need not send them twice.
+QString allLoadsFor(const Cache &cache)
+{
+    for (const QString &path : {resource::pods.path(), podsNotSucceededIn({})}) {
+        if (cache.isWatching(path))
+            return path;
+    }
+    return loadsIn({});
+}
+
 bool isRefused(const StoreBase *source)
 {
     return source->status().state == FeedStatus::Unavailable && source->status().error->kind == Error::Forbidden;
 }
 
-void addLoads(FleetView &view, const std::vector<const LoadRecord *> &records)
+void addLoads(FleetView &view, const std::vector<const PodRecord *> &records)
 {
-    for (const LoadRecord *load : records)
-        (load->node.isEmpty() ? view.waiting : view.loads).append(*load);
+    for (const PodRecord *pod : records) {
+        if (pod->load)
+            (pod->node.isEmpty() ? view.waiting : view.loads).append(*pod->load);
+    }
     std::ranges::sort(view.loads, {},
                       [](const PodLoad &load) { return std::tie(load.createdAt, load.name, load.uid); });
     std::ranges::sort(view.waiting, [](const PodLoad &left, const PodLoad &right) {
@@ -60,13 +71,13 @@ void addNodes(FleetView &view, const std::vector<const NodeRecord *> &records, c
 NodeRecord NodeRecord::decode(const JsonView &node)
 {
     NodeRecord record{node["metadata"]["uid"].string(),
-                      {.name = node["metadata"]["name"].string(),
+                      {.name = node["metadata"]["name"].sharedString(),
                        .allocatable = amountsOf(node["status"]["allocatable"]),
                        .capacity = amountsOf(node["status"]["capacity"]),
                        .isCordoned = node["spec"]["unschedulable"].boolean(),
                        .isReady = conditionOf(node, "Ready").exists()}};
     for (const auto &[key, value] : node["metadata"]["labels"].fields())
-        record.node.labels.insert(QString::fromUtf8(QByteArrayView(key)), value.string());
+        record.node.labels.insert(sharedText(key), value.sharedString());
     for (const JsonView &taint : node["spec"]["taints"].items())
         record.node.taints.append({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
     for (const JsonView &condition : node["status"]["conditions"].items())
@@ -80,37 +91,11 @@ NodeRecord NodeRecord::decode(const JsonView &node)
     return record;
 }
 
-LoadRecord LoadRecord::decode(const JsonView &pod)
-{
-    const JsonView metadata = pod["metadata"];
-    const JsonView spec = pod["spec"];
-    const PodNeeds needs = needsOf(spec);
-    const bool waits = spec["nodeName"].utf8().empty() && spec["schedulingGates"].items().empty()
-                       && !metadata["deletionTimestamp"].exists();
-    return {{.uid = metadata["uid"].string(),
-             .nameSpace = metadata["namespace"].string(),
-             .name = metadata["name"].string(),
-             .node = spec["nodeName"].string(),
-             .nominatedNode = pod["status"]["nominatedNodeName"].string(),
-             .viewerOf = metadata["labels"].at(label::viewerOf).string(),
-             .claims = claimsOf(spec),
-             .requests = needs.requests,
-             .gpuFraction = gpuFractionOf(pod),
-             .holdsShares = holdsSharedGpus(metadata["namespace"].string()),
-             .usesDra = !spec["resourceClaims"].items().empty(),
-             .createdAt = metadata["creationTimestamp"].time(),
-             .priority = spec["priority"].integer(),
-             .needs = waits ? std::optional(needs) : std::nullopt,
-             .gpuResource = metadata["annotations"].at(annotation::gpuResource).string(),
-             .deviceClaims = deviceClaimsOf(metadata["namespace"].string(), spec),
-             .antiAffinities = antiAffinitiesOf(pod)}};
-}
-
 FleetSource::FleetSource(WatchGroup &watches, QString nameSpace)
     : m_watches(watches),
       m_namespace(std::move(nameSpace)),
       m_nodes(watches.add<NodeRecord>(resource::nodes.path())),
-      m_allLoads(watches.add<LoadRecord>(loadsIn({})))
+      m_allLoads(watches.add<PodRecord>(allLoadsFor(watches.cache())))
 {
     fetchSiteDefaults(watches.reader(), m_namespace, &m_requests, [this](const Result<SiteDefaults> &site) {
         m_reservedTaints = site.value_or(SiteDefaults()).reservedTaints;
@@ -162,9 +147,9 @@ bool FleetSource::addDevices(FleetView &view)
 FleetView FleetSource::view()
 {
     if (isRefused(m_allLoads) && !m_ownLoads && !m_namespace.isEmpty())
-        m_ownLoads = m_watches.add<LoadRecord>(loadsIn(m_namespace));
+        m_ownLoads = m_watches.add<PodRecord>(loadsIn(m_namespace));
     FleetView view{.seesAllLoads = m_allLoads->status().isComplete()};
-    const Store<LoadRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
+    const Store<PodRecord> *loads = view.seesAllLoads || !m_ownLoads ? m_allLoads : m_ownLoads;
     if (!m_reservedTaints || !m_deviceVersion)
         return view;
     view.status = isRefused(m_nodes) && isRefused(loads) ? FeedStatus{FeedStatus::Live}

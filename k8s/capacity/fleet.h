@@ -2,6 +2,7 @@
 
 #include "k8s/cache/watchgroup.h"
 #include "k8s/objects/devicerecords.h"
+#include "k8s/objects/records.h"
 #include "models/domain/fleetview.h"
 #include "models/domain/nodes.h"
 
@@ -14,19 +15,13 @@ struct NodeRecord
     QList<NodeCondition> conditions;
     qint64 createdAt = 0;
 
+    static constexpr bool readsCompactLists = true;
     [[nodiscard]] static NodeRecord decode(const JsonView &node);
     bool operator==(const NodeRecord &) const = default;
 };
 
-/// A pod that has not ended, with the resources that it requests.
-struct LoadRecord : PodLoad
-{
-    static constexpr bool readsCompactLists = true;
-    [[nodiscard]] static LoadRecord decode(const JsonView &pod);
-};
-
 /// Builds a FleetView from stores of nodes, pods and DRA's devices. Without the right to list all pods, it sees those
-/// of `nameSpace`. `watches` must outlive it.
+/// of `nameSpace`. It works on the worker's thread, and `watches` must outlive it.
 class FleetSource
 {
 public:
@@ -42,8 +37,8 @@ private:
     WatchGroup &m_watches;
     const QString m_namespace;
     const Store<NodeRecord> *m_nodes;
-    const Store<LoadRecord> *m_allLoads;
-    const Store<LoadRecord> *m_ownLoads = nullptr;
+    const Store<PodRecord> *m_allLoads;
+    const Store<PodRecord> *m_ownLoads = nullptr;
     std::optional<QStringList> m_reservedTaints;
     std::optional<QByteArray> m_deviceVersion;
     const Store<DeviceSliceRecord> *m_slices = nullptr;

@@ -11,6 +11,7 @@ using namespace std::chrono_literals;
 namespace {
 
 constexpr auto batchInterval = 50ms;
+constexpr auto shortInterval = 2ms;
 // Keeps the GUI thread's share of one batch within a frame.
 constexpr size_t maxBatchRows = 1000;
 constexpr auto rediscoveryDelay = 3s;
@@ -56,7 +57,10 @@ void JobIndex::start()
     m_logs.emplace(m_cache.reader(), [this](const QString &pod) { touch(m_focus ? m_focus->uid : m_set.rowOf(pod)); });
     m_deadlines.emplace(m_cache.reader(), std::bind_front(&JobIndex::touch, this));
     m_jobs = m_set.addWorkloads(m_focus ? jobsAround(*m_focus) : usersJobsIn(nameSpace));
-    QStringList podPaths = m_focus ? m_focus->podCollections() : QStringList{resource::pods.path(nameSpace)};
+    const QString allPods = resource::pods.path(nameSpace);
+    const bool readsAllPods = m_scope.needsSucceededPods || m_cache.isWatching(allPods);
+    QStringList podPaths =
+        m_focus ? m_focus->podCollections() : QStringList{readsAllPods ? allPods : podsNotSucceededIn(nameSpace)};
     if (m_focus && m_focus->hasViewer)
         podPaths.append(resource::pods.labelled(nameSpace, label::viewerOf + u'=' + m_focus->row.name));
     for (const QString &path : std::as_const(podPaths))
@@ -111,8 +115,11 @@ std::function<void()> JobIndex::touching(const QSet<QString> &rows)
 
 void JobIndex::schedulePublishing()
 {
-    if (!m_publishing.isActive())
-        m_publishing.start(batchInterval);
+    // Somebody waits for the first rows, and for the last answers that make the list complete.
+    const bool isAwaited =
+        m_status.state == FeedStatus::Loading && (!m_hasPublishedRows || (m_jobs && !isLoading(m_jobs) && knowsPods()));
+    if (!m_publishing.isActive() || (isAwaited && m_publishing.intervalAsDuration() > shortInterval))
+        m_publishing.start(isAwaited ? shortInterval : batchInterval);
 }
 
 void JobIndex::publish()
@@ -162,6 +169,7 @@ void JobIndex::publish()
     } else {
         m_publishing.start(0ms);
     }
+    m_hasPublishedRows |= !batch.changed.empty();
     batch.status = m_status;
     emit published(batch);
 }

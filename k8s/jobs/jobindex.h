@@ -61,6 +61,7 @@ private:
     QSet<QString> m_touched;
     QSet<QString> m_heldBack; ///< Changed rows that wait for pods or kinds; kept apart so no batch rescans them.
     std::pair<bool, bool> m_knewPodsAndKinds;
+    bool m_hasPublishedRows = false;
     bool m_couldReadPods = true;
     FeedStatus m_status; ///< The status last published. It changes only once the rows have caught up.
     QTimer m_publishing{this};

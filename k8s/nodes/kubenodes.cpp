@@ -118,16 +118,13 @@ void KubeNodes::watchNodes(QObject *owner, std::function<void(const Listing<Node
 void KubeNodes::listPods(const QString &node, bool readsVolumes, QObject *owner, Callback<QList<NodePod>> done)
 {
     const auto records = std::make_shared<QList<NodePodRecord>>();
-    const auto takePage = [records](const std::vector<JsonView> &pods, bool isFirst) {
-        if (isFirst)
-            records->clear();
-        std::ranges::transform(pods, std::back_inserter(*records), &NodePodRecord::decode);
-        records->removeIf(
-            [now = QDateTime::currentSecsSinceEpoch()](const NodePodRecord &record) { return record.isSettled(now); });
+    const auto takePod = [records, now = QDateTime::currentSecsSinceEpoch()](const JsonView &pod) {
+        if (const auto record = NodePodRecord::decode(pod); !record.isSettled(now))
+            records->append(record);
     };
     auto *steps = new Steps(owner);
     steps->add([=, this](const Callback<void> &next) {
-        listInPages(m_cache.reader(), resource::pods.selected({}, "spec.nodeName="_L1 + node), false, steps, takePage,
+        listInPages(m_cache.reader(), resource::pods.selected({}, "spec.nodeName="_L1 + node), false, steps, takePod,
                     [next](const Result<QString> &listed) { next(listed.map([](const QString &) {})); });
     });
     steps->add(std::bind_front(judgeByJobs, std::ref(m_cache.reader()), records, steps));

@@ -122,7 +122,7 @@ void readPods(const JsonView &job, JobRecord &record)
     }
     const JsonView podSpec = mainPodOf(sets)["spec"];
     const JsonView container = mainContainerOf(mainPodOf(sets));
-    record.row.image = container["image"].string();
+    record.row.image = container["image"].sharedString();
     for (const JsonView &port : container["ports"].items())
         record.row.ports.append(static_cast<quint16>(port["containerPort"].integer()));
     if (std::string_view(record.kind->name) == "Notebook" && record.row.ports.isEmpty())
@@ -145,7 +145,7 @@ void readPods(const JsonView &job, JobRecord &record)
 QString sweepOf(const JsonView &job, const WorkloadKind &kind)
 {
     const JsonView metadata = job["metadata"];
-    QString sweep = metadata["labels"].at(label::sweep).string();
+    QString sweep = metadata["labels"].at(label::sweep).sharedString();
     if (sweep.isEmpty() || metadata["annotations"].at(annotation::sweepMark).exists())
         return sweep;
     QList<Variable> environment;
@@ -252,6 +252,8 @@ JobRecord JobRecord::decode(const JsonView &job)
                      .role = &kind == &jobKind() ? labels.at(label::role).string() : QString(),
                      .isStandaloneBoard =
                          labels.at(label::type).string() == label::viewerType && !labels.at(label::viewerOf).exists(),
+                     .succeededPods =
+                         static_cast<int>(std::clamp<qint64>(job["status"]["succeeded"].integer(), 0, 1'000'000)),
                      .hasReadyPod = job["status"]["ready"].integer() > 0,
                      .completions = spec["completions"].integer(1),
                      .failsWithOnePod = triesOnlyOnce(spec),
@@ -261,17 +263,17 @@ JobRecord JobRecord::decode(const JsonView &job)
     Job &row = record.row;
     row = {.id = record.uid,
            .name = metadata["name"].string(),
-           .nameSpace = metadata["namespace"].string(),
+           .nameSpace = metadata["namespace"].sharedString(),
            .kind = &kind == &jobKind() ? u"Job"_s : shownNameOf(kind),
            .type = labels.at(label::type).utf8() == "interactive" || labels["priorityClassName"].utf8() == "build"
                        ? JobType::Interactive
                        : kind.type,
-           .owner = annotations.at(annotation::owner).string(),
+           .owner = annotations.at(annotation::owner).sharedString(),
            .createdAt = metadata["creationTimestamp"].time(),
            .sweep = sweepOf(job, kind),
            .isNumbered = annotations.at(annotation::numbered).exists()};
     for (const char *key : {"user", "notebooks.kubeflow.org/creator"})
-        row.owner = row.owner.isEmpty() ? annotations[key].string() : row.owner;
+        row.owner = row.owner.isEmpty() ? annotations[key].sharedString() : row.owner;
     readPods(job, record);
     readOutcome(job, kind, row);
     row.canBeSuspended &= record.whyNotSuspendable.isEmpty();
@@ -279,7 +281,7 @@ JobRecord JobRecord::decode(const JsonView &job)
     readSteps(job, kind, row);
     if (const QString runDir = annotations.at(annotation::runDir).string(); !runDir.isEmpty() && isRunDir(runDir)) {
         row.runDir = runDir;
-        row.code = annotations.at(annotation::code).string();
+        row.code = annotations.at(annotation::code).sharedString();
     }
 
     const qint64 timeLimit =

@@ -1,4 +1,5 @@
 #include "k8s/objects/labels.h"
+#include "k8s/objects/podload.h"
 #include "k8s/objects/podrequest.h"
 #include "k8s/objects/records.h"
 #include "k8s/objects/statusrules.h"
@@ -90,7 +91,7 @@ void readContainers(const JsonView &pod, PodRecord &record)
             record.endedAt = std::max(record.endedAt, exit["finishedAt"].time());
             record.containers.insert(
                 name == mainName ? 0 : record.containers.size(),
-                {.name = name == "main" ? u"main"_s : spec["name"].string(),
+                {.name = spec["name"].sharedString(),
                  .isInit = isInit,
                  .hasStarted = runs || exit.exists(),
                  .hasEnded = !runs && exit.exists(),
@@ -115,7 +116,7 @@ PodRecord PodRecord::decode(const JsonView &pod)
     const JsonView metadata = pod["metadata"];
     const JsonView spec = pod["spec"];
     const JsonView owner = controllerOf(pod);
-    const WorkloadKind *ownerKind = workloadKindOf(owner["apiVersion"].string(), owner["kind"].string());
+    const WorkloadKind *ownerKind = workloadKindOf(owner["apiVersion"].sharedString(), owner["kind"].sharedString());
     // A viewer's pod belongs to the job that it serves.
     const bool isViewer = metadata["labels"].at(label::viewerOf).exists();
     ownerKind = ownerKind == &podKind() || isViewer ? nullptr : ownerKind;
@@ -123,11 +124,11 @@ PodRecord PodRecord::decode(const JsonView &pod)
     const GpuRequest request = gpuRequestOf(pod);
     PodRecord record{.uid = metadata["uid"].string(),
                      .name = metadata["name"].string(),
-                     .nameSpace = metadata["namespace"].string(),
+                     .nameSpace = metadata["namespace"].sharedString(),
                      .title = replicaTitle(metadata),
                      .ownerKey = ownerKeyOf(metadata, owner, ownerKind),
                      .ownerKind = ownerKind,
-                     .node = spec["nodeName"].string(),
+                     .node = spec["nodeName"].sharedString(),
                      .createdAt = metadata["creationTimestamp"].time(),
                      .startedAt = std::max(pod["status"]["startTime"].time(),
                                            conditionOf(pod, "PodScheduled")["lastTransitionTime"].time()),
@@ -142,10 +143,12 @@ PodRecord PodRecord::decode(const JsonView &pod)
         record.claims = claimsOf(spec);
     if (record.node.isEmpty())
         record.needs = std::make_shared<const PodNeeds>(needsOf(spec));
+    if (const std::string_view phase = pod["status"]["phase"].utf8(); phase != "Succeeded" && phase != "Failed")
+        record.load = std::make_shared<const PodLoad>(podLoadOf(pod));
     if (isViewer)
         record.viewing = std::make_shared<const BoardCommand>(boardIn(spec).value_or(BoardCommand()));
     if (ownerKind != &jobKind() || metadata["labels"]["jobset.sigs.k8s.io/jobset-name"].exists())
-        record.image = mainContainerOf(pod)["image"].string();
+        record.image = mainContainerOf(pod)["image"].sharedString();
 
     const bool mayHoldGpus = !request.isEmpty() || !record.deviceClaims.isEmpty();
     if (mayHoldGpus && ownerKind != &jobKind() && !holdsSharedGpus(record.nameSpace))

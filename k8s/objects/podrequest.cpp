@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "base/text.h"
+#include "k8s/api/sharedtext.h"
 #include "k8s/objects/labels.h"
 
 namespace gpuperch::k8s {
@@ -14,12 +15,50 @@ void raiseTo(Amounts &peak, const Amounts &other)
         peak[resource] = std::max(peak[resource], amount);
 }
 
-// A template may give only limits, which then stand for the requests.
-Amounts requestedBy(const JsonView &container)
+/// Every row needs its pods' devices, and few need their CPU and memory, which take most of the time to read.
+enum class Resources { All, Devices };
+
+/// Sets the amounts that `quantities` has, over any that were there.
+void readAmounts(const JsonView &quantities, Resources wanted, Amounts &amounts)
 {
-    Amounts amounts = amountsOf(container["resources"]["limits"]);
-    amounts.insert(amountsOf(container["resources"]["requests"]));
+    for (const auto &[name, amount] : quantities.fields()) {
+        if (wanted == Resources::Devices && name.find('/') == std::string_view::npos)
+            continue;
+        // Custom resources keep a number as it was written. The bound keeps sums from overflowing.
+        const QString text = amount.utf8().empty() ? QString::number(amount.integer()) : amount.sharedString();
+        amounts[sharedText(name)] =
+            std::clamp<qint64>(Quantity::parse(text).value_or(Quantity()).thousandths, 0, qint64{1} << 56);
+    }
+}
+
+// A template may give only limits, which then stand for the requests.
+Amounts requestedBy(const JsonView &container, Resources wanted)
+{
+    Amounts amounts;
+    readAmounts(container["resources"]["limits"], wanted, amounts);
+    readAmounts(container["resources"]["requests"], wanted, amounts);
     return amounts;
+}
+
+Amounts requestedByPod(const JsonView &podSpec, Resources wanted)
+{
+    Amounts staying;
+    Amounts peakOfInit;
+    for (const JsonView &container : podSpec["initContainers"].items()) {
+        Amounts running = requestedBy(container, wanted);
+        addTo(running, staying);
+        if (container["restartPolicy"].utf8() == "Always")
+            staying = running;
+        raiseTo(peakOfInit, running);
+    }
+    for (const JsonView &container : podSpec["containers"].items())
+        addTo(staying, requestedBy(container, wanted));
+    raiseTo(staying, peakOfInit);
+    readAmounts(podSpec["resources"]["requests"], wanted, staying);
+    Amounts overhead;
+    readAmounts(podSpec["overhead"], wanted, overhead);
+    addTo(staying, overhead);
+    return staying;
 }
 
 QList<LabelRule> rulesIn(const JsonView &term)
@@ -47,32 +86,13 @@ double sharedAmountOf(const JsonView &pod, std::string_view key)
 Amounts amountsOf(const JsonView &quantities)
 {
     Amounts amounts;
-    for (const auto &[name, amount] : quantities.fields()) {
-        // Custom resources keep a number as it was written. The bound keeps sums from overflowing.
-        const QString text = amount.utf8().empty() ? QString::number(amount.integer()) : amount.string();
-        amounts[QString::fromUtf8(QByteArrayView(name))] =
-            std::clamp<qint64>(Quantity::parse(text).value_or(Quantity()).thousandths, 0, qint64{1} << 56);
-    }
+    readAmounts(quantities, Resources::All, amounts);
     return amounts;
 }
 
 Amounts requestsOf(const JsonView &podSpec)
 {
-    Amounts staying;
-    Amounts peakOfInit;
-    for (const JsonView &container : podSpec["initContainers"].items()) {
-        Amounts running = requestedBy(container);
-        addTo(running, staying);
-        if (container["restartPolicy"].utf8() == "Always")
-            staying = running;
-        raiseTo(peakOfInit, running);
-    }
-    for (const JsonView &container : podSpec["containers"].items())
-        addTo(staying, requestedBy(container));
-    raiseTo(staying, peakOfInit);
-    staying.insert(amountsOf(podSpec["resources"]["requests"]));
-    addTo(staying, amountsOf(podSpec["overhead"]));
-    return staying;
+    return requestedByPod(podSpec, Resources::All);
 }
 
 double gpusIn(const Amounts &amounts)
@@ -108,7 +128,7 @@ GpuRequest gpuRequestIn(const Amounts &amounts)
 
 GpuRequest gpuRequestOf(const JsonView &pod)
 {
-    const Amounts amounts = requestsOf(pod["spec"]);
+    const Amounts amounts = requestedByPod(pod["spec"], Resources::Devices);
     GpuRequest request = gpuRequestIn(amounts);
     request.gpus += gpuFractionOf(pod);
     if (const JsonView named = pod["metadata"]["annotations"].at(annotation::gpuResource);

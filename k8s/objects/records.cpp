@@ -26,6 +26,16 @@ QString subjectOf(const JsonView &event)
     return owner.isEmpty() ? subject["uid"].string() : owner;
 }
 
+// Most containers do not, and this spares decoding their words.
+bool mentionsTensorBoard(const JsonView &container)
+{
+    const auto mentions = [](const JsonView &word) {
+        return word.utf8().find("tensorboard") != std::string_view::npos;
+    };
+    return std::ranges::any_of(container["command"].items(), mentions)
+           || std::ranges::any_of(container["args"].items(), mentions);
+}
+
 } // namespace
 
 OwnerRef OwnerRef::decode(const JsonView &reference)
@@ -136,6 +146,8 @@ std::optional<BoardCommand> boardIn(const JsonView &podSpec)
 {
     for (const char *list : {"containers", "initContainers"}) {
         for (const JsonView &container : podSpec[list].items()) {
+            if (!mentionsTensorBoard(container))
+                continue;
             std::optional<BoardCommand> board = BoardCommand::recognise(wordsOf(container));
             if (!board)
                 continue;
@@ -163,6 +175,11 @@ QString ownJobsIn(const QString &nameSpace)
 QString podsOfJob(const QString &nameSpace, const QString &jobName)
 {
     return resource::pods.labelled(nameSpace, "job-name="_L1 + jobName);
+}
+
+QString podsNotSucceededIn(const QString &nameSpace)
+{
+    return resource::pods.selected(nameSpace, u"status.phase!=Succeeded"_s);
 }
 
 QString noticesIn(const QString &nameSpace)

@@ -2,8 +2,8 @@
 
 #include "k8s/api/jsonview.h"
 #include "k8s/objects/kinds.h"
+#include "models/domain/fleetview.h"
 #include "models/domain/job.h"
-#include "models/domain/nodefit.h"
 #include "models/rules/input/boardcommand.h"
 
 // What is kept of each watched object: the few fields that rows and forwards are made from.
@@ -37,7 +37,8 @@ struct JobRecord
     const WorkloadKind *leadKind = nullptr;
     QString strayKey; ///< The PodRecord::ownerKey of the pods that it owns indirectly.
     bool isStandaloneBoard = false;
-    int podCount = 0; ///< How many of its pods run at once.
+    int podCount = 0;      ///< How many of its pods run at once.
+    int succeededPods = 0; ///< As its status says, whether or not those pods are seen.
     bool hasReadyPod = false;
     qint64 completions = 1;
     bool failsWithOnePod = false;
@@ -80,6 +81,7 @@ struct PodRecord
     QString image;
     QStringList claims;                          ///< Set until the pod runs.
     std::shared_ptr<const PodNeeds> needs;       ///< Set until the pod has a node.
+    std::shared_ptr<const PodLoad> load;         ///< Set until the pod has ended.
     std::shared_ptr<const BoardCommand> viewing; ///< The TensorBoard command, if this is a viewer's pod.
     std::shared_ptr<const JobRecord> alone;      ///< Its own row, if it has GPUs and may have to stand for itself.
     std::shared_ptr<const OwnerRef> otherOwner;  ///< Set if it has GPUs, and an owner whose kind is not in the table.
@@ -104,6 +106,7 @@ struct EventRecord
     std::optional<Progress> scaling; ///< What readScaling() makes of it.
     QString preemption;              ///< What readPreemption() makes of it.
 
+    static constexpr bool readsCompactLists = true;
     [[nodiscard]] static EventRecord decode(const JsonView &event);
     bool operator==(const EventRecord &) const = default;
 };
@@ -175,6 +178,7 @@ template <typename Record>
 /// Returns the path of the Jobs that usersJobsIn() leaves out, which are viewers and helpers.
 [[nodiscard]] QString ownJobsIn(const QString &nameSpace);
 [[nodiscard]] QString podsOfJob(const QString &nameSpace, const QString &jobName);
+[[nodiscard]] QString podsNotSucceededIn(const QString &nameSpace);
 [[nodiscard]] QString warningsIn(const QString &nameSpace);
 /// Returns the path of the events that are no warnings but explain a wait: pulls, scaling and preemption.
 [[nodiscard]] QString noticesIn(const QString &nameSpace);

@@ -105,7 +105,10 @@ Progress betweenPods(const JobRecord &job, const Pods &pods, const DiagnosisSour
 Progress withRefusalOfTheRest(const Progress &active, const JobRecord &job, const Pods &pods,
                               const DiagnosisSources &clues)
 {
-    const bool isComplete = active.reason != Reason::None || std::cmp_greater_equal(pods.size(), job.podCount);
+    const auto succeeded =
+        std::ranges::count(pods, JobState::Succeeded, [](const PodRecord *pod) { return pod->progress.state; });
+    const qsizetype unseen = std::max<qsizetype>(job.succeededPods - succeeded, 0);
+    const bool isComplete = active.reason != Reason::None || std::ssize(pods) + unseen >= job.podCount;
     Progress progress = isComplete ? active : refusalOf(job, clues).value_or(active);
     progress.state = active.state;
     return progress;

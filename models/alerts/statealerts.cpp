@@ -80,15 +80,20 @@ void StateAlerts::catchUp()
     const AlertRules &rules = scope().rules;
     // The cluster's clock may be ahead of ours, and what has ended before the first look is no news.
     qint64 present = scope().now();
-    for (const JobPtr &job : scope().jobs.jobsById())
-        present = std::max(present, timeOfEnd(*job));
+    // One pass, which keeps only what may be news, since the list may be long.
+    QList<JobPtr> missed;
+    const qint64 longAgo = scope().now() - std::chrono::seconds(AlertLog::catchUpTime).count();
+    for (const JobPtr &job : scope().jobs.jobsById()) {
+        if (const qint64 end = timeOfEnd(*job); end > longAgo) {
+            present = std::max(present, end);
+            missed.append(job);
+        }
+    }
     QStringList watched{scope().cluster->context(), scope().nameSpace, rules.owner};
     for (const AlertEvent event : {AlertEvent::JobSucceeded, AlertEvent::JobFailed})
         watched.append(rules.events.contains(event) ? nameOf(event) : QString());
     m_since = scope().log.watchedSince(watched.join(u'\n'), present - rules.lookBack.count());
-    QList<JobPtr> missed;
-    std::ranges::copy_if(scope().jobs.jobsById(), std::back_inserter(missed),
-                         [oldest = oldestNews()](const JobPtr &job) { return timeOfEnd(*job) > oldest; });
+    missed.removeIf([oldest = oldestNews()](const JobPtr &job) { return timeOfEnd(*job) <= oldest; });
     std::ranges::sort(missed, {}, [](const JobPtr &job) { return timeOfEnd(*job); });
     for (const JobPtr &job : std::as_const(missed))
         enqueue(job);

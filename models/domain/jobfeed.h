@@ -11,6 +11,8 @@ namespace gpuperch {
 struct JobScope
 {
     QString nameSpace; ///< Empty for all of them.
+    /// Without it, rows may lack the pods that have succeeded, which on most clusters are most of the list.
+    bool needsSucceededPods = true;
 };
 
 /// How far a live list can be trusted.

@@ -10,23 +10,29 @@ namespace gpuperch {
 
 using namespace std::chrono_literals;
 
-Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace)
-    : m_cluster(std::move(cluster)), m_namespace(std::move(nameSpace))
+Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace, Estimates estimates)
+    : m_cluster(std::move(cluster)), m_namespace(std::move(nameSpace)), m_estimates(estimates)
 {
     m_settling.setSingleShot(true);
     m_settling.callOnTimeout([this] {
         if (const FeedStatus &jobs = m_jobs.status();
             m_followsAllJobs && jobs.state == FeedStatus::Unavailable && jobs.error->kind == Error::Forbidden)
             followJobs(m_namespace);
-        m_accounts = accountsOf(m_fleet, m_jobs.jobsById());
+        m_accounts = accountsOf(m_fleet, m_presentJobs);
         m_status = currentStatus();
         if (m_silence && m_status.state == FeedStatus::Live)
             m_status = {FeedStatus::Stale, m_silence};
         emit changed();
     });
-    connect(&m_jobs, &JobStore::jobsChanged, this, &Occupancy::settle);
+    connect(&m_jobs, &JobStore::jobsChanged, this, &Occupancy::noteChanges);
+    connect(&m_jobs, &JobStore::cleared, this, [this] {
+        m_presentJobs.clear();
+        m_evidence = {};
+    });
     connect(&m_jobs, &JobStore::statusChanged, this, &Occupancy::settle);
 
+    // Before the fleet, which then takes its pods from the same watch.
+    followJobs({});
     m_cluster->capacity()->watchFleet(m_namespace, &m_watches, [this](const FleetView &fleet) {
         m_fleet = fleet;
         settle();
@@ -37,7 +43,6 @@ Occupancy::Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace)
             settle();
         });
     }
-    followJobs({});
 }
 
 std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
@@ -51,8 +56,11 @@ std::optional<StartEstimate> Occupancy::estimateFor(const QString &jobId) const
         job ? std::find_if(m_fleet.waiting.crbegin(), m_fleet.waiting.crend(), isOwn) : m_fleet.waiting.crend();
     if (last == m_fleet.waiting.crend() || !last->needs)
         return std::nullopt;
-    return estimateStart(*last->needs, {m_fleet.waiting.cbegin(), last.base() - 1}, m_fleet, m_jobs.jobsById(),
-                         QDateTime::currentSecsSinceEpoch());
+    if (!m_estimator || m_estimatorExpiry.hasExpired()) {
+        m_estimator.emplace(m_fleet, m_evidence, QDateTime::currentSecsSinceEpoch());
+        m_estimatorExpiry.setRemainingTime(1s);
+    }
+    return m_estimator->estimate(*last->needs, {m_fleet.waiting.constData(), &*last});
 }
 
 QueueView Occupancy::queuesWithWaiters() const
@@ -72,8 +80,25 @@ void Occupancy::setSilence(const std::optional<Error> &silence)
         settle();
 }
 
+void Occupancy::noteChanges(const std::vector<JobChange> &changes)
+{
+    for (const auto &[before, after] : changes) {
+        if (before) {
+            m_evidence.remove(before);
+            m_presentJobs.remove(before->id);
+        }
+        if (!after)
+            continue;
+        m_evidence.add(after);
+        if (mayHoldOrWait(*after))
+            m_presentJobs.insert(after->id, after);
+    }
+    settle();
+}
+
 void Occupancy::settle()
 {
+    m_estimator.reset();
     if (!m_settling.isActive())
         m_settling.start(m_status.isComplete() ? 300ms : 30ms);
 }
@@ -89,7 +114,7 @@ FeedStatus Occupancy::currentStatus() const
 void Occupancy::followJobs(const QString &nameSpace)
 {
     m_followsAllJobs = nameSpace.isEmpty();
-    m_jobs.follow(m_cluster->jobs(), {nameSpace});
+    m_jobs.follow(m_cluster->jobs(), {nameSpace, m_estimates == Estimates::Wanted});
 }
 
 } // namespace gpuperch

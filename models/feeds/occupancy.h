@@ -6,6 +6,7 @@
 #include "models/rules/capacity/accounts.h"
 #include "models/rules/capacity/estimate.h"
 
+#include <QDeadlineTimer>
 #include <QTimer>
 
 namespace gpuperch {
@@ -17,8 +18,11 @@ class Occupancy : public QObject
     Q_OBJECT
 
 public:
+    /// Estimates go by how long finished jobs took, and those jobs' pods are most of what a cluster holds.
+    enum class Estimates { Wanted, NotWanted };
+
     /// `cluster->capacity()` must not be null.
-    Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace);
+    Occupancy(std::shared_ptr<Cluster> cluster, QString nameSpace, Estimates estimates = Estimates::Wanted);
 
     /// Returns Loading until the fleet, the queues and the jobs have all answered.
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
@@ -27,6 +31,7 @@ public:
     /// Returns the queues with all who wait in them, and for the scheduler.
     [[nodiscard]] QueueView queuesWithWaiters() const;
     [[nodiscard]] const JobStore &jobs() const { return m_jobs; }
+    [[nodiscard]] const JobEvidence &evidence() const { return m_evidence; }
     [[nodiscard]] const Accounts &accounts() const { return m_accounts; }
     /// Estimates the start of a job whose pod waits for a node. Returns nullopt if there is no evidence.
     [[nodiscard]] std::optional<StartEstimate> estimateFor(const QString &jobId) const;
@@ -40,6 +45,7 @@ signals:
     void changed();
 
 private:
+    void noteChanges(const std::vector<JobChange> &changes);
     void settle();
     [[nodiscard]] FeedStatus currentStatus() const;
     void followJobs(const QString &nameSpace);
@@ -47,9 +53,14 @@ private:
     // m_cluster is declared first, so that the watches are destroyed before it.
     const std::shared_ptr<Cluster> m_cluster;
     const QString m_namespace;
+    const Estimates m_estimates;
     FleetView m_fleet;
     QueueView m_queues;
     JobStore m_jobs;
+    QHash<QString, JobPtr> m_presentJobs; ///< Those that may hold or wait for something, which are few among all.
+    JobEvidence m_evidence;
+    mutable std::optional<StartEstimator> m_estimator; ///< Made on demand, and dropped with each change.
+    mutable QDeadlineTimer m_estimatorExpiry;
     bool m_followsAllJobs = true;
     Accounts m_accounts;
     QTimer m_settling;

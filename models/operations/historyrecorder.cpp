@@ -152,10 +152,10 @@ void HistoryRecorder::findEndedJobs()
     std::vector<JobPtr> ended;
     std::ranges::copy_if(m_store.jobsById(), std::back_inserter(ended),
                          [this](const JobPtr &job) { return hasEnded(job->progress.state) && isMine(*job); });
-    std::ranges::sort(ended, std::greater(),
-                      [](const JobPtr &job) { return std::max(job->finishedAt, job->createdAt); });
-    ended.resize(std::min(std::ssize(ended), static_cast<std::ptrdiff_t>(m_history.capacity())));
-    m_foundEnded.assign(ended.begin(), ended.end());
+    const auto last = ended.begin() + std::min(std::ssize(ended), static_cast<std::ptrdiff_t>(m_history.capacity()));
+    std::ranges::partial_sort(ended, last, std::greater(),
+                              [](const JobPtr &job) { return std::max(job->finishedAt, job->createdAt); });
+    m_foundEnded.assign(ended.begin(), last);
 }
 
 std::optional<HistoryRecorder::PendingEntry> HistoryRecorder::entryForEnded(const Job &job) const

@@ -88,6 +88,8 @@ void JobTableModel::apply(const std::vector<JobChange> &changes)
     std::vector<JobChange> moves;
     int firstEdited = rowCount();
     int lastEdited = -1;
+    int newCount = rowCount();
+    JobPtr arriving;
     for (const JobChange &change : changes) {
         if (m_pending) {
             const Job &job = *(change.after ? change.after : change.before);
@@ -101,12 +103,15 @@ void JobTableModel::apply(const std::vector<JobChange> &changes)
             lastEdited = std::max(lastEdited, row);
         } else if (row >= 0 || m_shown.accepts(change.after)) {
             moves.push_back(change);
+            newCount += (m_shown.accepts(change.after) ? 1 : 0) - (row >= 0 ? 1 : 0);
+            arriving = change.after ? change.after : arriving;
         }
     }
     if (lastEdited >= 0)
         emit dataChanged(index(firstEdited, 0), index(lastEdited, ColumnCount - 1));
+    // The rows are moved and not copied, since copying touches every job's reference count.
     if (!moves.empty())
-        replaceRows(m_shown.updated(m_rows, moves));
+        changeRows(newCount, arriving, [&](Rows rows) { return m_shown.updated(std::move(rows), moves); });
 }
 
 JobPtr JobTableModel::stored(const QString &id, const QString &context) const
@@ -169,29 +174,40 @@ void JobTableModel::finishPending()
         rearrange();
 }
 
-// A layout change may not alter the number of rows, so the table grows or shrinks at its end, around one.
 void JobTableModel::replaceRows(Rows rows)
 {
+    const JobPtr any = rows.empty() ? nullptr : rows.back();
+    changeRows(static_cast<int>(rows.size()), any, [&rows](const Rows &) { return std::move(rows); });
+}
+
+// A layout change may not alter the number of rows, so the table grows or shrinks at its end, around one. Meanwhile
+// those rows show a stand-in.
+void JobTableModel::changeRows(int newCount, JobPtr standIn, const std::function<Rows(Rows)> &change)
+{
     const int oldCount = rowCount();
-    const int newCount = static_cast<int>(rows.size());
     if (newCount > oldCount) {
         beginInsertRows({}, oldCount, newCount - 1);
-        m_rows.insert(m_rows.end(), rows.begin() + oldCount, rows.end());
+        m_rows.resize(static_cast<size_t>(newCount), standIn);
         endInsertRows();
+    } else if (newCount < oldCount) {
+        standIn = m_rows.back();
     }
 
     emit layoutAboutToBeChanged({}, VerticalSortHint);
     const QModelIndexList from = persistentIndexList();
+    Rows tracked;
+    for (const QModelIndex &old : from)
+        tracked.push_back(stored(jobAt(old.row())->id, jobAt(old.row())->context));
+    m_rows.resize(static_cast<size_t>(oldCount));
+    m_rows = change(std::move(m_rows));
+    Q_ASSERT(std::cmp_equal(m_rows.size(), newCount));
     QModelIndexList to;
     to.reserve(from.size());
-    for (const QModelIndex &old : from) {
-        const Job &job = *jobAt(old.row());
-        const int row = m_shown.find(rows, stored(job.id, job.context));
-        to.append(row < 0 ? QModelIndex() : index(row, old.column()));
+    for (qsizetype each = 0; each < from.size(); ++each) {
+        const int row = m_shown.find(m_rows, tracked[static_cast<size_t>(each)]);
+        to.append(row < 0 ? QModelIndex() : createIndex(row, from[each].column()));
     }
-    if (newCount < oldCount)
-        rows.insert(rows.end(), m_rows.begin() + newCount, m_rows.end());
-    m_rows = std::move(rows);
+    m_rows.resize(static_cast<size_t>(std::max(oldCount, newCount)), standIn);
     changePersistentIndexList(from, to);
     emit layoutChanged({}, VerticalSortHint);
 

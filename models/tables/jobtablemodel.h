@@ -62,6 +62,8 @@ private:
     void rearrange();
     void finishPending();
     void replaceRows(Rows rows);
+    /// `change` is given the rows, and must return `newCount`. `standIn` is any job, and is needed if the table grows.
+    void changeRows(int newCount, JobPtr standIn, const std::function<Rows(Rows)> &change);
 
     QList<const JobStore *> m_stores;
     Rows m_rows;

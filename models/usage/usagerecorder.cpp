@@ -16,6 +16,8 @@ constexpr qint64 longestBeat = 2 * recorderBeat.count();
 // By then each watch has been renewed, or has been found dead.
 constexpr qint64 doubtAfterSleep = 90;
 constexpr qint64 pauseWithoutReadings = 600;
+// More would stall the window, and are tallied on another thread.
+constexpr qsizetype mostJobsTalliedAtOnce = 2000;
 
 // Each running pod is a row to write, so many are written less often.
 qint64 ledgerPauseFor(qsizetype runningPods)
@@ -85,18 +87,45 @@ void UsageRecorder::identify()
         return;
     m_identifying = std::make_unique<QObject>();
     identifyCluster(*m_cluster, m_identifying.get(), [this](const Result<ClusterIdentity> &identity) {
-        m_identifying.release()->deleteLater();
-        if (!identity)
-            return;
-        if (const auto former = std::exchange(m_formerIdentity, {}); former && former->isSameAs(*identity))
-            m_formerJobs.clear();
-        m_identity = *identity;
-        confirm();
-        std::vector<JobChange> all;
-        for (const JobPtr &job : m_store.jobsById())
-            all.push_back({nullptr, job});
-        noteChanges(all);
+        if (identity)
+            tallyList(*identity);
+        else
+            m_identifying.release()->deleteLater();
     });
+}
+
+void UsageRecorder::tallyList(const ClusterIdentity &identity)
+{
+    if (const auto former = std::exchange(m_formerIdentity, identity); former && former->isSameAs(identity))
+        m_formerJobs.clear();
+    const auto tally = [jobs = m_store.jobsById(), former = m_formerJobs, now = m_clock.secondsSinceEpoch()] {
+        PodTally made;
+        for (const JobPtr &job : jobs) {
+            if (!former.contains(job->id))
+                made.note({nullptr, job}, now, now);
+        }
+        return made;
+    };
+    const auto missed = std::make_shared<std::vector<JobChange>>();
+    const auto adopt = [this, identity, missed](const Result<PodTally> &made) {
+        m_store.disconnect(m_identifying.get());
+        m_identifying.release()->deleteLater();
+        m_formerIdentity.reset();
+        m_identity = identity;
+        m_tally = *made;
+        if (m_tally.runningCount() > 0)
+            watchModels();
+        noteChanges(*missed);
+    };
+    if (m_store.jobsById().size() <= mostJobsTalliedAtOnce) {
+        adopt(tally());
+        return;
+    }
+    new Task<PodTally>(m_identifying.get(), tally, adopt);
+    connect(&m_store, &JobStore::jobsChanged, m_identifying.get(), [missed](const std::vector<JobChange> &changes) {
+        missed->insert(missed->end(), changes.begin(), changes.end());
+    });
+    connect(&m_store, &JobStore::cleared, m_identifying.get(), [this] { m_identifying.reset(); });
 }
 
 // The kubeconfig has changed, and the context may now name another cluster, whose jobs will replace those in the list.
@@ -227,7 +256,9 @@ void UsageRecorder::watchReadings()
 // An observation is written together with the running pods, so that the ledger never claims more than it holds.
 LedgerEntry UsageRecorder::takeEntry(bool withRunning)
 {
-    LedgerEntry entry{*m_identity, std::exchange(m_unwritten.ended, {}) + m_tally.takeEnded()};
+    LedgerEntry entry{*m_identity, m_tally.takeEnded()};
+    if (!m_unwritten.ended.isEmpty())
+        entry.ended = std::exchange(m_unwritten.ended, {}) + entry.ended;
     if (withRunning) {
         entry.running = m_tally.takeRunning(m_seenUntil);
         entry.runningSince = std::exchange(m_writtenUntil, m_seenUntil);

@@ -33,6 +33,7 @@ signals:
 
 private:
     void identify();
+    void tallyList(const ClusterIdentity &identity);
     void startAfresh();
     void noteChanges(const std::vector<JobChange> &changes);
     void noteStatus();

@@ -55,8 +55,8 @@ StartOutlook::Verdict StartOutlook::verdictOn(const JobSpec &spec)
     if (!plan.demand)
         return {Forecast::CannotTell, unknown, freeGpusText(m_occupancy->accounts())};
     const Forecast forecast =
-        forecastOf(*plan.demand, {m_occupancy->fleet(), m_occupancy->queues(), m_occupancy->jobs().jobsById(),
-                                  **m_facts, QDateTime::currentSecsSinceEpoch()});
+        forecastOf(*plan.demand, {m_occupancy->fleet(), m_occupancy->queues(), m_occupancy->evidence(), **m_facts,
+                                  QDateTime::currentSecsSinceEpoch()});
     return {forecast.kind, forecast.kind == Forecast::CannotTell ? unknown : forecast.title(), forecast.message};
 }
 

@@ -170,7 +170,7 @@ private slots:
             for (const JobSpec &spec : std::as_const(specs)) {
                 const Plan plan = cluster->submitter()->planner().planJob(spec, facts);
                 forecasts.insert(spec.name, forecastOf(*plan.demand, {occupancy.fleet(), occupancy.queues(),
-                                                                      occupancy.jobs().jobsById(), facts}));
+                                                                      occupancy.evidence(), facts}));
                 jobs += plan.previewJson.toUtf8();
             }
         }

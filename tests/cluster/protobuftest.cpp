@@ -1,17 +1,20 @@
-#include "k8s/api/protobuf.h"
-
 #include "base/json.h"
 #include "base/yamlreader.h"
 #include "k8s/api/apiclient.h"
 #include "k8s/api/resource.h"
+#include "k8s/cache/cache.h"
+#include "k8s/cache/pagedlist.h"
+#include "k8s/capacity/fleet.h"
 #include "k8s/config/kubeconfig.h"
 #include "k8s/objects/metadata.h"
 #include "net/networkthread.h"
 #include "tests/support/await.h"
+#include "tests/support/jsonofview.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
+#include <QScopeGuard>
 #include <QTest>
 
 using namespace gpuperch;
@@ -32,7 +35,12 @@ QStringList missingFrom(const Json &whole, const Json &part, const QString &path
         const QDateTime time = QDateTime::fromString(asText(value), Qt::ISODate);
         return asText(value).endsWith('Z') && time.isValid() ? Json(time.toSecsSinceEpoch()) : value;
     };
-    const bool isSame = part.is_object() || part.is_array() ? whole.type() == part.type() : plain(whole) == plain(part);
+    // A volume that is no claim has nothing in the schema.
+    const auto isBlank = [](const Json &value) { return value.empty() || value == false || value == ""; };
+    if (whole.is_object() && part == false)
+        return {};
+    const bool isSame = (isBlank(whole) && isBlank(part))
+                        || (part.is_structured() ? whole.type() == part.type() : plain(whole) == plain(part));
     return isSame ? missing : QStringList{path};
 }
 
@@ -59,6 +67,37 @@ Json jobAround(Json pod)
     return job;
 }
 
+/// The objects of a collection, as far as they are in what the server sends.
+template <typename Record>
+QList<Record> listed(ApiReader &reader, const QString &path, bool isCompact, Record (*decode)(const JsonView &))
+{
+    QList<Record> records;
+    const auto take = [&](const JsonView &object) { records.append(decode(object)); };
+    await<QString>([&](QObject *owner, const auto &done) {
+        listInPages(reader, path, isCompact, owner, take, done);
+    }).value();
+    return records;
+}
+
+struct CompactPod
+{
+    QString uid;
+    Json fields;
+
+    static constexpr bool readsCompactLists = true;
+    static CompactPod decode(const JsonView &pod) { return {pod["metadata"]["uid"].string(), jsonOf(pod)}; }
+    bool operator==(const CompactPod &) const = default;
+};
+
+struct WholePod
+{
+    QString uid;
+    Json fields;
+
+    static WholePod decode(const JsonView &pod) { return {pod["metadata"]["uid"].string(), jsonOf(pod)}; }
+    bool operator==(const WholePod &) const = default;
+};
+
 } // namespace
 
 /// The real server's Protocol Buffers against its JSON.
@@ -72,9 +111,11 @@ private slots:
         const TestNamespace space;
         net::NetworkThread network;
         ApiClient client(network, Endpoint::of(Kubeconfig::load({}).value(), "test").value());
-        const auto get = [&](bool isCompact, const QString &path) {
-            return await<Reply>(
-                [&](QObject *owner, const auto &done) { client.getPage(path, isCompact, owner, done); });
+        QByteArray compact;
+        const auto getCompact = [&](const QString &path) {
+            compact.clear();
+            const auto gather = [&compact](const QByteArray &chunk) { compact += chunk; };
+            return await<Reply>([&](QObject *owner, const auto &done) { client.getPage(path, owner, gather, done); });
         };
         const auto bytesOf = [](const Json &object) { return jsonBytes(object); };
 
@@ -92,25 +133,69 @@ private slots:
 
         for (const auto &[kind, written] :
              {std::pair{resource::pods, samplePod(false)}, {resource::jobs, jobAround(samplePod(false))}}) {
-            const QByteArray compact = get(true, kind.path(space.name())).value().body;
-            QVERIFY(compact.startsWith("k8s"));
-            Json ours = valueAt(parseJson(asJson(compact)), "items.0");
+            Json ours = listed(client, kind.path(space.name()), true, jsonOf).first();
             // JSON leaves out a count of none.
-            if (valueAt(ours, "status.failed") == 0)
-                removeAt(ours, "status.failed");
-            const Json theirs = valueAt(get(false, kind.path(space.name())).value().json(), "items.0");
+            for (const char *count : {"status.failed", "status.succeeded"}) {
+                if (valueAt(ours, count) == 0)
+                    removeAt(ours, count);
+            }
+            const Json theirs = listed(client, kind.path(space.name()), false, jsonOf).first();
+            QVERIFY(hasMember(valueAt(theirs, "metadata"), "managedFields"));
+            QVERIFY(!hasMember(valueAt(ours, "metadata"), "managedFields"));
             QCOMPARE(missingFrom(ours, written).join(' '), "");
             QCOMPARE(missingFrom(theirs, ours).join(' '), "");
 
+            QVERIFY(getCompact(kind.path(space.name())));
             forSeeds(300, [&compact](Random &random) {
-                QByteArray damaged = compact;
-                damaged[4 + random.below(damaged.size() - 4)] = static_cast<char>(random.below(256));
-                const QByteArray read = asJson(damaged);
-                QVERIFY2(read.isEmpty() || parseJson(read).is_object(), read.constData());
-                QCOMPARE(asJson(compact.first(compact.size() / 2 + random.below(100))), "");
+                ListDecoder cutShort(compact.size());
+                cutShort.read(compact.first(random.below(compact.size() - 4)),
+                              [](const JsonView &) { QFAIL("Whole"); });
+                QVERIFY(cutShort.state() == ListDecoder::State::Reading);
             });
         }
-        VERIFY_CONTAINS(errorOf(get(true, resource::pods.selected(space.name(), "no=such"))), "not supported");
+        VERIFY_CONTAINS(errorOf(getCompact(resource::pods.selected(space.name(), "no=such"))), "not supported");
+
+        const auto areAlike = [&client](const QString &path, const auto &decode) {
+            const auto records = listed(client, path, true, decode);
+            return !records.isEmpty() && records == listed(client, path, false, decode);
+        };
+        QVERIFY(eventually([&] { return areAlike(resource::events.path(space.name()), &EventRecord::decode); }));
+        VERIFY_STATUS(
+            space.kubectl("create -f -", "---\n{apiVersion: v1, kind: Node, metadata: {name: " + space.name().toUtf8()
+                                             + "}, spec: {unschedulable: true, taints: [{key: a, value: b, "
+                                               "effect: NoSchedule}]}}"),
+            0);
+        const auto removeNode = qScopeGuard([&space] { space.kubectl("delete node " + space.name()); });
+        QVERIFY(eventually([&] { return areAlike(resource::nodes.path(), &NodeRecord::decode); }));
+    }
+
+    void aWatchIsCompactUntilSomebodyNeedsWholeObjects()
+    {
+        const TestNamespace space;
+        net::NetworkThread network;
+        ApiClient client(network, Endpoint::of(Kubeconfig::load({}).value(), "test").value());
+        Cache cache(client);
+        const auto compact = cache.store<CompactPod>(resource::pods.path(space.name()));
+        QVERIFY(eventually([&] { return compact->status().isComplete(); }));
+        const auto has = [](const auto &store, const QString &round, bool isWhole) {
+            return eventually([&] {
+                const Json pod = store->records().empty() ? Json() : store->records().front()->fields;
+                return textAt(pod, "metadata.labels.round") == round
+                       && valueAt(pod, "spec.dnsPolicy").is_string() == isWhole;
+            });
+        };
+        const QByteArray pod = "---\n{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {round: first}}, spec: "
+                               "{schedulerName: none, containers: [{name: main, image: none}]}}";
+        VERIFY_STATUS(space.kubectl("create -f -", pod), 0);
+        QVERIFY(has(compact, "first", false));
+
+        const auto whole = cache.store<WholePod>(resource::pods.path(space.name()));
+        QVERIFY(has(whole, "first", true));
+        VERIFY_STATUS(space.kubectl("label --overwrite pod a round=second"), 0);
+        QVERIFY(has(whole, "second", true));
+        QVERIFY(has(compact, "second", true));
+        VERIFY_STATUS(space.kubectl("delete pod a"), 0);
+        QVERIFY(eventually([&] { return compact->records().empty() && whole->records().empty(); }));
     }
 };
 

@@ -13,6 +13,7 @@ void yaml(const QByteArray &input);
 void framing(const QByteArray &input);
 void escapes(const QByteArray &input);
 void events(const QByteArray &input);
+void protobuf(const QByteArray &input);
 void streams(const QByteArray &input);
 
 struct BrokenProperty : std::logic_error

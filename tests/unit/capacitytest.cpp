@@ -77,23 +77,32 @@ private slots:
                     .progress = {JobState::Running},
                     .gpus = 4,
                     .replicas = {{.name = "pod", .startedAt = 9400}}};
-        QHash<QString, JobPtr> jobs{{"running", std::make_shared<Job>(running)}};
-        QVERIFY(!estimateStart(needs, {}, fleet, jobs, 10'000));
+        JobEvidence jobs;
+        const auto estimate = [&](const QList<PodLoad> &ahead = {}) {
+            return StartEstimator(fleet, jobs, 10'000).estimate(needs, ahead);
+        };
+        const JobPtr unlimited = std::make_shared<Job>(running);
+        jobs.add(unlimited);
+        QVERIFY(!estimate());
 
         running.deadlineAt = 13'600;
-        jobs["running"] = std::make_shared<Job>(running);
-        QCOMPARE(estimateStart(needs, {}, fleet, jobs, 10'000)->text(),
-                 "within " + durationText(std::chrono::hours(1)));
+        jobs.add(std::make_shared<Job>(running));
+        jobs.remove(unlimited);
+        QCOMPARE(estimate()->text(), "within " + durationText(std::chrono::hours(1)));
 
-        for (const qint64 duration : {300, 1200, 2400})
-            jobs[QString::number(duration)] = std::make_shared<Job>(Job{.nameSpace = "a",
-                                                                        .progress = {JobState::Succeeded},
-                                                                        .gpus = 4,
-                                                                        .replicas = {{.startedAt = 1}},
-                                                                        .finishedAt = 1 + duration});
-        QCOMPARE(estimateStart(needs, {}, fleet, jobs, 10'000)->text(), "in 10 m to 30 m");
+        QList<JobPtr> finished;
+        for (const qint64 duration : {300, 1200, 2400, 2400})
+            jobs.add(finished.emplace_back(std::make_shared<Job>(Job{.nameSpace = "a",
+                                                                     .progress = {JobState::Succeeded},
+                                                                     .gpus = 4,
+                                                                     .replicas = {{.startedAt = 1}},
+                                                                     .finishedAt = 1 + duration})));
+        jobs.remove(finished.takeLast());
+        QCOMPARE(estimate()->text(), "in 10 m to 30 m");
         const PodNeeds large{{{"nvidia.com/gpu", 3000}}};
-        QVERIFY(!estimateStart(needs, {{.requests = large.requests, .needs = large}}, fleet, jobs, 10'000));
+        QVERIFY(!estimate({{.requests = large.requests, .needs = large}}));
+        jobs.remove(finished.takeLast());
+        QCOMPARE(estimate()->text(), "within " + durationText(std::chrono::hours(1)));
     }
 
     void theForecastOffersTheSmallestChangeAndAdmitsDoubt()
@@ -108,7 +117,7 @@ private slots:
         const QueueView queues{
             .queues = {{.name = "team", .nameSpace = "small", .allowances = {{"nvidia.com/gpu", {}, 0, 1000}}}},
             .knowsQuotas = true};
-        const QHash<QString, JobPtr> jobs;
+        const JobEvidence jobs;
         const ClusterFacts facts;
         const ClusterSnapshot situation{fleet, queues, jobs, facts};
         const auto plan = [&facts](const JobSpec &spec) { return k8s::planJob(spec, facts); };

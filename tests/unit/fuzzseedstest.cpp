@@ -36,13 +36,9 @@ private slots:
 
 private:
     const QMap<QString, void (*)(const QByteArray &)> m_targets{
-        {"commandline", fuzz::commandline},
-        {"escapes", fuzz::escapes},
-        {"events", fuzz::events},
-        {"framing", fuzz::framing},
-        {"quantity", fuzz::quantity},
-        {"streams", fuzz::streams},
-        {"yaml", fuzz::yaml},
+        {"commandline", fuzz::commandline}, {"escapes", fuzz::escapes},   {"events", fuzz::events},
+        {"framing", fuzz::framing},         {"protobuf", fuzz::protobuf}, {"quantity", fuzz::quantity},
+        {"streams", fuzz::streams},         {"yaml", fuzz::yaml},
     };
 };
 

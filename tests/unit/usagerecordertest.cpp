@@ -133,6 +133,20 @@ private slots:
         QCOMPARE(report.unobserved, (QList<Period>{{scene.start + 60, scene.start + 10'165}}));
     }
 
+    void aLongListLosesNoChangeWhileItIsTallied()
+    {
+        Scene scene;
+        for (int job = 0; job < 3000; ++job)
+            scene.put(QString::number(job), 0, 10);
+        scene.pass(20s);
+        scene.record();
+        scene.put("meanwhile", 5, 12);
+        bool isWritten = false;
+        connect(scene.recorders[0].get(), &UsageRecorder::recorded, [&isWritten] { isWritten = true; });
+        QVERIFY(eventually([&] { return scene.pass(1s), isWritten; }));
+        QCOMPARE(secondsOf(scene.finished().total.gpuHours), 3000 * 10 + 7);
+    }
+
     void anOutageInventsNoHours()
     {
         Scene scene;

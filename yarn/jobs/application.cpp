@@ -10,7 +10,7 @@ Application Application::from(const Json &report, const QString &viewer)
 {
     const auto text = [&report](const char *key) { return asText(memberOf(report, QLatin1StringView(key))); };
     const auto time = [&report](const char *key) { return numberIn(memberOf(report, QLatin1StringView(key))) / 1000; };
-    Application application{.report = report,
+    Application application{.report = std::make_shared<const Json>(report),
                             .id = text("id"),
                             .name = text("name"),
                             .user = text("user"),
@@ -58,7 +58,11 @@ Instance &Application::instance(const QString &containerId)
 QList<Application> applicationsIn(const Json &list, const QString &viewer)
 {
     QList<Application> applications;
-    for (const Json &report : objectsIn(valueAt(list, "apps.app")))
+    // Without objectsIn(), which would copy each report.
+    const Json &reports = valueAt(list, "apps.app");
+    if (reports.is_object())
+        return {Application::from(reports, viewer)};
+    for (const Json &report : asArray(reports))
         applications.append(Application::from(report, viewer));
     return applications;
 }

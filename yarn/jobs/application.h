@@ -26,7 +26,7 @@ struct Instance
 /// An application as the ResourceManager reports it, with what inspect() has added. Times are in seconds.
 struct Application
 {
-    Json report = Json::object();
+    std::shared_ptr<const Json> report = std::make_shared<const Json>(Json::object()); ///< Copies share it.
     QString id;
     QString name;
     QString user;

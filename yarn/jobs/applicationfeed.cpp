@@ -1,7 +1,7 @@
 #include "yarn/jobs/applicationfeed.h"
 
+#include "base/concurrently.h"
 #include "base/json.h"
-#include "base/steps.h"
 #include "yarn/api/replies.h"
 #include "yarn/api/restclient.h"
 #include "yarn/jobs/inspection.h"
@@ -23,6 +23,8 @@ constexpr int roundsPerCompleteList = 60;
 constexpr qint64 secondsBetweenLooksAtRunning = 60;
 constexpr qint64 secondsBetweenLooksAtEnded = 600;
 constexpr int endedServicesLookedAt = 100;
+// YARN tells of one application's containers or service at a time.
+constexpr int inspectionsAtOnce = 16;
 
 bool hasSameContainers(const Application &before, const Application &now)
 {
@@ -128,7 +130,7 @@ void ApplicationFeed::take(const QList<Application> &listed, bool isComplete)
         application.service = entry.application.service;
         application.instances = entry.application.instances;
         application.isDestroyed = entry.application.isDestroyed;
-        entry.application = application;
+        entry.application = std::move(application);
     }
     m_entries.removeIf([&](const QHash<QString, Entry>::iterator &entry) {
         return !ids.contains(entry.key()) && (isComplete || !entry->application.hasEnded());
@@ -190,7 +192,7 @@ void ApplicationFeed::inspectEach(const QStringList &ids, const Done &done)
             next({});
         });
     };
-    forEachInTurn(ids, this, inspectOne, [this, done](const Result<void> &) {
+    forEachConcurrently(ids, inspectionsAtOnce, this, inspectOne, [this, done](const Result<void> &) {
         done(true);
         publish();
     });

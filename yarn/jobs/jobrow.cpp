@@ -143,7 +143,7 @@ JobDetails detailsOf(const Application &application)
     const Json leader = service.component(service.leader());
     const QString memory = textAt(leader, "resource.memory");
     const QString manifest = QString::fromUtf8(
-        jsonBytes(application.service.empty() ? application.report : application.service, JsonLayout::Indented));
+        jsonBytes(application.service.empty() ? *application.report : application.service, JsonLayout::Indented));
     const QString launch = fromLaunchScript(textAt(leader, "launch_command")).trimmed();
     const ShellWords split = splitShellWords(launch).value_or(ShellWords());
     JobDetails details{.job = rowOf(application),

@@ -29,8 +29,7 @@ JobsByPod byPod(const QHash<QString, JobPtr> &jobs)
 {
     JobsByPod found;
     for (const JobPtr &job : jobs) {
-        for (const Replica &replica :
-             hasEnded(job->progress.state) && job->replicas.size() < 2 ? QList<Replica>() : job->replicas)
+        for (const Replica &replica : mayHoldOrWait(*job) ? job->replicas : QList<Replica>())
             found.insert(podKeyOf(job->nameSpace, replica.name), job);
     }
     return found;
@@ -211,6 +210,13 @@ QString Unit::title() const
 QString Unit::kindName() const
 {
     return QStringList{u"whole"_s, u"slice"_s, u"share"_s, u"fraction"_s, u"dra"_s}.at(kind);
+}
+
+// Some operators leave the other workers running when one has ended the job.
+bool mayHoldOrWait(const Job &job)
+{
+    return !hasEnded(job.progress.state)
+           || std::ranges::any_of(job.replicas, [](const Replica &each) { return !hasEnded(each.progress.state); });
 }
 
 Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs)

@@ -93,4 +93,7 @@ void addTo(QList<PoolAccount> &sum, const PoolAccount &more);
 [[nodiscard]] QString modelOf(const Node &node);
 [[nodiscard]] Unit unitOn(const Node &node, const QString &resource);
 
+/// Returns false for a job that has no bearing on the accounts.
+[[nodiscard]] bool mayHoldOrWait(const Job &job);
+
 } // namespace gpuperch

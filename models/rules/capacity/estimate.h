@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/domain/fleetview.h"
+#include "models/rules/capacity/jobevidence.h"
 
-#include <QHash>
+#include <span>
 
 namespace gpuperch {
 
@@ -17,10 +17,24 @@ struct StartEstimate
     [[nodiscard]] QString text() const;
 };
 
-/// Estimates when a node will have room for a pod and those `ahead` of it, from the time limits of its jobs and from
-/// how long similar jobs took. It has no side effects. Returns nullopt if no node's jobs give enough evidence.
-[[nodiscard]] std::optional<StartEstimate> estimateStart(const PodNeeds &needs, const QList<PodLoad> &ahead,
-                                                         const FleetView &fleet, const QHash<QString, JobPtr> &jobs,
-                                                         qint64 now);
+/// Estimates when nodes will have room, from the time limits of their jobs and from how long similar jobs took. It has
+/// no side effects. `fleet` must outlive it, and must not change meanwhile.
+class StartEstimator
+{
+public:
+    StartEstimator(const FleetView &fleet, const JobEvidence &jobs, qint64 now);
+
+    /// Returns when a node will have room for a pod and those `ahead` of it, or nullopt if no node's jobs give enough
+    /// evidence.
+    [[nodiscard]] std::optional<StartEstimate> estimate(const PodNeeds &needs,
+                                                        std::span<const PodLoad> ahead = {}) const;
+
+private:
+    const FleetView &m_fleet;
+    QHash<QString, QList<Departure>> m_departuresByNode;
+};
+
+/// Returns whether a pod waits that some node could take later, and so whether there is any start to estimate.
+[[nodiscard]] bool hasStartToEstimate(const FleetView &fleet);
 
 } // namespace gpuperch

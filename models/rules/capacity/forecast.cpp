@@ -20,14 +20,11 @@ QString someOf(QStringList names)
 
 QStringList jobNamesOf(const QList<PodLoad> &loads, const ClusterSnapshot &situation)
 {
-    QHash<QString, QString> namesByPod;
-    for (const JobPtr &job : situation.jobs) {
-        for (const Replica &replica : hasEnded(job->progress.state) ? QList<Replica>() : job->replicas)
-            namesByPod.insert(job->nameSpace + u'/' + replica.name, job->name);
-    }
     QStringList names;
-    for (const PodLoad &load : loads)
-        names.append(namesByPod.value(load.nameSpace + u'/' + load.name, load.name));
+    for (const PodLoad &load : loads) {
+        const JobPtr job = situation.jobs.jobOf(load);
+        names.append(job ? job->name : load.name);
+    }
     return names;
 }
 
@@ -161,9 +158,10 @@ Forecast waitingForRoom(const Demand &demand, const PodNeeds &needs, const QList
         sentences.append(Tr::tr("In use by %1.").arg(someOf(jobNamesOf(holders, situation))));
     if (!ahead.isEmpty())
         sentences.append(Tr::tr("It would wait behind %1.").arg(someOf(jobNamesOf(ahead, situation))));
-    if (const auto estimate = totalOf(demand).value(u"pods"_s) > 1000
-                                  ? std::nullopt
-                                  : estimateStart(needs, ahead, situation.fleet, situation.jobs, situation.now))
+    if (const auto estimate =
+            totalOf(demand).value(u"pods"_s) > 1000
+                ? std::nullopt
+                : StartEstimator(situation.fleet, situation.jobs, situation.now).estimate(needs, ahead))
         sentences.append(Tr::tr("It may start %1, %2.").arg(estimate->text(), estimate->basis));
     return {Forecast::Waits, sentences.join(u' ')};
 }

@@ -4,6 +4,7 @@
 #include "models/domain/plan.h"
 #include "models/domain/queue.h"
 #include "models/rules/capacity/estimate.h"
+#include "models/rules/capacity/jobevidence.h"
 
 namespace gpuperch {
 
@@ -32,7 +33,7 @@ struct ClusterSnapshot
 {
     const FleetView &fleet;
     const QueueView &queues;
-    const QHash<QString, JobPtr> &jobs;
+    const JobEvidence &jobs;
     const ClusterFacts &facts;
     qint64 now = 0;
 };
