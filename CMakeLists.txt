@@ -29,6 +29,7 @@ foreach(backend ${GPUPERCH_BACKENDS})
     add_subdirectory(${backend})
 endforeach()
 add_subdirectory(widgets)
+add_subdirectory(webengine)
 add_subdirectory(app)
 
 include(resources/translations.cmake)

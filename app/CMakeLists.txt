@@ -16,6 +16,7 @@ target_precompile_headers(gpuperch PRIVATE ${GPUPERCH_CORE_HEADERS} <QCommandLin
 
 add_executable(gpuperch-desktop desktop/main.cpp)
 target_link_libraries(gpuperch-desktop PRIVATE gpuperch_app gpuperch_widgets)
+add_dependencies(gpuperch-desktop gpuperch_webengine)
 
 add_custom_target(programs DEPENDS gpuperch gpuperch-desktop)
 

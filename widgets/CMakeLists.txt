@@ -1,7 +1,7 @@
 add_library(gpuperch_widgets STATIC)
 gpuperch_add_sources(gpuperch_widgets .)
 target_link_libraries(gpuperch_widgets
-    PUBLIC gpuperch_models gpuperch_platform_desktop Qt6::Widgets PRIVATE Qt6::Svg Qt6::WebEngineWidgets ${VTERM_LIBRARY})
+    PUBLIC gpuperch_models gpuperch_platform_desktop Qt6::Widgets PRIVATE Qt6::Svg ${VTERM_LIBRARY})
 target_precompile_headers(gpuperch_widgets PRIVATE
     ${GPUPERCH_CORE_HEADERS} <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QLineEdit> <QPushButton>)
 

@@ -64,6 +64,7 @@ int runWall(const GlobalOptions &options, Preferences &preferences)
 int main(int argc, char *argv[])
 {
     prepareForWebEngine();
+    returnLargeBuffersToSystem();
     nameApplication();
     SettingsFile settings;
     Preferences preferences(settings.settings());

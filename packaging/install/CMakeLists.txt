@@ -18,6 +18,7 @@ foreach(program gpuperch-desktop kubectl-gpuperch)
 endforeach()
 
 install(TARGETS gpuperch gpuperch-desktop DESTINATION bin)
+install(TARGETS gpuperch_webengine DESTINATION lib/gpuperch)
 install(FILES ${generated}/kubectl-gpuperch DESTINATION bin)
 install(FILES ${generated}/gpuperch.1.gz DESTINATION share/man/man1)
 install(FILES ${generated}/gpuperch.svg DESTINATION share/icons/hicolor/scalable/apps)

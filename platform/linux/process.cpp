@@ -37,7 +37,6 @@ Error replaceProcess(const QString &program, const QStringList &arguments)
 
 void prepareForWebEngine()
 {
-    QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
     // Chromium refuses to run as root with its sandbox. Everybody else keeps it.
     if (geteuid() == 0)
         qputenv("QTWEBENGINE_DISABLE_SANDBOX", "1");

@@ -34,6 +34,22 @@ class BoardTest : public QObject
 private slots:
     void init() { Desktop::forgetSettings(); }
 
+    // This test program has the engine from its start, so only the real one loads it late.
+    void theRealProgramLoadsTheEngineForItsFirstPage()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + trainer), 0);
+        {
+            const Desktop desktop;
+            QVERIFY(desktop.waitForState("run", "Running"));
+            VERIFY_SHOWS(desktop.connectTo("run"), "Connected · ");
+            QVERIFY(desktop.window()->close());
+        }
+        Process window(gpuperchPath() + "-desktop", {"--verbose"});
+        QVERIFY(window.comesToSay("A web page has loaded."));
+        VERIFY_STATUS(window.interrupt(), 0);
+    }
+
     void fromTheWizardToALiveCurveThatHeals()
     {
         const TestNamespace space;

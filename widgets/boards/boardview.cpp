@@ -1,21 +1,14 @@
 #include "widgets/boards/boardview.h"
 
-#include "widgets/boards/guardedpage.h"
+#include "base/logging.h"
+#include "widgets/boards/pageproxy.h"
+#include "widgets/boards/webengineloader.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/notice.h"
 
 #include <QDesktopServices>
-#include <QDir>
 #include <QFileDialog>
 #include <QShowEvent>
-#include <QUuid>
-#include <QWebEngineDownloadRequest>
-#include <QWebEngineProfile>
-#include <QWebEngineScript>
-#include <QWebEngineScriptCollection>
-#include <QWebEngineView>
-
-#include <filesystem>
 
 using namespace std::chrono_literals;
 
@@ -42,62 +35,23 @@ constexpr auto pressReload = R"(
         document.querySelector('app-header-reload button, #reload-button')?.click();
 )"_L1;
 
-// It goes to another name first, so that one which fails leaves the file that was there.
-void askWhereToSave(QWidget *parent, QWebEngineDownloadRequest *download, Notice *notice)
-{
-    const QString suggestion = QDir(download->downloadDirectory()).filePath(download->downloadFileName());
-    const QFileInfo target(QFileDialog::getSaveFileName(parent, Tr::tr("Save from TensorBoard"), suggestion));
-    if (target.fileName().isEmpty())
-        return;
-    download->setDownloadDirectory(target.absolutePath());
-    download->setDownloadFileName(".gpuperch-"_L1 + QUuid::createUuid().toString(QUuid::Id128));
-    QObject::connect(download, &QWebEngineDownloadRequest::stateChanged, notice, [download, target, notice] {
-        if (download->state() <= QWebEngineDownloadRequest::DownloadInProgress)
-            return;
-        QFile arrived(target.dir().filePath(download->downloadFileName()));
-        QString fault = download->interruptReasonString();
-        if (download->state() == QWebEngineDownloadRequest::DownloadCompleted) {
-            std::error_code error;
-            std::filesystem::rename(arrived.filesystemFileName(), target.filesystemAbsoluteFilePath(), error);
-            if (!error)
-                return;
-            fault = QString::fromLocal8Bit(error.message().c_str());
-        }
-        arrived.remove();
-        notice->presentDismissible({Tone::Bad, Tr::tr("%1 was not saved: %2.").arg(target.filePath(), fault)});
-    });
-    download->accept();
-}
-
 } // namespace
 
-BoardView::BoardView(const QUrl &url, const QColor &backdrop)
-    : m_url(url),
-      m_profile(GuardedPage::makeProfile()),
-      m_view(std::make_unique<QWebEngineView>()),
-      m_notice(new Notice)
+BoardView::BoardView(const QUrl &url, const QColor &backdrop) : m_url(url), m_notice(new Notice)
 {
-    QWebEngineScript settings;
-    settings.setInjectionPoint(QWebEngineScript::DocumentCreation);
-    settings.setSourceCode(QString(seedSettings).arg(Theme::current().isDark ? "dark"_L1 : "light"_L1));
-    auto *page = new GuardedPage(url, m_profile.get(), m_view.get());
-    page->scripts().insert(settings);
-    page->setBackgroundColor(backdrop.isValid() ? backdrop : Theme::current().surface);
-    connect(page, &QWebEnginePage::loadFinished, this, [this](bool loaded) { m_needsLoad = !loaded; });
-    connect(page, &QWebEnginePage::renderProcessTerminated, this, &BoardView::recover, Qt::QueuedConnection);
-    connect(page, &GuardedPage::linkFollowed, this, &BoardView::offerLink);
-    connect(page, &GuardedPage::alerted, this, [this](const QString &message) {
-        m_notice->presentDismissible({.message = Tr::tr("The page says: %1").arg(oneLine(message, 400))});
-    });
-    connect(m_profile.get(), &QWebEngineProfile::downloadRequested, this,
-            [this, page](QWebEngineDownloadRequest *download) {
-                if (download->isSavePageDownload() || page->takeGesture())
-                    askWhereToSave(this, download, m_notice);
-            });
-    m_view->setPage(page);
     QVBoxLayout *layout = column({m_notice}, 0);
-    layout->addWidget(m_view.get(), 1);
     fill(this, layout);
+    const Result<WebEngine *> engine = loadWebEngine();
+    if (!engine) {
+        qCWarning(lcWindow) << "The browser engine cannot be loaded:" << engine.error().detail;
+        m_notice->present({.tone = Tone::Waiting,
+                           .message = engine.error().message,
+                           .offers = {{Tr::tr("Open it in the browser"), [url] { QDesktopServices::openUrl(url); }}}});
+        layout->addStretch();
+        return;
+    }
+    m_page = openPage(**engine, backdrop.isValid() ? backdrop : Theme::current().surface);
+    layout->addWidget(m_page->widget(), 1);
 
     m_refreshing.setInterval(refreshInterval);
     connect(&m_refreshing, &QTimer::timeout, this, &BoardView::refresh);
@@ -106,9 +60,37 @@ BoardView::BoardView(const QUrl &url, const QColor &backdrop)
 
 BoardView::~BoardView() = default;
 
+std::unique_ptr<WebPage> BoardView::openPage(WebEngine &engine, const QColor &backdrop)
+{
+    const auto noteLoading = [this](bool hasSucceeded) {
+        m_needsLoad = !hasSucceeded;
+        qCInfo(lcWindow) << (hasSucceeded ? "A web page has loaded." : "A web page has failed to load.");
+    };
+    const auto showAlert = [this](const QString &message) {
+        m_notice->presentDismissible({.message = Tr::tr("The page says: %1").arg(oneLine(message, 400))});
+    };
+    const auto chooseFile = [this](const QString &suggestion) {
+        return QFileDialog::getSaveFileName(this, Tr::tr("Save from TensorBoard"), suggestion);
+    };
+    const auto showSavingFault = [this](const QString &file, const QString &fault) {
+        m_notice->presentDismissible({Tone::Bad, Tr::tr("%1 was not saved: %2.").arg(file, fault)});
+    };
+    return engine.open({.url = m_url,
+                        .backdrop = backdrop,
+                        .startScript = QString(seedSettings).arg(Theme::current().isDark ? "dark"_L1 : "light"_L1),
+                        .engineFlags = PageProxy::instance().engineFlags(),
+                        .proxyLogin = PageProxy::instance().issueProxyLogin(m_url, this),
+                        .onLoaded = noteLoading,
+                        .onCrashed = [this] { recover(); },
+                        .onLinkFollowed = std::bind_front(&BoardView::offerLink, this),
+                        .onAlert = showAlert,
+                        .chooseFile = chooseFile,
+                        .onSavingFailed = showSavingFault});
+}
+
 void BoardView::setServerAnswering(bool isAnswering)
 {
-    if (isAnswering == m_refreshing.isActive())
+    if (!m_page || isAnswering == m_refreshing.isActive())
         return;
     if (isAnswering)
         m_refreshing.start();
@@ -119,6 +101,8 @@ void BoardView::setServerAnswering(bool isAnswering)
 
 void BoardView::reload()
 {
+    if (!m_page)
+        return;
     m_crashes = 0;
     m_notice->hide();
     load();
@@ -127,7 +111,7 @@ void BoardView::reload()
 void BoardView::load()
 {
     m_needsLoad = false;
-    m_view->load(m_url);
+    m_page->load();
 }
 
 void BoardView::recover()
@@ -169,8 +153,8 @@ void BoardView::refresh()
         return;
     if (m_needsLoad)
         load();
-    else if (!m_view->page()->isLoading())
-        m_view->page()->runJavaScript(pressReload, QWebEngineScript::ApplicationWorld);
+    else if (!m_page->isLoading())
+        m_page->run(pressReload);
 }
 
 } // namespace gpuperch

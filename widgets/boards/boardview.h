@@ -7,12 +7,11 @@
 
 #include <memory>
 
-class QWebEngineProfile;
-class QWebEngineView;
-
 namespace gpuperch {
 
 class Notice;
+class WebEngine;
+class WebPage;
 
 /// Shows TensorBoard or another web page of a job. Creating the first view starts the browser engine. The page comes
 /// from a pod, so it gets its own profile that stores nothing, and can reach only the origin that it was opened on.
@@ -33,20 +32,19 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
+    [[nodiscard]] std::unique_ptr<WebPage> openPage(WebEngine &engine, const QColor &backdrop);
     void refresh();
     void load();
     void recover();
     void offerLink(const QUrl &url);
 
     const QUrl m_url;
-    // The profile is declared first, because a page must be destroyed before its profile.
-    std::unique_ptr<QWebEngineProfile> m_profile;
-    std::unique_ptr<QWebEngineView> m_view;
     Notice *m_notice;
     QTimer m_refreshing;
     bool m_needsLoad = false;
     int m_crashes = 0;
     QDeadlineTimer m_calm;
+    std::unique_ptr<WebPage> m_page; ///< Null if the engine cannot be loaded. It goes first, since it calls back.
 };
 
 } // namespace gpuperch

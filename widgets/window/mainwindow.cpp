@@ -43,11 +43,6 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
         resizeWithinScreen(this, {1280, 780});
 
     m_pages = new QStackedWidget;
-    for (const PageType &page : pageTypes())
-        m_pages->addWidget(page.create(workspace, m_navigator));
-    m_jobs = m_pages->findChild<JobsPage *>();
-    auto *welcome = new WelcomePage(workspace);
-    m_pages->addWidget(welcome);
     m_scopeChips = new ClusterChips(workspace);
     QHBoxLayout *scope = row({makeLabel(Tr::tr("This page shows"), role::muted), m_scopeChips}, 10);
     scope->setStretchFactor(m_scopeChips, 1);
@@ -63,6 +58,13 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     QVBoxLayout *work = column({m_login, m_tour, m_tabs, m_notice}, 0);
     work->setStretchFactor(m_tabs, 1);
     fill(this, row({m_sidebar, work}, 0));
+    // The pages come last, since the style sheet is applied afresh to a widget whenever an ancestor gets a new parent.
+    for (qsizetype index = 0; index < pageTypes().size(); ++index)
+        m_pages->addWidget(new QWidget);
+    createPageIfNeeded(0);
+    m_jobs = m_pages->findChild<JobsPage *>();
+    auto *welcome = new WelcomePage(workspace);
+    m_pages->addWidget(welcome);
 
     connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
     connect(&workspace.permissions(), &PermissionCache::changed, this, &MainWindow::refresh);
@@ -206,6 +208,19 @@ void MainWindow::showPage(const QString &id)
         m_tour->observe(Tour::Event::SawQueues);
 }
 
+void MainWindow::createPageIfNeeded(int index)
+{
+    QWidget *holder = m_pages->widget(index);
+    if (holder->layout())
+        return;
+    // The layout comes first, in case making the page has the window refreshed.
+    QVBoxLayout *layout = column({}, 0);
+    fill(holder, layout);
+    QWidget *page = pageTypes()[index].create(m_workspace, m_navigator);
+    layout->addWidget(page);
+    holder->setFocusProxy(page);
+}
+
 void MainWindow::refresh()
 {
     const QString context = m_workspace.context();
@@ -217,6 +232,7 @@ void MainWindow::refresh()
     setWindowTitle(subject.isEmpty() ? u"gpuperch"_s : Tr::tr("%1 – gpuperch").arg(subject));
     m_scope->setVisible(m_workspace.showsSeveral() && !showsAll);
     m_scopeChips->setChecked(context);
+    createPageIfNeeded(page);
     m_pages->setCurrentIndex(cluster ? page : m_pages->count() - 1);
     m_tabs->setTabText(0, pageTypes()[page].title);
     m_sidebar->setCurrentPage(m_tabs->currentIndex() == 0 ? std::optional(page) : std::nullopt);

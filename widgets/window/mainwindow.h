@@ -52,6 +52,8 @@ private:
     void zoomTo(int percent);
     void showJob(const JobRef &job);
     void showPage(const QString &id);
+    /// Makes a page when it is first shown, which keeps the start short.
+    void createPageIfNeeded(int index);
     void refresh();
     void showLogin();
     void checkSetUp();

@@ -98,7 +98,7 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
         return {};
     if (occupancy.status().state != FeedStatus::Live)
         return {.message = Tr::tr("The cluster's state is not getting through."), .title = Forecast().title()};
-    const ClusterSnapshot situation{occupancy.fleet(), occupancy.queues(), occupancy.jobs().jobsById(), draft.facts(),
+    const ClusterSnapshot situation{occupancy.fleet(), occupancy.queues(), occupancy.evidence(), draft.facts(),
                                     QDateTime::currentSecsSinceEpoch()};
     const Forecast forecast = forecastOf(*draft.plan().demand, situation);
     Notice::Content content{.tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),

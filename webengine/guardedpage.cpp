@@ -1,7 +1,4 @@
-#include "widgets/boards/guardedpage.h"
-
-#include "base/text.h"
-#include "widgets/boards/pageproxy.h"
+#include "webengine/guardedpage.h"
 
 #include <QAuthenticator>
 #include <QChildEvent>
@@ -10,6 +7,8 @@
 #include <QWebEngineSettings>
 #include <QWebEngineUrlRequestInterceptor>
 #include <QWidget>
+
+using namespace Qt::StringLiterals;
 
 namespace gpuperch {
 
@@ -45,25 +44,23 @@ private:
 
 } // namespace
 
-std::unique_ptr<QWebEngineProfile> GuardedPage::makeProfile()
+std::unique_ptr<QWebEngineProfile> GuardedPage::makeProfile(const QByteArray &engineFlags)
 {
     // Only for this moment, since a browser that is started from here would obey them too.
     constexpr auto variable = "QTWEBENGINE_CHROMIUM_FLAGS";
     const QByteArray usersFlags = qgetenv(variable);
-    qputenv(variable, usersFlags + ' ' + PageProxy::instance().engineFlags());
+    qputenv(variable, usersFlags + ' ' + engineFlags);
     auto profile = std::make_unique<QWebEngineProfile>();
     qputenv(variable, usersFlags);
     return profile;
 }
 
-GuardedPage::GuardedPage(QUrl origin, QWebEngineProfile *profile, QWidget *view)
+GuardedPage::GuardedPage(QUrl origin, const QString &proxyLogin, QWebEngineProfile *profile, QWidget *view)
     : QWebEnginePage(profile, view), m_origin(std::move(origin))
 {
     profile->setUrlRequestInterceptor(new OriginGuard(m_origin, profile));
     connect(this, &QWebEnginePage::proxyAuthenticationRequired, this,
-            [pass = PageProxy::instance().issueProxyLogin(m_origin, this)](const QUrl &, QAuthenticator *login) {
-                login->setUser(pass);
-            });
+            [proxyLogin](const QUrl &, QAuthenticator *login) { login->setUser(proxyLogin); });
     settings()->setUnknownUrlSchemePolicy(QWebEngineSettings::DisallowUnknownUrlSchemes);
     // Or a file that is dropped on the page would be opened.
     settings()->setAttribute(QWebEngineSettings::NavigateOnDropEnabled, false);

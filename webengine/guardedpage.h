@@ -12,10 +12,10 @@ class GuardedPage : public QWebEnginePage
 
 public:
     /// Creates a profile that stores nothing. The first call starts the browser engine.
-    [[nodiscard]] static std::unique_ptr<QWebEngineProfile> makeProfile();
+    [[nodiscard]] static std::unique_ptr<QWebEngineProfile> makeProfile(const QByteArray &engineFlags);
 
     /// `profile` must come from makeProfile(), outlive this page, and serve no other page.
-    GuardedPage(QUrl origin, QWebEngineProfile *profile, QWidget *view);
+    GuardedPage(QUrl origin, const QString &proxyLogin, QWebEngineProfile *profile, QWidget *view);
 
     /// Returns whether the user has clicked or typed in the page since the last call. A script can fake a click on a
     /// link, and could open dialogs without end, so each of those uses up a real gesture.
