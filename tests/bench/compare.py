@@ -5,26 +5,30 @@ import sys
 import tempfile
 from pathlib import Path
 
+import copies
 import forwards
 import lists
 import populate
 import runs
 import scale
+import traffic
 from api import Api
 
 # In this order, since pods start sooner in an empty cluster.
 PARTS = {
     "runs": runs.compare,
     "forwards": forwards.compare,
+    "copies": copies.compare,
     "lists": lists.compare,
     "monitor": lists.compare_monitor,
     "scale": scale.compare,
+    "traffic": traffic.compare,
 }
 
 
 def main(names: list[str]) -> None:
-    if set(names) - {"ledger", *PARTS}:
-        sys.exit("usage: run [ledger|runs|lists|monitor|forwards|scale]...")
+    if set(names) - {"ledger", "yarn", *PARTS}:
+        sys.exit("usage: run [ledger|yarn|runs|forwards|copies|lists|monitor|scale|traffic]...")
     api = Api(Path(os.environ["GPUPERCH_DEMO_DIR"]))
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith("XDG_")]:
@@ -33,7 +37,7 @@ def main(names: list[str]) -> None:
         for name, compare in PARTS.items():
             if names and name not in names:
                 continue
-            if name in ("lists", "monitor", "scale"):
+            if name in ("lists", "monitor", "scale", "traffic"):
                 populate.fill(api)
             compare(api)
 

@@ -1,5 +1,7 @@
 """A TCP relay that makes a server seem far away. It prints its port.
 
+For each line of its input, it prints how many connections and bytes it has carried since the last.
+
 usage: delay.py PORT ROUND-TRIP-SECONDS
 """
 
@@ -7,8 +9,10 @@ import asyncio
 import contextlib
 import sys
 import time
+from collections import Counter
 
 PORT, ROUND_TRIP = int(sys.argv[1]), float(sys.argv[2])
+carried: Counter[str] = Counter()
 
 
 async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, earliest: float) -> None:
@@ -25,6 +29,7 @@ async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, earl
     delivering = asyncio.create_task(deliver())
     with contextlib.suppress(OSError):
         while data := await reader.read(1 << 20):
+            carried["bytes"] += len(data)
             under_way.put_nowait((max(time.monotonic(), earliest) + ROUND_TRIP / 2, data))
     under_way.put_nowait((time.monotonic() + ROUND_TRIP / 2, b""))
     await delivering
@@ -33,13 +38,26 @@ async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, earl
 async def relay(near_reader: asyncio.StreamReader, near_writer: asyncio.StreamWriter) -> None:
     # Over a real distance, TCP's own handshake takes a round trip before the first byte can leave.
     connected = time.monotonic() + ROUND_TRIP
-    far_reader, far_writer = await asyncio.open_connection("127.0.0.1", PORT)
+    try:
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", PORT)
+    except OSError:
+        near_writer.close()
+        return
+    carried["connections"] += 1
     await asyncio.gather(carry(near_reader, far_writer, connected), carry(far_reader, near_writer, 0))
+
+
+def report() -> None:
+    if not sys.stdin.readline():
+        sys.exit()
+    print(carried["connections"], carried["bytes"], flush=True)
+    carried.clear()
 
 
 async def main() -> None:
     listener = await asyncio.start_server(relay, "127.0.0.1", 0)
     print(listener.sockets[0].getsockname()[1], flush=True)
+    asyncio.get_running_loop().add_reader(sys.stdin, report)
     await listener.serve_forever()
 
 

@@ -1,28 +1,34 @@
 """Port-forwards: ours beside `kubectl port-forward`."""
 
 import contextlib
+import hashlib
+import http.client
 import os
 import re
 import shlex
 import socket
 import statistics
 import subprocess
-import sys
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 from api import Api
-from measure import RUNS, Figures, in_turn, mebibytes, print_head, print_ratio, running
+from measure import Figures, in_turn, mebibytes, print_ratio, print_ratio_head, running
 
 BIG_BYTES = 256 << 20
+MEDIUM_BYTES = 1 << 20
+DOWNLOADS_AT_ONCE = 200
 REQUEST_PAUSE_SECONDS = 0.1
+LONG_PAUSE_SECONDS = 20
 ROUND_TRIP_SECONDS = 0.05
+WEB = ["gpuperch port-forward web --port 0:8080", "kubectl port-forward job/web :8080"]
 SUBMISSIONS = [
     "web --interactive -i gpuperch.local/busybox:1 --command -- sh -c "
-    f"'echo hello > small; head -c {BIG_BYTES} /dev/urandom > big; trap exit TERM; httpd -f -p 8080 & wait'",
+    f"'head -c {BIG_BYTES} /dev/urandom > big; head -c {MEDIUM_BYTES} big > medium; md5sum big medium > small; "
+    "trap exit TERM; httpd -f -p 8080 & wait'",
     "run -i gpuperch.local/trainer:1 --pvc :1Gi:/logs --tensorboard --command -- "
     "python /opt/demo/train.py --steps 300 --step-seconds 0",
 ]
@@ -69,6 +75,37 @@ def ask_often(path: str, line: str) -> Figures:
         return {"reply": milliseconds_to_reply(port, path)}
 
 
+def ask_after_a_pause(line: str) -> Figures:
+    with forward(line) as (_, port):
+        replies = []
+        for pause in (1, LONG_PAUSE_SECONDS):
+            time.sleep(pause)
+            replies.append(1000 * seconds_to_fetch(port, "/small", 1))
+        return dict(zip(("first", "later"), replies, strict=True))
+
+
+def body_of(port: int, path: str) -> bytes:
+    with request(port, path) as connection, connection.makefile("rb") as reply:
+        reply.readline()
+        return reply.read(int(http.client.parse_headers(reply)["Content-Length"]))
+
+
+def check_bytes(line: str) -> None:
+    with forward(line) as (_, port), ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
+        sums = body_of(port, "/small").decode()
+        for name, count in (("big", 1), ("medium", DOWNLOADS_AT_ONCE)):
+            for body in pool.map(partial(body_of, port), ["/" + name] * count):
+                assert f"{hashlib.md5(body).hexdigest()}  {name}" in sums, f"{name} was changed by: {line}"
+
+
+def seconds_for_all(fetch: Callable[[], object]) -> float:
+    with ThreadPoolExecutor(DOWNLOADS_AT_ONCE) as pool:
+        start = time.monotonic()
+        for download in [pool.submit(fetch) for _ in range(DOWNLOADS_AT_ONCE)]:
+            download.result()
+        return time.monotonic() - start
+
+
 def use_web_server(line: str) -> Figures:
     with forward(line) as (pid, port):
         reply = milliseconds_to_reply(port, "/small")
@@ -77,7 +114,27 @@ def use_web_server(line: str) -> Figures:
             for _ in range(30):
                 assert slow.recv(16384)
                 time.sleep(0.1)
-        return {"speed": speed, "reply": reply, "memory": mebibytes(pid, "status", "VmHWM")}
+        memory = mebibytes(pid, "status", "VmHWM")
+    with forward(line) as (_, port):
+        burst = seconds_for_all(partial(seconds_to_fetch, port, "/medium", MEDIUM_BYTES))
+    return {"speed": speed, "reply": reply, "memory": memory, "burst": burst}
+
+
+def use_servers_proxy(api: Api, pod: str) -> Figures:
+    """The floor: the API server fetches from the pod itself, for a client that keeps its one connection."""
+    connection = api.connect()
+
+    def seconds_for(name: str) -> float:
+        start = time.monotonic()
+        connection.request("GET", f"/api/v1/namespaces/default/pods/{pod}:8080/proxy/{name}")
+        assert connection.getresponse().read()
+        return time.monotonic() - start
+
+    return {
+        "reply": 1000 * statistics.median(seconds_for("small") for _ in range(30)),
+        "speed": BIG_BYTES / 1e6 / seconds_for("big"),
+        "burst": sum(seconds_for("medium") for _ in range(DOWNLOADS_AT_ONCE)),
+    }
 
 
 def load_page(line: str) -> Figures:
@@ -98,28 +155,41 @@ def wait_for(line: str, path: str, wanted: bytes) -> None:
     raise RuntimeError(f"No answer through: {line}")
 
 
-def compare_running(api: Api) -> None:
-    web = ["gpuperch port-forward web --port 0:8080", "kubectl port-forward job/web :8080"]
-    wait_for(web[0], "/small", b"hello")
-    wait_for("gpuperch tensorboard run", "/data/plugin/scalars/scalars?tag=loss&run=train", b", 300,")
-    ours, theirs = in_turn(*(partial(use_web_server, line) for line in web))
-    print_head("Beside `kubectl port-forward`", "gpuperch", "Peer", "Ratio", "Target")
-    print_ratio("256 MiB download, MB/s", ours["speed"], theirs["speed"], 1.0, more_is_better=True)
+def pod_with(api: Api, label: str) -> str:
+    return next(api.items(f"/api/v1/pods?labelSelector={label}"))["metadata"]["name"]
+
+
+def compare_nearby(api: Api) -> None:
+    for line in WEB:
+        check_bytes(line)
+    floor_trial = partial(use_servers_proxy, api, pod_with(api, "job-name=web"))
+    ours, theirs, floor = in_turn(*(partial(use_web_server, line) for line in WEB), floor_trial)
+    for title, name in (("A new connection, ms", "reply"), (f"{DOWNLOADS_AT_ONCE} downloads at once, s", "burst")):
+        print_ratio(title, ours[name], theirs[name], 1.0, floor=floor[name])
+    print_ratio("A download, MB/s", ours["speed"], theirs["speed"], 1.2, floor=floor["speed"], more_is_better=True)
     print_ratio("Peak memory with a slow reader, MiB", ours["memory"], theirs["memory"], 0.5)
-    print_ratio("New connection and small reply, any port, ms", ours["reply"], theirs["reply"], 1.0)
 
-    viewer = next(api.items("/api/v1/pods?labelSelector=gpuperch/viewer-of=run"))["metadata"]["name"]
-    boards = ["gpuperch tensorboard run", f"kubectl port-forward {viewer} :6006"]
-    ours, theirs = in_turn(*(partial(ask_often, "/data/runs", line) for line in boards), runs=min(RUNS, 3))
-    print_ratio("The same, TensorBoard, ms", ours["reply"], theirs["reply"], 1.0)
 
-    relay = [sys.executable, str(Path(__file__).with_name("delay.py")), str(api.port), str(ROUND_TRIP_SECONDS)]
-    with running(relay, stdout=subprocess.PIPE) as process:
-        afar = " --kubeconfig " + api.kubeconfig_for(int(process.stdout.readline()))
-        ours, theirs = in_turn(*(partial(ask_often, "/small", line + afar) for line in web), runs=1)
-        print_ratio("The same, any port, 50 ms away, ms", ours["reply"], theirs["reply"], 1.0)
-        ours, theirs = in_turn(*(partial(load_page, line + afar) for line in boards))
-    print_ratio("TensorBoard's page, 50 ms away, s", ours["seconds"], theirs["seconds"], 1.0)
+def compare_from_afar(api: Api, afar: str) -> None:
+    round_trip = 1000 * ROUND_TRIP_SECONDS
+    ours, theirs = in_turn(*(partial(ask_often, "/small", line + afar) for line in WEB), runs=1)
+    print_ratio("A new connection, 50 ms away, ms", ours["reply"], theirs["reply"], 1.0, floor=round_trip)
+    ours, theirs = in_turn(*(partial(ask_after_a_pause, line + afar) for line in WEB), runs=1)
+    for title, name in (("the very first, ms", "first"), (f"one after {LONG_PAUSE_SECONDS} idle seconds, ms", "later")):
+        print_ratio(title, ours[name], theirs[name], 1.0, floor=round_trip)
+
+    boards = ["gpuperch tensorboard run", f"kubectl port-forward {pod_with(api, 'gpuperch/viewer-of=run')} :6006"]
+    ours, theirs, floor = in_turn(*(partial(load_page, line + afar) for line in boards), partial(load_page, boards[0]))
+    print_ratio("TensorBoard's page, 50 ms away, s", ours["seconds"], theirs["seconds"], 0.8, floor=floor["seconds"])
+
+
+def compare_running(api: Api) -> None:
+    wait_for(WEB[0], "/small", b"medium")
+    wait_for("gpuperch tensorboard run", "/data/plugin/scalars/scalars?tag=loss&run=train", b", 300,")
+    print_ratio_head("Beside `kubectl port-forward`")
+    compare_nearby(api)
+    with api.relay(ROUND_TRIP_SECONDS) as (_, kubeconfig):
+        compare_from_afar(api, " --kubeconfig " + kubeconfig)
 
 
 def compare(api: Api) -> None:

@@ -18,7 +18,18 @@ from pathlib import Path
 
 import populate
 from api import PROTOBUF, Api
-from measure import Figures, cpu_percent, in_turn, mebibytes, print_head, print_ratio, print_row, run_to_end, running
+from measure import (
+    Figures,
+    cpu_percent,
+    in_turn,
+    mebibytes,
+    print_head,
+    print_ratio,
+    print_ratio_head,
+    print_row,
+    run_to_end,
+    running,
+)
 
 LISTS = ["/apis/batch/v1/jobs", "/api/v1/pods"]
 SETTLING_SECONDS = 5
@@ -49,15 +60,20 @@ def download(api: Api, accept: str) -> Figures:
     return {"seconds": time.monotonic() - start, "megabytes": size / 1e6}
 
 
-@contextlib.contextmanager
-def window(count: int, kubeconfig: str) -> Iterator[tuple[int, Figures]]:
-    """The process, once its table has been painted with all its rows."""
+def start_window(kubeconfig: str, *words: str) -> contextlib.AbstractContextManager[subprocess.Popen]:
+    """On all namespaces, with its log on standard error."""
     settings = Path.home() / ".config/gpuperch/gpuperch.conf"
     settings.parent.mkdir(parents=True, exist_ok=True)
     settings.write_text("[General]\nversion=1\n[contexts]\ngpuperch-demo\\namespace=\n")
     environment = os.environ | {"QT_LOGGING_RULES": "gpuperch.table.debug=true", "KUBECONFIG": kubeconfig}
+    return running(["gpuperch-desktop", *words], env=environment, stderr=subprocess.PIPE, text=True)
+
+
+@contextlib.contextmanager
+def window(count: int, kubeconfig: str) -> Iterator[tuple[int, Figures]]:
+    """The process, once its table has been painted with all its rows."""
     start = time.monotonic()
-    with running(["gpuperch-desktop"], env=environment, stderr=subprocess.PIPE, text=True) as process:
+    with start_window(kubeconfig) as process:
         figures = {}
         for line in process.stderr:
             painted = re.search(r"painted (\d+) rows", line)
@@ -75,6 +91,16 @@ def open_window(count: int, kubeconfig: str, idle_seconds: int = 0) -> Figures:
         if idle_seconds:
             return {"idle": cpu_percent(pid, partial(time.sleep, idle_seconds))}
         return figures | {"memory": mebibytes(pid, "smaps_rollup", "Pss")}
+
+
+def open_small_window(kubeconfig: str) -> Figures:
+    """The floor: a window on one namespace, with a twentieth of the jobs."""
+    start = time.monotonic()
+    with start_window(kubeconfig, "-n", "team-00") as process:
+        assert any("painted" in line for line in process.stderr)
+        shown = time.monotonic() - start
+        time.sleep(1)
+        return {"shown": shown, "memory": mebibytes(process.pid, "smaps_rollup", "Pss")}
 
 
 def read_screen(terminal: int, seconds: float, wanted: bytes | None = None) -> None:
@@ -131,13 +157,21 @@ def compare(api: Api) -> None:
         partial(download, api, "application/json"),
         partial(download, api, PROTOBUF),
     )
-    print_head(f"{count} jobs", "gpuperch", "Peer", "Ratio", "Target")
-    print_ratio("`list -A` beside `kubectl get jobs,pods -A`, s", ours["seconds"], kubectl["seconds"], 0.33)
-    print_ratio("its peak memory, MiB", ours["memory"], kubectl["memory"], 0.15)
-    ours, k9s = in_turn(partial(open_window, count, kubeconfig), open_k9s)
-    print_ratio("Launch to first rows, beside k9s's full table, s", ours["first"], k9s["complete"], 0.1)
-    print_ratio("Launch to the complete table, s", ours["complete"], k9s["complete"], 0.33)
-    print_ratio("The window's memory (PSS), MiB", ours["memory"], k9s["memory"], 0.25)
+    floor = as_protobuf["seconds"]
+    empty = command("gpuperch", "list", "-n", "kube-public")
+    print_ratio_head(f"{count} jobs")
+    print_ratio(
+        "`list -A` beside `kubectl get jobs,pods -A`, s", ours["seconds"], kubectl["seconds"], 0.15, floor=floor
+    )
+    print_ratio("its peak memory, MiB", ours["memory"], kubectl["memory"], 0.07, floor=empty["memory"])
+    ours, k9s, empty = in_turn(
+        partial(open_window, count, kubeconfig), open_k9s, partial(open_small_window, kubeconfig)
+    )
+    print_ratio(
+        "Launch to first rows, beside k9s's full table, s", ours["first"], k9s["complete"], 0.04, floor=empty["shown"]
+    )
+    print_ratio("Launch to the complete table, s", ours["complete"], k9s["complete"], 0.2, floor=floor)
+    print_ratio("The window's memory (PSS), MiB", ours["memory"], k9s["memory"], 0.13, floor=empty["memory"])
     ours, k9s = open_window(count, kubeconfig, IDLE_SECONDS), open_k9s(IDLE_SECONDS // 3)
     print_ratio("Idle CPU, % of a core", ours["idle"], k9s["idle"], 0.02)
     print_head("The floor: both lists downloaded side by side", "s", "MB")

@@ -74,7 +74,13 @@ def print_head(*titles: str) -> None:
     print("|---" * len(titles) + "|")
 
 
-def print_ratio(title: str, ours: float, theirs: float, target: float, *, more_is_better: bool = False) -> None:
+def print_ratio_head(title: str) -> None:
+    print_head(title, "gpuperch", "Peer", "Floor", "Ratio", "Target")
+
+
+def print_ratio(
+    title: str, ours: float, theirs: float, target: float, *, floor: float | str = "", more_is_better: bool = False
+) -> None:
     ratio = ours / theirs
     verdict = "met" if (ratio >= target if more_is_better else ratio <= target) else "**missed**"
-    print_row(title, ours, theirs, f"{ratio:.2g}", f"{'≥' if more_is_better else '≤'} {target}, {verdict}")
+    print_row(title, ours, theirs, floor, f"{ratio:.2g}", f"{'≥' if more_is_better else '≤'} {target}, {verdict}")

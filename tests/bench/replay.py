@@ -4,12 +4,11 @@ The real one cannot hold 100,000 jobs or make 500 changes a second on a small co
 """
 
 import itertools
-import json
 import re
+import select
 import ssl
 import threading
 import time
-from collections import Counter
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
@@ -55,7 +54,7 @@ class Replay(ThreadingHTTPServer):
         identity.load_cert_chain(api.pki / "server.crt", api.pki / "server.key")
         self.socket = identity.wrap_socket(self.socket, server_side=True, do_handshake_on_connect=False)
         self.api, self.copies = api, copies
-        self.requests: Counter[str] = Counter()
+        self.sent_bytes = 0
         self.is_changing = False
         self._lists: dict[str, tuple[bytes, list[bytes]]] = {}
         for path in MULTIPLIED:
@@ -78,12 +77,15 @@ class Replay(ThreadingHTTPServer):
         return b"k8s\0" + field(1, kind) + field(2, field(1, metadata) + b"".join(items[start:end]))
 
     def changes(self) -> Iterator[bytes]:
-        """Running pods that go back to starting, and run again."""
-        pods = list(self.api.items("/api/v1/pods?fieldSelector=status.phase=Running"))
-        for phase in itertools.cycle(["Pending", "Running"]):
+        """The frames of a watch in which running pods go back to starting, and run again."""
+        envelope = dict(fields(self.api.fetch("/api/v1/pods?fieldSelector=status.phase=Running", PROTOBUF)[4:]))
+        pods = [copy_of(UID_START.split(item), 0) for number, item in fields(envelope[2]) if number == 2]
+        for phase in itertools.cycle([b"Pending", b"Running"]):
             for pod in pods:
-                event = {"type": "MODIFIED", "object": pod | {"status": pod["status"] | {"phase": phase}}}
-                yield copy_of(UID_START.split(json.dumps(event).encode()), 0) + b"\n"
+                changed = pod.replace(field(1, b"Running"), field(1, phase))
+                wrapped = b"k8s\0" + field(1, field(2, b"Pod")) + field(2, changed)
+                event = field(1, b"MODIFIED") + field(2, field(1, wrapped))
+                yield len(event).to_bytes(4, "big") + event
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -93,27 +95,41 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *_: object) -> None:
         pass
 
-    def do_POST(self) -> None:
-        self.server.requests["POST " + self.path] += 1
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.answer(json.dumps(self.server.api.write("POST", self.path, body)).encode())
-
     def do_GET(self) -> None:
         address = urlsplit(self.path)
         query = {name: values[0] for name, values in parse_qs(address.query).items()}
-        self.server.requests["watch" if "watch" in query else "GET " + address.path] += 1
-        if "watch" in query:
+        if address.path not in MULTIPLIED:
+            self.pass_on()
+        elif "watch" in query:
             self.watch(int(query["timeoutSeconds"]), address.path == MULTIPLIED[0] and "fieldSelector" not in query)
-        elif address.path in MULTIPLIED:
-            self.answer(self.server.page(address.path, query))
         else:
-            self.answer(self.server.api.fetch(self.path))
+            body = self.server.page(address.path, query)
+            self.server.sent_bytes += len(body)
+            self.send_response(200)
+            self.send_header("Content-Type", PROTOBUF)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
 
-    def answer(self, body: bytes) -> None:
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
+    def pass_on(self) -> None:
+        """Gives the rest of this connection to the real server, which has the same namespaces as before."""
+        self.close_connection = True
+        if "Upgrade" not in self.headers:
+            self.headers["Connection"] = "close"
+        del self.headers["Accept-Encoding"]
+        head = "".join(f"{line}\r\n" for line in (self.requestline, *map(": ".join, self.headers.items()), ""))
+        real = self.server.api.connect()
+        real.connect()
+        real.sock.sendall(head.encode() + self.rfile.read(int(self.headers.get("Content-Length", 0))))
+        with real.sock:
+            while True:
+                for side in select.select([real.sock, self.request], [], [])[0]:
+                    if not (data := side.recv(1 << 16)):
+                        return
+                    (self.request if side is real.sock else real.sock).sendall(data)
+                    self.server.sent_bytes += len(data) if side is real.sock else 0
+
+    do_POST = do_PATCH = do_DELETE = pass_on  # noqa: N815 - http.server names them
 
     def watch(self, seconds: int, is_of_all_pods: bool) -> None:
         self.send_response(200)

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from api import Api
-from measure import Figures, in_turn, print_head, print_ratio, print_row, run_to_end, running
+from measure import Figures, in_turn, print_ratio, print_ratio_head, print_row, run_to_end, running
 
 IMAGE = "gpuperch.local/busybox:1"
 POINTS = 1_000_000
@@ -97,13 +97,13 @@ def read_curves(job: str) -> Figures:
 
 
 def compare_starts() -> None:
-    print_head("From Enter to the first line, after an edit", "gpuperch", "A bare Job", "Ratio", "Target")
+    print_ratio_head("From Enter to the first line after an edit, beside a bare Job")
     for megabytes in 5, 300:
         folder = make_project(megabytes)
         first = start_run(folder)["seconds"]
         ours, bare = in_turn(partial(start_run, folder), start_bare_job)
         print_ratio(f"{megabytes} MB in {megabytes * 20} files, s", ours["seconds"], bare["seconds"], 1.5)
-        print_row("its first run, s", first, "", "", "")
+        print_row("its first run, s", first, "", "", "", "")
 
 
 def compare_reading() -> None:
@@ -125,11 +125,11 @@ def compare_reading() -> None:
 
     ours, tenfold = in_turn(partial(read_curves, "million"), partial(read_curves, "ten-million"))
     theirs = read_with_tensorboard()
-    print_head("Reading curves", "gpuperch", "Beside", "Ratio", "Target")
+    print_ratio_head("Reading curves")
     print_ratio("1,000,000 points, beside TensorBoard's reader, s", ours["seconds"], theirs["seconds"], 0.1)
     print_ratio("its peak memory, MiB", ours["memory"], 100.0, 1)
     print_ratio("10,000,000 points, beside 1,000,000, s", tenfold["seconds"], ours["seconds"], 11)
-    print_row("its peak memory, MiB", tenfold["memory"], "", "", "")
+    print_row("its peak memory, MiB", tenfold["memory"], "", "", "", "")
     print_row("10,000,000 points again, from the cache, s", tenfold["again"], "", "", "")
     call("gpuperch delete million ten-million")
 

@@ -1,9 +1,11 @@
+#include "models/feeds/occupancy.h"
 #include "tests/bench/stalls.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
 
 #include <QHeaderView>
 #include <QTableView>
+#include <QTest>
 
 using namespace gpuperch;
 using namespace gpuperch::test;
@@ -56,6 +58,20 @@ private slots:
         QCOMPARE(table->model()->rowCount(), qEnvironmentVariableIntValue("TABLE_ROWS"));
         measure("sorting", [&] { sortByEveryColumn(table); });
         measure("typing a filter", [&] { typeAndErase(desktop.window(), "sweep-0012 mem"); });
+
+        QWidget *wizard = desktop.openWizard();
+        QVERIFY(eventually([&] { return desktop.workspace().occupancy()->status().isComplete(); }));
+        const QList<QLineEdit *> editors = wizard->findChildren<QLineEdit *>();
+        QLineEdit *editor = *std::ranges::find(editors, "Name", &QLineEdit::accessibleName);
+        runEventsFor(2s);
+        measure("typing in the wizard", [&] {
+            for (QString name = "a"; name.size() < 20; name += 'a') {
+                editor->setText(name);
+                emit editor->textEdited(name);
+                runEventsFor(200ms);
+            }
+        });
+        delete wizard;
 
         qInfo("ready for changes");
         qsizetype changed = 0;

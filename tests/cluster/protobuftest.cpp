@@ -36,7 +36,9 @@ QStringList missingFrom(const Json &whole, const Json &part, const QString &path
         return asText(value).endsWith('Z') && time.isValid() ? Json(time.toSecsSinceEpoch()) : value;
     };
     // A volume that is no claim has nothing in the schema.
-    const auto isBlank = [](const Json &value) { return value.empty() || value == false || value == ""; };
+    const auto isBlank = [](const Json &value) {
+        return value.empty() || value == false || (value.is_string() && asText(value).isEmpty());
+    };
     if (whole.is_object() && part == false)
         return {};
     const bool isSame = (isBlank(whole) && isBlank(part))
