@@ -1,5 +1,6 @@
 """What one window on all namespaces asks of the real API server: at its start, while idle, and after a restart."""
 
+import os
 import subprocess
 import threading
 import time
@@ -14,6 +15,8 @@ from populate import JOBS
 
 CLUSTER = Path(__file__).resolve().parents[2] / "packaging/demo/cluster"
 RECOVERY_SECONDS = 30
+# The benchmarks change the home folder, where the cluster has its tools.
+CLUSTERS_ENVIRONMENT = dict(os.environ)
 
 
 def count_requests(log: Iterable[str], requests: Counter[str]) -> None:
@@ -40,6 +43,6 @@ def compare(api: Api) -> None:
         seconds = 3 * lists.IDLE_SECONDS
         time.sleep(seconds)
         report(f"An idle hour, going by {seconds} s", 3600 / seconds)
-        subprocess.run([CLUSTER, "restart-api"], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([CLUSTER, "restart-api"], env=CLUSTERS_ENVIRONMENT, stdout=subprocess.DEVNULL, check=True)
         time.sleep(RECOVERY_SECONDS)
         report("A restart of the API server, with the attempts while it was away")
