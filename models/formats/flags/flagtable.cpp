@@ -3,6 +3,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "models/domain/names.h"
+#include "models/formats/flags/flagactions.h"
 #include "models/formats/flags/volumeflags.h"
 #include "models/rules/input/secrets.h"
 #include "platform/localuser.h"
@@ -14,113 +15,9 @@ namespace gpuperch {
 
 namespace {
 
-using Action = Flag::Action;
-using Occurrences = QList<QStringList>;
+using namespace flagactions;
 
 constexpr std::array serviceTypeNames{""_L1, "portforward"_L1, "nodeport"_L1, "loadbalancer"_L1, "ingress"_L1};
-
-template <typename Spec, typename T>
-auto &partOf(Spec &spec, T JobSpec::*member)
-{
-    return spec.*member;
-}
-
-template <typename Spec, typename T>
-auto &partOf(Spec &spec, T Extras::*member)
-{
-    return spec.extras.*member;
-}
-
-template <typename Spec, typename T>
-auto &partOf(Spec &spec, T BucketAccess::*member)
-{
-    return spec.bucket.*member;
-}
-
-template <typename Spec, typename T>
-auto &partOf(Spec &spec, T HadoopOptions::*member)
-{
-    return spec.hadoop.*member;
-}
-
-template <typename Spec, typename T>
-auto &partOf(Spec &spec, T Code::*member)
-{
-    return spec.code.*member;
-}
-
-// clang-format off
-void store(QString &part, const QString &value) { part = value; }
-void store(QStringList &part, const QString &value) { part.append(value); }
-void store(bool &part, const QString &) { part = true; }
-// clang-format on
-
-Occurrences occurrences(const QString &spelling, const QStringList &values)
-{
-    Occurrences all;
-    for (const QString &value : values)
-        all.append({spelling, value});
-    return all;
-}
-
-Occurrences occurrences(const QString &spelling, const QString &value)
-{
-    return value.isEmpty() ? Occurrences() : Occurrences{{spelling, value}};
-}
-
-Occurrences occurrences(const QString &spelling, bool isOn)
-{
-    return isOn ? Occurrences{{spelling}} : Occurrences();
-}
-
-/// For a flag that cannot be malformed and is never exported.
-Action does(std::function<void(SubmitLine &, const QString &)> change)
-{
-    return {[change = std::move(change)](SubmitLine &line, const QString &value) {
-        change(line, value);
-        return Result<void>();
-    }};
-}
-
-template <typename Member>
-Action keeps(Member member)
-{
-    return {does([member](SubmitLine &line, const QString &value) { store(partOf(line.spec, member), value); }).read,
-            [member](const JobSpec &spec, const QString &flag) { return occurrences(flag, partOf(spec, member)); },
-            [member](JobSpec &spec) { partOf(spec, member) = std::remove_cvref_t<decltype(partOf(spec, member))>(); }};
-}
-
-/// Turns TensorBoard on too, and so is not exported while that is off.
-template <typename Member>
-Action keepsForBoard(Member member)
-{
-    const Action plain = keeps(member);
-    return {[plain](SubmitLine &line, const QString &value) {
-                line.spec.hasBoard |= !value.isEmpty();
-                return plain.read(line, value);
-            },
-            [plain](const JobSpec &spec, const QString &flag) {
-                return spec.hasBoard ? plain.write(spec, flag) : Occurrences();
-            },
-            plain.clear};
-}
-
-Action sets(QString JobSpec::*member, const QString &value)
-{
-    return does([member, value](SubmitLine &line, const QString &) { line.spec.*member = value; });
-}
-
-Action refuses(const QString &reason)
-{
-    return {[reason](SubmitLine &, const QString &) { return Result<void>(badInput(reason)); }};
-}
-
-Action mounts(std::function<Result<Volume>(const QString &)> parse)
-{
-    return {[parse = std::move(parse)](SubmitLine &line, const QString &text) {
-        return parse(text).map([&line](const Volume &volume) { line.spec.volumes.append(volume); });
-    }};
-}
 
 Action mountsClaim(Volume::Kind kind)
 {
