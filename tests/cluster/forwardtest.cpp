@@ -8,6 +8,8 @@
 #include <QTcpSocket>
 #include <QTest>
 
+#include <span>
+
 using namespace gpuperch;
 using namespace gpuperch::test;
 
@@ -32,6 +34,15 @@ QUrl pageAt(int port, const QString &path)
     return QUrl(QString("http://localhost:%1/%2").arg(port).arg(path));
 }
 
+void startStalledDownloads(std::span<QTcpSocket> readers, int port)
+{
+    for (QTcpSocket &reader : readers) {
+        reader.setReadBufferSize(1024);
+        reader.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
+        reader.write("GET /big HTTP/1.0\r\n\r\n");
+    }
+}
+
 bool showsLoss(const QUrl &board)
 {
     return eventually([&] { return newestStep(board) > 0; }, 200);
@@ -54,11 +65,7 @@ private slots:
         QVERIFY(eventually([&] { return !(sum = fetch(pageAt(port, "sum"))).isEmpty(); }));
 
         std::array<QTcpSocket, 6> readers;
-        for (QTcpSocket &reader : readers) {
-            reader.setReadBufferSize(1024);
-            reader.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
-            reader.write("GET /big HTTP/1.0\r\n\r\n");
-        }
+        startStalledDownloads(readers, port);
         QVERIFY(eventually([&] { return std::ranges::all_of(readers, &QTcpSocket::bytesAvailable); }));
         QCOMPARE(fetch(pageAt(port, "sum")), sum);
 
@@ -89,11 +96,7 @@ private slots:
 
         // More than are opened at once.
         std::array<QTcpSocket, 20> stalled;
-        for (QTcpSocket &reader : stalled) {
-            reader.setReadBufferSize(1024);
-            reader.connectToHost(QHostAddress::LocalHost, static_cast<quint16>(port));
-            reader.write("GET /big HTTP/1.0\r\n\r\n");
-        }
+        startStalledDownloads(stalled, port);
         QVERIFY(eventually([&] { return std::ranges::all_of(stalled, &QTcpSocket::bytesAvailable); }));
 
         std::array<QTcpSocket, 200> burst;
