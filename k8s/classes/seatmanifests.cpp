@@ -97,7 +97,8 @@ Json seatRole(const QString &nameSpace)
     Json siteDefaults = roleRule("", u"configmaps"_s, u"get"_s);
     siteDefaults["resourceNames"] = jsonArrayOf({u"gpuperch"_s});
     rules.insert(rules.end(),
-                 {siteDefaults, roleRule("", u"persistentvolumeclaims services"_s, read + " create delete"_L1),
+                 {siteDefaults, roleRule("", u"services"_s, read + " create delete"_L1),
+                  roleRule("", u"persistentvolumeclaims"_s, read + " create patch delete"_L1),
                   roleRule("", u"pods/portforward pods/exec pods/attach secrets"_s, u"get create"_s),
                   roleRule("", u"pods/log"_s, u"get"_s), roleRule("", u"events resourcequotas limitranges"_s, read),
                   roleRule("kueue.x-k8s.io", u"localqueues workloads"_s, read),

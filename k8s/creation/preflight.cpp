@@ -198,14 +198,17 @@ void Preflight::reuse(const Json &object, const Error &refusal, const Callback<v
     const bool isContinuing = !m_found.unfinished.empty();
     // With no job to hold, the workloads come last, and the rest is all that an earlier attempt leaves.
     const bool mayBeLeftOver = isContinuing || (m_manifests.isImported && !m_found.holdsJobs && !runsPods(object));
-    if (nameIn(object).isEmpty() || (!mayBeLeftOver && !(isClaim && m_manifests.isImported))) {
+    if (nameIn(object).isEmpty()) {
         done(failure(refusal));
         return;
     }
     m_client.get(m_found.paths.of(object), this, [=, this](const Result<Reply> &existing) {
+        const bool isLabelled =
+            m_found.holdsJobs && labelOf(objectIn(existing), label::incomplete) == m_manifests.request;
         // The earlier attempt saw that the name was free, which must do where the object may not be read.
-        const bool isLeftOver = existing ? mayBeLeftOver && requestOf(existing->json()) == m_manifests.request
-                                         : isContinuing && refusal.kind == Error::Taken;
+        const bool isLeftOver =
+            existing ? (mayBeLeftOver || isLabelled) && requestOf(existing->json()) == m_manifests.request
+                     : isContinuing && refusal.kind == Error::Taken;
         const QString difference = existing && isClaim ? differenceOf(object, existing->json()) : QString();
         if (!isLeftOver && !(existing && isClaim && m_manifests.isImported)) {
             done(failure(refusal));
@@ -214,6 +217,8 @@ void Preflight::reuse(const Json &object, const Error &refusal, const Callback<v
                                             .arg(nameIn(object), difference)}));
         } else {
             m_found.reused.append(object);
+            if (isLeftOver && m_found.holdsJobs && !canBeHeld(object))
+                m_found.leftOvers.append(object);
             m_found.notes.append(
                 isClaim ? Tr::tr("The claim %1 already exists as described, and is reused.").arg(nameIn(object))
                         : Tr::tr("The %1 %2 is kept from an earlier attempt.").arg(kindIn(object), nameIn(object)));

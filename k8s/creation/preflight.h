@@ -18,6 +18,7 @@ struct PreflightResult
     /// The held job that an earlier attempt at the same request left. It is to be replaced.
     Json unfinished = Json::object();
     QList<Json> reused;                 ///< Planned objects that exist, and are kept as they are.
+    QList<Json> leftOvers;              ///< Those of them that an earlier attempt made, other than held jobs.
     QHash<QString, Json> admitted;      ///< Jobs as the server would store them, by path.
     Json borrowedData = Json::object(); ///< The values of Manifests::borrowed, as a Secret's `data`.
     QStringList warnings;

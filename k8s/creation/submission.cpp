@@ -62,6 +62,18 @@ Error overtaken(const Json &job)
     return explainRefusal(job, {Error::Taken});
 }
 
+Result<void> outcomeOfChanging(const Json &unfinishedJob, const Result<Reply> &reply)
+{
+    return !reply && reply.error().kind == Error::Taken ? failure(overtaken(unfinishedJob)) : ignoringNotFound(reply);
+}
+
+Error leftIncomplete(const Json &job, Error cause)
+{
+    cause.message +=
+        u' ' + Tr::tr("%1 has been left behind incomplete. Submit it again to complete it.").arg(nameIn(job));
+    return cause;
+}
+
 } // namespace
 
 Submission::Submission(ApiClient &client, Manifests manifests, Submitter::Mode mode, QObject *owner,
@@ -103,8 +115,11 @@ void Submission::createAll()
                : runsPods(object)             ? 3
                                               : 2;
     });
-    if (!m_checked.unfinished.empty())
+    if (!m_checked.unfinished.empty()) {
+        m_steps.add(std::bind_front(&Submission::takeOverUnfinished, this));
+        m_steps.add(std::bind_front(&Submission::labelLeftOvers, this, Json(m_manifests.request)));
         m_steps.add(std::bind_front(&Submission::removeUnfinished, this));
+    }
     for (const Json &object : std::as_const(objects))
         addCreation(object);
     m_steps.run([this](const Result<void> &outcome) { outcome ? releaseAll() : rollBack(outcome.error()); });
@@ -113,6 +128,7 @@ void Submission::createAll()
 // In reverse, so that the leading job is labelled as incomplete for as long as any is held.
 void Submission::releaseAll()
 {
+    m_steps.add(std::bind_front(&Submission::labelLeftOvers, this, Json()));
     for (const Json &job : QList(m_held.crbegin(), m_held.crend()))
         m_steps.add([this, job](const auto &done) { release(job, QDeadlineTimer(searchPatience), done); });
     m_steps.run([this](const Result<void> &outcome) { outcome ? finish(m_receipt) : rollBack(outcome.error()); });
@@ -125,20 +141,34 @@ bool Submission::isHeld(const Json &object) const
 
 // Its own client may only be slow. Taking over its mark fails if that one has released it meanwhile, and otherwise
 // tells that one that it has lost.
+void Submission::takeOverUnfinished(const Callback<void> &done)
+{
+    const Json &job = m_checked.unfinished;
+    Json patch{{"metadata", picked(objectAt(job, "metadata"), {"resourceVersion"})}};
+    mergeAt(patch, "metadata.annotations", {{annotation::submission, m_mark}});
+    m_client.mergePatch(m_checked.paths.of(job), patch, this,
+                        [=](const Result<Reply> &reply) { done(outcomeOfChanging(job, reply)); });
+}
+
 void Submission::removeUnfinished(const Callback<void> &done)
 {
     const Json &job = m_checked.unfinished;
-    const QString path = m_checked.paths.of(job);
-    const auto report = [=](const Result<Reply> &reply) {
-        done(reply || reply.error().kind == Error::NotFound
-                 ? Result<void>()
-                 : failure(reply.error().kind == Error::Taken ? overtaken(job) : reply.error()));
+    m_client.remove(m_checked.paths.of(job), textAt(job, "metadata.uid"), this,
+                    [=](const Result<Reply> &reply) { done(outcomeOfChanging(job, reply)); });
+}
+
+// Between the old job's removal and the new one's creation, only this label tells that no job has used these objects.
+// Without the right to set it, the next attempt would refuse and name them.
+void Submission::labelLeftOvers(const Json &request, const Callback<void> &done)
+{
+    Json patch = Json::object();
+    mergeAt(patch, "metadata.labels", {{label::incomplete, request}});
+    const auto relabel = [this, patch](const Json &object, const Callback<void> &next) {
+        m_client.mergePatch(m_checked.paths.of(object), patch, this, [next](const Result<Reply> &reply) {
+            next(reply || reply.error().kind == Error::Forbidden ? Result<void>() : failure(reply.error()));
+        });
     };
-    Json patch{{"metadata", picked(objectAt(job, "metadata"), {"resourceVersion"})}};
-    mergeAt(patch, "metadata.annotations", {{annotation::submission, m_mark}});
-    m_client.mergePatch(path, patch, this, [=, this](const Result<Reply> &reply) {
-        reply ? m_client.remove(path, textAt(job, "metadata.uid"), this, report) : report(reply);
-    });
+    forEachInTurn(m_checked.leftOvers, this, relabel, done);
 }
 
 void Submission::addCreation(Json object)
@@ -269,6 +299,8 @@ void Submission::rollBack(const Error &cause)
         if (reply && annotationOf(lead, annotation::submission) != m_mark && requestOf(lead) == m_manifests.request
             && !m_receipt.job.id.isEmpty())
             finish(failure(overtaken(lead)));
+        else if (!m_checked.leftOvers.isEmpty() && (reply || reply.error().kind != Error::NotFound))
+            finish(failure(leftIncomplete(m_held.first(), cause)));
         else
             undo(!reply && reply.error().kind == Error::NotFound && cause.kind == Error::NotFound
                      ? overtaken(m_held.first())

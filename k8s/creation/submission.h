@@ -9,8 +9,9 @@
 namespace gpuperch::k8s {
 
 /// Creates a plan's objects one by one once Preflight has cleared them, and only then lets its jobs start. After a
-/// failure it removes what it created, and nothing else. It is a child of `owner` on the main thread, and deletes
-/// itself after calling `done`. `client` must outlive it.
+/// failure it removes what it created, and nothing else. If it has taken over parts of an earlier attempt, it leaves
+/// the job incomplete, as it found it. It is a child of `owner` on the main thread, and deletes itself after calling
+/// `done`. `client` must outlive it.
 class Submission : public QObject
 {
 public:
@@ -23,7 +24,9 @@ private:
     void createAll();
     void releaseAll();
     [[nodiscard]] bool isHeld(const Json &object) const;
+    void takeOverUnfinished(const Callback<void> &done);
     void removeUnfinished(const Callback<void> &done);
+    void labelLeftOvers(const Json &request, const Callback<void> &done);
     void addCreation(Json object);
     void create(const Json &object, QDeadlineTimer deadline, const Callback<void> &done);
     void lookForCreated(const Json &object, const Error &cause, QDeadlineTimer deadline, const Callback<void> &done);

@@ -66,9 +66,7 @@ void SocketPool::serve()
         PodSocket *socket = m_spares.front().socket;
         m_spares.pop_front();
         socket->disconnect(this);
-        const Waiter first = std::move(m_waiters.front());
-        m_waiters.pop_front();
-        first.done(socket);
+        answerFirstWaiter(socket);
     }
     while (m_spares.size() > maxSpares)
         drop(m_spares.front().socket);
@@ -103,6 +101,13 @@ bool SocketPool::hasWaiter()
     return !m_waiters.empty();
 }
 
+void SocketPool::answerFirstWaiter(const Result<PodSocket *> &socket)
+{
+    const Waiter first = std::move(m_waiters.front());
+    m_waiters.pop_front();
+    first.done(socket);
+}
+
 void SocketPool::open(PodSocket::Purpose purpose)
 {
     auto *socket = new PodSocket(m_client, m_path, m_port, purpose, m_protocol, this);
@@ -123,11 +128,8 @@ void SocketPool::open(PodSocket::Purpose purpose)
         socket->deleteLater();
         if (isPlain)
             forgetProtocol();
-        if (error && hasWaiter() && m_waiters.front().ticket <= lastTicket) {
-            const Waiter first = std::move(m_waiters.front());
-            m_waiters.pop_front();
-            first.done(failure(*error));
-        }
+        if (error && hasWaiter() && m_waiters.front().ticket <= lastTicket)
+            answerFirstWaiter(failure(*error));
         serve();
     });
 }

@@ -43,6 +43,7 @@ private:
     void serve();
     [[nodiscard]] bool isTrusted(const PodSocket *socket) const;
     [[nodiscard]] bool hasWaiter();
+    void answerFirstWaiter(const Result<PodSocket *> &socket);
     void open(PodSocket::Purpose purpose);
     void tryPlain();
     void adopt(PodSocket *socket);

@@ -56,10 +56,10 @@ def submissions(stage, count):
             status, _, said = stage.run(environment, "submit", name, *SUBMISSION.split(), link=link)
             stage.outcomes["submitted" if status == 0 else "killed" if status < 0 else "failed"] += 1
             errors.add(said)
-            # An attempt that fails while it replaces an incomplete job does not remove the earlier one's claim.
-            if f"A claim pvc-{name}-0 already exists" in said and not objects_of(stage, name)[0]:
-                stage.outcomes["claims left, which the next attempt named"] += 1
-                remove_claims(stage, name)
+            stage.check(
+                f"A claim pvc-{name}-0 already exists" not in said or objects_of(stage, name)[0],
+                f"{name} has left a claim that the next attempt refuses",
+            )
             return status == 0 or ("already exists" in said and is_one_of_each())
 
         def is_one_of_each():
@@ -71,6 +71,8 @@ def submissions(stage, count):
 
         assert any(has_job() for _ in range(200)), errors
         stage.check(comes_true(is_one_of_each), f"{name} is not one whole job: {objects_of(stage, name)}")
+        labels = [claim["metadata"].get("labels", {}) for claim in objects_of(stage, name)[3]]
+        stage.check(not any("gpuperch/incomplete" in each for each in labels), f"{name}'s claim still counts as unused")
         stage.request("DELETE", f"/apis/batch/v1/NS/jobs/{name}?propagationPolicy=Background")
         stage.check(comes_true(lambda: not any(objects_of(stage, name)[:3])), f"{name} has left something behind")
         remove_claims(stage, name)

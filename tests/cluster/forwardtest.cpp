@@ -85,14 +85,23 @@ private slots:
         QVERIFY(!isListening(port));
     }
 
-    void aBurstSharesSocketsAndWaitsForNoLastingConnection()
+    void connectionsShareSocketsAndWaitForNoLastingOne()
     {
         const TestNamespace space;
         VERIFY_STATUS(runGpuperch(QString("submit web") + webServer), 0);
-        Process forward(gpuperchPath(), wordsIn("--verbose port-forward web --port 0:8080"));
+        Process forward(gpuperchPath(), wordsIn("port-forward web --port 0:8080"));
         const int port = portIn(forward.nextLine());
         QByteArray sum;
         QVERIFY(eventually([&] { return !(sum = fetch(pageAt(port, "sum"))).isEmpty(); }));
+
+        // How many sockets a burst takes depends on how fast the pod answers, so they are counted before it.
+        constexpr int inTurn = 60;
+        Process counted(gpuperchPath(), wordsIn("--verbose port-forward web --port 0:8080"));
+        const QUrl page = pageAt(portIn(counted.nextLine()), "sum");
+        for (int request = 0; request < inTurn; ++request)
+            QCOMPARE(fetch(page), sum);
+        const qsizetype opened = counted.interrupt().err.count("/portforward");
+        QVERIFY2(opened > 0 && opened < inTurn, qPrintable(QString::number(opened)));
 
         // More than are opened at once.
         std::array<QTcpSocket, 20> stalled;
@@ -112,8 +121,6 @@ private slots:
         }
         const auto isWhole = [](const QTcpSocket &client) { return client.property("isWhole").toBool(); };
         QVERIFY(eventually([&] { return std::ranges::all_of(burst, isWhole); }));
-        const qsizetype opened = forward.interrupt().err.count("/portforward");
-        QVERIFY2(opened > 20 && opened < 220, qPrintable(QString::number(opened)));
     }
 
     void aServerForOneClientAtATimeSeesOnlyTheRealConnections()

@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
+#include "tests/support/roles.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
@@ -67,6 +68,33 @@ private slots:
         QCOMPARE(space.names("services,secrets,pvc").size(), 3 * lines.size());
         QCOMPARE(valueAt(space.get("pvc pvc-a5-0"), "metadata.uid"), claim);
         VERIFY_STATUS(runGpuperch(lines.first()), 1);
+    }
+
+    void theAttemptThatCompletesItMayBeInterruptedToo()
+    {
+        TestNamespace space;
+        const auto lineFor = [](int changes) {
+            return QString("submit b%1 -g 64 --pvc :1Gi:/data").arg(changes) + sleeper;
+        };
+        // It takes the old Job over, labels the claim, removes that Job, creates its own, and removes the label.
+        for (int changes = 1; changes <= 5; ++changes)
+            QVERIFY(killedAfter(2, space, lineFor(changes)));
+        for (int changes = 1; changes <= 5; ++changes)
+            QVERIFY(killedAfter(changes, space, lineFor(changes)));
+        QCOMPARE(space.names("jobs").size(), 4);
+
+        space.becomeUserWith(documentedRules());
+        QStringList lines;
+        for (int changes = 1; changes <= 5; ++changes)
+            lines.append(lineFor(changes));
+        for (const Outcome &outcome : runAtOnce(lines))
+            VERIFY_STATUS(outcome, 0);
+        QCOMPARE(space.names("jobs,pvc").size(), 10);
+        QCOMPARE(space.names("jobs,pvc -l gpuperch/incomplete"), QStringList());
+
+        // From now on the claim may hold what the job wrote.
+        VERIFY_STATUS(runGpuperch("delete b3"), 0);
+        VERIFY_CONTAINS(runGpuperch(lineFor(3)).err, "A claim pvc-b3-0 already exists");
     }
 
     void anUnnamedJobAndAManifestAreCompletedToo()
