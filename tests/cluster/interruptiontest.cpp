@@ -1,7 +1,6 @@
 #include "base/json.h"
 #include "tests/support/await.h"
 #include "tests/support/logins.h"
-#include "tests/support/roles.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
@@ -72,7 +71,7 @@ private slots:
 
     void theAttemptThatCompletesItMayBeInterruptedToo()
     {
-        TestNamespace space;
+        const TestNamespace space;
         const auto lineFor = [](int changes) {
             return QString("submit b%1 -g 64 --pvc :1Gi:/data").arg(changes) + sleeper;
         };
@@ -83,7 +82,6 @@ private slots:
             QVERIFY(killedAfter(changes, space, lineFor(changes)));
         QCOMPARE(space.names("jobs").size(), 4);
 
-        space.becomeUserWith(documentedRules());
         QStringList lines;
         for (int changes = 1; changes <= 5; ++changes)
             lines.append(lineFor(changes));
