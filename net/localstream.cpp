@@ -4,7 +4,6 @@
 #include "platform/sockets.h"
 
 #include <array>
-#include <cerrno>
 
 namespace gpuperch::net {
 

@@ -1,9 +1,13 @@
-# The headers here say what is needed of an operating system. A folder named after each system implements them.
+# The headers here say what is needed of an operating system, and the folders implement them (docs/ports.md).
+set(folders portable posix linux)
+set(desktop_folders desktop/freedesktop)
+set(desktop_libraries Qt6::DBus)
+
 add_library(gpuperch_platform STATIC interrupts.h terminal.h)
-gpuperch_add_sources(gpuperch_platform linux)
+gpuperch_add_sources(gpuperch_platform ${folders})
 target_link_libraries(gpuperch_platform PUBLIC gpuperch_base)
 
 # Apart, so that the command line links no GUI library.
-add_library(gpuperch_platform_desktop STATIC)
-gpuperch_add_sources(gpuperch_platform_desktop desktop)
-target_link_libraries(gpuperch_platform_desktop PUBLIC gpuperch_base PRIVATE Qt6::DBus Qt6::Gui)
+add_library(gpuperch_platform_desktop STATIC desktop/desktopnotifications.h)
+gpuperch_add_sources(gpuperch_platform_desktop ${desktop_folders})
+target_link_libraries(gpuperch_platform_desktop PUBLIC gpuperch_base PRIVATE Qt6::Gui ${desktop_libraries})

@@ -4,9 +4,14 @@
 
 #include <QFile>
 
+#include <system_error>
+
 // This computer's side of a copy. Paths are bytes, which Qt's file classes cannot take unless they are UTF-8.
 
 namespace gpuperch {
+
+/// Returns why the last call of this thread failed. qt_error_string() puts its value in words.
+[[nodiscard]] std::error_code lastSystemError();
 
 /// Lists the source of a copy. The source itself is followed if it is a link, since the user named it. Fails with
 /// Error::Cancelled when the thread is asked to stop.
@@ -23,6 +28,7 @@ namespace gpuperch {
 
 /// A hidden staging folder beside or in a target, in which the new contents are assembled. It is removed with this
 /// object or, if the program is killed, when the next one is made there. Paths are those of a FileTree.
+/// One that this system would take for something else, such as `a\..\b` on Windows, is refused.
 class StagingFolder
 {
 public:
@@ -44,6 +50,7 @@ public:
 private:
     [[nodiscard]] QByteArray staged(const QByteArray &path) const { return m_folder + "/new" + path; }
     [[nodiscard]] Result<void> makeLinks(const FileTree &tree) const;
+    [[nodiscard]] Result<void> checkNamesAreApart(const FileTree &tree) const;
     [[nodiscard]] Result<void> prepareMoves(const QByteArrayList &paths) const;
     [[nodiscard]] tl::unexpected<Error> lastFailure(const QByteArray &path) const;
 

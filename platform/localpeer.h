@@ -18,7 +18,7 @@ struct LocalPeer
     uint userId = 0; ///< The peer's user ID, if the kind is OtherUser.
 };
 
-/// `descriptor` is an accepted socket. Each platform has its own source file for this.
+/// `descriptor` is an accepted socket.
 [[nodiscard]] LocalPeer peerOf(qintptr descriptor);
 /// Returns whether the peer has closed its socket, rather than only finished sending. Returns false if that is unknown.
 [[nodiscard]] bool peerHasLeft(qintptr descriptor);

@@ -2,11 +2,13 @@
 
 #include "base/result.h"
 
+class QProcess;
+
 namespace gpuperch {
 
 [[nodiscard]] bool hasDisplay();
 
-/// Replaces this process with `program`. Returns only if that fails.
+/// Replaces this process with `program`. Returns only if that fails. Windows starts it and ends this one.
 [[nodiscard]] Error replaceProcess(const QString &program, const QStringList &arguments);
 
 /// Has large buffers go back to the system when they are freed, which suits a program that mostly waits.
@@ -15,7 +17,13 @@ void returnLargeBuffersToSystem();
 /// Must run before the QApplication is made.
 void prepareForWebEngine();
 
-/// Detaches a child process from this program's terminal. Pass it to QProcess::setChildProcessModifier().
-void startOwnSession();
+/// Returns the folders where tools are usually installed for all users, and which a desktop may leave out of the PATH.
+[[nodiscard]] QStringList systemProgramFolders();
+
+/// Returns the user's POSIX shell, or an empty string if the system has none.
+[[nodiscard]] QString loginShell();
+
+/// Keeps a process that has yet to start away from this program's terminal.
+void detachFromTerminal(QProcess &process);
 
 } // namespace gpuperch

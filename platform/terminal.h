@@ -5,7 +5,7 @@
 #include <QObject>
 #include <QSize>
 
-class QSocketNotifier;
+#include <memory>
 
 // The program's standard streams, and the terminal that they may be connected to.
 
@@ -21,6 +21,7 @@ public:
     StandardInput(QObject *parent, bool isRaw);
     ~StandardInput() override;
 
+    /// A read that has begun may still deliver its bytes.
     void setPaused(bool isPaused);
 
     /// Returns the size in characters, or an invalid size if there is no terminal.
@@ -31,8 +32,8 @@ signals:
     void ended();
 
 private:
-    QSocketNotifier *m_notifier;
-    bool m_hasEnded = false;
+    struct Reader;
+    const std::unique_ptr<Reader> m_reader;
 };
 
 /// Makes a closed standard stream refuse every write, so that no socket or file gets its number. Call it first.

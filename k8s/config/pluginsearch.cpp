@@ -20,9 +20,11 @@ void findPluginFolders(const QString &program, const QString &path, QObject *own
         return folders;
     };
     QStringList folders = foldersIn(path);
-    folders << QDir::home().filePath(u".local/bin"_s) << QDir::home().filePath(u".krew/bin"_s) << u"/usr/local/bin"_s;
+    folders << QDir::home().filePath(u".local/bin"_s) << QDir::home().filePath(u".krew/bin"_s)
+            << systemProgramFolders();
     folders.removeDuplicates();
-    if (program.contains(u'/') || !QStandardPaths::findExecutable(program, folders).isEmpty()) {
+    if (program.contains(u'/') || loginShell().isEmpty()
+        || !QStandardPaths::findExecutable(program, folders).isEmpty()) {
         done(folders);
         return;
     }
@@ -45,10 +47,9 @@ void findPluginFolders(const QString &program, const QString &path, QObject *own
     shell->setStandardInputFile(QProcess::nullDevice());
     shell->setStandardErrorFile(QProcess::nullDevice());
     // An interactive shell would otherwise take over this program's terminal.
-    shell->setChildProcessModifier(startOwnSession);
+    detachFromTerminal(*shell);
     QTimer::singleShot(std::chrono::seconds(10), shell, &QProcess::kill);
-    shell->start(qEnvironmentVariable("SHELL", u"/bin/sh"_s),
-                 {u"-i"_s, u"-l"_s, u"-c"_s, u"echo gpuperch-path; printenv PATH"_s});
+    shell->start(loginShell(), {u"-i"_s, u"-l"_s, u"-c"_s, u"echo gpuperch-path; printenv PATH"_s});
 }
 
 } // namespace gpuperch::k8s

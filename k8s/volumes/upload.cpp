@@ -219,8 +219,8 @@ Result<void> Upload::sendContents(const Batch &batch, qint64 offset,
     for (const QByteArray &path : batch.paths) {
         QFile file;
         const bool isOpen = openLocal(file, m_source + path);
-        if (const int cause = errno; !isOpen && cause != ENOENT)
-            complaint = Tr::tr("Cannot read %1: %2.").arg(shownPath(m_source + path), qt_error_string(cause));
+        if (const std::error_code cause = lastSystemError(); !isOpen && cause != std::errc::no_such_file_or_directory)
+            complaint = Tr::tr("Cannot read %1: %2.").arg(shownPath(m_source + path), qt_error_string(cause.value()));
         isWhole &= isOpen;
         step = startFile(path);
         for (qint64 done = 0, size = entryAt(path).size; step && done < size && (isWhole || !batch.isSingle);) {

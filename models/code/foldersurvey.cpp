@@ -324,7 +324,7 @@ Result<FolderSurvey> surveyFolder(const Code &code)
              .message =
                  Tr::tr("There is no folder %1 on this computer. Check the path.").arg(shownFileName(code.folder)),
              .field = Field::Code});
-    if (root.isEmpty() || root == "/" || root == realLocalPath(bytesOfFileName(QDir::homePath())))
+    if (root.isEmpty() || QDir(fileNameFrom(root)).isRoot() || root == realLocalPath(bytesOfFileName(QDir::homePath())))
         return failure(
             {.kind = Error::BadInput,
              .message = Tr::tr("%1 holds far more than one project, and logins too. Give the project's own folder.")

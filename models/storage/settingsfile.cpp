@@ -145,7 +145,7 @@ SettingsFile::~SettingsFile()
         return;
     // Nothing keeps QSettings from writing as it ends, so the good file waits under a second name, which takes no room.
     const std::filesystem::path path = QFileInfo(m_settings->fileName()).filesystemCanonicalFilePath();
-    const std::filesystem::path spare = path.native() + ".spare";
+    const std::filesystem::path spare = std::filesystem::path(path).concat(".spare");
     std::error_code error;
     std::filesystem::create_hard_link(path, spare, error);
     m_settings.reset();

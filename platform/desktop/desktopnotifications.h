@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// Shows desktop notifications, from the main thread. Another platform replaces the file that defines create().
+/// Shows desktop notifications, from the main thread. Each system has a file that defines create().
 class DesktopNotifications : public QObject
 {
     Q_OBJECT

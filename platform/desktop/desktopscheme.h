@@ -6,7 +6,7 @@
 
 namespace gpuperch {
 
-/// Calls `onChange` soon and at each change of the desktop's colour scheme, if the settings portal reports one.
+/// Calls `onChange` soon and at each change of the desktop's colour scheme, if the desktop reports one.
 void watchDesktopScheme(QObject *owner, std::function<void(bool isDark)> onChange);
 
 } // namespace gpuperch

@@ -1,4 +1,4 @@
-#include "platform/localpeer.h"
+#include "platform/portable/nativepeer.h"
 
 #include <QScopeGuard>
 
@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <optional>
 
 namespace gpuperch {
 namespace {
@@ -40,9 +39,11 @@ inet_diag_sockid idOfPeer(const SocketAddress &near, const SocketAddress &far)
     return id;
 }
 
-/// Nothing if the system does not tell.
-std::optional<LocalPeer> askKernelAbout(int connection)
+} // namespace
+
+std::optional<LocalPeer> native::findPeer(qintptr descriptor)
 {
+    const int connection = static_cast<int>(descriptor);
     SocketAddress near{};
     SocketAddress far{};
     socklen_t size = sizeof near;
@@ -77,29 +78,6 @@ std::optional<LocalPeer> askKernelAbout(int connection)
         return LocalPeer{LocalPeer::Gone};
     const uint owner = answer.body.idiag_uid;
     return LocalPeer{owner == geteuid() ? LocalPeer::SameUser : LocalPeer::OtherUser, owner};
-}
-
-bool endedUnused(int connection)
-{
-    char byte = 0;
-    const ssize_t size = recv(connection, &byte, 1, MSG_PEEK | MSG_DONTWAIT);
-    return size == 0 || (size < 0 && errno != EAGAIN);
-}
-
-} // namespace
-
-LocalPeer peerOf(qintptr descriptor)
-{
-    const int connection = static_cast<int>(descriptor);
-    if (const std::optional<LocalPeer> peer = askKernelAbout(connection); peer && peer->kind != LocalPeer::Gone)
-        return *peer;
-    return {endedUnused(connection) ? LocalPeer::Gone : LocalPeer::Unknown};
-}
-
-bool peerHasLeft(qintptr descriptor)
-{
-    const std::optional<LocalPeer> peer = askKernelAbout(static_cast<int>(descriptor));
-    return peer && peer->kind == LocalPeer::Gone;
 }
 
 } // namespace gpuperch

@@ -1,10 +1,9 @@
 #include "platform/process.h"
 
-#include <QFile>
-
 #include <malloc.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 namespace gpuperch {
@@ -21,20 +20,6 @@ bool hasDisplay()
                                [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
 }
 
-Error replaceProcess(const QString &program, const QStringList &arguments)
-{
-    QByteArrayList words{QFile::encodeName(program)};
-    for (const QString &argument : arguments)
-        words.append(argument.toLocal8Bit());
-    std::vector<char *> pointers;
-    for (QByteArray &word : words)
-        pointers.push_back(word.data());
-    pointers.push_back(nullptr);
-    execv(pointers.front(), pointers.data());
-    return {Error::NotFound, Tr::tr("Cannot start %1. Build or install gpuperch again.").arg(program),
-            qt_error_string()};
-}
-
 void prepareForWebEngine()
 {
     // Chromium refuses to run as root with its sandbox. Everybody else keeps it.
@@ -42,9 +27,9 @@ void prepareForWebEngine()
         qputenv("QTWEBENGINE_DISABLE_SANDBOX", "1");
 }
 
-void startOwnSession()
+QStringList systemProgramFolders()
 {
-    setsid();
+    return {u"/usr/local/bin"_s};
 }
 
 } // namespace gpuperch

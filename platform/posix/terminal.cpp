@@ -18,18 +18,24 @@ std::optional<termios> usualTerminalMode;
 
 } // namespace
 
-StandardInput::StandardInput(QObject *parent, bool isRaw)
-    : QObject(parent), m_notifier(new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this))
+struct StandardInput::Reader
 {
+    QSocketNotifier *notifier = nullptr;
+    bool hasEnded = false;
+};
+
+StandardInput::StandardInput(QObject *parent, bool isRaw) : QObject(parent), m_reader(std::make_unique<Reader>())
+{
+    m_reader->notifier = new QSocketNotifier(STDIN_FILENO, QSocketNotifier::Read, this);
     if (termios mode{}; isRaw && tcgetattr(STDIN_FILENO, &mode) == 0) {
         usualTerminalMode = mode;
         cfmakeraw(&mode);
         tcsetattr(STDIN_FILENO, TCSANOW, &mode);
     }
-    connect(m_notifier, &QSocketNotifier::activated, this, [this] {
+    connect(m_reader->notifier, &QSocketNotifier::activated, this, [this] {
         std::array<char, 32 * 1024> buffer{};
         const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
-        m_hasEnded = size <= 0;
+        m_reader->hasEnded = size <= 0;
         setPaused(false);
         if (size > 0)
             emit typed(QByteArray(buffer.data(), size));
@@ -46,7 +52,7 @@ StandardInput::~StandardInput()
 
 void StandardInput::setPaused(bool isPaused)
 {
-    m_notifier->setEnabled(!isPaused && !m_hasEnded);
+    m_reader->notifier->setEnabled(!isPaused && !m_reader->hasEnded);
 }
 
 QSize StandardInput::terminalSize()

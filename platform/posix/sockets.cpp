@@ -1,5 +1,8 @@
 #include "platform/sockets.h"
 
+#include "platform/portable/nativepeer.h"
+#include "platform/posix/variants.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -23,7 +26,7 @@ SocketTransfer transferOf(ssize_t size)
 std::optional<std::array<qintptr, 2>> makeSocketPair()
 {
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends.data()) != 0)
+    if (!posix::openSocketPair(ends))
         return std::nullopt;
     return std::array<qintptr, 2>{ends[0], ends[1]};
 }
@@ -59,6 +62,13 @@ SocketTransfer sendToSocket(qintptr descriptor, QByteArrayView bytes)
 {
     return transferOf(send(static_cast<int>(descriptor), bytes.data(), static_cast<size_t>(bytes.size()),
                            MSG_DONTWAIT | MSG_NOSIGNAL));
+}
+
+bool native::endedUnused(qintptr descriptor)
+{
+    char byte = 0;
+    const ssize_t size = recv(static_cast<int>(descriptor), &byte, 1, MSG_PEEK | MSG_DONTWAIT);
+    return size == 0 || (size < 0 && errno != EAGAIN);
 }
 
 } // namespace gpuperch

@@ -1,11 +1,9 @@
 #include "platform/wholefiles.h"
 
+#include "platform/portable/nativefiles.h"
+
 #include <QDir>
 #include <QSaveFile>
-
-#include <unistd.h>
-
-#include <cerrno>
 
 namespace gpuperch {
 
@@ -34,8 +32,8 @@ Result<void> commitWhole(QSaveFile &file)
 {
     if (file.error() != QFileDevice::NoError)
         return writeFailure(file.fileName(), file.errorString());
-    // A network file system reports a full quota only at fsync(), which some others do not have.
-    if (!file.flush() || (fsync(file.handle()) != 0 && errno != EINVAL && errno != ENOTSUP))
+    // A network file system reports a full quota only when it is flushed to the disk.
+    if (!file.flush() || !native::flushToDisk(file))
         return writeFailure(file.fileName(), qt_error_string());
     return file.commit() ? Result<void>() : writeFailure(file.fileName(), file.errorString());
 }
@@ -58,13 +56,13 @@ Result<void> replaceFile(const QString &path, const QByteArray &bytes)
 
 Result<void> writePrivateFile(const QString &path, const QByteArray &bytes)
 {
-    constexpr QFile::Permissions ownerOnly = QFile::ReadOwner | QFile::WriteOwner;
     if (const QString folder = QFileInfo(path).path(); !QFileInfo::exists(folder) && QDir().mkpath(folder))
-        QFile::setPermissions(folder, ownerOnly | QFile::ExeOwner);
+        native::restrictToOwner(folder);
     QSaveFile file(path);
-    return openReplacement(file).and_then([&] {
-        if (file.setPermissions(ownerOnly))
-            writeWhole(file, bytes);
+    return openReplacement(file).and_then([&]() -> Result<void> {
+        if (const std::optional<QString> reason = native::restrictToOwner(file))
+            return writeFailure(path, *reason);
+        writeWhole(file, bytes);
         return commitWhole(file);
     });
 }

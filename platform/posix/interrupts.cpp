@@ -1,8 +1,9 @@
 #include "platform/interrupts.h"
 
+#include "platform/posix/variants.h"
+
 #include <QSocketNotifier>
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,7 +26,7 @@ void handleInterruptsWith(void (*handler)(int))
 
 Interrupts::Interrupts()
 {
-    if (pipe2(interruptPipe.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+    if (!posix::openPipe(interruptPipe))
         return;
     auto *notifier = new QSocketNotifier(interruptPipe[0], QSocketNotifier::Read, this);
     connect(notifier, &QSocketNotifier::activated, this, [this] {

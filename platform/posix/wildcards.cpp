@@ -1,6 +1,10 @@
 #include "platform/wildcards.h"
 
 #include <fnmatch.h>
+// macOS declares uselocale() here.
+#if __has_include(<xlocale.h>)
+#include <xlocale.h>
+#endif
 
 #include <clocale>
 
