@@ -4,7 +4,7 @@ project(gpuperch VERSION 0.1.0 LANGUAGES CXX)
 include(cmake/toolchain.cmake)
 include(cmake/sources.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Gui Network Sql Widgets Svg WebEngineWidgets Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Network Sql Widgets Svg WebEngineWidgets Test)
 find_package(CURL 7.77 REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -18,6 +18,9 @@ find_library(GIT2_LIBRARY git2 REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 find_library(VTERM_LIBRARY vterm REQUIRED)
+if(LINUX)
+    find_package(Qt6 REQUIRED COMPONENTS DBus)
+endif()
 
 # One library a folder, so that the linker enforces the layers (docs/architecture.md).
 add_subdirectory(base)

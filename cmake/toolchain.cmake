@@ -18,8 +18,15 @@ add_compile_definitions(QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_FOREACH 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Wno-missing-field-initializers)
 
+if(MINGW)
+    # Windows 10. libcurl's and libssh's headers include <windows.h>, so every library needs the last two.
+    add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN)
+    # A file with many templates has more sections than an ordinary object can hold.
+    add_compile_options(-Wa,-mbig-obj)
+endif()
+
 # A newer compiler's new warning should not stop a user's build.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+if(LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
 endif()
 
@@ -31,7 +38,7 @@ if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 find_program(MOLD_PROGRAM mold)
-if(MOLD_PROGRAM)
+if(MOLD_PROGRAM AND LINUX)
     add_link_options(-fuse-ld=mold)
 endif()
 
