@@ -22,4 +22,6 @@ add_custom_target(programs DEPENDS gpuperch gpuperch-desktop)
 
 # The programs find the demo at ../share/gpuperch/demo, as they would when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuperch)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/packaging/demo ${PROJECT_BINARY_DIR}/share/gpuperch/demo SYMBOLIC)
+if(LINUX)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/packaging/demo ${PROJECT_BINARY_DIR}/share/gpuperch/demo SYMBOLIC)
+endif()

@@ -1,3 +1,11 @@
+if(APPLE)
+    include(macos.cmake)
+    return()
+elseif(WIN32)
+    include(windows.cmake)
+    return()
+endif()
+
 # The programs find their data at ../share/gpuperch, so an installation works at any prefix and can be moved.
 set(generated ${CMAKE_CURRENT_BINARY_DIR})
 
