@@ -209,3 +209,6 @@ set_tests_properties(gui/board PROPERTIES RUN_SERIAL ON)
 set_tests_properties(cluster/viewerlife cluster/slowlink cluster/boards cluster/ending cluster/run demo/lifecycle PROPERTIES COST 100)
 set_tests_properties(cluster/clone cluster/import cluster/interruption cluster/lockeddown cluster/stopping gui/jobpane gui/pages
     cluster/classes gui/tour gui/sameobjects gui/severalclusters PROPERTIES COST 50)
+
+add_test(NAME manual/run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/run-suite ${CMAKE_CURRENT_SOURCE_DIR}/manual/run $<TARGET_FILE:gpuperch>)
+set_tests_properties(manual/run PROPERTIES LABELS cluster RESOURCE_GROUPS clusters:1 COST 100 TIMEOUT 3600)
