@@ -26,7 +26,8 @@ QList<ClaimFacts> claimsFrom(const Json &list)
                        .access = accessModeIn(asTexts(valueAt(item, "spec.accessModes"))),
                        .isBound = textAt(item, "status.phase") == u"Bound",
                        .isBeingDeleted = valueAt(item, "metadata.deletionTimestamp").is_string(),
-                       .wasMadeWithJob = !annotationOf(asObject(item), annotation::submission).isEmpty(),
+                       .wasMadeWithJob = !annotationOf(asObject(item), annotation::submission).isEmpty()
+                                         && labelOf(asObject(item), label::incomplete).isEmpty(),
                        .size = textAt(item, "spec.resources.requests.storage"),
                        .storageClass = textAt(item, "spec.storageClassName"),
                        .id = textAt(item, "metadata.uid")});
@@ -75,8 +76,11 @@ void readKinds(Gathering &into, const Result<QList<ServedKind>> &kinds)
 void readClaims(Gathering &into, const Json &list)
 {
     into.facts.claims = claimsFrom(list);
-    for (const Json &claim : objectsAt(list, "items"))
+    for (const Json &claim : objectsAt(list, "items")) {
         into.kube.claimRequests.insert(nameIn(claim), requestOf(claim));
+        if (const QString request = labelOf(claim, label::incomplete); !request.isEmpty())
+            into.kube.unfinishedRequests.append(request);
+    }
 }
 
 void readNamespace(Gathering &into, const Result<Reply> &reply)

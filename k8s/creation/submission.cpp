@@ -299,7 +299,9 @@ void Submission::rollBack(const Error &cause)
         if (reply && annotationOf(lead, annotation::submission) != m_mark && requestOf(lead) == m_manifests.request
             && !m_receipt.job.id.isEmpty())
             finish(failure(overtaken(lead)));
-        else if (!m_checked.leftOvers.isEmpty() && (reply || reply.error().kind != Error::NotFound))
+        else if (!m_checked.leftOvers.isEmpty()
+                 && (reply ? labelOf(lead, label::incomplete) == m_manifests.request
+                           : reply.error().kind != Error::NotFound))
             finish(failure(leftIncomplete(m_held.first(), cause)));
         else
             undo(!reply && reply.error().kind == Error::NotFound && cause.kind == Error::NotFound

@@ -25,7 +25,7 @@ struct KubeFacts
     QString project;           ///< The namespace's Run:ai or KAI project, if it has one.
     std::optional<QStringList> podPriorities;
     QHash<QString, QString> claimRequests;  ///< The Manifests::request that made each claim, by the claim's name.
-    QStringList unfinishedRequests;         ///< The Manifests::request of each job that is still held.
+    QStringList unfinishedRequests;         ///< The Manifests::request of whatever is labelled as incomplete.
     QHash<QString, QString> apiVersions;    ///< The preferred one of each of `apiGroups`.
     std::optional<QStringList> kueueQueues; ///< The namespace's LocalQueues.
     std::optional<QStringList> kaiQueues;
