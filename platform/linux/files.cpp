@@ -25,11 +25,6 @@ std::optional<bool> native::flushFileSystem(int descriptor)
     return syncfs(descriptor) == 0;
 }
 
-bool native::mergesNames()
-{
-    return false;
-}
-
 // Where there is no /proc, a writer shows only by the changes that it makes.
 QSet<QByteArray> native::filesOpenForWriting()
 {

@@ -32,11 +32,6 @@ std::optional<bool> native::flushFileSystem(int)
     return std::nullopt;
 }
 
-bool native::mergesNames()
-{
-    return true;
-}
-
 QSet<QByteArray> native::filesOpenForWriting()
 {
     QSet<QByteArray> identities;

@@ -29,8 +29,6 @@ enum class Links { Followed, NotFollowed };
 /// Returns whether the system takes each part of a FileTree's path for the plain name of a file.
 [[nodiscard]] bool allowsPath(const QByteArray &path);
 [[nodiscard]] bool allowsLinkTo(const QByteArray &target);
-/// Returns whether the system's usual disks take two names, such as "a" and "A", for one.
-[[nodiscard]] bool mergesNames();
 
 void makeFolderWithParents(const QByteArray &path);
 /// Makes a folder that others cannot read more of than they could of the finished copy.

@@ -165,8 +165,6 @@ Result<void> StagingFolder::makeLinks(const FileTree &tree) const
 // and accents, so this counts what it made.
 Result<void> StagingFolder::checkNamesAreApart(const FileTree &tree) const
 {
-    if (!native::mergesNames())
-        return {};
     std::map<QByteArray, qsizetype> counts;
     for (const auto &[path, entry] : tree) {
         if (!path.isEmpty())

@@ -34,9 +34,4 @@ bool allowsLinkTo(const QByteArray &target)
     return !target.isEmpty() && !target.startsWith('/') && std::ranges::all_of(target.split('/'), isAllowed);
 }
 
-bool mergesNames()
-{
-    return true;
-}
-
 } // namespace gpuperch::native
