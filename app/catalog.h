@@ -24,6 +24,7 @@ public:
     [[nodiscard]] Result<QString> nameOfAddress(const QString &typed) const override;
     void useFile(const QString &path) override;
     void watch(QObject *owner, std::function<void()> onChange) override;
+    [[nodiscard]] bool isReadOnly() const override { return m_resources.readOnly; }
     LoginActivity &loginActivity() override { return m_loginActivity; }
     [[nodiscard]] net::NetworkThread &network() { return m_network; }
     void startDemo(DemoStart start, QObject *owner, std::function<void(const QString &)> onProgress,

@@ -17,6 +17,16 @@ QString csvCell(const QString &text)
     return u'"' + cell.replace(u'"', uR"("")"_s) + u'"';
 }
 
+QString clipboardLine(const QStringList &texts)
+{
+    QStringList cells;
+    for (const QString &text : texts) {
+        const QString quoted = csvCell(text);
+        cells.append(text.contains(u'"') ? quoted : quoted.sliced(1).chopped(1));
+    }
+    return cells.join(u'\t');
+}
+
 QByteArray csvLine(const QStringList &cells)
 {
     return cells.join(u',').toUtf8() + "\r\n";

@@ -7,6 +7,7 @@
 #include "k8s/api/resource.h"
 #include "k8s/creation/factgathering.h"
 #include "k8s/objects/boardaddress.h"
+#include "k8s/objects/labels.h"
 #include "k8s/objects/metadata.h"
 #include "models/domain/cluster.h"
 #include "models/domain/fleetview.h"
@@ -190,7 +191,11 @@ void KubeSetupCheck::checkForwarding()
         withQuery(resource::pods.selected(m_namespace, u"status.phase=Running"_s), "limit", u"20"_s);
     m_reader.get(running, this, [this](const Result<Reply> &reply) {
         QList<Json> pods = objectsAt(objectIn(reply), "items");
-        pods.removeIf([](const Json &pod) { return !textAt(pod, "metadata.deletionTimestamp").isEmpty(); });
+        // A helper may end at any moment.
+        pods.removeIf([](const Json &pod) {
+            return !textAt(pod, "metadata.deletionTimestamp").isEmpty()
+                   || labelOf(pod, label::type) == label::helperType;
+        });
         tryForward(nameIn(pods.value(0)));
     });
 }

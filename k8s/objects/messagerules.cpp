@@ -51,20 +51,20 @@ Progress readSchedulerMessage(const QString &said, double gpus)
     static const QList<MessageRule> rules{
         {uR"re(persistentvolumeclaim "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 does not exist."), {Remedy::CreateClaim, u"%1"_s}},
         {uR"re(persistentvolumeclaim "([^"]+)" is being deleted)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 is being deleted."), {Remedy::EditVolumes}},
-        {u"ReadWriteOncePod"_s, Reason::VolumeBusy, Tr::tr("Another pod is using a claim that admits only one.")},
+        {u"ReadWriteOncePod"_s, Reason::VolumeBusy, Tr::tr("Its storage can be used by one job at a time (ReadWriteOncePod), and another is using it.")},
         {u"unbound immediate"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
         {uR"(Queue '([^']+)' does not exist)"_s, Reason::PolicyRefused, Tr::tr("The queue %1 does not exist.")},
-        {u"Non-preemptible workload is over quota"_s, Reason::QuotaExceeded, Tr::tr("Waiting for room in its queue's quota. Only a preemptible job may go beyond that.")},
+        {u"Non-preemptible workload is over quota"_s, Reason::QuotaExceeded, Tr::tr("Waiting because its queue has used up its GPUs. Only a job that may be interrupted (--preemptible) can borrow more.")},
         {u"quota has reached the allowable limit"_s, Reason::QuotaExceeded, Tr::tr("Waiting for room under its queue's limit.")},
         {uR"(are required for gang scheduling|pod group is not ready|tasks in gang unschedulable|Pod \S+ can possibly be assigned|due to PodGroup minMember|cannot find enough sibling pods)"_s, Reason::Unschedulable, gangSentence()},
-        {u"cannot allocate all claims"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with the devices that it claims.")},
+        {u"cannot allocate all claims"_s, Reason::Unschedulable, Tr::tr("Waiting for a node on which the devices that it asks for (through DRA) are free.")},
         {u"enough resources: GPU memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a GPU with enough free memory.")},
         {uR"(Insufficient (\S+\.com/gpu|gpu\.intel\.com)|enough resources: GPUs)"_s, Reason::InsufficientGPUs, {}},
         {u"Insufficient cpu|enough resources: CPU"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free CPU."), {Remedy::EditResources}},
         {u"Insufficient memory|enough resources: memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free memory."), {Remedy::EditResources}},
         {u"persistent volumes to bind"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
         {u"volume node affinity|PersistentVolume's node affinity"_s, Reason::VolumeBusy, Tr::tr("A volume is tied to a node that cannot run it."), {Remedy::EditVolumes}},
-        {u"^(?!.*didn't match).*untolerated taint"_s, Reason::Tainted, Tr::tr("The nodes have taints that it does not tolerate.")},
+        {u"^(?!.*didn't match).*untolerated taint"_s, Reason::Tainted, Tr::tr("The nodes are reserved for other work (tainted), and it has no toleration for them.")},
         {u"."_s, Reason::Unschedulable, Tr::tr("No node suits it at the moment.")},
         {{}, Reason::None, Tr::tr("Waiting for a node.")},
     };
@@ -98,16 +98,18 @@ Progress readPodRefusal(const QString &said)
     if (const Match match = quota.match(said); match.hasMatch()) {
         const QString resource = match.captured(2).remove("requests."_L1);
         const int room = match.captured(5).toInt() - match.captured(4).toInt();
+        const QString need = resource == u"nvidia.com/gpu" ? gpuCountText(match.captured(3).toDouble())
+                                                           : Tr::tr("%1 of %2").arg(match.captured(3), resource);
         return {JobState::Queued, Reason::QuotaExceeded,
-                Tr::tr("Waiting for room in the quota %1: it needs %2 of %3, and %4 of %5 are in use.")
-                    .arg(match.captured(1), match.captured(3), resource, match.captured(4), match.captured(5)),
+                Tr::tr("Waiting for room in the quota “%1”: it needs %2, and %3 of %4 are in use.")
+                    .arg(match.captured(1), need, match.captured(4), match.captured(5)),
                 said,
                 resource == u"nvidia.com/gpu" && room > 0 ? Remedy{Remedy::UseGpus, QString::number(room)} : Remedy()};
     }
     // clang-format off
     static const QList<MessageRule> rules{
         {uR"(failed quota: (\S+): must specify ([\w.]+))"_s, Reason::PolicyRefused, Tr::tr("The quota %1 demands that it state its %2."), {Remedy::EditResources}},
-        {uR"re(violates PodSecurity "(\w+))re"_s, Reason::PolicyRefused, Tr::tr("Its pod breaks the namespace's %1 security policy.")},
+        {uR"re(violates PodSecurity "(\w+))re"_s, Reason::PolicyRefused, Tr::tr("It asks for something that this namespace's security rules (Pod Security, %1) forbid.")},
         {uR"(must be in the ranges: \[(\d+), (\d+)\])"_s, Reason::PolicyRefused, Tr::tr("Its user ID must be from %1 to %2. Leave it out, and the cluster chooses one.")},
         {uR"re(serviceaccount "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The service account %1 does not exist.")},
         {uR"((?:maximum|minimum) (\S+) usage per)"_s, Reason::PolicyRefused, Tr::tr("Its %1 is outside the namespace's limits."), {Remedy::EditResources}},
@@ -160,11 +162,11 @@ Progress readWarning(const QString &reason, const QString &said)
     };
     static const QList<MessageRule> storageRules{
         {uR"re(storageclass\S* "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("A claim asks for the storage class %1, which does not exist."), {Remedy::EditVolumes}},
-        {{}, Reason::VolumeMissing, Tr::tr("The cluster cannot make the storage for a claim.")},
+        {{}, Reason::VolumeMissing, Tr::tr("The cluster cannot create the storage (claim) that it asks for. Check the size and the storage class.")},
     };
     static const QList<MessageRule> sandboxRules{
         {uR"re(no runtime for "([^"]+)" is configured|failed to find runtime handler (\S+))re"_s, Reason::ConfigMissing, Tr::tr("Its node does not have the container runtime %1%2.")},
-        {{}, Reason::ConfigMissing, Tr::tr("Its node cannot set up the pod's sandbox or network, and keeps trying.")},
+        {{}, Reason::ConfigMissing, Tr::tr("Its node cannot prepare its container or network, and keeps trying. If this lasts, tell an admin.")},
     };
     // clang-format on
     static const QStringList refusals{u"FailedCreate"_s,           u"FailedCreatePod"_s,

@@ -99,7 +99,9 @@ Problems clusterProblems(const JobSpec &spec, const ClusterFacts &facts)
     }
     if (const QString claim = contestedClaim(spec, facts, AccessMode::OnePod); !claim.isEmpty())
         problems.append({Field::Volumes,
-                         Tr::tr("The claim %1 admits one pod, and this job has several. Use another claim.").arg(claim),
+                         Tr::tr("The storage %1 can be used by one worker at a time (ReadWriteOncePod), and this job "
+                                "has several. Choose other storage.")
+                             .arg(claim),
                          Problem::Refused});
     if (const QString claim = contestedClaim(spec, facts, AccessMode::OneNode); !claim.isEmpty())
         problems.append(warning(Field::Volumes, Tr::tr("The claim %1 can be used from one node only, so all the job's "
@@ -132,10 +134,10 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
 
     if (spec.isBoardItself()) {
         if (claim && !claim->isBound) {
-            problems.append(warning(
-                Field::LogDir,
-                Tr::tr("No job has used the claim %1 yet. Mounting it first could tie it to a node without GPUs.")
-                    .arg(claim->name)));
+            problems.append(
+                warning(Field::LogDir, Tr::tr("The storage %1 is created on the node of the first job that uses it. "
+                                              "Run a GPU job with it first, or it may end up on a node without GPUs.")
+                                           .arg(claim->name)));
         }
         return {};
     }

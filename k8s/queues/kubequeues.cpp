@@ -71,7 +71,9 @@ void KubeQueues::setPriority(const Waiter &waiter, const Priority &priority, QOb
 {
     fetchJob(m_client, waiter.job, owner, [=, this](const Result<Reply> &reply) {
         if (!reply || !priority.isOfQueues) {
-            done(reply ? badInput(Tr::tr("%1 is a priority of pods, which cannot change.").arg(priority.name))
+            done(reply ? badInput(Tr::tr("%1 is a PriorityClass, which can be given only at submission. Choose one of "
+                                         "Kueue's priorities.")
+                                      .arg(priority.name))
                        : failure(reply.error()));
             return;
         }

@@ -77,9 +77,11 @@ void KubeQuotas::create(const GpuLimit &limit, qint64 gpus, QObject *owner, cons
     setAt(quota, "spec.hard", hard);
     m_client.post(quotaResource.path(limit.nameSpace), quota, owner, [=](const Result<Reply> &reply) {
         if (!reply && reply.error().kind == Error::Taken)
-            done(failure({Error::Taken, Tr::tr("Somebody has just made %1, and it was left so. Look at it again before "
-                                               "you change it.")
-                                            .arg(limit.title())}));
+            done(failure(
+                {Error::Taken,
+                 Tr::tr("Your change was not made, because somebody else has just created %1. Look at it again before "
+                        "you change it.")
+                     .arg(limit.title())}));
         else
             done(reply.map([](const Reply &) {}));
     });

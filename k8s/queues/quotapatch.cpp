@@ -85,9 +85,11 @@ Result<Json> quotaPatch(const Json &object, const GpuLimit &limit, qint64 gpus)
                                                            : clusterQueueChange(object, limit, gpus);
     if (before != limit.gpus && before != gpus) {
         const QString now = before ? gpuCountText(static_cast<double>(*before)) : Tr::tr("no limit");
-        return failure({Error::Taken, Tr::tr("Somebody has just changed %1 to %2, and it was left so. Look at it again "
-                                             "before you change it.")
-                                          .arg(limit.title(), now)});
+        return failure(
+            {Error::Taken,
+             Tr::tr("Your change was not made, because somebody else has just changed %1 to %2. Look at it again "
+                    "before you change it.")
+                 .arg(limit.title(), now)});
     }
     Json patch{{"spec", spec}};
     setAt(patch, "metadata.resourceVersion", textAt(object, "metadata.resourceVersion"));

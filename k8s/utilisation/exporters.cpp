@@ -125,9 +125,11 @@ void Exporters::beginRound()
         return;
     }
     if (m_targets.isEmpty()) {
-        m_done(failure(m_seesAllPods ? Error{Error::NotFound, Tr::tr("No DCGM exporter runs in this cluster.")}
-                                     : Error{Error::Forbidden,
-                                             Tr::tr("You may not look for DCGM exporters in other namespaces.")}));
+        m_done(
+            failure(m_seesAllPods
+                        ? Error{Error::NotFound, Tr::tr("No DCGM exporter runs in this cluster. An admin can install "
+                                                        "one, to measure how hard the GPUs work.")}
+                        : Error{Error::Forbidden, Tr::tr("You may not look for DCGM exporters in other namespaces.")}));
         return;
     }
     m_round = {};

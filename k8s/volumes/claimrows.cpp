@@ -106,7 +106,7 @@ QList<Claim> claimRows(const ClaimSnapshot &now)
         else if (row.state == Claim::Lost)
             row.message = Tr::tr("Its storage is gone. Ask an admin.");
         else if (row.state == Claim::Deleting && !row.holders.isEmpty())
-            row.message = Tr::tr("It goes once these are deleted or stopped: %1.").arg(row.holders.join(u", "));
+            row.message = Tr::tr("It will be deleted once these no longer use it: %1.").arg(row.holders.join(u", "));
     }
     return rows;
 }

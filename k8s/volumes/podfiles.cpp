@@ -140,8 +140,10 @@ void PodFiles::remove(const QString &path, bool isRecursive, QObject *owner, Cal
     const QByteArray script =
         demandingExistence(word, path) + m_host.confinement(shellWord(parentPath(whole) + '/'))
         + (isRecursive
-               ? demanding(isFile + " || " + holdsNoVolume,
-                           Tr::tr("%1 is or holds a whole volume. Name what is to go from it.").arg(shown))
+               ? demanding(
+                     isFile + " || " + holdsNoVolume,
+                     Tr::tr("Removing %1 would empty a whole volume. Name the files or folders inside it instead.")
+                         .arg(shown))
                : demanding(isFile, Tr::tr("%1 is a folder. Add -r to remove it with all that it holds.").arg(shown)))
         + "rm -rf " + word + " 2>/dev/null || { chmod -R u+rwX " + word + " 2>/dev/null; rm -rf " + word + "; }";
     const auto work = [=](RemoteShell &shell) {

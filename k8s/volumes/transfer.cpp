@@ -61,8 +61,9 @@ QByteArray FileHost::confinement(const QByteArray &word) const
     if (root.isEmpty())
         return {};
     const QByteArray refusal =
-        (startsAtRoot ? Tr::tr("A link on that path leads out of the claim. Give the path that it stands for.")
-                      : Tr::tr("That path leads off the volume, and the rest went with the job's pod."))
+        (startsAtRoot
+             ? Tr::tr("A link on that path leads out of the claim. Give the path that it stands for.")
+             : Tr::tr("That path is not on the job's lasting storage. Files elsewhere were lost when the job ended."))
             .toUtf8();
     return "case $(readlink -f " + word + ")/ in " + shellWord(root) + "/*) ;; *) echo " + shellWord(refusal)
            + " >&2; return 1;; esac\n";

@@ -46,6 +46,8 @@ public:
     virtual void useFile(const QString &path) = 0;
     /// Calls `onChange` soon after each change to the configuration. Open clusters follow such changes by themselves.
     virtual void watch(QObject *owner, std::function<void()> onChange) = 0;
+    /// Returns whether the user has asked that nothing be changed in any cluster.
+    [[nodiscard]] virtual bool isReadOnly() const = 0;
     [[nodiscard]] virtual LoginActivity &loginActivity() = 0;
     /// Starts the demo cluster, or finds it running, and reports its name.
     virtual void startDemo(DemoStart start, QObject *owner, std::function<void(const QString &)> onProgress,

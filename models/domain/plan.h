@@ -45,7 +45,7 @@ struct Plan
     QString preview;                      ///< In the back end's usual notation. Empty unless the plan is acceptable.
     QString previewJson;                  ///< Empty unless the plan is acceptable.
     std::any payload;                     ///< For the back end that made it. Empty unless the plan is acceptable.
-    std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of one job.
+    std::shared_ptr<const Demand> demand; ///< Null unless it is an acceptable plan of a job or a sweep.
     /// If a manifest's only fault is values that need quotes, this is its text with the quotes added.
     QString mendedText;
     JobSpec resolved; ///< The job, or a sweep's first run, after withOwnOutput().

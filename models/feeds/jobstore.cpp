@@ -7,6 +7,14 @@
 
 namespace gpuperch {
 
+int StateCounts::of(StateGroup group) const
+{
+    int total = 0;
+    for (size_t state = 0; state < m_counts.size(); ++state)
+        total += isIn(group, static_cast<JobState>(state)) ? m_counts.at(state) : 0;
+    return total;
+}
+
 void JobStore::follow(Jobs &source, const JobScope &scope)
 {
     clear();
@@ -53,7 +61,8 @@ void JobStore::apply(const JobBatch &batch)
 void JobStore::forgetJobs()
 {
     m_jobs.clear();
-    m_counts.clear();
+    m_counts = {};
+    m_milliGpusInUse = 0;
     emit cleared();
 }
 
@@ -74,9 +83,9 @@ void JobStore::takeJobs(const JobBatch &batch)
 
     for (const JobChange &change : changes) {
         if (change.before)
-            --m_counts[change.before->progress.state];
+            tally(*change.before, -1);
         if (change.after)
-            ++m_counts[change.after->progress.state];
+            tally(*change.after, 1);
     }
     if (!changes.empty())
         emit jobsChanged(changes);
@@ -92,12 +101,11 @@ QStringList JobStore::namesIn(const QString &nameSpace) const
     return names;
 }
 
-int JobStore::count(StateGroup group) const
+void JobStore::tally(const Job &job, int sign)
 {
-    int total = 0;
-    for (const auto [state, count] : m_counts.asKeyValueRange())
-        total += isIn(group, state) ? count : 0;
-    return total;
+    m_counts.add(job.progress.state, sign);
+    if (job.progress.state == JobState::Starting || job.progress.state == JobState::Running)
+        m_milliGpusInUse += sign * qRound64(std::min(job.gpus, 1e9) * 1000);
 }
 
 void JobStore::setStatus(const FeedStatus &status)

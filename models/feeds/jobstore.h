@@ -5,6 +5,8 @@
 #include <QHash>
 #include <QObject>
 
+#include <array>
+
 namespace gpuperch {
 
 class Cluster;
@@ -15,6 +17,17 @@ struct JobChange
 {
     JobPtr before;
     JobPtr after;
+};
+
+/// How many jobs are in each state.
+class StateCounts
+{
+public:
+    void add(JobState state, int count) { m_counts.at(static_cast<size_t>(state)) += count; }
+    [[nodiscard]] int of(StateGroup group) const;
+
+private:
+    std::array<int, static_cast<size_t>(JobState::Deleting) + 1> m_counts{};
 };
 
 /// Holds the current jobs of one scope, on the main thread. The window's table and the command line both read it. The
@@ -38,7 +51,9 @@ public:
 
     [[nodiscard]] const QHash<QString, JobPtr> &jobsById() const { return m_jobs; }
     [[nodiscard]] QStringList namesIn(const QString &nameSpace) const;
-    [[nodiscard]] int count(StateGroup group) const;
+    [[nodiscard]] int count(StateGroup group) const { return m_counts.of(group); }
+    /// Returns the GPUs of the jobs that are starting or running.
+    [[nodiscard]] double gpusInUse() const { return static_cast<double>(m_milliGpusInUse) / 1000; }
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
 
 signals:
@@ -48,11 +63,13 @@ signals:
 
 private:
     void forgetJobs();
+    void tally(const Job &job, int sign);
     void takeJobs(const JobBatch &batch);
     void setStatus(const FeedStatus &status);
 
     QHash<QString, JobPtr> m_jobs;
-    QHash<JobState, int> m_counts;
+    StateCounts m_counts;
+    qint64 m_milliGpusInUse = 0;
     FeedStatus m_status;
     std::function<JobPtr(const JobPtr &)> m_amend = std::identity();
     std::unique_ptr<QObject> m_watch;

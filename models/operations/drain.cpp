@@ -72,7 +72,8 @@ void Drain::evictEach(const QList<NodePod> &pods)
             m_sentences.insert(pod.uid, Tr::tr("It is stopping. A node that does not answer cannot confirm its end."));
         } else if (isNew && m_evictedControllers.contains(pod.controller)) {
             // Evicting each successor too would use up its job's attempts.
-            giveUp(pod, Tr::tr("It came back, because it ignores the cordon. Suspend or delete what makes it."));
+            giveUp(pod, Tr::tr("It was started here again, since it may run on closed (cordoned) nodes. Suspend or "
+                               "delete the job that owns it."));
         } else if (isNew && !isFirstLook) {
             giveUp(pod, Tr::tr("It came after the drain had begun. Somebody may have uncordoned the node."));
         } else if (pod.needsConsent() && !m_request.agreedLosses.contains(pod.uid)) {

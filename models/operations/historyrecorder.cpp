@@ -2,6 +2,7 @@
 
 #include "base/plainlog.h"
 #include "models/domain/cluster.h"
+#include "models/rules/input/outputnote.h"
 
 namespace gpuperch {
 namespace {
@@ -204,7 +205,7 @@ void HistoryRecorder::start(PendingEntry pending)
     if (pending.entry) {
         // The cause is saved first, in case the log never comes.
         pending.entry->log = m_caughtLogs.value(pending.job.id).log;
-        m_history.record(*pending.entry);
+        std::ignore = m_history.record(*pending.entry);
     }
     fetchLog(std::move(pending));
 }
@@ -218,7 +219,7 @@ void HistoryRecorder::fetchLog(PendingEntry pending)
     m_cluster->logs()->tail(pending.job.nameSpace, replica, savedLogLines, m_requests.get(),
                             [this, pending, name = replica.name](const Result<QByteArray> &tail) {
                                 --m_underWay;
-                                const QString text = plainLog(tail.value_or(QByteArray()));
+                                const QString text = plainLog(withoutOutputNotes(tail.value_or(QByteArray())));
                                 if (text.isEmpty())
                                     fetchLog(pending);
                                 else
@@ -236,7 +237,7 @@ void HistoryRecorder::keepLog(const PendingEntry &pending, const SavedLog &log)
     caught = {log, std::max(pending.serial, caught.serial)};
     if (std::optional<HistoryEntry> entry = m_history.find(m_cluster->context(), pending.job.id)) {
         entry->log = log;
-        m_history.record(*entry);
+        std::ignore = m_history.record(*entry);
     }
 }
 

@@ -59,7 +59,8 @@ void applyQuotaChange(QuotaControl &control, const QuotaChange &change, QObject 
         steps->add([=, control = &control, waiter = outlook.waiter](const Callback<void> &next) {
             control->retry(waiter.job, steps, [=](const Result<void> &outcome) {
                 if (!outcome)
-                    warnings->append(Tr::tr("%1 could not be hurried, and may take some minutes to start. %2")
+                    warnings->append(Tr::tr("%1 now fits, but Kubernetes could not be made to try it at once, so it "
+                                            "may take some minutes to start. %2")
                                          .arg(waiter.title(), outcome.error().message));
                 next({});
             });

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "models/domain/names.h"
 #include "models/formats/flags/submitflags.h"
+#include "models/rules/capacity/forecast.h"
 #include "models/rules/input/secrets.h"
 #include "models/rules/input/sweepvalues.h"
 #include "models/rules/output/pathmentions.h"
@@ -211,6 +212,11 @@ Plan planRuns(const JobSpec &spec, const ClusterFacts &facts, const std::functio
     if (plans.isEmpty())
         return {{{Field::Name, wholeSweepMessage(spec.name), Problem::Refused}}};
     writePreviews(sweep, plans);
+    if (plans.first().demand) {
+        Demand demand = *plans.first().demand;
+        demand.runs = static_cast<int>(plans.size());
+        sweep.demand = std::make_shared<const Demand>(demand);
+    }
     runs.name = spec.name;
     sweep.payload = runs;
     return sweep;

@@ -100,12 +100,14 @@ Objection checkStorageClass(const QString &name, const ClusterFacts &facts)
     }
     const QString known = names.isEmpty() ? Tr::tr("none") : names.join(u", ");
     // Only a warning: an admin may have made volumes by hand, which need no class object.
-    return Problem{
-        Field::Volumes,
-        name.isEmpty()
-            ? Tr::tr("No storage class is the default, so the claim may never bind. Classes here: %1.").arg(known)
-            : Tr::tr("There is no storage class %1, so the claim may never bind. Classes here: %2.").arg(name, known),
-        Problem::Warning};
+    return Problem{Field::Volumes,
+                   name.isEmpty()
+                       ? Tr::tr("This cluster has no default kind of storage, so the job may wait for ever. Choose one "
+                                "of these storage classes: %1.")
+                             .arg(known)
+                       : Tr::tr("There is no storage class %1, so the job may wait for ever. Choose one of these: %2.")
+                             .arg(name, known),
+                   Problem::Warning};
 }
 
 Objection checkNewClaim(const JobSpec &spec, qsizetype row, const ClusterFacts &facts)

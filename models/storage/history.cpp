@@ -84,7 +84,7 @@ void History::clear()
     if (old == StoredFile::Damaged)
         putAway(mark);
     if (old != StoredFile::Later)
-        write(mark, {{"until", until}});
+        std::ignore = write(mark, {{"until", until}});
     emit changed();
 }
 

@@ -15,13 +15,18 @@ QString contextKey(const QString &context, QLatin1StringView name)
     return "contexts/"_L1 + QString::fromLatin1(QUrl::toPercentEncoding(context)) + u'/' + name;
 }
 
+QString windowKey(int window, QLatin1StringView name)
+{
+    return window == 0 ? QString(name) : u"windows/%1/%2"_s.arg(window + 1).arg(name);
+}
+
 QStringList appearanceNames()
 {
     return {u"system"_s, u"light"_s, u"dark"_s};
 }
 
 template <typename Tab>
-QList<Tab> savedTabs(QSettings &settings, const char *array)
+QList<Tab> savedTabs(QSettings &settings, const QString &array)
 {
     QList<Tab> tabs;
     const int count = settings.beginReadArray(array);
@@ -40,7 +45,7 @@ QList<Tab> savedTabs(QSettings &settings, const char *array)
 }
 
 template <typename Tab>
-void saveTabs(QSettings &settings, const char *array, const QList<Tab> &tabs)
+void saveTabs(QSettings &settings, const QString &array, const QList<Tab> &tabs)
 {
     settings.remove(array);
     settings.beginWriteArray(array);
@@ -128,24 +133,30 @@ void Preferences::addTypedNamespace(const QString &context, const QString &nameS
         m_settings.setValue(contextKey(context, "typedNamespaces"_L1), QStringList(known + QStringList{nameSpace}));
 }
 
-QList<SavedBoard> Preferences::boards() const
+SavedTabs Preferences::tabs(int window) const
 {
-    return savedTabs<SavedBoard>(m_settings, "boards");
+    SavedTabs tabs{savedTabs<SavedBoard>(m_settings, windowKey(window, "boards"_L1)),
+                   savedTabs<SavedPort>(m_settings, windowKey(window, "ports"_L1))};
+    const QStringList ofLaterWindow = m_settings.value(windowKey(window, "openLinks"_L1)).toStringList();
+    for (const SavedLink &link : links()) {
+        if (window == 0 ? link.isOpen : ofLaterWindow.contains(link.url))
+            tabs.links.append(link.url);
+    }
+    return tabs;
 }
 
-void Preferences::setBoards(const QList<SavedBoard> &boards)
+void Preferences::setTabs(int window, const SavedTabs &tabs)
 {
-    saveTabs(m_settings, "boards", boards);
-}
-
-QList<SavedPort> Preferences::ports() const
-{
-    return savedTabs<SavedPort>(m_settings, "ports");
-}
-
-void Preferences::setPorts(const QList<SavedPort> &ports)
-{
-    saveTabs(m_settings, "ports", ports);
+    saveTabs(m_settings, windowKey(window, "boards"_L1), tabs.boards);
+    saveTabs(m_settings, windowKey(window, "ports"_L1), tabs.ports);
+    if (window > 0) {
+        m_settings.setValue(windowKey(window, "openLinks"_L1), tabs.links);
+        return;
+    }
+    QList<SavedLink> all = links();
+    for (SavedLink &link : all)
+        link.isOpen = tabs.links.contains(link.url);
+    setLinks(all);
 }
 
 QList<SavedLink> Preferences::links() const

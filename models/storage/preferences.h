@@ -27,9 +27,17 @@ struct SavedLink
 {
     QString name;
     QString url;
-    bool isOpen = false;
+    bool isOpen = false; ///< In the first window.
 
     bool operator==(const SavedLink &) const = default;
+};
+
+/// The tabs that one window has open.
+struct SavedTabs
+{
+    QList<SavedBoard> boards;
+    QList<SavedPort> ports;
+    QStringList links; ///< The URLs of SavedLinks.
 };
 
 /// What the window remembers between runs (docs/formats.md). It holds names, never credentials. The QSettings must
@@ -59,11 +67,9 @@ public:
     [[nodiscard]] QStringList typedNamespaces(const QString &context) const;
     void addTypedNamespace(const QString &context, const QString &nameSpace);
 
-    [[nodiscard]] QList<SavedBoard> boards() const;
-    void setBoards(const QList<SavedBoard> &boards);
-
-    [[nodiscard]] QList<SavedPort> ports() const;
-    void setPorts(const QList<SavedPort> &ports);
+    /// `window` is a WindowSlot's number.
+    [[nodiscard]] SavedTabs tabs(int window) const;
+    void setTabs(int window, const SavedTabs &tabs);
 
     [[nodiscard]] QList<SavedLink> links() const;
     void setLinks(const QList<SavedLink> &links);

@@ -42,7 +42,7 @@ bool wouldBeMisread(const QString &key, const QVariant &value)
     const QString name = key.section(u'/', -1);
     // A comma without quotes makes a list, which reads as no text at all.
     if (value.typeId() == QMetaType::QStringList)
-        return name != u"typedNamespaces" && name != u"addedClusters";
+        return !u"typedNamespaces addedClusters shownContexts openLinks"_s.split(u' ').contains(name);
     return patterns.contains(name)
            && !value.toString().contains(QRegularExpression(QRegularExpression::anchoredPattern(patterns[name])));
 }

@@ -1,7 +1,9 @@
 #include "models/tables/jobsortfilter.h"
 
 #include "base/duration.h"
+#include "base/matching.h"
 #include "models/domain/clustercatalog.h"
+#include "models/tables/sweeprows.h"
 
 namespace gpuperch {
 
@@ -20,6 +22,8 @@ std::partial_ordering compare(const Job &left, const Job &right, Column column)
         return right.createdAt <=> left.createdAt;
     case Column::Context:
         return left.context.compare(right.context) <=> 0;
+    case Column::Name:
+        return compareNaturally(left.name, right.name);
     case Column::Node:
         return left.nodes.value(0).compare(right.nodes.value(0)) <=> 0;
     default:
@@ -33,6 +37,15 @@ bool mentions(const Job &job, const QString &word)
     return has(job.name) || has(job.team()) || has(job.sweep) || has(job.owner) || has(job.image)
            || (job.kind != u"Job" && has(job.kind)) || has(job.progress.message) || has(nameOf(job.progress.state))
            || std::ranges::any_of(job.nodes, has);
+}
+
+bool passesSearch(const JobSortFilter &arrangement, const Job &job)
+{
+    const auto occurs = [&](const QString &word) {
+        return (arrangement.searchesContexts && job.context.contains(word, Qt::CaseInsensitive)) || mentions(job, word);
+    };
+    return (arrangement.context.isEmpty() || job.context == arrangement.context)
+           && std::ranges::all_of(arrangement.words, occurs);
 }
 
 // A total order, so that a binary search finds any job's row.
@@ -65,6 +78,34 @@ JobSortFilter::Rows JobSortFilter::rowsOf(const QList<QHash<QString, JobPtr>> &c
         std::ranges::copy_if(jobs, std::back_inserter(rows), [this](const JobPtr &job) { return accepts(job); });
     std::ranges::sort(rows, orderingOf(*this));
     return rows;
+}
+
+JobSortFilter::Rows JobSortFilter::sorted(const QList<JobPtr> &jobs) const
+{
+    Rows rows(jobs.begin(), jobs.end());
+    std::ranges::sort(rows, orderingOf(*this));
+    return rows;
+}
+
+StateCounts JobSortFilter::countsOf(const QList<QHash<QString, JobPtr>> &clusters) const
+{
+    StateCounts counts;
+    for (const QHash<QString, JobPtr> &jobs : clusters) {
+        for (const JobPtr &job : jobs)
+            recount(counts, {nullptr, job});
+    }
+    return counts;
+}
+
+void JobSortFilter::recount(StateCounts &counts, const JobChange &change) const
+{
+    const auto isCounted = [this](const JobPtr &job) {
+        return job && !SweepRows::isSweep(*job) && passesSearch(*this, *job);
+    };
+    if (isCounted(change.before))
+        counts.add(change.before->progress.state, -1);
+    if (isCounted(change.after))
+        counts.add(change.after->progress.state, 1);
 }
 
 JobSortFilter::Rows JobSortFilter::updated(Rows rows, const std::vector<JobChange> &changes) const
@@ -113,11 +154,12 @@ bool JobSortFilter::keepsPlace(const JobChange &change) const
 
 bool JobSortFilter::accepts(const JobPtr &job) const
 {
-    const auto occurs = [&](const QString &word) {
-        return (searchesContexts && job->context.contains(word, Qt::CaseInsensitive)) || mentions(*job, word);
-    };
-    return job && isIn(group, job->progress.state) && (context.isEmpty() || job->context == context)
-           && std::ranges::all_of(words, occurs);
+    if (!job)
+        return false;
+    // Whoever filters, or sorts by the loss, is looking for single runs.
+    const bool foldsSweeps = words.isEmpty() && group == StateGroup::All && column != Loss;
+    return (foldsSweeps ? job->sweep.isEmpty() : !SweepRows::isSweep(*job)) && isIn(group, job->progress.state)
+           && passesSearch(*this, *job);
 }
 
 QString JobSortFilter::cellText(const Job &job, Column column)

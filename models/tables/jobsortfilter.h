@@ -21,12 +21,17 @@ struct JobSortFilter
     bool searchesContexts = false; ///< A word may also occur in the name of the job's cluster.
 
     [[nodiscard]] Rows rowsOf(const QList<QHash<QString, JobPtr>> &clusters) const;
+    [[nodiscard]] Rows sorted(const QList<JobPtr> &jobs) const;
+    /// Counts the jobs that the words and the context let through, whatever the group.
+    [[nodiscard]] StateCounts countsOf(const QList<QHash<QString, JobPtr>> &clusters) const;
+    void recount(StateCounts &counts, const JobChange &change) const;
     /// Returns `rows` with `changes` applied. Each job occurs once in `changes`.
     [[nodiscard]] Rows updated(Rows rows, const std::vector<JobChange> &changes) const;
     /// Returns the job's index in `rows`, or -1.
     [[nodiscard]] int find(const Rows &rows, const JobPtr &job) const;
     /// Returns whether a job that is shown stays in its row after the change.
     [[nodiscard]] bool keepsPlace(const JobChange &change) const;
+    /// Returns whether a job or a sweep has a row that is under no other.
     [[nodiscard]] bool accepts(const JobPtr &job) const;
 
     [[nodiscard]] static QString cellText(const Job &job, Column column);

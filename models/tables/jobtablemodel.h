@@ -1,9 +1,11 @@
 #pragma once
 
 #include "models/tables/jobsortfilter.h"
+#include "models/tables/sweeprows.h"
 
 #include <QAbstractTableModel>
 #include <QFutureWatcher>
+#include <QSet>
 
 namespace gpuperch {
 
@@ -12,6 +14,9 @@ namespace gpuperch {
 /// and at most three signals. Persistent indexes follow their job through every change, which keeps a view's selection.
 /// It lives on the main thread, and each store must live for as long as it is shown. A long list takes a new filter or
 /// order a moment later, since another thread arranges it.
+///
+/// A sweep's runs and a job's replicas are folded under one row. The model is a table all the same, since a QTreeView
+/// lays out every row at each change.
 class JobTableModel : public QAbstractTableModel
 {
     Q_OBJECT
@@ -19,6 +24,8 @@ class JobTableModel : public QAbstractTableModel
 public:
     using Column = JobSortFilter::Column;
     using enum JobSortFilter::Column;
+
+    enum class Fold { None, Closed, Open };
 
     static constexpr qsizetype mostJobsArrangedAtOnce = 2000;
 
@@ -35,10 +42,24 @@ public:
     void setLosses(const JobSortFilter::Losses &losses);
     [[nodiscard]] bool isSortedByLoss() const { return m_wanted.column == Loss; }
     void sort(int column, Qt::SortOrder order) override;
+    /// Returns how many jobs the filter would keep if its group were `group`.
+    [[nodiscard]] int count(StateGroup group) const { return m_counts.of(group); }
 
-    [[nodiscard]] const JobPtr &jobAt(int row) const { return m_rows[static_cast<size_t>(row)]; }
+    /// Returns what a row shows. For a sweep or a replica, that is a Job which no cluster has.
+    [[nodiscard]] const JobPtr &shownAt(int row) const { return lineAt(row).shown; }
+    /// Returns whether shownAt() is a real job.
+    [[nodiscard]] bool isJob(int row) const;
+    /// Returns the jobs that a row stands for: a sweep's runs, a replica's job, or the job itself.
+    [[nodiscard]] QList<JobPtr> jobsAt(int row) const;
     /// Returns -1 if the job is not shown.
     [[nodiscard]] int rowOf(const QString &id, const QString &context = {}) const;
+
+    /// Returns the row that `row` is folded under, or -1.
+    [[nodiscard]] int parentOf(int row) const { return lineAt(row).parentRow; }
+    [[nodiscard]] Fold foldOf(int row) const;
+    void setOpen(int row, bool isOpen);
+    /// Opens the sweep of this job, if it has one.
+    void unfold(const QString &id, const QString &context);
 
     [[nodiscard]] int rowCount(const QModelIndex &parent = {}) const override;
     [[nodiscard]] int columnCount(const QModelIndex &parent = {}) const override;
@@ -47,26 +68,51 @@ public:
 
 private:
     using Rows = JobSortFilter::Rows;
+    using Key = std::pair<QString, QString>; ///< A context and an id.
+
+    /// A row that is open, and the rows under it.
+    struct Branch
+    {
+        JobPtr parent;
+        Rows children;
+        int top = 0; ///< The parent's index in m_tops.
+    };
+
+    struct Line
+    {
+        const JobPtr &shown;
+        int parentRow = -1;
+    };
 
     /// An arrangement that another thread is making, and what has changed since it began.
     struct Pending
     {
         JobSortFilter arrangement;
-        QFutureWatcher<Rows> rows;
-        QHash<std::pair<QString, QString>, JobChange> missed; ///< By context and id.
+        QFutureWatcher<std::pair<Rows, StateCounts>> result;
+        QHash<Key, JobChange> missed;
     };
 
-    void apply(const std::vector<JobChange> &changes);
+    void apply(std::vector<JobChange> changes);
     [[nodiscard]] JobPtr stored(const QString &id, const QString &context) const;
+    [[nodiscard]] Line lineAt(int row) const;
+    [[nodiscard]] int rowOfTop(int top) const;
+    [[nodiscard]] Rows childrenOf(const Job &parent) const;
+    [[nodiscard]] std::vector<Branch> openBranches() const;
+    void setOpen(const Key &key, bool isOpen);
     void dropForgottenRows();
     void rearrange();
     void finishPending();
-    void replaceRows(Rows rows);
-    /// `change` is given the rows, and must return `newCount`. `standIn` is any job, and is needed if the table grows.
-    void changeRows(int newCount, JobPtr standIn, const std::function<Rows(Rows)> &change);
+    void replaceTops(Rows tops);
+    /// `change` is given m_tops, and must return `topCount` rows.
+    void changeTops(int topCount, const std::function<Rows(Rows)> &change);
 
     QList<const JobStore *> m_stores;
-    Rows m_rows;
+    SweepRows m_sweeps;
+    Rows m_tops; ///< The rows that are under no other.
+    QSet<Key> m_open;
+    std::vector<Branch> m_branches; ///< In the order of m_tops.
+    int m_rowCount = 0;
+    StateCounts m_counts;
     JobSortFilter m_shown;
     JobSortFilter m_wanted;
     std::unique_ptr<Pending> m_pending;

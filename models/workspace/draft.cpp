@@ -5,6 +5,7 @@
 #include "models/formats/flags/submitflags.h"
 #include "models/formats/imports/projectdefaults.h"
 #include "models/operations/submit.h"
+#include "models/planning/sweep.h"
 #include "models/rules/input/boardcommand.h"
 #include "models/rules/input/logdir.h"
 #include "models/rules/input/secrets.h"
@@ -81,10 +82,12 @@ Problems Draft::typingProblems() const
 Problems Draft::problems() const
 {
     Problems all = typingProblems();
-    for (const std::optional<Problem> &problem : {m_refusal, m_factsProblem, m_siteProblem}) {
+    for (const std::optional<Problem> &problem : {m_refusal, m_folderProblem, m_factsProblem, m_siteProblem}) {
         if (problem)
             all.append(*problem);
     }
+    if (m_check && !m_refusal)
+        all += m_check->problems;
     for (const QString &warning : m_pasteWarnings)
         all.append({Field::None, warning, Problem::Warning});
     // Until the facts arrive, warnings would only say what is being assumed.
@@ -137,6 +140,15 @@ void Draft::setCommand(const QString &text, bool replacesEntrypoint)
         spec.words = *words;
         spec.replacesEntrypoint = replacesEntrypoint && !words->isEmpty();
     });
+}
+
+void Draft::setFolderProblem(const std::optional<Error> &error)
+{
+    if (!error && !m_folderProblem)
+        return;
+    m_folderProblem = error ? std::optional(Problem{Field::Code, error->message, Problem::Refused}) : std::nullopt;
+    emit changed();
+    emit settled();
 }
 
 void Draft::useFolder(const QString &path)
@@ -262,6 +274,7 @@ void Draft::submit()
     if (m_isSubmitting)
         return;
     m_refusal.reset();
+    m_check.reset();
     m_isSubmitting = true;
     m_settling.stop();
     emit changed();
@@ -276,6 +289,7 @@ void Draft::submit()
     };
     m_requests = std::make_unique<QObject>();
     m_factsNamespace.reset();
+    m_awaitsFacts = false;
     const auto onProgress = [this](const QString &message) {
         m_activity = message;
         emit changed();
@@ -313,9 +327,12 @@ void Draft::refreshFacts(const std::function<void()> &then)
 {
     m_factsNamespace = m_spec.nameSpace;
     m_requests = std::make_unique<QObject>();
+    m_awaitsFacts = true;
+    m_check.reset();
     // An invalid name is already a problem of the plan's; the request is only to keep one path through here.
     const QString asked = isLabelName(m_spec.nameSpace) ? m_spec.nameSpace : m_cluster->defaultNamespace();
     m_cluster->submitter()->gatherFacts(asked, m_requests.get(), [this, then](const Result<ClusterFacts> &facts) {
+        m_awaitsFacts = false;
         m_factsProblem = facts ? std::nullopt : std::optional(problemFrom(facts.error()));
         if (facts && !m_isEdited && facts->site.newJobFlags != m_facts.site.newJobFlags)
             startFrom(facts->site);
@@ -329,6 +346,8 @@ void Draft::replan()
 {
     m_spec.stamp = m_stamp;
     m_plan = planRequest(m_cluster->submitter()->planner(), {m_spec}, m_facts);
+    if (m_check && m_check->preview != m_plan.preview)
+        m_check.reset();
     emit changed();
 }
 
@@ -336,8 +355,32 @@ void Draft::settle()
 {
     m_settling.stop();
     if (!m_isSubmitting && m_factsNamespace != m_spec.nameSpace)
-        refreshFacts([this] { emit settled(); });
+        refreshFacts([this] { settle(); });
+    else
+        check();
     emit settled();
+}
+
+// A refusal is asked about again, since the user may have removed its cause elsewhere.
+void Draft::check()
+{
+    if (m_isSubmitting || m_refusal || m_awaitsFacts || m_factsProblem || !m_plan.isAcceptable()
+        || (m_check && worstOf(m_check->problems) == Problem::Warning))
+        return;
+    m_check = std::make_unique<Check>(m_plan.preview);
+    // The runs of a sweep are alike, and trying them all would take hundreds of requests at each pause in typing.
+    const auto *sweep = std::any_cast<SweepPlan>(&m_plan.payload);
+    const auto take = [this](const Result<SubmitResult> &result) {
+        m_check->isAnswered = true;
+        for (const QString &warning : result ? result->warnings : QStringList())
+            m_check->problems.append({Field::None, warning, Problem::Warning});
+        if (!result)
+            m_check->problems.append(problemFrom(result.error()));
+        emit changed();
+        emit settled();
+    };
+    m_cluster->submitter()->submit(sweep ? sweep->missing.first().plan : m_plan, Submitter::Mode::Check,
+                                   &m_check->request, take);
 }
 
 void Draft::finishSubmission(const Result<SubmitResult> &receipt)
@@ -359,7 +402,7 @@ void Draft::finishSubmission(const Result<SubmitResult> &receipt)
     if (!receipt.error().message.isEmpty() && m_plan.isAcceptable())
         m_refusal = problemFrom(receipt.error());
     emit changed();
-    emit settled();
+    settle();
     emit refused();
 }
 

@@ -25,9 +25,11 @@ public:
     [[nodiscard]] const Plan &plan() const { return m_plan; }
     [[nodiscard]] const SubmitCapabilities &capabilities() const { return m_capabilities; }
     [[nodiscard]] Volume blankVolume() const { return {m_capabilities.volumeKinds.first()}; }
-    /// Returns the plan's problems, plus any for an unreadable command and the cluster's last refusal.
+    /// Returns the plan's problems, plus any for an unreadable command and those that the cluster has found.
     [[nodiscard]] Problems problems() const;
     [[nodiscard]] bool isEdited() const { return m_isEdited; }
+    /// Returns whether the cluster has tried the job as it is now, in a dry run. What it said is among the problems.
+    [[nodiscard]] bool isChecked() const { return m_check && m_check->isAnswered; }
     [[nodiscard]] bool isSubmitting() const { return m_isSubmitting; }
 
     void edit(const std::function<void(JobSpec &)> &change);
@@ -35,6 +37,8 @@ public:
     /// Sets the command from the text as typed: see commandFromText().
     void setCommand(const QString &text, bool replacesEntrypoint);
 
+    /// Sets what keeps the folder of code from being sent, such as its size, or that nothing does.
+    void setFolderProblem(const std::optional<Error> &error);
     /// Makes the job a run of this folder or, if that is empty, no run. A draft in which nothing has been typed yet
     /// takes the folder's gpuperch.yaml.
     void useFolder(const QString &path);
@@ -68,6 +72,15 @@ signals:
     void refused();
 
 private:
+    /// A dry run of one plan.
+    struct Check
+    {
+        QString preview; ///< That of the plan.
+        bool isAnswered = false;
+        Problems problems;
+        QObject request;
+    };
+
     /// Returns the problems of typed text that could not be put into the spec, and that no plan therefore knows of.
     [[nodiscard]] Problems typingProblems() const;
     void startFrom(const SiteDefaults &site);
@@ -75,6 +88,7 @@ private:
     void refreshFacts(const std::function<void()> &then);
     void replan();
     void settle();
+    void check();
     void finishSubmission(const Result<SubmitResult> &receipt);
 
     std::shared_ptr<Cluster> m_cluster;
@@ -90,6 +104,7 @@ private:
     std::optional<Problem> m_commandProblem;
     std::optional<Problem> m_extrasProblem;
     std::optional<Problem> m_projectProblem;
+    std::optional<Problem> m_folderProblem;
     std::optional<Problem> m_refusal;
     QString m_activity;
     Submitter::Cancel m_cancel;
@@ -99,10 +114,12 @@ private:
     std::unique_ptr<QObject> m_projectLookup;
     QSet<Field> m_revealed;
     QTimer m_settling;
+    bool m_awaitsFacts = false;
     bool m_isEdited = false;
     bool m_isRestored = false;
     bool m_isSubmitting = false;
     std::unique_ptr<QObject> m_requests;
+    std::unique_ptr<Check> m_check;
 };
 
 } // namespace gpuperch

@@ -1,6 +1,7 @@
 #include "models/workspace/showncluster.h"
 
 #include "models/domain/clustercatalog.h"
+#include "models/domain/usagehistory.h"
 #include "models/feeds/heartbeat.h"
 #include "models/feeds/occupancy.h"
 #include "models/storage/preferences.h"
@@ -29,6 +30,7 @@ ShownCluster::ShownCluster(const Preferences &preferences, History &history)
             fetchClusterInfo();
         emit statusChanged();
     });
+    connect(&m_jobs, &JobStore::jobsChanged, this, &ShownCluster::watchGpuModels);
 }
 
 ShownCluster::~ShownCluster() = default;
@@ -62,6 +64,7 @@ void ShownCluster::close()
     m_context.clear();
     m_listedNamespaces.clear();
     m_site = {};
+    m_gpuModels.reset();
     m_problem.reset();
 }
 
@@ -122,6 +125,25 @@ QStringList ShownCluster::namespaces() const
     names.sort();
     names.removeDuplicates();
     return names;
+}
+
+void ShownCluster::refreshNamespaces()
+{
+    if (Namespaces *namespaces = m_cluster ? m_cluster->namespaces() : nullptr) {
+        namespaces->list(m_requests.get(), [this](const Result<QStringList> &names) {
+            if (names && std::exchange(m_listedNamespaces, *names) != *names)
+                emit changed();
+        });
+    }
+}
+
+QString ShownCluster::gpuModelOf(const Job &job) const
+{
+    if (!m_gpuModels || job.nodes.isEmpty())
+        return {};
+    const QString model = m_gpuModels->value(job.nodes.first());
+    const auto hasIt = [&](const QString &node) { return m_gpuModels->value(node) == model; };
+    return std::ranges::all_of(job.nodes, hasIt) ? model : QString();
 }
 
 QStringList ShownCluster::knownNamespaces() const
@@ -205,12 +227,23 @@ void ShownCluster::fetchClusterInfo()
                                          emit changed();
                                      }
                                  });
-    if (Namespaces *namespaces = m_cluster->namespaces()) {
-        namespaces->list(m_requests.get(), [this](const Result<QStringList> &names) {
-            m_listedNamespaces = names.value_or(m_listedNamespaces);
-            emit changed();
-        });
-    }
+    refreshNamespaces();
+}
+
+// The ledger has the same watch, so this costs the cluster nothing more.
+void ShownCluster::watchGpuModels()
+{
+    UsageHistory *history = m_cluster ? m_cluster->usageHistory() : nullptr;
+    if (!history || m_gpuModels || m_jobs.gpusInUse() == 0)
+        return;
+    m_gpuModels.emplace();
+    auto *watch = new QObject(m_requests.get());
+    history->watchModels(watch, [this, watch](const NodeModels &models) {
+        if (models.status.error && models.status.error->kind == Error::Forbidden)
+            watch->deleteLater();
+        if (std::exchange(m_gpuModels, models.byNode) != models.byNode)
+            emit gpuModelsChanged();
+    });
 }
 
 QString titleOf(ShownCluster::Health health)

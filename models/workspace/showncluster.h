@@ -52,6 +52,8 @@ public:
     /// Returns the namespace for new objects: the chosen one or, if all are shown, the cluster's default.
     [[nodiscard]] QString homeNamespace() const;
     [[nodiscard]] QStringList namespaces() const;
+    /// Lists the namespaces again, since they are not watched. changed() follows if they differ.
+    void refreshNamespaces();
     /// Returns the cluster's default namespace and those that the user typed.
     [[nodiscard]] QStringList knownNamespaces() const;
     [[nodiscard]] bool hasListed(const QString &nameSpace) const { return m_listedNamespaces.contains(nameSpace); }
@@ -63,6 +65,8 @@ public:
     [[nodiscard]] const HistoryRecorder &recorder() const { return m_recorder; }
     /// Returns what is wrong with the ledger in which the GPU-hours of its jobs are kept, if anything is.
     [[nodiscard]] std::optional<Error> ledgerTrouble() const;
+    /// Returns the model of a job's GPUs, such as "A100 80 GB". It is empty unless all the job's nodes have the same.
+    [[nodiscard]] QString gpuModelOf(const Job &job) const;
     /// Returns the shared Occupancy, and starts one if nobody holds it. Null if the cluster cannot report its capacity.
     [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
 
@@ -73,11 +77,13 @@ public:
 signals:
     void changed();
     void statusChanged();
+    void gpuModelsChanged();
 
 private:
     [[nodiscard]] std::optional<Error> silence() const;
     void takePulse();
     void fetchClusterInfo();
+    void watchGpuModels();
 
     const Preferences &m_preferences;
     QString m_context;
@@ -85,6 +91,7 @@ private:
     QString m_user;
     QStringList m_listedNamespaces;
     SiteDefaults m_site;
+    std::optional<QHash<QString, QString>> m_gpuModels; ///< By node. Unset until they are asked for.
     std::optional<Error> m_problem;
     // m_cluster is declared first, so that the members which use it are destroyed before it.
     std::shared_ptr<Cluster> m_cluster;

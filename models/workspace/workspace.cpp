@@ -321,6 +321,7 @@ void Workspace::relaySignalsOf(ShownCluster &shown)
 {
     connect(&shown, &ShownCluster::changed, this, &Workspace::changed);
     connect(&shown, &ShownCluster::statusChanged, this, &Workspace::statusChanged);
+    connect(&shown, &ShownCluster::gpuModelsChanged, this, &Workspace::gpuModelsChanged);
     connect(&shown.jobs(), &JobStore::jobsChanged, this, &Workspace::jobsChanged);
     connect(&shown.permissions(), &PermissionCache::changed, this, &Workspace::permissionsChanged);
 }

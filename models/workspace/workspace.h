@@ -84,6 +84,7 @@ public:
     /// Returns the path of the kubeconfig that was chosen, or an empty string for the usual ones.
     [[nodiscard]] const QString &kubeconfig() const { return m_kubeconfig; }
     [[nodiscard]] const QStringList &contexts() const { return m_contexts; }
+    [[nodiscard]] bool isReadOnly() const { return m_catalog.isReadOnly(); }
     [[nodiscard]] LoginActivity &loginActivity() const;
     /// Returns the alerts for this user's desktop. Watching for them begins with the first call.
     [[nodiscard]] DesktopAlerts &alerts();
@@ -100,6 +101,7 @@ signals:
     void statusChanged();
     void jobsChanged();
     void permissionsChanged();
+    void gpuModelsChanged();
 
 private:
     struct WantedContext

@@ -76,7 +76,7 @@ private slots:
         const Json queued = describeWhen("second", "state", "Queued");
         QCOMPARE(valueAt(queued, "reason"), "QuotaExceeded");
         QCOMPARE(valueAt(queued, "message"),
-                 "Waiting for room in the quota gpus: it needs 1 of nvidia.com/gpu, and 2 of 2 are in use.");
+                 "Waiting for room in the quota “gpus”: it needs 1 GPU, and 2 of 2 are in use.");
     }
 
     void saysHowManyGpusAreFreeIfItMayKnow()
@@ -166,7 +166,8 @@ private slots:
             json("{'apiVersion': 'policy/v1', 'kind': 'Eviction', 'metadata': {'name': '" + pod.toUtf8() + "'}}"));
 
         const Json job = describeWhen("evicted", "reason", "PolicyRefused");
-        QCOMPARE(valueAt(job, "message"), "Its pod breaks the namespace's restricted security policy.");
+        QCOMPARE(valueAt(job, "message"),
+                 "It asks for something that this namespace's security rules (Pod Security, restricted) forbid.");
         QCOMPARE(valueAt(job, "pods.0.reason"), "Evicted");
     }
 

@@ -1,7 +1,9 @@
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
+#include "widgets/look/theme.h"
 
+#include <QScreen>
 #include <QTabBar>
 #include <QTabWidget>
 #include <QTest>
@@ -48,6 +50,29 @@ private slots:
         Process window(gpuperchPath() + "-desktop", {"--verbose"});
         QVERIFY(window.comesToSay("A web page has loaded."));
         VERIFY_STATUS(window.interrupt(), 0);
+    }
+
+    void thePageLeavesTheWindowMaximisedAndFollowsItsTheme()
+    {
+        const TestNamespace space;
+        VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + trainer), 0);
+        Process windowManager("openbox", {"--startup", "sh -c 'echo ready >&2'"});
+        QVERIFY(windowManager.comesToSay("ready"));
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        const auto fillsScreen = [window] {
+            return window->isMaximized() && window->width() == window->screen()->size().width();
+        };
+        window->showMaximized();
+        QVERIFY(eventually(fillsScreen));
+        const QWidget *tab = desktop.connectTo("run");
+        QVERIFY(eventually([tab] { return stepOnPage(tab) > 0; }, 200));
+        QVERIFY(eventually(fillsScreen));
+
+        const auto isDark = [tab] { return evaluate(tab, "document.body.classList.contains('dark-mode')"); };
+        QCOMPARE(isDark(), false);
+        Theme::apply(Appearance::Dark);
+        QVERIFY(eventually([&] { return isDark() == true; }, 200));
     }
 
     void fromTheWizardToALiveCurveThatHeals()

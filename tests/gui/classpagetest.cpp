@@ -21,7 +21,7 @@ class ClassPageTest : public QObject
     static bool offers(const QWidget *scope, const QString &button)
     {
         return std::ranges::any_of(scope->findChildren<QPushButton *>(), [&](const QPushButton *each) {
-            return each->isVisible() && each->text() == button;
+            return each->isVisible() && each->text().trimmed() == button;
         });
     }
 
@@ -114,8 +114,7 @@ private slots:
         workspace.start({});
         ClassPage page(workspace);
         page.show();
-        QVERIFY(
-            eventually([&page] { return offers(&page, "Show the Job") && !visibleText(&page).contains("Loading"); }));
+        QVERIFY(eventually([&page] { return offers(&page, "Show Job") && !visibleText(&page).contains("Loading"); }));
         for (const char *button : {"New Class…", "Add Students…", "End Class…"})
             QVERIFY(!offers(&page, button));
     }

@@ -1,10 +1,13 @@
 #include "tests/gui/desktop.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
+#include "widgets/charts/scalarchart.h"
 #include "widgets/gpus/fleetmap.h"
+#include "widgets/window/pagetable.h"
 
 #include <QAccessible>
 #include <QDialog>
+#include <QDir>
 #include <QHeaderView>
 #include <QTableView>
 
@@ -42,6 +45,26 @@ class KeyboardTest : public QObject
         return nameless;
     }
 
+    /// Whether Tab leads from the window's first control to each of the others.
+    static bool tabReachesAllOf(QWidget *window)
+    {
+        window->activateWindow();
+        if (!QTest::qWaitForWindowActive(window))
+            return false;
+        QSet<QWidget *> reached;
+        for (int presses = 0; presses < 150; ++presses) {
+            QTest::keyClick(QApplication::focusWidget() ? QApplication::focusWidget() : window, Qt::Key_Tab);
+            reached.insert(QApplication::focusWidget());
+        }
+        return std::ranges::all_of(window->findChildren<QWidget *>(), [&](QWidget *widget) {
+            const bool isOk = !widget->isVisible() || !widget->isEnabled() || !(widget->focusPolicy() & Qt::TabFocus)
+                              || widget->focusProxy() || widget->window() != window || reached.contains(widget);
+            if (!isOk)
+                qInfo() << "Tab does not reach" << widget << widget->property("text");
+            return isOk;
+        });
+    }
+
 private slots:
     void init() { Desktop::forgetSettings(); }
 
@@ -60,13 +83,50 @@ private slots:
         QTest::keyClick(map, Qt::Key_Return);
         QVERIFY(desktop.table()->isVisible());
 
+        command(desktop, "nw volume");
+        click(dialogOf(desktop.window()), "Cancel");
         command(desktop, "history");
-        command(desktop, "need");
+        command(desktop, "ndle");
         command(desktop, "suspend");
         click(dialogOf(desktop.window()), "Suspend");
         QVERIFY(desktop.waitForState("needle", "Suspended"));
         command(desktop, "appear dark");
         QVERIFY(desktop.window()->palette().window().color().lightness() < 64);
+    }
+
+    void fromAnEmptyHomeToALiveCurveOfOnesOwnCode()
+    {
+        const TestNamespace space;
+        const QString folder = QDir::home().filePath("spirals");
+        VERIFY_STATUS(runGpuperch("demo project " + folder), 0);
+        const Desktop desktop;
+        VERIFY_SHOWS(desktop.window(), "No jobs in");
+        desktop.window()->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(desktop.window()));
+        QTest::keyClick(desktop.window(), Qt::Key_N, Qt::ControlModifier);
+        QWidget *wizard = dialogOf(desktop.window());
+        QVERIFY(eventually([wizard] {
+            wizard->activateWindow();
+            return QApplication::activeWindow() == wizard;
+        }));
+        const auto tabTo = [](const QString &name) {
+            for (int presses = 0; presses < 60 && QApplication::focusWidget()->accessibleName() != name; ++presses)
+                QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+            return QApplication::focusWidget()->accessibleName() == name;
+        };
+        QVERIFY(tabTo("Folder of code"));
+        QTest::keyClicks(QApplication::focusWidget(), folder);
+        QVERIFY(tabTo("Command"));
+        QTest::keyClicks(QApplication::focusWidget(), "python train.py --steps 900000");
+        VERIFY_SHOWS(wizard, "Ready to submit");
+        QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return, Qt::ControlModifier);
+
+        const auto *chart = desktop.window()->findChild<QWidget *>("jobOverview")->findChild<ScalarChart *>();
+        const auto newestStep = [chart] {
+            return chart->isVisible() && !chart->series().isEmpty() ? chart->series().first().points.last().step : 0;
+        };
+        QVERIFY(eventually([&] { return newestStep() > 0; }, 200, 2 * patienceMs));
+        QVERIFY(eventually([&, seen = newestStep()] { return newestStep() > seen; }, 200));
     }
 
     void thePageAndTheColumnsAreRemembered()
@@ -87,6 +147,22 @@ private slots:
         QVERIFY(desktop.table()->isColumnHidden(7));
     }
 
+    void tabLeadsThroughEveryPageAlsoWhenItIsEmpty()
+    {
+        const TestNamespace space;
+        const Desktop desktop;
+        VERIFY_SHOWS(desktop.window(), "No jobs in");
+        // A page changes as its data arrives, which may be after Tab has passed.
+        for (const PageType &page : pageTypes()) {
+            click(desktop.window(), page.title);
+            QVERIFY2(eventually([&] { return tabReachesAllOf(desktop.window()); }), qUtf8Printable(page.title));
+        }
+        VERIFY_STATUS(runGpuperch(QString("submit any -g 1") + sleeper), 0);
+        click(desktop.window(), "Jobs");
+        desktop.select("any");
+        QVERIFY(eventually([&] { return tabReachesAllOf(desktop.window()); }));
+    }
+
     void whateverTabStopsAtHasAName()
     {
         const TestNamespace space;
@@ -95,12 +171,13 @@ private slots:
         QVERIFY(desktop.waitForState("any", "Running"));
         desktop.select("any");
         QStringList nameless;
-        for (const char *tab : {"Overview", "Logs", "Metrics", "Shell", "Events", "YAML"}) {
+        for (const char *tab : {"Overview", "Logs", "Metrics", "Files", "Shell", "Events", "YAML"}) {
             desktop.openTab(tab);
             QTest::qWait(200);
             nameless += namelessIn(desktop.window());
         }
-        for (const char *page : {"GPUs", "Queues", "Nodes", "TensorBoards", "Volumes", "History", "Jobs"}) {
+        for (const char *page : {"Results", "GPUs", "Queues", "Nodes", "TensorBoards", "Volumes", "Usage", "History",
+                                 "Alerts", "Class", "Jobs"}) {
             click(desktop.window(), page);
             QTest::qWait(300);
             nameless += namelessIn(desktop.window());

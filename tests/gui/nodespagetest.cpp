@@ -13,8 +13,9 @@ namespace {
 QPushButton *visibleButton(const QWidget *scope, const QString &text)
 {
     const QList<QPushButton *> buttons = scope->findChildren<QPushButton *>();
-    const auto found = std::ranges::find_if(
-        buttons, [&text](const QPushButton *button) { return button->isVisible() && button->text() == text; });
+    const auto found = std::ranges::find_if(buttons, [&text](const QPushButton *button) {
+        return button->isVisible() && button->text().trimmed() == text;
+    });
     return found == buttons.end() ? nullptr : *found;
 }
 

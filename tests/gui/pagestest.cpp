@@ -133,28 +133,30 @@ private slots:
         const TestNamespace space;
         QVERIFY(trainBriefly("run --pvc :1Gi:/logs --tensorboard"));
 
-        const Desktop desktop;
-        QWidget *window = desktop.window();
-        click(window, "TensorBoards");
-        selectRow(window, "run");
-        click(window, "Stop");
-        QVERIFY(eventually([&] { return selectRow(window, "run").contains("Stopped"); }));
-        click(window, "Connect");
-        QVERIFY(pageComesToShow(desktop, {"train"}));
-        const QWidget *tab = frontTab(desktop);
+        {
+            const Desktop desktop;
+            QWidget *window = desktop.window();
+            click(window, "TensorBoards");
+            selectRow(window, "run");
+            click(window, "Stop");
+            QVERIFY(eventually([&] { return selectRow(window, "run").contains("Stopped"); }));
+            click(window, "Connect");
+            QVERIFY(pageComesToShow(desktop, {"train"}));
+            const QWidget *tab = frontTab(desktop);
 
-        click(window, "TensorBoards");
-        selectRow(window, "run");
-        click(window, "Share…");
-        VERIFY_SHOWS(dialogOf(window), "The address contains a secret");
-        click(dialogOf(window), "Share");
-        VERIFY_SHOWS(window, "/\nThe address contains a secret");
-        QVERIFY(eventually([&] { return pageUrl(tab).path().startsWith("/tfboard-run/"); }));
+            click(window, "TensorBoards");
+            selectRow(window, "run");
+            click(window, "Share…");
+            VERIFY_SHOWS(dialogOf(window), "The address contains a secret");
+            click(dialogOf(window), "Share");
+            VERIFY_SHOWS(window, "/\nThe address contains a secret");
+            QVERIFY(eventually([&] { return pageUrl(tab).path().startsWith("/tfboard-run/"); }));
 
-        click(window, "Add a URL…");
-        type(dialogOf(window), "URL", pageUrl(tab).adjusted(QUrl::RemoveQuery | QUrl::RemoveFragment).toString());
-        click(dialogOf(window), "Open");
-        QVERIFY(frontTab(desktop) != tab && pageComesToShow(desktop, {"train"}));
+            click(window, "Add a URL…");
+            type(dialogOf(window), "URL", pageUrl(tab).adjusted(QUrl::RemoveQuery | QUrl::RemoveFragment).toString());
+            click(dialogOf(window), "Open");
+            QVERIFY(frontTab(desktop) != tab && pageComesToShow(desktop, {"train"}));
+        }
         QCOMPARE(Desktop().window()->findChild<QTabWidget *>()->tabText(2), "TensorBoard · 127.0.0.1");
     }
 

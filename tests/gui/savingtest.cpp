@@ -79,7 +79,8 @@ private slots:
 
         click(window, "Usage");
         click(window, "Export CSV…");
-        QVERIFY(saveOnAFullDisk("The report was not saved"));
+        QVERIFY(saveOnAFullDisk("The table was not saved"));
+        click(dialogOf(window), "OK");
         QCOMPARE(readFile(path), "good");
 
         click(window, "Jobs");

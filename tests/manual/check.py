@@ -14,8 +14,7 @@ import pages
 from pages import ROOT
 from reader import LIMIT_SECONDS, Cluster, Reader
 
-# Each starts in a new terminal, in the same home folder. The first run needs an empty namespace, as a newcomer has:
-# "doctor" tries any running pod, and fails if that one is just ending.
+# Each starts in a new terminal, in the same home folder. The first run needs an empty namespace, as a newcomer has.
 GUIDES = ["docs/first-run.md", "docs/experiments.md", "docs/admins.md", "docs/teachers.md", "README.md"]
 
 

@@ -204,7 +204,7 @@ private slots:
             if (node.pods.first().isLeaving)
                 node.pods = {{.uid = "second", .controller = "job", .fate = NodePod::Restarts}};
         });
-        VERIFY_CONTAINS(error, "ignores the cordon");
+        VERIFY_CONTAINS(error, "may run on closed (cordoned) nodes");
         QCOMPARE(node.evicted, QStringList{"first"});
     }
 

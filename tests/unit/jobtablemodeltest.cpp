@@ -33,11 +33,23 @@ JobBatch randomBatch(Random &random, const QString &context = {})
     return batch;
 }
 
+JobBatch withSweepsAndReplicas(JobBatch batch, Random &random)
+{
+    for (JobPtr &each : batch.changed) {
+        Job job = *each;
+        job.sweep = random.oneOf({"", "", "rates", "sizes"});
+        for (int left = random.below(4); left > 0; --left)
+            job.replicas.append({.name = "worker-" + QString::number(left)});
+        each = std::make_shared<Job>(job);
+    }
+    return batch;
+}
+
 QList<Job> rowsOf(const JobTableModel &model)
 {
     QList<Job> rows;
     for (int row = 0; row < model.rowCount(); ++row)
-        rows.append(*model.jobAt(row));
+        rows.append(*model.shownAt(row));
     return rows;
 }
 
@@ -125,7 +137,7 @@ private slots:
             QList<const JobStore *> shown{stores.data()};
             for (int step = 0; step < 25; ++step) {
                 const int row = model.rowCount() > 0 ? random.below(model.rowCount()) : -1;
-                const JobRef selected = row < 0 ? JobRef() : model.jobAt(row)->ref();
+                const JobRef selected = row < 0 ? JobRef() : model.shownAt(row)->ref();
                 selection.select(model.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 
                 const int cluster = random.below(3);
@@ -151,6 +163,51 @@ private slots:
         });
     }
 
+    void foldedRowsAndCountsStayRightThroughAnyChange()
+    {
+        forSeeds(120, [](Random &random) {
+            JobStore store;
+            JobTableModel model(store);
+            const QAbstractItemModelTester tester(&model);
+            QItemSelectionModel selection(&model);
+            model.sort(random.below(JobTableModel::ColumnCount), Qt::AscendingOrder);
+            QString words;
+            for (int step = 0; step < 25; ++step) {
+                const int row = model.rowCount() > 0 ? random.below(model.rowCount()) : -1;
+                const QString selected = row < 0 ? QString() : model.shownAt(row)->id;
+                selection.select(model.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+                if (const int fate = random.below(8); fate == 0)
+                    model.setFilter(words = random.oneOf({"", "", "ops"}), StateGroup::All);
+                else if (fate < 4 && row >= 0)
+                    model.setOpen(random.below(model.rowCount()), random.below(4) > 0);
+                else
+                    store.apply(withSweepsAndReplicas(randomBatch(random), random));
+                QCOMPARE(selection.selectedRows().value(0).row(), model.rowOf(selected));
+
+                QList<JobPtr> listed;
+                for (int each = 0; each < model.rowCount(); ++each) {
+                    const Job &shown = *model.shownAt(each);
+                    QCOMPARE(model.rowOf(shown.id), each);
+                    QVERIFY(!model.isJob(each) || model.shownAt(each) == store.jobsById().value(shown.id));
+                    if (model.parentOf(each) >= 0)
+                        continue;
+                    listed += model.jobsAt(each);
+                    const qsizetype children = model.isJob(each) ? shown.replicas.size() : model.jobsAt(each).size();
+                    const bool isOpen = model.foldOf(each) == JobTableModel::Fold::Open;
+                    for (int below = 1; below <= children + 1 && each + below < model.rowCount(); ++below)
+                        QCOMPARE(model.parentOf(each + below) == each, isOpen && below <= children);
+                }
+                QList<JobPtr> expected = store.jobsById().values();
+                expected.removeIf([&words](const JobPtr &job) { return !job->owner.contains(words); });
+                QVERIFY(std::ranges::is_permutation(listed, expected));
+                QCOMPARE(model.count(StateGroup::All), expected.size());
+                QCOMPARE(model.count(StateGroup::Failed),
+                         std::ranges::count(expected, JobState::Failed,
+                                            [](const JobPtr &job) { return job->progress.state; }));
+            }
+        });
+    }
+
     void anyUpdatesGiveTheRowsOfAFreshListAndKeepTheSelection()
     {
         forSeeds(60, [](Random &random) {
@@ -167,7 +224,7 @@ private slots:
 
             for (int step = 0; step < 15; ++step) {
                 const int row = model.rowCount() > 0 ? random.below(model.rowCount()) : -1;
-                const QString selected = row < 0 ? QString() : model.jobAt(row)->id;
+                const QString selected = row < 0 ? QString() : model.shownAt(row)->id;
                 selection.select(model.index(row, 0), QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
 
                 store.apply(randomBatch(random));

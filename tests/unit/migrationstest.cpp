@@ -99,8 +99,8 @@ private slots:
             QCOMPARE(preferences.context(), "lab/east");
             QCOMPARE(preferences.nameSpace("lab/east"), "team");
             QCOMPARE(preferences.typedNamespaces("lab/east"), QStringList{"team"});
-            QCOMPARE(preferences.boards().value(0).job, (JobRef{"team", "rates", {}, {}, "lab/east"}));
-            QCOMPARE(preferences.boards().value(0).localPort, 6123);
+            QCOMPARE(preferences.tabs(0).boards.value(0).job, (JobRef{"team", "rates", {}, {}, "lab/east"}));
+            QCOMPARE(preferences.tabs(0).boards.value(0).localPort, 6123);
             QCOMPARE(preferences.links(), (QList<SavedLink>{{"shared", "https://boards.example/a/", true}}));
             QCOMPARE(preferences.appearance(), Appearance::Dark);
             QCOMPARE(preferences.zoomPercent(), 125);

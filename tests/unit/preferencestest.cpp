@@ -32,7 +32,7 @@ private slots:
         QCOMPARE(preferences.nameSpace("lab"), QString());
         QCOMPARE(preferences.nameSpace("other"), std::nullopt);
         QCOMPARE(preferences.typedNamespaces("lab"), (QStringList{"a", "b"}));
-        const SavedBoard board = preferences.boards().value(0);
+        const SavedBoard board = preferences.tabs(0).boards.value(0);
         QCOMPARE((QStringList{board.job.context, board.job.nameSpace, board.job.name}),
                  (QStringList{"lab", "team", "run"}));
         QCOMPARE(board.localPort, 40123);
@@ -57,7 +57,11 @@ private slots:
             preferences.setContext(awkward);
             preferences.addTypedNamespace(awkward, "a");
             preferences.addTypedNamespace(awkward, "b");
-            preferences.setBoards({{{.nameSpace = "a", .name = "b", .context = awkward}, 0}});
+            preferences.setShownContexts({"east", awkward});
+            preferences.setAddedClusters({"one", "two"});
+            for (const int window : {0, 1})
+                preferences.setTabs(window,
+                                    {{{{.nameSpace = "a", .name = "b", .context = awkward}, 0}}, {}, {"x", awkward}});
             preferences.setLinks({{awkward, awkward, true}});
             preferences.setAppearance(Appearance::Light);
             preferences.setNotifies(false);

@@ -172,7 +172,7 @@ private slots:
         QCOMPARE(quotaPatch(with("4"), limit, 2).value(), with("'2'"));
         QCOMPARE(quotaPatch(with("2"), limit, 2).has_value(), true);
         VERIFY_CONTAINS(errorOf(quotaPatch(with("5"), limit, 2)),
-                        "Somebody has just changed the cluster queue pool (flavor y) to 5 GPUs");
+                        "somebody else has just changed the cluster queue pool (flavor y) to 5 GPUs");
     }
 
     void aStatusUpdateIsNoConflictButARivalUndoesAll_data()

@@ -6,6 +6,7 @@
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
+#include "widgets/look/wrappingrow.h"
 
 #include <QCheckBox>
 #include <QDateTime>
@@ -21,6 +22,7 @@ namespace {
 
 constexpr int alertsOnPage = 500;
 constexpr int alertClusterColumn = 3;
+constexpr int alertAgeColumn = 4;
 constexpr auto alertsRefreshDelay = 200ms;
 
 QList<RowTable::Column> alertColumns()
@@ -28,10 +30,10 @@ QList<RowTable::Column> alertColumns()
     using Column = RowTable::Column;
     return {{Tr::tr("Job or node"), 160, 2},
             {Tr::tr("Alert"), 125, 0, Column::Pill},
-            {Tr::tr("Namespace"), 110, 1, Column::Secondary},
+            {Tr::tr("Namespace"), 110, 1, Column::Secondary, 1},
             {Tr::tr("Cluster"), 110, 1, Column::Secondary},
             {Tr::tr("When"), 110, 0, Column::Secondary},
-            {Tr::tr("Details"), 240, 6, Column::Secondary}};
+            {Tr::tr("Details"), 160, 6, Column::Secondary}};
 }
 
 std::pair<QString, Tone> pillOf(const AlertLog::Entry &entry)
@@ -43,7 +45,7 @@ std::pair<QString, Tone> pillOf(const AlertLog::Entry &entry)
     case AlertEvent::JobStarted:
         return {Tr::tr("Started"), Tone::Neutral};
     case AlertEvent::JobSucceeded:
-        return {Tr::tr("Succeeded"), Tone::Good};
+        return {Tr::tr("Succeeded"), Tone::Neutral};
     case AlertEvent::JobFailed:
         return {Tr::tr("Failed"), Tone::Bad};
     case AlertEvent::JobSuspended:
@@ -76,12 +78,11 @@ AlertsPage::AlertsPage(Workspace &workspace)
                     Tr::tr("You will hear when a job of yours starts or ends, waits for an hour, leaves a GPU idle, or "
                            "has a loss that is not a number.")});
     m_list->addWidget(empty);
-    m_list->addWidget(m_table);
+    m_list->addWidget(fill(makeCard(), column({m_table}), 1, 5));
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter alerts"));
-    QVBoxLayout *content = column({row({filter, nullptr}), m_trouble, m_list, m_details, makeChoices()}, 12);
+    QVBoxLayout *content = column({wrappingRow({filter}), m_trouble, m_list, m_details, makeChoices()}, 12);
     content->setStretchFactor(m_list, 1);
     fill(this, content, 16, 12);
-    setFocusProxy(m_table);
 
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &AlertsPage::showSelected);
@@ -110,12 +111,11 @@ QWidget *AlertsPage::makeChoices()
         });
         return box;
     };
-    QHBoxLayout *choices = row(
+    QLayout *choices = wrappingRow(
         {choice(Tr::tr("Notify me on the desktop"), &Preferences::notifies, &Preferences::setNotifies),
          choice(Tr::tr("Include other people's jobs"), &Preferences::alertsOfOthers, &Preferences::setAlertsOfOthers),
-         choice(Tr::tr("Include unhealthy nodes"), &Preferences::alertsOfNodes, &Preferences::setAlertsOfNodes),
-         nullptr},
-        24);
+         choice(Tr::tr("Include unhealthy nodes"), &Preferences::alertsOfNodes, &Preferences::setAlertsOfNodes)},
+        16);
     QLabel *hint =
         makeParagraph(Tr::tr("The window watches only while it is open. To get alerts in Slack or Mattermost "
                              "at any time, leave this running: gpuperch monitor --webhook URL"),
@@ -153,7 +153,8 @@ void AlertsPage::refresh()
         rows.append({QString::number(entry.id),
                      {oneLine(alert.name), pill, alert.nameSpace, oneLine(alert.context),
                       Tr::tr("%1 ago").arg(ageText(alert.at)), alert.message},
-                     tone});
+                     tone,
+                     {{alertAgeColumn, -alert.at}}});
     }
     m_table->setRows(rows);
     m_table->setColumnShown(alertClusterColumn, contexts.size() > 1);

@@ -20,16 +20,18 @@ using namespace std::chrono_literals;
 
 namespace {
 
+constexpr int boardAgeColumn = 6;
+
 QList<RowTable::Column> boardColumns()
 {
     using Column = RowTable::Column;
     return {{Tr::tr("Name"), 150, 3},
             {Tr::tr("Namespace"), 100, 1},
             {Tr::tr("State"), 104, 0, Column::Pill},
-            {Tr::tr("From"), 150},
+            {Tr::tr("From"), 110, 0, Column::Plain, 1},
             {Tr::tr("Logs"), 130, 4, Column::Secondary},
-            {Tr::tr("Address"), 130, 4, Column::Secondary},
-            {Tr::tr("Age"), 170}};
+            {Tr::tr("Address"), 90, 4, Column::Secondary},
+            {Tr::tr("Age"), 84, 0, Column::Plain, 2}};
 }
 
 RowTable::Row boardRow(const Board &board)
@@ -40,7 +42,8 @@ RowTable::Row boardRow(const Board &board)
                    .arg(durationText(std::chrono::seconds(board.expiresAt - QDateTime::currentSecsSinceEpoch())));
     return {board.ref.nameSpace + u' ' + board.ref.name,
             {board.name, board.ref.nameSpace, board.stateName(), board.origin, board.logDir, board.sharedUrl, age},
-            toneOf(board.progress)};
+            toneOf(board.progress),
+            {{boardAgeColumn, -board.createdAt}}};
 }
 
 void copy(const QString &text)
@@ -107,9 +110,9 @@ void BoardsPage::refreshActions()
 
 Placeholder::Content BoardsPage::whenEmpty() const
 {
-    return {Tr::tr("No TensorBoards yet"),
-            Tr::tr("A job's appears here once it has been started, and so do those of Kubeflow, Submarine or anybody "
-                   "else. You can also add one by its URL.")};
+    return {Tr::tr("No TensorBoards yet"), Tr::tr("To start a job's TensorBoard, select the job on the Jobs page and "
+                                                  "press Connect. Those that Kubeflow, Submarine or other people run "
+                                                  "appear here too, and you can add one by its URL.")};
 }
 
 void BoardsPage::refresh()

@@ -4,7 +4,7 @@
 #include "widgets/boards/pageproxy.h"
 #include "widgets/boards/webengineloader.h"
 #include "widgets/look/controls.h"
-#include "widgets/look/notice.h"
+#include "widgets/look/placeholder.h"
 
 #include <QDesktopServices>
 #include <QFileDialog>
@@ -35,12 +35,36 @@ constexpr auto pressReload = R"(
         document.querySelector('app-header-reload button, #reload-button')?.click();
 )"_L1;
 
+// TensorBoard reads its theme only as it loads. Another kind of page may hold unsaved work, and is left alone.
+constexpr auto changeTheme = R"(
+    localStorage.setItem('_tb_global_settings',
+        JSON.stringify({...JSON.parse(localStorage.getItem('_tb_global_settings') ?? '{}'), theme: '%1'}));
+    if (document.querySelector('tb-webapp'))
+        location.reload();
+)"_L1;
+
+QString boardTheme()
+{
+    return Theme::current().isDark ? u"dark"_s : u"light"_s;
+}
+
 } // namespace
 
-BoardView::BoardView(const QUrl &url, const QColor &backdrop) : m_url(url), m_notice(new Notice)
+BoardView::BoardView(const QUrl &url, const QColor &backdrop) : m_url(url), m_theme(boardTheme()), m_notice(new Notice)
 {
     QVBoxLayout *layout = column({m_notice}, 0);
     fill(this, layout);
+    if (!hasWebEngine()) {
+        auto *explanation = new Placeholder;
+        explanation->present({Tr::tr("The page is in your browser"),
+                              Tr::tr("It is at %1 for as long as this tab stays open.")
+                                  .arg(url.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery)),
+                              {},
+                              {{Tr::tr("Open it again"), [url] { QDesktopServices::openUrl(url); }}}});
+        layout->addWidget(explanation, 1);
+        m_opensInBrowser = true;
+        return;
+    }
     const Result<WebEngine *> engine = loadWebEngine();
     if (!engine) {
         qCWarning(lcWindow) << "The browser engine cannot be loaded:" << engine.error().detail;
@@ -77,7 +101,7 @@ std::unique_ptr<WebPage> BoardView::openPage(WebEngine &engine, const QColor &ba
     };
     return engine.open({.url = m_url,
                         .backdrop = backdrop,
-                        .startScript = QString(seedSettings).arg(Theme::current().isDark ? "dark"_L1 : "light"_L1),
+                        .startScript = QString(seedSettings).arg(m_theme),
                         .engineFlags = PageProxy::instance().engineFlags(),
                         .proxyLogin = PageProxy::instance().issueProxyLogin(m_url, this),
                         .onLoaded = noteLoading,
@@ -144,7 +168,18 @@ void BoardView::offerLink(const QUrl &url)
 void BoardView::showEvent(QShowEvent *event)
 {
     QWidget::showEvent(event);
+    if (std::exchange(m_opensInBrowser, false))
+        QDesktopServices::openUrl(m_url);
     refresh();
+}
+
+void BoardView::changeEvent(QEvent *event)
+{
+    QWidget::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange && m_page && m_theme != boardTheme()) {
+        m_theme = boardTheme();
+        m_page->run(QString(changeTheme).arg(m_theme));
+    }
 }
 
 void BoardView::refresh()

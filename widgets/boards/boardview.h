@@ -30,6 +30,7 @@ public:
 
 protected:
     void showEvent(QShowEvent *event) override;
+    void changeEvent(QEvent *event) override;
 
 private:
     [[nodiscard]] std::unique_ptr<WebPage> openPage(WebEngine &engine, const QColor &backdrop);
@@ -39,8 +40,10 @@ private:
     void offerLink(const QUrl &url);
 
     const QUrl m_url;
+    QString m_theme;
     Notice *m_notice;
     QTimer m_refreshing;
+    bool m_opensInBrowser = false; ///< There is no engine, and the user's browser has yet to be given the page.
     bool m_needsLoad = false;
     int m_crashes = 0;
     QDeadlineTimer m_calm;

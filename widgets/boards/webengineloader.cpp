@@ -7,9 +7,23 @@
 
 namespace gpuperch {
 
+namespace {
+
+QString webEnginePath()
+{
+    return QCoreApplication::applicationDirPath() + "/../lib/gpuperch/webengine"_L1;
+}
+
+} // namespace
+
+bool hasWebEngine()
+{
+    return !QPluginLoader(webEnginePath()).fileName().isEmpty();
+}
+
 Result<WebEngine *> loadWebEngine()
 {
-    QPluginLoader loader(QCoreApplication::applicationDirPath() + "/../lib/gpuperch/webengine"_L1);
+    QPluginLoader loader(webEnginePath());
     // Qt WebEngine warns that it is loaded late, for which the plugin makes up.
     QLoggingCategory &qtsOwn = *QLoggingCategory::defaultCategory();
     const bool warns = qtsOwn.isWarningEnabled();

@@ -103,7 +103,7 @@ void ChartLegend::paintLine(QPainter *painter, const QRect &area, const Line &li
         const ChartSeries &series = m_series[line.series];
         const ScalarPoint *point = m_step ? pointAtStep(series, *m_step) : &series.points.last();
         const QString value = point ? scalarText(point->value, legendDigits) : u"–"_s;
-        painter->setPen(!point ? theme.faint : std::isfinite(point->value) ? theme.text : theme.bad.text);
+        painter->setPen(!point ? theme.muted : std::isfinite(point->value) ? theme.text : theme.bad.text);
         painter->drawText(textArea, Qt::AlignVCenter | Qt::AlignRight, value);
         textArea.setRight(textArea.right() - painter->fontMetrics().horizontalAdvance(value) - 10);
         painter->setPen(theme.text);

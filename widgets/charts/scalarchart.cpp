@@ -75,7 +75,7 @@ void ScalarChart::layOut()
     }
     m_hasValues = low <= high;
     m_plot = QRectF(rect()).adjusted(0, 8, -20, -tickLabelHeight - 2);
-    const int valueTicks = static_cast<int>(m_plot.height()) / valueTickSpacing;
+    const int valueTicks = std::min(static_cast<int>(m_plot.height()) / valueTickSpacing, 10);
     m_values = m_hasValues ? (m_isLogarithmic ? Axis::logarithmic : Axis::linear)(low, high, valueTicks) : Axis();
 
     const QFontMetrics metrics(tickFont());

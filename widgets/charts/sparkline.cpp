@@ -11,6 +11,7 @@ namespace {
 
 constexpr double sparkHeight = 18;
 constexpr int leastSparkWidth = 20;
+constexpr int usualSparkWidth = 64;
 constexpr int sparkMarkWidth = 13;
 
 void paintSpark(QPainter *painter, const QRectF &box, const LossCurve &curve)
@@ -47,7 +48,18 @@ void paintSpark(QPainter *painter, const QRectF &box, const LossCurve &curve)
     }
 }
 
+// The same room for most values, so that those of a column line up.
+int figureWidthOf(const QFontMetrics &metrics, const LossCurve &curve)
+{
+    return std::max(metrics.horizontalAdvance(u"0.00000"_s), metrics.horizontalAdvance(curve.text())) + 1;
+}
+
 } // namespace
+
+int sparklineWidthOf(const QFontMetrics &metrics, const LossCurve &curve)
+{
+    return usualSparkWidth + sparkMarkWidth + figureWidthOf(metrics, curve);
+}
 
 void paintSparkline(QPainter *painter, const QRect &area, const LossCurve &curve)
 {
@@ -56,9 +68,8 @@ void paintSparkline(QPainter *painter, const QRect &area, const LossCurve &curve
     painter->setClipRect(area, Qt::IntersectClip);
     painter->setRenderHint(QPainter::Antialiasing);
 
-    // The same room for most values, so that those of a column line up.
     const QFontMetrics metrics = painter->fontMetrics();
-    const int textWidth = std::max(metrics.horizontalAdvance(u"0.0000"_s), metrics.horizontalAdvance(curve.text())) + 1;
+    const int textWidth = figureWidthOf(metrics, curve);
     QRect textArea = area;
     if (const int width = area.width() - textWidth - sparkMarkWidth - 4; width >= leastSparkWidth) {
         const double middle = QRectF(area).center().y();

@@ -112,7 +112,7 @@ void ClassCurves::refresh()
                                          : Tr::tr("Everybody's running job. Select students to see ended ones too."));
     const QString hint = m_areChosen
                              ? Tr::tr("They come from the event files in a job's logs directory.")
-                             : Tr::tr("Running jobs appear here together. Select students for their ended ones.");
+                             : Tr::tr("Running jobs appear here together. Select students to see their finished runs.");
     m_placeholder->present(isReading
                                ? Placeholder::Content{.title = Tr::tr("Reading the curves"), .isBusy = true}
                                : Placeholder::Content{Tr::tr("No curves yet"), trouble.isEmpty() ? hint : trouble});

@@ -1,19 +1,18 @@
 #include "widgets/classes/classpage.h"
 
 #include "models/workspace/workspace.h"
-#include "platform/wholefiles.h"
 #include "widgets/classes/classcurves.h"
 #include "widgets/classes/classdialogs.h"
 #include "widgets/classes/enrolmentdialog.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
+#include "widgets/look/wrappingrow.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QDateTime>
 #include <QDesktopServices>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QSplitter>
 #include <QStackedWidget>
@@ -51,7 +50,7 @@ QString expirySentence(const QList<Standing> &standings)
         if (hasOpenSeat(standing))
             first = std::min(first.value_or(standing.seat.expiresAt), standing.seat.expiresAt);
     }
-    return first ? Tr::tr("Kubeconfigs are due for renewal by %1.")
+    return first ? Tr::tr("Renew the students' access files (kubeconfigs) by %1.")
                        .arg(QDateTime::fromSecsSinceEpoch(*first).date().toString(Qt::ISODate))
                  : QString();
 }
@@ -63,19 +62,18 @@ ClassPage::ClassPage(Workspace &workspace)
       m_controller(workspace.history()),
       m_classes(makeComboBox()),
       m_table(new RowTable({{Tr::tr("Student"), 150, 1},
-                            {Tr::tr("ID"), 100, 1, RowTable::Column::Secondary},
+                            {Tr::tr("ID"), 100, 1, RowTable::Column::Secondary, 1},
                             {Tr::tr("State"), 110, 0, RowTable::Column::Pill},
                             {Tr::tr("Job"), 130, 2},
-                            {Tr::tr("Why"), 200, 6, RowTable::Column::Secondary}})),
+                            {Tr::tr("Reason"), 200, 6, RowTable::Column::Secondary}})),
       m_curves(new ClassCurves),
-      m_showJob(m_table->addAction(Tr::tr("Show the Job"), this,
-                                   [this] { emit jobRequested(selected().first().job->ref()); })),
+      m_showJob(
+          m_table->addAction(Tr::tr("Show Job"), this, [this] { emit jobRequested(selected().first().job->ref()); })),
       m_reissue(m_table->addAction(Tr::tr("New Kubeconfig…"), this, &ClassPage::askToReissue)),
       m_endForSome(m_table->addAction(
           Tr::tr("End Their Access…"), this,
           [this] { askToEnd(selected(), Tr::tr("End %1 for the selected students").arg(m_className)); })),
       m_add(addAction(Tr::tr("Add Students…"), this, [this] { askToEnrol(m_className); })),
-      m_export(m_table->addAction(Tr::tr("Export CSV…"), this, &ClassPage::exportCsv)),
       m_end(
           addAction(Tr::tr("End Class…"), this, [this] { askToEnd(m_standings, Tr::tr("End %1").arg(m_className)); })),
       m_create(addAction(Tr::tr("New Class…"), this, [this] { askToEnrol({}); })),
@@ -99,8 +97,12 @@ ClassPage::ClassPage(Workspace &workspace)
         column({fill(new QWidget, column({makeToolbar(), m_summary, m_feedNotice, m_actionNotice}, 8), 16, 12)}, 0);
     page->addWidget(m_pages, 1);
     fill(this, page);
-    setFocusProxy(m_table);
 
+    m_table->setExporter(
+        [this] { return ListTable::CsvFile{m_className + ".csv"_L1, standingsCsv(m_feed.standingsIn(m_className))}; });
+    connect(m_table, &ListTable::exported, this, [this](const QString &path) {
+        m_actionNotice->presentDismissible({Tone::Good, Tr::tr("Saved %1.").arg(path)});
+    });
     connect(m_table, &RowTable::activated, m_showJob, &QAction::trigger);
     connect(m_table, &RowTable::selectedRowsChanged, this, &ClassPage::showSelection);
     connect(m_classes, &QComboBox::activated, this, [this] {
@@ -134,13 +136,13 @@ void ClassPage::hideEvent(QHideEvent *)
 QLayout *ClassPage::makeToolbar()
 {
     m_classes->setAccessibleName(Tr::tr("Class"));
-    m_classes->setFixedWidth(160);
+    m_classes->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_classes->setMinimumWidth(120);
+    m_classes->setMaximumWidth(320);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter students"));
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
-    QHBoxLayout *toolbar = row({m_classes, filter, nullptr, makeButton(m_showJob), makeButton(m_add), makeButton(m_end),
-                                makeButton(m_create, role::primary)});
-    toolbar->setStretchFactor(filter, 100);
-    return toolbar;
+    return wrappingRow({m_classes, filter, nullptr, makeButton(m_showJob), makeButton(m_add), makeButton(m_end),
+                        makeButton(m_create, role::primary)});
 }
 
 QList<Standing> ClassPage::selected() const
@@ -225,7 +227,6 @@ void ClassPage::showSelection()
     m_showJob->setEnabled(students.size() == 1 && students.first().job);
     m_reissue->setEnabled(!students.isEmpty() && std::ranges::all_of(students, hasOpenSeat));
     m_endForSome->setEnabled(!students.isEmpty());
-    m_export->setEnabled(!m_standings.isEmpty());
     m_add->setEnabled(isKnown && m_feed.course(m_className));
     m_end->setEnabled(m_add->isEnabled());
     m_create->setEnabled(isKnown);
@@ -273,23 +274,6 @@ void ClassPage::tellOfEnrolment(const Enrolment &enrolment, const QList<Admissio
                                                         QDesktopServices::openUrl(QUrl::fromLocalFile(folder));
                                                     }}}});
     showClasses();
-}
-
-void ClassPage::exportCsv()
-{
-    auto *dialog = new QFileDialog(this, Tr::tr("Export the class"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(u"csv"_s);
-    dialog->selectFile(m_className + ".csv"_L1);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, csv = standingsCsv(m_feed.standingsIn(m_className))](const QString &path) {
-                const Result<void> saved = replaceFile(path, csv);
-                m_actionNotice->presentDismissible(
-                    saved ? Notice::Content{Tone::Good, Tr::tr("Saved %1.").arg(path)}
-                          : Notice::Content{Tone::Bad, saved.error().message, saved.error().detail});
-            });
-    dialog->open();
 }
 
 } // namespace gpuperch

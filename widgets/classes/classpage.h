@@ -47,7 +47,6 @@ private:
     void askToReissue();
     void askToEnd(const QList<Standing> &students, const QString &title);
     void tellOfEnrolment(const Enrolment &enrolment, const QList<Admission> &admissions);
-    void exportCsv();
 
     Workspace &m_workspace;
     ClassFeed m_feed;
@@ -64,7 +63,6 @@ private:
     QAction *m_reissue;
     QAction *m_endForSome;
     QAction *m_add;
-    QAction *m_export;
     QAction *m_end;
     QAction *m_create;
     QLabel *m_summary;

@@ -8,6 +8,8 @@ namespace gpuperch {
 /// Shows the newest lines of a log, and searches them.
 class LogView : public GridView
 {
+    Q_OBJECT
+
 public:
     LogView();
 

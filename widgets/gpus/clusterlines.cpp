@@ -44,16 +44,16 @@ QStringList figuresOf(const ClusterLines::Line &line)
 } // namespace
 
 ClusterLines::ClusterLines()
-    : RowTable({{Tr::tr("Cluster"), 150, 2},
-                {Tr::tr("State"), 125, 0, Column::Pill},
-                {Tr::tr("In all"), 100, 1},
-                {Tr::tr("In use"), 85},
-                {Tr::tr("Free"), 85},
-                {Tr::tr("Waiting"), 85},
-                {Tr::tr("Note"), 160, 8, Column::Secondary}})
+    : RowTable({{Tr::tr("Cluster"), 110, 2},
+                {Tr::tr("State"), 90, 0, Column::Pill},
+                {Tr::tr("In all"), 70, 1},
+                {Tr::tr("In use"), 70},
+                {Tr::tr("Free"), 60},
+                {Tr::tr("Waiting"), 80},
+                {Tr::tr("Note"), 100, 8, Column::Secondary}})
 {
     setAccessibleName(Tr::tr("Clusters"));
-    setSelectionMode(NoSelection);
+    setSelectionMode(SingleSelection);
 }
 
 void ClusterLines::present(const QList<Line> &lines, const ClusterTotals &totals)

@@ -9,6 +9,7 @@ namespace gpuperch {
 namespace {
 
 constexpr int mostIdleRowsShown = 6;
+constexpr int idleTimeColumn = 4;
 
 struct IdleHolder
 {
@@ -39,7 +40,7 @@ QList<IdleHolder> idleHoldersOf(const QList<IdleGpu> &idle)
 IdleList::IdleList()
     : RowTable({{Tr::tr("Job"), 140, 3},
                 {Tr::tr("Team"), 100, 2, Column::Secondary},
-                {Tr::tr("Owner"), 100, 2},
+                {Tr::tr("Owner"), 100, 2, Column::Plain, 1},
                 {Tr::tr("Idle"), 100, 1},
                 {Tr::tr("For"), 90},
                 {Tr::tr("Wasted"), 140}})
@@ -47,7 +48,7 @@ IdleList::IdleList()
     setAccessibleName(Tr::tr("Held but idle"));
     setSelectionMode(SingleSelection);
     connect(this, &RowTable::activated, this, [this](const QModelIndex &index) {
-        if (const JobPtr job = m_jobs.value(index.row()))
+        if (const JobPtr job = m_jobs.value(positionOf(index)))
             emit jobRequested(job->ref());
     });
 }
@@ -66,7 +67,9 @@ void IdleList::present(const QList<IdleGpu> &idle, bool namesClusters)
                       longest.job ? oneLine(longest.job->owner, 100) : QString(),
                       isWhole ? gpuCountText(count) : u"%1 × %2"_s.arg(count).arg(longest.unit.title()),
                       durationText(std::chrono::seconds(longest.reading.idleSeconds)),
-                      (isWhole ? Tr::tr("%1 GPU-hours") : Tr::tr("%1 slice-hours")).arg(hours, 0, 'f', 1)}});
+                      (isWhole ? Tr::tr("%1 GPU-hours") : Tr::tr("%1 slice-hours")).arg(hours, 0, 'f', 1)},
+                     Tone::Neutral,
+                     {{idleTimeColumn, longest.reading.idleSeconds}}});
     }
     setRows(rows);
     setFixedHeight(horizontalHeader()->sizeHint().height()

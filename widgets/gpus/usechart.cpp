@@ -64,6 +64,11 @@ bool UseChart::event(QEvent *event)
     return true;
 }
 
+void UseChart::resizeEvent(QResizeEvent *)
+{
+    setFixedHeight(std::clamp(width() / 6, 150, 400));
+}
+
 void UseChart::paintEvent(QPaintEvent *)
 {
     QPainter painter(this);

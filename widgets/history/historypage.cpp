@@ -19,15 +19,16 @@ namespace {
 // Jobs that are found ended arrive by the hundred.
 constexpr auto historyReloadDelay = 100ms;
 constexpr int namespaceColumn = 1;
+constexpr int historyEndColumn = 4;
 
 QList<RowTable::Column> historyColumns()
 {
     using Column = RowTable::Column;
     return {{Tr::tr("Name"), 150, 2},
-            {Tr::tr("Namespace"), 110, 1},
+            {Tr::tr("Namespace"), 110, 1, Column::Plain, 1},
             {Tr::tr("State"), 110, 0, Column::Pill},
-            {Tr::tr("Cause"), 160, 6, Column::Secondary},
-            {Tr::tr("Ended"), 176}};
+            {Tr::tr("Reason"), 160, 6, Column::Secondary},
+            {Tr::tr("Ended"), 130}};
 }
 
 QString momentText(qint64 seconds)
@@ -80,7 +81,6 @@ HistoryPage::HistoryPage(History &history)
     QVBoxLayout *page = column({fill(new QWidget, column({toolbar, m_failure}, 10), 16, 12)}, 0);
     page->addWidget(m_pages, 1);
     fill(this, page);
-    setFocusProxy(m_table);
 
     m_reloading.setSingleShot(true);
     connect(&m_reloading, &QTimer::timeout, this, &HistoryPage::reload);
@@ -144,7 +144,8 @@ void HistoryPage::reload()
         rows.append(
             {entry.job.id,
              {entry.job.name, entry.job.nameSpace, entry.stateText(), entry.message, momentText(entry.finishedAt)},
-             toneOf({entry.state})});
+             toneOf({entry.state}),
+             {{historyEndColumn, entry.finishedAt}}});
     m_table->setRows(rows);
     m_table->setColumnShown(namespaceColumn, std::ranges::any_of(m_entries, [](const HistoryEntry &entry) {
                                 return !entry.job.nameSpace.isEmpty();

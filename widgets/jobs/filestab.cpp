@@ -68,7 +68,7 @@ void FilesTab::browse(const QList<FileBrowser::Start> &starts, qsizetype chosen)
     for (const FileBrowser::Start &start : starts)
         places->addItem(start.folder == u"/"         ? Tr::tr("The container")
                         : start.folder == start.root ? oneLine(start.root, 60)
-                                                     : Tr::tr("Its own folder"));
+                                                     : Tr::tr("The job's folder"));
     places->setCurrentIndex(static_cast<int>(chosen));
     connect(places, &QComboBox::activated, m_browser, [this, starts, browser = m_browser](int index) {
         if (browser == m_browser)

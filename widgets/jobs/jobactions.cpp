@@ -91,10 +91,9 @@ JobActions::JobActions(Workspace &workspace, JobTable &table)
     add(
         Tr::tr("Copy Name"),
         [this] { QGuiApplication::clipboard()->setText(namesOf(m_table.selectedJobs()).join(u'\n')); },
-        QKeySequence::Copy);
+        Qt::CTRL | Qt::SHIFT | Qt::Key_C);
     add(Tr::tr("Delete…"), [this] { askToDelete(); }, QKeySequence::Delete);
 
-    showDenialsInMenu(&table);
     connect(&m_controller, &JobController::warned, this,
             [this](const QString &message) { emit failed({Error::Refused, message}); });
     connect(&table, &JobTable::activated, this, [this] {
@@ -354,7 +353,7 @@ void JobActions::askToSuspend()
 {
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canSuspend));
-    const QString question = askingAbout(Tr::tr("Suspend"), jobs, m_workspace.showsSeveral())
+    const QString question = askingAbout(Tr::tr("Suspend"), jobs, m_workspace)
                              + Tr::tr("The processes are ended. On resuming, the program starts again, from its "
                                       "beginning or from a checkpoint of its own.")
                              + freedBy(jobs);
@@ -371,7 +370,7 @@ void JobActions::resume()
 void JobActions::askToDelete()
 {
     const QList<JobPtr> jobs = m_table.selectedJobs();
-    const QString question = askingAbout(Tr::tr("Delete"), jobs, m_workspace.showsSeveral())
+    const QString question = askingAbout(Tr::tr("Delete"), jobs, m_workspace)
                              + (jobs.size() == 1 ? Tr::tr("Its pods and its TensorBoard go with it.")
                                                  : Tr::tr("Their pods and TensorBoards go with them."))
                              + freedBy(jobs) + u' ' + Tr::tr("Volumes, and the logs on them, stay.");
@@ -413,8 +412,7 @@ void JobActions::askToDiscardLogs(JobController::Request request, const QList<Jo
 {
     const bool deletes = request.action == JobController::Action::Delete;
     request.keepsLog = false;
-    confirm(&m_table,
-            askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs, m_workspace.showsSeveral()) + cause,
+    confirm(&m_table, askingAbout(deletes ? Tr::tr("Delete") : Tr::tr("Suspend"), jobs, m_workspace) + cause,
             deletes ? Tr::tr("Delete Without the Log") : Tr::tr("Suspend Without the Log"),
             [this, request, jobs] { control(request, jobs); });
 }

@@ -2,16 +2,18 @@
 
 #include "base/duration.h"
 #include "base/shellwords.h"
+#include "models/feeds/jobreadings.h"
 #include "models/feeds/occupancy.h"
 #include "models/rules/diagnosis/remedy.h"
 #include "models/workspace/workspace.h"
 #include "widgets/jobs/jobactions.h"
+#include "widgets/jobs/jobactivity.h"
 #include "widgets/jobs/replicalist.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/factlist.h"
 
 #include <QAction>
 #include <QDateTime>
-#include <QGridLayout>
 
 using namespace std::chrono_literals;
 
@@ -25,6 +27,8 @@ QString acceleratorsOf(const Job &job)
 
 // Spares the cluster a request for every row that an arrow key passes over.
 constexpr auto fetchDelay = 120ms;
+constexpr int widthForThreeCards = 1000;
+constexpr int factsHeight = 300;
 
 QString headlineOf(Reason denial)
 {
@@ -89,9 +93,10 @@ QString messageOf(const Job &job)
     return {};
 }
 
-QString resourcesOf(const Job &job, const JobDetails &details)
+QString resourcesOf(const Job &job, const JobDetails &details, const QString &model)
 {
-    QStringList parts{acceleratorsOf(job)};
+    const bool namesModel = job.gpus > 0 && job.gpuParts.isEmpty() && !model.isEmpty();
+    QStringList parts{namesModel ? u"%1 × %2"_s.arg(job.gpusText(), model) : acceleratorsOf(job)};
     if (!details.cpu.isEmpty())
         parts.append(Tr::tr("CPU %1").arg(details.cpu));
     if (!details.memory.isEmpty())
@@ -101,31 +106,40 @@ QString resourcesOf(const Job &job, const JobDetails &details)
 
 } // namespace
 
-JobOverview::JobOverview(Workspace &workspace, JobActions &actions)
+JobOverview::JobOverview(Workspace &workspace, JobActions &actions, const JobReadings &readings)
     : m_workspace(workspace),
       m_actions(actions),
+      m_readings(readings),
       m_standing(new Notice),
       m_boardTrouble(new Notice),
       m_name(makeParagraph({}, role::title)),
-      m_facts(new QGridLayout),
-      m_replicas(new ReplicaList)
+      m_facts(new FactList),
+      m_replicas(new ReplicaList),
+      m_gauges(new GaugesCard),
+      m_curve(new CurveCard),
+      m_lastLines(new LastLinesCard)
 {
     setObjectName("jobOverview");
-    m_facts->setHorizontalSpacing(24);
-    m_facts->setVerticalSpacing(6);
-    m_facts->setColumnStretch(1, 1);
-    QHBoxLayout *cards = row({}, 12);
-    QVBoxLayout *left = column({m_standing, m_boardTrouble, m_replicas}, 12);
-    left->setStretchFactor(m_standing, 1);
-    cards->addLayout(left, 1);
-    cards->addWidget(fill(makeCard(), column({m_name, m_facts, nullptr}), 14, 11), 1);
-    fill(this, row({makeScrollable(fill(new QWidget, cards, 16, 12))}));
+    QVBoxLayout *state = column({m_standing, m_gauges, m_boardTrouble, m_replicas}, 12);
+    state->addWidget(m_lastLines, 1000);
+    state->addStretch(1);
+    m_liveCards = row({fill(new QWidget, state), m_curve}, 12);
+    QWidget *facts = makeScrollable(fill(new QWidget, column({m_name, m_facts, nullptr}), 13, 6));
+    facts->setFocusPolicy(Qt::TabFocus);
+    facts->setAccessibleName(Tr::tr("About the job"));
+    facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_factsCard = fill(makeCard(), row({facts}), 1, 5);
+    m_cards = row({fill(new QWidget, m_liveCards), m_factsCard}, 12);
+    fill(this, row({makeScrollable(fill(new QWidget, m_cards, 16, 12))}));
 
+    connect(&m_glance, &JobGlance::changed, this, &JobOverview::showActivity);
+    connect(&readings, &JobReadings::changed, this, &JobOverview::showActivity);
     m_fetchDelay.setSingleShot(true);
     connect(&m_fetchDelay, &QTimer::timeout, this, &JobOverview::fetchDetails);
     connect(&workspace, &Workspace::permissionsChanged, this, [this] {
         if (m_job)
             showStanding();
+        followActivity();
     });
 }
 
@@ -149,6 +163,64 @@ void JobOverview::setJob(const JobPtr &job)
         showFacts();
         m_replicas->setReplicas(job->replicas);
     }
+    followActivity();
+}
+
+void JobOverview::resizeEvent(QResizeEvent *event)
+{
+    QWidget::resizeEvent(event);
+    arrangeCards();
+}
+
+// Also sent when the window is minimised and restored.
+void JobOverview::showEvent(QShowEvent *event)
+{
+    QWidget::showEvent(event);
+    m_isShown = true;
+    followActivity();
+}
+
+void JobOverview::hideEvent(QHideEvent *event)
+{
+    QWidget::hideEvent(event);
+    m_isShown = false;
+    m_glance.follow(nullptr, nullptr, false);
+}
+
+void JobOverview::followActivity()
+{
+    ShownCluster *home = m_job && m_isShown ? m_workspace.shownNamed(m_job->context) : nullptr;
+    m_glance.follow(home ? home->cluster() : nullptr, m_job,
+                    home && home->permissions().denialReason(UserAction::ReadLogs, m_job->nameSpace).isEmpty());
+    showActivity();
+}
+
+void JobOverview::showActivity()
+{
+    if (!m_job || !m_isShown)
+        return;
+    const bool isRunning = m_job->progress.state == JobState::Running;
+    m_gauges->present(isRunning ? m_readings.progressOf(*m_job) : std::nullopt, m_glance.gpuUse());
+    m_curve->present(m_readings.curveOf(*m_job));
+    m_lastLines->present(m_glance.lastLines());
+    arrangeCards();
+}
+
+void JobOverview::arrangeCards()
+{
+    const bool isTall = height() > width();
+    const bool hasCurve = !m_curve->isHidden();
+    const bool hasFactsBeside = !isTall && (!hasCurve || width() >= widthForThreeCards);
+    m_liveCards->setDirection(isTall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    m_liveCards->setStretch(0, 1);
+    m_liveCards->setStretch(1, 1);
+    m_cards->setDirection(hasFactsBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    const bool hasOutput = hasCurve || !m_lastLines->isHidden();
+    m_cards->setStretch(0, hasFactsBeside ? (hasCurve ? 7 : 3) : isTall && hasOutput ? 1 : 0);
+    m_cards->setStretch(1, hasFactsBeside ? 3 : hasOutput ? 0 : 1);
+    m_factsCard->setMinimumHeight(hasFactsBeside ? 0 : factsHeight);
+    // Where the facts go below, the live cards still fill the first screen.
+    m_curve->setMinimumHeight(isTall || hasFactsBeside ? 0 : std::max(height() - 60, 0));
 }
 
 void JobOverview::followOccupancy()
@@ -233,13 +305,15 @@ void JobOverview::showFacts()
 {
     QStringList mounts;
     std::ranges::transform(m_details.mounts, std::back_inserter(mounts), &JobDetails::Mount::text);
-    const QList<std::pair<QString, QString>> facts{
+    const ShownCluster *home = m_workspace.shownNamed(m_job->context);
+    const FactList::Facts facts{
         {Tr::tr("Cluster"), m_workspace.showsSeveral() ? clusterTitleOf(m_job->context) : QString()},
         {Tr::tr("Kind"), m_job->kind == u"Job" ? QString() : m_job->kind},
+        {Tr::tr("Owner"), oneLine(m_job->owner, 100)},
         {Tr::tr("Image"), m_job->image},
         {Tr::tr("Command"), oneLine(commandToText(m_details.command), 600)},
         {Tr::tr("Directory"), m_details.workingDir},
-        {Tr::tr("Resources"), resourcesOf(*m_job, m_details)},
+        {Tr::tr("Resources"), resourcesOf(*m_job, m_details, home ? home->gpuModelOf(*m_job) : QString())},
         {Tr::tr("Volumes"), mounts.join(u'\n')},
         {Tr::tr("TensorBoard"), m_job->logDir},
         {Tr::tr("Submitted"),
@@ -247,17 +321,7 @@ void JobOverview::showFacts()
     };
 
     m_name->setText(m_job->name);
-    while (const std::unique_ptr<QLayoutItem> item{m_facts->takeAt(0)})
-        delete item->widget();
-    int line = 0;
-    for (const auto &[name, value] : facts) {
-        if (value.isEmpty())
-            continue;
-        if (line > 0)
-            m_facts->addWidget(makeRule(), line++, 0, 1, 2);
-        m_facts->addWidget(makeLabel(name, role::muted), line, 0, Qt::AlignTop);
-        m_facts->addWidget(makeParagraph(value), line++, 1);
-    }
+    m_facts->setFacts(facts);
 }
 
 } // namespace gpuperch

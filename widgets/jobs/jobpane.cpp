@@ -18,9 +18,15 @@
 
 namespace gpuperch {
 
-JobPane::JobPane(Workspace &workspace, JobActions &actions)
+namespace {
+
+constexpr int widthForShortcuts = 930;
+
+} // namespace
+
+JobPane::JobPane(Workspace &workspace, JobActions &actions, const JobReadings &readings)
     : m_workspace(workspace),
-      m_overview(new JobOverview(workspace, actions)),
+      m_overview(new JobOverview(workspace, actions, readings)),
       m_logs(new LogsTab),
       m_metrics(new MetricsTab),
       m_files(new FilesTab),
@@ -40,6 +46,8 @@ JobPane::JobPane(Workspace &workspace, JobActions &actions)
     addTab(m_events, Tr::tr("Events"));
     addTab(m_manifest, Tr::tr("YAML"));
     setCornerWidget(makeButtons(actions));
+    // Or the buttons that a narrow pane hides would keep it from getting narrow.
+    setMinimumWidth(560);
 
     connect(&actions, &JobActions::logsRequested, this, [this] { setCurrentWidget(m_logs); });
     connect(m_metrics, &MetricsTab::logDirRequested, actions.action(JobActions::SetLogDir), &QAction::trigger);
@@ -93,11 +101,18 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
     more->setMenu(new QMenu(more));
     more->menu()->setToolTipsVisible(true);
     for (const JobActions::Id id :
-         {JobActions::RunAgain, JobActions::Clone, JobActions::OpenInEditor, JobActions::OpenPort,
-          JobActions::SaveTemplate, JobActions::SetLogDir, JobActions::CopyName})
+         {JobActions::ShowSweep, JobActions::Suspend, JobActions::Resume, JobActions::RunEdited, JobActions::RunAgain,
+          JobActions::Clone, JobActions::OpenInEditor, JobActions::OpenPort, JobActions::SaveTemplate,
+          JobActions::SetLogDir, JobActions::CopyName})
         more->menu()->addAction(actions.action(id));
-    buttons->addWidget(more);
-    return fill(new QWidget, buttons, 12, 4);
+    m_shortcuts = fill(new QWidget, buttons);
+    return fill(new QWidget, row({m_shortcuts, more}, 2), 12, 4);
+}
+
+void JobPane::resizeEvent(QResizeEvent *event)
+{
+    m_shortcuts->setVisible(width() >= widthForShortcuts);
+    QTabWidget::resizeEvent(event);
 }
 
 void JobPane::disableRefusedTabs(ShownCluster &home, const JobPtr &job)

@@ -10,6 +10,7 @@ class EventsTab;
 class FilesTab;
 class JobActions;
 class JobOverview;
+class JobReadings;
 class LogsTab;
 class ManifestTab;
 class MetricsTab;
@@ -17,15 +18,18 @@ class ShellTab;
 class ShownCluster;
 class Workspace;
 
-/// The detail tabs below the job list. Several jobs share only Metrics. `workspace` and `actions` must outlive it.
+/// The detail tabs of the job list. Several jobs share only Metrics. The arguments of its constructor must outlive it.
 class JobPane : public QTabWidget
 {
     Q_OBJECT
 
 public:
-    JobPane(Workspace &workspace, JobActions &actions);
+    JobPane(Workspace &workspace, JobActions &actions, const JobReadings &readings);
 
     void setJobs(const QList<JobPtr> &jobs);
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     [[nodiscard]] QWidget *makeButtons(const JobActions &actions);
@@ -41,7 +45,8 @@ private:
     ShellTab *m_shell;
     EventsTab *m_events;
     ManifestTab *m_manifest;
-    QWidget *m_tabForOne; ///< The tab to return to after a selection of several jobs.
+    QWidget *m_shortcuts = nullptr; ///< Buttons for the commonest actions, which are all in the menu too.
+    QWidget *m_tabForOne;           ///< The tab to return to after a selection of several jobs.
     bool m_isSeveral = false;
     JobRef m_job;
 };

@@ -8,6 +8,7 @@
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/placeholder.h"
+#include "widgets/look/wrappingrow.h"
 #include "widgets/pages/clusterchips.h"
 
 #include <QAction>
@@ -22,8 +23,13 @@ namespace {
 
 constexpr qsizetype jobsInPane = 1000;
 constexpr int maxJobsSortedByLoss = 500;
-constexpr auto splitterKey = "jobPane"_L1;
+constexpr int widthForPaneBeside = 1900;
 constexpr auto columnsKey = "jobColumns"_L1;
+
+QLatin1StringView splitterKeyFor(Qt::Orientation orientation)
+{
+    return orientation == Qt::Vertical ? "jobPane"_L1 : "jobPaneBeside"_L1;
+}
 
 QList<std::pair<StateGroup, QString>> chipTitles()
 {
@@ -39,9 +45,9 @@ QList<std::pair<StateGroup, QString>> chipTitles()
 JobsPage::JobsPage(Workspace &workspace)
     : m_workspace(workspace),
       m_model(workspace.jobs()),
-      m_table(new JobTable(m_model, m_readings)),
+      m_table(new JobTable(m_model, m_readings, workspace)),
       m_actions(new JobActions(workspace, *m_table)),
-      m_pane(new JobPane(workspace, *m_actions)),
+      m_pane(new JobPane(workspace, *m_actions, m_readings)),
       m_filter(makeFilterBox(Tr::tr("Filter jobs"))),
       m_clusters(new ClusterChips(workspace)),
       m_newJob(makeButton(Tr::tr("New Job"), role::primary, icon(u"white/plus-lg"_s))),
@@ -57,15 +63,12 @@ JobsPage::JobsPage(Workspace &workspace)
     m_splitter->addWidget(m_list);
     m_splitter->addWidget(m_pane);
     m_splitter->setCollapsible(0, false);
-    m_splitter->setStretchFactor(0, 1);
-    if (!m_splitter->restoreState(workspace.preferences().layout(splitterKey)))
-        m_splitter->setSizes({370, 330});
+    placePane(Qt::Vertical);
     m_table->restoreColumns(workspace.preferences().layout(columnsKey));
     QVBoxLayout *page =
         column({fill(new QWidget, column({makeToolbar(), m_clusters, m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_splitter, 1);
     fill(this, page);
-    setFocusProxy(m_table);
 
     const auto sortLosses = [this] {
         if (m_model.isSortedByLoss())
@@ -127,9 +130,27 @@ void JobsPage::reveal(const SubmitResult &receipt)
 void JobsPage::rememberLayout() const
 {
     m_workspace.preferences().setLayout(columnsKey, m_table->columnState());
-    // A hidden pane has no height to remember.
+    // A hidden pane has no size to remember.
     if (m_pane->isVisible())
-        m_workspace.preferences().setLayout(splitterKey, m_splitter->saveState());
+        m_workspace.preferences().setLayout(splitterKeyFor(m_splitter->orientation()), m_splitter->saveState());
+}
+
+void JobsPage::resizeEvent(QResizeEvent *event)
+{
+    QWidget::resizeEvent(event);
+    if (const Qt::Orientation wanted = width() >= widthForPaneBeside ? Qt::Horizontal : Qt::Vertical;
+        wanted != m_splitter->orientation()) {
+        rememberLayout();
+        placePane(wanted);
+    }
+}
+
+void JobsPage::placePane(Qt::Orientation orientation)
+{
+    if (m_splitter->restoreState(m_workspace.preferences().layout(splitterKeyFor(orientation))))
+        return;
+    m_splitter->setOrientation(orientation);
+    m_splitter->setSizes(orientation == Qt::Vertical ? QList{330, 370} : QList{width() * 3 / 5, width() * 2 / 5});
 }
 
 void JobsPage::showSweep(const JobPtr &run)
@@ -151,24 +172,21 @@ QLayout *JobsPage::makeToolbar()
     connect(&m_model, &JobTableModel::layoutChanged, this, &JobsPage::refresh, Qt::QueuedConnection);
     connect(m_filter, &QLineEdit::textChanged, this, &JobsPage::applyFilter);
 
-    QHBoxLayout *toolbar = row({});
-    toolbar->addWidget(m_filter, 100);
+    QList<QWidget *> tools{m_filter};
     for (const auto &[group, title] : chipTitles()) {
-        QPushButton *chip = makeButton(title);
+        QPushButton *chip = makeButton(title, role::chip);
         chip->setCheckable(true);
         chip->setChecked(group == StateGroup::All);
         m_chips.addButton(chip, static_cast<int>(group));
-        toolbar->addWidget(chip);
+        tools.append(chip);
     }
     connect(&m_chips, &QButtonGroup::idClicked, this, &JobsPage::applyFilter);
 
     m_newJob->setObjectName("newJob");
     connect(m_newJob, &QPushButton::clicked, this, &JobsPage::newJobRequested);
-    toolbar->addStretch(1);
-    toolbar->addWidget(makeActionButton(m_actions->action(JobActions::Delete)));
-    toolbar->addWidget(makeActionButton(m_actions->action(JobActions::Connect)));
-    toolbar->addWidget(m_newJob);
-    return toolbar;
+    tools += {nullptr, makeActionButton(m_actions->action(JobActions::Delete)),
+              makeActionButton(m_actions->action(JobActions::Connect)), m_newJob};
+    return wrappingRow(tools, 6);
 }
 
 void JobsPage::followClusters()
@@ -199,17 +217,10 @@ FeedStatus JobsPage::bestStatus() const
     });
 }
 
-int JobsPage::countOf(StateGroup group) const
-{
-    int count = 0;
-    for (const ShownCluster *shown : listedClusters())
-        count += shown->jobs().count(group);
-    return count;
-}
-
 void JobsPage::applyFilter()
 {
     m_clusters->setChecked(m_onlyContext);
+    m_table->unfoldSelection();
     m_model.setFilter(m_filter->text(), static_cast<StateGroup>(m_chips.checkedId()), m_onlyContext);
     m_table->scrollToTop();
     refresh();
@@ -259,7 +270,7 @@ void JobsPage::refreshChips()
     const bool isCounted = bestStatus().isComplete();
     for (const auto &[group, title] : chipTitles()) {
         m_chips.button(static_cast<int>(group))
-            ->setText(isCounted ? title + u' ' + QLocale().toString(countOf(group)) : title);
+            ->setText(isCounted ? title + u' ' + QLocale().toString(m_model.count(group)) : title);
     }
 }
 
@@ -282,7 +293,8 @@ void JobsPage::refreshPlaceholder()
         const Offer retry{Tr::tr("Try again now"), [this] { m_workspace.retry(); }};
         m_placeholder->present(
             {Tr::tr("Cannot reach the cluster"), status.error->message, status.error->detail, {retry, check}});
-    } else if (countOf(StateGroup::All) > 0) {
+    } else if (std::ranges::any_of(listed,
+                                   [](const ShownCluster *each) { return !each->jobs().jobsById().isEmpty(); })) {
         m_placeholder->present({Tr::tr("No job matches"),
                                 Tr::tr("The filter hides every job here."),
                                 {},
@@ -306,12 +318,15 @@ void JobsPage::refreshPane()
 
 void JobsPage::followReadings()
 {
-    const QList<JobPtr> visible = m_table->visibleJobs();
+    QList<JobPtr> visible = m_table->visibleJobs();
+    // The Overview shows it, wherever its row is.
+    if (const JobPtr chosen = m_table->soleSelection(); chosen && m_pane->isVisible() && !visible.contains(chosen))
+        visible.append(chosen);
     QList<JobPtr> charted = visible;
     // To sort by the loss is to ask for it, also of the jobs that are out of sight or have ended.
     const bool readsAll = m_model.isSortedByLoss() && !visible.isEmpty();
     for (int row = 0; readsAll && row < m_model.rowCount() && charted.size() < maxJobsSortedByLoss; ++row) {
-        if (const JobPtr job = m_model.jobAt(row); !job->logDir.isEmpty() && !charted.contains(job))
+        if (const JobPtr job = m_model.shownAt(row); !job->logDir.isEmpty() && !charted.contains(job))
             charted.append(job);
     }
     QList<JobReadings::Wanted> clusters;

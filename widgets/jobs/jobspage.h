@@ -43,15 +43,19 @@ signals:
     void newJobRequested();
     void setupCheckRequested();
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     [[nodiscard]] QLayout *makeToolbar();
+    /// Puts the pane below the list or, on a wide screen, beside it.
+    void placePane(Qt::Orientation orientation);
     void showSweep(const JobPtr &run);
     void followClusters();
     /// Returns the shown clusters that the filter lets through.
     [[nodiscard]] QList<ShownCluster *> listedClusters() const;
     /// Returns the status of the listed cluster that has come furthest.
     [[nodiscard]] FeedStatus bestStatus() const;
-    [[nodiscard]] int countOf(StateGroup group) const;
     void applyFilter();
     void clearFilter();
     void refresh();

@@ -2,15 +2,13 @@
 
 #include "models/feeds/jobreadings.h"
 #include "models/tables/jobtablemodel.h"
+#include "models/workspace/workspace.h"
 #include "widgets/jobs/jobdelegate.h"
-#include "widgets/look/celldelegate.h"
 
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QLoggingCategory>
 #include <QMenu>
-#include <QResizeEvent>
-#include <QScopedValueRollback>
+#include <QMouseEvent>
 #include <QScrollBar>
 
 #include <set>
@@ -27,26 +25,22 @@ constexpr int anchorRows = 5;
 constexpr char arrangedMark = 'a';
 constexpr char fittedMark = 'f';
 
-// Below these widths the reason needs the room, and the pane below has both.
-constexpr int widthForImage = 1300;
-constexpr int widthForNode = 1000;
-
 } // namespace
 
-JobTable::JobTable(JobTableModel &model, const JobReadings &readings) : m_model(model)
+JobTable::JobTable(JobTableModel &model, const JobReadings &readings, const Workspace &workspace)
+    : m_model(model), m_readings(readings)
 {
     setObjectName("jobTable");
     setAccessibleName(Tr::tr("Jobs"));
+    // Before the selection model hears of it.
+    connect(&model, &JobTableModel::layoutAboutToBeChanged, this, &JobTable::pinWholeSelection);
     setModel(&model);
-    setItemDelegate(new JobDelegate(model, readings, this));
-    setUpList(this);
+    setItemDelegate(new JobDelegate(model, readings, workspace, this));
     placeClusterColumn();
     horizontalHeader()->setSortIndicator(JobTableModel::Age, Qt::AscendingOrder);
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &JobTable::unfoldSelection);
     setSortingEnabled(true);
 
-    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this] {
-        m_userSizedColumns |= !m_isFitting && horizontalHeader()->underMouse() && QGuiApplication::mouseButtons();
-    });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
     connect(&model, &JobTableModel::layoutAboutToBeChanged, this, &JobTable::rememberTopRows);
     connect(&model, &JobTableModel::layoutChanged, this, &JobTable::restoreTopRows);
@@ -56,9 +50,14 @@ JobTable::JobTable(JobTableModel &model, const JobReadings &readings) : m_model(
     const auto repaintColumn = [this](int column) {
         viewport()->update(columnViewportPosition(column), 0, columnWidth(column), height());
     };
-    connect(&readings, &JobReadings::changed, this, [repaintColumn] {
+    connect(&readings, &JobReadings::changed, this, [this, repaintColumn] {
         repaintColumn(JobTableModel::Loss);
         repaintColumn(JobTableModel::Message);
+        fitColumnsSoon();
+    });
+    connect(&workspace, &Workspace::gpuModelsChanged, this, [this, repaintColumn] {
+        repaintColumn(JobTableModel::Gpus);
+        fitColumnsSoon();
     });
     connect(&m_ageTick, &QTimer::timeout, this, [repaintColumn] { repaintColumn(JobTableModel::Age); });
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &JobTable::visibleJobsChanged);
@@ -68,25 +67,42 @@ JobTable::JobTable(JobTableModel &model, const JobReadings &readings) : m_model(
     offerColumns();
 }
 
+QList<JobPtr> JobTable::jobsIn(const QList<int> &rows, qsizetype most) const
+{
+    QList<JobPtr> jobs;
+    QSet<const Job *> taken;
+    for (qsizetype index = 0; index < rows.size() && jobs.size() < most; ++index) {
+        // Whoever has picked among a sweep's runs means those, and not all that its own row stands for.
+        if (index + 1 < rows.size() && m_model.parentOf(rows[index + 1]) == rows[index])
+            continue;
+        for (const JobPtr &job : m_model.jobsAt(rows[index])) {
+            if (jobs.size() < most && !taken.contains(job.get()))
+                taken.insert(jobs.emplace_back(job).get());
+        }
+    }
+    return jobs;
+}
+
 QList<JobPtr> JobTable::selectedJobs(qsizetype most) const
 {
     std::set<int> rows;
+    // The rows of a job's replicas are all one job, so only the others count towards the limit.
+    qsizetype distinct = 0;
     for (const QItemSelectionRange &range : selectionModel()->selection()) {
-        for (int row = range.top(); range.isValid() && row <= range.bottom() && std::ssize(rows) < most; ++row)
-            rows.insert(row);
+        for (int row = range.top(); range.isValid() && row <= range.bottom() && distinct < most; ++row)
+            distinct += rows.insert(row).second && m_model.parentOf(row) < 0 ? 1 : 0;
     }
-    QList<JobPtr> jobs;
-    for (const int row : rows)
-        jobs.append(m_model.jobAt(row));
-    return jobs;
+    return jobsIn({rows.begin(), rows.end()}, most);
 }
 
 QList<JobPtr> JobTable::visibleJobs() const
 {
     QList<JobPtr> jobs;
     for (int row = rowAt(0);
-         m_isShown && row >= 0 && row < m_model.rowCount() && rowViewportPosition(row) < viewport()->height(); ++row)
-        jobs.append(m_model.jobAt(row));
+         m_isShown && row >= 0 && row < m_model.rowCount() && rowViewportPosition(row) < viewport()->height(); ++row) {
+        if (m_model.isJob(row))
+            jobs.append(m_model.shownAt(row));
+    }
     return jobs;
 }
 
@@ -98,6 +114,8 @@ JobPtr JobTable::soleSelection() const
 
 bool JobTable::selectJobs(const QList<JobRef> &jobs)
 {
+    for (const JobRef &job : jobs)
+        m_model.unfold(job.id, job.context);
     QItemSelection rows;
     for (const JobRef &job : jobs) {
         const QModelIndex index = m_model.index(m_model.rowOf(job.id, job.context), 0);
@@ -112,23 +130,23 @@ bool JobTable::selectJobs(const QList<JobRef> &jobs)
 
 QByteArray JobTable::columnState() const
 {
-    return (m_userSizedColumns ? arrangedMark : fittedMark) + horizontalHeader()->saveState();
+    return (isArrangedByUser() ? arrangedMark : fittedMark) + horizontalHeader()->saveState();
 }
 
 void JobTable::restoreColumns(const QByteArray &state)
 {
     if (horizontalHeader()->restoreState(state.mid(1))) {
         placeClusterColumn();
-        m_userSizedColumns = state.startsWith(arrangedMark);
+        setArrangedByUser(state.startsWith(arrangedMark));
+        setShowsPlace(false, false);
         m_model.sort(horizontalHeader()->sortIndicatorSection(), horizontalHeader()->sortIndicatorOrder());
     }
 }
 
 void JobTable::setShowsPlace(bool showsCluster, bool showsNamespace)
 {
-    setColumnHidden(JobTableModel::Context, !showsCluster);
-    setColumnHidden(JobTableModel::Namespace, !showsNamespace);
-    fitColumns();
+    setColumnShown(JobTableModel::Context, showsCluster);
+    setColumnShown(JobTableModel::Namespace, showsNamespace);
 }
 
 void JobTable::setStaleContexts(const QStringList &contexts)
@@ -139,30 +157,91 @@ void JobTable::setStaleContexts(const QStringList &contexts)
 
 void JobTable::paintEvent(QPaintEvent *event)
 {
-    QTableView::paintEvent(event);
+    ListTable::paintEvent(event);
     qCDebug(tableLog, "painted %d rows", m_model.rowCount());
 }
 
 void JobTable::resizeEvent(QResizeEvent *event)
 {
-    QTableView::resizeEvent(event);
-    fitColumns();
+    ListTable::resizeEvent(event);
+    // The pane that a click opens must not cover the row that was clicked.
+    if (const int top = rowViewportPosition(currentIndex().row());
+        currentIndex().isValid() && top >= 0 && top < event->oldSize().height() && height() < event->oldSize().height())
+        scrollTo(currentIndex());
     emit visibleJobsChanged();
 }
 
 // Also sent when the window is minimised and restored.
 void JobTable::showEvent(QShowEvent *event)
 {
-    QTableView::showEvent(event);
+    ListTable::showEvent(event);
     m_isShown = true;
     emit visibleJobsChanged();
 }
 
 void JobTable::hideEvent(QHideEvent *event)
 {
-    QTableView::hideEvent(event);
+    ListTable::hideEvent(event);
     m_isShown = false;
     emit visibleJobsChanged();
+}
+
+void JobTable::keyPressEvent(QKeyEvent *event)
+{
+    const int row = currentIndex().row();
+    const bool opens = event->key() == Qt::Key_Right;
+    if (row < 0 || (!opens && event->key() != Qt::Key_Left))
+        ListTable::keyPressEvent(event);
+    else if (!opens && m_model.parentOf(row) >= 0)
+        selectRow(m_model.parentOf(row));
+    else if (m_model.foldOf(row) != JobTableModel::Fold::None)
+        m_model.setOpen(row, opens);
+    else
+        horizontalScrollBar()->triggerAction(opens ? QScrollBar::SliderSingleStepAdd : QScrollBar::SliderSingleStepSub);
+}
+
+void JobTable::mousePressEvent(QMouseEvent *event)
+{
+    if (event->button() != Qt::LeftButton || !toggleAt(event->pos()))
+        ListTable::mousePressEvent(event);
+}
+
+void JobTable::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    if (event->button() != Qt::LeftButton || !toggleAt(event->pos()))
+        ListTable::mouseDoubleClickEvent(event);
+}
+
+bool JobTable::toggleAt(const QPoint &position)
+{
+    const QModelIndex index = indexAt(position);
+    const JobTableModel::Fold fold =
+        index.column() == JobTableModel::Name ? m_model.foldOf(index.row()) : JobTableModel::Fold::None;
+    if (fold == JobTableModel::Fold::None || !JobDelegate::arrowAreaOf(visualRect(index)).contains(position))
+        return false;
+    m_model.setOpen(index.row(), fold == JobTableModel::Fold::Closed);
+    return true;
+}
+
+// QItemSelectionModel takes a fresh selection of all rows to mean whichever rows there are after a change of layout.
+// Adding nothing to it makes it follow the jobs, like any other.
+void JobTable::pinWholeSelection()
+{
+    if (const QItemSelection selected = selectionModel()->selection();
+        selected.size() == 1 && selected.first().height() == m_model.rowCount())
+        selectionModel()->select(QItemSelection(), QItemSelectionModel::Select);
+}
+
+void JobTable::unfoldSelection()
+{
+    constexpr int mostUnfolded = 100;
+    QList<JobPtr> runs;
+    for (const QItemSelectionRange &range : selectionModel()->selection()) {
+        for (int row = range.top(); range.isValid() && row <= range.bottom() && runs.size() < mostUnfolded; ++row)
+            runs.append(m_model.shownAt(row));
+    }
+    for (const JobPtr &run : std::as_const(runs))
+        m_model.unfold(run->id, run->context);
 }
 
 void JobTable::rememberTopRows()
@@ -188,32 +267,20 @@ void JobTable::restoreTopRows()
     verticalScrollBar()->setValue(tops[tops.size() / 2]);
 }
 
-// As the header's own actions, so that they are its context menu and are in the command palette.
+// As the header's own action, so that it is in its context menu and in the command palette.
 void JobTable::offerColumns()
 {
-    QHeaderView *header = horizontalHeader();
-    header->setContextMenuPolicy(Qt::ActionsContextMenu);
-    auto *sorting = new QMenu(Tr::tr("Sort By"), header);
-    auto *showing = new QMenu(Tr::tr("Show the Column"), header);
-    for (int column = 0; column < JobTableModel::ColumnCount; ++column) {
+    auto *showing = new QMenu(Tr::tr("Show the Column"), horizontalHeader());
+    for (int column = JobTableModel::State; column <= JobTableModel::Age; ++column) {
         const QString title = m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-        sorting->addAction(title, this, [=, this] { sortByColumn(column, Qt::AscendingOrder); });
-        if (column <= JobTableModel::Namespace || column == JobTableModel::Context)
-            continue;
         QAction *shown = showing->addAction(title, this, [=, this] {
-            m_userSizedColumns = true;
+            setArrangedByUser(true);
             setColumnHidden(column, !isColumnHidden(column));
         });
         shown->setCheckable(true);
         connect(showing, &QMenu::aboutToShow, shown, [=, this] { shown->setChecked(!isColumnHidden(column)); });
     }
-    header->addActions({sorting->menuAction(), showing->menuAction()});
-    header->addAction(Tr::tr("Fit the Columns"), this, [this] {
-        m_userSizedColumns = false;
-        for (int column = JobTableModel::State; column <= JobTableModel::Age; ++column)
-            showColumn(column);
-        fitColumns();
-    });
+    horizontalHeader()->addAction(showing->menuAction());
 }
 
 void JobTable::placeClusterColumn()
@@ -221,18 +288,28 @@ void JobTable::placeClusterColumn()
     horizontalHeader()->moveSection(horizontalHeader()->visualIndex(JobTableModel::Context), 1);
 }
 
-void JobTable::fitColumns()
+QList<ListTable::ColumnWidth> JobTable::columnWidths() const
 {
-    if (m_userSizedColumns)
-        return;
-    const QScopedValueRollback fitting(m_isFitting, true);
-    const int room = width() - (isColumnHidden(JobTableModel::Context) ? 0 : 110);
-    setColumnHidden(JobTableModel::Image, room < widthForImage);
-    setColumnHidden(JobTableModel::Node, room < widthForNode + (isColumnHidden(JobTableModel::Namespace) ? 0 : 100));
     // In the order of JobTableModel::Column.
-    shareWidth(
-        this,
-        {{150, 5}, {100, 1}, {100, 0}, {110, 12}, {72, 0}, {145, 0}, {100, 3}, {90, 1}, {94, 0}, {80, 0}, {110, 3}});
+    return {{130, 3},    {96, 1},    {90, 0},     {100, 8},   {60, 0}, {56, 0},
+            {190, 2, 1}, {96, 1, 3}, {110, 1, 2}, {76, 0, 4}, {90, 1}};
+}
+
+// A folded sweep gives its runs, which is what somebody wants in a spreadsheet.
+QList<QStringList> JobTable::textsOf(const QList<int> &rows, const QList<int> &columns) const
+{
+    QList<QStringList> texts;
+    for (const JobPtr &job : jobsIn(rows, INT_MAX)) {
+        QStringList &cells = texts.emplace_back();
+        for (const int column : columns) {
+            const LossCurve *curve = column == JobTableModel::Loss ? m_readings.curveOf(*job) : nullptr;
+            cells.append(curve ? QString::number(curve->latestValue)
+                         : column == JobTableModel::Gpus
+                             ? job->gpusText()
+                             : JobSortFilter::cellText(*job, static_cast<JobTableModel::Column>(column)));
+        }
+    }
+    return texts;
 }
 
 } // namespace gpuperch

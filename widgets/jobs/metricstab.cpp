@@ -60,8 +60,12 @@ MetricsTab::MetricsTab()
       m_pages(new QStackedWidget)
 {
     QWidget *legend = makeScrollable(m_legend);
-    legend->setFixedWidth(legendWidth);
-    m_pages->addWidget(fill(makeCard(), row({m_chart, legend}, 4), 10, 6));
+    legend->setMinimumWidth(legendWidth * 3 / 4);
+    legend->setMaximumWidth(legendWidth);
+    QHBoxLayout *plot = row({}, 4);
+    plot->addWidget(m_chart, 3);
+    plot->addWidget(legend, 1);
+    m_pages->addWidget(fill(makeCard(), plot, 10, 6));
     m_placeholder->layout()->setContentsMargins({});
     m_pages->addWidget(m_placeholder);
     QVBoxLayout *page = column({m_toolbar}, 6);

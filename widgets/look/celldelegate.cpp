@@ -1,31 +1,45 @@
 #include "widgets/look/celldelegate.h"
 
 #include "widgets/look/controls.h"
+#include "widgets/look/listtable.h"
 #include "widgets/look/termtips.h"
 
-#include <QHeaderView>
-#include <QTableView>
 #include <QToolTip>
 
 namespace gpuperch {
 namespace {
 
-constexpr int rowHeight = 36;
 constexpr int leftPadding = 12;
 constexpr int rightPadding = 4;
 constexpr int pillPadding = 9;
+constexpr int pillPixels = 12;
 
-QFont fontFor(const QStyleOptionViewItem &option, const QModelIndex &index)
+QFont fontFor(const QStyleOptionViewItem &option, const QModelIndex &index, bool isSubordinate)
 {
     QFont font = option.font;
-    font.setBold(index.column() == 0);
+    font.setBold(index.column() == 0 && !isSubordinate);
     return font;
+}
+
+QFont sized(QFont font, int pixels)
+{
+    font.setPixelSize(pixels);
+    return font;
+}
+
+QFont footnoteFont(const QStyleOptionViewItem &option, const QString &textAbove)
+{
+    return sized(option.font, textAbove.isEmpty() ? 12 : 11);
+}
+
+QString shownTextOf(const QString &replacement, const QModelIndex &index)
+{
+    return oneLine(replacement.isEmpty() ? index.data().toString() : replacement);
 }
 
 void paintPill(QPainter *painter, const QRect &area, const QString &text, const Theme::Tint &tint)
 {
-    QFont font = painter->font();
-    font.setPixelSize(12);
+    const QFont font = sized(painter->font(), pillPixels);
     const QFontMetrics metrics(font);
     QRectF pill(area.left(), 0, std::min(metrics.horizontalAdvance(text) + 2 * pillPadding, area.width()),
                 metrics.height() + 6);
@@ -37,7 +51,7 @@ void paintPill(QPainter *painter, const QRect &area, const QString &text, const 
     painter->drawRoundedRect(pill, pill.height() / 2, pill.height() / 2);
     painter->setFont(font);
     painter->setPen(tint.text);
-    painter->drawText(pill, Qt::AlignCenter, text);
+    painter->drawText(pill, Qt::AlignCenter, metrics.elidedText(text, Qt::ElideRight, area.width() - pillPadding));
 }
 
 } // namespace
@@ -51,8 +65,8 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, 
 {
     const Theme &theme = Theme::current();
     const Look look = lookOf(index);
-    QRect area = contentOf(option.rect);
-    const QString text = oneLine(index.data().toString());
+    QRect area = contentOf(option.rect).adjusted(look.indent, 0, 0, 0);
+    const QString text = shownTextOf(look.text, index);
 
     painter->save();
     painter->fillRect(option.rect, option.state & QStyle::State_Selected ? theme.selection : theme.surface);
@@ -60,14 +74,12 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, 
     if (!look.footnote.isEmpty()) {
         const QRect beneath = text.isEmpty() ? area : area.adjusted(0, area.height() / 2 + 1, 0, -1);
         area.adjust(0, 2, 0, 1 - area.height() / 2);
-        QFont small = option.font;
-        small.setPixelSize(text.isEmpty() ? 12 : 11);
-        painter->setFont(small);
+        painter->setFont(footnoteFont(option, text));
         painter->setPen(theme.muted);
         painter->drawText(beneath, Qt::AlignVCenter,
                           painter->fontMetrics().elidedText(look.footnote, Qt::ElideRight, area.width()));
     }
-    painter->setFont(fontFor(option, index));
+    painter->setFont(fontFor(option, index, look.isSubordinate));
     if (look.pill) {
         paintPill(painter, area, text, theme.tint(*look.pill));
     } else {
@@ -79,48 +91,31 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option, 
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const
 {
-    const QFontMetrics metrics(fontFor(option, index));
-    return {metrics.horizontalAdvance(index.data().toString()) + leftPadding + rightPadding + 1, metrics.height()};
+    const Look look = lookOf(index);
+    const QString text = shownTextOf(look.text, index);
+    const QFontMetrics metrics(look.pill ? sized(option.font, pillPixels) : fontFor(option, index, look.isSubordinate));
+    const int width = std::max(metrics.horizontalAdvance(text) + (look.pill ? 2 * pillPadding : 0),
+                               QFontMetrics(footnoteFont(option, text)).horizontalAdvance(look.footnote));
+    return {look.indent + width + leftPadding + rightPadding + 2, metrics.height()};
 }
 
 bool CellDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
                              const QModelIndex &index)
 {
-    const bool isCut = index.isValid() && sizeHint(option, index).width() > option.rect.width();
-    const QString text = index.data().toString();
+    if (!index.isValid())
+        return false;
+    const Look look = lookOf(index);
+    const QString text = look.text.isEmpty() ? index.data().toString() : look.text;
+    QStringList lines =
+        sizeHint(option, index).width() > option.rect.width() ? QStringList{text, look.footnote} : QStringList();
     // The first column holds names.
-    const QString tip = plainToolTip(isCut ? text : QString()) + termsToolTip(index.column() == 0 ? QString() : text);
+    const bool isName = index.column() == 0;
+    if (const auto *table = qobject_cast<ListTable *>(view); table && isName)
+        lines += table->crowdedOutOf(index.row());
+    lines.removeAll(QString());
+    const QString tip = plainToolTip(lines.join(u'\n')) + termsToolTip(isName ? QString() : text);
     QToolTip::showText(event->globalPos(), tip, view);
     return !tip.isEmpty();
-}
-
-void setUpList(QTableView *table)
-{
-    table->setSelectionBehavior(QTableView::SelectRows);
-    table->setEditTriggers(QTableView::NoEditTriggers);
-    table->setShowGrid(false);
-    table->setTabKeyNavigation(false);
-    table->setHorizontalScrollMode(QTableView::ScrollPerPixel);
-    table->setVerticalScrollMode(QTableView::ScrollPerItem);
-    table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    table->verticalHeader()->hide();
-    table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    table->verticalHeader()->setDefaultSectionSize(rowHeight);
-    table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    table->horizontalHeader()->setHighlightSections(false);
-    table->horizontalHeader()->setStretchLastSection(true);
-}
-
-void shareWidth(QTableView *table, const QList<ColumnWidth> &widths)
-{
-    int rest = table->viewport()->width();
-    int shares = 0;
-    for (int column = 0; column < widths.size(); ++column) {
-        rest -= table->isColumnHidden(column) ? 0 : widths[column].least;
-        shares += table->isColumnHidden(column) ? 0 : widths[column].shareOfRest;
-    }
-    for (int column = 0; column < widths.size(); ++column)
-        table->setColumnWidth(column, widths[column].least + std::max(rest, 0) * widths[column].shareOfRest / shares);
 }
 
 } // namespace gpuperch

@@ -7,8 +7,6 @@
 #include <QPainter>
 #include <Qt>
 
-class QTableView;
-
 namespace gpuperch {
 
 /// Paints the cells of a list, and shows cut-off text and the glossary's explanations as a tooltip.
@@ -29,23 +27,14 @@ protected:
         bool isSecondary = false;
         Qt::TextElideMode elision = Qt::ElideRight;
         QString footnote; ///< A smaller line beneath.
+        QString text;     ///< If set, it is shown in place of the model's.
+        int indent = 0;
+        bool isSubordinate = false; ///< It is in the first column, but is not to be bold.
     };
 
     [[nodiscard]] static QRect contentOf(const QRect &cell);
     /// Returns how to paint a cell. The first column is also painted bold.
     [[nodiscard]] virtual Look lookOf(const QModelIndex &index) const = 0;
 };
-
-/// Applies the appearance and behaviour that all lists share.
-void setUpList(QTableView *table);
-
-struct ColumnWidth
-{
-    int least = 0;
-    int shareOfRest = 0;
-};
-
-/// Divides the table's width among its columns. `widths` has an entry for every column, including hidden ones.
-void shareWidth(QTableView *table, const QList<ColumnWidth> &widths);
 
 } // namespace gpuperch

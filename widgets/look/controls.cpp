@@ -49,6 +49,16 @@ Layout *boxOf(std::initializer_list<QObject *> items, int spacing)
     return box;
 }
 
+class PathLabel : public QLabel
+{
+protected:
+    void paintEvent(QPaintEvent *) override
+    {
+        QPainter(this).drawText(contentsRect(), Qt::AlignVCenter,
+                                fontMetrics().elidedText(text(), Qt::ElideLeft, contentsRect().width()));
+    }
+};
+
 QMessageBox *makeMessageBox(QWidget *parent, const QString &title, const QString &text)
 {
     auto *box = new QMessageBox(parent);
@@ -76,6 +86,14 @@ QLabel *makeParagraph(const QString &text, QLatin1StringView role)
     label->setMinimumWidth(1);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
+}
+
+QLabel *makePathLabel(QLatin1StringView role)
+{
+    QLabel *label = new PathLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return withRole(label, role);
 }
 
 QPushButton *makeButton(const QString &text, QLatin1StringView role, const QIcon &icon)
@@ -113,7 +131,7 @@ QPushButton *makeButton(QAction *action, QLatin1StringView role)
     return button;
 }
 
-QLineEdit *makeFilterBox(const QString &title)
+QLineEdit *makeFilterBox(const QString &title, const QKeySequence &shortcut)
 {
     auto *box = new QLineEdit;
     box->setPlaceholderText(title);
@@ -121,7 +139,7 @@ QLineEdit *makeFilterBox(const QString &title)
     box->setClearButtonEnabled(true);
     box->setMinimumWidth(110);
     box->setMaximumWidth(260);
-    auto *find = new QShortcut(QKeySequence::Find, box);
+    auto *find = new QShortcut(shortcut, box);
     QObject::connect(find, &QShortcut::activated, box, [box] {
         box->setFocus();
         box->selectAll();

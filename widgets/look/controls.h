@@ -26,6 +26,7 @@ inline constexpr auto muted = "muted"_L1;
 inline constexpr auto strong = "strong"_L1;
 inline constexpr auto title = "title"_L1;
 inline constexpr auto headline = "headline"_L1;
+inline constexpr auto chip = "chip"_L1;
 inline constexpr auto primary = "primary"_L1;
 inline constexpr auto flat = "flat"_L1;
 inline constexpr auto nav = "nav"_L1;
@@ -34,12 +35,15 @@ inline constexpr auto nav = "nav"_L1;
 [[nodiscard]] QLabel *makeLabel(const QString &text = {}, QLatin1StringView role = {});
 /// Creates a label that wraps, can be copied, and never widens its window.
 [[nodiscard]] QLabel *makeParagraph(const QString &text = {}, QLatin1StringView role = {});
+/// Creates a label of one line that takes the room that there is, and loses its start if that is too little.
+[[nodiscard]] QLabel *makePathLabel(QLatin1StringView role = {});
 [[nodiscard]] QPushButton *makeButton(const QString &text, QLatin1StringView role = {}, const QIcon &icon = {});
 /// `description` is its tooltip and accessible name.
 [[nodiscard]] QPushButton *makeIconButton(const QString &iconName, const QString &description);
 /// Creates a button that follows the action's text, and whether it is enabled and visible.
 [[nodiscard]] QPushButton *makeButton(QAction *action, QLatin1StringView role = {});
-[[nodiscard]] QLineEdit *makeFilterBox(const QString &title);
+/// Only one box in view may take Ctrl+F, or the key would be ambiguous.
+[[nodiscard]] QLineEdit *makeFilterBox(const QString &title, const QKeySequence &shortcut = QKeySequence::Find);
 [[nodiscard]] QComboBox *makeComboBox();
 [[nodiscard]] QPlainTextEdit *makeCodeView();
 [[nodiscard]] QFrame *makeCard();

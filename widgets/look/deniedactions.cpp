@@ -2,9 +2,6 @@
 
 #include "widgets/look/controls.h"
 
-#include <QAbstractScrollArea>
-#include <QMenu>
-
 namespace gpuperch {
 
 void enableUnless(QAction *action, const QString &denial, bool isApplicable)
@@ -29,18 +26,6 @@ QPushButton *makeActionButton(QAction *action, QLatin1StringView role)
     QObject::connect(action, &QAction::changed, button, follow);
     follow();
     return button;
-}
-
-void showDenialsInMenu(QAbstractScrollArea *table)
-{
-    table->setContextMenuPolicy(Qt::CustomContextMenu);
-    QObject::connect(table, &QWidget::customContextMenuRequested, table, [table](const QPoint &place) {
-        auto *menu = new QMenu(table);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
-        menu->setToolTipsVisible(true);
-        menu->addActions(table->actions());
-        menu->popup(table->viewport()->mapToGlobal(place));
-    });
 }
 
 } // namespace gpuperch

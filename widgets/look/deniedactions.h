@@ -2,7 +2,6 @@
 
 #include <QString>
 
-class QAbstractScrollArea;
 class QAction;
 class QPushButton;
 
@@ -15,7 +14,5 @@ void enableUnless(QAction *action, const QString &denial, bool isApplicable = tr
 [[nodiscard]] QString denialReasonOf(const QAction *action);
 /// Works like makeButton(), and shows the action's denial reason as the button's tooltip.
 [[nodiscard]] QPushButton *makeActionButton(QAction *action, QLatin1StringView role = {});
-/// Adds a context menu of the table's actions, which unlike Qt's own shows their tooltips.
-void showDenialsInMenu(QAbstractScrollArea *table);
 
 } // namespace gpuperch

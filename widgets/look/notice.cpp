@@ -1,13 +1,16 @@
 #include "widgets/look/notice.h"
 
 #include "widgets/look/controls.h"
+#include "widgets/look/wrappingrow.h"
 
 namespace gpuperch {
 
 OfferBar::OfferBar(Qt::Alignment alignment)
 {
-    fill(this, row({}));
-    layout()->setAlignment(alignment);
+    // Offers at the left stand in a card, which may be narrow.
+    fill(this, alignment == Qt::AlignLeft ? wrappingRow({}) : row({}));
+    if (alignment != Qt::AlignLeft)
+        layout()->setAlignment(alignment);
     hide();
 }
 

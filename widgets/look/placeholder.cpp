@@ -24,8 +24,10 @@ Placeholder::Placeholder(QWidget *figure)
     if (figure)
         content->insertWidget(1, figure, 0, Qt::AlignHCenter);
     QWidget *body = fill(new QWidget, content);
-    body->setFixedWidth(580);
-    fill(this, row({nullptr, body, nullptr}), 16, 16);
+    body->setMaximumWidth(580);
+    QHBoxLayout *centred = row({nullptr, body, nullptr}, 0);
+    centred->setStretchFactor(body, 1000);
+    fill(this, centred, 16, 16);
 }
 
 void Placeholder::present(const Content &content)

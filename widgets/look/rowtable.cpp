@@ -1,7 +1,9 @@
 #include "widgets/look/rowtable.h"
 
+#include "base/matching.h"
 #include "widgets/look/celldelegate.h"
 
+#include <QHeaderView>
 #include <QSet>
 #include <QSortFilterProxyModel>
 #include <QStandardItemModel>
@@ -11,6 +13,7 @@ namespace {
 
 constexpr int idRole = Qt::UserRole;
 constexpr int toneRole = Qt::UserRole + 1;
+constexpr int sortValueRole = Qt::UserRole + 2;
 
 class RowDelegate : public CellDelegate
 {
@@ -25,7 +28,9 @@ private:
         const RowTable::Column::Look look = m_columns[index.column()].look;
         if (look == RowTable::Column::Pill)
             return {.pill = static_cast<Tone>(index.siblingAtColumn(0).data(toneRole).toInt())};
-        return {.isSecondary = look == RowTable::Column::Secondary};
+        // The names of one family differ at the end.
+        return {.isSecondary = look == RowTable::Column::Secondary,
+                .elision = index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight};
     }
 
     const QList<RowTable::Column> m_columns;
@@ -33,18 +38,51 @@ private:
 
 } // namespace
 
+class RowTable::Arrangement : public QSortFilterProxyModel
+{
+public:
+    using QSortFilterProxyModel::QSortFilterProxyModel;
+
+    void setWords(const QStringList &words)
+    {
+        m_words = words;
+        invalidateRowsFilter();
+    }
+
+protected:
+    [[nodiscard]] bool filterAcceptsRow(int row, const QModelIndex &) const override
+    {
+        QString texts;
+        for (int column = 0; column < sourceModel()->columnCount() && !m_words.isEmpty(); ++column)
+            texts += sourceModel()->index(row, column).data().toString() + u'\n';
+        return std::ranges::all_of(m_words,
+                                   [&texts](const QString &word) { return texts.contains(word, Qt::CaseInsensitive); });
+    }
+
+    [[nodiscard]] bool lessThan(const QModelIndex &left, const QModelIndex &right) const override
+    {
+        if (const double one = left.data(sortValueRole).toDouble(), other = right.data(sortValueRole).toDouble();
+            one != other)
+            return one < other;
+        return std::is_lt(compareNaturally(left.data().toString(), right.data().toString()));
+    }
+
+private:
+    QStringList m_words;
+};
+
 RowTable::RowTable(const QList<Column> &columns)
-    : m_columns(columns), m_rows(new QStandardItemModel(this)), m_filter(new QSortFilterProxyModel(this))
+    : m_columns(columns), m_rows(new QStandardItemModel(this)), m_filter(new Arrangement(this))
 {
     QStringList titles;
     std::ranges::transform(columns, std::back_inserter(titles), &Column::title);
     m_rows->setHorizontalHeaderLabels(titles);
     m_filter->setSourceModel(m_rows);
-    m_filter->setFilterKeyColumn(-1);
-    m_filter->setFilterCaseSensitivity(Qt::CaseInsensitive);
     setModel(m_filter);
     setItemDelegate(new RowDelegate(columns, this));
-    setUpList(this);
+    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
+    horizontalHeader()->setSortIndicatorClearable(true);
+    setSortingEnabled(true);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &RowTable::selectedRowsChanged);
 }
 
@@ -61,25 +99,21 @@ void RowTable::setRows(const QList<Row> &rows)
         for (const qsizetype position : selectedPositions())
             selectedIds.insert(idAt(static_cast<int>(position)));
         for (int position = m_rows->rowCount() - 1; position >= 0; --position) {
-            if (ids.contains(idAt(position)))
-                continue;
-            // Otherwise the view would select a neighbour, which the next click on Delete would hit.
-            if (m_filter->mapToSource(currentIndex()).row() == position)
-                selectionModel()->clearCurrentIndex();
-            m_rows->removeRow(position);
+            if (!ids.contains(idAt(position)))
+                m_rows->removeRow(position);
         }
         for (int position = 0; position < rows.size(); ++position) {
-            const auto &[id, cells, tone] = rows[position];
+            const auto &[id, cells, tone, sortValues] = rows[position];
             if (idAt(position) != id)
                 m_rows->insertRow(position);
             m_rows->setData(m_rows->index(position, 0), id, idRole);
             m_rows->setData(m_rows->index(position, 0), static_cast<int>(tone), toneRole);
-            for (int column = 0; column < cells.size(); ++column)
-                m_rows->setData(m_rows->index(position, column), cells[column]);
+            for (int column = 0; column < cells.size(); ++column) {
+                m_rows->setItemData(m_rows->index(position, column),
+                                    {{Qt::DisplayRole, cells[column]}, {sortValueRole, sortValues.value(column)}});
+            }
         }
         // A row that has moved up was inserted anew, and its old place is among those that are cut off here.
-        if (m_filter->mapToSource(currentIndex()).row() >= rows.size())
-            selectionModel()->clearCurrentIndex();
         m_rows->setRowCount(static_cast<int>(rows.size()));
         for (int position = 0; position < rows.size(); ++position) {
             if (selectedIds.contains(rows[position].id))
@@ -94,7 +128,7 @@ QList<qsizetype> RowTable::selectedPositions() const
 {
     QList<qsizetype> positions;
     for (const QModelIndex &index : selectionModel()->selectedRows())
-        positions.append(m_filter->mapToSource(index).row());
+        positions.append(positionOf(index));
     return positions;
 }
 
@@ -107,29 +141,30 @@ void RowTable::selectId(const QString &id)
         clearSelection();
 }
 
+qsizetype RowTable::positionOf(const QModelIndex &index) const
+{
+    return m_filter->mapToSource(index).row();
+}
+
 void RowTable::setFilter(const QString &text)
 {
-    m_filter->setFilterFixedString(text.trimmed());
+    m_filter->setWords(wordsOfQuery(text));
 }
 
-void RowTable::setColumnShown(int column, bool isShown)
+// Otherwise the view would select a neighbour, which the next click on Delete would hit.
+void RowTable::rowsAboutToBeRemoved(const QModelIndex &parent, int first, int last)
 {
-    setColumnHidden(column, !isShown);
-    fitColumns();
+    if (const int current = currentIndex().row(); current >= first && current <= last)
+        selectionModel()->clearCurrentIndex();
+    ListTable::rowsAboutToBeRemoved(parent, first, last);
 }
 
-void RowTable::resizeEvent(QResizeEvent *event)
-{
-    QTableView::resizeEvent(event);
-    fitColumns();
-}
-
-void RowTable::fitColumns()
+QList<ListTable::ColumnWidth> RowTable::columnWidths() const
 {
     QList<ColumnWidth> widths;
     for (const Column &column : m_columns)
-        widths.append({column.leastWidth, column.shareOfRest});
-    shareWidth(this, widths);
+        widths.append({column.leastWidth, column.shareOfRest, column.yieldsAs});
+    return widths;
 }
 
 } // namespace gpuperch

@@ -1,17 +1,15 @@
 #pragma once
 
+#include "widgets/look/listtable.h"
 #include "widgets/look/theme.h"
 
-#include <QResizeEvent>
-#include <QTableView>
-
-class QSortFilterProxyModel;
 class QStandardItemModel;
 
 namespace gpuperch {
 
-/// A table of text for a list that is replaced as a whole. The selection stays with its rows.
-class RowTable : public QTableView
+/// A table of text for a list that is replaced as a whole. The selection stays with its rows. They are in the
+/// order of the list until the user sorts them.
+class RowTable : public ListTable
 {
     Q_OBJECT
 
@@ -24,13 +22,15 @@ public:
         int leastWidth = 100;
         int shareOfRest = 0;
         Look look = Plain;
+        int yieldsAs = 0; ///< See ListTable::ColumnWidth.
     };
 
     struct Row
     {
         QString id;
         QStringList cells;
-        Tone tone = Tone::Neutral; ///< The colour of the row's pill cell.
+        Tone tone = Tone::Neutral;    ///< The colour of the row's pill cell.
+        QMap<int, double> sortValues; ///< By column, for cells whose texts do not sort, such as times and sizes.
     };
 
     explicit RowTable(const QList<Column> &columns);
@@ -40,21 +40,24 @@ public:
     [[nodiscard]] QList<qsizetype> selectedPositions() const;
     /// Selects the row with this id, or none if the filter hides it.
     void selectId(const QString &id);
+    /// Returns the position of an index of model(), as for selectedPositions().
+    [[nodiscard]] qsizetype positionOf(const QModelIndex &index) const;
+    /// Shows only the rows in which every word of `text` occurs somewhere, in any letter case.
     void setFilter(const QString &text);
-    void setColumnShown(int column, bool isShown);
 
 signals:
     void selectedRowsChanged();
 
 protected:
-    void resizeEvent(QResizeEvent *event) override;
+    [[nodiscard]] QList<ColumnWidth> columnWidths() const override;
+    void rowsAboutToBeRemoved(const QModelIndex &parent, int first, int last) override;
 
 private:
-    void fitColumns();
+    class Arrangement;
 
     const QList<Column> m_columns;
     QStandardItemModel *m_rows;
-    QSortFilterProxyModel *m_filter;
+    Arrangement *m_filter;
 };
 
 } // namespace gpuperch

@@ -4,9 +4,11 @@
 #include "widgets/look/controls.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QDialog>
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QLineEdit>
 #include <QToolTip>
 
 namespace gpuperch {
@@ -27,6 +29,23 @@ QString textUnderPointer(const QWidget *widget, const QPoint &position)
     return {};
 }
 
+/// Returns the text of a label, a field or a choice that is too narrow for it, and otherwise nothing.
+QString cutTextOf(const QWidget *widget)
+{
+    constexpr int frameAndArrow = 36;
+    const auto ifWider = [widget](const QString &text, int room) {
+        return widget->fontMetrics().horizontalAdvance(text) > room ? text : QString();
+    };
+    if (const auto *box = qobject_cast<const QComboBox *>(widget))
+        return ifWider(box->currentText(), box->width() - frameAndArrow);
+    if (const auto *field = qobject_cast<const QLineEdit *>(widget); field && field->echoMode() == QLineEdit::Normal)
+        return ifWider(field->text().isEmpty() ? field->placeholderText() : field->text(),
+                       field->width() - frameAndArrow / 2);
+    const auto *label = qobject_cast<const QLabel *>(widget);
+    // The hint of a label that wraps is the width of its longest word.
+    return label && label->minimumSizeHint().width() > label->width() ? label->text() : QString();
+}
+
 } // namespace
 
 TermTips::TermTips(QObject *parent) : QObject(parent)
@@ -41,9 +60,9 @@ bool TermTips::eventFilter(QObject *watched, QEvent *event)
     auto *widget = static_cast<QWidget *>(watched);
     const auto *help = static_cast<QHelpEvent *>(event);
     const QString terms = termsToolTip(textUnderPointer(widget, help->pos()));
-    if (terms.isEmpty())
+    const QString own = widget->toolTip().isEmpty() ? plainToolTip(cutTextOf(widget)) : widget->toolTip();
+    if (terms.isEmpty() && own == widget->toolTip())
         return false;
-    const QString own = widget->toolTip();
     QToolTip::showText(help->globalPos(), (Qt::mightBeRichText(own) ? own : plainToolTip(own)) + terms, widget);
     return true;
 }

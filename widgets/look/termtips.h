@@ -7,7 +7,7 @@ class QWidget;
 namespace gpuperch {
 
 /// While it lives, pointing at any label, button or table heading of the application explains the glossary's terms in
-/// its text, below its own tooltip. CellDelegate does the same for cells.
+/// its text, below its own tooltip. A text that is cut off is shown whole. CellDelegate does the same for cells.
 class TermTips : public QObject
 {
 public:

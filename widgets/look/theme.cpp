@@ -19,10 +19,10 @@ QColor colorNamed(const QString &name, bool isDark)
         {u"border"_s,       {0xd7dbe3, 0x363d4b}},
         {u"line"_s,         {0xe7e9ee, 0x2a303b}},
         {u"text"_s,         {0x1b2230, 0xe6e9ef}},
-        {u"muted"_s,        {0x5f6a80, 0x9aa4b7}},
-        {u"faint"_s,        {0x9aa2b2, 0x667085}},
-        {u"accent"_s,       {0x2b5fe8, 0x3b6ef0}},
-        {u"accentHover"_s,  {0x1f4fd0, 0x5482f5}},
+        {u"muted"_s,        {0x555f74, 0x9fa9bb}},
+        {u"faint"_s,        {0x8891a3, 0x6f798e}},
+        {u"accent"_s,       {0x2b5fe8, 0x386aea}},
+        {u"accentHover"_s,  {0x1f4fd0, 0x2c5ad6}},
         {u"accentText"_s,   {0x1d4cc8, 0x9db8ff}},
         {u"selection"_s,    {0xe9effe, 0x232f4d}},
         {u"navSelection"_s, {0xdae3fa, 0x202b47}},
@@ -58,6 +58,7 @@ Theme themeFor(bool isDark)
             .line = color(u"line"_s),
             .selection = color(u"selection"_s),
             .accent = color(u"accent"_s),
+            .focus = color(u"accentText"_s),
             .neutral = tint(u"neutral"_s),
             .good = tint(u"good"_s),
             .waiting = tint(u"waiting"_s),
@@ -72,7 +73,7 @@ QPalette paletteFor(const Theme &theme)
         palette.setColor(QPalette::Disabled, role, theme.faint);
     }
     palette.setColor(QPalette::Base, theme.surface);
-    palette.setColor(QPalette::PlaceholderText, theme.faint);
+    palette.setColor(QPalette::PlaceholderText, theme.muted);
     palette.setColor(QPalette::Highlight, theme.accent);
     palette.setColor(QPalette::HighlightedText, Qt::white);
     return palette;
@@ -81,7 +82,7 @@ QPalette paletteFor(const Theme &theme)
 QString styleSheetFor(const Theme &theme)
 {
     QFile file(u":/theme.qss"_s);
-    file.open(QIODevice::ReadOnly);
+    std::ignore = file.open(QIODevice::ReadOnly);
     QString sheet = QString::fromUtf8(file.readAll());
     static const QRegularExpression token(uR"(@(\w+))"_s);
     for (auto match = token.match(sheet); match.hasMatch(); match = token.match(sheet, match.capturedStart()))
@@ -107,6 +108,11 @@ bool &systemIsDark()
 const Theme::Tint &Theme::tint(Tone tone) const
 {
     return tone == Tone::Good ? good : tone == Tone::Waiting ? waiting : tone == Tone::Bad ? bad : neutral;
+}
+
+QColor Theme::color(const QString &name) const
+{
+    return colorNamed(name, isDark);
 }
 
 const Theme &Theme::current()

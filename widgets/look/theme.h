@@ -25,6 +25,7 @@ struct Theme
     QColor line;
     QColor selection;
     QColor accent;
+    QColor focus;
     Tint neutral;
     Tint good;
     Tint waiting;
@@ -33,6 +34,8 @@ struct Theme
     [[nodiscard]] const Tint &tint(Tone tone) const;
 
     [[nodiscard]] static const Theme &current();
+    /// Returns a colour by the name that the style sheet has for it.
+    [[nodiscard]] QColor color(const QString &name) const;
     /// Restyles the whole application.
     static void apply(Appearance appearance);
     /// Sets what Appearance::System means from the next apply() on.

@@ -12,9 +12,9 @@ NodeDetails::NodeDetails()
     : m_title(makeParagraph({}, role::title)),
       m_state(makeParagraph({}, role::muted)),
       m_problems(column({}, 12)),
-      m_table(new RowTable({{Tr::tr("Job"), 140, 3},
-                            {Tr::tr("Owner"), 70, 1, RowTable::Column::Secondary},
-                            {Tr::tr("Here"), 165, 0, RowTable::Column::Pill}})),
+      m_table(new RowTable({{Tr::tr("Job"), 110, 3},
+                            {Tr::tr("Owner"), 70, 1, RowTable::Column::Secondary, 1},
+                            {Tr::tr("Here"), 100, 0, RowTable::Column::Pill}})),
       m_noJobs(makeParagraph({}, role::muted)),
       m_showJob(m_table->addAction(Tr::tr("Show Job")))
 {

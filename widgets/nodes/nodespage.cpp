@@ -8,6 +8,7 @@
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
+#include "widgets/look/wrappingrow.h"
 #include "widgets/nodes/draindialog.h"
 #include "widgets/nodes/nodedetails.h"
 
@@ -26,10 +27,10 @@ QList<RowTable::Column> nodeColumns()
 {
     using Column = RowTable::Column;
     return {{Tr::tr("Node"), 150, 2},
-            {Tr::tr("State"), 175, 0, Column::Pill},
-            {Tr::tr("Model"), 110, 1, Column::Secondary},
+            {Tr::tr("State"), 100, 0, Column::Pill},
+            {Tr::tr("Model"), 110, 1, Column::Secondary, 2},
             {Tr::tr("GPUs in use"), 110, 1},
-            {Tr::tr("Hottest"), 75},
+            {Tr::tr("Hottest"), 75, 0, Column::Plain, 1},
             {Tr::tr("Problems"), 160, 8}};
 }
 
@@ -91,10 +92,10 @@ NodesPage::NodesPage(Workspace &workspace)
 {
     m_table->setAccessibleName(Tr::tr("Nodes"));
     m_table->setSelectionMode(QTableView::SingleSelection);
-    showDenialsInMenu(m_table);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter nodes"));
-    QWidget *heading = fill(
-        new QWidget, row({m_summary, nullptr, filter, makeActionButton(m_cordon), makeActionButton(m_drain)}), 13, 6);
+    QWidget *heading =
+        fill(new QWidget,
+             wrappingRow({m_summary, filter, nullptr, makeActionButton(m_cordon), makeActionButton(m_drain)}), 13, 6);
     QVBoxLayout *content = column({m_feedNotice, m_actionNotice}, 12);
     content->addWidget(fill(makeCard(), column({heading, m_table}, 0), 1, 5), 5);
     content->addWidget(m_details, 4);
@@ -102,7 +103,6 @@ NodesPage::NodesPage(Workspace &workspace)
     m_stack->addWidget(m_placeholder);
     m_stack->addWidget(fill(new QWidget, content, 16, 12));
     fill(this, column({m_stack}));
-    setFocusProxy(m_table);
 
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &NodesPage::showSelection);

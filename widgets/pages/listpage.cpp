@@ -3,6 +3,7 @@
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
+#include "widgets/look/wrappingrow.h"
 
 #include <QLineEdit>
 #include <QStackedWidget>
@@ -12,7 +13,6 @@ namespace gpuperch {
 ListPage::ListPage(Workspace &workspace, const QString &title, const QList<RowTable::Column> &columns)
     : m_workspace(workspace),
       m_table(new RowTable(columns)),
-      m_toolbar(row({nullptr})),
       m_feedNotice(new Notice),
       m_actionNotice(new Notice),
       m_placeholder(new Placeholder),
@@ -23,17 +23,15 @@ ListPage::ListPage(Workspace &workspace, const QString &title, const QList<RowTa
     m_list->addWidget(m_table);
     m_list->addWidget(m_placeholder);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter"));
-    m_toolbar->insertWidget(0, filter, 100);
+    m_toolbar = wrappingRow({filter, nullptr});
     QVBoxLayout *page = column({fill(new QWidget, column({m_toolbar, m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_list, 1);
     fill(this, page);
-    setFocusProxy(m_table);
 
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &ListPage::refreshActions);
     connect(&workspace, &Workspace::changed, this, &ListPage::follow);
     connect(&workspace.permissions(), &PermissionCache::changed, this, &ListPage::refreshActions);
-    showDenialsInMenu(m_table);
 }
 
 ListPage::~ListPage()

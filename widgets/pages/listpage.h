@@ -8,7 +8,6 @@
 #include <QAction>
 #include <QShowEvent>
 
-class QHBoxLayout;
 class QLineEdit;
 class QStackedWidget;
 
@@ -61,7 +60,7 @@ private:
 
     Workspace &m_workspace;
     RowTable *m_table;
-    QHBoxLayout *m_toolbar;
+    QLayout *m_toolbar = nullptr;
     Notice *m_feedNotice;
     Notice *m_actionNotice;
     Placeholder *m_placeholder;

@@ -6,6 +6,8 @@ namespace gpuperch {
 
 namespace {
 
+constexpr int waitedColumn = 6;
+
 QString numberOrUnknown(const std::optional<qint64> &number)
 {
     return number ? QString::number(*number) : Tr::tr("unknown");
@@ -34,7 +36,7 @@ QString detailsOf(const QueueLine &line)
     if (line.allowance && !line.allowance->flavor.isEmpty())
         parts.append(Tr::tr("flavor %1").arg(line.allowance->flavor));
     for (const QueueQuota &other : queue.allowances) {
-        if (!isAcceleratorResource(other.resource) && other != line.allowance)
+        if (!isAcceleratorResource(other.resource) && other != line.allowance && other.limit != 0)
             parts.append(other.text());
     }
     return oneLine(parts.join(u" · "));
@@ -46,13 +48,13 @@ QList<RowTable::Column> queueColumns()
 {
     using Column = RowTable::Column;
     return {{Tr::tr("Name"), 140, 1},
-            {Tr::tr("Kind"), 130, 0, Column::Secondary},
+            {Tr::tr("Kind"), 120, 0, Column::Secondary, 3},
             {Tr::tr("Quota"), 90, 1},
-            {Tr::tr("In use"), 185},
-            {Tr::tr("Admitted"), 85},
+            {Tr::tr("In use"), 110},
+            {Tr::tr("Admitted"), 85, 0, Column::Plain, 1},
             {Tr::tr("Waiting"), 90},
             {Tr::tr("State"), 80, 0, Column::Pill},
-            {Tr::tr("Details"), 120, 3, Column::Secondary}};
+            {Tr::tr("Details"), 120, 3, Column::Secondary, 2}};
 }
 
 QList<QueueLine> linesOf(const QueueView &view)
@@ -98,12 +100,12 @@ RowTable::Row queueRow(const QueueLine &line)
 QList<RowTable::Column> waiterColumns()
 {
     using Column = RowTable::Column;
-    return {{Tr::tr("Job"), 220, 2},
-            {Tr::tr("Stage"), 210, 0, Column::Pill},
-            {Tr::tr("Queue"), 90, 1},
-            {Tr::tr("Place"), 80},
+    return {{Tr::tr("Job"), 140, 2},
+            {Tr::tr("Stage"), 110, 0, Column::Pill},
+            {Tr::tr("Queue"), 80, 1, Column::Plain, 3},
+            {Tr::tr("Place"), 64, 0, Column::Plain, 2},
             {Tr::tr("GPUs"), 58},
-            {Tr::tr("Priority"), 80},
+            {Tr::tr("Priority"), 80, 0, Column::Plain, 1},
             {Tr::tr("Waited"), 80, 0, Column::Secondary},
             {Tr::tr("Outlook"), 140, 12, Column::Secondary}};
 }
@@ -119,7 +121,8 @@ RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, const std::opt
              waiter.gpus > 0 ? QString::number(waiter.gpus) : QString(), priority, ageText(waiter.since),
              oneLine(estimate ? Tr::tr("May start %1. %2 %3").arg(estimate->text(), waiter.message, estimate->basis)
                               : waiter.message)},
-            queue.kind == Queue::Scheduler ? Tone::Waiting : Tone::Neutral};
+            Tone::Waiting,
+            {{waitedColumn, -waiter.since}}};
 }
 
 QString capacityText(const QList<PoolAccount> &resources)

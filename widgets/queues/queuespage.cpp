@@ -8,11 +8,13 @@
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/formdialog.h"
 #include "widgets/look/placeholder.h"
+#include "widgets/look/wrappingrow.h"
 #include "widgets/queues/quotabar.h"
 #include "widgets/queues/quotadialog.h"
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QStackedWidget>
 
 namespace gpuperch {
@@ -25,17 +27,9 @@ namespace {
 constexpr int estimatedWaiters = 30;
 constexpr int queuesInSight = 6;
 
-// A new order must not move the selection to another job.
 void replaceRows(RowTable &table, const QList<RowTable::Row> &rows)
 {
-    const QString selected = table.selectionModel()->selectedRows().value(0).data(Qt::UserRole).toString();
     table.setRows(rows);
-    const auto found = std::ranges::find(rows, selected, &RowTable::Row::id);
-    if (found == rows.end())
-        table.clearSelection();
-    else if (const auto position = static_cast<int>(found - rows.begin());
-             table.selectedPositions().value(0, -1) != position)
-        table.selectRow(position);
     table.setVisible(!rows.isEmpty());
     table.viewport()->update();
 }
@@ -63,8 +57,8 @@ QueuesPage::QueuesPage(Workspace &workspace)
       m_waiterTable(new RowTable(waiterColumns())),
       m_noQueues(makeParagraph({}, role::muted)),
       m_noWaiters(makeParagraph({}, role::muted)),
-      m_holdHint(makeLabel({}, role::muted)),
-      m_priorityHint(makeLabel({}, role::muted)),
+      m_holdHint(makeParagraph({}, role::muted)),
+      m_priorityHint(makeParagraph({}, role::muted)),
       m_changeQuota(m_queueTable->addAction(Tr::tr("Change GPUs…"))),
       m_hold(m_queueTable->addAction(Tr::tr("Hold"))),
       m_showJob(m_waiterTable->addAction(Tr::tr("Show Job"))),
@@ -73,14 +67,18 @@ QueuesPage::QueuesPage(Workspace &workspace)
     m_queueTable->setAccessibleName(Tr::tr("Queues and quotas"));
     m_waiterTable->setAccessibleName(Tr::tr("Waiting jobs"));
     m_queueTable->setItemDelegateForColumn(
-        allowanceBarColumn, new QuotaBar([this](int row) { return m_lines.value(row).allowance; }, this));
+        allowanceBarColumn,
+        new QuotaBar(
+            [this](const QModelIndex &index) { return m_lines.value(m_queueTable->positionOf(index)).allowance; },
+            this));
     QWidget *capacity = fill(
-        makeCard(), column({makeLabel(Tr::tr("On the nodes, whatever the quotas allow"), role::muted), m_capacity}, 4),
+        makeCard(), column({makeLabel(Tr::tr("The cluster's GPUs, apart from any quota"), role::muted), m_capacity}, 4),
         14, 12);
     QWidget *queues = makeSection(row({makeLabel(Tr::tr("Queues and quotas"), role::title), nullptr, m_holdHint,
                                        makeActionButton(m_hold), makeActionButton(m_changeQuota)}),
                                   m_queueTable, m_noQueues);
-    QVBoxLayout *content = column({m_feedNotice, m_actionNotice, capacity, queues}, 12);
+    QLineEdit *filter = makeFilterBox(Tr::tr("Filter queues and jobs"));
+    QVBoxLayout *content = column({wrappingRow({filter}), m_feedNotice, m_actionNotice, capacity, queues}, 12);
     content->addWidget(makeSection(row({makeLabel(Tr::tr("Waiting"), role::title), nullptr, m_priorityHint,
                                         makeActionButton(m_changePriority), makeButton(m_showJob)}),
                                    m_waiterTable, m_noWaiters),
@@ -88,7 +86,6 @@ QueuesPage::QueuesPage(Workspace &workspace)
     m_stack->addWidget(m_placeholder);
     m_stack->addWidget(fill(new QWidget, content, 16, 12));
     fill(this, column({m_stack}));
-    setFocusProxy(m_waiterTable);
 
     connect(m_changeQuota, &QAction::triggered, this, &QueuesPage::askForQuota);
     connect(m_queueTable, &RowTable::activated, m_changeQuota, &QAction::trigger);
@@ -101,7 +98,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
     connect(m_waiterTable, &RowTable::activated, m_showJob, &QAction::trigger);
     for (RowTable *table : {m_queueTable, m_waiterTable}) {
         connect(table, &RowTable::selectedRowsChanged, this, &QueuesPage::refreshActions);
-        showDenialsInMenu(table);
+        connect(filter, &QLineEdit::textChanged, table, &RowTable::setFilter);
     }
     connect(&m_ageing, &QTimer::timeout, this, &QueuesPage::refresh);
     connect(&workspace, &Workspace::changed, this, [this] { follow(isVisible() ? m_workspace.occupancy() : nullptr); });

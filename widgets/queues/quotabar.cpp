@@ -7,7 +7,7 @@ namespace gpuperch {
 void QuotaBar::paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
 {
     CellDelegate::paint(painter, option, index);
-    const std::optional<QueueQuota> allowance = m_source(index.row());
+    const std::optional<QueueQuota> allowance = m_source(index);
     if (!allowance || !allowance->limit)
         return;
 

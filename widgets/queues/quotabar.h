@@ -10,7 +10,7 @@ namespace gpuperch {
 class QuotaBar : public CellDelegate
 {
 public:
-    using Source = std::function<std::optional<QueueQuota>(int row)>;
+    using Source = std::function<std::optional<QueueQuota>(const QModelIndex &)>;
 
     QuotaBar(Source source, QObject *parent) : CellDelegate(parent), m_source(std::move(source)) {}
 

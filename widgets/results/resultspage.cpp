@@ -5,15 +5,14 @@
 #include "models/operations/removerun.h"
 #include "models/results/comparison.h"
 #include "models/workspace/workspace.h"
-#include "platform/wholefiles.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/placeholder.h"
+#include "widgets/look/wrappingrow.h"
 #include "widgets/results/resultspane.h"
 #include "widgets/results/resultstable.h"
 #include "widgets/volumes/filesdialog.h"
 
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
 #include <QSplitter>
@@ -45,10 +44,9 @@ ResultsPage::ResultsPage(Workspace &workspace)
       m_pane(new ResultsPane(*m_table)),
       m_baseline(m_table->addAction(Tr::tr("Set as Baseline"))),
       m_files(m_table->addAction(Tr::tr("Files"), this, &ResultsPage::openFiles)),
-      m_showJob(m_table->addAction(Tr::tr("Show the Job"), this,
+      m_showJob(m_table->addAction(Tr::tr("Show Job"), this,
                                    [this] { emit jobRequested(m_table->selectedRuns().first().job->ref()); })),
       m_remove(m_table->addAction(Tr::tr("Remove from the Volume…"), this, &ResultsPage::askToRemove)),
-      m_export(m_table->addAction(Tr::tr("Export CSV…"), this, &ResultsPage::exportCsv)),
       m_total(makeParagraph({}, role::muted)),
       m_feedNotice(new Notice),
       m_actionNotice(new Notice),
@@ -67,13 +65,18 @@ ResultsPage::ResultsPage(Workspace &workspace)
         column({fill(new QWidget, column({makeToolbar(), m_total, m_feedNotice, m_actionNotice}, 8), 16, 12)}, 0);
     page->addWidget(m_pages, 1);
     fill(this, page);
-    setFocusProxy(m_table);
-    showDenialsInMenu(m_table);
 
     connect(m_baseline, &QAction::triggered, this, [this] {
         const QString id = m_table->selectedRuns().first().id();
         m_model.setBaseline(m_model.baseline() && m_model.baseline()->id() == id ? QString() : id);
         refresh();
+    });
+    m_table->setExporter([this] {
+        const QList<Run> runs = m_table->shownRuns();
+        return ListTable::CsvFile{u"results.csv"_s, resultsCsv(runs, metricNamesOf(runs))};
+    });
+    connect(m_table, &ListTable::exported, this, [this](const QString &path) {
+        m_actionNotice->presentDismissible({Tone::Good, Tr::tr("Saved %1.").arg(path)});
     });
     connect(m_table, &ResultsTable::activated, m_files, &QAction::trigger);
     // Queued, because the selection also changes while the model is between two states.
@@ -113,10 +116,8 @@ QLayout *ResultsPage::makeToolbar()
     connect(scalars->menu(), &QMenu::aboutToShow, this, [this, scalars] { offerMetrics(scalars->menu()); });
     QPushButton *reload = makeIconButton(u"arrow-clockwise"_s, Tr::tr("Read the runs again"));
     connect(reload, &QPushButton::clicked, &m_feed, &ResultsFeed::reload);
-    QHBoxLayout *toolbar = row({filter, scalars, reload, nullptr, makeActionButton(m_baseline),
-                                makeActionButton(m_files), makeActionButton(m_remove), makeActionButton(m_export)});
-    toolbar->setStretchFactor(filter, 100);
-    return toolbar;
+    return wrappingRow({filter, scalars, reload, nullptr, makeActionButton(m_baseline), makeActionButton(m_files),
+                        makeActionButton(m_remove), makeActionButton(m_table->exportAction())});
 }
 
 void ResultsPage::follow(bool isShown)
@@ -184,7 +185,6 @@ void ResultsPage::refresh()
     m_showJob->setEnabled(isOne && selected.first().job);
     m_remove->setVisible(cluster && cluster->claimControl());
     m_remove->setEnabled(!selected.isEmpty() && std::ranges::all_of(selected, isRemovable));
-    m_export->setEnabled(m_table->model()->rowCount() > 0);
 
     const Results &results = m_feed.results();
     const qint64 shared = std::reduce(results.storeBytes.begin(), results.storeBytes.end(), qint64{0});
@@ -228,25 +228,6 @@ void ResultsPage::openFiles()
     place.path = run.folder.isEmpty() ? run.curves->folder : run.folder;
     (new FilesDialog(new FileBrowser(m_workspace.cluster(), {place, run.name(), place.path, place.path}), this))
         ->show();
-}
-
-void ResultsPage::exportCsv()
-{
-    const QList<Run> runs = m_table->shownRuns();
-    auto *dialog = new QFileDialog(this, Tr::tr("Export the results"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(u"csv"_s);
-    dialog->selectFile(u"results.csv"_s);
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, csv = resultsCsv(runs, metricNamesOf(runs))](const QString &path) {
-                const Result<void> saved = replaceFile(path, csv);
-                m_actionNotice->presentDismissible(
-                    {saved ? Tone::Good : Tone::Bad,
-                     saved ? Tr::tr("Saved %1.").arg(path)
-                           : Tr::tr("The results were not saved. %1").arg(saved.error().detail)});
-            });
-    dialog->open();
 }
 
 void ResultsPage::askToRemove()

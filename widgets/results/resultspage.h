@@ -41,7 +41,6 @@ private:
     void refresh();
     void offerMetrics(QMenu *menu);
     void openFiles();
-    void exportCsv();
     void askToRemove();
 
     Workspace &m_workspace;
@@ -53,7 +52,6 @@ private:
     QAction *m_files;
     QAction *m_showJob;
     QAction *m_remove;
-    QAction *m_export;
     QLabel *m_total;
     Notice *m_feedNotice;
     Notice *m_actionNotice;

@@ -1,5 +1,6 @@
 #include "widgets/results/resultstable.h"
 
+#include "base/matching.h"
 #include "base/text.h"
 #include "widgets/charts/marks.h"
 #include "widgets/look/celldelegate.h"
@@ -12,8 +13,6 @@
 namespace gpuperch {
 
 namespace {
-
-constexpr int pillRoom = 14;
 
 class RunOrder : public QSortFilterProxyModel
 {
@@ -97,14 +96,13 @@ ResultsTable::ResultsTable(ResultsTableModel &model) : m_model(model), m_order(n
     m_order->setSourceModel(&model);
     setModel(m_order);
     setItemDelegate(new RunDelegate(model, this));
-    setUpList(this);
     horizontalHeader()->setSortIndicator(0, Qt::AscendingOrder);
     setSortingEnabled(true);
 }
 
 void ResultsTable::setFilter(const QString &text)
 {
-    static_cast<RunOrder *>(m_order)->setWords(text.split(u' ', Qt::SkipEmptyParts));
+    static_cast<RunOrder *>(m_order)->setWords(wordsOfQuery(text));
 }
 
 QList<Run> ResultsTable::shownRuns() const
@@ -142,22 +140,15 @@ void ResultsTable::refresh()
     fitColumns();
 }
 
-void ResultsTable::resizeEvent(QResizeEvent *event)
-{
-    QTableView::resizeEvent(event);
-    fitColumns();
-}
-
-void ResultsTable::fitColumns()
+// The columns are the user's choice and their figures must be whole, so the table scrolls before any gives way.
+QList<ListTable::ColumnWidth> ResultsTable::columnWidths() const
 {
     QList<ColumnWidth> widths;
     for (int column = 0; column < m_model.columnCount(); ++column) {
-        const int wanted = std::max(sizeHintForColumn(column) + (column == 1 ? pillRoom : 0),
-                                    horizontalHeader()->sectionSizeHint(column));
-        widths.append({std::clamp(wanted, column == 0 ? 140 : 50, column == 0 ? 300 : 200), column == 0 ? 3 : 1});
+        const int wanted = std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
+        widths.append({std::clamp(wanted, column == 0 ? 140 : 50, 200), column == 0 ? 3 : 1});
     }
-    if (!widths.isEmpty())
-        shareWidth(this, widths);
+    return widths;
 }
 
 } // namespace gpuperch

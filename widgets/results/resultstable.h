@@ -1,8 +1,7 @@
 #pragma once
 
 #include "models/tables/resultstablemodel.h"
-
-#include <QTableView>
+#include "widgets/look/listtable.h"
 
 class QSortFilterProxyModel;
 
@@ -10,7 +9,7 @@ namespace gpuperch {
 
 /// The table of runs. Each run has a colour, which it keeps however the table is sorted or filtered. `model` must
 /// outlive it.
-class ResultsTable : public QTableView
+class ResultsTable : public ListTable
 {
     Q_OBJECT
 
@@ -29,11 +28,9 @@ public:
     void refresh();
 
 protected:
-    void resizeEvent(QResizeEvent *event) override;
+    [[nodiscard]] QList<ColumnWidth> columnWidths() const override;
 
 private:
-    void fitColumns();
-
     const ResultsTableModel &m_model;
     QSortFilterProxyModel *m_order;
     QHash<QString, qsizetype> m_pens;

@@ -79,6 +79,11 @@ QString DayChart::descriptionOf(const UsageLine &day) const
     return lines.join(u'\n');
 }
 
+void DayChart::resizeEvent(QResizeEvent *)
+{
+    setFixedHeight(std::clamp(width() / 6, 180, 400));
+}
+
 void DayChart::paintEvent(QPaintEvent *)
 {
     if (m_report.days.isEmpty())

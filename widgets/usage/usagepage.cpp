@@ -5,9 +5,9 @@
 #include "models/usage/periods.h"
 #include "models/usage/usagetext.h"
 #include "models/workspace/workspace.h"
-#include "platform/wholefiles.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/placeholder.h"
+#include "widgets/look/wrappingrow.h"
 #include "widgets/usage/daychart.h"
 #include "widgets/usage/periodpicker.h"
 #include "widgets/usage/usagefigures.h"
@@ -15,7 +15,7 @@
 
 #include <QComboBox>
 #include <QDateTime>
-#include <QFileDialog>
+#include <QLineEdit>
 #include <QStackedWidget>
 
 namespace gpuperch {
@@ -66,7 +66,8 @@ UsagePage::UsagePage(Workspace &workspace)
     QPushButton *refresh = makeButton(Tr::tr("Refresh"), role::flat);
     m_views->addWidget(m_placeholder);
     m_views->addWidget(makeScrollable(makeReportView()));
-    QHBoxLayout *toolbar = row({m_period, m_grouping, nullptr, refresh, m_export});
+    QLineEdit *filter = makeFilterBox(Tr::tr("Filter the table"));
+    QLayout *toolbar = wrappingRow({m_period, m_grouping, filter, nullptr, refresh, m_export});
     QVBoxLayout *page = column({fill(new QWidget, column({toolbar, m_exportNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_views, 1);
     fill(this, page);
@@ -74,7 +75,16 @@ UsagePage::UsagePage(Workspace &workspace)
     connect(m_period, &PeriodPicker::changed, this, &UsagePage::gather);
     connect(refresh, &QPushButton::clicked, this, &UsagePage::gather);
     connect(m_grouping, &QComboBox::currentIndexChanged, this, &UsagePage::addUp);
-    connect(m_export, &QPushButton::clicked, this, &UsagePage::askForFile);
+    connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
+    connect(m_export, &QPushButton::clicked, m_table, &ListTable::askToExport);
+    m_table->setExporter([this] {
+        return ListTable::CsvFile{u"gpu-usage-%1-to-%2.csv"_s.arg(m_report.days.first().day.toString(Qt::ISODate),
+                                                                  m_report.days.last().day.toString(Qt::ISODate)),
+                                  usageCsv(m_report.keys, {m_report})};
+    });
+    connect(m_table, &ListTable::exported, this, [this](const QString &path) {
+        m_exportNotice->presentDismissible({Tone::Good, Tr::tr("Saved %1.").arg(path)});
+    });
     connect(&workspace, &Workspace::changed, this, &UsagePage::follow);
     connect(&workspace.jobs(), &JobStore::statusChanged, this, [this] {
         if (m_awaitsJobs)
@@ -191,25 +201,6 @@ void UsagePage::showFailure(const QString &title, const Error &error)
 {
     m_placeholder->present({title, error.message, error.detail, {{Tr::tr("Try Again"), [this] { gather(); }}}});
     m_views->setCurrentWidget(m_placeholder);
-}
-
-void UsagePage::askForFile()
-{
-    auto *dialog = new QFileDialog(this, Tr::tr("Save the usage report"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(u"csv"_s);
-    dialog->selectFile(u"gpu-usage-%1-to-%2.csv"_s.arg(m_report.days.first().day.toString(Qt::ISODate),
-                                                       m_report.days.last().day.toString(Qt::ISODate)));
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, csv = usageCsv(m_report.keys, {m_report})](const QString &path) {
-                if (const Result<void> saved = replaceFile(path, csv))
-                    m_exportNotice->presentDismissible({Tone::Good, Tr::tr("Saved %1.").arg(path)});
-                else
-                    m_exportNotice->presentDismissible(
-                        {Tone::Bad, Tr::tr("The report was not saved. %1").arg(saved.error().detail)});
-            });
-    dialog->open();
 }
 
 } // namespace gpuperch

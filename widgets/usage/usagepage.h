@@ -38,7 +38,6 @@ private:
     void addUp();
     void showReport(const UsageReport &report);
     void showFailure(const QString &title, const Error &error);
-    void askForFile();
 
     Workspace &m_workspace;
     PeriodPicker *m_period;

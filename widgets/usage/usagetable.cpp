@@ -6,7 +6,17 @@
 namespace gpuperch {
 namespace {
 
-enum UsageColumn { FirstKeyColumn, SecondKeyColumn, CostColumn = 4, BusyColumn, IdleColumn, RemarksColumn = 8 };
+enum UsageColumn {
+    FirstKeyColumn,
+    SecondKeyColumn,
+    JobsColumn,
+    HoursColumn,
+    CostColumn,
+    BusyColumn,
+    IdleColumn,
+    WaitColumn,
+    RemarksColumn
+};
 
 QString usageKeyTitle(UsageKey key)
 {
@@ -39,14 +49,14 @@ QString remarksOn(const UsageLine &line, bool hasPrices)
 } // namespace
 
 UsageTable::UsageTable()
-    : RowTable({{{}, 140, 2},
+    : RowTable({{{}, 110, 2},
                 {{}, 110, 2},
                 {Tr::tr("Jobs"), 70, 1},
                 {Tr::tr("GPU-hours"), 96, 1},
-                {Tr::tr("Cost"), 124, 1},
-                {Tr::tr("Busy hours"), 96, 1},
+                {Tr::tr("Cost"), 100, 1},
+                {Tr::tr("Busy hours"), 96, 1, Column::Plain, 2},
                 {Tr::tr("Idle hours"), 90, 1},
-                {Tr::tr("Median wait"), 104, 1},
+                {Tr::tr("Median wait"), 104, 1, Column::Plain, 1},
                 {Tr::tr("Remarks"), 120, 5, Column::Secondary}})
 {
     setAccessibleName(Tr::tr("Usage"));
@@ -69,7 +79,15 @@ void UsageTable::present(const UsageReport &report)
               known(line.hasReadings(), hoursText(line.busyHours)),
               known(line.hasReadings(), hoursText(line.idleHours)),
               known(line.medianWait.has_value(), durationText(std::chrono::seconds(line.medianWait.value_or(0)))),
-              remarksOn(line, report.hasPrices)}});
+              remarksOn(line, report.hasPrices)},
+             Tone::Neutral,
+             {{FirstKeyColumn, report.keys.first() == UsageKey::Day ? line.day.toJulianDay() : 0},
+              {JobsColumn, line.jobs},
+              {HoursColumn, line.gpuHours},
+              {CostColumn, line.cost},
+              {BusyColumn, line.busyHours},
+              {IdleColumn, line.idleHours},
+              {WaitColumn, line.medianWait.value_or(0)}}});
     }
     setRows(rows);
     model()->setHeaderData(FirstKeyColumn, Qt::Horizontal, usageKeyTitle(report.keys.first()));

@@ -7,6 +7,7 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QLineEdit>
 #include <QLocale>
 #include <QMimeData>
 #include <QProgressBar>
@@ -31,17 +32,18 @@ QString withFinalSlash(const QString &folder)
 FileBrowser::FileBrowser(std::shared_ptr<Cluster> cluster, Start start)
     : m_start(std::move(start)),
       m_folder(withFinalSlash(m_start.folder)),
-      m_path(makeParagraph({}, role::strong)),
+      m_path(makePathLabel(role::strong)),
       m_up(makeIconButton(u"chevron-up"_s, Tr::tr("Parent folder"))),
       m_reload(makeIconButton(u"arrow-clockwise"_s, Tr::tr("Reload"))),
       m_copyButtons{makeButton(Tr::tr("Upload Files…")), makeButton(Tr::tr("Upload a Folder…")),
                     makeButton(Tr::tr("Download…"), role::primary)},
-      m_toolbar(row({m_up, m_reload, m_path, m_copyButtons[0], m_copyButtons[1], m_copyButtons[2]})),
+      m_toolbar(row({m_up, m_reload, nullptr, m_copyButtons[0], m_copyButtons[1], m_copyButtons[2]})),
       m_notice(new Notice),
       m_progress(new QProgressBar),
-      m_table(new RowTable({{Tr::tr("Name"), 160, 1},
-                            {Tr::tr("Size"), 100, 0, RowTable::Column::Secondary},
-                            {Tr::tr("Modified"), 175, 0, RowTable::Column::Secondary}})),
+      m_table(new RowTable({{Tr::tr("Name"), 120, 1},
+                            {Tr::tr("Size"), 80, 0, RowTable::Column::Secondary},
+                            {Tr::tr("Modified"), 130, 0, RowTable::Column::Secondary, 1}})),
+      m_filter(makeFilterBox(Tr::tr("Filter files"), {})),
       m_placeholder(new Placeholder),
       m_list(new QStackedWidget),
       m_preview(new FilePreview),
@@ -53,14 +55,15 @@ FileBrowser::FileBrowser(std::shared_ptr<Cluster> cluster, Start start)
     m_progress->setTextVisible(false);
     m_list->addWidget(m_table);
     m_list->addWidget(m_placeholder);
-    m_toolbar->setStretchFactor(m_path, 1);
+    QHBoxLayout *place = row({m_path, m_filter});
+    place->setStretchFactor(m_path, 1);
     auto *splitter = new QSplitter;
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(m_list);
     splitter->addWidget(m_preview);
     splitter->setSizes({1000, 1000});
-    QVBoxLayout *page = column({fill(new QWidget, column({m_toolbar, m_notice, m_progress}, 10), 16, 8)}, 0);
+    QVBoxLayout *page = column({fill(new QWidget, column({m_toolbar, place, m_notice, m_progress}, 6), 16, 8)}, 0);
     page->addWidget(splitter, 1);
     fill(this, page);
 
@@ -81,9 +84,10 @@ FileBrowser::FileBrowser(std::shared_ptr<Cluster> cluster, Start start)
         pick(Tr::tr("Download into"), QFileDialog::Directory,
              [this](const QStringList &folders) { download(folders.first()); });
     });
+    connect(m_filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &FileBrowser::refresh);
     connect(m_table, &RowTable::activated, this, [this](const QModelIndex &index) {
-        if (const RemoteFile file = m_files.value(index.row()); file.isFolder)
+        if (const RemoteFile file = m_files.value(m_table->positionOf(index)); file.isFolder)
             browse(m_folder + file.name + u'/');
     });
     openSession();
@@ -136,6 +140,7 @@ void FileBrowser::browse(const QString &folder)
         m_files.clear();
         m_isListed = false;
         m_table->setRows({});
+        m_filter->clear();
     }
     m_listing = std::make_unique<QObject>();
     m_session->list(folder, m_listing.get(), std::bind_front(&FileBrowser::showFiles, this));
@@ -151,7 +156,9 @@ void FileBrowser::showFiles(const Result<QList<RemoteFile>> &files)
         rows.append(
             {name,
              {shownFileName(isFolder ? name + u'/' : name), isFolder ? QString() : QLocale().formattedDataSize(size),
-              QLocale().toString(QDateTime::fromSecsSinceEpoch(modifiedAt), QLocale::ShortFormat)}});
+              QLocale().toString(QDateTime::fromSecsSinceEpoch(modifiedAt), QLocale::ShortFormat)},
+             Tone::Neutral,
+             {{1, isFolder ? -1 : size}, {2, modifiedAt}}});
     }
     m_table->setRows(rows);
     if (files)

@@ -12,6 +12,7 @@
 #include <QPushButton>
 #include <QWidget>
 
+class QLineEdit;
 class QProgressBar;
 class QStackedWidget;
 
@@ -74,6 +75,7 @@ private:
     Notice *m_notice;
     QProgressBar *m_progress;
     RowTable *m_table;
+    QLineEdit *m_filter;
     Placeholder *m_placeholder;
     QStackedWidget *m_list;
     FilePreview *m_preview;

@@ -9,7 +9,7 @@ FilesDialog::FilesDialog(FileBrowser *browser, QWidget *parent) : QDialog(parent
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(Tr::tr("Files on %1").arg(browser->title()));
-    resizeWithinScreen(this, {980, 560});
+    resizeWithinScreen(this, {880, 560});
     fill(this, column({browser}));
     browser->show();
 }

@@ -1,6 +1,7 @@
 #include "widgets/volumes/volumespage.h"
 
 #include "base/duration.h"
+#include "base/quantity.h"
 #include "models/operations/connect.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
@@ -18,18 +19,21 @@ using namespace std::chrono_literals;
 
 namespace {
 
+constexpr int claimSizeColumn = 5;
+constexpr int claimAgeColumn = 8;
+
 QList<RowTable::Column> claimColumns()
 {
     using Column = RowTable::Column;
     return {{Tr::tr("Name"), 150, 3},
             {Tr::tr("Namespace"), 100, 1},
             {Tr::tr("State"), 96, 0, Column::Pill},
-            {Tr::tr("Reason"), 130, 5, Column::Secondary},
-            {Tr::tr("Class"), 130, 1},
+            {Tr::tr("Reason"), 90, 5, Column::Secondary},
+            {Tr::tr("Class"), 100, 1, Column::Plain, 2},
             {Tr::tr("Size"), 70},
-            {Tr::tr("Used from"), 120},
+            {Tr::tr("Used from"), 120, 0, Column::Plain, 1},
             {Tr::tr("Jobs"), 100, 3},
-            {Tr::tr("Age"), 84}};
+            {Tr::tr("Age"), 84, 0, Column::Plain, 3}};
 }
 
 RowTable::Row claimRow(const Claim &claim)
@@ -38,7 +42,9 @@ RowTable::Row claimRow(const Claim &claim)
     return {claim.id,
             {claim.name, claim.nameSpace, claim.stateName(), claim.message, claim.storageClass, claim.size,
              accessModeTitles().at(static_cast<int>(claim.access)), claim.jobs.join(u", "), ageText(claim.createdAt)},
-            tone};
+            tone,
+            {{claimSizeColumn, Quantity::parse(claim.size).value_or(Quantity()).toDouble()},
+             {claimAgeColumn, -claim.createdAt}}};
 }
 
 } // namespace

@@ -56,7 +56,7 @@ void AppMenu::addClusterActions()
         const QString &context = m_workspace.context();
         forget->setVisible(m_workspace.preferences().addedClusters().contains(context));
         start->setVisible(context != demoContext);
-        reset->setVisible(context == demoContext);
+        reset->setVisible(context == demoContext && !m_workspace.isReadOnly());
     };
     connect(&m_workspace, &Workspace::changed, this, refresh);
     refresh();

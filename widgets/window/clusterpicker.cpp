@@ -44,7 +44,15 @@ ClusterPicker::ClusterPicker(Workspace &workspace)
     connect(m_namespace, &QComboBox::activated, this, &ClusterPicker::pickNamespace, Qt::QueuedConnection);
     connect(m_others, &QPushButton::clicked, this, [this] { askForClusters(m_workspace, this); });
     connect(&workspace, &Workspace::changed, this, &ClusterPicker::refresh);
+    m_namespace->view()->installEventFilter(this);
     refresh();
+}
+
+bool ClusterPicker::eventFilter(QObject *watched, QEvent *event)
+{
+    if (event->type() == QEvent::Show)
+        m_workspace.current().refreshNamespaces();
+    return QFrame::eventFilter(watched, event);
 }
 
 void ClusterPicker::refresh()
@@ -58,19 +66,31 @@ void ClusterPicker::refresh()
     m_context->setToolTip(plainToolTip(m_workspace.context()));
 
     m_namespace->setVisible(m_workspace.cluster() && m_workspace.cluster()->namespaces());
-    m_namespace->clear();
-    m_namespace->addItem(Tr::tr("All namespaces"), u""_s);
-    for (const QString &name : m_workspace.namespaces())
-        m_namespace->addItem(name, name);
-    m_namespace->addItem(Tr::tr("Other…"));
-    m_namespace->setCurrentIndex(m_namespace->findData(m_workspace.nameSpace()));
+    listNamespaces();
     const qsizetype others = m_workspace.shown().size() - 1;
     m_others->setVisible(m_workspace.contexts().size() > 1);
     m_others->setText(others == 0   ? Tr::tr("Show several clusters…")
                       : others == 1 ? Tr::tr("With 1 more cluster…")
                                     : Tr::tr("With %1 more clusters…").arg(others));
     widenPopup(m_context);
+}
+
+// The list may be open, since opening it asks the cluster again.
+void ClusterPicker::listNamespaces()
+{
+    QAbstractItemView *list = m_namespace->view();
+    const QString highlighted = list->currentIndex().data().toString();
+    m_namespace->clear();
+    m_namespace->addItem(Tr::tr("All namespaces"), u""_s);
+    for (const QString &name : m_workspace.namespaces())
+        m_namespace->addItem(name, name);
+    m_namespace->addItem(Tr::tr("Other…"));
+    m_namespace->setCurrentIndex(m_namespace->findData(m_workspace.nameSpace()));
     widenPopup(m_namespace);
+    if (list->isVisible()) {
+        m_namespace->showPopup();
+        list->setCurrentIndex(m_namespace->model()->index(m_namespace->findText(highlighted), 0));
+    }
 }
 
 void ClusterPicker::pickContext(int index)

@@ -17,7 +17,11 @@ class ClusterPicker : public QFrame
 public:
     explicit ClusterPicker(Workspace &workspace);
 
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
 private:
+    void listNamespaces();
     void refresh();
     void pickContext(int index);
     void pickNamespace(int index);

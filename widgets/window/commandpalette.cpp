@@ -1,7 +1,9 @@
 #include "widgets/window/commandpalette.h"
 
+#include "base/matching.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/window/pagetable.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -16,22 +18,36 @@ namespace gpuperch {
 namespace {
 
 constexpr qsizetype maxJobsInPalette = 20;
-
-bool hasEveryWord(const QString &title, const QStringList &words)
-{
-    return std::ranges::all_of(words,
-                               [&title](const QString &word) { return title.contains(word, Qt::CaseInsensitive); });
-}
+constexpr std::chrono::seconds pagePatience(5);
 
 QString withPlainAmpersands(QString text)
 {
     return text.replace("&&"_L1, "&"_L1).trimmed();
 }
 
+/// Clicks a button of the page that has just been chosen, which may have to hear from the cluster first.
+void clickWhenReady(QWidget *window, const QString &title)
+{
+    auto *polling = new QTimer(window);
+    polling->callOnTimeout([=, deadline = QDeadlineTimer(pagePatience)] {
+        const QList<QPushButton *> buttons = window->findChildren<QPushButton *>();
+        const auto found = std::ranges::find_if(buttons, [&title](const QPushButton *button) {
+            return button->isVisible() && button->isEnabled() && withPlainAmpersands(button->text()) == title;
+        });
+        if (found == buttons.end() && !deadline.hasExpired())
+            return;
+        polling->stop();
+        polling->deleteLater();
+        if (found != buttons.end())
+            (*found)->click();
+    });
+    polling->start(50);
+}
+
 } // namespace
 
-// Nothing registers with it: what the window shows is what there is, so the two cannot come apart.
-CommandPalette::CommandPalette(QWidget *window, const Workspace &workspace)
+// It takes its commands from what the window shows, so that the two cannot come apart.
+CommandPalette::CommandPalette(QWidget *window, Workspace &workspace)
     : QDialog(window), m_workspace(workspace), m_query(new QLineEdit), m_list(new QTreeWidget)
 {
     setAttribute(Qt::WA_DeleteOnClose);
@@ -55,6 +71,7 @@ CommandPalette::CommandPalette(QWidget *window, const Workspace &workspace)
         if (widget->isVisible() && widget->window() == window)
             collectActions(widget, {});
     }
+    collectOtherPages();
     connect(m_query, &QLineEdit::textChanged, this, &CommandPalette::search);
     connect(m_query, &QLineEdit::returnPressed, this, &CommandPalette::choose);
     connect(m_list, &QTreeWidget::itemClicked, this, &CommandPalette::choose);
@@ -91,7 +108,8 @@ void CommandPalette::collectActions(const QWidget *holder, const QString &prefix
 void CommandPalette::collectButtons()
 {
     for (QPushButton *button : parentWidget()->findChildren<QPushButton *>()) {
-        if (!button->isVisible() || !button->isEnabled() || button->window() != parentWidget())
+        if (!button->isVisible() || !button->isEnabled() || button->window() != parentWidget()
+            || button->objectName() == u"openPalette")
             continue;
         if (const QMenu *menu = button->menu()) {
             collectActions(menu, {});
@@ -105,6 +123,21 @@ void CommandPalette::collectButtons()
     }
 }
 
+void CommandPalette::collectOtherPages()
+{
+    for (int index = 0; m_workspace.cluster() && index < pageTypes().size(); ++index) {
+        const PageType &page = pageTypes()[index];
+        for (const auto &[title, isSupportedBy] : page.commands) {
+            if (pageIndexFor(page.id, m_workspace) != index || !isSupportedBy(*m_workspace.cluster()))
+                continue;
+            add({title, page.title, [this, id = page.id, wanted = title] {
+                     emit pageChosen(id);
+                     clickWhenReady(parentWidget(), wanted);
+                 }});
+        }
+    }
+}
+
 // An action and its button are one command, and only one of them may know the shortcut.
 void CommandPalette::add(const Entry &entry)
 {
@@ -115,26 +148,40 @@ void CommandPalette::add(const Entry &entry)
         twin->hint = entry.hint;
 }
 
+QList<CommandPalette::Entry> CommandPalette::jobsMatching(const QStringList &words)
+{
+    QList<std::pair<int, const Job *>> found;
+    for (const ShownCluster *shown : words.isEmpty() ? QList<ShownCluster *>() : m_workspace.shown()) {
+        for (const JobPtr &job : shown->jobs().jobsById()) {
+            if (const std::optional<int> score = looseMatchScore(words, job->name))
+                found.append({*score, job.get()});
+        }
+    }
+    const auto last = found.begin() + std::min(found.size(), maxJobsInPalette);
+    std::ranges::partial_sort(found, last, std::ranges::greater(), [](const auto &each) {
+        return std::tuple(each.first, -each.second->name.size(), each.second->createdAt);
+    });
+    QList<Entry> entries;
+    for (const auto &[score, job] : std::ranges::subrange(found.begin(), last)) {
+        const QString cluster = m_workspace.showsSeveral() ? clusterTitleOf(job->context) + u" · "_s : QString();
+        entries.append({job->name, cluster + job->team() + u" · "_s + nameOf(job->progress.state),
+                        [this, ref = job->ref()] { emit jobChosen(ref); }, score});
+    }
+    return entries;
+}
+
 void CommandPalette::search(const QString &text)
 {
-    const QStringList words = text.split(u' ', Qt::SkipEmptyParts);
-    m_shown = m_commands;
-    m_shown.removeIf([&words](const Entry &entry) { return !hasEveryWord(entry.title, words); });
-
-    QList<JobPtr> jobs;
-    for (const ShownCluster *shown : m_workspace.shown())
-        std::ranges::copy_if(shown->jobs().jobsById(), std::back_inserter(jobs), [&words](const JobPtr &job) {
-            return !words.isEmpty() && hasEveryWord(job->name, words);
-        });
-    const auto last = jobs.begin() + std::min(jobs.size(), maxJobsInPalette);
-    std::ranges::partial_sort(jobs, last, std::ranges::greater(), &Job::createdAt);
-    for (const JobPtr &job : std::ranges::subrange(jobs.begin(), last)) {
-        const QString cluster = m_workspace.showsSeveral() ? clusterTitleOf(job->context) + u" · "_s : QString();
-        m_shown.append({job->name, cluster + job->team() + u" · "_s + nameOf(job->progress.state),
-                        [this, job] { emit jobChosen(job->ref()); }});
+    const QStringList words = wordsOfQuery(text);
+    m_shown.clear();
+    for (const Entry &command : std::as_const(m_commands)) {
+        if (const std::optional<int> score = looseMatchScore(words, command.title))
+            m_shown.emplace_back(command).score = *score;
     }
-    std::ranges::stable_partition(
-        m_shown, [&text](const Entry &entry) { return entry.title.startsWith(text, Qt::CaseInsensitive); });
+    m_shown += jobsMatching(words);
+    if (!words.isEmpty())
+        std::ranges::stable_sort(m_shown, {},
+                                 [](const Entry &entry) { return std::pair(-entry.score, entry.title.size()); });
 
     m_list->clear();
     for (const Entry &entry : std::as_const(m_shown)) {

@@ -10,6 +10,8 @@
 #include "widgets/jobs/jobactions.h"
 #include "widgets/jobs/jobspage.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/focusring.h"
+#include "widgets/look/listtable.h"
 #include "widgets/look/notice.h"
 #include "widgets/look/termtips.h"
 #include "widgets/pages/clusterchips.h"
@@ -25,6 +27,7 @@
 
 #include <QFileInfo>
 #include <QStackedWidget>
+#include <QWindow>
 
 namespace gpuperch {
 
@@ -39,6 +42,7 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     setWindowIcon(icon(u"accent/gpu-card"_s));
     setAcceptDrops(true);
     new TermTips(this);
+    new FocusRing(this);
     if (!restoreGeometry(workspace.preferences().windowGeometry()))
         resizeWithinScreen(this, {1280, 780});
 
@@ -50,6 +54,10 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
     QVBoxLayout *pages = column({m_scope, m_pages}, 0);
     pages->setStretchFactor(m_pages, 1);
     m_tabs = new WorkTabs(workspace, fill(new QWidget, pages));
+    QPushButton *search = makeButton(Tr::tr("Find anything  Ctrl+K"), role::flat, icon(u"muted/search"_s));
+    search->setObjectName("openPalette");
+    connect(search, &QPushButton::clicked, this, &MainWindow::openPalette);
+    m_tabs->setCornerWidget(fill(new QWidget, row({search}), 12, 4));
     auto *menu = new AppMenu(workspace, this);
     m_sidebar = new Sidebar(workspace, menu);
     m_tour = new Tour(workspace);
@@ -108,15 +116,31 @@ MainWindow::~MainWindow()
     m_tabs->disconnect(this);
 }
 
-// Somebody who was refused may have been away to ask for the right.
+// The first web page makes Qt replace the native window with one that can show it, and Qt 6.4 shows that one as normal.
+bool MainWindow::event(QEvent *event)
+{
+    if (event->type() == QEvent::WinIdChange && !internalWinId() && (isMaximized() || isFullScreen())) {
+        QTimer::singleShot(0, this, [this, state = windowState()] {
+            if (isVisible() && windowHandle()->windowStates() != (state & ~Qt::WindowActive)) {
+                setWindowState(Qt::WindowNoState);
+                setWindowState(state);
+            }
+        });
+    }
+    return QWidget::event(event);
+}
+
+// Somebody who was refused may have been away to ask for the right, or for a namespace.
 void MainWindow::changeEvent(QEvent *event)
 {
     QWidget::changeEvent(event);
     if (event->type() != QEvent::ActivationChange || !isActiveWindow())
         return;
     for (ShownCluster *shown : m_workspace.shown()) {
-        if (shown->health() == ShownCluster::Health::Live)
-            shown->permissions().reconsider();
+        if (shown->health() != ShownCluster::Health::Live)
+            continue;
+        shown->permissions().reconsider();
+        shown->refreshNamespaces();
     }
 }
 
@@ -173,6 +197,7 @@ void MainWindow::openPalette()
 {
     auto *palette = new CommandPalette(this, m_workspace);
     connect(palette, &CommandPalette::jobChosen, this, &MainWindow::showJob);
+    connect(palette, &CommandPalette::pageChosen, this, &MainWindow::showPage);
     palette->open();
 }
 
@@ -203,7 +228,9 @@ void MainWindow::showPage(const QString &id)
     m_pageId = id;
     m_tabs->setCurrentIndex(0);
     refresh();
-    m_pages->currentWidget()->setFocus();
+    // Not through a focus proxy, at which Tab would stick while the table is hidden for lack of rows.
+    QWidget *table = m_pages->currentWidget()->findChild<ListTable *>();
+    (table ? table : m_pages->currentWidget())->setFocus();
     if (id == queuesPageId)
         m_tour->observe(Tour::Event::SawQueues);
 }
@@ -218,7 +245,6 @@ void MainWindow::createPageIfNeeded(int index)
     fill(holder, layout);
     QWidget *page = pageTypes()[index].create(m_workspace, m_navigator);
     layout->addWidget(page);
-    holder->setFocusProxy(page);
 }
 
 void MainWindow::refresh()

@@ -47,22 +47,81 @@ bool needs([[maybe_unused]] Cluster &cluster)
     return ((cluster.*interfaces)() && ...);
 }
 
+using Figures = PageCounts::Figures;
+
+template <auto figure>
+QString countOf(const Figures &figures)
+{
+    return figures.*figure ? QLocale().toString(*(figures.*figure)) : QString();
+}
+
+QString gpusBadge(const Figures &figures)
+{
+    return figures.gpusInUse > 0 ? Tr::tr("%1 held").arg(QLocale().toString(*figures.gpusInUse, 'g', 9)) : QString();
+}
+
+QString queuesBadge(const Figures &figures)
+{
+    return figures.waitingJobs > 0 ? Tr::tr("%1 waiting").arg(QLocale().toString(*figures.waitingJobs)) : QString();
+}
+
 } // namespace
 
 const QList<PageType> &pageTypes()
 {
     static const QList<PageType> table{
-        {jobsPageId, Tr::tr("Jobs"), needs<>, createPage<JobsPage>, true},
-        {u"results"_s, Tr::tr("Results"), needs<&Cluster::files>, createPage<ResultsPage>},
-        {u"gpus"_s, Tr::tr("GPUs"), needs<&Cluster::capacity>, createPage<GpusPage>, true},
-        {queuesPageId, Tr::tr("Queues"), needs<&Cluster::capacity, &Cluster::queues>, createPage<QueuesPage>},
-        {u"nodes"_s, Tr::tr("Nodes"), needs<&Cluster::capacity, &Cluster::nodes>, createPage<NodesPage>},
-        {u"tensorboards"_s, Tr::tr("TensorBoards"), needs<&Cluster::inventory>, createPage<BoardsPage>},
-        {u"volumes"_s, Tr::tr("Volumes"), needs<&Cluster::inventory>, createPage<VolumesPage>},
-        {u"usage"_s, Tr::tr("Usage"), needs<>, createPage<UsagePage>},
-        {u"history"_s, Tr::tr("History"), needs<>, createHistoryPage},
-        {alertsPageId, Tr::tr("Alerts"), needs<>, createPage<AlertsPage>, true},
-        {u"class"_s, Tr::tr("Class"), needs<&Cluster::classes>, createPage<ClassPage>, false, UserAction::TeachClass},
+        {.id = jobsPageId,
+         .title = Tr::tr("Jobs"),
+         .icon = u"list-task"_s,
+         .isSupportedBy = needs<>,
+         .create = createPage<JobsPage>,
+         .showsAllClusters = true,
+         .badge = countOf<&Figures::jobs>},
+        {u"results"_s, Tr::tr("Results"), u"table"_s, needs<&Cluster::files>, createPage<ResultsPage>},
+        {.id = u"gpus"_s,
+         .title = Tr::tr("GPUs"),
+         .icon = u"gpu-card"_s,
+         .isSupportedBy = needs<&Cluster::capacity>,
+         .create = createPage<GpusPage>,
+         .showsAllClusters = true,
+         .badge = gpusBadge},
+        {.id = queuesPageId,
+         .title = Tr::tr("Queues"),
+         .icon = u"hourglass-split"_s,
+         .isSupportedBy = needs<&Cluster::capacity, &Cluster::queues>,
+         .create = createPage<QueuesPage>,
+         .commands = {{Tr::tr("Change GPUs…"), needs<&Cluster::quotaControl>}},
+         .badge = queuesBadge},
+        {u"nodes"_s, Tr::tr("Nodes"), u"hdd-rack"_s, needs<&Cluster::capacity, &Cluster::nodes>, createPage<NodesPage>},
+        {.id = u"tensorboards"_s,
+         .title = Tr::tr("TensorBoards"),
+         .icon = u"graph-down"_s,
+         .isSupportedBy = needs<&Cluster::inventory>,
+         .create = createPage<BoardsPage>,
+         .commands = {{Tr::tr("Add a URL…"), needs<>}},
+         .badge = countOf<&Figures::boards>},
+        {.id = u"volumes"_s,
+         .title = Tr::tr("Volumes"),
+         .icon = u"hdd"_s,
+         .isSupportedBy = needs<&Cluster::inventory>,
+         .create = createPage<VolumesPage>,
+         .commands = {{Tr::tr("New Volume"), needs<&Cluster::claimControl>}},
+         .badge = countOf<&Figures::volumes>},
+        {u"usage"_s, Tr::tr("Usage"), u"bar-chart"_s, needs<>, createPage<UsagePage>},
+        {.id = u"history"_s,
+         .title = Tr::tr("History"),
+         .icon = u"clock-history"_s,
+         .isSupportedBy = needs<>,
+         .create = createHistoryPage,
+         .commands = {{Tr::tr("Clear History…"), needs<>}}},
+        {alertsPageId, Tr::tr("Alerts"), u"bell"_s, needs<>, createPage<AlertsPage>, true},
+        {.id = u"class"_s,
+         .title = Tr::tr("Class"),
+         .icon = u"mortarboard"_s,
+         .isSupportedBy = needs<&Cluster::classes>,
+         .create = createPage<ClassPage>,
+         .neededRight = UserAction::TeachClass,
+         .commands = {{Tr::tr("New Class…"), needs<&Cluster::classControl>}}},
     };
     return table;
 }

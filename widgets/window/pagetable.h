@@ -3,6 +3,7 @@
 #include "models/domain/accessreview.h"
 #include "models/domain/job.h"
 #include "models/storage/preferences.h"
+#include "models/workspace/pagecounts.h"
 
 #include <QObject>
 
@@ -24,15 +25,25 @@ signals:
     void linkRequested(const gpuperch::SavedLink &link);
 };
 
+/// A button of a page that needs no selection, which the command palette offers from any other page too.
+struct PageCommand
+{
+    QString title;
+    bool (*isSupportedBy)(Cluster &cluster);
+};
+
 /// One page of the main window. Its row in pageTypes() determines its button, its shortcut and its position.
 struct PageType
 {
     QString id; ///< The settings store this, so it never changes.
     QString title;
+    QString icon;
     bool (*isSupportedBy)(Cluster &cluster);
     QWidget *(*create)(Workspace &workspace, Navigator &navigator);
     bool showsAllClusters = false; ///< If it is false, the window says which of several clusters the page shows.
     std::optional<UserAction> neededRight; ///< If set, the page is hidden from users who are sure to be refused this.
+    QList<PageCommand> commands;
+    QString (*badge)(const PageCounts::Figures &figures) = nullptr; ///< The text at the right of its button.
 };
 
 inline constexpr QLatin1StringView alertsPageId("alerts");

@@ -6,7 +6,6 @@
 #include "widgets/window/pagetable.h"
 #include "widgets/window/tour.h"
 
-#include <QLocale>
 #include <QMenu>
 #include <Qt>
 
@@ -41,9 +40,9 @@ std::pair<Tone, QString> freshnessOf(const Workspace &workspace)
 
 Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     : m_workspace(workspace),
+      m_counts(workspace),
       m_import(addAction(Tr::tr("Import a File…"), QKeySequence::Open, this, &Sidebar::importRequested)),
       m_tour(addAction(Tr::tr("Take the Tour"), this, &Sidebar::tourRequested)),
-      m_jobCount(makeLabel()),
       m_notice(makeParagraph({}, role::muted)),
       m_dot(new StatusDot),
       m_status(makeParagraph({}, role::muted))
@@ -53,14 +52,14 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     m_status->setObjectName("feedStatus");
     QVBoxLayout *pages = column({}, 1);
     for (const PageType &page : pageTypes()) {
-        QPushButton *button = m_pages.emplace_back(makeButton(page.title, role::nav));
+        QPushButton *button = m_pages.emplace_back(makeButton(page.title, role::nav, icon("muted/"_L1 + page.icon)));
+        fill(button, row({nullptr, m_badges.emplace_back(makeLabel())}), 8, 0);
         button->setCheckable(true);
         if (const auto digit = static_cast<Qt::Key>(Qt::Key_0 + m_pages.size()); digit <= Qt::Key_9)
             button->setShortcut(QKeySequence(Qt::CTRL | digit));
         connect(button, &QPushButton::clicked, this, [this, id = page.id] { emit pageRequested(id); });
         pages->addWidget(button);
     }
-    fill(m_pages.first(), row({nullptr, m_jobCount}), 10, 0);
     QPushButton *menuButton = makeIconButton(u"gear"_s, Tr::tr("Clusters, appearance and help"));
     menuButton->setMenu(menu);
     QHBoxLayout *footer = row({m_dot, m_status, menuButton}, 5);
@@ -68,14 +67,15 @@ Sidebar::Sidebar(Workspace &workspace, QMenu *menu)
     fill(this,
          column({new ClusterPicker(workspace), pages, column({makeButton(m_import), makeButton(m_tour)}), nullptr,
                  m_notice, footer},
-                16),
-         12, 12);
+                12),
+         10, 12);
 
     connect(&workspace, &Workspace::changed, this, &Sidebar::refresh);
     connect(&workspace, &Workspace::statusChanged, this, &Sidebar::refresh);
-    connect(&workspace, &Workspace::jobsChanged, this, &Sidebar::refresh);
+    connect(&m_counts, &PageCounts::changed, this, &Sidebar::showBadges);
     connect(&workspace.permissions(), &PermissionCache::changed, this, &Sidebar::refresh);
     refresh();
+    showBadges();
 }
 
 void Sidebar::setForwardCount(int count)
@@ -90,6 +90,16 @@ void Sidebar::setCurrentPage(std::optional<int> page)
         m_pages[index]->setChecked(page == index);
 }
 
+void Sidebar::showBadges()
+{
+    const PageCounts::Figures figures = m_counts.figures();
+    for (qsizetype index = 0; index < m_pages.size(); ++index) {
+        const QString text = pageTypes()[index].badge ? pageTypes()[index].badge(figures) : QString();
+        m_badges[index]->setText(text);
+        m_pages[index]->setAccessibleDescription(text);
+    }
+}
+
 void Sidebar::refresh()
 {
     Cluster *cluster = m_workspace.cluster().get();
@@ -97,12 +107,6 @@ void Sidebar::refresh()
     m_import->setVisible(cluster && cluster->submitter());
     for (int index = 1; index < m_pages.size(); ++index)
         m_pages[index]->setVisible(pageIndexFor(pageTypes()[index].id, m_workspace) == index);
-    std::optional<int> jobCount;
-    for (const ShownCluster *shown : m_workspace.shown()) {
-        if (shown->status().isComplete())
-            jobCount = jobCount.value_or(0) + shown->jobs().count(StateGroup::All);
-    }
-    m_jobCount->setText(jobCount ? QLocale().toString(*jobCount) : QString());
     m_notice->setText(oneLine(m_workspace.site().notice, 240));
 
     auto [tone, text] = freshnessOf(m_workspace);

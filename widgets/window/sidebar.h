@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/domain/cluster.h"
+#include "models/workspace/pagecounts.h"
 
 #include <QAction>
 #include <QFrame>
@@ -33,12 +33,14 @@ signals:
 
 private:
     void refresh();
+    void showBadges();
 
     Workspace &m_workspace;
+    PageCounts m_counts;
     QList<QPushButton *> m_pages;
+    QList<QLabel *> m_badges; ///< One for each of m_pages.
     QAction *m_import;
     QAction *m_tour;
-    QLabel *m_jobCount;
     QLabel *m_notice;
     StatusDot *m_dot;
     QLabel *m_status;

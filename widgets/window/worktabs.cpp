@@ -29,12 +29,13 @@ WorkTabs::WorkTabs(Workspace &workspace, QWidget *firstTab) : m_workspace(worksp
     addAction(Tr::tr("Go to the Next Tab"), Qt::CTRL | Qt::Key_PageDown, this,
               [this] { setCurrentIndex((currentIndex() + 1) % count()); });
 
-    for (const SavedBoard &board : workspace.preferences().boards())
+    const SavedTabs saved = workspace.preferences().tabs(m_slot.number());
+    for (const SavedBoard &board : saved.boards)
         addBoard(board);
-    for (const SavedPort &port : workspace.preferences().ports())
+    for (const SavedPort &port : saved.ports)
         addPort(port);
     for (const SavedLink &link : workspace.preferences().links()) {
-        if (link.isOpen)
+        if (saved.links.contains(link.url))
             addLink(link);
     }
 }
@@ -143,17 +144,12 @@ void WorkTabs::closeBoard(int index)
 
 void WorkTabs::remember()
 {
-    QList<SavedBoard> saved;
-    std::ranges::transform(boards(), std::back_inserter(saved), &BoardTab::board);
-    m_workspace.preferences().setBoards(saved);
-    QList<SavedPort> ports;
+    SavedTabs tabs;
+    std::ranges::transform(boards(), std::back_inserter(tabs.boards), &BoardTab::board);
     for (const PortTab *tab : findChildren<PortTab *>())
-        ports.append({tab->job(), tab->port()});
-    m_workspace.preferences().setPorts(ports);
-    QList<SavedLink> links = m_workspace.preferences().links();
-    for (SavedLink &link : links)
-        link.isOpen = indexOfLink(link.url) >= 0;
-    m_workspace.preferences().setLinks(links);
+        tabs.ports.append({tab->job(), tab->port()});
+    std::ranges::transform(findChildren<LinkTab *>(), std::back_inserter(tabs.links), &LinkTab::url);
+    m_workspace.preferences().setTabs(m_slot.number(), tabs);
     emit boardsChanged();
 }
 

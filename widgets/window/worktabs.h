@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/storage/preferences.h"
+#include "models/storage/windowslot.h"
 
 #include <QTabWidget>
 
@@ -40,6 +41,7 @@ private:
     void remember();
 
     Workspace &m_workspace;
+    const WindowSlot m_slot;
 };
 
 } // namespace gpuperch

@@ -94,16 +94,20 @@ QList<LiveChoice> priorityChoices(const QueueView &view, const JobSpec &spec)
 
 Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
 {
-    if (!draft.plan().demand || draft.isSubmitting() || occupancy.status().state == FeedStatus::Loading)
+    // A job that cannot be submitted does not start now, whatever room there is.
+    if (!draft.plan().demand || draft.isSubmitting() || worstOf(draft.problems()) != Problem::Warning
+        || occupancy.status().state == FeedStatus::Loading)
         return {};
     if (occupancy.status().state != FeedStatus::Live)
         return {.message = Tr::tr("The cluster's state is not getting through."), .title = Forecast().title()};
     const ClusterSnapshot situation{occupancy.fleet(), occupancy.queues(), occupancy.evidence(), draft.facts(),
                                     QDateTime::currentSecsSinceEpoch()};
     const Forecast forecast = forecastOf(*draft.plan().demand, situation);
-    Notice::Content content{.tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
-                            .message = forecast.message,
-                            .title = forecast.title()};
+    Notice::Content content{
+        .tone = forecast.isPartial ? Tone::Waiting
+                                   : QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
+        .message = forecast.message,
+        .title = forecast.title()};
     const auto plan = [&](const JobSpec &spec) {
         return occupancy.cluster()->submitter()->planner().planJob(spec, draft.facts());
     };

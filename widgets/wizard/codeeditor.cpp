@@ -44,7 +44,7 @@ QString listingOf(const FolderSurvey &survey)
 Notice::Content accountOf(const Result<FolderSurvey> &survey)
 {
     if (!survey)
-        return {Tone::Bad, survey.error().message};
+        return {};
     QStringList omitted;
     for (const FolderSurvey::Omission &omission : survey->omissions.mid(0, 4))
         omitted.append(shownFileName(fileNameFrom(omission.path)));
@@ -89,6 +89,7 @@ private:
         m_task = std::make_unique<QObject>();
         const JobSpec &spec = m_draft.spec();
         if (m_surveyed.folder.isEmpty()) {
+            m_draft.setFolderProblem({});
             present({.message = spec.isRun()
                                     ? Tr::tr("It runs the code that %1 was sent. Choose a folder to send other code.")
                                           .arg(spec.copied.name)
@@ -98,6 +99,7 @@ private:
         new Task<FolderSurvey>(
             m_task.get(), [code = m_surveyed] { return surveyFolder(code); },
             [this](const Result<FolderSurvey> &found) {
+                m_draft.setFolderProblem(found ? std::nullopt : std::optional(found.error()));
                 Content content = accountOf(found);
                 if (const auto project = lineOfProject(m_surveyed.folder);
                     project && *project && !isFilledFrom(**project))

@@ -19,6 +19,8 @@ FormPage::FormPage(Draft &draft, const QString &title, const QString &introducti
     m_lines = column({column({heading, makeParagraph(introduction, role::muted)}, 4)}, 14);
     m_lines->addStretch(1);
     fill(this, m_lines, 16, 14);
+    // Wider fields would only put their buttons far from their labels.
+    setMaximumWidth(1000);
 }
 
 QWidget *FormPage::add(const QList<Input> &inputs)

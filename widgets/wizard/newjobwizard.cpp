@@ -29,6 +29,12 @@
 
 namespace gpuperch {
 
+namespace {
+
+constexpr int leastWizardWidth = 900;
+
+} // namespace
+
 NewJobWizard::NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidget *parent)
     : QDialog(parent),
       m_draft(home.cluster(), home.homeNamespace(), home.site()),
@@ -46,7 +52,7 @@ NewJobWizard::NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidg
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(Tr::tr("New Job on %1").arg(home.context()));
     setAcceptDrops(true);
-    resizeWithinScreen(this, {1180, 680});
+    resizeWithinScreen(this, {std::clamp(parent->width(), leastWizardWidth, 1180), 680});
     for (FormPage *page : std::as_const(m_pages))
         m_stack->addWidget(makeScrollable(page));
 
@@ -69,8 +75,11 @@ NewJobWizard::NewJobWizard(Workspace &workspace, const ShownCluster &home, QWidg
                                   12);
     summary->addWidget(fill(makeCard(), row({command}), 14, 8), 1);
     QWidget *aside = fill(new QWidget, summary);
-    aside->setFixedWidth(380);
-    QHBoxLayout *middle = row({fill(makeCard(), row({m_stack}), 1, 1), aside}, 12);
+    aside->setMinimumWidth(220);
+    aside->setMaximumWidth(460);
+    QHBoxLayout *middle = row({}, 12);
+    middle->addWidget(fill(makeCard(), row({m_stack}), 1, 1), 2);
+    middle->addWidget(aside, 1);
     fill(this,
          row({makeSteps(), fill(new QWidget, column({m_keeper, makeTypeChoice(), middle, makeButtons()}, 12), 16, 12)},
              0));
@@ -191,13 +200,13 @@ QWidget *NewJobWizard::makeSteps()
 
     QWidget *sidebar = fill(new QFrame, steps, 12, 12);
     sidebar->setObjectName("sidebar");
-    sidebar->setFixedWidth(216);
+    sidebar->setFixedWidth(208);
     return sidebar;
 }
 
 QLayout *NewJobWizard::makeTypeChoice()
 {
-    QLabel *meaning = makeLabel({}, role::muted);
+    QLabel *meaning = makeParagraph({}, role::muted);
     QHBoxLayout *choice = row({});
     for (const auto &[type, title] :
          {std::pair{JobType::Training, Tr::tr("Training")}, {JobType::Interactive, Tr::tr("Interactive")}}) {

@@ -11,7 +11,7 @@
 #include "widgets/wizard/formpage.h"
 #include "widgets/wizard/listeditor.h"
 #include "widgets/wizard/outputeditor.h"
-#include "widgets/wizard/summary.h"
+#include "widgets/wizard/reviewpage.h"
 #include "widgets/wizard/volumeeditor.h"
 #include "widgets/wizard/workerspage.h"
 
@@ -56,7 +56,8 @@ void addCommand(FormPage *page, Draft &draft)
 FormPage *imagePage(Draft &draft, const QStringList &namespaces)
 {
     auto *page = new FormPage(draft, Tr::tr("Image and command"),
-                              Tr::tr("What to run. A command with $VARIABLES, && or | goes through sh."));
+                              Tr::tr("Choose your code, and the command that runs it. The command may use $VARIABLES, "
+                                     "&& and |, as in a shell."));
     page->add({{Field::Name, Tr::tr("Name"), lineEditor(draft, bind(&JobSpec::name))},
                {Field::Namespace, Tr::tr("Namespace"),
                 suggestingEditor(draft, bind(&JobSpec::nameSpace), [namespaces] { return namespaces; })}});
@@ -156,27 +157,13 @@ FormPage *volumesPage(Draft &draft)
     return page;
 }
 
-FormPage *reviewPage(Draft &draft)
-{
-    auto *page = new FormPage(draft, Tr::tr("Review"),
-                              Tr::tr("Submit creates all of this or, if the cluster refuses any part, nothing."));
-    page->addWidget(makeCodePanel(draft, draft.capabilities().notation,
-                                  [&draft] {
-                                      return draft.plan().isAcceptable()
-                                                 ? draft.plan().preview
-                                                 : Tr::tr("The objects appear here once nothing is left to mend.");
-                                  }),
-                    true);
-    return page;
-}
-
 } // namespace
 
 QList<FormPage *> makeWizardPages(Draft &draft, const QStringList &namespaces,
                                   const std::shared_ptr<Occupancy> &occupancy)
 {
     return {imagePage(draft, namespaces), resourcesPage(draft, occupancy), makeWorkersPage(draft), volumesPage(draft),
-            makeBoardPage(draft),         makeAdvancedPage(draft),         reviewPage(draft)};
+            makeBoardPage(draft),         makeAdvancedPage(draft),         makeReviewPage(draft)};
 }
 
 } // namespace gpuperch

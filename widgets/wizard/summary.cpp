@@ -19,14 +19,9 @@ QString descriptionOf(const JobSpec &spec)
                                                         : spec.extras.queue;
     if (spec.isBoardItself())
         return Tr::tr("A TensorBoard in %1.").arg(place);
-    QString gpus = spec.gpuCount() > 0 ? gpuCountText(static_cast<double>(spec.gpuCount())) : Tr::tr("no GPU");
-    if (spec.gpuFraction() > 0 || !spec.extras.gpuMemory.isEmpty() || !spec.extras.migProfile.isEmpty())
-        gpus = Tr::tr("a share of a GPU");
+    const QString gpus = gpusAskedBy(spec);
     const QString sentence = spec.type == JobType::Training ? Tr::tr("A training job in %1 with %2")
                                                             : Tr::tr("An interactive job in %1 with %2");
-    if (const int pods = spec.podCount() - spec.replicasOf(u"ps"_s); pods > 1)
-        gpus =
-            spec.gpus.isEmpty() ? Tr::tr("%1 workers").arg(pods) : Tr::tr("%1 workers of %2 each").arg(pods).arg(gpus);
     const QString kept =
         spec.origin ? u' ' + Tr::tr("What these pages do not show stays as in %1.").arg(spec.origin->name) : QString();
     const qsizetype runs = spec.sweep.isEmpty() ? 0 : runsOf(spec).value_or(QList<JobSpec>()).size();
@@ -48,6 +43,8 @@ Notice::Content verdictOn(const Draft &draft, const std::function<void(Field)> &
             warnings.append(problem.message);
     }
     denials.removeIf([](const Problem &problem) { return problem.severity == Problem::Warning; });
+    if (denials.isEmpty() && !draft.isChecked())
+        return {.message = descriptionOf(draft.spec()), .title = Tr::tr("Checking with the cluster")};
     if (denials.isEmpty()) {
         return {.tone = warnings.isEmpty() ? Tone::Good : Tone::Waiting,
                 .message = (QStringList{descriptionOf(draft.spec())} + warnings).join(u"\n\n"),
@@ -68,6 +65,17 @@ Notice::Content verdictOn(const Draft &draft, const std::function<void(Field)> &
 
 } // namespace
 
+QString gpusAskedBy(const JobSpec &spec)
+{
+    QString gpus = spec.gpuCount() > 0 ? gpuCountText(static_cast<double>(spec.gpuCount())) : Tr::tr("no GPU");
+    if (spec.gpuFraction() > 0 || !spec.extras.gpuMemory.isEmpty() || !spec.extras.migProfile.isEmpty())
+        gpus = Tr::tr("a share of a GPU");
+    const int pods = spec.podCount() - spec.replicasOf(u"ps"_s);
+    if (pods <= 1)
+        return gpus;
+    return spec.gpus.isEmpty() ? Tr::tr("%1 workers").arg(pods) : Tr::tr("%1 workers of %2 each").arg(pods).arg(gpus);
+}
+
 QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<QString()> &text)
 {
     QPlainTextEdit *view = makeCodeView();
@@ -78,7 +86,9 @@ QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<Q
     });
     QPushButton *copy = makeButton(Tr::tr("Copy"), role::flat, icon(u"muted/clipboard"_s));
     QObject::connect(copy, &QPushButton::clicked, view, [text] { QGuiApplication::clipboard()->setText(text()); });
-    return fill(new QWidget, column({row({makeLabel(title, role::muted), nullptr, copy}), view}, 4));
+    QHBoxLayout *heading = row({copy});
+    heading->insertWidget(0, makeParagraph(title, role::muted), 1);
+    return fill(new QWidget, column({heading, view}, 4));
 }
 
 QWidget *makeVerdict(Draft &draft, const std::function<void(Field)> &goTo)

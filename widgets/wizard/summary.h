@@ -13,6 +13,10 @@ class QWidget;
 namespace gpuperch {
 
 class Draft;
+struct JobSpec;
+
+/// Returns a phrase such as "2 GPUs" or "4 workers of 1 GPU each".
+[[nodiscard]] QString gpusAskedBy(const JobSpec &spec);
 
 /// Creates a panel of monospaced text that follows the draft, with a button to copy it.
 [[nodiscard]] QWidget *makeCodePanel(Draft &draft, const QString &title, const std::function<QString()> &text);

@@ -5,6 +5,8 @@
 #include "models/rules/capacity/antiaffinity.h"
 #include "models/rules/diagnosis/placementrules.h"
 
+#include <numeric>
+
 namespace gpuperch {
 
 namespace {
@@ -270,16 +272,7 @@ QString doubtAbout(const Demand &demand, const ClusterSnapshot &situation)
     return situation.queues.knowsQuotas ? QString() : Tr::tr("But there may be a quota, and you may not read quotas.");
 }
 
-} // namespace
-
-QString Forecast::title() const
-{
-    return QStringList{Tr::tr("Starts now"), Tr::tr("Cannot tell when it starts"), Tr::tr("Would wait"),
-                       Tr::tr("Fits no current node")}
-        .at(kind);
-}
-
-Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation)
+Forecast forecastOfOne(const Demand &planned, const ClusterSnapshot &situation)
 {
     const Demand demand = inTermsOf(situation.fleet, planned);
     const std::optional<QList<Node>> &nodes = situation.fleet.nodes;
@@ -304,6 +297,46 @@ Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation)
     if (const QString doubt = doubtAbout(demand, situation); forecast.kind == Forecast::StartsNow && !doubt.isEmpty())
         forecast = {Forecast::CannotTell, forecast.message + u' ' + doubt, forecast.nodes};
     return forecast;
+}
+
+/// `first` is the forecast for one run, which starts now.
+Forecast forecastOfSweep(Forecast first, const Demand &demand, const ClusterSnapshot &situation)
+{
+    const auto kindFor = [&](int runs) {
+        Demand together = demand;
+        for (Demand::Pods &set : together.sets)
+            set.count *= runs;
+        return forecastOfOne(together, situation).kind;
+    };
+    int starting = 1;
+    for (int tooMany = demand.runs + 1; tooMany - starting > 1;) {
+        const int middle = std::midpoint(starting, tooMany);
+        (kindFor(middle) == Forecast::StartsNow ? starting : tooMany) = middle;
+    }
+    first.isPartial = starting < demand.runs;
+    first.message =
+        !first.isPartial ? Tr::tr("There is room for all %1 runs.").arg(demand.runs)
+        : kindFor(starting + 1) == Forecast::CannotTell
+            ? Tr::tr("There is room for at least %1 of the %2 runs.").arg(starting).arg(demand.runs)
+            : Tr::tr("There is room for %1 of the %2 runs. The others wait their turn.").arg(starting).arg(demand.runs);
+    return first;
+}
+
+} // namespace
+
+QString Forecast::title() const
+{
+    if (isPartial)
+        return Tr::tr("Some runs start now");
+    return QStringList{Tr::tr("Starts now"), Tr::tr("Cannot tell when it starts"), Tr::tr("Would wait"),
+                       Tr::tr("Fits no current node")}
+        .at(kind);
+}
+
+Forecast forecastOf(const Demand &planned, const ClusterSnapshot &situation)
+{
+    const Forecast first = forecastOfOne(planned, situation);
+    return planned.runs > 1 && first.kind == Forecast::StartsNow ? forecastOfSweep(first, planned, situation) : first;
 }
 
 } // namespace gpuperch

@@ -26,6 +26,7 @@ struct Demand
     QStringList claims;    ///< The claims that exist already.
     QString unmodelled;    ///< What may keep it off a node that has room, as the subject of a sentence.
     bool hasOtherScheduler = false;
+    int runs = 1; ///< A sweep has several, each of which asks for all of the above and starts by itself.
 };
 
 /// The state of the cluster that a forecast is based on. It holds references, whose targets must outlive it.
@@ -45,7 +46,8 @@ struct Forecast
 
     Kind kind = CannotTell;
     QString message;
-    QStringList nodes; ///< The nodes that could take its first pod now. The scheduler chooses among them.
+    QStringList nodes;      ///< The nodes that could take its first pod now. The scheduler chooses among them.
+    bool isPartial = false; ///< Only some of a sweep's runs start now.
 
     [[nodiscard]] QString title() const;
 };

@@ -28,6 +28,13 @@ std::optional<qint64> offsetInEndNote(const QByteArray &line)
     return offsetAfter(line, " ends at byte ");
 }
 
+QByteArray withoutOutputNotes(const QByteArray &tail)
+{
+    QByteArrayList lines = tail.split('\n');
+    lines.removeIf([](const QByteArray &line) { return offsetInOutputNote(line) || offsetInEndNote(line); });
+    return lines.join('\n');
+}
+
 QList<LogPiece> OutputNoteFilter::take(const QList<LogPiece> &pieces)
 {
     QList<LogPiece> shown;

@@ -13,6 +13,9 @@ namespace gpuperch {
 /// If `line` is the note with which an attempt's log ends, returns how many bytes the output file had by then.
 [[nodiscard]] std::optional<qint64> offsetInEndNote(const QByteArray &line);
 
+/// Returns the end of a log without the lines that are such notes.
+[[nodiscard]] QByteArray withoutOutputNotes(const QByteArray &tail);
+
 /// Takes out of a run's log the notes with which scripts/run.sh begins and ends each attempt. They tell where the
 /// cluster's log fits on to the run's output file, and whether it is whole.
 class OutputNoteFilter
