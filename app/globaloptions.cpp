@@ -58,9 +58,9 @@ Result<QString> contextFrom(const QCommandLineParser &parser)
 
 } // namespace
 
-void GlobalOptions::addTo(QCommandLineParser &parser)
+QList<QCommandLineOption> GlobalOptions::options()
 {
-    parser.addOptions({
+    QList<QCommandLineOption> options({
         {u"kubeconfig"_s, Tr::tr("Use this file alone, instead of $KUBECONFIG or ~/.kube/config."), u"FILE"_s},
         {u"context"_s, Tr::tr("The kubeconfig's context to use."), u"NAME"_s},
         {u"contexts"_s, Tr::tr("Several contexts at once, for list, gpus, usage and the window."), u"A,B"_s},
@@ -68,14 +68,15 @@ void GlobalOptions::addTo(QCommandLineParser &parser)
     });
     for (const Backend &backend : backends()) {
         if (backend.contextOfAddress)
-            parser.addOption({backend.addressOption, backend.addressHelp, u"URL"_s});
+            options.append({backend.addressOption, backend.addressHelp, u"URL"_s});
     }
-    parser.addOptions({
-        {{u"n"_s, u"namespace"_s}, Tr::tr("The namespace, instead of the context's."), u"NAME"_s},
-        {{u"p"_s, u"project"_s}, Tr::tr("A Run:ai project, instead of a namespace."), u"NAME"_s},
-        {u"read-only"_s, Tr::tr("Change nothing in the cluster.")},
-        {u"verbose"_s, Tr::tr("Log each request on standard error, without any credential.")},
-    });
+    return options
+           + QList<QCommandLineOption>({
+               {{u"n"_s, u"namespace"_s}, Tr::tr("The namespace, instead of the context's."), u"NAME"_s},
+               {{u"p"_s, u"project"_s}, Tr::tr("A Run:ai project, instead of a namespace."), u"NAME"_s},
+               {u"read-only"_s, Tr::tr("Change nothing in the cluster.")},
+               {u"verbose"_s, Tr::tr("Log each request on standard error, without any credential.")},
+           });
 }
 
 Result<GlobalOptions> GlobalOptions::from(const QCommandLineParser &parser)

@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+class QCommandLineOption;
 class QCommandLineParser;
 
 namespace gpuperch {
@@ -24,7 +25,7 @@ struct GlobalOptions
     /// Returns whether --contexts or --all-contexts was given, even if that comes to one cluster.
     [[nodiscard]] bool choosesSeveral() const { return allContexts || !contexts.isEmpty(); }
 
-    static void addTo(QCommandLineParser &parser);
+    [[nodiscard]] static QList<QCommandLineOption> options();
     [[nodiscard]] static Result<GlobalOptions> from(const QCommandLineParser &parser);
 };
 

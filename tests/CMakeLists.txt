@@ -94,6 +94,7 @@ gpuperch_add_suites(gpuperch-tests pure
     unit/logcursor
     unit/loopback
     unit/managedclusters
+    unit/matching
     unit/metrics
     unit/migrations
     unit/nodehealth
@@ -126,6 +127,7 @@ gpuperch_add_suites(gpuperch-tests cluster
     cluster/boards
     cluster/classes
     cluster/clone
+    cluster/completion
     cluster/containment
     cluster/devices
     cluster/distributed
@@ -169,7 +171,7 @@ add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h gui
 target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::DBus Qt6::WebEngineWidgets)
 target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)
 add_dependencies(gpuperch-gui-tests programs)
-gpuperch_add_suites(gpuperch-gui-tests window gui/desktopscheme gui/pageguard gui/terminal)
+gpuperch_add_suites(gpuperch-gui-tests window gui/desktopscheme gui/look gui/pageguard gui/terminal)
 gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/alertspage
     gui/board
@@ -183,6 +185,7 @@ gpuperch_add_suites(gpuperch-gui-tests cluster
     gui/looking
     gui/markup
     gui/nodespage
+    gui/overview
     gui/pages
     gui/permissions
     gui/runs

@@ -1,4 +1,5 @@
-#include "app/cli/command.h"
+#include "app/cli/commandtable.h"
+#include "app/cli/completion.h"
 #include "base/filenames.h"
 #include "base/logging.h"
 #include "models/formats/flags/runaiwords.h"
@@ -7,31 +8,10 @@
 #include "platform/terminal.h"
 
 #include <QCoreApplication>
+#include <QStandardPaths>
 
 namespace gpuperch::cli {
 namespace {
-
-QList<Command> allCommands()
-{
-    return {demoCommand(),     runCommand(),         waitCommand(),      resultsCommand(),     metricsCommand(),
-            diffCommand(),     listCommand(),        describeCommand(),  submitCommand(),      cloneCommand(),
-            templateCommand(), logsCommand(),        eventsCommand(),    manifestCommand(),    execCommand(),
-            bashCommand(),     sshCommand(),         sshConfigCommand(), suspendCommand(),     stopCommand(),
-            resumeCommand(),   deleteCommand(),      historyCommand(),   gpusCommand(),        queuesCommand(),
-            quotaCommand(),    nodesCommand(),       usageCommand(),     tensorboardCommand(), shareCommand(),
-            connectCommand(),  portForwardCommand(), copyCommand(),      lsCommand(),          rmCommand(),
-            classCommand(),    doctorCommand(),      monitorCommand(),   wallCommand()};
-}
-
-void addCommonOptions(QCommandLineParser &parser)
-{
-    GlobalOptions::addTo(parser);
-    parser.addOptions({
-        {{u"o"_s, u"output"_s}, Tr::tr("table (the default), json or yaml."), u"FORMAT"_s, u"table"_s},
-        {{u"h"_s, u"help"_s}, Tr::tr("Show this help.")},
-        {u"version"_s, Tr::tr("Show the version.")},
-    });
-}
 
 Result<Format> formatOf(const QCommandLineParser &parser)
 {
@@ -56,17 +36,6 @@ void printHelp(const QCommandLineParser &parser, const Command *command)
     }
     // Qt's own first line names the program by its path.
     printText(parser.helpText().section(u'\n', 1));
-}
-
-/// Returns the command's name and all that follows it.
-QStringList commandIn(const QStringList &arguments)
-{
-    QCommandLineParser parser;
-    addCommonOptions(parser);
-    parser.setOptionsAfterPositionalArgumentsMode(QCommandLineParser::ParseAsPositionalArguments);
-    // An unknown option is reported by the full parse.
-    parser.parse(arguments);
-    return parser.positionalArguments();
 }
 
 Result<QStringList> withRunaiCommandTranslated(const QStringList &commandLine)
@@ -94,7 +63,7 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
     QCommandLineParser parser;
     if (command)
         parser.addOptions(command->options);
-    addCommonOptions(parser);
+    parser.addOptions(commonOptions());
     const auto parse = [&](const RunWords &words) -> Result<RunWords> {
         const bool rewrites = command && command->takesJobFlags;
         if (parser.parse(commandLine.first(1)
@@ -141,6 +110,13 @@ Result<void> run(const QStringList &commandLine, int &exitStatus)
 
 Result<void> openWindow(const GlobalOptions &options, QStringList arguments)
 {
+    const QString desktop =
+        QStandardPaths::findExecutable(u"gpuperch-desktop"_s, {QCoreApplication::applicationDirPath()});
+    if (desktop.isEmpty())
+        return failure(
+            {Error::Refused,
+             Tr::tr(
+                 "This installation has the command line only, and no window. “gpuperch --help” lists the commands.")});
     if (!hasDisplay())
         return failure(
             {Error::Refused,
@@ -161,7 +137,7 @@ Result<void> openWindow(const GlobalOptions &options, QStringList arguments)
         arguments.append(u"--read-only"_s);
     if (options.verbose)
         arguments.append(u"--verbose"_s);
-    return failure(replaceProcess(QCoreApplication::applicationDirPath() + "/gpuperch-desktop"_L1, arguments));
+    return failure(replaceProcess(desktop, arguments));
 }
 
 } // namespace gpuperch::cli
@@ -179,6 +155,11 @@ int main(int argc, char *argv[])
     const QCoreApplication application(programOnly, argv);
     installTranslations();
 
+    if (commandLine.value(1) == u"__complete") {
+        commandLine.removeAt(1);
+        cli::printCompletions(commandLine);
+        return cli::finishOutput() ? 0 : 1;
+    }
     int exitStatus = 0;
     const Result<void> result =
         cli::withRunaiCommandTranslated(commandLine).and_then([&exitStatus](const QStringList &words) {

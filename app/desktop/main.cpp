@@ -79,7 +79,7 @@ int main(int argc, char *argv[])
     QCommandLineParser parser;
     parser.addHelpOption();
     parser.addVersionOption();
-    GlobalOptions::addTo(parser);
+    parser.addOptions(GlobalOptions::options());
     const QCommandLineOption wall(u"wall"_s, Tr::tr("Show only the wall display."));
     parser.addOption(wall);
     parser.process(application);
