@@ -14,11 +14,16 @@ gpuperch_add_sources(gpuperch cli)
 target_link_libraries(gpuperch PRIVATE gpuperch_app)
 target_precompile_headers(gpuperch PRIVATE ${GPUPERCH_CORE_HEADERS} <QCommandLineParser>)
 
-add_executable(gpuperch-desktop desktop/main.cpp)
-target_link_libraries(gpuperch-desktop PRIVATE gpuperch_app gpuperch_widgets)
-add_dependencies(gpuperch-desktop gpuperch_webengine)
+add_custom_target(programs DEPENDS gpuperch)
 
-add_custom_target(programs DEPENDS gpuperch gpuperch-desktop)
+if(GPUPERCH_DESKTOP)
+    add_executable(gpuperch-desktop desktop/main.cpp)
+    target_link_libraries(gpuperch-desktop PRIVATE gpuperch_app gpuperch_widgets)
+    add_dependencies(programs gpuperch-desktop)
+endif()
+if(GPUPERCH_WEBENGINE)
+    add_dependencies(gpuperch-desktop gpuperch_webengine)
+endif()
 
 # The programs find the demo at ../share/gpuperch/demo, as they would when installed.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpuperch)

@@ -5,6 +5,8 @@
 
 using namespace Qt::StringLiterals;
 
+#include <QFile>
+
 namespace gpuperch::net {
 namespace {
 
@@ -51,6 +53,23 @@ Failure::Kind failureKind(CURL *easy, CURLcode code, bool hasProxy)
     default:
         return Failure::Dropped;
     }
+}
+
+/// Returns the system's file of certificate authorities if libcurl's own is missing, as in the relocatable archive.
+const char *replacementAuthorities()
+{
+    static const char *const found = []() -> const char * {
+        const char *own = curl_version_info(CURLVERSION_NOW)->cainfo;
+        if (!own || QFile::exists(QFile::decodeName(own)))
+            return nullptr;
+        for (const char *path :
+             {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+            if (QFile::exists(QFile::decodeName(path)))
+                return path;
+        }
+        return nullptr;
+    }();
+    return found;
 }
 
 } // namespace
@@ -143,6 +162,9 @@ void EasyHandle::setTrust(const Route &route)
         setPem(CURLOPT_PROXY_CAINFO_BLOB, route.authorityPem);
         set(CURLOPT_CAINFO, nullptr);
         set(CURLOPT_CAPATH, nullptr);
+    } else if (const char *bundle = replacementAuthorities()) {
+        set(CURLOPT_CAINFO, bundle);
+        set(CURLOPT_PROXY_CAINFO, bundle);
     }
     if (!route.certificatePem.isEmpty()) {
         setPem(CURLOPT_SSLCERT_BLOB, route.certificatePem);

@@ -24,6 +24,9 @@ add_library(gpuperch_platform STATIC interrupts.h terminal.h)
 gpuperch_add_sources(gpuperch_platform ${folders})
 target_link_libraries(gpuperch_platform PUBLIC gpuperch_base PRIVATE ${libraries})
 
+if(NOT GPUPERCH_DESKTOP)
+    return()
+endif()
 # Apart, so that the command line links no GUI library.
 add_library(gpuperch_platform_desktop STATIC desktop/desktopnotifications.h)
 gpuperch_add_sources(gpuperch_platform_desktop ${desktop_folders})

@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The first three are loaded while it runs, so no linker knows of them. Python and the recommended ones are the demo's.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6sql6-sqlite, libqt6svg6, fonts-dejavu-core, python3")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libqt6sql6-sqlite, qt6-svg-plugins | libqt6svg6 (<< 6.7), fonts-dejavu-core, python3")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, iproute2, iptables, libseccomp2, openssl, slirp4netns, socat, uidmap")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, krb5-user, openssh-client, qt6-wayland")
 include(CPack)
