@@ -54,7 +54,7 @@ private slots:
 
         QVERIFY(eventually([&] { return space.names("jobs") == QStringList{"job.batch/run"}; }, 300));
         space.kubectl("delete --wait=false pvc/ada-digits-data");
-        VERIFY_CONTAINS(textAt(listed("volumes", "ada-digits-data"), "message"), "deleted or stopped: run");
+        VERIFY_CONTAINS(textAt(listed("volumes", "ada-digits-data"), "message"), "no longer use it: run");
     }
 
     void singleFilesAreCopiedToAndFromARunningJob()

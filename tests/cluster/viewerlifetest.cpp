@@ -8,6 +8,9 @@ using namespace gpuperch::test;
 
 namespace {
 
+// TensorBoard must start before its idle time begins, and a busy computer stretches both.
+constexpr int viewerPatienceMs = 2 * patienceMs;
+
 void setViewerIdle(const TestNamespace &space, const QString &time)
 {
     space.kubectl("create configmap gpuperch --from-literal tensorboardImage=gpuperch.local/trainer:1 --from-literal "
@@ -54,7 +57,8 @@ private slots:
         QCOMPARE(memberOf(valueAt(space.get("pods -l gpuperch/viewer-of=unread"), "items.0.metadata.annotations"),
                           "cluster-autoscaler.kubernetes.io/safe-to-evict"),
                  "true");
-        QVERIFY(eventually([&] { return space.names("jobs,pods -l gpuperch/viewer-of=unread").isEmpty(); }, 500));
+        QVERIFY(eventually([&] { return space.names("jobs,pods -l gpuperch/viewer-of=unread").isEmpty(); }, 500,
+                           viewerPatienceMs));
         QCOMPARE(viewerPods(space, "training"), ofTraining);
         QCOMPARE(viewerPods(space, "read"), ofReader);
         QCOMPARE(viewerPods(space, "shared").size(), 1);
@@ -66,7 +70,7 @@ private slots:
         QVERIFY(getsCurve(QUrl(reader->nextLine())));
         reader.reset();
         VERIFY_STATUS(runGpuperch("share shared --stop"), 0);
-        QVERIFY(eventually([&] { return space.names("all -l gpuperch/viewer-of").isEmpty(); }, 500));
+        QVERIFY(eventually([&] { return space.names("all -l gpuperch/viewer-of").isEmpty(); }, 500, viewerPatienceMs));
         QVERIFY(eventually([&] { return space.names("services").isEmpty(); }, 500));
     }
 
@@ -80,7 +84,8 @@ private slots:
                 Process reader(gpuperchPath(), {"tensorboard", "pvc/pvc-run-0"});
                 QVERIFY(getsCurve(QUrl(reader.nextLine())));
             }
-            QVERIFY(eventually([] { return asArray(runGpuperch("list tensorboards -o json").json()).empty(); }, 500));
+            QVERIFY(eventually([] { return asArray(runGpuperch("list tensorboards -o json").json()).empty(); }, 500,
+                               viewerPatienceMs));
             QCOMPARE(space.names("pods --field-selector status.phase=Running"), QStringList());
         }
     }

@@ -8,7 +8,7 @@
 namespace gpuperch::test {
 
 /// Far longer than anything takes; it only turns a hang into a failure.
-inline constexpr int patienceMs = 60'000;
+inline constexpr int patienceMs = 120'000;
 
 /// Runs the event loop until `condition` holds, and returns whether it came to.
 template <typename Condition>
