@@ -166,7 +166,7 @@ gpuperch_add_suites(gpuperch-tests cluster
 )
 
 add_executable(gpuperch-gui-tests gui/main.cpp gui/desktop.cpp gui/desktop.h gui/screenshots.cpp yarn/realyarntest.cpp
-    gui/tourwalk.cpp gui/tourwalk.h
+    gui/pagewidths.cpp gui/tourwalk.cpp gui/tourwalk.h
     bench/logbench.cpp bench/pagebench.cpp bench/stalls.h bench/tablebench.cpp)
 target_link_libraries(gpuperch-gui-tests PRIVATE gpuperch_testsupport gpuperch_widgets Qt6::DBus Qt6::WebEngineWidgets)
 target_precompile_headers(gpuperch-gui-tests PRIVATE <QApplication> <QComboBox> <QLabel> <QLineEdit> <QPushButton>)

@@ -14,7 +14,6 @@
 #include "widgets/look/theme.h"
 #include "widgets/results/resultspane.h"
 #include "widgets/wall/walldisplay.h"
-#include "widgets/window/pagetable.h"
 
 #include <QDialog>
 #include <QDir>
@@ -31,29 +30,6 @@ class ScreenshotsTest : public QObject
 {
     Q_OBJECT
 
-    static void takeAtEachWidth(QWidget *window, const QString &name)
-    {
-        for (const auto &[appearance, theme] : {std::pair{Appearance::Dark, "dark"}, {Appearance::Light, "light"}}) {
-            Theme::apply(appearance);
-            for (const QSize size : {QSize(900, 700), QSize(2560, 1400), QSize(1280, 720)}) {
-                window->resize(size);
-                QTest::qWait(300);
-                const QString file = QString("widths/%1-%2-%3.png").arg(name).arg(size.width()).arg(theme);
-                QVERIFY(window->grab().save(QDir(qEnvironmentVariable("SCREENSHOTS")).filePath(file)));
-            }
-        }
-    }
-
-    static void takeEveryPage(QWidget *window, const QString &suffix)
-    {
-        for (const PageType &page : pageTypes()) {
-            click(window, page.title);
-            QVERIFY(eventually(
-                [window] { return !visibleText(window).contains(QRegularExpression("Loading|Reading the")); }));
-            takeAtEachWidth(window, page.id + suffix);
-        }
-    }
-
     static void take(QWidget *window, const QString &name)
     {
         for (const auto &[appearance, suffix] :
@@ -68,62 +44,6 @@ class ScreenshotsTest : public QObject
     }
 
 private slots:
-    void everyPageWithNoData()
-    {
-        const TestNamespace space;
-        Desktop::forgetSettings();
-        const Desktop desktop;
-        takeEveryPage(desktop.window(), "-empty");
-    }
-
-    void everyPageWithLongNames()
-    {
-        const TestNamespace space;
-        const TestClass course(space, "deep-learning-autumn");
-        const QString folder = QDir::home().filePath("a-project-with-a-long-name");
-        const QString longName = "vision-transformer-large-patch16-finetune-";
-        Desktop::forgetSettings();
-        const Desktop desktop;
-        QWidget *window = desktop.window();
-        for (const QString &line : QStringList{
-                 "demo project " + folder, "quota set " + space.name() + " --gpus 12",
-                 "class create " + course.name() + " --gpus 1 --out " + QDir::home().filePath("keys") + " --roster "
-                     + writeFile("roster.csv", "Name,Username\nA Student With A Very Long Double-Barrelled "
-                                               "Name,student-one\nSecond Student,two\n"),
-                 "run learning-rates --code " + folder
-                     + " -g 0 --sweep LR=0.03,0.3,nan -d -- python train.py --lr '$LR'",
-                 "submit " + longName + "broken" + shellScript + "'echo CUDA out of memory; exit 1'",
-                 "wait sweep/learning-rates",
-                 "run " + longName + "imagenet --code " + folder + " -g 2 -d -- python train.py --steps 90000",
-                 QString("submit ring-of-workers --workers 2 -g 1") + sleeper, "wait ring-of-workers --for running",
-                 "submit " + longName + "waiting -g 6" + sleeper, "submit " + longName + "queued -g 8" + sleeper})
-            VERIFY_STATUS(runGpuperch(line), 0);
-        const QString pod = textAt(describeWhen(longName + "imagenet", "state", "Running"), "pods.0.name");
-        const TestExporter exporter(space,
-                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
-                                     space.name(), pod, "b", "c"});
-        desktop.select("learning-rates");
-        QTest::keyClick(desktop.table(), Qt::Key_Right);
-        desktop.select(longName + "imagenet");
-        VERIFY_SHOWS(window, " at step ");
-        takeEveryPage(window, "");
-        click(window, "Jobs");
-        for (const QString tab : {"Logs", "Metrics", "Files", "Events"}) {
-            desktop.openTab(tab);
-            QTest::qWait(1500);
-            takeAtEachWidth(window, "job-" + tab.toLower());
-        }
-        desktop.openTab("Overview");
-        desktop.select(longName + "waiting");
-        takeAtEachWidth(window, "job-waiting");
-        dropFile(window, folder);
-        QWidget *wizard = dialogOf(window);
-        takeAtEachWidth(wizard, "wizard");
-        click(wizard, "Review");
-        takeAtEachWidth(wizard, "wizard-review");
-        Desktop::forgetSettings();
-    }
-
     void welcome()
     {
         const Desktop desktop;
