@@ -66,8 +66,8 @@ Result<QList<JobRef>> boardsFor(Invocation &invocation, const Connection &connec
         const JobRef job{connection.nameSpace, spec.sources.first().name};
         if (parser.isSet(u"tensorboard-image"_s)
             || (!parser.isSet(u"logdir"_s) && bucketFrom(parser) != BucketAccess()))
-            return badInput(Tr::tr(
-                "A job's TensorBoard keeps its image, and takes a bucket's Secret and endpoint only with --logdir."));
+            return badInput(Tr::tr("The image of a job's TensorBoard cannot be changed here, and a bucket's Secret and "
+                                   "endpoint can be given only with --logdir."));
         if (!parser.isSet(u"logdir"_s))
             return QList{job};
         if (!cluster.boardControl())
@@ -171,7 +171,7 @@ Result<void> runShare(Invocation &invocation)
         if (url.startsWith(u'/'))
             note(sharing->way == Sharing::LoadBalancer
                      ? Tr::tr("“gpuperch list tensorboards” shows the address once the load balancer has one.")
-                     : Tr::tr("This path is on the address of the cluster's ingress."));
+                     : Tr::tr("Add this path to the address of the cluster's web entrance (its ingress)."));
         if (invocation.format == Format::Table)
             printLine(url);
         else
@@ -189,7 +189,8 @@ Command tensorboardCommand()
         Tr::tr("Print the local URL of a TensorBoard, and forward it until interrupted. Several sources are compared."),
         {{u"port"_s, Tr::tr("The local port; by default any free one."), u"N"_s, u"0"_s},
          {{u"f"_s, u"file"_s},
-          Tr::tr("Those of a Kubeflow Pipelines mlpipeline-ui-metadata.json; - is standard input."),
+          Tr::tr("Open the TensorBoards that a Kubeflow Pipelines mlpipeline-ui-metadata.json describes; - is standard "
+                 "input."),
           u"FILE"_s},
          {u"logdir"_s, Tr::tr("First point the job's TensorBoard at this directory, for everybody."), u"DIR"_s},
          {u"bucket-secret"_s, Tr::tr("The Secret with a bucket's login."), u"SECRET"_s},
@@ -210,7 +211,7 @@ Command shareCommand()
              {u"prefix"_s, Tr::tr("A fixed path, which anybody can open. By default it is /tfboard-NAME/SECRET."),
               u"PATH"_s},
              {u"host"_s, Tr::tr("The host name, for ingress and traefik."), u"HOST"_s},
-             {u"ingress-class"_s, Tr::tr("For ingress, if the cluster has no default."), u"CLASS"_s},
+             {u"ingress-class"_s, Tr::tr("Which ingress class to use, if the cluster has no default."), u"CLASS"_s},
              {u"stop"_s, Tr::tr("End the sharing.")}},
             runShare};
 }

@@ -170,8 +170,8 @@ Command deleteCommand()
     refused.setFlags(QCommandLineOption::HiddenFromHelp);
     return {u"delete"_s,
             u"[job] NAME..."_s,
-            Tr::tr("Delete jobs with their pods and TensorBoards. A run's folder or a claim goes only if it is named, "
-                   "as run/NAME or pvc/CLAIM."),
+            Tr::tr("Delete jobs with their pods and TensorBoards. A run's folder or storage is deleted only if you "
+                   "name it, as run/NAME or pvc/CLAIM."),
             {refused, discardLogOption()},
             runDelete};
 }

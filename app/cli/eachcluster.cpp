@@ -100,7 +100,7 @@ Command forSeveralClusters(Command command)
     command.takesContexts = true;
     command.options.append(
         {contextTimeoutOption,
-         Tr::tr("With several contexts, go on without one that is silent for this long; by default 10s."), u"TIME"_s,
+         Tr::tr("With several contexts, skip any that has not answered after this long; by default 10s."), u"TIME"_s,
          u"10s"_s});
     return command;
 }

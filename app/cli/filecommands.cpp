@@ -176,14 +176,15 @@ Command copyCommand()
 
 Command lsCommand()
 {
-    return {u"ls"_s, u"JOB:PATH|pvc/CLAIM:PATH"_s, Tr::tr("List a folder of a job or a claim."), {}, runLs};
+    return {
+        u"ls"_s, u"JOB:PATH|pvc/CLAIM:PATH"_s, Tr::tr("List a folder in a job, or on storage (a claim)."), {}, runLs};
 }
 
 Command rmCommand()
 {
     return {u"rm"_s,
             u"[-r] JOB:PATH|pvc/CLAIM:PATH ..."_s,
-            Tr::tr("Remove files of a job or a claim."),
+            Tr::tr("Remove files from a job, or from storage (a claim)."),
             {{{u"r"_s, u"recursive"_s}, Tr::tr("Remove a folder with all that it holds.")}},
             runRm};
 }

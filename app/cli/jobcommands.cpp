@@ -232,7 +232,9 @@ Result<QStringList> withSweepsExpanded(Invocation &invocation, const Connection 
         jobs->removeIf([&sweep](const JobPtr &job) { return job->sweep.isEmpty() || job->sweep != sweep; });
         if (jobs->isEmpty())
             return failure(
-                {Error::NotFound, Tr::tr("There is no sweep “%1”. “gpuperch describe JOB” tells a job's.").arg(sweep)});
+                {Error::NotFound,
+                 Tr::tr("There is no sweep “%1”. “gpuperch describe JOB” shows which sweep a job belongs to.")
+                     .arg(sweep)});
         expanded += namesOf(*jobs);
     }
     expanded.removeDuplicates();

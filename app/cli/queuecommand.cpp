@@ -79,8 +79,10 @@ Result<void> changePriority(Invocation &invocation, const Connection &connection
     });
     if (found.isEmpty())
         return failure(
-            {Error::NotFound, Tr::tr("No job %1 waits in a Kueue queue of %2. Only there can a priority change.")
-                                  .arg(name, wanted.nameSpace)});
+            {Error::NotFound,
+             Tr::tr(
+                 "No job %1 waits in a Kueue queue of %2. A job's priority can be changed only while it waits in one.")
+                 .arg(name, wanted.nameSpace)});
     if (found.size() > 1)
         return badInput(Tr::tr("Several waiting jobs are called %1. Name one as KIND/%1.").arg(name));
     const Waiter waiter = found.first();

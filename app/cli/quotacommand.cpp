@@ -130,7 +130,8 @@ Command quotaCommand()
              {u"dry-run"_s, Tr::tr("Only say what would change, and which waiting jobs would start.")},
              {u"queue"_s, Tr::tr("Change this quota or queue, where the team has several."), u"NAME"_s},
              {u"flavor"_s, Tr::tr("Change this flavor of a Kueue queue, where it has several."), u"NAME"_s},
-             {u"gpu-resource"_s, Tr::tr("What --gpus counts, where the team has several kinds."), u"NAME"_s}},
+             {u"gpu-resource"_s,
+              Tr::tr("Which kind of GPU --gpus counts, such as amd.com/gpu, where the team has several."), u"NAME"_s}},
             runQuota};
 }
 

@@ -174,7 +174,8 @@ Result<Order> orderFrom(Invocation &invocation, const QString &defaultCode)
     if (!line)
         return failure(line.error());
     if (file->kind == ImportedFile::Manifest && !defaultCode.isEmpty())
-        return badInput(Tr::tr("A manifest is created as it is written, and gets no code. Use: gpuperch submit -f"));
+        return badInput(Tr::tr(
+            "A manifest is created as it is written, so your code cannot be sent with it. Use: gpuperch submit -f"));
     if (line->spec.code.folder.isEmpty())
         line->spec.code.folder = defaultCode;
     if (file->kind == ImportedFile::Manifest && text.trimmed().isEmpty())
@@ -183,8 +184,8 @@ Result<Order> orderFrom(Invocation &invocation, const QString &defaultCode)
         return badInput(Tr::tr(
             "A manifest is created as it is written, so it takes no name and no flags of a job. Edit the file."));
     if (!line->spec.sweep.isEmpty() && (line->attaches || line->spec.serviceType == ServiceType::PortForward))
-        return badInput(
-            Tr::tr("--sweep makes several jobs, so there is no one to attach to or forward. Do that afterwards."));
+        return badInput(Tr::tr("--sweep makes several jobs, and attaching or forwarding a port needs a single one. "
+                               "Submit the sweep first, then connect to one of its jobs."));
     // The command line's choice of namespace wins over the file's.
     if (namesNamespace(invocation))
         line->spec.nameSpace = line->project = QString();
@@ -262,9 +263,10 @@ Result<void> carryOut(Invocation &invocation, const Result<Order> &order)
 
 QList<QCommandLineOption> creationOptions(const QList<QCommandLineOption> &own)
 {
-    const QCommandLineOption dryRun{
-        u"dry-run"_s,
-        Tr::tr("Alone: print the objects without connecting. --dry-run=server has the cluster check them."), u"MODE"_s};
+    const QCommandLineOption dryRun{u"dry-run"_s,
+                                    Tr::tr("With no value, print the Kubernetes objects without connecting. "
+                                           "--dry-run=server has the cluster check them."),
+                                    u"MODE"_s};
     return own + submitOptions() + QList{dryRun};
 }
 

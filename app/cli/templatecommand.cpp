@@ -92,7 +92,7 @@ Command templateCommand()
 {
     return {u"template"_s,
             u"list | save JOB [NAME] | delete NAME..."_s,
-            Tr::tr("Keep jobs on this computer, to start from with submit -f NAME."),
+            Tr::tr("Save jobs as templates on this computer, to start from with submit -f NAME."),
             {{u"replace"_s, Tr::tr("Save over a template of that name.")},
              {u"site"_s, Tr::tr("List those that the cluster's admins have published.")}},
             runTemplate};

@@ -124,7 +124,7 @@ Command usageCommand()
           {u"to"_s, Tr::tr("The last day; by default up to now."), u"DATE"_s},
           {u"by"_s, Tr::tr("team, owner, model or day, or several; by default team,owner."), u"KEYS"_s,
            u"team,owner"_s},
-          {u"gaps"_s, Tr::tr("List the periods that nobody observed instead.")},
+          {u"gaps"_s, Tr::tr("Instead of the report, list the periods for which nothing was recorded.")},
           {u"csv"_s, Tr::tr("For a spreadsheet.")}},
          runUsage});
 }

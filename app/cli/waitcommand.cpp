@@ -15,7 +15,7 @@ Result<void> runWait(Invocation &invocation)
 {
     const QString goalName = invocation.parser.value(u"for"_s).toLower();
     if (goalName != u"done" && goalName != u"running")
-        return badInput(Tr::tr("--for: “%1” is nothing to wait for. Use done or running.").arg(goalName));
+        return badInput(Tr::tr("--for: “%1” is not a state to wait for. Use done or running.").arg(goalName));
     const JobGoal goal = goalName == u"done" ? JobGoal::Done : JobGoal::Running;
     const QString limitText = invocation.parser.value(u"timeout"_s);
     const std::optional<std::chrono::seconds> limit = parseDuration(limitText);

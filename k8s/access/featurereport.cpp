@@ -19,10 +19,10 @@ QStringList queueSystemsIn(const KubeFacts &kube)
         lines.append(
             Tr::tr("Queues: KAI. Jobs with GPUs go to its scheduler, and training is tried again when preempted."));
     if (kube.apiGroups.contains(volcanoGroup))
-        lines.append(
-            kube.podGroupApis.contains(volcanoGroup)
-                ? Tr::tr("Queues: Volcano. A distributed job's workers start together.")
-                : Tr::tr("Queues: Volcano. To have workers start together, ask an admin for create on its podgroups."));
+        lines.append(kube.podGroupApis.contains(volcanoGroup)
+                         ? Tr::tr("Queues: Volcano. A distributed job's workers start together.")
+                         : Tr::tr("Queues: Volcano. To have workers start together, ask an admin for the right to "
+                                  "create its podgroups."));
     if (kube.podGroupApis.contains(coschedulingGroup))
         lines.append(Tr::tr("Gang scheduling: coscheduling. A distributed job gets a PodGroup."));
     return lines;
@@ -53,7 +53,7 @@ CheckResult featureCheckResult(const ClusterFacts &facts)
     else if (facts.demandsRestrictedPods)
         lines.append(Tr::tr("Security: pods must be restricted, so jobs do not run as root."));
     if (!lacking.isEmpty())
-        lines.append(Tr::tr("Not found, as far as you may see: %1.").arg(lacking.join(u", ")));
+        lines.append(Tr::tr("Optional add-ons that are absent, or hidden from you: %1.").arg(lacking.join(u", ")));
     return {CheckResult::Features, CheckResult::Ok, lines.join(u'\n')};
 }
 

@@ -216,8 +216,8 @@ void KubeSetupCheck::tryForward(const QString &pod)
     }
     if (pod.isEmpty()) {
         conclude({CheckResult::Forwarding, CheckResult::Skipped,
-                  Tr::tr("A local port opens, and no right is missing. To try the way to a pod too, check again while "
-                         "a job runs in %1.")
+                  Tr::tr("A local port opens, and no right is missing. To test the connection to a job too, check "
+                         "again while a job runs in %1.")
                       .arg(m_namespace)});
         return;
     }

@@ -110,10 +110,10 @@ void KubeBoards::findServer(const JobRef &board, QObject *owner, const Callback<
         else if (job.usesViewer())
             findViewer(job, owner, refuse, found);
         else if (job.row.hasBoard)
-            refuse(
-                failure({Error::Refused, Tr::tr("This TensorBoard runs in the pod of %1 itself, so it starts and ends "
-                                                "with that job. To let others in, submit it with a service type.")
-                                             .arg(board.name)}));
+            refuse(failure({Error::Refused,
+                            Tr::tr("This TensorBoard runs in the pod of %1 itself, so it starts and ends with that "
+                                   "job. To let others in, submit the job with a service type (--service-type).")
+                                .arg(board.name)}));
         else
             refuse(failure(
                 {Error::Refused,
@@ -191,9 +191,9 @@ void KubeBoards::share(const JobRef &board, const Sharing &sharing, QObject *own
         if (!checked)
             done(failure(checked.error()));
         else if (!server.isViewer)
-            done(failure(
-                {Error::Refused, Tr::tr("%1 expires by itself, so it cannot be shared. Share a job's own TensorBoard.")
-                                     .arg(board.name)}));
+            done(failure({Error::Refused, Tr::tr("%1 is a temporary TensorBoard that expires by itself, so it cannot "
+                                                 "be shared. Share a job's own TensorBoard.")
+                                              .arg(board.name)}));
         else
             shareViewer(m_client, board, *checked, owner, done);
     });

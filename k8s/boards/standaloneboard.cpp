@@ -74,7 +74,8 @@ Result<Place> onClaim(Place place, const QString &nameSpace, const BoardFacts &f
                         Tr::tr("There is no claim %1 in %2. Check the name and the namespace.").arg(name, nameSpace)});
     // As its first consumer, TensorBoard could tie the claim to a node where no job can use it.
     if (!claim->isBound)
-        return incompatible(Tr::tr("The claim %1 waits for its first job, so there are no logs on it yet.").arg(name));
+        return incompatible(
+            Tr::tr("No job has used the storage (claim) %1 yet, so there are no logs on it.").arg(name));
     if (place.lender.empty())
         place.lender = objectAt(podsUsing(name, facts.pods).value(0), "spec");
     // The holder may be the very board that is being asked for again.
@@ -116,7 +117,9 @@ Result<Place> placeOfJob(const BoardSource &source, const BoardFacts &facts)
             place.node = textAt(pod, "spec.nodeName");
     }
     if (place.node.isEmpty())
-        return incompatible(Tr::tr("The logs of %1 are in a folder of its node, and it has no node.").arg(source.name));
+        return incompatible(Tr::tr("The logs of %1 are in a folder on the node that ran it, and the job has no pod "
+                                   "that shows which node that is.")
+                                .arg(source.name));
     return place;
 }
 
@@ -163,7 +166,10 @@ Result<QList<Place>> placesOf(const BoardSpec &spec, const BoardFacts &facts)
                     Tr::tr("%1 and %2 use different logins or servers for their buckets.").arg(other.run, place->run));
         }
         if (spec.sources.size() > 1 && place->volume.empty() && place->path.contains(u','))
-            return incompatible(Tr::tr("%1 has a comma, so it cannot be in a list.").arg(place->path));
+            return incompatible(
+                Tr::tr(
+                    "%1 has a comma in it, so TensorBoard cannot show it together with other logs. Open it by itself.")
+                    .arg(place->path));
         static const QRegularExpression unsafe(uR"([^\w.-]|\A\.+)"_s);
         place->run.replace(unsafe, u"_"_s);
         while (std::ranges::find(places, place->run, &Place::run) != places.end())

@@ -19,10 +19,10 @@ Error lackOfValue(const BorrowedValue &value, const Result<Reply> &reply)
     const QString fix = isVariable ? Tr::tr("Give it again, as with -e %1=VALUE.").arg(value.variable)
                         : isCode   ? Tr::tr("Send the code again, as with --code DIR.")
                                    : Tr::tr("Submit a new job with that login.");
-    const QString cause =
-        !reply && reply.error().kind == Error::Forbidden
-            ? Tr::tr("%1 is in the Secret %2, which you may not read. %3 Or ask an admin for get on secrets.")
-            : Tr::tr("%1 was in the Secret %2, which went with its job. %3");
+    const QString cause = !reply && reply.error().kind == Error::Forbidden
+                              ? Tr::tr("%1 is in the Secret %2, which you may not read. %3 Or ask an admin for the "
+                                       "permission “get” on secrets.")
+                              : Tr::tr("%1 was in the Secret %2, which was deleted with its job. %3");
     return {
         Error::Refused, cause.arg(what, value.secret, fix), {}, 0, isVariable ? Field::SecretEnvironment : Field::None};
 }

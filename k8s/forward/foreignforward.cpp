@@ -30,7 +30,8 @@ Destination ForeignForward::decide()
                                   .arg(m_board.name, m_board.nameSpace)});
     const BoardRecord &record = *records.front();
     if (record.row->progress.state == JobState::Suspended)
-        return endedBy({Error::Refused, Tr::tr("%1 is scaled to zero. Ask its owner to start it.").arg(m_board.name)});
+        return endedBy({Error::Refused,
+                        Tr::tr("%1 has been stopped (scaled to zero). Ask its owner to start it.").arg(m_board.name)});
 
     const QString podsPath = m_board.name.startsWith(podPrefix)
                                  ? pathOf(m_board)

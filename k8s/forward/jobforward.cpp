@@ -65,7 +65,7 @@ Destination JobForward::decide()
     // The forward's owner may end it as soon as it hears, which would cancel the request.
     if (destination.stopsViewer) {
         m_farewell = destination.status.error;
-        return {{ForwardStatus::Scheduling, Tr::tr("Making way for a job that needs the claim.")}};
+        return {{ForwardStatus::Scheduling, Tr::tr("Stopping TensorBoard, because a job needs its storage (claim).")}};
     }
     destination.status.error = m_repairError;
     return destination;

@@ -219,7 +219,7 @@ FeedStatus JobIndex::status() const
         status.error->message = m_scope.nameSpace.isEmpty()
                                     ? Tr::tr("You may not see the jobs of all namespaces. Choose one of your own.")
                                     : Tr::tr("You may not see the jobs in %1. Choose another namespace, or ask an "
-                                             "admin for list and watch on jobs.")
+                                             "admin for the permissions “list” and “watch” on jobs.")
                                           .arg(m_scope.nameSpace);
     }
     if (status.state != FeedStatus::Live)

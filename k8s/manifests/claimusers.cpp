@@ -32,8 +32,10 @@ Result<QString> nodeHolding(const ClaimFacts &claim, const QList<Json> &pods)
     if (holder.empty() || !isRunning(holder))
         return QString();
     if (claim.access == AccessMode::OnePod)
-        return failure({Error::Incompatible,
-                        Tr::tr("The claim %1 admits one pod, and %2 is using it.").arg(claim.name, nameIn(holder))});
+        return failure(
+            {Error::Incompatible,
+             Tr::tr("The storage %1 can be used by one pod at a time (ReadWriteOncePod), and %2 is using it.")
+                 .arg(claim.name, nameIn(holder))});
     return claim.access == AccessMode::OneNode ? textAt(holder, "spec.nodeName") : QString();
 }
 

@@ -54,10 +54,12 @@ Problems checkOperator(const JobSpec &spec, const ClusterFacts &facts)
 {
     if (!facts.consulted || kubeFactsOf(facts).workloadKinds.contains(operatorKindOf(spec)))
         return {};
-    return {{Field::Operator,
-             Tr::tr("This cluster has no operator for a %1. Plain Jobs need none.").arg(operatorKindOf(spec)),
-             Problem::Refused,
-             {{Tr::tr("Use plain Jobs"), [](JobSpec &fixed) { fixed.runner = Operator::None; }}}}};
+    return {
+        {Field::Operator,
+         Tr::tr("This cluster has no operator for a %1 (the add-on that runs one). Use plain Jobs, which need none.")
+             .arg(operatorKindOf(spec)),
+         Problem::Refused,
+         {{Tr::tr("Use plain Jobs"), [](JobSpec &fixed) { fixed.runner = Operator::None; }}}}};
 }
 
 Json operatorJobOf(const JobSpec &spec, const ClusterFacts &facts)

@@ -131,9 +131,9 @@ Problems checkRoles(const JobSpec &spec)
                 {Field::Name,
                  Tr::tr("The host name %1 would be longer than 63 characters. Shorten the job's name.").arg(host)});
         if (needsRankShift(spec, role) && !spec.forRole(role).replacesEntrypoint)
-            problems.append(
-                {Field::Command,
-                 Tr::tr("Workers beside a master need a command, which a shell gives its rank. Give one.")});
+            problems.append({Field::Command,
+                             Tr::tr("A job with a master and workers needs its whole command, so that gpuperch can set "
+                                    "each worker's rank before it starts. Give the command, as with --command.")});
     }
     return problems;
 }

@@ -58,8 +58,11 @@ void takeVerdict(JobState state, const JsonView &account, const WorkloadKind &ki
         row.progress = {
             state, Reason::None, Tr::tr("Its operator says: %1").arg(oneLine(said, 200)), said, {Remedy::RunAgain}};
     else
-        row.progress = {
-            state, Reason::None, Tr::tr("Its pod is gone, and the cause with it."), said, {Remedy::RunAgain}};
+        row.progress = {state,
+                        Reason::None,
+                        Tr::tr("Its pod is gone, so the cause of the failure is unknown."),
+                        said,
+                        {Remedy::RunAgain}};
 }
 
 void readVerdict(const JsonView &job, const WorkloadKind &kind, Job &row)
@@ -103,7 +106,7 @@ void readOutcome(const JsonView &job, const WorkloadKind &kind, Job &row)
                         Tr::tr("Only part of it has been submitted, so nothing runs. If that was interrupted, run the "
                                "same command again, or delete it.")};
     if (kind.needsGpus && job["spec"]["replicas"].integer(1) == 0)
-        row.progress = {JobState::Suspended, Reason::None, Tr::tr("It is scaled to no replicas.")};
+        row.progress = {JobState::Suspended, Reason::None, Tr::tr("It is stopped (scaled to no replicas).")};
     if (job["metadata"]["deletionTimestamp"].exists())
         row.progress = {JobState::Deleting};
     row.canBeSuspended = kind.suspendPath && queue.isEmpty() && !isHeld && row.progress.state < JobState::Succeeded;

@@ -49,10 +49,10 @@ Progress readSchedulerMessage(const QString &said, double gpus)
 {
     // clang-format off
     static const QList<MessageRule> rules{
-        {uR"re(persistentvolumeclaim "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 does not exist."), {Remedy::CreateClaim, u"%1"_s}},
-        {uR"re(persistentvolumeclaim "([^"]+)" is being deleted)re"_s, Reason::VolumeMissing, Tr::tr("The claim %1 is being deleted."), {Remedy::EditVolumes}},
+        {uR"re(persistentvolumeclaim "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("The storage (claim) %1 does not exist."), {Remedy::CreateClaim, u"%1"_s}},
+        {uR"re(persistentvolumeclaim "([^"]+)" is being deleted)re"_s, Reason::VolumeMissing, Tr::tr("The storage (claim) %1 is being deleted."), {Remedy::EditVolumes}},
         {u"ReadWriteOncePod"_s, Reason::VolumeBusy, Tr::tr("Its storage can be used by one job at a time (ReadWriteOncePod), and another is using it.")},
-        {u"unbound immediate"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
+        {u"unbound immediate"_s, Reason::VolumeMissing, Tr::tr("Waiting for its storage (claim) to be created.")},
         {uR"(Queue '([^']+)' does not exist)"_s, Reason::PolicyRefused, Tr::tr("The queue %1 does not exist.")},
         {u"Non-preemptible workload is over quota"_s, Reason::QuotaExceeded, Tr::tr("Waiting because its queue has used up its GPUs. Only a job that may be interrupted (--preemptible) can borrow more.")},
         {u"quota has reached the allowable limit"_s, Reason::QuotaExceeded, Tr::tr("Waiting for room under its queue's limit.")},
@@ -62,8 +62,8 @@ Progress readSchedulerMessage(const QString &said, double gpus)
         {uR"(Insufficient (\S+\.com/gpu|gpu\.intel\.com)|enough resources: GPUs)"_s, Reason::InsufficientGPUs, {}},
         {u"Insufficient cpu|enough resources: CPU"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free CPU."), {Remedy::EditResources}},
         {u"Insufficient memory|enough resources: memory"_s, Reason::Unschedulable, Tr::tr("Waiting for a node with enough free memory."), {Remedy::EditResources}},
-        {u"persistent volumes to bind"_s, Reason::VolumeMissing, Tr::tr("Waiting for storage to be made for a claim.")},
-        {u"volume node affinity|PersistentVolume's node affinity"_s, Reason::VolumeBusy, Tr::tr("A volume is tied to a node that cannot run it."), {Remedy::EditVolumes}},
+        {u"persistent volumes to bind"_s, Reason::VolumeMissing, Tr::tr("Waiting for its storage (claim) to be created.")},
+        {u"volume node affinity|PersistentVolume's node affinity"_s, Reason::VolumeBusy, Tr::tr("One of its volumes is tied to a node that cannot run this job."), {Remedy::EditVolumes}},
         {u"^(?!.*didn't match).*untolerated taint"_s, Reason::Tainted, Tr::tr("The nodes are reserved for other work (tainted), and it has no toleration for them.")},
         {u"."_s, Reason::Unschedulable, Tr::tr("No node suits it at the moment.")},
         {{}, Reason::None, Tr::tr("Waiting for a node.")},
@@ -80,13 +80,14 @@ Progress readSchedulerMessage(const QString &said, double gpus)
     if (taint.hasMatch() && (progress.reason == Reason::InsufficientGPUs || progress.reason == Reason::Tainted)) {
         progress.message =
             progress.reason == Reason::Tainted
-                ? Tr::tr("The nodes have the taint %1, which it does not tolerate.").arg(taint.captured(1))
-                : Tr::tr("Some nodes have the taint %1, which it does not tolerate, and the others lack %2 free.")
+                ? Tr::tr("The nodes are reserved for other work (the taint %1), and it has no toleration for them.")
+                      .arg(taint.captured(1))
+                : Tr::tr("Some nodes are reserved for other work (the taint %1), and the others lack %2 free.")
                       .arg(taint.captured(1), gpuCountText(gpus));
         progress.remedy = toleratingRemedy({taint.captured(1), taint.captured(2)});
     } else if (progress.reason == Reason::InsufficientGPUs && said.contains("untolerated taint(s)"_L1)) {
         // Since Kubernetes 1.34.2, the scheduler does not name the taint, which may be only the control plane's.
-        progress.message += u' ' + Tr::tr("Some nodes have a taint that it does not tolerate.");
+        progress.message += u' ' + Tr::tr("Some nodes have a taint, which reserves them for other work.");
     }
     return progress;
 }
@@ -108,7 +109,7 @@ Progress readPodRefusal(const QString &said)
     }
     // clang-format off
     static const QList<MessageRule> rules{
-        {uR"(failed quota: (\S+): must specify ([\w.]+))"_s, Reason::PolicyRefused, Tr::tr("The quota %1 demands that it state its %2."), {Remedy::EditResources}},
+        {uR"(failed quota: (\S+): must specify ([\w.]+))"_s, Reason::PolicyRefused, Tr::tr("The quota %1 requires every job to state its %2."), {Remedy::EditResources}},
         {uR"re(violates PodSecurity "(\w+))re"_s, Reason::PolicyRefused, Tr::tr("It asks for something that this namespace's security rules (Pod Security, %1) forbid.")},
         {uR"(must be in the ranges: \[(\d+), (\d+)\])"_s, Reason::PolicyRefused, Tr::tr("Its user ID must be from %1 to %2. Leave it out, and the cluster chooses one.")},
         {uR"re(serviceaccount "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The service account %1 does not exist.")},
@@ -127,7 +128,7 @@ Progress readConfigFault(const QString &said)
         {uR"re(configmap "([^"]+)" not found)re"_s, Reason::ConfigMissing, Tr::tr("The ConfigMap %1 does not exist.")},
         {uR"(couldn't find key (\S+) in Secret \S+/(\S+))"_s, Reason::ConfigMissing, Tr::tr("The Secret %2 has no key %1."), {Remedy::EditSecrets}},
         {uR"(couldn't find key (\S+) in ConfigMap \S+/(\S+))"_s, Reason::ConfigMissing, Tr::tr("The ConfigMap %2 has no key %1.")},
-        {u"runAsNonRoot"_s, Reason::PolicyRefused, Tr::tr("It must not run as root, and has no other user ID.")},
+        {u"runAsNonRoot"_s, Reason::PolicyRefused, Tr::tr("It may not run as root, and names no other user. Give it a user ID.")},
         {u"no command specified"_s, Reason::CommandNotFound, Tr::tr("Neither the job nor its image gives a command."), {Remedy::EditCommand}},
         {u"(.{0,200})"_s, Reason::ConfigMissing, Tr::tr("Cannot start: %1.")},
     };
@@ -161,7 +162,7 @@ Progress readWarning(const QString &reason, const QString &said)
         {{}, Reason::VolumeMissing, Tr::tr("A volume cannot be mounted."), {Remedy::EditVolumes}},
     };
     static const QList<MessageRule> storageRules{
-        {uR"re(storageclass\S* "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("A claim asks for the storage class %1, which does not exist."), {Remedy::EditVolumes}},
+        {uR"re(storageclass\S* "([^"]+)" not found)re"_s, Reason::VolumeMissing, Tr::tr("Its storage (claim) asks for the storage class %1, which does not exist."), {Remedy::EditVolumes}},
         {{}, Reason::VolumeMissing, Tr::tr("The cluster cannot create the storage (claim) that it asks for. Check the size and the storage class.")},
     };
     static const QList<MessageRule> sandboxRules{

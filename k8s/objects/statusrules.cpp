@@ -50,12 +50,13 @@ std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView 
                         {Remedy::ShowLogs}};
     if (said.starts_with("gpuperch-code:"))
         return Progress{JobState::Failed, Reason::CodeMissing,
-                        Tr::tr("The code that was sent to its volume is not there any more, or not on this node. Run "
-                               "the folder again.")};
+                        Tr::tr("The code that was sent to its volume is not there any more, or not on this node. Send "
+                               "it again with “gpuperch run”.")};
     if (said.starts_with("gpuperch-folder:"))
         return Progress{JobState::Failed,
                         Reason::VolumeMissing,
-                        Tr::tr("Its folder could not be made. The volume may be full, or closed to the job's user."),
+                        Tr::tr("Its folder could not be made. The volume may be full, or the job's user may not be "
+                               "allowed to write to it."),
                         {},
                         {Remedy::ShowLogs}};
     if (said.starts_with("gpuperch-peers:"))
@@ -68,7 +69,8 @@ std::optional<Progress> failedBeforeItsProgram(const JsonView &, const JsonView 
     if (said.starts_with("gpuperch-tools:"))
         return Progress{JobState::Failed,
                         Reason::CommandNotFound,
-                        Tr::tr("A run needs the core utilities or BusyBox beside sh, and its image lacks them."),
+                        Tr::tr("Its image lacks basic commands that a run needs (the core utilities or BusyBox). Use "
+                               "an image that has them."),
                         {},
                         {Remedy::EditImage}};
     return std::nullopt;
@@ -215,7 +217,7 @@ std::optional<Progress> wasStoppedByTheCluster(const JsonView &pod)
     if (status["reason"].utf8() == "UnexpectedAdmissionError")
         return Progress{JobState::Failed,
                         Reason::NodeFault,
-                        Tr::tr("Its node could not give it the devices that the scheduler had counted on."),
+                        Tr::tr("Its node could not give it the GPUs or other devices that it was promised."),
                         status["message"].string(),
                         {Remedy::RunElsewhere}};
     if (!disruption.exists() && status["reason"].utf8() != "Evicted")
@@ -267,7 +269,7 @@ std::optional<Progress> hasNoNode(const JsonView &pod)
         return std::nullopt;
     const JsonView condition = conditionOf(pod, "PodScheduled", "False");
     if (condition["reason"].utf8() == "SchedulingGated")
-        return Progress{JobState::Queued, Reason::WaitingInQueue, Tr::tr("Held back until a queue admits it."),
+        return Progress{JobState::Queued, Reason::WaitingInQueue, Tr::tr("Waiting for a queue to let it start."),
                         condition["message"].string()};
     return readSchedulerMessage(condition["message"].string(), gpusOf(pod["spec"]));
 }
@@ -278,11 +280,10 @@ std::optional<Progress> isOnLostNode(const JsonView &pod)
     const JsonView disruption = conditionOf(pod, "DisruptionTarget");
     if (disruption["reason"].utf8() != "DeletionByTaintManager")
         return std::nullopt;
-    return Progress{
-        JobState::Pending, Reason::Evicted,
-        Tr::tr(
-            "Its node has stopped answering or was withdrawn. It goes on once that node is back or has been removed."),
-        disruption["message"].string()};
+    return Progress{JobState::Pending, Reason::Evicted,
+                    Tr::tr("Its node has stopped answering or was taken out of service. The job goes on once that node "
+                           "is back or has been removed."),
+                    disruption["message"].string()};
 }
 
 std::optional<Progress> outlivesItsProgram(const JsonView &pod)

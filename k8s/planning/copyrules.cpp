@@ -98,14 +98,16 @@ Problems validateCopy(const JobSpec &spec, const ClusterFacts &facts)
     });
     if (spec.isRun() && spec.code.folder.isEmpty() && spec.nameSpace != asRead.nameSpace)
         problems.append(
-            {Field::Code, Tr::tr("The original's code is in %1. Send it again to run it in another namespace.")
-                              .arg(asRead.nameSpace)});
+            {Field::Code,
+             Tr::tr("The original's code is in the namespace %1. Send the code again to run it in another namespace.")
+                 .arg(asRead.nameSpace)});
     problems += changesBeyondTheKind(spec, asRead, original.workload());
 
     if (spec.hasBoard && !spec.copied.sharesOutput && effectiveLogDir(spec) == spec.origin->logDir
         && spec.volumes.value(logVolumeIndex(spec)).kind != Volume::NewClaim)
         problems.append({Field::LogDir,
-                         Tr::tr("It writes to the logs directory of %1, so their curves will join.").arg(asRead.name),
+                         Tr::tr("It writes to the logs directory of %1, so the curves of both jobs will be mixed.")
+                             .arg(asRead.name),
                          Problem::Warning});
     for (qsizetype row = 0; row < spec.volumes.size(); ++row) {
         // The containers that fill such volumes are named by the volume's position.

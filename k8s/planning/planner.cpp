@@ -73,7 +73,8 @@ Problems restrictionProblems(const JobSpec &spec, const ClusterFacts &facts)
         if (const Volume::Kind kind = spec.volumes[row].kind;
             kind == Volume::HostPath || kind == Volume::Nfs || kind == Volume::Bucket) {
             problems.append({Field::Volumes,
-                             Tr::tr("The policy of %1 allows no host path, NFS volume or mounted bucket. Use a claim.")
+                             Tr::tr("Jobs in %1 may not use a node's folder (host path), an NFS volume or a mounted "
+                                    "bucket. Use the cluster's storage (a claim), as with --pvc.")
                                  .arg(spec.nameSpace),
                              Problem::Refused,
                              {},
@@ -81,9 +82,10 @@ Problems restrictionProblems(const JobSpec &spec, const ClusterFacts &facts)
         }
     }
     if (spec.user.isEmpty() && !facts.assignsUserIds) {
-        problems.append(
-            warning(Field::User, Tr::tr("%1 forbids root, so the job runs as user %2 unless you name another.")
-                                     .arg(spec.nameSpace, QString::number(fallbackUser))));
+        problems.append(warning(
+            Field::User,
+            Tr::tr("The namespace %1 forbids running as root, so the job runs as user %2 unless you name another.")
+                .arg(spec.nameSpace, QString::number(fallbackUser))));
     }
     return problems;
 }
@@ -104,9 +106,10 @@ Problems clusterProblems(const JobSpec &spec, const ClusterFacts &facts)
                              .arg(claim),
                          Problem::Refused});
     if (const QString claim = contestedClaim(spec, facts, AccessMode::OneNode); !claim.isEmpty())
-        problems.append(warning(Field::Volumes, Tr::tr("The claim %1 can be used from one node only, so all the job's "
-                                                       "pods run there. To spread them, use a ReadWriteMany claim.")
-                                                    .arg(claim)));
+        problems.append(warning(
+            Field::Volumes, Tr::tr("The storage %1 can be used from one node only, so all the job's pods run there. To "
+                                   "spread them, use storage that many nodes can share (a ReadWriteMany claim).")
+                                .arg(claim)));
     if (std::ranges::find(spec.volumes, Volume::Bucket, &Volume::kind) != spec.volumes.end())
         problems.append(warning(
             Field::Volumes, Tr::tr("A bucket is mounted by a privileged container, which the cluster must allow.")));
@@ -148,8 +151,10 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
         return {};
     }
     if (!claim && !logs->claimName().isEmpty())
-        problems.append(warning(
-            Field::LogDir, Tr::tr("Assumed that the claim %1 exists and is ReadWriteOnce.").arg(logs->claimName())));
+        problems.append(
+            warning(Field::LogDir,
+                    Tr::tr("Assumed that the claim %1 exists and can be used from one node at a time (ReadWriteOnce).")
+                        .arg(logs->claimName())));
 
     if (claim && claim->access == AccessMode::OnePod) {
         Json sidecar = viewerContainer(*logs, image);
@@ -157,9 +162,10 @@ ViewerMaker planBoard(const JobSpec &spec, const ClusterFacts &facts, Json &job,
         sidecar["restartPolicy"] = u"Always"_s;
         editTemplates(job, [&sidecar](Json &pod) { appendAt(pod, "spec.initContainers", {sidecar}); });
         problems.append(
-            warning(Field::BoardImage, Tr::tr("The claim %1 admits one pod, so TensorBoard runs inside the job's. If "
-                                              "its image cannot be pulled, training will not start.")
-                                           .arg(claim->name)));
+            warning(Field::BoardImage,
+                    Tr::tr("The storage %1 can be used by one pod at a time (ReadWriteOncePod), so TensorBoard runs "
+                           "inside the job's pod. If TensorBoard's image cannot be pulled, training will not start.")
+                        .arg(claim->name)));
         return {};
     }
     const bool isShared = claim && claim->isBound && claim->access != AccessMode::OneNode;
@@ -329,7 +335,7 @@ Plan planJob(const JobSpec &spec, const ClusterFacts &facts)
     if (spec.hadoop != HadoopOptions()) {
         return {refuseFlags({.hadoop = spec.hadoop}, [](const Flag &flag) {
             return flag.field == Field::HadoopUser
-                       ? Tr::tr("A job's owner is whoever the cluster says you are. Leave it out.")
+                       ? Tr::tr("On Kubernetes, a job's owner is always the user who is signed in. Leave it out.")
                        : Tr::tr("This is for YARN. Leave it out, or choose a YARN cluster, as with --yarn URL.");
         })};
     }

@@ -19,7 +19,7 @@ QString sentenceFor(const KueuePlace &place, const Queue *clusterQueue, bool see
     if (workload.stage == WorkloadRecord::Deactivated)
         return Tr::tr("Taken out of the queue %1 until its Workload is made active again.").arg(queue);
     if (workload.stage == WorkloadRecord::BeingChecked)
-        return Tr::tr("Has its quota in the queue %1, and waits for admission checks.").arg(queue);
+        return Tr::tr("The queue %1 has room for it, but its admission checks have not passed yet.").arg(queue);
     if (!place.localQueue && seesLocalQueues)
         return Tr::tr("There is no queue %1 in %2. Submit it to another.").arg(queue, workload.waiter.job.nameSpace);
     if (workload.neverFits)
@@ -30,7 +30,7 @@ QString sentenceFor(const KueuePlace &place, const Queue *clusterQueue, bool see
     if ((place.localQueue && place.localQueue->isHeld) || (clusterQueue && clusterQueue->isHeld))
         return sentence + u' ' + Tr::tr("The queue is held.");
     if (place.localQueue && !place.localQueue->note.isEmpty())
-        return sentence + u' ' + Tr::tr("The queue admits nothing at present.");
+        return sentence + u' ' + Tr::tr("The queue lets no job start at present.");
     return sentence;
 }
 

@@ -22,7 +22,7 @@ QString obstacleToNewPriority(const WorkloadRecord &workload, const QueueRecords
     if (workload.jobResource.isEmpty())
         return Tr::tr("gpuperch cannot change a job of this kind.");
     if (workload.stage == WorkloadRecord::BeingChecked)
-        return Tr::tr("It has its quota already.");
+        return Tr::tr("The queue has already reserved room for it.");
     if (!mayPatch(workload.jobResource, workload.waiter.job.nameSpace, {}))
         return Tr::tr("You may not patch %1 in %2.")
             .arg(workload.jobResource.section(u'/', 1), workload.waiter.job.nameSpace);

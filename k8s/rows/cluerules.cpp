@@ -164,7 +164,7 @@ Progress withViewerQuotaHint(Progress refusal, const Job &job, const DiagnosisSo
         return !load.viewerOf.isEmpty() && load.viewerOf != job.name;
     };
     if (const PodLoad *viewer = firstLoad(clues.fleet(), job.nameSpace, isOthersViewer)) {
-        refusal.message += u' ' + Tr::tr("The TensorBoard of %1 counts toward it.").arg(viewer->viewerOf);
+        refusal.message += u' ' + Tr::tr("The TensorBoard of %1 counts toward that quota.").arg(viewer->viewerOf);
         refusal.remedy = {Remedy::StopBoard, viewer->viewerOf};
     }
     return refusal;

@@ -90,9 +90,9 @@ Destination viewerDestination(const JobSnapshot &now)
         viewer && viewer->needsTrainer && isUnplaced && placement.kind != ViewerPlacement::BesideTrainer;
     const PodRecord *blocked = viewer && !isUnplaced ? blockedBy(*pod, now) : nullptr;
     if (blocked && blocked->ownerKey != now.job.uid) {
-        Destination yielding = ended(
-            Tr::tr("TensorBoard was stopped, because the pod %1 needs its claim. Connect again once that pod runs.")
-                .arg(blocked->name));
+        Destination yielding = ended(Tr::tr("TensorBoard was stopped, because the pod %1 needs its storage (claim). "
+                                            "Connect again once that pod runs.")
+                                         .arg(blocked->name));
         yielding.stopsViewer = true;
         return yielding;
     }

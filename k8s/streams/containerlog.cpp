@@ -16,8 +16,9 @@ constexpr auto longestReading = 5min;
 
 QString logErrorAdvice(const Error &error)
 {
-    return error.kind == Error::Forbidden ? Tr::tr("You may not read logs here. Ask an admin for get on pods/log.")
-                                          : error.message;
+    return error.kind == Error::Forbidden
+               ? Tr::tr("You may not read logs here. Ask an admin for the permission “get” on pods/log.")
+               : error.message;
 }
 
 } // namespace

@@ -196,10 +196,10 @@ void fetchJobSpec(ApiReader &reader, const JobRef &job, QObject *owner, const Ca
     fetchJob(reader, job, owner, [=, &reader](const Result<Reply> &reply) {
         const Json workload = objectIn(reply);
         if (const WorkloadKind *kind = servedKindOf(workload).kind; kind && kind->needsGpus) {
-            done(failure({Error::Refused,
-                          Tr::tr("A copy of a %1 could take its original's pods and requests, since they would have "
-                                 "the same labels. Change what “gpuperch manifest %2” prints, and submit that with -f.")
-                              .arg(kindIn(workload), job.name)}));
+            done(failure({Error::Refused, Tr::tr("A %1 cannot be copied, since the copy would have the same labels and "
+                                                 "could take over the original's pods and network traffic. Edit what "
+                                                 "“gpuperch manifest %2” prints, and submit that with -f.")
+                                              .arg(kindIn(workload), job.name)}));
             return;
         }
         if (!isMadeByGpuperch(workload)) {

@@ -57,9 +57,9 @@ void moveAside(ApiClient &client, const JobRef &served, const ViewerRecord &view
     const auto saying = [done](const QString &note) {
         return [done, note](const Result<Reply> &reply) { done(reply.map([&note](const Reply &) { return note; })); };
     };
-    const QString stopped =
-        Tr::tr("The TensorBoard of %1 was stopped, since this job needs its claim. Connect starts it again.")
-            .arg(served.name);
+    const QString stopped = Tr::tr("The TensorBoard of %1 was stopped, since this job needs its storage (claim). "
+                                   "Connecting to it starts it again.")
+                                .arg(served.name);
     if (viewer.isJob) {
         // It ends as if by itself, so that anybody who is reading it brings it back.
         client.mergePatch(path, {{u"spec"_s, Json{{"activeDeadlineSeconds", 1}}}}, owner, saying(stopped));
@@ -72,8 +72,8 @@ void moveAside(ApiClient &client, const JobRef &served, const ViewerRecord &view
         Json patch = Json::object();
         setInPatch(patch, "spec.template.spec", podSpec);
         client.mergePatch(path, patch, owner,
-                          saying(Tr::tr("The shared TensorBoard of %1 uses the same claim, so it follows this job "
-                                        "to its node, and is back when this job starts.")
+                          saying(Tr::tr("The shared TensorBoard of %1 uses the same storage (claim), so it follows "
+                                        "this job to its node, and is back when this job starts.")
                                      .arg(served.name)));
     }
 }

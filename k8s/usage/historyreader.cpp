@@ -83,7 +83,8 @@ void HistoryReader::planSlices()
 void HistoryReader::readNextSlice()
 {
     if (m_slices.isEmpty() && !m_pods.hasPodMetrics()) {
-        finish(failure({Error::Incompatible, Tr::tr("It has no pods from kube-state-metrics for this period.")}));
+        finish(failure(
+            {Error::Incompatible, Tr::tr("It has no data about pods (from kube-state-metrics) for this period.")}));
         return;
     }
     if (m_slices.isEmpty()) {

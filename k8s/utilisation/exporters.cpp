@@ -92,9 +92,12 @@ void Exporters::addTargetsIn(const QByteArray &podList)
         if (target.isAdministrators || controllerOf(pod)["kind"].utf8() == "DaemonSet")
             m_targets.append(target);
         else
-            m_doubt = {Error::Refused, Tr::tr("The pod %1/%2 has a DCGM exporter's label, but is not believed, because "
-                                              "no DaemonSet runs it.")
-                                           .arg(nameSpace, target.pod)};
+            m_doubt = {
+                Error::Refused,
+                Tr::tr(
+                    "The GPU readings of the pod %1/%2 are ignored, because no DaemonSet runs it and anybody could "
+                    "have started it. Run the DCGM exporter as a DaemonSet, or name a Prometheus in the site defaults.")
+                    .arg(nameSpace, target.pod)};
     }
 }
 
@@ -111,8 +114,8 @@ void Exporters::dropDisputedTargets()
         const bool isDisputed = !target.isAdministrators && namespacesByNode[target.node].size() > 1;
         if (isDisputed && !settledNodes.contains(target.node))
             m_doubt = {Error::Refused,
-                       Tr::tr("DCGM exporters of several namespaces speak for the node %1, so none is "
-                              "believed. Remove the wrong one, or name a Prometheus in the site defaults.")
+                       Tr::tr("DCGM exporters of several namespaces report on the node %1, so their readings are "
+                              "ignored. Remove the wrong one, or name a Prometheus in the site defaults.")
                            .arg(target.node)};
         return isDisputed;
     });

@@ -34,7 +34,7 @@ void explainPending(const ClaimRecord &claim, const ClaimSnapshot &now, Claim &r
     };
     if (!claim.hasNode && ((latest && latest->waitsForPod) || std::ranges::any_of(now.classes, isLateClass))) {
         row.state = Claim::Waiting;
-        row.message = Tr::tr("It waits for its first job.");
+        row.message = Tr::tr("Its storage is created when a job first uses it.");
     } else {
         row.message = latest && !latest->warning.isEmpty() ? latest->warning : Tr::tr("Its storage is being made.");
     }

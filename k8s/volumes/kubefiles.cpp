@@ -173,10 +173,10 @@ void KubeFiles::openHelper(const Opening &opening, HelperMount wanted)
         takeMember(wanted.lender, "containers");
     }
     if (place.purpose == FilePlace::Glancing || !m_mayWrite) {
-        const Error refusal{Error::Incompatible,
-                            m_mayWrite
-                                ? Tr::tr("No pod that runs has this volume.")
-                                : Tr::tr("No pod that runs has this volume, and --read-only forbids starting one.")};
+        const Error refusal{Error::Incompatible, m_mayWrite
+                                                     ? Tr::tr("No running job is using this volume.")
+                                                     : Tr::tr("No running job is using this volume, and --read-only "
+                                                              "forbids starting a helper pod to read it.")};
         QTimer::singleShot(0, opening.owner, [opening, refusal] { opening.done(failure(refusal)); });
         return;
     }

@@ -131,7 +131,8 @@ void PodFiles::remove(const QString &path, bool isRecursive, QObject *owner, Cal
     const QString last = path.section(u'/', -1, -1, QString::SectionSkipEmpty);
     Result<void> allowed = checkPath(path, true);
     if (allowed && (last.isEmpty() || last == u"." || last == u".."))
-        allowed = badInput(Tr::tr("“%1” is not removed. Name a file or a folder by its own name.").arg(shown));
+        allowed = badInput(
+            Tr::tr("“%1” cannot be removed. Give a path that ends in the name of a file or a folder.").arg(shown));
     const QByteArray isFile = "[ ! -d " + word + " ] || [ -L " + word + " ]";
     // rm would empty a mounted volume before it found that the folder cannot go.
     const QByteArray holdsNoVolume = "! { while read -r _ _ _ _ point _; do printf '//%b/\\n' \"$point\"; done "

@@ -62,7 +62,7 @@ QByteArray FileHost::confinement(const QByteArray &word) const
         return {};
     const QByteArray refusal =
         (startsAtRoot
-             ? Tr::tr("A link on that path leads out of the claim. Give the path that it stands for.")
+             ? Tr::tr("A link on that path leads out of the claim. Give the path that the link points to.")
              : Tr::tr("That path is not on the job's lasting storage. Files elsewhere were lost when the job ended."))
             .toUtf8();
     return "case $(readlink -f " + word + ")/ in " + shellWord(root) + "/*) ;; *) echo " + shellWord(refusal)
@@ -236,9 +236,10 @@ Result<TransferReport> Transfer::placeArrived()
     // A new folder may get the rest, but one that is there must not become a mixture of two versions.
     if (!isWhole && (hasTarget() || !isFolder()))
         return failure(
-            {Error::Refused, (isFolder() ? Tr::tr("Nothing was copied. %1 A copy into a new folder gets all the rest.")
-                                         : Tr::tr("Nothing was copied. %1"))
-                                 .arg(reason)});
+            {Error::Refused,
+             (isFolder() ? Tr::tr("Nothing was copied. %1 To get all the other files, copy into a new folder.")
+                         : Tr::tr("Nothing was copied. %1"))
+                 .arg(reason)});
 
     TransferReport report;
     if (!isWhole)
@@ -263,8 +264,8 @@ Result<TransferReport> Transfer::placeArrived()
     }
     const auto finish = [this]() -> Result<void> {
         if (!missingFiles().isEmpty())
-            return failure(
-                {Error::Refused, Tr::tr("What had arrived was removed before it could be put in place. Copy again.")});
+            return failure({Error::Refused,
+                            Tr::tr("The copied files were removed before they could be put in place. Copy again.")});
         return arrangeStage().and_then([this] { return place(m_survey.tree); });
     };
     return persist(finish).map([&report] { return report; }).map_error([this](Error error) {

@@ -257,7 +257,7 @@ private:
                             .field = Field::Code});
         for (const Include &include : m_includes) {
             if (!include.isUsed)
-                return badInput(Tr::tr("--include: nothing in %1 matches “%2”. Give a path from that folder on.")
+                return badInput(Tr::tr("--include: nothing in %1 matches “%2”. Give a path relative to that folder.")
                                     .arg(shownPath(m_survey.root), include.text));
         }
         if (!m_outwardLinks.isEmpty())
@@ -325,11 +325,11 @@ Result<FolderSurvey> surveyFolder(const Code &code)
                  Tr::tr("There is no folder %1 on this computer. Check the path.").arg(shownFileName(code.folder)),
              .field = Field::Code});
     if (root.isEmpty() || QDir(fileNameFrom(root)).isRoot() || root == realLocalPath(bytesOfFileName(QDir::homePath())))
-        return failure(
-            {.kind = Error::BadInput,
-             .message = Tr::tr("%1 holds far more than one project, and logins too. Give the project's own folder.")
-                            .arg(shownFileName(code.folder)),
-             .field = Field::Code});
+        return failure({.kind = Error::BadInput,
+                        .message = Tr::tr("%1 is your home folder or the whole disk, which holds far more than one "
+                                          "project, and logins too. Give the project's own folder.")
+                                       .arg(shownFileName(code.folder)),
+                        .field = Field::Code});
     return FolderWalk(root, code.includes).run();
 }
 

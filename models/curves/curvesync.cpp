@@ -148,7 +148,7 @@ Result<QList<Result<void>>> syncCurves(RemoteShell &shell, CurveCache &cache, co
                                   [&](const auto &file) { return static_cast<double>(unread(file)); })
             > static_cast<double>(maxBytes)) {
             (*outcomes)[index] =
-                failure({Error::Incompatible, Tr::tr("Its event files are too large to read unasked.")});
+                failure({Error::Incompatible, Tr::tr("Its event files are too large to read automatically.")});
             continue;
         }
         for (const CurveCache::File &file : files) {

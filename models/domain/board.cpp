@@ -81,7 +81,7 @@ QString logDirTextFault(const QString &logDir)
         return Tr::tr(
             "TensorBoard cannot read that URL. Use s3://BUCKET/PATH, gs://BUCKET/PATH or a path on a volume.");
     if (logDir.contains(u'$') || logDir.startsWith(u'~'))
-        return Tr::tr("%1 would not be expanded. Spell the path out.").arg(logDir);
+        return Tr::tr("%1 has a $ or ~, which would not be expanded. Spell the path out.").arg(logDir);
     if (oneLine(logDir, 4096) != logDir)
         return Tr::tr("The logs directory must be one line of at most 4096 characters.");
     return {};

@@ -115,7 +115,9 @@ QString AllNamespacesWatch::coverage() const
     else if (!refused.isEmpty())
         text += u' ' + Tr::tr("Refused: %1.").arg(refused.join(u", "));
     if (m_leftOut > 0)
-        text += u' ' + Tr::tr("Left out as too many: %1. Choose one of those to see it.").arg(m_leftOut);
+        text += u' '
+                + Tr::tr("There are too many namespaces, so this leaves out %1 of them. Choose one of those to see it.")
+                      .arg(m_leftOut);
     return text;
 }
 

@@ -73,8 +73,8 @@ Result<void> checkIdsAreTheSame(const QList<Student> &students, QHash<QString, S
     if (newcomers.size() < 2)
         return {};
     const Student &first = newcomers.first();
-    return badInput(Tr::tr("%1 of the roster are in the class under other IDs: %2 is “%3” there, and “%4” here. Choose "
-                           "the ID column that the class was made from, as with --id-column.")
+    return badInput(Tr::tr("%1 of the roster are in the class under other IDs: %2 is “%3” in the class, and “%4” in "
+                           "the roster. Choose the ID column that the class was made from, as with --id-column.")
                         .arg(studentCountText(newcomers.size()), first.name, idsByName.value(first.name), first.id));
 }
 

@@ -42,7 +42,8 @@ Problems checkExtras(const JobSpec &spec)
     if (extras.allowsEscalation && extras.preventsEscalation)
         add("--allow-privilege-escalation"_L1, Tr::tr("It contradicts --prevent-privilege-escalation. Keep one."));
     if (extras.isPreemptible && spec.type != JobType::Interactive)
-        add("--preemptible"_L1, Tr::tr("It needs --interactive; training can always be preempted."));
+        add("--preemptible"_L1,
+            Tr::tr("It needs --interactive, since a training job can always be interrupted (preempted)."));
     return problems;
 }
 

@@ -87,10 +87,10 @@ void shareNewClaim(SettledRun &run)
                                  .arg(claim.source),
                              Problem::Refused});
     else
-        run.problems.append(
-            {Field::Volumes,
-             Tr::tr("The claim %1 (%2) is made to keep this run and later ones.").arg(claim.source, claim.size),
-             Problem::Warning});
+        run.problems.append({Field::Volumes,
+                             Tr::tr("New storage, the claim %1 (%2), is created to keep this run and later ones.")
+                                 .arg(claim.source, claim.size),
+                             Problem::Warning});
     if (run.facts.claims)
         run.facts.claims->append({claim.source, claim.access});
 }
@@ -147,13 +147,14 @@ Problems checkCode(const JobSpec &spec)
         problems.append({Field::Requirements,
                          Tr::tr("%1 is not sent with the code. Give a path within the code's folder.").arg(file)});
     if (spec.copied.sharesOutput && !code.folder.isEmpty() && !code.originalRunDir.isEmpty())
-        problems.append({Field::Code, Tr::tr("A copy that continues in its original's folder has the code that is "
-                                             "there. To continue with new code, let it load the original's checkpoint "
-                                             "from %1.")
-                                          .arg(code.originalRunDir)});
+        problems.append(
+            {Field::Code,
+             Tr::tr("A copy that continues in its original's folder runs the code that is already there. To use new "
+                    "code, give the copy a folder of its own, and let it load the original's checkpoint from %1.")
+                 .arg(code.originalRunDir)});
     if (code.folder.isEmpty() && !code.base.isEmpty() && runsFolderOf(spec) != runsFolderAround(code.originalRunDir))
-        problems.append({Field::Code, Tr::tr("The original's code is on its volume, which has to stay the first "
-                                             "writable one. Keep that, or send the code again.")});
+        problems.append({Field::Code, Tr::tr("The original's code is on its first writable volume. Keep that volume "
+                                             "first, or send the code again.")});
     return problems;
 }
 

@@ -120,8 +120,8 @@ Problems problemsOfSweep(const JobSpec &spec)
         if (const Volume &volume = spec.volumes[row];
             volume.kind == Volume::NewClaim && volume.isClaim() && !volume.source.isEmpty())
             problems.append({Field::Volumes,
-                             Tr::tr("Every run would create the claim %1. Create it first and mount it as an existing "
-                                    "one, or leave its name out for one each.")
+                             Tr::tr("Every run would create the claim %1. To share it, create it first and mount it as "
+                                    "an existing one. To give each run its own, leave its name out.")
                                  .arg(volume.source),
                              Problem::Invalid,
                              {},

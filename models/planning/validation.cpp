@@ -148,10 +148,12 @@ void checkAmounts(const JobSpec &spec, Problems &problems)
         const std::optional<Quantity> limit = Quantity::parse(spec.*limitMember);
         const bool isJudged = std::ranges::find(problems, field, &Problem::field) != problems.end();
         if (!isJudged && limit && limit < Quantity::parse(request)) {
-            problems.append({field,
-                             Tr::tr("The limit %1 is below the request %2. Raise it.").arg(spec.*limitMember, request),
-                             Problem::Invalid,
-                             {setTo(limitMember, request)}});
+            problems.append(
+                {field,
+                 Tr::tr("The limit %1 is below the request %2, which is what the job reserves. Raise the limit.")
+                     .arg(spec.*limitMember, request),
+                 Problem::Invalid,
+                 {setTo(limitMember, request)}});
         }
     };
     checkCores(Field::Cpu, spec.cpu);
@@ -221,7 +223,9 @@ void checkPorts(const JobSpec &spec, Problems &problems)
         problems.append({Field::ServiceType, Tr::tr("There is no port to reach. Add one.")});
     if (spec.serviceType == ServiceType::None && !spec.ports.isEmpty())
         problems.append(
-            {Field::ServiceType, Tr::tr("With no service type, the ports are only declared."), Problem::Warning});
+            {Field::ServiceType,
+             Tr::tr("With no service type, the ports are only declared, and not opened outside the cluster."),
+             Problem::Warning});
 }
 
 Problems validateRoles(const JobSpec &spec, const ClusterFacts &facts)
@@ -248,8 +252,8 @@ Problems validateRoles(const JobSpec &spec, const ClusterFacts &facts)
     if (std::ranges::all_of(spec.roles, &Role::isParameterServer))
         problems.append({Field::Workers, Tr::tr("Parameter servers alone would never finish. Add a worker.")});
     if (!spec.extras.completions.isEmpty() || !spec.extras.parallelism.isEmpty())
-        problems.append(
-            {Field::Extras, Tr::tr("--completions and --parallelism: the roles say how many pods there are.")});
+        problems.append({Field::Extras, Tr::tr("--completions and --parallelism do not go with a distributed job, "
+                                               "whose roles say how many pods there are. Leave them out.")});
     return problems;
 }
 

@@ -78,14 +78,14 @@ private slots:
         VERIFY_STATUS(
             runGpuperch(QString("submit mine -l app=nvidia-dcgm-exporter") + shellScript + '\'' + reporting(99) + '\''),
             0);
-        QVERIFY(comesToSay("is not believed"));
+        QVERIFY(comesToSay("are ignored, because no DaemonSet runs it"));
         QCOMPARE(valueAt(reading(), "gpus"), JsonArray());
 
         const TestNamespace admins;
         const TestExporter exporter(admins, {"sh", "-c", reporting(5)});
         QVERIFY(eventually([&] { return valueAt(reading(), "gpus.0.usePercent") == 5; }, 200));
         const TestExporter rival(users, {"sh", "-c", reporting(99)});
-        QVERIFY(comesToSay("so none is believed"));
+        QVERIFY(comesToSay("so their readings are ignored"));
         QCOMPARE(valueAt(reading(), "gpus"), JsonArray());
     }
 
@@ -172,7 +172,7 @@ private slots:
         const TestNamespace space;
         space.kubectl("label namespace " + space.name() + " pod-security.kubernetes.io/enforce=restricted");
         VERIFY_CONTAINS(runGpuperch(QString("submit run -v /mnt/nfs_share:/data") + trainer).err,
-                        "allows no host path");
+                        "may not use a node's folder (host path)");
         VERIFY_STATUS(runGpuperch(QString("submit run --pvc :1Gi:/logs --tensorboard") + trainer), 0);
 
         Process forward(gpuperchPath(), {"tensorboard", "run"});

@@ -93,7 +93,7 @@ private slots:
         QCOMPARE(fresh.section('/', 0, -2), "/data/runs/a-run-2");
         QCOMPARE(runGpuperch("logs -f run-2").out, QString("%1/train /data/runs/ab %1\n").arg(fresh));
         QCOMPARE(valueAt(space.get("job run-2-tensorboard"), "metadata.annotations.gpuperch/logdir"), fresh);
-        VERIFY_CONTAINS(runGpuperch("clone run --same-logdir").err, "their curves will join");
+        VERIFY_CONTAINS(runGpuperch("clone run --same-logdir").err, "their curves will be mixed");
         QCOMPARE(valueAt(listed("jobs", "run-3"), "logdir"), "/data/runs/a");
     }
 

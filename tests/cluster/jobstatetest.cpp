@@ -111,7 +111,7 @@ private slots:
         }
         VERIFY_STATUS(runGpuperch("submit kept-off -g 3 --node-type " + space.name() + sleeper), 0);
         QCOMPARE(valueAt(describeWhen("kept-off", "reason", "Tainted"), "message"),
-                 "spare-1 could run it, but it does not tolerate the taint pool=vision:NoSchedule.");
+                 "spare-1 could run it, but is reserved for other work (the taint pool=vision:NoSchedule).");
 
         const QString remedy = runGpuperch("describe kept-off").out.section("gpuperch clone", 1).section('\n', 0, 0);
         for (const QString copy : {"kept-off-2", "kept-off-3"}) {
@@ -136,8 +136,8 @@ private slots:
                 + "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: classless}, spec: "
                   "{storageClassName: tape, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}");
         QCOMPARE(valueAt(describeWhen("absent", "reason", "VolumeMissing"), "message"),
-                 "The claim absent does not exist.");
-        const QString noClass = "A claim asks for the storage class tape, which does not exist.";
+                 "The storage (claim) absent does not exist.");
+        const QString noClass = "Its storage (claim) asks for the storage class tape, which does not exist.";
         QCOMPARE(valueAt(describeWhen("classless", "message", noClass), "message"), noClass);
 
         space.kubectl("create -f -", "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: held}, spec: "

@@ -152,10 +152,10 @@ private slots:
         QCOMPARE(std::ssize(asArray(runGpuperch("submit -o json -f " + sample("two-claims.yaml")).json())), 2);
         for (const QString name : {"ada-digits-data", "ada-digits-events"}) {
             QVERIFY(eventually([&] { return valueAt(listed("volumes", name), "state") == "Waiting"; }, 200));
-            VERIFY_CONTAINS(textAt(listed("volumes", name), "message"), "waits for its first job");
+            VERIFY_CONTAINS(textAt(listed("volumes", name), "message"), "is created when a job first uses it");
         }
         const QString open = "tensorboard -f " + sample("ui-metadata-volume.json");
-        VERIFY_CONTAINS(runGpuperch(open).err, "waits for its first job");
+        VERIFY_CONTAINS(runGpuperch(open).err, "No job has used the storage");
 
         QVERIFY(trainBriefly("other --pvc ada-digits-events:/events -e TENSORBOARD_LOG_DIR=/events/run-11"));
         QVERIFY(trainBriefly("digits --pvc ada-digits-events:/events -e TENSORBOARD_LOG_DIR=/events/run-12"));

@@ -106,7 +106,7 @@ private slots:
         const Outcome third = runGpuperch(QString("submit third --dry-run --pvc work:/logs") + sleeper);
         VERIFY_STATUS(space.kubectl("create -f -", third.out.toUtf8()), 0);
         QCOMPARE(valueAt(describeWhen("third", "state", "Running"), "state"), "Running");
-        VERIFY_CONTAINS(reader.finish().err, "needs its claim");
+        VERIFY_CONTAINS(reader.finish().err, "needs its storage (claim)");
     }
 
     void theViewerOfAJobThatIsStillStartingStays()

@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(refused.error().kind, Error::Incompatible);
         QVERIFY(compare({"pvc/a", "pvc/b"}, AccessMode::ManyNodes, apart));
         QVERIFY(compare({"pvc/a", "pvc/b"}, AccessMode::OneNode, {podOn("one", "a"), podOn("two", "b", "Succeeded")}));
-        VERIFY_CONTAINS(errorOf(compare({"pvc/a"}, AccessMode::OnePod, apart)), "admits one pod");
+        VERIFY_CONTAINS(errorOf(compare({"pvc/a"}, AccessMode::OnePod, apart)), "can be used by one pod at a time");
     }
 
     void aClaimIsMountedOnceAndItsFilesKeepTheirGroup()

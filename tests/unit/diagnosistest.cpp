@@ -101,7 +101,7 @@ private slots:
             "1 node(s) had untolerated taint {pool: vision}, 2 Insufficient nvidia.com/gpu.",
             1);
         QCOMPARE(progress.message,
-                 "Some nodes have the taint pool, which it does not tolerate, and the others lack 1 GPU free.");
+                 "Some nodes are reserved for other work (the taint pool), and the others lack 1 GPU free.");
         QCOMPARE(progress.remedy.value, "key=pool,value=vision");
     }
 
@@ -118,7 +118,7 @@ private slots:
                                 .needs = std::make_shared<PodNeeds>(needingGpus(1))};
         const FleetView fleet{QList{gpuNode("cpu-1", 0, 0), gpuNode("gpu-1", 4, 0)}};
         QCOMPARE(progressOf(pending, {lookupIn({}), [&]() -> const FleetView & { return fleet; }}).message,
-                 "A volume is tied to a node that cannot run it.");
+                 "One of its volumes is tied to a node that cannot run this job.");
     }
 
     void aLogNamesACauseOnlyIfThatEndedTheProgram()

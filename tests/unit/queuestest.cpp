@@ -144,7 +144,7 @@ private slots:
                  (QStringList{"held: Waiting in the queue q. The queue is held.", "next: 1st in the queue q.",
                               "huge: Asks for more than the queue q can ever give.",
                               "lost: There is no queue typo in a. Submit it to another.",
-                              "checked: Has its quota in the queue q, and waits for admission checks."}));
+                              "checked: The queue q has room for it, but its admission checks have not passed yet."}));
     }
 
     void aPlaceIsUnknownWhileOthersMayWaitUnseen()

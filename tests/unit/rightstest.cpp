@@ -171,7 +171,8 @@ private slots:
         }
         QCOMPARE(store.status().state, FeedStatus::Live);
         QCOMPARE(store.count(StateGroup::All), 9);
-        VERIFY_CONTAINS(store.status().error->message, "n109. Refused: n101, n100. Left out as too many: 590.");
+        VERIFY_CONTAINS(store.status().error->message,
+                        "n109. Refused: n101, n100. There are too many namespaces, so this leaves out 590 of them.");
 
         cluster.feeds["home"]({.status = {FeedStatus::Stale, Error{Error::Unreachable}}});
         QCOMPARE(store.status().state, FeedStatus::Stale);

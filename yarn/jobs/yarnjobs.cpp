@@ -106,9 +106,9 @@ void YarnJobs::remove(const JobRef &job, QObject *owner, Callback<void> done)
             m_client.send("PUT", applicationPath(found->id) + "/state"_L1, {{u"state"_s, u"KILLED"_s}}, owner,
                           afterChanging(*found, done));
         else
-            done(failure(
-                {Error::Refused,
-                 Tr::tr("%1 has ended, and is no service of yours. YARN forgets it in time.").arg(found->name)}));
+            done(failure({Error::Refused, Tr::tr("%1 has ended, and is not one of your YARN services, so it cannot be "
+                                                 "deleted. YARN forgets it in time.")
+                                              .arg(found->name)}));
     });
 }
 
@@ -130,7 +130,8 @@ void YarnJobs::setSuspended(const JobRef &job, bool isSuspended, QObject *owner,
         if (!found)
             done(failure(found.error()));
         else if (!found->isOwnService() || found->isDestroyed)
-            refuse(Tr::tr("%1 is no service of yours, so it cannot be stopped and started. Deleting it kills it."));
+            refuse(Tr::tr(
+                "%1 is not one of your YARN services, so it cannot be stopped and started. Deleting it kills it."));
         else if (found->hasEnded() == isSuspended)
             refuse(isSuspended ? Tr::tr("%1 has ended already.")
                                : Tr::tr("%1 is still running. If it was just stopped, try again in a moment."));

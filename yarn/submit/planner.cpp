@@ -268,7 +268,8 @@ Plan planService(const JobSpec &given, const ClusterFacts &facts)
     if (spec.origin && !isServiceSpecification(spec.origin->text)) {
         plan.problems.append(
             {Field::None,
-             Tr::tr("%1 was no YARN service, so only what is shown here is kept of it.").arg(spec.origin->name),
+             Tr::tr("%1 was not a YARN service, so the copy has only the settings that are shown here.")
+                 .arg(spec.origin->name),
              Problem::Warning});
         spec.origin.reset();
     }

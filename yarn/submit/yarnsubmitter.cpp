@@ -50,7 +50,8 @@ Error refusalOf(const Json &service, Error error)
             Field::None,
             Tr::tr("This cluster's Services API is off. Ask an admin to set yarn.webapp.api-service.enable."));
     if (error.kind == Error::Unreachable)
-        error.message += u' ' + Tr::tr("Submitting %1 again is safe: YARN refuses a name that it has.").arg(name);
+        error.message +=
+            u' ' + Tr::tr("Submitting %1 again is safe: YARN refuses a second job with the same name.").arg(name);
     return error;
 }
 

@@ -105,7 +105,7 @@ Action codeAction()
 Result<void> readSameOutput(SubmitLine &line, const QString &)
 {
     if (line.spec.copied.name.isEmpty())
-        return badInput(Tr::tr("Only a clone or a template has an original. Leave it out."));
+        return badInput(Tr::tr("This works only for a clone or a template, which has an original job. Leave it out."));
     line.spec.copied.sharesOutput = true;
     return {};
 }
@@ -211,10 +211,9 @@ Result<void> readAddress(SubmitLine &, const QString &text)
         const QHostAddress host(address.trimmed());
         if (address.trimmed() != u"localhost" && host != QHostAddress::LocalHost
             && host != QHostAddress::LocalHostIPv6) {
-            return badInput(
-                Tr::tr("A forward listens only on loopback, as it has no login, so “%1” is not possible. Use "
-                       "localhost, or another --service-type to let others in.")
-                    .arg(address));
+            return badInput(Tr::tr("A forwarded port has no login, so it is open only to this computer (loopback), and "
+                                   "“%1” is not possible. Use localhost, or another --service-type to let others in.")
+                                .arg(address));
         }
     }
     return {};
@@ -296,7 +295,7 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
 
         {{u"g"_s, u"gpu"_s}, u"N"_s, Tr::tr("GPUs. A fraction needs Run:ai's or KAI's scheduler."), Field::Gpus, keeps(&S::gpus)},
         {{u"workers"_s}, u"N"_s, Tr::tr("Train on N pods that can find each other. GPUs, CPU and memory are those of each."), Field::Workers, countsRole(u"worker"_s)},
-        {{u"framework"_s}, u"NAME"_s, Tr::tr("Whose variables the workers get: pytorch (the default) or tensorflow."), Field::Framework, chooses(&S::framework, {u"tensorflow"_s, u"pytorch"_s})},
+        {{u"framework"_s}, u"NAME"_s, Tr::tr("Which framework's variables the workers get: pytorch (the default) or tensorflow."), Field::Framework, chooses(&S::framework, {u"tensorflow"_s, u"pytorch"_s})},
         {{u"chief"_s}, {}, Tr::tr("A TensorFlow chief, beside the workers."), {}, addsRole(u"chief"_s)},
         {{u"master"_s}, {}, Tr::tr("A master, beside the workers."), {}, addsRole(u"master"_s)},
         {{u"parameter-servers"_s}, u"N"_s, Tr::tr("TensorFlow parameter servers, which get no GPU."), Field::ParameterServers, countsRole(u"ps"_s)},
@@ -306,14 +305,14 @@ const QList<Flag> &submitFlags() // NOLINT(readability-function-size): one table
         {{u"cpu-limit"_s}, u"CORES"_s, Tr::tr("The most cores to use."), Field::CpuLimit, keeps(&S::cpuLimit)},
         {{u"memory"_s}, u"SIZE"_s, Tr::tr("Memory to reserve, such as 16Gi."), Field::Memory, keeps(&S::memory)},
         {{u"memory-limit"_s}, u"SIZE"_s, Tr::tr("The job is killed beyond this much memory."), Field::MemoryLimit, keeps(&S::memoryLimit)},
-        {{u"large-shm"_s}, {}, Tr::tr("A memory-backed /dev/shm with no size of its own."), Field::SharedMemory, unsizedSharedMemoryAction()},
-        {{u"shm-size"_s}, u"SIZE"_s, Tr::tr("A memory-backed /dev/shm of this size."), Field::SharedMemory, keeps(&S::sharedMemorySize)},
+        {{u"large-shm"_s}, {}, Tr::tr("Shared memory (/dev/shm) with no size limit of its own."), Field::SharedMemory, unsizedSharedMemoryAction()},
+        {{u"shm-size"_s}, u"SIZE"_s, Tr::tr("Shared memory (/dev/shm) of this size."), Field::SharedMemory, keeps(&S::sharedMemorySize)},
 
         {{u"v"_s, u"volumes"_s, u"volume"_s}, u"SOURCE:PATH"_s, Tr::tr("A folder of the node; add :ro for read-only, or :rw:SERVER for NFS. Repeats."), {}, volumeAction()},
         {{u"nfs-server"_s}, u"SERVER"_s, Tr::tr("The NFS server of every -v that names none.")},
-        {{u"pvc"_s}, u"CLAIM:PATH"_s, Tr::tr("A claim, or a new one as CLASS:SIZE:PATH; add :ro for read-only. Repeats."), {}, mounts(parseShortClaim)},
-        {{u"existing-pvc"_s, u"pvc-exists"_s}, u"OPTIONS"_s, Tr::tr("A claim: claimname=,path=[,ro]. Repeats."), {}, mountsClaim(Volume::Claim)},
-        {{u"new-pvc"_s, u"pvc-new"_s}, u"OPTIONS"_s, Tr::tr("A new claim: size=,path=[,claimname=][,storageclass=][,ro][,ephemeral][,accessmode-rwm]. Repeats."), {}, mountsClaim(Volume::NewClaim)},
+        {{u"pvc"_s}, u"CLAIM:PATH"_s, Tr::tr("Existing storage (a claim), or new storage as CLASS:SIZE:PATH; add :ro for read-only. Repeats."), {}, mounts(parseShortClaim)},
+        {{u"existing-pvc"_s, u"pvc-exists"_s}, u"OPTIONS"_s, Tr::tr("Existing storage (a claim): claimname=,path=[,ro]. Repeats."), {}, mountsClaim(Volume::Claim)},
+        {{u"new-pvc"_s, u"pvc-new"_s}, u"OPTIONS"_s, Tr::tr("New storage (a claim): size=,path=[,claimname=][,storageclass=][,ro][,ephemeral][,accessmode-rwm]. Repeats."), {}, mountsClaim(Volume::NewClaim)},
         {{u"smb"_s}, u"OPTIONS"_s, Tr::tr("An SMB share: source=//SERVER/SHARE,path=,secret=[,ro]. Repeats."), {}, mounts(parseSmbShare)},
         {{u"s3"_s}, u"OPTIONS"_s, Tr::tr("A bucket as a folder: bucket=,target=[,url=][,key=,secret=]. Repeats."), {}, mounts(parseBucketMount)},
         {{u"git-sync"_s}, u"OPTIONS"_s, Tr::tr("A checkout in TARGET/REPOSITORY: source=[,branch=][,rev=][,username=,password=][,target=]. Repeats."), {}, mounts(parseGitSync)},

@@ -214,7 +214,8 @@ Result<SubmitLine> lineFromWords(const QStringList &words)
         for (const QString &name : ofTheCommand) {
             if (parser.isSet(name))
                 line.warnings.append(
-                    Tr::tr("--%1 is about the command and not the job, so it was left out.").arg(name));
+                    Tr::tr("--%1 is an option of gpuperch itself and not a setting of the job, so it was left out.")
+                        .arg(name));
         }
         return line;
     });

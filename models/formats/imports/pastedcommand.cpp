@@ -83,8 +83,8 @@ Result<SubmitLine> parsePastedCommand(const QString &text)
     return words.and_then([&options](const QStringList &rest) { return lineFromWords(options->words + rest); })
         .map([&](SubmitLine line) {
             if (options->hasVariables || command->hasVariables)
-                line.warnings.append(
-                    Tr::tr("No shell has filled in its $VARIABLES and ~. Replace them with their values."));
+                line.warnings.append(Tr::tr(
+                    "The command has $VARIABLES or ~, which only a shell fills in. Replace them with their values."));
             return line;
         });
 }

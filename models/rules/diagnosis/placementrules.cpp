@@ -97,13 +97,13 @@ std::optional<Progress> everyLargeNodeIsTainted(const Placement &placement)
     };
     const Candidate best = std::ranges::min(placement.selected, {}, rank);
     if (std::ranges::any_of(best.fit.taints, &Taint::marksOutage))
-        return unplaced(
-            Reason::Unschedulable,
-            Tr::tr("The nodes that could run it, such as %1, are cordoned or unwell.").arg(best.node->name));
+        return unplaced(Reason::Unschedulable,
+                        Tr::tr("The nodes that could run it, such as %1, are closed to new jobs (cordoned) or faulty.")
+                            .arg(best.node->name));
     const Taint &taint = best.fit.taints.first();
     return unplaced(
         Reason::Tainted,
-        Tr::tr("%1 could run it, but it does not tolerate the taint %2.").arg(best.node->name, taint.text()),
+        Tr::tr("%1 could run it, but is reserved for other work (the taint %2).").arg(best.node->name, taint.text()),
         toleratingRemedy(taint));
 }
 

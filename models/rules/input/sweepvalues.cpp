@@ -183,9 +183,10 @@ Problems followChangedValues(JobSpec &copy, const JobSpec &original)
         }
         for (const qsizetype index : namedPlaces.isEmpty() && wasSwept ? places : namedPlaces) {
             copy.words[index] = copy.words[index].chopped(old.value.size()) + changed->value;
-            problems.append({Field::Command,
-                             Tr::tr("The command has the value of %1 too, and gets the new one.").arg(old.name),
-                             Problem::Warning});
+            problems.append(
+                {Field::Command,
+                 Tr::tr("The command has the value of %1 too, so it was changed there as well.").arg(old.name),
+                 Problem::Warning});
         }
     }
     return problems;

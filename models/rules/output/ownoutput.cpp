@@ -233,8 +233,9 @@ void moveFolders(OwnOutput &result, const JobSpec &given, const OutputClassifier
                      && isWithin(oldLogs, mentions[index].path);
     if (!tellsLogs && asked.isEmpty())
         result.problems.append(questionOfSharing(
-            Tr::tr("The program writes to %1 without being told to, so the copy would write over the original's files. "
-                   "Give it another place in its command, and name that as the logs directory.")
+            Tr::tr(
+                "The program writes to %1 although its command does not name that path, so the copy would write over "
+                "the original's files. Give it another place in its command, and name that as the logs directory.")
                 .arg(oldLogs)));
 
     redirectMentions(result.spec, mentions, targets);
@@ -291,11 +292,11 @@ OwnOutput withOwnOutput(const JobSpec &spec, const Storage &storage, const Clust
     if ((spec.copied.name.isEmpty() && !isRun) || spec.isBoardItself())
         return result;
     if (shares) {
-        result.problems.append({Field::Output,
-                                Tr::tr("It writes where %1 does, so their curves will join and its files will be "
-                                       "replaced.")
-                                    .arg(spec.copied.name),
-                                Problem::Warning});
+        result.problems.append(
+            {Field::Output,
+             Tr::tr("It writes where %1 does, so their curves will be mixed and the original's files will be replaced.")
+                 .arg(spec.copied.name),
+             Problem::Warning});
         return result;
     }
 
