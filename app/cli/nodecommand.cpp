@@ -15,8 +15,7 @@ namespace {
 Result<void> listNodes(Invocation &invocation, const Connection &connection)
 {
     return loadOccupancy(invocation, connection).and_then([&](const std::shared_ptr<Occupancy> &occupancy) {
-        NodeHealthFeed feed(connection.cluster, connection.nameSpace, &occupancy->jobs());
-        feed.setOtherGpuNodes(gpuNodesIn(occupancy->accounts()));
+        NodeHealthFeed feed(*occupancy);
         const auto start = [&feed](QObject *owner, const Callback<void> &done) {
             QObject::connect(&feed, &NodeHealthFeed::changed, owner, [&feed, done] {
                 if (feed.status().state == FeedStatus::Unavailable)

@@ -88,8 +88,8 @@ void printQueueTable(const QueueView &view)
         for (const QueueQuota &allowance : queue.allowances) {
             uses.append(allowance.flavor.isEmpty() ? allowance.text()
                                                    : u"%1 (%2)"_s.arg(allowance.text(), allowance.flavor));
-            if (!allowance.promisedText().isEmpty())
-                uses.append(allowance.promisedText());
+            if (allowance.reserved() > 0)
+                uses.append(allowance.reservedText());
         }
         if (!queue.note.isEmpty())
             uses.append(queue.note);

@@ -22,11 +22,14 @@ QString QueueQuota::text() const
     return borrowed > 0 ? Tr::tr("%1, %2 borrowed").arg(text, number(borrowed)) : text;
 }
 
-QString QueueQuota::promisedText() const
+double QueueQuota::reserved() const
 {
-    const qint64 promised = used - onNodes.value_or(used);
-    return promised > 0 ? Tr::tr("%1 more promised to pods without a node").arg(Quantity{promised}.toDouble())
-                        : QString();
+    return Quantity{used - onNodes.value_or(used)}.toDouble();
+}
+
+QString QueueQuota::reservedText() const
+{
+    return Tr::tr("%1 more reserved by jobs that wait for a node").arg(reserved());
 }
 
 QString Waiter::title() const

@@ -26,8 +26,9 @@ struct QueueQuota
     [[nodiscard]] QString text() const;
     /// Returns whether it could still borrow if its limit were `newLimit`.
     [[nodiscard]] bool mayBorrowBeyond(qint64 newLimit) const { return mayBorrow && (!ceiling || *ceiling > newLimit); }
-    /// Returns a text about the part of `used` that is not on nodes; empty if there is none.
-    [[nodiscard]] QString promisedText() const;
+    /// Returns the part of `used` that is not on nodes, in whole units.
+    [[nodiscard]] double reserved() const;
+    [[nodiscard]] QString reservedText() const;
     bool operator==(const QueueQuota &) const = default;
 };
 

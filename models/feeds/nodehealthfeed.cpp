@@ -1,6 +1,7 @@
 #include "models/feeds/nodehealthfeed.h"
 
-#include "models/feeds/jobstore.h"
+#include "models/feeds/occupancy.h"
+#include "models/rules/capacity/nodesummary.h"
 
 namespace gpuperch {
 
@@ -41,10 +42,26 @@ NodeHealthFeed::NodeHealthFeed(std::shared_ptr<Cluster> cluster, const QString &
     });
 }
 
-void NodeHealthFeed::setOtherGpuNodes(const QSet<QString> &names)
+NodeHealthFeed::NodeHealthFeed(const Occupancy &occupancy)
+    : NodeHealthFeed(occupancy.cluster(), occupancy.nameSpace(), &occupancy.jobs())
 {
-    if (std::exchange(m_evidence.otherGpuNodes, names) != names)
-        judge();
+    const auto takeGpuNodes = [this, &occupancy] {
+        const QSet<QString> names = gpuNodesIn(occupancy.accounts());
+        if (std::exchange(m_evidence.otherGpuNodes, names) != names)
+            judge();
+    };
+    connect(&occupancy, &Occupancy::changed, this, takeGpuNodes);
+    takeGpuNodes();
+}
+
+QMap<QString, QString> NodeHealthFeed::faults() const
+{
+    QMap<QString, QString> titles;
+    for (const NodeHealth &health : m_nodes) {
+        if (health.isUnhealthy())
+            titles.insert(health.node.name, health.problems.first().title);
+    }
+    return titles;
 }
 
 void NodeHealthFeed::judgeSoon()

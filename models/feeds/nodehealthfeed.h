@@ -7,6 +7,7 @@
 namespace gpuperch {
 
 class JobStore;
+class Occupancy;
 
 /// Keeps the health of a cluster's GPU nodes up to date, on the main thread. It watches the nodes and reads the GPUs'
 /// telemetry, but watches no pods or jobs of its own.
@@ -19,6 +20,8 @@ public:
     /// must outlive the feed, the problems include the jobs that failed on a node.
     NodeHealthFeed(std::shared_ptr<Cluster> cluster, const QString &nameSpace, const JobStore *jobs = nullptr,
                    Clock &clock = Clock::system());
+    /// Takes the cluster, the jobs and the GPU nodes from `occupancy`, which must outlive the feed.
+    explicit NodeHealthFeed(const Occupancy &occupancy);
 
     /// Returns the status of the list of nodes. It is Unavailable, with Error::Forbidden, if the user may not read it.
     [[nodiscard]] const FeedStatus &status() const { return m_status; }
@@ -26,8 +29,8 @@ public:
     [[nodiscard]] const QList<NodeHealth> &nodes() const { return m_nodes; }
     /// Returns the status of the telemetry. Unless it is Live, the absence of an Xid or of heat means nothing.
     [[nodiscard]] const FeedStatus &readingsStatus() const { return m_readingsStatus; }
-    /// Sets NodeEvidence::otherGpuNodes.
-    void setOtherGpuNodes(const QSet<QString> &names);
+    /// Returns the title of each unhealthy node's first problem, by the node's name.
+    [[nodiscard]] QMap<QString, QString> faults() const;
 
 signals:
     /// Emitted when one of the three results has changed, at most a few times a second.

@@ -17,6 +17,8 @@ using ResultColumn = ResultsTableModel::Column;
 
 constexpr qsizetype usualMetricCount = 2;
 constexpr qsizetype maxParamColumns = 30;
+// What a sweep varies belongs beside the name, but a long list of parameters would push the figures out of sight.
+constexpr qsizetype paramsBeforeMetrics = 2;
 constexpr int resultDigits = 4;
 
 std::optional<double> figureOf(const Run &run, const ResultColumn &column)
@@ -147,7 +149,7 @@ QVariant ResultsTableModel::headerData(int section, Qt::Orientation orientation,
                        Tr::tr("State"),
                        key,
                        key,
-                       isLowerBetter(column.key) ? Tr::tr("lowest") : Tr::tr("highest"),
+                       (isLowerBetter(column.key) ? Tr::tr("Lowest\n%1") : Tr::tr("Highest\n%1")).arg(key),
                        Tr::tr("Duration"),
                        Tr::tr("GPU-hours"),
                        Tr::tr("Size"),
@@ -158,9 +160,12 @@ QVariant ResultsTableModel::headerData(int section, Qt::Orientation orientation,
 void ResultsTableModel::updateColumns()
 {
     QList<Column> wanted{{Column::Name}, {Column::State}};
+    const QStringList params = differingParams(m_runs).mid(0, maxParamColumns);
+    for (const QString &name : params.mid(0, paramsBeforeMetrics))
+        wanted.append({Column::Param, name});
     for (const QString &name : shownMetrics())
         wanted += {{Column::Last, name}, {Column::Best, name}};
-    for (const QString &name : differingParams(m_runs).mid(0, maxParamColumns))
+    for (const QString &name : params.mid(paramsBeforeMetrics))
         wanted.append({Column::Param, name});
     wanted += {{Column::Duration}, {Column::GpuHours}, {Column::Size}, {Column::Code}};
     // Column by column, so that the view stays sorted by the one that it was.

@@ -105,7 +105,10 @@ QString unobservedText(const UsageReport &report)
         return {};
     const QString consequence = Tr::tr("Jobs that ran then and have since been deleted are missing.");
     if (report.unobserved.first() == report.period)
-        return Tr::tr("Nobody observed this period. %1").arg(consequence);
+        return Tr::tr("There is no record of this period. %1").arg(consequence);
+    if (const Period &gap = report.unobserved.first(); report.unobserved.size() == 1 && gap.from == report.period.from)
+        return Tr::tr("The record begins on %1. Jobs that were deleted before then are missing.")
+            .arg(QLocale().toString(QDateTime::fromSecsSinceEpoch(gap.to), u"d MMM yyyy HH:mm"_s));
     QList<Period> longest = report.unobserved;
     std::ranges::stable_sort(longest, std::greater(), &Period::seconds);
     longest = longest.mid(0, mostNamed);
@@ -114,7 +117,7 @@ QString unobservedText(const UsageReport &report)
     std::ranges::transform(longest, std::back_inserter(names), periodText);
     if (report.unobserved.size() > mostNamed)
         names.append(Tr::tr("and %1 more").arg(report.unobserved.size() - mostNamed));
-    return Tr::tr("Nobody observed %1 of this period: %2. %3")
+    return Tr::tr("There is no record of %1 of this period: %2. %3")
         .arg(durationText(std::chrono::seconds(secondsIn(report.unobserved, report.period))), names.join(u"; "),
              consequence);
 }

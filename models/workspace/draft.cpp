@@ -323,7 +323,7 @@ void Draft::startFrom(const SiteDefaults &site)
     m_spec = m_initialSpec;
 }
 
-void Draft::refreshFacts(const std::function<void()> &then)
+void Draft::refreshFacts()
 {
     m_factsNamespace = m_spec.nameSpace;
     m_requests = std::make_unique<QObject>();
@@ -331,14 +331,14 @@ void Draft::refreshFacts(const std::function<void()> &then)
     m_check.reset();
     // An invalid name is already a problem of the plan's; the request is only to keep one path through here.
     const QString asked = isLabelName(m_spec.nameSpace) ? m_spec.nameSpace : m_cluster->defaultNamespace();
-    m_cluster->submitter()->gatherFacts(asked, m_requests.get(), [this, then](const Result<ClusterFacts> &facts) {
+    m_cluster->submitter()->gatherFacts(asked, m_requests.get(), [this](const Result<ClusterFacts> &facts) {
         m_awaitsFacts = false;
         m_factsProblem = facts ? std::nullopt : std::optional(problemFrom(facts.error()));
         if (facts && !m_isEdited && facts->site.newJobFlags != m_facts.site.newJobFlags)
             startFrom(facts->site);
         m_facts = facts.value_or(ClusterFacts{.site = m_facts.site});
         replan();
-        then();
+        settle();
     });
 }
 
@@ -355,7 +355,7 @@ void Draft::settle()
 {
     m_settling.stop();
     if (!m_isSubmitting && m_factsNamespace != m_spec.nameSpace)
-        refreshFacts([this] { settle(); });
+        refreshFacts();
     else
         check();
     emit settled();

@@ -85,7 +85,7 @@ private:
     [[nodiscard]] Problems typingProblems() const;
     void startFrom(const SiteDefaults &site);
     void adopt(const SubmitLine &line);
-    void refreshFacts(const std::function<void()> &then);
+    void refreshFacts();
     void replan();
     void settle();
     void check();

@@ -137,13 +137,14 @@ void ShownCluster::refreshNamespaces()
     }
 }
 
-QString ShownCluster::gpuModelOf(const Job &job) const
+QString ShownCluster::gpusWithModelOf(const Job &job) const
 {
-    if (!m_gpuModels || job.nodes.isEmpty())
+    if (!m_gpuModels || job.nodes.isEmpty() || job.gpus == 0 || !job.gpuParts.isEmpty())
         return {};
     const QString model = m_gpuModels->value(job.nodes.first());
     const auto hasIt = [&](const QString &node) { return m_gpuModels->value(node) == model; };
-    return std::ranges::all_of(job.nodes, hasIt) ? model : QString();
+    return !model.isEmpty() && std::ranges::all_of(job.nodes, hasIt) ? u"%1 × %2"_s.arg(job.gpusText(), model)
+                                                                     : QString();
 }
 
 QStringList ShownCluster::knownNamespaces() const

@@ -65,8 +65,8 @@ public:
     [[nodiscard]] const HistoryRecorder &recorder() const { return m_recorder; }
     /// Returns what is wrong with the ledger in which the GPU-hours of its jobs are kept, if anything is.
     [[nodiscard]] std::optional<Error> ledgerTrouble() const;
-    /// Returns the model of a job's GPUs, such as "A100 80 GB". It is empty unless all the job's nodes have the same.
-    [[nodiscard]] QString gpuModelOf(const Job &job) const;
+    /// Returns a text such as "2 × A100 80 GB", or an empty one unless the job holds whole GPUs of one known model.
+    [[nodiscard]] QString gpusWithModelOf(const Job &job) const;
     /// Returns the shared Occupancy, and starts one if nobody holds it. Null if the cluster cannot report its capacity.
     [[nodiscard]] std::shared_ptr<Occupancy> occupancy() const;
 

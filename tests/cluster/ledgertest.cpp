@@ -52,7 +52,7 @@ private slots:
         QVERIFY(isNullAt(line, "idleHours") && !isNullAt(line, "medianWaitSeconds"));
         QCOMPARE(usage("--gaps --from " + began), Json::array());
         QCOMPARE(std::ssize(asArray(usage("--gaps"))), 1);
-        VERIFY_CONTAINS(runGpuperch("usage").err, "Nobody observed");
+        VERIFY_CONTAINS(runGpuperch("usage").err, "The record begins on");
         QCOMPARE(usage("--month last"), Json::array());
 
         Json config = parseJson(readFile(qEnvironmentVariable("KUBECONFIG")));

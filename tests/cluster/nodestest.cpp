@@ -49,9 +49,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit holder -g 3") + sleeper), 0);
         QVERIFY(havePodsStarted(space, 1));
         QCOMPARE(valueAt(listedNode(realNode), "healthy"), true);
-        const TestExporter exporter(space,
-                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
-                                     space.name(), "a", "b", "c"});
+        const TestExporter exporter(space, TestExporter::reporting(space, "a"));
         const TestNode sound(space, "a-sound");
         const TestNode broken(space, "z-broken", 7, ", {type: KernelDeadlock, status: 'True', message: task blocked}");
         QVERIFY(eventually([] { return valueAt(listedNode(realNode), "problems.0.kind") == "Xid"; }, 200));

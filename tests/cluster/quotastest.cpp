@@ -36,7 +36,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(QString("submit over -g 2") + sleeper), 0);
         QCOMPARE(lineWhen("quota", space.name(), "?:over"), "?:over");
         const QString table = runGpuperch("queues").out;
-        for (const QString part : {"8 of 12 GPUs; 3 more promised", "Waiting for quota", "Waiting for a node"})
+        for (const QString part : {"8 of 12 GPUs; 3 more reserved", "Waiting for quota", "Waiting for a node"})
             VERIFY_CONTAINS(table, part);
         VERIFY_CONTAINS(runGpuperch("queues hold " + space.name()).err, "There is no Kueue queue");
         VERIFY_CONTAINS(runGpuperch("queues priority early high").err, "No job early waits in a Kueue queue");

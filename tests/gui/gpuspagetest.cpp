@@ -57,8 +57,7 @@ private slots:
         };
         QCOMPARE(cellOf("lazy").state, GpuCell::InUse);
 
-        const TestExporter exporter(
-            space, QStringList{"python", "-c", readFile(sourcePath("tests/programs/dcgm.py")), space.name()} + pods);
+        const TestExporter exporter(space, TestExporter::reporting(space, pods[0], pods[1], pods[2]));
         VERIFY_SHOWS(page, "from 1 DCGM exporter");
         QCOMPARE(cellOf("busy").state, GpuCell::Busy);
         VERIFY_CONTAINS(descriptionOf(cellOf("busy"), {}), "GPU 0: 93 % · 60.0 of 80.0 GiB · 71 °C");

@@ -5,6 +5,7 @@
 #include "widgets/jobs/jobtable.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/focusring.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/rowtable.h"
 #include "widgets/look/wrappingrow.h"
 
@@ -12,6 +13,7 @@
 #include <QClipboard>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QTabBar>
 #include <QToolTip>
 
@@ -213,6 +215,50 @@ private slots:
         }
         QTest::mouseClick(tabs, Qt::LeftButton);
         QVERIFY(eventually([&] { return std::ranges::none_of(controls, isRinged); }));
+    }
+
+    void aPageBarFoldsWhatHasNoRoom()
+    {
+        QWidget page;
+        auto *bar = new PageBar({makeFilterBox("Filter")});
+        QPushButton *chip = makeButton("A chip with a long title");
+        bar->setChips({chip});
+        for (const char *title : {"First", "Second", "The third, which is long"})
+            bar->addFoldingButton(page.addAction(title));
+        bar->addButton(makeButton("Fixed"));
+        fill(&page, column({bar, nullptr}));
+        page.show();
+        const auto buttonsAt = [&page](int width) {
+            page.resize(width, 200);
+            QTest::qWait(50);
+            QStringList titles;
+            for (const QPushButton *button : page.findChildren<QPushButton *>()) {
+                if (!button->isVisible())
+                    continue;
+                if (!page.rect().contains(button->mapTo(&page, button->rect().bottomRight()))
+                    || button->width() < button->sizeHint().width())
+                    titles.append("cut");
+                for (const QAction *action : button->menu() ? button->menu()->actions() : QList<QAction *>())
+                    titles.append("menu: " + action->text());
+                titles.append(button->text());
+            }
+            titles.removeAll(QString());
+            titles.sort();
+            return titles.mid(1).join(" | ");
+        };
+        const auto isOneLine = [bar, chip] { return bar->height() < 2 * chip->height(); };
+        const QString all = "First | Fixed | Second | The third, which is long";
+        QTRY_COMPARE(buttonsAt(900), all);
+        QVERIFY(isOneLine());
+        QTRY_COMPARE(buttonsAt(600), all);
+        QVERIFY(!isOneLine());
+        QTRY_COMPARE(buttonsAt(420), "First | Fixed | Second | menu: The third, which is long");
+        page.actions().at(2)->setEnabled(false);
+        page.actions().at(1)->setVisible(false);
+        QTRY_COMPARE(buttonsAt(380), "First | Fixed | menu: The third, which is long");
+        page.actions().at(1)->setVisible(true);
+        QTRY_COMPARE(buttonsAt(900), all);
+        QVERIFY(isOneLine());
     }
 };
 

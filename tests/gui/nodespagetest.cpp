@@ -1,7 +1,9 @@
 #include "tests/gui/desktop.h"
+#include "tests/support/exporter.h"
 #include "tests/support/roles.h"
 #include "tests/support/suite.h"
 #include "tests/support/testnode.h"
+#include "widgets/gpus/fleetmap.h"
 
 #include <QTableView>
 
@@ -52,7 +54,7 @@ private slots:
         VERIFY_SHOWS(window, "2 GPU nodes · 1 unhealthy");
         QVERIFY(comesToHaveCell(window, realNode, "Unhealthy"));
         VERIFY_SHOWS(window, "For 2 of them, the error points at the node.");
-        click(window, "Drain…");
+        click(window, "Empty (Drain)…");
         QWidget *dialog = dialogOf(window);
         QVERIFY(comesToHaveCell(dialog, space.name() + "/bare", "Lost"));
         QVERIFY(!visibleButton(dialog, "Drain")->isEnabled());
@@ -63,10 +65,31 @@ private slots:
         click(dialog, "Close");
 
         QVERIFY(comesToHaveCell(window, realNode, "Unhealthy, cordoned"));
-        click(window, "Uncordon…");
+        click(window, "Reopen (Uncordon)…");
         VERIFY_SHOWS(dialogOf(window), "It is still unhealthy.");
         click(dialogOf(window), "Uncordon");
         QVERIFY(comesToHaveCell(window, realNode, "Unhealthy"));
+    }
+
+    void theMapAndTheWizardTellOfAnUnhealthyNode()
+    {
+        const TestNamespace space;
+        const TestExporter exporter(space, TestExporter::reporting(space, "busy"));
+        const TestNode spare(space, "spare");
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        click(window, "GPUs");
+        const auto *map = window->findChild<FleetMap *>();
+        QVERIFY(map && eventually([map] { return map->accessibleDescription() == "gpu-node-1: Xid 79 on GPU 1"; }));
+
+        click(window, "Jobs");
+        QWidget *wizard = desktop.openWizard();
+        type(wizard, "Name", "careful");
+        type(wizard, "Image", "gpuperch.local/busybox:1");
+        VERIFY_SHOWS(wizard, "But gpu-node-1 is unhealthy (Xid 79 on GPU 1), and the job may fail there.");
+        click(wizard, "Avoid that node");
+        VERIFY_SHOWS(wizard, "It fits on spare.");
+        VERIFY_SHOWS(wizard, "--avoid-node gpu-node-1");
     }
 
     void aUserMovesAFailedJobInOneClick()
@@ -89,8 +112,8 @@ private slots:
         const Desktop second;
         click(second.window(), "Nodes");
         QVERIFY(comesToHaveCell(second.window(), realNode, "? of 8"));
-        QVERIFY(eventually([&] { return !visibleButton(second.window(), "Drain…")->isEnabled(); }));
-        VERIFY_CONTAINS(visibleButton(second.window(), "Cordon…")->toolTip(), "patch on nodes");
+        QVERIFY(eventually([&] { return !visibleButton(second.window(), "Empty (Drain)…")->isEnabled(); }));
+        VERIFY_CONTAINS(visibleButton(second.window(), "Close to New Jobs (Cordon)…")->toolTip(), "patch on nodes");
     }
 
     void anAdminRaisesAQuotaAndTheJobStarts()
@@ -104,7 +127,7 @@ private slots:
         QWidget *window = desktop.window();
         click(window, "Queues");
         QVERIFY(comesToHaveCell(window, space.name() + "/gpus", "2 GPUs"));
-        click(window, "Change GPUs…");
+        click(window, "Change Quota…");
         QWidget *dialog = dialogOf(window);
         QCOMPARE(textIn(dialog, "Number of GPUs"), "2");
         QVERIFY(comesToHaveCell(dialog, space.name() + "/waiter", "Still waits"));

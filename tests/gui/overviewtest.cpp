@@ -91,9 +91,7 @@ private slots:
             0);
         const QString name = space.names("jobs").first().section('/', 1);
         const QString pod = textAt(describeWhen(name, "state", "Running"), "pods.0.name");
-        const TestExporter exporter(space,
-                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
-                                     space.name(), pod, "b", "c"});
+        const TestExporter exporter(space, TestExporter::reporting(space, pod));
         const Desktop desktop;
         QWidget *window = desktop.window();
         desktop.select(name);

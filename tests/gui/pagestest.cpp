@@ -72,7 +72,7 @@ private slots:
         selectRow(desktop.window(), "done");
         selectRow(desktop.window(), "busy", Qt::ControlModifier);
         click(desktop.window(), "Compare");
-        VERIFY_SHOWS(desktop.window(), "each gets its own. The claim pvc-busy-0 admits one pod");
+        VERIFY_SHOWS(desktop.window(), "each gets its own. The storage pvc-busy-0 can be used by one pod at a time");
         QCOMPARE(desktop.window()->findChild<QTabWidget *>()->count(), 3);
     }
 
@@ -91,7 +91,8 @@ private slots:
         VERIFY_SHOWS(form, "Did you mean 2Gi?");
         type(form, "Size", "2Gi");
         click(form, "Create");
-        QVERIFY(eventually([&] { return selectRow(window, "work").contains("It waits for its first job."); }));
+        QVERIFY(eventually(
+            [&] { return selectRow(window, "work").contains("Its storage is created when a job first uses it."); }));
 
         click(window, "Files");
         QWidget *files = dialogOf(window);

@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 #include "tests/support/testclass.h"
 #include "tests/support/testcluster.h"
+#include "tests/support/testnode.h"
 #include "widgets/look/theme.h"
 #include "widgets/window/pagetable.h"
 
@@ -67,21 +68,27 @@ private slots:
                      + " -g 0 --sweep LR=0.03,0.3,nan -d -- python train.py --lr '$LR'",
                  "submit " + longName + "broken" + shellScript + "'echo CUDA out of memory; exit 1'",
                  "wait sweep/learning-rates",
+                 "submit " + longName + "board -g 0 --tensorboard --logdir /work/logs --new-pvc claimname=" + longName
+                     + "data,size=1Gi,path=/work" + sleeper,
                  "run " + longName + "imagenet --code " + folder + " -g 2 -d -- python train.py --steps 90000",
                  QString("submit ring-of-workers --workers 2 -g 1") + sleeper, "wait ring-of-workers --for running",
                  "submit " + longName + "waiting -g 6" + sleeper, "submit " + longName + "queued -g 8" + sleeper})
             VERIFY_STATUS(runGpuperch(line), 0);
         const QString pod = textAt(describeWhen(longName + "imagenet", "state", "Running"), "pods.0.name");
-        const TestExporter exporter(space,
-                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
-                                     space.name(), pod, "b", "c"});
+        const TestExporter exporter(space, TestExporter::reporting(space, pod));
+        const TestNode small(space, "gpu-node-in-a-rack-with-a-long-name-2", 4);
+        const TestNode faulty(space, "gpu-node-in-a-rack-with-a-long-name-3", 2);
+        space.kubectl("cordon gpu-node-in-a-rack-with-a-long-name-3");
+        click(window, "GPUs");
+        VERIFY_SHOWS(window, "The mean of all GPUs");
+        click(window, "Jobs");
         desktop.select("learning-rates");
         QTest::keyClick(desktop.table(), Qt::Key_Right);
         desktop.select(longName + "imagenet");
         VERIFY_SHOWS(window, " at step ");
         takeEveryPage(window, "");
         click(window, "Jobs");
-        for (const QString tab : {"Logs", "Metrics", "Files", "Events"}) {
+        for (const QString tab : {"Logs", "Metrics", "Files", "Shell", "Events", "YAML"}) {
             desktop.openTab(tab);
             QTest::qWait(1500);
             takeAtEachWidth(window, "job-" + tab.toLower());
@@ -91,9 +98,11 @@ private slots:
         takeAtEachWidth(window, "job-waiting");
         dropFile(window, folder);
         QWidget *wizard = dialogOf(window);
-        takeAtEachWidth(wizard, "wizard");
-        click(wizard, "Review");
-        takeAtEachWidth(wizard, "wizard-review");
+        for (const QString step :
+             {"Image and command", "GPUs and memory", "Workers", "Volumes", "TensorBoard", "Advanced", "Review"}) {
+            click(wizard, step);
+            takeAtEachWidth(wizard, "wizard-" + step.section(' ', 0, 0).toLower());
+        }
         Desktop::forgetSettings();
     }
 };

@@ -153,7 +153,7 @@ private slots:
             click(desktop.window(), "Queues");
             selectRow(desktop.window(), space.name() + "/team");
             selectRow(desktop.window(), space.name() + "/waiter");
-            VERIFY_REFUSALS(desktop, "Change GPUs…: get and create on resourcequotas",
+            VERIFY_REFUSALS(desktop, "Change Quota…: get and create on resourcequotas",
                             "Change Priority…: You may not patch jobs in " + space.name(),
                             "Hold: You may not patch localqueues");
         }

@@ -122,8 +122,10 @@ private slots:
             const QPointer dialog = dialogOf(desktop.window());
             if (isUnnamed)
                 type(dialog, "Name", "nightly");
-            if (button == "Submit")
+            if (button == "Submit") {
                 click(dialog, "Review");
+                click(dialog, "Show the YAML");
+            }
             // Until the project's namespace is known, there is nothing to submit.
             VERIFY_SHOWS(dialog, "apiVersion");
             click(dialog, button);

@@ -174,7 +174,7 @@ private slots:
         QWidget *window = desktop.window();
         window->resize(1280, 720);
         click(window, "Usage");
-        VERIFY_SHOWS(window, "Nobody observed");
+        VERIFY_SHOWS(window, "The record begins on");
         take(window, "usage-empty");
 
         const qint64 month = parseMonth("last", QDate::currentDate())->from;
@@ -186,7 +186,7 @@ private slots:
                           {month + 17 * secondsPerDay + 30'000, month + 20 * secondsPerDay});
         desktop.workspace().chooseNamespace({});
         choose(window, "Period", "Last month");
-        VERIFY_SHOWS(window, "Nobody observed 2 d");
+        VERIFY_SHOWS(window, "There is no record of 2 d");
         take(window, "usage");
         choose(window, "Period", "This year");
         choose(window, "Grouping", "By team and model");
@@ -263,9 +263,7 @@ private slots:
             VERIFY_STATUS(runGpuperch("submit " + job + shellScript + "'trap \"exit 143\" TERM; sleep 999 & wait'"), 0);
         space.kubectl("create -f -", "---\n{apiVersion: v1, kind: Pod, metadata: {name: debugging}, spec: "
                                          + sleepingPodSpec({}, "resources: {limits: {nvidia.com/gpu: 1}}, ") + "}");
-        const TestExporter exporter(space,
-                                    {"python", "-c", QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))),
-                                     space.name(), "a", "b", "c"});
+        const TestExporter exporter(space, TestExporter::reporting(space, "a"));
         const Desktop desktop;
         QWidget *window = desktop.window();
         window->resize(1280, 720);
@@ -281,7 +279,7 @@ private slots:
         selectRow(window, realNode);
         VERIFY_SHOWS(window, "fallen off the bus");
         take(window, "nodes");
-        click(window, "Drain…");
+        click(window, "Empty (Drain)…");
         QWidget *dialog = dialogOf(window);
         click(dialog, "I accept that the pod marked in red loses work");
         take(dialog, "drain");
@@ -307,7 +305,7 @@ private slots:
         click(window, "Queues");
         selectRow(window, space.name() + "/gpus");
         take(window, "quota-full");
-        click(window, "Change GPUs…");
+        click(window, "Change Quota…");
         QWidget *dialog = dialogOf(window);
         type(dialog, "Number of GPUs", "6");
         take(dialog, "quota");

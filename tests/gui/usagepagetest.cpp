@@ -45,7 +45,7 @@ private slots:
         choose(page, "Period", "Last month");
         VERIFY_SHOWS(page, "Cost\n200.00 EUR");
         VERIFY_SHOWS(page, "Held but idle\nunknown");
-        VERIFY_SHOWS(page, "Nobody observed 2 h");
+        VERIFY_SHOWS(page, "There is no record of 2 h");
         QCOMPARE(selectRow(page, space.name()).mid(2, 3), (QStringList{"2", "80.0", "200.00 EUR"}));
 
         choose(page, "Grouping", "By owner");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "base/json.h"
+#include "tests/support/process.h"
+#include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
 
 namespace gpuperch::test {
@@ -23,6 +25,13 @@ public:
     static QStringList serving(const QString &metrics)
     {
         return {"sh", "-c", "cd /tmp && printf %s \"$0\" >metrics && exec python -m http.server 9400", metrics};
+    }
+    /// Serves the readings of tests/programs/dcgm.py, for pods that are busy, idle with an Xid error, and unreadable.
+    static QStringList reporting(const TestNamespace &space, const QString &busy, const QString &idle = "idle",
+                                 const QString &absurd = "absurd")
+    {
+        return {"python", "-c",  QString::fromUtf8(readFile(sourcePath("tests/programs/dcgm.py"))), space.name(), busy,
+                idle,     absurd};
     }
     ~TestExporter() { m_space.kubectl("delete daemonset exporter --cascade=foreground"); }
     Q_DISABLE_COPY_MOVE(TestExporter)

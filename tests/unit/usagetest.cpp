@@ -206,7 +206,7 @@ private slots:
         const UsageEvidence evidence = november({podless, evicted});
         QCOMPARE(reportOn(evidence).total.estimatedHours, 20);
         QCOMPARE(reportOn(evidence).total.unknownHoursAtMost, 10);
-        VERIFY_CONTAINS(unobservedText(reportOn(evidence)), "Nobody observed this period.");
+        VERIFY_CONTAINS(unobservedText(reportOn(evidence)), "There is no record of this period.");
 
         store({.cluster = m_cluster,
                .ended = {pod("old-a", 3, 6, 2)},

@@ -128,6 +128,7 @@ time.sleep(999 if role == "ps" else 20)
         click(wizard, "TensorBoard");
         type(wizard, "Logs directory", QDir::home().filePath("seen"));
         click(wizard, "Review");
+        click(wizard, "Show the JSON");
         VERIFY_SHOWS(wizard, "yarn.io/gpu");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState("seen", "Running"));

@@ -4,6 +4,7 @@
 #include "models/workspace/desktopalerts.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
 #include "widgets/look/wrappingrow.h"
@@ -78,11 +79,13 @@ AlertsPage::AlertsPage(Workspace &workspace)
                     Tr::tr("You will hear when a job of yours starts or ends, waits for an hour, leaves a GPU idle, or "
                            "has a loss that is not a number.")});
     m_list->addWidget(empty);
-    m_list->addWidget(fill(makeCard(), column({m_table}), 1, 5));
+    m_list->addWidget(m_table);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter alerts"));
-    QVBoxLayout *content = column({wrappingRow({filter}), m_trouble, m_list, m_details, makeChoices()}, 12);
+    QVBoxLayout *content = column({fill(new QWidget, column({new PageBar({filter}), m_trouble}, 10), 16, 12), m_list,
+                                   makeRule(), fill(new QWidget, column({m_details, makeChoices()}, 12), 16, 12)},
+                                  0);
     content->setStretchFactor(m_list, 1);
-    fill(this, content, 16, 12);
+    fill(this, content);
 
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &AlertsPage::showSelected);
@@ -120,7 +123,7 @@ QWidget *AlertsPage::makeChoices()
         makeParagraph(Tr::tr("The window watches only while it is open. To get alerts in Slack or Mattermost "
                              "at any time, leave this running: gpuperch monitor --webhook URL"),
                       role::muted);
-    return fill(makeCard(), column({choices, hint}, 6), 14, 12);
+    return fill(new QWidget, column({choices, hint}, 6));
 }
 
 void AlertsPage::showEvent(QShowEvent *event)

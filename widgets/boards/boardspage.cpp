@@ -59,15 +59,15 @@ BoardsPage::BoardsPage(Workspace &workspace) : ListPage(workspace, Tr::tr("Tenso
         return
             [this, call] { (cluster()->boardControl()->*call)(selectedBoard().ref, requests(), reportingFailure()); };
     };
-    addRowAction(Tr::tr("Add a URL…"), [this] { askForLink(); });
     m_share = addRowAction(Tr::tr("Share…"), [this] { askToShare(); });
     m_unshare = addRowAction(Tr::tr("Stop Sharing"), chore(&BoardControl::unshare));
     m_copyUrl = addRowAction(
-        Tr::tr("Copy Address"), [this] { copy(selectedBoard().sharedUrl + selectedLink().url); }, std::nullopt);
+        Tr::tr("Copy Address"), [this] { copy(selectedBoard().sharedUrl + selectedLink().url); }, Button::None);
     m_stop = addRowAction(Tr::tr("Stop"), chore(&BoardControl::stop));
     m_restart = addRowAction(Tr::tr("Restart"), chore(&BoardControl::restart));
     m_delete = addRowAction(Tr::tr("Delete…"), [this] { askToDelete(); });
-    m_connect = addRowAction(Tr::tr("Connect"), [this] { connectToSelection(); }, role::primary);
+    m_addLink = addRowAction(Tr::tr("Add a URL…"), [this] { askForLink(); }, Button::Fixed);
+    m_connect = addRowAction(Tr::tr("Connect"), [this] { connectToSelection(); }, Button::Primary);
     takeOnActivation(m_connect);
 }
 
@@ -108,11 +108,14 @@ void BoardsPage::refreshActions()
     offer(m_connect, selection() >= 0, UserAction::Forward, nameSpace);
 }
 
-Placeholder::Content BoardsPage::whenEmpty() const
+Placeholder::Content BoardsPage::whenEmpty()
 {
-    return {Tr::tr("No TensorBoards yet"), Tr::tr("To start a job's TensorBoard, select the job on the Jobs page and "
-                                                  "press Connect. Those that Kubeflow, Submarine or other people run "
-                                                  "appear here too, and you can add one by its URL.")};
+    return {Tr::tr("No TensorBoards yet"),
+            Tr::tr("To start a job's TensorBoard, select the job on the Jobs page and "
+                   "press Connect. Those that Kubeflow, Submarine or other people run "
+                   "appear here too, and you can add one by its URL."),
+            {},
+            QList<Offer>{{Tr::tr("Go to Jobs"), [this] { emit jobListRequested(); }}} + offerOf(m_addLink)};
 }
 
 void BoardsPage::refresh()

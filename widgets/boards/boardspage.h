@@ -17,13 +17,14 @@ public:
     explicit BoardsPage(Workspace &workspace);
 
 signals:
+    void jobListRequested();
     void boardRequested(const gpuperch::JobRef &board);
     void linkRequested(const gpuperch::SavedLink &link);
 
 private:
     void watch(const QString &nameSpace, QObject *owner) override;
     void refreshActions() override;
-    [[nodiscard]] Placeholder::Content whenEmpty() const override;
+    [[nodiscard]] Placeholder::Content whenEmpty() override;
 
     void refresh();
     // Each of these two returns an empty value unless the selected row is of its kind.
@@ -42,6 +43,7 @@ private:
     QAction *m_stop;
     QAction *m_restart;
     QAction *m_delete;
+    QAction *m_addLink;
     QAction *m_connect;
 };
 

@@ -5,9 +5,9 @@
 #include "widgets/classes/classdialogs.h"
 #include "widgets/classes/enrolmentdialog.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
-#include "widgets/look/wrappingrow.h"
 
 #include <QAbstractItemView>
 #include <QComboBox>
@@ -133,16 +133,18 @@ void ClassPage::hideEvent(QHideEvent *)
     follow(false);
 }
 
-QLayout *ClassPage::makeToolbar()
+QWidget *ClassPage::makeToolbar()
 {
     m_classes->setAccessibleName(Tr::tr("Class"));
     m_classes->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_classes->setMinimumWidth(120);
-    m_classes->setMaximumWidth(320);
+    m_classes->setMaximumWidth(280);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter students"));
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
-    return wrappingRow({m_classes, filter, nullptr, makeButton(m_showJob), makeButton(m_add), makeButton(m_end),
-                        makeButton(m_create, role::primary)});
+    auto *bar = new PageBar({m_classes, filter});
+    for (QAction *action : {m_showJob, m_add, m_end})
+        bar->addFoldingButton(action);
+    bar->addButton(makeButton(m_create, role::primary));
+    return bar;
 }
 
 QList<Standing> ClassPage::selected() const
@@ -206,12 +208,14 @@ void ClassPage::showPlaceholder()
             {error.kind == Error::Forbidden ? Tr::tr("Not permitted") : Tr::tr("Cannot reach the cluster"),
              error.message, error.detail});
     else if (m_feed.course(m_className))
-        m_placeholder->present({Tr::tr("No students in %1 yet").arg(m_className)});
+        m_placeholder->present({.title = Tr::tr("No students in %1 yet").arg(m_className), .offers = offerOf(m_add)});
     else
         m_placeholder->present(
             {Tr::tr("No classes yet"),
-             Tr::tr("From a roster, each student gets a namespace, a quota of GPUs, a volume and a "
-                    "kubeconfig. You then see here who runs, who is stuck, and everybody's curves.")});
+             Tr::tr("From your roster, each student gets a space of their own, a share of the GPUs, storage and a "
+                    "login file. You then see here who runs, who is stuck, and everybody's curves."),
+             {},
+             offerOf(m_create)});
     const bool warns = status.error && status.isComplete();
     m_feedNotice->present(
         {Tone::Waiting, warns ? Tr::tr("This list may be incomplete or out of date. %1").arg(error.message) : QString(),

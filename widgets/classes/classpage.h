@@ -36,7 +36,7 @@ protected:
     void hideEvent(QHideEvent *event) override;
 
 private:
-    [[nodiscard]] QLayout *makeToolbar();
+    [[nodiscard]] QWidget *makeToolbar();
     [[nodiscard]] QList<Standing> selected() const;
     [[nodiscard]] bool mayChange() const;
     void follow(bool isShown);

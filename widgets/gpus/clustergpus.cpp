@@ -1,6 +1,7 @@
 #include "widgets/gpus/clustergpus.h"
 
 #include "models/domain/clustercatalog.h"
+#include "models/feeds/nodehealthfeed.h"
 #include "models/feeds/occupancy.h"
 #include "models/workspace/showncluster.h"
 #include "widgets/gpus/fleetmap.h"
@@ -42,11 +43,20 @@ ClusterGpus::~ClusterGpus() = default;
 void ClusterGpus::follow(const ShownCluster &shown, bool isVisible)
 {
     followUtilisation(shown, isVisible);
+    const std::shared_ptr<Occupancy> occupancy = isVisible ? shown.occupancy() : nullptr;
+    if (occupancy == m_occupancy)
+        return;
+    m_health.reset();
     if (m_occupancy)
         m_occupancy->disconnect(this);
-    m_occupancy = isVisible ? shown.occupancy() : nullptr;
-    if (m_occupancy)
-        connect(m_occupancy.get(), &Occupancy::changed, this, &ClusterGpus::changed);
+    m_occupancy = occupancy;
+    if (!occupancy)
+        return;
+    connect(occupancy.get(), &Occupancy::changed, this, &ClusterGpus::changed);
+    if (occupancy->cluster()->nodes()) {
+        m_health = std::make_unique<NodeHealthFeed>(*occupancy);
+        connect(m_health.get(), &NodeHealthFeed::changed, this, &ClusterGpus::changed);
+    }
 }
 
 void ClusterGpus::setIdleAfter(std::chrono::seconds idleAfter)
@@ -61,7 +71,7 @@ void ClusterGpus::present(bool isNamed)
     const QString name = oneLine(clusterTitleOf(m_context), 200);
     m_title->setText(known.isLive ? name : Tr::tr("%1 · out of date").arg(name));
     m_title->setVisible(isNamed);
-    m_map->setNodes(known.accounts.nodes);
+    m_map->setNodes(known.accounts.nodes, m_health ? m_health->faults() : QMap<QString, QString>());
     m_map->setStale(isNamed && !known.isLive);
     m_chart->setHistory(m_utilisation.history);
     m_chart->setVisible(!m_utilisation.history.isEmpty());

@@ -11,6 +11,7 @@ namespace gpuperch {
 
 class Cluster;
 class FleetMap;
+class NodeHealthFeed;
 class Occupancy;
 class ShownCluster;
 class UseChart;
@@ -48,7 +49,9 @@ private:
     void followUtilisation(const ShownCluster &shown, bool isVisible);
 
     const QString m_context;
+    // The occupancy is declared first so that it outlives the feed.
     std::shared_ptr<Occupancy> m_occupancy;
+    std::unique_ptr<NodeHealthFeed> m_health;
     // The cluster is declared first so that it outlives the sampling.
     std::shared_ptr<Cluster> m_sampledCluster;
     std::unique_ptr<QObject> m_sampling;

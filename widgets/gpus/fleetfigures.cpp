@@ -1,9 +1,15 @@
 #include "widgets/gpus/fleetfigures.h"
 
 #include "widgets/look/controls.h"
+#include "widgets/look/figurecard.h"
 
 namespace gpuperch {
 namespace {
+
+QString knownText(const std::optional<qint64> &figure)
+{
+    return figure ? QString::number(*figure) : QString();
+}
 
 QString figureText(const std::optional<qint64> &figure)
 {
@@ -37,38 +43,11 @@ bool hasUseOfHeldGpus(const Accounts &accounts, const Unit &unit, const Utilisat
 
 } // namespace
 
-class FleetFigures::Card : public QFrame
-{
-public:
-    Card()
-        : m_title(makeLabel({}, role::muted)),
-          m_figure(makeLabel({}, role::headline)),
-          m_note(makeParagraph({}, role::muted))
-    {
-        setRole(this, "card"_L1);
-        // All four are equally wide, whatever they say.
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        fill(this, column({m_title, m_figure, m_note, nullptr}, 1), 14, 12);
-    }
-
-    void present(const QString &title, const QString &figure, const QString &note)
-    {
-        m_title->setText(title);
-        m_figure->setText(figure);
-        m_note->setText(note);
-    }
-
-private:
-    QLabel *m_title;
-    QLabel *m_figure;
-    QLabel *m_note;
-};
-
 FleetFigures::FleetFigures()
-    : m_used(new Card),
-      m_free(new Card),
-      m_idle(new Card),
-      m_waiting(new Card),
+    : m_used(new FigureCard),
+      m_free(new FigureCard(Tr::tr("Free"))),
+      m_idle(new FigureCard),
+      m_waiting(new FigureCard),
       m_otherUnits(makeParagraph({}, role::muted))
 {
     fill(this, column({row({m_used, m_free, m_idle, m_waiting}, 12), m_otherUnits}, 10));
@@ -92,25 +71,26 @@ void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const QL
     QStringList usedNotes;
     if (!tally.used && tally.total)
         usedNotes.append(Tr::tr("%1 in all").arg(*tally.total));
-    if (tally.unavailable)
+    if (tally.unavailable > 0)
         usedNotes.append(Tr::tr("%1 unavailable").arg(*tally.unavailable));
-    m_used->present(pool.unit.resource.isEmpty() ? Tr::tr("In use") : Tr::tr("%1 in use").arg(pool.unit.title()),
-                    tally.used && tally.total ? Tr::tr("%1 of %2").arg(*tally.used).arg(*tally.total)
-                                              : figureText(tally.used),
+    m_used->setTitle(pool.unit.resource.isEmpty() ? Tr::tr("In use") : Tr::tr("%1 in use").arg(pool.unit.title()));
+    m_used->present(tally.used && tally.total ? Tr::tr("%1 of %2").arg(*tally.used).arg(*tally.total)
+                                              : knownText(tally.used),
                     usedNotes.join(", "_L1));
     const qint64 largestFree = tally.largestFree.value_or(0);
-    m_free->present(Tr::tr("Free"), figureText(tally.free),
+    m_free->present(knownText(tally.free),
                     largestFree > 0 ? Tr::tr("at most %1 on one node").arg(largestFree) : QString());
-    presentIdle(seesAllLoads ? Tr::tr("Held but idle") : Tr::tr("Idle in your namespace"), pool.unit, evidence, idle);
+    m_idle->setTitle(seesAllLoads ? Tr::tr("Held but idle") : Tr::tr("Idle in your namespace"));
+    presentIdle(pool.unit, evidence, idle);
 
     double waiting = 0;
     for (const ShareAccount &team : accounts.teams)
         waiting += team.unit == pool.unit ? team.waiting : 0;
     const qsizetype jobCount = accounts.waitingJobs.size();
-    m_waiting->present(seesAllLoads ? Tr::tr("Waiting") : Tr::tr("Waiting in your namespace"), QString::number(waiting),
-                       jobCount == 0   ? Tr::tr("no job waits")
-                       : jobCount == 1 ? Tr::tr("1 job waits")
-                                       : Tr::tr("%1 jobs wait").arg(jobCount));
+    m_waiting->setTitle(seesAllLoads ? Tr::tr("GPUs wanted") : Tr::tr("Wanted in your namespace"));
+    m_waiting->present(QString::number(waiting), jobCount == 0   ? Tr::tr("no job waits")
+                                                 : jobCount == 1 ? Tr::tr("by 1 waiting job")
+                                                                 : Tr::tr("by %1 waiting jobs").arg(jobCount));
 
     QStringList lines;
     std::ranges::transform(accounts.resources.mid(1), std::back_inserter(lines), otherUnitText);
@@ -118,18 +98,16 @@ void FleetFigures::present(const Accounts &accounts, bool seesAllLoads, const QL
     m_otherUnits->setVisible(!lines.isEmpty());
 }
 
-void FleetFigures::presentIdle(const QString &title, const Unit &unit, const QList<IdleEvidence> &evidence,
-                               const QList<IdleGpu> &idle)
+void FleetFigures::presentIdle(const Unit &unit, const QList<IdleEvidence> &evidence, const QList<IdleGpu> &idle)
 {
     const IdleEvidence best = evidence.isEmpty() ? IdleEvidence::NoData : std::ranges::max(evidence);
     if (best == IdleEvidence::Loading) {
-        m_idle->present(title, u"…"_s, Tr::tr("reading utilisation"));
+        m_idle->present(u"…"_s, Tr::tr("reading utilisation"));
         return;
     }
     if (best != IdleEvidence::Known) {
-        m_idle->present(title, Tr::tr("unknown"),
-                        best == IdleEvidence::NoData ? Tr::tr("no utilisation data")
-                                                     : Tr::tr("no utilisation data by job"));
+        m_idle->present({}, best == IdleEvidence::NoData ? Tr::tr("no utilisation data")
+                                                         : Tr::tr("no utilisation data by job"));
         return;
     }
     int count = 0;
@@ -142,7 +120,7 @@ void FleetFigures::presentIdle(const QString &title, const Unit &unit, const QLi
     const QString note = count == 0 ? Tr::tr("none seen so far") : wasted.arg(hours, 0, 'f', 1);
     const qsizetype known = evidence.count(IdleEvidence::Known);
     m_idle->present(
-        title, QString::number(count),
+        QString::number(count),
         known == evidence.size() ? note : Tr::tr("%1, on %2 of %3 clusters").arg(note).arg(known).arg(evidence.size()));
 }
 

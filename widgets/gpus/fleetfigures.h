@@ -8,6 +8,8 @@ class QLabel;
 
 namespace gpuperch {
 
+class FigureCard;
+
 /// Shows four cards (used, free, idle, waiting) for the fleet's most common unit, and a line for each other unit.
 class FleetFigures : public QWidget
 {
@@ -24,15 +26,12 @@ public:
                  const QList<IdleGpu> &idle);
 
 private:
-    class Card;
+    void presentIdle(const Unit &unit, const QList<IdleEvidence> &evidence, const QList<IdleGpu> &idle);
 
-    void presentIdle(const QString &title, const Unit &unit, const QList<IdleEvidence> &evidence,
-                     const QList<IdleGpu> &idle);
-
-    Card *m_used;
-    Card *m_free;
-    Card *m_idle;
-    Card *m_waiting;
+    FigureCard *m_used;
+    FigureCard *m_free;
+    FigureCard *m_idle;
+    FigureCard *m_waiting;
     QLabel *m_otherUnits;
 };
 

@@ -17,6 +17,7 @@ constexpr int cardInset = 14;
 constexpr int cellsTop = 38;
 constexpr int leastCardWidth = 226;
 constexpr int headingHeight = 32;
+constexpr int remarksHeight = 20;
 
 // Where the cells of a card go. They shrink when there are many.
 class CellGrid
@@ -104,8 +105,14 @@ FleetMap::FleetMap()
     setFocusPolicy(Qt::TabFocus);
 }
 
-void FleetMap::setNodes(const QList<NodeAccount> &nodes)
+void FleetMap::setNodes(const QList<NodeAccount> &nodes, const QMap<QString, QString> &faults)
 {
+    if (std::exchange(m_faults, faults) != faults) {
+        QStringList lines;
+        for (const auto [node, fault] : faults.asKeyValueRange())
+            lines.append(Tr::tr("%1: %2").arg(node, fault));
+        setAccessibleDescription(firstLinesOf(lines, 20));
+    }
     m_nodes = nodes;
     layOut();
 }
@@ -257,7 +264,8 @@ void FleetMap::layOut()
             const qsizetype inRow = std::min<qsizetype>(columns, groupEnd - node);
             int height = 0;
             for (qsizetype column = 0; column < inRow; ++column)
-                height = std::max(height, CellGrid(cellCountOf(node[column]), cardWidth).cardHeight());
+                height = std::max(height, CellGrid(cellCountOf(node[column]), cardWidth).cardHeight()
+                                              + (remarksOn(node[column]).isEmpty() ? 0 : remarksHeight));
             for (qsizetype column = 0; column < inRow; ++column)
                 m_cards.append({leftOf(column), top, cardWidth, height});
             top += height + cardGap;
@@ -273,13 +281,19 @@ void FleetMap::paintCard(QPainter *painter, qsizetype position) const
     const Theme &theme = Theme::current();
     const NodeAccount &node = m_nodes[position];
     const QRect &card = m_cards[position];
-    painter->setPen(theme.isDark ? theme.line.lighter(127) : theme.line.darker(106));
+    const bool isUnhealthy = m_faults.contains(node.node);
+    painter->setPen(isUnhealthy ? theme.bad.text : theme.isDark ? theme.line.lighter(127) : theme.line.darker(106));
     painter->setBrush(theme.surface);
     painter->drawRoundedRect(QRectF(card).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
     QFont nameFont = font();
     nameFont.setWeight(QFont::DemiBold);
     paintTitled(painter, {card.x() + cardInset, card.y() + 10, card.width() - 2 * cardInset, 20}, nameFont, node.node,
-                nodeNoteOf(node, m_readings));
+                node.tally.free > 0 ? Tr::tr("%1 free").arg(*node.tally.free) : QString());
+    const QRect bottomLine(card.x() + cardInset, card.bottom() - remarksHeight - 7, card.width() - 2 * cardInset,
+                           remarksHeight);
+    painter->setPen(isUnhealthy ? theme.bad.text : theme.muted);
+    painter->drawText(bottomLine, Qt::AlignVCenter,
+                      fontMetrics().elidedText(remarksOn(node), Qt::ElideRight, bottomLine.width()));
 
     const QList<GpuCell> cells = cellsOf(node, m_readings, m_idleAfter);
     const CellGrid grid(static_cast<int>(cells.size()), card.width());
@@ -292,6 +306,11 @@ void FleetMap::paintCard(QPainter *painter, qsizetype position) const
             painter->drawRoundedRect(place, 4, 4);
         }
     }
+}
+
+QString FleetMap::remarksOn(const NodeAccount &node) const
+{
+    return nodeRemarksOf(node, m_faults.value(node.node));
 }
 
 void FleetMap::setHoveredJob(const QString &jobId)
@@ -316,7 +335,7 @@ QString FleetMap::tipAt(const QPoint &point) const
     const NodeAccount &node = m_nodes[*position];
     if (const std::optional<GpuCell> cell = cellAt(point))
         return descriptionOf(*cell, node);
-    QStringList lines{node.node, nodeNoteOf(node, m_readings)};
+    QStringList lines{node.node, remarksOn(node)};
     for (const GpuReading &gpu : m_readings.on(node.node))
         lines.append(readingText(gpu));
     lines.removeAll(QString());

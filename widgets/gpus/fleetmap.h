@@ -15,7 +15,8 @@ class FleetMap : public QWidget
 public:
     FleetMap();
 
-    void setNodes(const QList<NodeAccount> &nodes);
+    /// `faults` are as NodeHealthFeed gives them.
+    void setNodes(const QList<NodeAccount> &nodes, const QMap<QString, QString> &faults = {});
     void setReadings(const ReadingIndex &readings, std::chrono::seconds idleAfter);
     /// Fades the map, for a cluster that has stopped answering.
     void setStale(bool isStale);
@@ -48,11 +49,13 @@ private:
     /// Returns the jobs in the order of their first cells.
     [[nodiscard]] QList<JobPtr> jobsShown() const;
     void paintCard(QPainter *painter, qsizetype position) const;
+    [[nodiscard]] QString remarksOn(const NodeAccount &node) const;
     void setHoveredJob(const QString &jobId);
     [[nodiscard]] std::optional<qsizetype> cardAt(const QPoint &point) const;
     [[nodiscard]] QString tipAt(const QPoint &point) const;
 
     QList<NodeAccount> m_nodes;
+    QMap<QString, QString> m_faults;
     ReadingIndex m_readings;
     std::chrono::seconds m_idleAfter = defaultIdleAfter;
     QList<QRect> m_cards; ///< One for each node, from top to bottom.

@@ -243,6 +243,8 @@ void GpusPage::presentMaps(const QList<const ClusterGpus *> &clusters)
         m_legend[state]->setVisible(nodeCount > 0);
     for (const GpuCell::State state : {GpuCell::Busy, GpuCell::Light, GpuCell::Idle})
         m_legend[state]->setVisible(hasReadings);
+    m_legend[GpuCell::InUse]->findChild<QLabel *>()->setText(hasReadings ? Tr::tr("in use, not measured")
+                                                                         : titleOf(GpuCell::InUse));
     m_legend[GpuCell::Unknown]->setVisible(hasUnknowns);
 
     const int mapPosition = nodeCount > mostNodesBeforeDetails ? m_sections->count() - 1 : 0;

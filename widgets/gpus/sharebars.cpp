@@ -41,7 +41,7 @@ void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccou
         const Bar bar{share.name.isEmpty() ? Tr::tr("unknown") : oneLine(share.name, 100),
                       share.used > 0 ? share.used / std::max(whole, share.used) : 0,
                       share.unit == mainUnit ? amount : u"%1 × %2"_s.arg(amount, share.unit.title()),
-                      share.waiting > 0 ? Tr::tr("%1 waiting").arg(share.waiting) : QString()};
+                      share.waiting > 0 ? Tr::tr("%1 wanted").arg(share.waiting) : QString()};
         m_bars.append(bar);
         description.append(u"%1: %2 %3"_s.arg(bar.name, bar.amount, bar.waiting).trimmed());
     }

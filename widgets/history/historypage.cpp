@@ -3,11 +3,14 @@
 #include "base/duration.h"
 #include "widgets/console/logsavebutton.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/factlist.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
 
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QStackedWidget>
 
@@ -53,7 +56,7 @@ HistoryPage::HistoryPage(History &history)
       m_failure(new Notice),
       m_table(new RowTable(historyColumns())),
       m_cause(new Notice),
-      m_facts(makeParagraph({}, role::muted)),
+      m_facts(new FactList),
       m_logTitle(makeParagraph({}, role::muted)),
       m_log(makeCodeView()),
       m_save(new LogSaveButton([this] {
@@ -76,8 +79,8 @@ HistoryPage::HistoryPage(History &history)
     m_pages->addWidget(split);
     m_pages->addWidget(m_placeholder);
 
-    QHBoxLayout *toolbar = row({m_filter, nullptr, m_clear});
-    toolbar->setStretchFactor(m_filter, 100);
+    auto *toolbar = new PageBar({m_filter});
+    toolbar->addButton(m_clear);
     QVBoxLayout *page = column({fill(new QWidget, column({toolbar, m_failure}, 10), 16, 12)}, 0);
     page->addWidget(m_pages, 1);
     fill(this, page);
@@ -112,11 +115,19 @@ QWidget *HistoryPage::makeDetails()
 {
     m_log->setAccessibleName(Tr::tr("Saved log"));
     m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
+    // The end of a log is what matters, and the view gets its size only after its text.
+    QScrollBar *scrollBar = m_log->verticalScrollBar();
+    connect(scrollBar, &QScrollBar::rangeChanged, this, [scrollBar, end = 0](int, int newEnd) mutable {
+        if (scrollBar->value() >= std::exchange(end, newEnd))
+            scrollBar->setValue(newEnd);
+    });
     QHBoxLayout *cards = row({}, 12);
-    cards->addWidget(makeScrollable(fill(new QWidget, column({m_cause, m_facts, nullptr}, 10))), 2);
+    cards->addWidget(
+        makeScrollable(fill(new QWidget, column({m_cause, fill(makeCard(), column({m_facts}), 14, 11), nullptr}, 12))),
+        2);
     QHBoxLayout *heading = row({m_logTitle, m_save});
     heading->setStretchFactor(m_logTitle, 1);
-    cards->addWidget(fill(makeCard(), column({heading, m_log}), 14, 11), 3);
+    cards->addWidget(fill(makeCard(), column({heading, m_log}), 14, 11), 1);
     return fill(new QWidget, cards, 16, 12);
 }
 
@@ -182,12 +193,14 @@ void HistoryPage::showChosen()
     const HistoryEntry &listed = m_entries.at(position);
     const HistoryEntry entry = m_history.find(listed.job.context, listed.job.id).value_or(listed);
     m_cause->present({toneOf({entry.state}), entry.message, entry.evidence, outcomeOf(entry)});
-    m_facts->setText(Tr::tr("%1 · %2\nSubmitted %3")
-                         .arg(gpuCountText(entry.gpus), oneLine(entry.image, 200), momentText(entry.createdAt)));
-    m_logTitle->setText(
-        entry.log.text.isEmpty()      ? Tr::tr("No log was saved. The job wrote none, or its pods were already gone.")
-        : m_history.hasKeptLog(entry) ? Tr::tr("The end of the log. Save it to get all of it.")
-                                      : Tr::tr("The end of the log of %1").arg(oneLine(entry.log.replica, 100)));
+    m_facts->setFacts({{Tr::tr("Resources"), gpuCountText(entry.gpus)},
+                       {Tr::tr("Image"), oneLine(entry.image, 200)},
+                       {Tr::tr("Submitted"), momentText(entry.createdAt)},
+                       {Tr::tr("Log of"), oneLine(entry.log.replica, 100)}});
+    m_logTitle->setText(entry.log.text.isEmpty()
+                            ? Tr::tr("No log was saved. The job wrote none, or its pods were already gone.")
+                        : m_history.hasKeptLog(entry) ? Tr::tr("The end of the log. Save it to get all of it.")
+                                                      : Tr::tr("The end of the log"));
     m_chosen = entry;
     m_save->setHasLog(!entry.log.text.isEmpty());
     // A reload must not disturb somebody who is reading.

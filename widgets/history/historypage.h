@@ -13,6 +13,7 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class FactList;
 class LogSaveButton;
 class Notice;
 class Placeholder;
@@ -50,7 +51,7 @@ private:
     Notice *m_failure;
     RowTable *m_table;
     Notice *m_cause;
-    QLabel *m_facts;
+    FactList *m_facts;
     QLabel *m_logTitle;
     QPlainTextEdit *m_log;
     LogSaveButton *m_save;

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "models/rules/glossary/glossary.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/rowtable.h"
 #include "widgets/look/wrappingrow.h"
@@ -22,7 +23,8 @@ RowTable *makeEventTable()
                                 {Tr::tr("After"), 80, 0, Column::Secondary, 1},
                                 {Tr::tr("Event"), 110, 0, Column::Pill},
                                 {Tr::tr("About"), 84, 1, Column::Secondary, 2},
-                                {Tr::tr("Message"), 200, 5}});
+                                {Tr::tr("Message"), 200, 5},
+                                {Tr::tr("Kubernetes' term"), 150, 0, Column::Secondary, 1}});
     table->setAccessibleName(Tr::tr("Events"));
     table->verticalHeader()->setDefaultSectionSize(30);
     return table;
@@ -74,11 +76,11 @@ void EventsTab::showEvents(const QList<JobEvent> &events)
         const QString elapsed = rows.isEmpty()
                                     ? QString()
                                     : u'+' + durationText(std::chrono::seconds(event.firstAt - events.first().firstAt));
-        rows.append(
-            {QString::number(rows.size()),
-             {eventTimeText(event.firstAt), elapsed, event.reason, subjectOf(event, job()), event.message + repeats},
-             event.isWarning ? Tone::Waiting : Tone::Neutral,
-             {{0, event.firstAt}, {1, event.firstAt}}});
+        rows.append({QString::number(rows.size()),
+                     {eventTimeText(event.firstAt), elapsed, eventTitleOf(event.reason), subjectOf(event, job()),
+                      event.message + repeats, event.reason},
+                     event.isWarning ? Tone::Waiting : Tone::Neutral,
+                     {{0, event.firstAt}, {1, event.firstAt}}});
     }
     const bool isAtEnd =
         m_table->verticalScrollBar()->value() == m_table->verticalScrollBar()->maximum() || currentIndex() != 0;

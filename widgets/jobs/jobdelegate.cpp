@@ -167,11 +167,10 @@ CellDelegate::Look JobDelegate::gpusLookOf(const QModelIndex &index) const
     Look look{.isSecondary = hasEnded(job.progress.state)};
     if (job.gpus == 0 && job.gpuParts.size() == 1)
         look.footnote = job.gpusText().section(u' ', -1);
-    const ShownCluster *home = job.gpus > 0 && job.gpuParts.isEmpty() ? m_workspace.shownNamed(job.context) : nullptr;
     // The size of the memory is for the Overview.
     static const QRegularExpression memory(uR"( \d+ GB\b)"_s);
-    if (const QString model = home ? home->gpuModelOf(job).remove(memory) : QString(); !model.isEmpty())
-        look.text = u"%1 × %2"_s.arg(job.gpusText(), model);
+    if (const ShownCluster *home = m_workspace.shownNamed(job.context))
+        look.text = home->gpusWithModelOf(job).remove(memory);
     return look;
 }
 

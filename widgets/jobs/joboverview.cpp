@@ -36,7 +36,7 @@ QString headlineOf(Reason denial)
                                                   {Reason::Fragmented, Tr::tr("Waiting for GPUs on one node")},
                                                   {Reason::NeverFits, Tr::tr("Fits no current node")},
                                                   {Reason::Unschedulable, Tr::tr("Waiting for a node")},
-                                                  {Reason::Tainted, Tr::tr("Kept off by a taint")},
+                                                  {Reason::Tainted, Tr::tr("The nodes are reserved")},
                                                   {Reason::QuotaExceeded, Tr::tr("Waiting for quota")},
                                                   {Reason::PolicyRefused, Tr::tr("Refused by a policy")},
                                                   {Reason::WaitingInQueue, Tr::tr("Waiting in a queue")},
@@ -93,10 +93,9 @@ QString messageOf(const Job &job)
     return {};
 }
 
-QString resourcesOf(const Job &job, const JobDetails &details, const QString &model)
+QString resourcesOf(const Job &job, const JobDetails &details, const QString &gpusWithModel)
 {
-    const bool namesModel = job.gpus > 0 && job.gpuParts.isEmpty() && !model.isEmpty();
-    QStringList parts{namesModel ? u"%1 × %2"_s.arg(job.gpusText(), model) : acceleratorsOf(job)};
+    QStringList parts{gpusWithModel.isEmpty() ? acceleratorsOf(job) : gpusWithModel};
     if (!details.cpu.isEmpty())
         parts.append(Tr::tr("CPU %1").arg(details.cpu));
     if (!details.memory.isEmpty())
@@ -123,7 +122,9 @@ JobOverview::JobOverview(Workspace &workspace, JobActions &actions, const JobRea
     QVBoxLayout *state = column({m_standing, m_gauges, m_boardTrouble, m_replicas}, 12);
     state->addWidget(m_lastLines, 1000);
     state->addStretch(1);
-    m_liveCards = row({fill(new QWidget, state), m_curve}, 12);
+    m_liveCards = row({}, 12);
+    m_liveCards->addWidget(fill(new QWidget, state), 1);
+    m_liveCards->addWidget(m_curve, 1);
     QWidget *facts = makeScrollable(fill(new QWidget, column({m_name, m_facts, nullptr}), 13, 6));
     facts->setFocusPolicy(Qt::TabFocus);
     facts->setAccessibleName(Tr::tr("About the job"));
@@ -210,17 +211,24 @@ void JobOverview::arrangeCards()
 {
     const bool isTall = height() > width();
     const bool hasCurve = !m_curve->isHidden();
-    const bool hasFactsBeside = !isTall && (!hasCurve || width() >= widthForThreeCards);
     m_liveCards->setDirection(isTall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-    m_liveCards->setStretch(0, 1);
-    m_liveCards->setStretch(1, 1);
-    m_cards->setDirection(hasFactsBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-    const bool hasOutput = hasCurve || !m_lastLines->isHidden();
-    m_cards->setStretch(0, hasFactsBeside ? (hasCurve ? 7 : 3) : isTall && hasOutput ? 1 : 0);
-    m_cards->setStretch(1, hasFactsBeside ? 3 : hasOutput ? 0 : 1);
-    m_factsCard->setMinimumHeight(hasFactsBeside ? 0 : factsHeight);
-    // Where the facts go below, the live cards still fill the first screen.
-    m_curve->setMinimumHeight(isTall || hasFactsBeside ? 0 : std::max(height() - 60, 0));
+    const auto placeFacts = [this](QBoxLayout::Direction direction, int liveStretch, int factsStretch) {
+        m_cards->setDirection(direction);
+        m_cards->setStretch(0, liveStretch);
+        m_cards->setStretch(1, factsStretch);
+        m_factsCard->setMinimumHeight(direction == QBoxLayout::TopToBottom ? factsHeight : 0);
+    };
+    m_curve->setMinimumHeight(0);
+    if (isTall) {
+        const bool hasOutput = hasCurve || !m_lastLines->isHidden();
+        placeFacts(QBoxLayout::TopToBottom, hasOutput ? 1 : 0, hasOutput ? 0 : 1);
+    } else if (!hasCurve || width() >= widthForThreeCards) {
+        placeFacts(QBoxLayout::LeftToRight, hasCurve ? 7 : 3, 3);
+    } else {
+        // The live cards fill the first screen, and the facts are a scroll away.
+        placeFacts(QBoxLayout::TopToBottom, 0, 0);
+        m_curve->setMinimumHeight(std::max(height() - 60, 0));
+    }
 }
 
 void JobOverview::followOccupancy()
@@ -313,7 +321,7 @@ void JobOverview::showFacts()
         {Tr::tr("Image"), m_job->image},
         {Tr::tr("Command"), oneLine(commandToText(m_details.command), 600)},
         {Tr::tr("Directory"), m_details.workingDir},
-        {Tr::tr("Resources"), resourcesOf(*m_job, m_details, home ? home->gpuModelOf(*m_job) : QString())},
+        {Tr::tr("Resources"), resourcesOf(*m_job, m_details, home ? home->gpusWithModelOf(*m_job) : QString())},
         {Tr::tr("Volumes"), mounts.join(u'\n')},
         {Tr::tr("TensorBoard"), m_job->logDir},
         {Tr::tr("Submitted"),

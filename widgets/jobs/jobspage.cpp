@@ -6,9 +6,8 @@
 #include "widgets/jobs/jobtable.h"
 #include "widgets/jobs/listtrouble.h"
 #include "widgets/look/controls.h"
-#include "widgets/look/deniedactions.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/look/wrappingrow.h"
 #include "widgets/pages/clusterchips.h"
 
 #include <QAction>
@@ -164,7 +163,7 @@ void JobsPage::showSweep(const JobPtr &run)
     m_chips.button(static_cast<int>(StateGroup::All))->click();
 }
 
-QLayout *JobsPage::makeToolbar()
+QWidget *JobsPage::makeToolbar()
 {
     m_filter->setObjectName("jobFilter");
 
@@ -172,21 +171,24 @@ QLayout *JobsPage::makeToolbar()
     connect(&m_model, &JobTableModel::layoutChanged, this, &JobsPage::refresh, Qt::QueuedConnection);
     connect(m_filter, &QLineEdit::textChanged, this, &JobsPage::applyFilter);
 
-    QList<QWidget *> tools{m_filter};
+    QList<QWidget *> chips;
     for (const auto &[group, title] : chipTitles()) {
         QPushButton *chip = makeButton(title, role::chip);
         chip->setCheckable(true);
         chip->setChecked(group == StateGroup::All);
         m_chips.addButton(chip, static_cast<int>(group));
-        tools.append(chip);
+        chips.append(chip);
     }
     connect(&m_chips, &QButtonGroup::idClicked, this, &JobsPage::applyFilter);
 
     m_newJob->setObjectName("newJob");
     connect(m_newJob, &QPushButton::clicked, this, &JobsPage::newJobRequested);
-    tools += {nullptr, makeActionButton(m_actions->action(JobActions::Delete)),
-              makeActionButton(m_actions->action(JobActions::Connect)), m_newJob};
-    return wrappingRow(tools, 6);
+    auto *bar = new PageBar({m_filter});
+    bar->setChips(chips);
+    bar->addFoldingButton(m_actions->action(JobActions::Delete));
+    bar->addFoldingButton(m_actions->action(JobActions::Connect));
+    bar->addButton(m_newJob);
+    return bar;
 }
 
 void JobsPage::followClusters()

@@ -47,7 +47,7 @@ protected:
     void resizeEvent(QResizeEvent *event) override;
 
 private:
-    [[nodiscard]] QLayout *makeToolbar();
+    [[nodiscard]] QWidget *makeToolbar();
     /// Puts the pane below the list or, on a wide screen, beside it.
     void placePane(Qt::Orientation orientation);
     void showSweep(const JobPtr &run);

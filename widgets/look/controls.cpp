@@ -131,13 +131,26 @@ QPushButton *makeButton(QAction *action, QLatin1StringView role)
     return button;
 }
 
+QPushButton *makeDisclosure(const QString &text, QWidget *content)
+{
+    QIcon arrow = icon(u"muted/chevron-right"_s);
+    arrow.addFile(u":/icons/muted/chevron-down.svg"_s, {}, QIcon::Normal, QIcon::On);
+    QPushButton *button = makeButton(text, role::flat, arrow);
+    button->setIconSize({11, 11});
+    button->setCheckable(true);
+    button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    QObject::connect(button, &QPushButton::toggled, content, &QWidget::setVisible);
+    content->hide();
+    return button;
+}
+
 QLineEdit *makeFilterBox(const QString &title, const QKeySequence &shortcut)
 {
     auto *box = new QLineEdit;
     box->setPlaceholderText(title);
     box->setAccessibleName(title);
     box->setClearButtonEnabled(true);
-    box->setMinimumWidth(110);
+    box->setMinimumWidth(130);
     box->setMaximumWidth(260);
     auto *find = new QShortcut(shortcut, box);
     QObject::connect(find, &QShortcut::activated, box, [box] {

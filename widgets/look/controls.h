@@ -42,6 +42,8 @@ inline constexpr auto nav = "nav"_L1;
 [[nodiscard]] QPushButton *makeIconButton(const QString &iconName, const QString &description);
 /// Creates a button that follows the action's text, and whether it is enabled and visible.
 [[nodiscard]] QPushButton *makeButton(QAction *action, QLatin1StringView role = {});
+/// Creates a button that shows `content` while it is checked, and hides `content` for now.
+[[nodiscard]] QPushButton *makeDisclosure(const QString &text, QWidget *content);
 /// Only one box in view may take Ctrl+F, or the key would be ambiguous.
 [[nodiscard]] QLineEdit *makeFilterBox(const QString &title, const QKeySequence &shortcut = QKeySequence::Find);
 [[nodiscard]] QComboBox *makeComboBox();

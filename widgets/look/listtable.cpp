@@ -135,7 +135,7 @@ void ListTable::setArrangedByUser(bool isArranged)
 
 QString ListTable::headingOf(int column) const
 {
-    return model()->headerData(column, Qt::Horizontal).toString();
+    return model()->headerData(column, Qt::Horizontal).toString().replace(u'\n', u' ');
 }
 
 QList<int> ListTable::columnsInOrder() const

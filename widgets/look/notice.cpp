@@ -5,6 +5,12 @@
 
 namespace gpuperch {
 
+QList<Offer> offerOf(QAction *action)
+{
+    return action->isVisible() && action->isEnabled() ? QList<Offer>{{action->text(), [action] { action->trigger(); }}}
+                                                      : QList<Offer>();
+}
+
 OfferBar::OfferBar(Qt::Alignment alignment)
 {
     // Offers at the left stand in a card, which may be narrow.
@@ -37,20 +43,12 @@ Notice::Notice()
     : m_title(makeParagraph({}, role::title)),
       m_message(makeParagraph()),
       m_offers(new OfferBar),
-      m_disclosure(makeButton(QString(), role::flat)),
-      m_detail(makeParagraph({}, role::muted))
+      m_detail(makeParagraph({}, role::muted)),
+      m_disclosure(makeDisclosure({}, m_detail))
 {
     setProperty("role", u"card"_s);
     fill(this, column({m_title, m_message, m_offers, m_disclosure, m_detail}), 14, 11);
     layout()->setAlignment(Qt::AlignTop);
-    layout()->setAlignment(m_disclosure, Qt::AlignLeft);
-
-    QIcon arrow = icon(u"muted/chevron-right"_s);
-    arrow.addFile(u":/icons/muted/chevron-down.svg"_s, {}, QIcon::Normal, QIcon::On);
-    m_disclosure->setIcon(arrow);
-    m_disclosure->setIconSize({11, 11});
-    m_disclosure->setCheckable(true);
-    connect(m_disclosure, &QPushButton::toggled, m_detail, &QWidget::setVisible);
     hide();
 }
 

@@ -19,6 +19,9 @@ struct Offer
     std::function<void()> accept;
 };
 
+/// Returns an offer that triggers the action, or none if the user cannot take it now.
+[[nodiscard]] QList<Offer> offerOf(QAction *action);
+
 /// A row of buttons that is replaced as a whole.
 class OfferBar : public QWidget
 {
@@ -53,8 +56,8 @@ private:
     QLabel *m_title;
     QLabel *m_message;
     OfferBar *m_offers;
-    QPushButton *m_disclosure;
     QLabel *m_detail;
+    QPushButton *m_disclosure;
 };
 
 } // namespace gpuperch

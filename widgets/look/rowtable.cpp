@@ -28,6 +28,8 @@ private:
         const RowTable::Column::Look look = m_columns[index.column()].look;
         if (look == RowTable::Column::Pill)
             return {.pill = static_cast<Tone>(index.siblingAtColumn(0).data(toneRole).toInt())};
+        if (const QString text = index.data().toString(); look == RowTable::Column::Qualified)
+            return {.elision = Qt::ElideMiddle, .footnote = text.section(u'/', 0, -2), .text = text.section(u'/', -1)};
         // The names of one family differ at the end.
         return {.isSecondary = look == RowTable::Column::Secondary,
                 .elision = index.column() == 0 ? Qt::ElideMiddle : Qt::ElideRight};

@@ -16,7 +16,8 @@ class RowTable : public ListTable
 public:
     struct Column
     {
-        enum Look { Plain, Secondary, Pill };
+        /// A Qualified cell holds "namespace/name", and shows the namespace beneath the name.
+        enum Look { Plain, Secondary, Pill, Qualified };
 
         QString title;
         int leastWidth = 100;

@@ -8,11 +8,32 @@
 
 namespace gpuperch {
 
+namespace {
+
+/// Adds up the holdings of each job's workers.
+QList<GpuAllocation> byJob(const QList<GpuAllocation> &holdings)
+{
+    QList<GpuAllocation> merged;
+    for (const GpuAllocation &holding : holdings) {
+        const auto known = std::ranges::find_if(merged, [&holding](const GpuAllocation &each) {
+            return each.nameSpace == holding.nameSpace
+                   && (holding.job ? each.job == holding.job : each.pod == holding.pod);
+        });
+        if (known == merged.end())
+            merged.append(holding);
+        else
+            known->count += holding.count;
+    }
+    return merged;
+}
+
+} // namespace
+
 NodeDetails::NodeDetails()
     : m_title(makeParagraph({}, role::title)),
       m_state(makeParagraph({}, role::muted)),
       m_problems(column({}, 12)),
-      m_table(new RowTable({{Tr::tr("Job"), 110, 3},
+      m_table(new RowTable({{Tr::tr("Job"), 110, 3, RowTable::Column::Qualified},
                             {Tr::tr("Owner"), 70, 1, RowTable::Column::Secondary, 1},
                             {Tr::tr("Here"), 100, 0, RowTable::Column::Pill}})),
       m_noJobs(makeParagraph({}, role::muted)),
@@ -99,8 +120,8 @@ void NodeDetails::presentJobs(const NodeHealth &health, const NodeGpus &gpus)
 {
     QList<RowTable::Row> rows;
     m_jobs.clear();
-    for (const auto &[nameSpace, pod, job, count] : gpus.holdings) {
-        rows.append({u"%1/%2 %3"_s.arg(nameSpace, pod, QString::number(m_jobs.count(job))),
+    for (const auto &[nameSpace, pod, job, count] : byJob(gpus.holdings)) {
+        rows.append({u"%1/%2"_s.arg(nameSpace, pod),
                      {nameSpace + u'/' + (job ? job->name : pod), job ? oneLine(job->owner, 80) : QString(),
                       Tr::tr("Holds %1")
                           .arg(gpus.unit.kind == Unit::Whole ? gpuCountText(static_cast<double>(count))

@@ -6,9 +6,9 @@
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
 #include "widgets/look/rowtable.h"
-#include "widgets/look/wrappingrow.h"
 #include "widgets/nodes/draindialog.h"
 #include "widgets/nodes/nodedetails.h"
 
@@ -83,25 +83,26 @@ NodesPage::NodesPage(Workspace &workspace)
       m_placeholder(new Placeholder),
       m_feedNotice(new Notice),
       m_actionNotice(new Notice),
-      m_summary(makeLabel({}, role::title)),
+      m_summary(makeLabel({}, role::muted)),
       m_caveats(makeParagraph({}, role::muted)),
       m_table(new RowTable(nodeColumns())),
       m_details(new NodeDetails),
-      m_cordon(m_table->addAction(Tr::tr("Cordon…"))),
-      m_drain(m_table->addAction(Tr::tr("Drain…")))
+      m_cordon(m_table->addAction(QString())),
+      m_drain(m_table->addAction(Tr::tr("Empty (Drain)…")))
 {
     m_table->setAccessibleName(Tr::tr("Nodes"));
     m_table->setSelectionMode(QTableView::SingleSelection);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter nodes"));
-    QWidget *heading =
-        fill(new QWidget,
-             wrappingRow({m_summary, filter, nullptr, makeActionButton(m_cordon), makeActionButton(m_drain)}), 13, 6);
-    QVBoxLayout *content = column({m_feedNotice, m_actionNotice}, 12);
-    content->addWidget(fill(makeCard(), column({heading, m_table}, 0), 1, 5), 5);
-    content->addWidget(m_details, 4);
-    content->addWidget(m_caveats);
+    auto *toolbar = new PageBar({filter});
+    toolbar->addFoldingButton(m_cordon);
+    toolbar->addFoldingButton(m_drain);
+    QVBoxLayout *content =
+        column({fill(new QWidget, column({toolbar, m_summary, m_feedNotice, m_actionNotice}, 8), 16, 12)}, 0);
+    content->addWidget(m_table, 5);
+    content->addWidget(makeRule());
+    content->addWidget(fill(new QWidget, column({m_details, m_caveats}), 16, 12), 5);
     m_stack->addWidget(m_placeholder);
-    m_stack->addWidget(fill(new QWidget, content, 16, 12));
+    m_stack->addWidget(fill(new QWidget, content));
     fill(this, column({m_stack}));
 
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
@@ -146,13 +147,9 @@ void NodesPage::follow(const std::shared_ptr<Occupancy> &occupancy)
         m_actionNotice->present({});
     }
     if (!m_feed && occupancy && occupancy->cluster()->nodes()) {
-        m_feed = std::make_unique<NodeHealthFeed>(occupancy->cluster(), occupancy->nameSpace(), &occupancy->jobs());
+        m_feed = std::make_unique<NodeHealthFeed>(*occupancy);
         connect(m_feed.get(), &NodeHealthFeed::changed, m_requests.get(), [this] { refresh(); });
-        connect(occupancy.get(), &Occupancy::changed, m_requests.get(), [this] {
-            m_feed->setOtherGpuNodes(gpuNodesIn(m_occupancy->accounts()));
-            refresh();
-        });
-        m_feed->setOtherGpuNodes(gpuNodesIn(occupancy->accounts()));
+        connect(occupancy.get(), &Occupancy::changed, m_requests.get(), [this] { refresh(); });
         if (NodeControl *control = occupancy->cluster()->nodeControl()) {
             control->fetchDenials(m_requests.get(), [this](const Result<NodeDenials> &denials) {
                 m_denials = denials.value_or(NodeDenials());
@@ -217,7 +214,7 @@ void NodesPage::showSelection()
     const bool mayWrite = m_occupancy && m_occupancy->cluster()->nodeControl();
     m_cordon->setVisible(mayWrite);
     m_drain->setVisible(mayWrite);
-    m_cordon->setText(health.node.isCordoned ? Tr::tr("Uncordon…") : Tr::tr("Cordon…"));
+    m_cordon->setText(health.node.isCordoned ? Tr::tr("Reopen (Uncordon)…") : Tr::tr("Close to New Jobs (Cordon)…"));
     enableUnless(m_cordon, m_denials.cordon, position >= 0);
     enableUnless(m_drain, m_denials.drain, position >= 0);
 }

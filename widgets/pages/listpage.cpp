@@ -3,7 +3,7 @@
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
-#include "widgets/look/wrappingrow.h"
+#include "widgets/look/pagebar.h"
 
 #include <QLineEdit>
 #include <QStackedWidget>
@@ -23,7 +23,7 @@ ListPage::ListPage(Workspace &workspace, const QString &title, const QList<RowTa
     m_list->addWidget(m_table);
     m_list->addWidget(m_placeholder);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter"));
-    m_toolbar = wrappingRow({filter, nullptr});
+    m_toolbar = new PageBar({filter});
     QVBoxLayout *page = column({fill(new QWidget, column({m_toolbar, m_feedNotice, m_actionNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_list, 1);
     fill(this, page);
@@ -31,7 +31,10 @@ ListPage::ListPage(Workspace &workspace, const QString &title, const QList<RowTa
     connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_table, &RowTable::selectedRowsChanged, this, &ListPage::refreshActions);
     connect(&workspace, &Workspace::changed, this, &ListPage::follow);
-    connect(&workspace.permissions(), &PermissionCache::changed, this, &ListPage::refreshActions);
+    connect(&workspace.permissions(), &PermissionCache::changed, this, [this] {
+        refreshActions();
+        showPlaceholder();
+    });
 }
 
 ListPage::~ListPage()
@@ -44,26 +47,34 @@ void ListPage::showRows(const QList<RowTable::Row> &rows, const FeedStatus &stat
 {
     m_table->setRows(rows);
     m_list->setCurrentWidget(rows.isEmpty() ? static_cast<QWidget *>(m_placeholder) : m_table);
+    m_status = status;
+    showPlaceholder();
     const Error error = status.error.value_or(Error());
-    const QString title = error.kind == Error::Forbidden ? Tr::tr("Not permitted") : Tr::tr("Cannot reach the cluster");
-    if (status.state == FeedStatus::Loading)
-        m_placeholder->present({.title = Tr::tr("Loading"), .isBusy = true});
-    else
-        m_placeholder->present(status.isComplete() ? whenEmpty()
-                                                   : Placeholder::Content{title, error.message, error.detail});
     const bool warns = status.error && (status.isComplete() || !rows.isEmpty());
     m_feedNotice->present(
         {Tone::Waiting, warns ? Tr::tr("This list may be incomplete or out of date. %1").arg(error.message) : QString(),
          error.detail});
 }
 
-QAction *ListPage::addRowAction(const QString &title, const std::function<void()> &act,
-                                std::optional<QLatin1StringView> look)
+void ListPage::showPlaceholder()
+{
+    const Error error = m_status.error.value_or(Error());
+    const QString title = error.kind == Error::Forbidden ? Tr::tr("Not permitted") : Tr::tr("Cannot reach the cluster");
+    if (m_status.state == FeedStatus::Loading)
+        m_placeholder->present({.title = Tr::tr("Loading"), .isBusy = true});
+    else
+        m_placeholder->present(m_status.isComplete() ? whenEmpty()
+                                                     : Placeholder::Content{title, error.message, error.detail});
+}
+
+QAction *ListPage::addRowAction(const QString &title, const std::function<void()> &act, Button button)
 {
     QAction *action = m_table->addAction(title);
     connect(action, &QAction::triggered, this, act);
-    if (look)
-        m_toolbar->addWidget(makeActionButton(action, *look));
+    if (button == Button::Folding)
+        m_toolbar->addFoldingButton(action);
+    else if (button != Button::None)
+        m_toolbar->addButton(makeActionButton(action, button == Button::Primary ? role::primary : ""_L1));
     return action;
 }
 

@@ -13,6 +13,7 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class PageBar;
 class Workspace;
 
 /// The base of pages with one short, live list and its actions. It starts watching the cluster when it is first shown.
@@ -25,17 +26,18 @@ public:
     ~ListPage() override;
 
 protected:
+    enum class Button { None, Folding, Fixed, Primary };
+
     ListPage(Workspace &workspace, const QString &title, const QList<RowTable::Column> &columns);
 
     virtual void watch(const QString &nameSpace, QObject *owner) = 0;
     /// Enables and shows the actions.
     virtual void refreshActions() = 0;
-    [[nodiscard]] virtual Placeholder::Content whenEmpty() const = 0;
+    [[nodiscard]] virtual Placeholder::Content whenEmpty() = 0;
 
     void showRows(const QList<RowTable::Row> &rows, const FeedStatus &status);
-    /// Adds an action to the context menu and, unless `look` is nullopt, to the toolbar.
-    QAction *addRowAction(const QString &title, const std::function<void()> &act,
-                          std::optional<QLatin1StringView> look = ""_L1);
+    /// Adds an action to the context menu, and a button for it to the PageBar.
+    QAction *addRowAction(const QString &title, const std::function<void()> &act, Button button = Button::Folding);
     void tell(const Notice::Content &content);
     /// Enables the action if `isApplicable` is true and the user is permitted `needed` in `nameSpace`.
     void offer(QAction *action, bool isApplicable, UserAction needed, const QString &nameSpace) const;
@@ -57,14 +59,16 @@ protected:
 
 private:
     void follow();
+    void showPlaceholder();
 
     Workspace &m_workspace;
     RowTable *m_table;
-    QLayout *m_toolbar = nullptr;
+    PageBar *m_toolbar = nullptr;
     Notice *m_feedNotice;
     Notice *m_actionNotice;
     Placeholder *m_placeholder;
     QStackedWidget *m_list;
+    FeedStatus m_status;
     QString m_namespace;
     // The cluster is declared first so that it outlives the requests.
     std::shared_ptr<Cluster> m_cluster;

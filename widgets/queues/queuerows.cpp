@@ -6,7 +6,7 @@ namespace gpuperch {
 
 namespace {
 
-constexpr int waitedColumn = 6;
+constexpr int waitedColumn = 7;
 
 QString numberOrUnknown(const std::optional<qint64> &number)
 {
@@ -23,14 +23,21 @@ QString waitingTextOf(const Queue &queue, const QueueQuota &allowance)
     return numberOrUnknown(queue.pending);
 }
 
+// The reserved part counts against the quota too, so without it a queue would be full for no visible reason.
+QString useTextOf(const QueueQuota &allowance)
+{
+    return allowance.reserved() > 0 ? Tr::tr("%1, %2 more reserved").arg(allowance.text()).arg(allowance.reserved())
+                                    : allowance.text();
+}
+
 QString detailsOf(const QueueLine &line)
 {
     const Queue &queue = line.queue;
     QStringList parts;
     if (!queue.note.isEmpty())
         parts.append(queue.note);
-    if (line.allowance && !line.allowance->promisedText().isEmpty())
-        parts.append(line.allowance->promisedText());
+    if (line.allowance && line.allowance->reserved() > 0)
+        parts.append(line.allowance->reservedText());
     if (!queue.parent.isEmpty())
         parts.append((queue.kind == Queue::KueueCluster ? Tr::tr("cohort %1") : Tr::tr("in %1")).arg(queue.parent));
     if (line.allowance && !line.allowance->flavor.isEmpty())
@@ -49,7 +56,7 @@ QList<RowTable::Column> queueColumns()
     using Column = RowTable::Column;
     return {{Tr::tr("Name"), 140, 1},
             {Tr::tr("Kind"), 120, 0, Column::Secondary, 3},
-            {Tr::tr("Quota"), 90, 1},
+            {Tr::tr("Quota"), 90, 1, Column::Plain, 4},
             {Tr::tr("In use"), 110},
             {Tr::tr("Admitted"), 85, 0, Column::Plain, 1},
             {Tr::tr("Waiting"), 90},
@@ -89,7 +96,7 @@ RowTable::Row queueRow(const QueueLine &line)
             {queue.title(),
              queue.kindTitle(),
              {},
-             line.allowance ? allowance.text() : QString(),
+             line.allowance ? useTextOf(allowance) : QString(),
              queue.isOfKueue() || queue.admitted ? numberOrUnknown(queue.admitted) : QString(),
              waitingTextOf(queue, allowance),
              state,
@@ -100,24 +107,22 @@ RowTable::Row queueRow(const QueueLine &line)
 QList<RowTable::Column> waiterColumns()
 {
     using Column = RowTable::Column;
-    return {{Tr::tr("Job"), 140, 2},
-            {Tr::tr("Stage"), 110, 0, Column::Pill},
-            {Tr::tr("Queue"), 80, 1, Column::Plain, 3},
-            {Tr::tr("Place"), 64, 0, Column::Plain, 2},
-            {Tr::tr("GPUs"), 58},
-            {Tr::tr("Priority"), 80, 0, Column::Plain, 1},
-            {Tr::tr("Waited"), 80, 0, Column::Secondary},
+    return {{Tr::tr("Job"), 140, 2, Column::Qualified},     {Tr::tr("State"), 80, 0, Column::Pill},
+            {Tr::tr("Stage"), 145, 0, Column::Plain, 4},    {Tr::tr("Queue"), 80, 1, Column::Plain, 3},
+            {Tr::tr("Place"), 64, 0, Column::Plain, 2},     {Tr::tr("GPUs"), 58},
+            {Tr::tr("Priority"), 80, 0, Column::Plain, 1},  {Tr::tr("Waited"), 80, 0, Column::Secondary},
             {Tr::tr("Outlook"), 140, 12, Column::Secondary}};
 }
 
-RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, const std::optional<StartEstimate> &estimate)
+RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, JobState state,
+                        const std::optional<StartEstimate> &estimate)
 {
     const bool isOrdered = queue.kind != Queue::Quota && !queue.isHeld;
     const QString place = waiter.position ? ordinalText(*waiter.position) : isOrdered ? Tr::tr("unknown") : QString();
     const QString priority =
         waiter.priorityName.isEmpty() && waiter.priority != 0 ? QString::number(waiter.priority) : waiter.priorityName;
     return {waiter.id,
-            {waiter.title(), queue.stageOf(waiter), queue.name, place,
+            {waiter.title(), nameOf(state), queue.stageOf(waiter), queue.name, place,
              waiter.gpus > 0 ? QString::number(waiter.gpus) : QString(), priority, ageText(waiter.since),
              oneLine(estimate ? Tr::tr("May start %1. %2 %3").arg(estimate->text(), waiter.message, estimate->basis)
                               : waiter.message)},

@@ -22,10 +22,10 @@ inline constexpr int allowanceBarColumn = 2;
 [[nodiscard]] QList<QueueLine> linesOf(const QueueView &view);
 [[nodiscard]] RowTable::Row queueRow(const QueueLine &line);
 
-inline constexpr int priorityColumn = 5;
+inline constexpr int priorityColumn = 6;
 
 [[nodiscard]] QList<RowTable::Column> waiterColumns();
-[[nodiscard]] RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter,
+[[nodiscard]] RowTable::Row waiterRow(const Queue &queue, const Waiter &waiter, JobState state,
                                       const std::optional<StartEstimate> &estimate);
 
 /// Returns a line of totals for each unit, for up to four units, and then how many more there are.

@@ -7,8 +7,8 @@
 #include "widgets/look/controls.h"
 #include "widgets/look/deniedactions.h"
 #include "widgets/look/formdialog.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/look/wrappingrow.h"
 #include "widgets/queues/quotabar.h"
 #include "widgets/queues/quotadialog.h"
 
@@ -59,7 +59,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
       m_noWaiters(makeParagraph({}, role::muted)),
       m_holdHint(makeParagraph({}, role::muted)),
       m_priorityHint(makeParagraph({}, role::muted)),
-      m_changeQuota(m_queueTable->addAction(Tr::tr("Change GPUs…"))),
+      m_changeQuota(m_queueTable->addAction(Tr::tr("Change Quota…"))),
       m_hold(m_queueTable->addAction(Tr::tr("Hold"))),
       m_showJob(m_waiterTable->addAction(Tr::tr("Show Job"))),
       m_changePriority(m_waiterTable->addAction(Tr::tr("Change Priority…")))
@@ -71,14 +71,13 @@ QueuesPage::QueuesPage(Workspace &workspace)
         new QuotaBar(
             [this](const QModelIndex &index) { return m_lines.value(m_queueTable->positionOf(index)).allowance; },
             this));
-    QWidget *capacity = fill(
-        makeCard(), column({makeLabel(Tr::tr("The cluster's GPUs, apart from any quota"), role::muted), m_capacity}, 4),
-        14, 12);
+    QWidget *capacity =
+        fill(makeCard(), column({makeLabel(Tr::tr("The whole cluster"), role::muted), m_capacity}, 4), 14, 12);
     QWidget *queues = makeSection(row({makeLabel(Tr::tr("Queues and quotas"), role::title), nullptr, m_holdHint,
                                        makeActionButton(m_hold), makeActionButton(m_changeQuota)}),
                                   m_queueTable, m_noQueues);
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter queues and jobs"));
-    QVBoxLayout *content = column({wrappingRow({filter}), m_feedNotice, m_actionNotice, capacity, queues}, 12);
+    QVBoxLayout *content = column({new PageBar({filter}), m_feedNotice, m_actionNotice, capacity, queues}, 12);
     content->addWidget(makeSection(row({makeLabel(Tr::tr("Waiting"), role::title), nullptr, m_priorityHint,
                                         makeActionButton(m_changePriority), makeButton(m_showJob)}),
                                    m_waiterTable, m_noWaiters),
@@ -187,7 +186,12 @@ void QueuesPage::showQueues()
     m_waiters.clear();
     for (const auto &[queue, waiter] : everyoneWaitingIn(view)) {
         const bool isEstimated = queue->kind == Queue::Scheduler && rows.size() < estimatedWaiters;
-        rows.append(waiterRow(*queue, *waiter, isEstimated ? occupancy.estimateFor(waiter->job.id) : std::nullopt));
+        const JobPtr job = occupancy.jobs().jobsById().value(waiter->job.id);
+        const JobState state = job                               ? job->progress.state
+                               : queue->kind == Queue::Scheduler ? JobState::Pending
+                                                                 : JobState::Queued;
+        rows.append(
+            waiterRow(*queue, *waiter, state, isEstimated ? occupancy.estimateFor(waiter->job.id) : std::nullopt));
         m_waiters.append(*waiter);
     }
     replaceRows(*m_waiterTable, rows);

@@ -6,9 +6,8 @@
 #include "models/results/comparison.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
-#include "widgets/look/deniedactions.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/look/wrappingrow.h"
 #include "widgets/results/resultspane.h"
 #include "widgets/results/resultstable.h"
 #include "widgets/volumes/filesdialog.h"
@@ -104,20 +103,22 @@ void ResultsPage::hideEvent(QHideEvent *)
     follow(false);
 }
 
-QLayout *ResultsPage::makeToolbar()
+QWidget *ResultsPage::makeToolbar()
 {
     QLineEdit *filter = makeFilterBox(Tr::tr("Filter runs"));
     connect(filter, &QLineEdit::textChanged, this, [this](const QString &text) {
         m_table->setFilter(text);
         refresh();
     });
-    QPushButton *scalars = makeButton(Tr::tr("Scalars"), {}, icon(u"muted/chevron-down"_s));
-    scalars->setMenu(new QMenu(scalars));
-    connect(scalars->menu(), &QMenu::aboutToShow, this, [this, scalars] { offerMetrics(scalars->menu()); });
+    QPushButton *metrics = makeButton(Tr::tr("Metrics"), {}, icon(u"muted/chevron-down"_s));
+    metrics->setMenu(new QMenu(metrics));
+    connect(metrics->menu(), &QMenu::aboutToShow, this, [this, metrics] { offerMetrics(metrics->menu()); });
     QPushButton *reload = makeIconButton(u"arrow-clockwise"_s, Tr::tr("Read the runs again"));
     connect(reload, &QPushButton::clicked, &m_feed, &ResultsFeed::reload);
-    return wrappingRow({filter, scalars, reload, nullptr, makeActionButton(m_baseline), makeActionButton(m_files),
-                        makeActionButton(m_remove), makeActionButton(m_table->exportAction())});
+    auto *bar = new PageBar({filter, metrics, reload});
+    for (QAction *action : {m_baseline, m_files, m_table->exportAction(), m_remove})
+        bar->addFoldingButton(action);
+    return bar;
 }
 
 void ResultsPage::follow(bool isShown)
@@ -141,10 +142,13 @@ void ResultsPage::showResults()
                                 status.error->detail,
                                 {{Tr::tr("Try again"), [this] { m_feed.reload(); }}}});
     } else {
-        m_placeholder->present(
-            {Tr::tr("No results in %1 yet").arg(m_workspace.homeNamespace()),
-             Tr::tr(
-                 "Drop a folder of code on this window to run it. Any job with a logs directory appears here too.")});
+        const bool maySubmit = m_workspace.cluster() && m_workspace.cluster()->submitter();
+        m_placeholder->present({.title = Tr::tr("No results in %1 yet").arg(m_workspace.homeNamespace()),
+                                .message = Tr::tr("Each run of your code gets a row here, with its parameters and its "
+                                                  "curves. So does any other job that writes TensorBoard's logs."),
+                                .offers = maySubmit
+                                              ? QList<Offer>{{Tr::tr("New Job"), [this] { emit newJobRequested(); }}}
+                                              : QList<Offer>()});
     }
     m_model.setRuns(m_feed.results().runs);
     m_table->refresh();
@@ -218,7 +222,7 @@ void ResultsPage::offerMetrics(QMenu *menu)
         action->setChecked(shown.contains(name));
     }
     if (menu->isEmpty())
-        menu->addAction(Tr::tr("No scalars yet"))->setEnabled(false);
+        menu->addAction(Tr::tr("No metrics yet"))->setEnabled(false);
 }
 
 void ResultsPage::openFiles()

@@ -27,6 +27,7 @@ public:
     ~ResultsPage() override;
 
 signals:
+    void newJobRequested();
     void jobRequested(const gpuperch::JobRef &job);
 
 protected:
@@ -34,7 +35,7 @@ protected:
     void hideEvent(QHideEvent *event) override;
 
 private:
-    [[nodiscard]] QLayout *makeToolbar();
+    [[nodiscard]] QWidget *makeToolbar();
     void follow(bool isShown);
     void showResults();
     void showTroubles();

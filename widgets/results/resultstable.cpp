@@ -14,6 +14,8 @@ namespace gpuperch {
 
 namespace {
 
+constexpr int headingPadding = 30;
+
 class RunOrder : public QSortFilterProxyModel
 {
 public:
@@ -140,14 +142,23 @@ void ResultsTable::refresh()
     fitColumns();
 }
 
-// The columns are the user's choice and their figures must be whole, so the table scrolls before any gives way.
+// The parameters and the latest figures must be whole. The other columns give way if that spares the scroll bar.
 QList<ListTable::ColumnWidth> ResultsTable::columnWidths() const
 {
+    using Column = ResultsTableModel::Column;
+    const QList<Column::Kind> yielding{Column::Code, Column::Size, Column::GpuHours, Column::Duration, Column::Best};
     QList<ColumnWidth> widths;
+    int needed = 0;
     for (int column = 0; column < m_model.columnCount(); ++column) {
-        const int wanted = std::max(sizeHintForColumn(column), horizontalHeader()->sectionSizeHint(column));
-        widths.append({std::clamp(wanted, column == 0 ? 140 : 50, 200), column == 0 ? 3 : 1});
+        // The header's own hint is zero for a column that has given way.
+        const QString heading = m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+        const int wanted = std::max(sizeHintForColumn(column), fontMetrics().size(0, heading).width() + headingPadding);
+        const int turn = static_cast<int>(yielding.indexOf(m_model.columns()[column].kind)) + 1;
+        widths.append({std::clamp(wanted, column == 0 ? 140 : 50, 200), column == 0 ? 3 : 1, turn});
+        needed += turn == 0 ? widths.last().least : 0;
     }
+    for (ColumnWidth &width : widths)
+        width.yieldsAs = needed <= viewport()->width() ? width.yieldsAs : 0;
     return widths;
 }
 

@@ -35,9 +35,10 @@ QList<BarPart> barPartsOf(const UsageLine &day, bool hasReadings)
 
 void paintUnobserved(QPainter *painter, const QRectF &area)
 {
-    const Theme &theme = Theme::current();
-    painter->fillRect(area, theme.neutral.fill);
-    painter->fillRect(area, QBrush(theme.faint, Qt::BDiagPattern));
+    // Faint, since on the first day it covers nearly the whole chart.
+    QColor hatching = Theme::current().faint;
+    hatching.setAlphaF(0.3F);
+    painter->fillRect(area, QBrush(hatching, Qt::BDiagPattern));
 }
 
 } // namespace
@@ -75,7 +76,7 @@ QString DayChart::descriptionOf(const UsageLine &day) const
         lines.append(costText(day.cost, m_report.currency));
     if (day.unobservedHours > 0)
         lines.append(
-            Tr::tr("Not observed for %1").arg(durationText(std::chrono::seconds(qRound(day.unobservedHours * 3600)))));
+            Tr::tr("Not recorded for %1").arg(durationText(std::chrono::seconds(qRound(day.unobservedHours * 3600)))));
     return lines.join(u'\n');
 }
 
@@ -119,7 +120,7 @@ void DayChart::paintLegend(QPainter *painter) const
 
     QList<BarPart> parts = m_report.total.hasReadings() ? barPartsOf({}, true) : QList<BarPart>();
     if (!m_report.unobserved.isEmpty())
-        parts.append({Tr::tr("Not observed")});
+        parts.append({Tr::tr("Not recorded")});
     double x = plot().right();
     for (const auto &part : QList(parts.crbegin(), parts.crend())) {
         x -= painter->fontMetrics().horizontalAdvance(part.title);

@@ -4,9 +4,9 @@
 
 #include <QWidget>
 
-class QLabel;
-
 namespace gpuperch {
+
+class FigureCard;
 
 // These write numbers as the user's locale does.
 [[nodiscard]] QString hoursText(double hours);
@@ -21,20 +21,10 @@ public:
     void present(const UsageReport &report);
 
 private:
-    struct Card
-    {
-        QLabel *figure = nullptr;
-        QLabel *note = nullptr;
-
-        void present(const QString &figureText, const QString &noteText) const;
-    };
-
-    [[nodiscard]] Card addCard(const QString &title);
-
-    Card m_hours;
-    Card m_cost;
-    Card m_idle;
-    Card m_wait;
+    FigureCard *m_hours;
+    FigureCard *m_cost;
+    FigureCard *m_idle;
+    FigureCard *m_wait;
 };
 
 } // namespace gpuperch

@@ -6,8 +6,8 @@
 #include "models/usage/usagetext.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/pagebar.h"
 #include "widgets/look/placeholder.h"
-#include "widgets/look/wrappingrow.h"
 #include "widgets/usage/daychart.h"
 #include "widgets/usage/periodpicker.h"
 #include "widgets/usage/usagefigures.h"
@@ -63,11 +63,11 @@ UsagePage::UsagePage(Workspace &workspace)
         m_grouping->addItem(title);
     m_grouping->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_grouping->setAccessibleName(Tr::tr("Grouping"));
-    QPushButton *refresh = makeButton(Tr::tr("Refresh"), role::flat);
+    QPushButton *refresh = makeIconButton(u"arrow-clockwise"_s, Tr::tr("Refresh"));
     m_views->addWidget(m_placeholder);
     m_views->addWidget(makeScrollable(makeReportView()));
-    QLineEdit *filter = makeFilterBox(Tr::tr("Filter the table"));
-    QLayout *toolbar = wrappingRow({m_period, m_grouping, filter, nullptr, refresh, m_export});
+    auto *toolbar = new PageBar({m_period, refresh});
+    toolbar->addButton(m_export);
     QVBoxLayout *page = column({fill(new QWidget, column({toolbar, m_exportNotice}, 10), 16, 12)}, 0);
     page->addWidget(m_views, 1);
     fill(this, page);
@@ -75,7 +75,6 @@ UsagePage::UsagePage(Workspace &workspace)
     connect(m_period, &PeriodPicker::changed, this, &UsagePage::gather);
     connect(refresh, &QPushButton::clicked, this, &UsagePage::gather);
     connect(m_grouping, &QComboBox::currentIndexChanged, this, &UsagePage::addUp);
-    connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
     connect(m_export, &QPushButton::clicked, m_table, &ListTable::askToExport);
     m_table->setExporter([this] {
         return ListTable::CsvFile{u"gpu-usage-%1-to-%2.csv"_s.arg(m_report.days.first().day.toString(Qt::ISODate),
@@ -96,9 +95,15 @@ QWidget *UsagePage::makeReportView()
 {
     m_table->setMinimumHeight(170);
     m_noLines->setAlignment(Qt::AlignCenter);
+    m_noLines->setMinimumHeight(48);
     QWidget *chartCard = fill(makeCard(), column({m_chart, m_gaps}, 6), 14, 12);
     QVBoxLayout *view = column({m_sources, m_faults, m_figures, chartCard}, 12);
-    view->addWidget(fill(makeCard(), column({m_table, m_noLines}), 4, 4), 1);
+    QLineEdit *filter = makeFilterBox(Tr::tr("Filter the table"));
+    connect(filter, &QLineEdit::textChanged, m_table, &RowTable::setFilter);
+    QVBoxLayout *lines = column({fill(new QWidget, column({new PageBar({m_grouping, filter})}), 10, 6)}, 0);
+    lines->addWidget(m_table, 1);
+    lines->addWidget(m_noLines, 1);
+    view->addWidget(fill(makeCard(), lines, 4, 4), 1);
     QWidget *widget = fill(new QWidget, view);
     view->setContentsMargins(16, 0, 16, 12);
     return widget;

@@ -51,14 +51,14 @@ RowTable::Row claimRow(const Claim &claim)
 
 VolumesPage::VolumesPage(Workspace &workspace)
     : ListPage(workspace, Tr::tr("Volumes"), claimColumns()),
-      m_delete(addRowAction(Tr::tr("Delete…"), [this] { askToDelete(); })),
-      m_board(addRowAction(Tr::tr("TensorBoard on This Volume…"), [this] { askForBoard(); })),
       m_files(addRowAction(Tr::tr("Files"),
                            [this] {
                                const FilePlace place{FilePlace::Claim, selectedClaim().nameSpace, selectedClaim().name};
                                (new FilesDialog(new FileBrowser(cluster(), {place, place.name}), this))->show();
                            })),
-      m_create(addRowAction(Tr::tr("New Volume"), [this] { askToCreate(); }, role::primary))
+      m_board(addRowAction(Tr::tr("TensorBoard on This Volume…"), [this] { askForBoard(); })),
+      m_delete(addRowAction(Tr::tr("Delete…"), [this] { askToDelete(); })),
+      m_create(addRowAction(Tr::tr("New Volume"), [this] { askToCreate(); }, Button::Primary))
 {
     takeOnActivation(m_files);
 }
@@ -91,10 +91,13 @@ void VolumesPage::refreshActions()
     offer(m_files, isUsable, UserAction::OpenClaimFiles, claim.nameSpace);
 }
 
-Placeholder::Content VolumesPage::whenEmpty() const
+Placeholder::Content VolumesPage::whenEmpty()
 {
     return {Tr::tr("No volumes yet"),
-            Tr::tr("A volume keeps code, data, checkpoints and logs from one job to the next.")};
+            Tr::tr("A volume is storage that keeps code, data, checkpoints and logs from one job to the next. "
+                   "Kubernetes calls it a claim (PVC)."),
+            {},
+            offerOf(m_create)};
 }
 
 void VolumesPage::refresh()

@@ -22,7 +22,7 @@ signals:
 private:
     void watch(const QString &nameSpace, QObject *owner) override;
     void refreshActions() override;
-    [[nodiscard]] Placeholder::Content whenEmpty() const override;
+    [[nodiscard]] Placeholder::Content whenEmpty() override;
 
     void refresh();
     [[nodiscard]] Claim selectedClaim() const { return m_claims.rows.value(selection()); }
@@ -31,9 +31,9 @@ private:
     void askForBoard();
 
     Listing<Claim> m_claims;
-    QAction *m_delete;
-    QAction *m_board;
     QAction *m_files;
+    QAction *m_board;
+    QAction *m_delete;
     QAction *m_create;
 };
 

@@ -94,6 +94,8 @@ MainWindow::MainWindow(Workspace &workspace) : m_workspace(workspace)
                     m_wizard->fillFromCopy(copy, field, replaced);
             });
     connect(m_jobs, &JobsPage::newJobRequested, this, &MainWindow::openWizard);
+    connect(&m_navigator, &Navigator::newJobRequested, this, &MainWindow::askForNewJob);
+    connect(&m_navigator, &Navigator::jobListRequested, this, [this] { showPage(jobsPageId); });
     connect(&m_navigator, &Navigator::jobRequested, this, &MainWindow::showJob);
     connect(&m_navigator, &Navigator::boardRequested, m_tabs, &WorkTabs::openBoard);
     connect(&m_navigator, &Navigator::linkRequested, m_tabs, &WorkTabs::openLink);

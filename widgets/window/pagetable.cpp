@@ -22,6 +22,10 @@ template <typename Page>
 QWidget *createPage(Workspace &workspace, Navigator &navigator)
 {
     auto *page = new Page(workspace);
+    if constexpr (requires { &Page::jobListRequested; })
+        QObject::connect(page, &Page::jobListRequested, &navigator, &Navigator::jobListRequested);
+    if constexpr (requires { &Page::newJobRequested; })
+        QObject::connect(page, &Page::newJobRequested, &navigator, &Navigator::newJobRequested);
     if constexpr (requires { &Page::jobRequested; })
         QObject::connect(page, &Page::jobRequested, &navigator, &Navigator::jobRequested);
     if constexpr (requires { &Page::boardRequested; })
@@ -90,7 +94,7 @@ const QList<PageType> &pageTypes()
          .icon = u"hourglass-split"_s,
          .isSupportedBy = needs<&Cluster::capacity, &Cluster::queues>,
          .create = createPage<QueuesPage>,
-         .commands = {{Tr::tr("Change GPUs…"), needs<&Cluster::quotaControl>}},
+         .commands = {{Tr::tr("Change Quota…"), needs<&Cluster::quotaControl>}},
          .badge = queuesBadge},
         {u"nodes"_s, Tr::tr("Nodes"), u"hdd-rack"_s, needs<&Cluster::capacity, &Cluster::nodes>, createPage<NodesPage>},
         {.id = u"tensorboards"_s,

@@ -18,6 +18,8 @@ class Navigator : public QObject
     Q_OBJECT
 
 signals:
+    void jobListRequested();
+    void newJobRequested();
     /// Asks the window to go to the job list and select this job.
     void jobRequested(const gpuperch::JobRef &job);
     /// Asks the window to open this TensorBoard in a tab.

@@ -1,6 +1,7 @@
 #include "widgets/wizard/capacityeditors.h"
 
 #include "base/text.h"
+#include "models/feeds/nodehealthfeed.h"
 #include "models/feeds/occupancy.h"
 #include "models/rules/capacity/advice.h"
 #include "models/workspace/draft.h"
@@ -92,7 +93,24 @@ QList<LiveChoice> priorityChoices(const QueueView &view, const JobSpec &spec)
     return choices;
 }
 
-Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
+// The scheduler knows nothing of a node's health, and places jobs on a broken GPU as on any other.
+void warnOfFaults(Notice::Content &content, Draft &draft, QStringList nodes, const QMap<QString, QString> &faults)
+{
+    nodes.removeIf([&faults](const QString &node) { return !faults.contains(node); });
+    if (nodes.isEmpty() || draft.spec().gpuCount() == 0)
+        return;
+    const QString first = oneLine(faults.value(nodes.first()), 80);
+    content.tone = Tone::Waiting;
+    content.message +=
+        u' '
+        + (nodes.size() == 1 ? Tr::tr("But %1 is unhealthy (%2), and the job may fail there.").arg(nodes.first(), first)
+                             : Tr::tr("But %1 of them are unhealthy, and the job may fail there.").arg(nodes.size()));
+    content.offers.append(
+        {nodes.size() == 1 ? Tr::tr("Avoid that node") : Tr::tr("Avoid those nodes"),
+         [&draft, nodes] { draft.edit([&nodes](JobSpec &spec) { spec.extras.avoidedNodes += nodes; }); }});
+}
+
+Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy, const QMap<QString, QString> &faults)
 {
     // A job that cannot be submitted does not start now, whatever room there is.
     if (!draft.plan().demand || draft.isSubmitting() || worstOf(draft.problems()) != Problem::Warning
@@ -108,6 +126,7 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
                                    : QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Waiting}.at(forecast.kind),
         .message = forecast.message,
         .title = forecast.title()};
+    warnOfFaults(content, draft, forecast.nodes, faults);
     const auto plan = [&](const JobSpec &spec) {
         return occupancy.cluster()->submitter()->planner().planJob(spec, draft.facts());
     };
@@ -116,6 +135,30 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy)
         content.offers.append({fix.label, [&draft, fix] { draft.edit(fix.apply); }});
     return content;
 }
+
+class ForecastNotice : public Notice
+{
+public:
+    ForecastNotice(Draft &draft, std::shared_ptr<Occupancy> occupancy) : m_occupancy(std::move(occupancy))
+    {
+        m_pause.setSingleShot(true);
+        m_pause.setInterval(150);
+        m_pause.callOnTimeout(this, [this, &draft] {
+            present(forecastNotice(draft, *m_occupancy, m_health ? m_health->faults() : QMap<QString, QString>()));
+        });
+        connect(&draft, &Draft::changed, &m_pause, qOverload<>(&QTimer::start));
+        connect(m_occupancy.get(), &Occupancy::changed, &m_pause, qOverload<>(&QTimer::start));
+        if (m_occupancy->cluster()->nodes())
+            connect(&m_health.emplace(*m_occupancy), &NodeHealthFeed::changed, &m_pause, qOverload<>(&QTimer::start));
+        m_pause.start();
+    }
+
+private:
+    // The occupancy is declared first so that it outlives the feed.
+    const std::shared_ptr<Occupancy> m_occupancy;
+    std::optional<NodeHealthFeed> m_health;
+    QTimer m_pause;
+};
 
 } // namespace
 
@@ -136,17 +179,8 @@ void addCapacityEditors(FormPage *page, Draft &draft, const std::shared_ptr<Occu
 
 QWidget *makeForecast(Draft &draft, const std::shared_ptr<Occupancy> &occupancy)
 {
-    auto *notice = new Notice;
+    QWidget *notice = occupancy ? new ForecastNotice(draft, occupancy) : new Notice;
     notice->setObjectName("forecast");
-    if (!occupancy)
-        return notice;
-    auto *pause = new QTimer(notice);
-    pause->setSingleShot(true);
-    pause->setInterval(150);
-    pause->callOnTimeout([notice, &draft, occupancy] { notice->present(forecastNotice(draft, *occupancy)); });
-    QObject::connect(&draft, &Draft::changed, pause, qOverload<>(&QTimer::start));
-    QObject::connect(occupancy.get(), &Occupancy::changed, pause, qOverload<>(&QTimer::start));
-    pause->start();
     return notice;
 }
 

@@ -96,6 +96,7 @@ FormPage *makeReviewPage(Draft &draft)
         makeCodePanel(draft, Tr::tr("What the cluster gets, as %1").arg(draft.capabilities().notation), preview);
     objects->setMinimumHeight(160);
     objects->findChild<QPlainTextEdit *>()->setLineWrapMode(QPlainTextEdit::NoWrap);
+    page->addWidget(makeDisclosure(Tr::tr("Show the %1").arg(draft.capabilities().notation), objects));
     page->addWidget(objects, true);
     return page;
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <QHash>
 #include <QMap>
 #include <QRegularExpression>
 
@@ -53,6 +54,25 @@ QList<Term> termsIn(const QString &text)
             byPosition.insert(position, glossary()[index]);
     }
     return byPosition.values();
+}
+
+QString eventTitleOf(const QString &reason)
+{
+    static const QHash<QString, QString> titles{{u"SuccessfulCreate"_s, Tr::tr("Pod created")},
+                                                {u"FailedCreate"_s, Tr::tr("Pod refused")},
+                                                {u"FailedScheduling"_s, Tr::tr("No node yet")},
+                                                {u"Scheduled"_s, Tr::tr("Given a node")},
+                                                {u"Pulling"_s, Tr::tr("Fetching the image")},
+                                                {u"Pulled"_s, Tr::tr("Image ready")},
+                                                {u"Created"_s, Tr::tr("Container ready")},
+                                                {u"FailedMount"_s, Tr::tr("No storage yet")},
+                                                {u"FailedAttachVolume"_s, Tr::tr("No storage yet")},
+                                                {u"BackOff"_s, Tr::tr("Will try again")},
+                                                {u"Killing"_s, Tr::tr("Stopping")},
+                                                {u"SuccessfulDelete"_s, Tr::tr("Pod removed")},
+                                                {u"BackoffLimitExceeded"_s, Tr::tr("Gave up")},
+                                                {u"DeadlineExceeded"_s, Tr::tr("Out of time")}};
+    return titles.value(reason, reason);
 }
 
 } // namespace gpuperch

@@ -20,4 +20,7 @@ struct Term
 /// path, as in "my-pod" or "/data/node", does not count.
 [[nodiscard]] QList<Term> termsIn(const QString &text);
 
+/// Returns plain words for the reason of a Kubernetes event, such as "FailedScheduling", or else the reason itself.
+[[nodiscard]] QString eventTitleOf(const QString &reason);
+
 } // namespace gpuperch

@@ -92,20 +92,18 @@ QString descriptionOf(const GpuCell &cell, const NodeAccount &node)
     return lines.join(u'\n');
 }
 
-QString nodeNoteOf(const NodeAccount &node, const ReadingIndex &readings)
+QString nodeRemarksOf(const NodeAccount &node, const QString &fault)
 {
-    QStringList notes;
-    if (!node.condition.isEmpty())
-        notes.append(node.condition);
-    if (const qint64 free = node.tally.free.value_or(0); free > 0)
-        notes.append(Tr::tr("%1 free").arg(free));
-    if (node.unhealthy > 0)
-        notes.append(Tr::tr("%1 unhealthy").arg(node.unhealthy));
-    if (std::ranges::any_of(readings.on(node.node), &GpuReading::hasErrors))
-        notes.append(Tr::tr("errors"));
+    QStringList remarks{fault, node.condition};
+    if (node.unhealthy > 0 && fault.isEmpty())
+        remarks.append(Tr::tr("%1 unhealthy").arg(node.unhealthy));
     if (node.isReserved)
-        notes.append(Tr::tr("reserved"));
-    return notes.join(u" · "_s);
+        remarks.append(Tr::tr("reserved"));
+    remarks.removeAll(QString());
+    // A node that is not ready has that as its fault and as its condition.
+    if (fault.compare(node.condition, Qt::CaseInsensitive) == 0)
+        remarks.removeAll(node.condition);
+    return remarks.join(u" · "_s);
 }
 
 } // namespace gpuperch
