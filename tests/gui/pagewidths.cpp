@@ -78,6 +78,8 @@ private slots:
         const TestExporter exporter(space, TestExporter::reporting(space, pod));
         const TestNode small(space, "gpu-node-in-a-rack-with-a-long-name-2", 4);
         const TestNode faulty(space, "gpu-node-in-a-rack-with-a-long-name-3", 2);
+        // A pod that reads the runs would never start there.
+        space.kubectl("taint node gpu-node-in-a-rack-with-a-long-name-2 pretend=yes:PreferNoSchedule");
         space.kubectl("cordon gpu-node-in-a-rack-with-a-long-name-3");
         click(window, "GPUs");
         VERIFY_SHOWS(window, "The mean of all GPUs");

@@ -124,7 +124,7 @@ QWidget *HistoryPage::makeDetails()
     QHBoxLayout *cards = row({}, 12);
     cards->addWidget(
         makeScrollable(fill(new QWidget, column({m_cause, fill(makeCard(), column({m_facts}), 14, 11), nullptr}, 12))),
-        2);
+        1);
     QHBoxLayout *heading = row({m_logTitle, m_save});
     heading->setStretchFactor(m_logTitle, 1);
     cards->addWidget(fill(makeCard(), column({heading, m_log}), 14, 11), 1);

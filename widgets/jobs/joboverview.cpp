@@ -28,6 +28,7 @@ QString acceleratorsOf(const Job &job)
 // Spares the cluster a request for every row that an arrow key passes over.
 constexpr auto fetchDelay = 120ms;
 constexpr int widthForThreeCards = 1000;
+constexpr int leastCurveHeight = 180;
 constexpr int factsHeight = 300;
 
 QString headlineOf(Reason denial)
@@ -218,16 +219,19 @@ void JobOverview::arrangeCards()
         m_cards->setStretch(1, factsStretch);
         m_factsCard->setMinimumHeight(direction == QBoxLayout::TopToBottom ? factsHeight : 0);
     };
-    m_curve->setMinimumHeight(0);
+    // Where the live cards fill the first screen, the curve must still be whole in it.
+    const bool isCramped = !isTall && hasCurve && width() < widthForThreeCards;
+    const int screenful = std::max(height() - 24, leastCurveHeight);
+    m_curve->setMinimumHeight(isCramped ? screenful : 0);
+    m_curve->setMaximumHeight(isCramped ? screenful : QWIDGETSIZE_MAX);
+    m_liveCards->setAlignment(m_curve, isCramped ? Qt::AlignTop : Qt::Alignment());
     if (isTall) {
         const bool hasOutput = hasCurve || !m_lastLines->isHidden();
         placeFacts(QBoxLayout::TopToBottom, hasOutput ? 1 : 0, hasOutput ? 0 : 1);
-    } else if (!hasCurve || width() >= widthForThreeCards) {
-        placeFacts(QBoxLayout::LeftToRight, hasCurve ? 7 : 3, 3);
-    } else {
-        // The live cards fill the first screen, and the facts are a scroll away.
+    } else if (isCramped) {
         placeFacts(QBoxLayout::TopToBottom, 0, 0);
-        m_curve->setMinimumHeight(std::max(height() - 60, 0));
+    } else {
+        placeFacts(QBoxLayout::LeftToRight, hasCurve ? 7 : 3, 3);
     }
 }
 
