@@ -51,7 +51,8 @@ Result<void> GpuPrices::addLine(const QString &line)
     if (key.isEmpty() || !match.hasMatch())
         return badInput(Tr::tr("Write a model and the price of an hour, like “A100: 2.50”."));
     if (match.captured(2).contains(mayBeThousands))
-        return badInput(Tr::tr("Its comma could mark thousands or decimals. Leave it out, or write a point."));
+        return badInput(
+            Tr::tr("Its comma could mark thousands or decimals. Leave the comma out, or write a decimal point."));
     if (key == u"DEFAULT" ? m_default.has_value() : m_byModel.contains(key))
         return badInput(Tr::tr("An earlier line gives that price. Remove one of them."));
     const double price = match.captured(2).replace(u',', u'.').toDouble();

@@ -127,8 +127,8 @@ QString unpricedText(const UsageReport &report)
     constexpr double leastShown = 0.005;
     if (!report.hasPrices || report.total.unpricedHours() < leastShown)
         return {};
-    return Tr::tr("The cost leaves out %1 GPU-hours whose model is not known, or has no price in the site default "
-                  "gpuPrices.")
+    return Tr::tr("The cost leaves out %1 GPU-hours whose GPU model is not known, or has no price. An admin sets "
+                  "prices in the site default gpuPrices.")
         .arg(report.total.unpricedHours(), 0, 'f', 2);
 }
 

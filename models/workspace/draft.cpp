@@ -131,8 +131,10 @@ void Draft::setCommand(const QString &text, bool replacesEntrypoint)
     if (!words)
         m_commandProblem = Problem{Field::Command, words.error().message};
     else if (!replacesEntrypoint && splitShellWords(text)->needsShell)
-        m_commandProblem = Problem{
-            Field::Command, Tr::tr("Arguments get no shell. Quote the special characters, or give the whole command.")};
+        m_commandProblem =
+            Problem{Field::Command,
+                    Tr::tr("Arguments are not run by a shell, so characters such as && and | do not work in them. "
+                           "Quote the special characters, or give the whole command instead of arguments.")};
     m_unreadCommand = m_commandProblem ? text : QString();
     edit([&](JobSpec &spec) {
         if (m_commandProblem)

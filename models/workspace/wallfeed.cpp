@@ -109,7 +109,7 @@ void WallFeed::open(const QString &context, Source &source)
 {
     const Result<std::shared_ptr<Cluster>> cluster = m_workspace.clusterNamed(context);
     if (!cluster || !(*cluster)->capacity()) {
-        source.fault = cluster ? Tr::tr("It does not tell of its GPUs.") : cluster.error().message;
+        source.fault = cluster ? Tr::tr("This cluster does not report its GPUs.") : cluster.error().message;
         return;
     }
     source.occupancy = std::make_shared<Occupancy>(*cluster, (*cluster)->defaultNamespace());

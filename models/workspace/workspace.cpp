@@ -178,9 +178,10 @@ std::unique_ptr<SetupReport> Workspace::checkSetUp()
     permissions().reconsider();
     if (context().isEmpty()) {
         const QString advice = m_contexts.isEmpty()
-                                   ? Tr::tr("There is no kubeconfig with a context. Open the file that your cluster's "
-                                            "admin gave you, or start the demo cluster.")
-                                   : Tr::tr("Your kubeconfig has no current context. Pick one at the top left.");
+                                   ? Tr::tr("There is no kubeconfig that names a cluster (a context). Open the file "
+                                            "that your cluster's admin gave you, or start the demo cluster.")
+                                   : Tr::tr("Your kubeconfig does not say which cluster to use (it has no current "
+                                            "context). Pick one at the top left.");
         return std::make_unique<SetupReport>(failure(m_problem.value_or(Error{Error::NotFound, advice})), QString());
     }
     // The open cluster is preferred because it has signed in already.

@@ -80,7 +80,7 @@ private slots:
         VERIFY_STATUS(runGpuperch(set + "6"), 0);
         QCOMPARE((QStringList{hardGpusOf(space, "plain"), hardGpusOf(space, "middle"), hardGpusOf(space, "wide")}),
                  (QStringList{"6", "6", "20"}));
-        VERIFY_CONTAINS(runGpuperch(set + "9 --queue wide").out, "still holds the team to 6 GPUs");
+        VERIFY_CONTAINS(runGpuperch(set + "9 --queue wide").out, "still limits the team to 6 GPUs");
         QCOMPARE(hardGpusOf(space, "wide"), "9");
     }
 

@@ -151,7 +151,7 @@ private slots:
         QVERIFY(bothAre("Running"));
         desktop.table()->selectAll();
         click(desktop.window(), "Suspend…");
-        VERIFY_SHOWS(desktop.window(), "The processes are ended");
+        VERIFY_SHOWS(desktop.window(), "Suspending stops the program");
         click(desktop.window(), "Suspend");
         QVERIFY(bothAre("Suspended"));
         click(desktop.window(), "Resume");

@@ -53,7 +53,7 @@ private slots:
         click(window, "Nodes");
         VERIFY_SHOWS(window, "2 GPU nodes · 1 unhealthy");
         QVERIFY(comesToHaveCell(window, realNode, "Unhealthy"));
-        VERIFY_SHOWS(window, "For 2 of them, the error points at the node.");
+        VERIFY_SHOWS(window, "For 2 of them, the error suggests that the node is at fault.");
         click(window, "Empty (Drain)…");
         QWidget *dialog = dialogOf(window);
         QVERIFY(comesToHaveCell(dialog, space.name() + "/bare", "Lost"));

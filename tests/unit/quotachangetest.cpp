@@ -76,7 +76,7 @@ private slots:
             "pool (flavor f0) goes from 4 to 6 GPUs. The cluster queue pool (flavor f0) is shared with b, c.");
         QCOMPARE(wordsOfChange({"a", 6}, shared + QList{quotaOfTeamA("own", 2)}),
                  "The quota a/own goes from 2 to 6 GPUs. The cluster queue pool (flavor f0) is left alone, and still "
-                 "holds the team to 4 GPUs.");
+                 "limits the team to 4 GPUs.");
         VERIFY_CONTAINS(wordsOfChange({"a", 2}, shared), "would also take GPUs from b, c");
         const QList<Queue> namesakes = shared + QList{quotaOfTeamA("pool", 100)};
         QCOMPARE(wordsOfChange({"a", 2}, namesakes), "The quota a/pool goes from 100 to 2 GPUs.");

@@ -148,10 +148,10 @@ void BoardsPage::connectToSelection()
 
 void BoardsPage::askForLink()
 {
-    auto *dialog = new FormDialog(
-        Tr::tr("Add a TensorBoard by its URL"),
-        Tr::tr("For one that this computer reaches directly. It opens in a tab, and stays in this list."),
-        Tr::tr("Open"), this);
+    auto *dialog = new FormDialog(Tr::tr("Add a TensorBoard by its URL"),
+                                  Tr::tr("Use this for a TensorBoard that this computer can reach directly. It opens "
+                                         "in a tab, and stays in this list."),
+                                  Tr::tr("Open"), this);
     const QLineEdit *address = dialog->addText(Tr::tr("URL"), {}, u"https://boards.example/tensorboard/"_s);
     const QLineEdit *name = dialog->addText(Tr::tr("Name"), {}, Tr::tr("Its host"));
     dialog->setAction([=, this](QObject *, const Callback<void> &done) {
@@ -175,9 +175,10 @@ void BoardsPage::askForLink()
 void BoardsPage::askToShare()
 {
     const Board board = selectedBoard();
-    auto *dialog =
-        new FormDialog(Tr::tr("Share the TensorBoard of %1").arg(board.name),
-                       Tr::tr("It restarts under the prefix, and is reached without gpuperch."), Tr::tr("Share"), this);
+    auto *dialog = new FormDialog(Tr::tr("Share the TensorBoard of %1").arg(board.name),
+                                  Tr::tr("Sharing lets people open it in a browser, without gpuperch. TensorBoard "
+                                         "restarts, with the prefix as the path in its address."),
+                                  Tr::tr("Share"), this);
     const QComboBox *way = dialog->addChoice(
         Tr::tr("Through"), {u"NodePort"_s, u"LoadBalancer"_s, u"Ingress"_s, u"Traefik IngressRoute"_s});
     const QLineEdit *prefix =

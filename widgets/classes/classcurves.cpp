@@ -107,11 +107,11 @@ void ClassCurves::refresh()
             trouble = oneLine(m_studentsByJob.value(job->id) + ": "_L1 + reading->error->message, 200);
     }
     m_remark->setText(!trouble.isEmpty() ? trouble
-                      : m_leftOut > 0    ? Tr::tr("%1 more are left out. Select students to choose.").arg(m_leftOut)
+                      : m_leftOut > 0    ? Tr::tr("%1 more are left out. Select the students to show.").arg(m_leftOut)
                       : m_areChosen      ? Tr::tr("The latest job of each selected student.")
                                          : Tr::tr("Everybody's running job. Select students to see ended ones too."));
     const QString hint = m_areChosen
-                             ? Tr::tr("They come from the event files in a job's logs directory.")
+                             ? Tr::tr("Curves come from the TensorBoard event files in a job's logs directory.")
                              : Tr::tr("Running jobs appear here together. Select students to see their finished runs.");
     m_placeholder->present(isReading
                                ? Placeholder::Content{.title = Tr::tr("Reading the curves"), .isBusy = true}

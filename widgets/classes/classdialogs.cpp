@@ -13,8 +13,9 @@ void askToEndClass(const std::shared_ptr<Cluster> &cluster, JobController &contr
                    const QString &className, const QList<Standing> &students, QWidget *parent,
                    const std::function<void(const ClassEnding &)> &onEnded)
 {
-    auto *dialog =
-        new FormDialog(title, Tr::tr("New kubeconfigs can let the students back in later."), Tr::tr("End"), parent);
+    auto *dialog = new FormDialog(
+        title, Tr::tr("You can let the students back in later by giving them new access files (kubeconfigs)."),
+        Tr::tr("End"), parent);
     QLabel *consequences = makeParagraph();
     auto *deletesVolumes = new QCheckBox(Tr::tr("Delete their volumes too"));
     auto *discardsLogs = new QCheckBox(Tr::tr("Stop the jobs without saving their logs"));

@@ -49,8 +49,8 @@ EnrolmentDialog::EnrolmentDialog(const ClassFeed &feed, const QString &className
     : FormDialog(
           className.isEmpty() ? Tr::tr("New class") : Tr::tr("Add students to %1").arg(className),
           className.isEmpty()
-              ? Tr::tr("Each student gets a namespace with a quota and a volume, and a kubeconfig that opens "
-                       "only that.")
+              ? Tr::tr("Each student gets a space of their own (a namespace) with a GPU quota and storage, and an "
+                       "access file (kubeconfig) that opens only that space.")
               : Tr::tr("Give the whole roster, or only the latecomers. Those who are in the class keep what they "
                        "have."),
           className.isEmpty() ? Tr::tr("Create") : Tr::tr("Add"), parent),

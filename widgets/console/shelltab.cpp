@@ -203,8 +203,9 @@ void ShellTab::presentAbsence()
                    .message = Tr::tr("Run commands inside %1.").arg(m_job->name),
                    .offers = {{Tr::tr("Open a shell"), [this] { open(); }}}};
         if (const ShellSession *inTheWay = nextToClose(); inTheWay && !inTheWay->outcome())
-            content.detail =
-                Tr::tr("%1 shells are open. Another closes the one in %2.").arg(maxShells).arg(inTheWay->job().name);
+            content.detail = Tr::tr("%1 shells are open, which is the limit. Opening another closes the one in %2.")
+                                 .arg(maxShells)
+                                 .arg(inTheWay->job().name);
     }
     m_placeholder->present(content);
 }

@@ -15,7 +15,7 @@ namespace {
 QString sourceTextOf(const Utilisation &utilisation)
 {
     if (utilisation.status.state == FeedStatus::Loading)
-        return Tr::tr("Looking for a source.");
+        return Tr::tr("Looking for a source of utilisation data.");
     if (utilisation.source == Utilisation::None)
         return Tr::tr("No utilisation data. %1").arg(utilisation.origin);
     return Tr::tr("The mean of all GPUs that report, from %1. %2")

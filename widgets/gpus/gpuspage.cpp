@@ -202,7 +202,7 @@ bool GpusPage::presentPlaceholder()
 {
     const Occupancy *occupancy = m_clusters.front()->occupancy();
     if (!occupancy) {
-        m_placeholder->present({Tr::tr("No GPU data"), Tr::tr("There is no cluster that can tell what GPUs it has.")});
+        m_placeholder->present({Tr::tr("No GPU data"), Tr::tr("No connected cluster reports which GPUs it has.")});
         return true;
     }
     const FeedStatus status = occupancy->status();
@@ -217,10 +217,10 @@ bool GpusPage::presentPlaceholder()
             {error.kind == Error::Forbidden ? Tr::tr("Not permitted") : Tr::tr("Cannot reach the cluster"),
              error.message, error.detail});
     } else {
-        m_placeholder->present(
-            {Tr::tr("No GPUs"),
-             Tr::tr("No node of this cluster offers a GPU. If one has GPUs, check its device plugin."),
-             accounts.caveats.join(u'\n')});
+        m_placeholder->present({Tr::tr("No GPUs"),
+                                Tr::tr("No node of this cluster offers a GPU. If one has GPUs, an admin should check "
+                                       "its device plugin, the program that offers them to the cluster."),
+                                accounts.caveats.join(u'\n')});
     }
     return true;
 }
@@ -258,7 +258,8 @@ void GpusPage::presentIdle(const QList<IdleGpu> &idle)
 {
     m_idle->present(idle, m_clusters.size() > 1);
     m_idleCard->setVisible(!idle.isEmpty());
-    m_idleRule->setText(Tr::tr("At %1 % or less for at least %2. Only time that was observed is counted.")
+    m_idleRule->setText(Tr::tr("Jobs hold these GPUs, but have used them at %1 % or less for at least %2. Only time "
+                               "that was observed is counted.")
                             .arg(idleUse)
                             .arg(durationText(m_idleAfter)));
 }

@@ -43,7 +43,7 @@ bool connectsToPort(const Job &job)
 
 QString oneClusterOnly()
 {
-    return Tr::tr("This takes the jobs of one cluster at a time.");
+    return Tr::tr("This works on one cluster at a time. Select jobs that are all on the same cluster.");
 }
 
 } // namespace
@@ -354,8 +354,8 @@ void JobActions::askToSuspend()
     QList<JobPtr> jobs = m_table.selectedJobs();
     jobs.removeIf(std::not_fn(canSuspend));
     const QString question = askingAbout(Tr::tr("Suspend"), jobs, m_workspace)
-                             + Tr::tr("The processes are ended. On resuming, the program starts again, from its "
-                                      "beginning or from a checkpoint of its own.")
+                             + Tr::tr("Suspending stops the program. On resuming, it starts again from its beginning, "
+                                      "or from a checkpoint if it saves and loads its own.")
                              + freedBy(jobs);
     confirm(&m_table, question, Tr::tr("Suspend"), controlling(JobController::Action::Suspend, jobs));
 }

@@ -34,7 +34,8 @@ void runEachAgain(const std::shared_ptr<Cluster> &cluster, const std::shared_ptr
                 result.error().message.prepend(rerun.name.value_or(Tr::tr("The copy of %1").arg(rerun.job->name))
                                                + ": "_L1);
                 if (result.error().field == Field::Output)
-                    result.error().message += u' ' + Tr::tr("Clone %1 to answer that.").arg(rerun.job->name);
+                    result.error().message +=
+                        u' ' + Tr::tr("Use Clone on %1 to choose where the copy writes.").arg(rerun.job->name);
             }
             next(result.map(onSubmitted));
         });
@@ -145,11 +146,11 @@ void openInVsCode(const Workspace &workspace, const Job &job, QWidget *parent,
 
 void askForPort(const Job &job, QWidget *parent, const std::function<void(quint16)> &onChosen)
 {
-    auto *dialog = new FormDialog(
-        Tr::tr("Connect to %1").arg(job.name),
-        Tr::tr(
-            "A web page opens in a tab, and Jupyter opens logged in. Anything else gets an address on this computer."),
-        Tr::tr("Open the port"), parent);
+    auto *dialog =
+        new FormDialog(Tr::tr("Connect to %1").arg(job.name),
+                       Tr::tr("If the port serves a web page, it opens in a tab, and Jupyter opens logged in. Any "
+                              "other port gets an address on this computer for your own program to use."),
+                       Tr::tr("Open the port"), parent);
     QStringList declared;
     for (const quint16 port : job.ports)
         declared.append(QString::number(port));

@@ -288,7 +288,8 @@ void JobsPage::refreshPlaceholder()
     if (status.state == FeedStatus::Loading) {
         m_placeholder->present({.title = Tr::tr("Loading jobs"), .isBusy = true});
     } else if (status.state == FeedStatus::Unavailable && m_workspace.showsSeveral()) {
-        m_placeholder->present({Tr::tr("No jobs to show"), Tr::tr("The note above says what is in the way.")});
+        m_placeholder->present(
+            {Tr::tr("No jobs to show"), Tr::tr("The note above says why the jobs cannot be listed.")});
     } else if (status.state == FeedStatus::Unavailable && status.error->kind == Error::Forbidden) {
         m_placeholder->present({Tr::tr("Not permitted"), status.error->message, status.error->detail, {check}});
     } else if (status.state == FeedStatus::Unavailable) {

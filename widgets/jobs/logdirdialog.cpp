@@ -10,8 +10,8 @@ QDialog *askForLogDir(const std::shared_ptr<Cluster> &cluster, const JobRef &job
                       QWidget *parent)
 {
     const QString help =
-        Tr::tr("Where the job writes its event files: a path inside its container, or an s3:// or gs:// URL. "
-               "TensorBoard will read from there, for everybody; the job itself is left alone.");
+        Tr::tr("Give the place where the job writes its event files: a path inside its container, or an s3:// or gs:// "
+               "URL. TensorBoard will read from there for everybody. The job itself is not changed.");
     auto *dialog =
         new FormDialog(Tr::tr("Logs directory of %1").arg(job.name), help, Tr::tr("Use this directory"), parent);
     const QLineEdit *editor = dialog->addText(Tr::tr("Logs directory"), logDir);

@@ -199,7 +199,8 @@ Placeholder::Content MetricsTab::placeholderFor(const Job &job) const
     const ScalarReading *reading = m_overlay.readingOf(job.id);
     if (needsBoard(job) && !job.hasBoard)
         return {Tr::tr("No TensorBoard"),
-                Tr::tr("Metrics come from the event files in a job's logs directory, and this job has none.")};
+                Tr::tr("Metrics come from the TensorBoard event files in a job's logs directory, and this job has "
+                       "none. Add a TensorBoard to say where they are.")};
     if (needsBoard(job))
         return placeholderForStoppedBoard(job);
 

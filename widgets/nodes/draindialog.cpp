@@ -44,12 +44,13 @@ DrainDialog::DrainDialog(std::shared_ptr<Occupancy> occupancy, QString node, QWi
     setWindowTitle(title);
     m_table->setAccessibleName(Tr::tr("Affected jobs"));
     m_table->setSelectionMode(QTableView::NoSelection);
-    QVBoxLayout *content = column({makeParagraph(title, role::title),
-                                   makeParagraph(Tr::tr("Draining closes the node to new jobs, and asks those on it to "
-                                                        "stop. It waits for any that a disruption budget protects."),
-                                                 role::muted),
-                                   m_count},
-                                  12);
+    QVBoxLayout *content =
+        column({makeParagraph(title, role::title),
+                makeParagraph(Tr::tr("Draining closes the node to new jobs, and asks those on it to stop. If a rule (a "
+                                     "disruption budget) does not let one stop yet, draining waits for it."),
+                              role::muted),
+                m_count},
+               12);
     content->addWidget(fill(makeCard(), column({m_table}), 1, 5), 1);
     content->addLayout(column({m_consent, m_notice, row({nullptr, m_close, m_start})}, 12));
     fill(this, content, 20, 18);
@@ -99,7 +100,7 @@ void DrainDialog::start()
         refresh();
     });
     m_stage = Stage::Draining;
-    m_notice->present({Tone::Waiting, Tr::tr("Draining. If you stop, the node stays cordoned.")});
+    m_notice->present({Tone::Waiting, Tr::tr("Draining. If you stop, the node stays cordoned (closed to new jobs).")});
     refresh();
     m_drain->start([this](const Result<void> &outcome) { conclude(outcome); });
 }
@@ -115,7 +116,7 @@ void DrainDialog::conclude(const Result<void> &outcome)
     m_stage = Stage::Drained;
     m_hasProgress = true;
     m_notice->present(
-        {Tone::Good, Tr::tr("%1 is drained. It gets no new jobs until you uncordon it.").arg(m_plan.node)});
+        {Tone::Good, Tr::tr("%1 is drained. It gets no new jobs until you reopen (uncordon) it.").arg(m_plan.node)});
     refresh();
 }
 

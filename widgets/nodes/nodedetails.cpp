@@ -84,7 +84,7 @@ void NodeDetails::present(const NodeHealth &health, const NodeGpus &gpus)
     presentJobs(health, gpus);
     m_noJobs->setText(!hasNode    ? QString()
                       : gpus.used ? Tr::tr("No job holds a GPU here, and none failed here in the last day.")
-                                  : Tr::tr("None that you may see."));
+                                  : Tr::tr("There is no job here that you are allowed to see."));
 }
 
 // The lines are kept, so that an update does not disturb somebody who is selecting their text.

@@ -180,9 +180,9 @@ void NodesPage::refresh()
     } else if (!m_feed || status.isComplete()) {
         m_placeholder->present({Tr::tr("No GPU nodes"), Tr::tr("No node offers GPUs, or is labelled as having any.")});
     } else if (error.kind == Error::Forbidden) {
-        m_placeholder->present({Tr::tr("Not permitted"),
-                                Tr::tr("You may not see the nodes. Ask an admin for list and watch on nodes."),
-                                error.message});
+        m_placeholder->present(
+            {Tr::tr("Not permitted"),
+             Tr::tr("You may not see the nodes. Ask an admin for the rights to list and watch nodes."), error.message});
     } else {
         m_placeholder->present({Tr::tr("Cannot reach the cluster"), error.message, error.detail});
     }

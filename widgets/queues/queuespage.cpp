@@ -143,7 +143,7 @@ void QueuesPage::refresh()
     const Error error = status.error.value_or(Error());
     m_stack->setCurrentIndex(status.isComplete() ? 1 : 0);
     if (!m_occupancy) {
-        m_placeholder->present({Tr::tr("No queues"), Tr::tr("This cluster does not tell of its queues.")});
+        m_placeholder->present({Tr::tr("No queues"), Tr::tr("This cluster does not report its queues.")});
     } else if (status.state == FeedStatus::Loading) {
         m_placeholder->present({.title = Tr::tr("Loading"), .isBusy = true});
     } else if (!status.isComplete()) {
@@ -180,7 +180,7 @@ void QueuesPage::showQueues()
         view.status.isComplete() && occupancy.queues().caveats.isEmpty()
             ? Tr::tr(
                   "This cluster has no quotas or queues. Jobs start when a node has room, by priority and then by age.")
-            : Tr::tr("None that you may see."));
+            : Tr::tr("There is no queue or quota that you are allowed to see."));
 
     rows.clear();
     m_waiters.clear();
@@ -314,11 +314,10 @@ void QueuesPage::askForPriority()
         return;
     QList<Priority> priorities = m_occupancy->queues().priorities;
     priorities.removeIf([](const Priority &priority) { return !priority.isOfQueues; });
-    auto *dialog = new FormDialog(
-        Tr::tr("Change the priority of %1").arg(waiter->job.name),
-        Tr::tr(
-            "A higher priority goes first. Where the queue allows it, it may also stop running jobs of a lower one."),
-        Tr::tr("Change"), this);
+    auto *dialog = new FormDialog(Tr::tr("Change the priority of %1").arg(waiter->job.name),
+                                  Tr::tr("A job with a higher priority starts first. If the queue allows it, running "
+                                         "jobs with a lower priority may be stopped to make room."),
+                                  Tr::tr("Change"), this);
     QComboBox *choice = dialog->addChoice(Tr::tr("Priority"), {});
     for (const Priority &priority : std::as_const(priorities)) {
         choice->addItem(u"%1 (%2)"_s.arg(priority.name).arg(priority.value));

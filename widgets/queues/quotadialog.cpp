@@ -34,9 +34,10 @@ RowTable::Row outlookRow(const WaiterOutlook &outlook)
 
 QuotaDialog::QuotaDialog(std::shared_ptr<Occupancy> occupancy, const QStringList &teams, const QuotaRequest &start,
                          QWidget *parent)
-    : FormDialog(Tr::tr("Change a team's GPUs"),
-                 Tr::tr("A quota is the most that a team's jobs may hold at once. It sets no GPUs aside."),
-                 Tr::tr("Change"), parent),
+    : FormDialog(
+          Tr::tr("Change a team's GPUs"),
+          Tr::tr("A quota is the most that a team's jobs may hold at once. It does not reserve any GPUs for the team."),
+          Tr::tr("Change"), parent),
       m_occupancy(std::move(occupancy)),
       m_start(start),
       m_team(addChoice(Tr::tr("Team"), teams)),
@@ -117,7 +118,7 @@ void QuotaDialog::refresh()
     if (change)
         std::ranges::transform(change->outlooks, std::back_inserter(rows), outlookRow);
     if (change && rows.isEmpty())
-        notes.append(Tr::tr("No job waits for it."));
+        notes.append(Tr::tr("No job is waiting for this quota."));
     m_change->setText(change ? change->sentences().join(u'\n') : change.error().message);
     m_notes->setText(notes.join(u'\n'));
     m_notes->setVisible(!notes.isEmpty());

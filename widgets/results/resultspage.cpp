@@ -133,9 +133,11 @@ void ResultsPage::showResults()
     if (status.state == FeedStatus::Loading) {
         m_model.setMetrics(std::nullopt);
         m_actionNotice->present({});
-        m_placeholder->present({.title = Tr::tr("Reading the runs"),
-                                .message = Tr::tr("If no job has their volume, a small pod mounts it for a moment."),
-                                .isBusy = true});
+        m_placeholder->present(
+            {.title = Tr::tr("Reading the runs"),
+             .message =
+                 Tr::tr("If no running job uses their storage, a small helper pod is started for a moment to read it."),
+             .isBusy = true});
     } else if (status.state == FeedStatus::Unavailable) {
         m_placeholder->present({Tr::tr("Cannot read the runs"),
                                 status.error->message,

@@ -172,7 +172,7 @@ void ResultsPane::showCurves()
     m_curveRemark->setText(
         runs.isEmpty() ? Tr::tr("No scalars yet. They come from the event files in a run's logs.")
         : runs.size() > maxOverlaidRuns
-            ? Tr::tr("The first %1 of %2 runs. Select rows to choose.").arg(maxOverlaidRuns).arg(runs.size())
+            ? Tr::tr("The first %1 of %2 runs. Select the rows to show.").arg(maxOverlaidRuns).arg(runs.size())
             : QString());
     m_loading = std::make_unique<QObject>();
     loadCurves(runs.mid(0, maxOverlaidRuns), metric, m_loading.get(), [this](const Result<QList<ChartSeries>> &loaded) {

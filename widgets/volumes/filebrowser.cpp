@@ -121,7 +121,8 @@ void FileBrowser::openSession()
     const auto onWait = [this](const QString &message) {
         m_placeholder->present({.title = Tr::tr("Opening %1").arg(m_start.title), .message = message, .isBusy = true});
     };
-    onWait(m_start.place.kind == FilePlace::Job ? QString() : Tr::tr("Starting a small pod that mounts it."));
+    onWait(m_start.place.kind == FilePlace::Job ? QString()
+                                                : Tr::tr("Starting a small helper pod to reach the files."));
     m_list->setCurrentWidget(m_placeholder);
     refresh();
     m_cluster->files()->open(m_start.place, m_connection.get(), onWait, [this](const Result<FileSession *> &session) {

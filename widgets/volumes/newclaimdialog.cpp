@@ -24,9 +24,10 @@ Result<void> checkNewClaim(const Volume &claim, const QString &nameSpace)
 void askForNewClaim(const std::shared_ptr<Cluster> &cluster, const QString &nameSpace, const QString &claimName,
                     QWidget *parent)
 {
-    auto *dialog =
-        new FormDialog(Tr::tr("New volume in %1").arg(nameSpace),
-                       Tr::tr("A claim on the cluster's storage, for any job to mount."), Tr::tr("Create"), parent);
+    auto *dialog = new FormDialog(Tr::tr("New volume in %1").arg(nameSpace),
+                                  Tr::tr("A volume is storage that any job in this namespace can use as a folder. "
+                                         "Kubernetes calls it a claim (PVC)."),
+                                  Tr::tr("Create"), parent);
     const QLineEdit *name = dialog->addText(Tr::tr("Name"), claimName);
     const QLineEdit *size = dialog->addText(Tr::tr("Size"), u"10Gi"_s);
     QComboBox *storageClass = dialog->addChoice(Tr::tr("Storage class"), {});

@@ -15,7 +15,7 @@ namespace gpuperch {
 ImportDialog::ImportDialog(const Workspace &workspace, const QString &path, QString text, ImportedFile file,
                            QWidget *parent)
     : FormDialog(Tr::tr("Import %1").arg(QFileInfo(path).fileName()),
-                 Tr::tr("Create makes all of this on %1 or, if the cluster refuses any part, nothing.")
+                 Tr::tr("Create makes all of this on %1. If the cluster refuses any part, nothing is created.")
                      .arg(workspace.context()),
                  Tr::tr("Create"), parent),
       m_cluster(workspace.cluster()),
@@ -91,7 +91,7 @@ void ImportDialog::replan()
     m_verdict->present(verdict);
     // Not the file's own text, which may hold passwords.
     m_preview->setPlainText(isAcceptable ? m_plan.preview
-                                         : Tr::tr("The objects appear here once nothing is left to mend."));
+                                         : Tr::tr("What will be created appears here once the problems are fixed."));
 }
 
 void ImportDialog::create(QObject *owner, const Callback<void> &done)
@@ -103,7 +103,7 @@ void ImportDialog::create(QObject *owner, const Callback<void> &done)
     gpuperch::submit(m_cluster, request(), Submitter::Mode::Create, owner, onPlanned,
                      [this, done](const Result<SubmitResult> &result) {
                          if (!result && !m_plan.isAcceptable())
-                             done(badInput(Tr::tr("Nothing was created. Mend what is named above first.")));
+                             done(badInput(Tr::tr("Nothing was created. Fix the problems listed above first.")));
                          else
                              done(result.map([this](const SubmitResult &made) { emit imported(made); }));
                      });

@@ -407,8 +407,8 @@ void MainWindow::importFile(const QString &path)
     if (file->kind == ImportedFile::Command) {
         openWizardWith(file->line);
     } else if (file->kind == ImportedFile::Boards && !m_workspace.cluster()->boardControl()) {
-        m_notice->presentDismissible(
-            {Tone::Bad, Tr::tr("On this kind of cluster, a TensorBoard comes only with a job.")});
+        m_notice->presentDismissible({Tone::Bad, Tr::tr("This kind of cluster cannot run a TensorBoard from this file. "
+                                                        "Submit a job with TensorBoard turned on instead.")});
     } else if (file->kind == ImportedFile::Boards) {
         askToOpenBoards(m_workspace, *file, this, std::bind_front(&MainWindow::openBoards, this));
     } else {

@@ -50,8 +50,8 @@ QList<TourStep> tourSteps()
         {Tr::tr("Let a job fail"), Tr::tr("This one has a typing mistake in its command. Submit it as it is."),
          Submitted, u"broken-job"_s},
         {Tr::tr("Mend it"),
-         Tr::tr("Once it has failed, the pane below says why. Take its offer to change the command, spell python "
-                "right, and submit the copy."),
+         Tr::tr("Once it has failed, the pane below says why. Press the button there that changes the command, spell "
+                "python correctly, and submit the copy."),
          Succeeded},
     };
 }

@@ -40,12 +40,12 @@ void WelcomePage::refresh()
                  problem->detail,
                  {retry, check, browse, {Tr::tr("Start the demo"), demo.accept}}});
     } else if (!m_workspace.contexts().isEmpty()) {
-        present(
-            {Tr::tr("Choose a cluster"), Tr::tr("Your kubeconfig has no current context. Pick one at the top left.")});
+        present({Tr::tr("Choose a cluster"), Tr::tr("Your kubeconfig does not say which cluster to use (it has no "
+                                                    "current context). Pick one at the top left.")});
     } else {
         present({Tr::tr("Welcome to gpuperch"),
-                 Tr::tr("There is no kubeconfig on this computer yet. Try the demo, or open the file that your "
-                        "cluster's admin gave you."),
+                 Tr::tr("There is no kubeconfig (a cluster's access file) on this computer yet. Try the demo, or open "
+                        "the file that your cluster's admin gave you."),
                  Tr::tr("The demo is a real Kubernetes cluster that runs here, with example jobs and 8 pretend GPUs."),
                  {demo, browse, {Tr::tr("Add a YARN cluster…"), [this] { askForClusterAddress(m_workspace, this); }}}});
     }

@@ -43,8 +43,8 @@ void addExtras(FormPage *page, Draft &draft)
             std::exchange(shown, extras) != extras && extrasFromText(editor->text()) != extras)
             editor->setText(extrasToText(extras));
     });
-    page->add(
-        {{Field::Extras, Tr::tr("More flags"), editor, Tr::tr("Those of gpuperch submit that have no field here.")}});
+    page->add({{Field::Extras, Tr::tr("More flags"), editor,
+                Tr::tr("Any flags of “gpuperch submit” that have no field on these pages.")}});
 }
 
 void addHadoopOptions(FormPage *page, Draft &draft)
@@ -102,12 +102,13 @@ FormPage *makeAdvancedPage(Draft &draft)
                {Field::Group, Tr::tr("Group ID"), lineEditor(draft, bind(&JobSpec::group), fromImage)}});
     page->add({{Field::FsGroup, Tr::tr("Volume group (fsGroup)"),
                 lineEditor(draft, bind(&JobSpec::fsGroup), Tr::tr("Unchanged")),
-                Tr::tr("Lets a non-root job write to its claims, by giving every file on them to this group.")}});
+                Tr::tr("Lets a job that does not run as root write to its storage (claims), by giving every file there "
+                       "to this group.")}});
     page->add(
         {{Field::Retries, Tr::tr("Retries"), lineEditor(draft, bind(&JobSpec::retries), u"0"_s),
-          Tr::tr("An eviction does not count.")},
+          Tr::tr("Being stopped by the cluster (evicted) does not use up a retry.")},
          {Field::TimeLimit, Tr::tr("Time limit"), lineEditor(draft, bind(&JobSpec::timeLimit), Tr::tr("Such as 12h")),
-          Tr::tr("Time spent waiting counts.")}});
+          Tr::tr("Time spent waiting to start counts too.")}});
     return page;
 }
 

@@ -48,10 +48,11 @@ FormPage *makeBoardPage(Draft &draft)
     QAbstractButton *toggle = checkEditor(draft, bind(&JobSpec::hasBoard), new Toggle);
     toggle->setAccessibleName(Tr::tr("TensorBoard"));
     const bool hasViewers = draft.capabilities().hasViewers;
-    auto *page = new FormPage(draft, Tr::tr("TensorBoard"),
-                              hasViewers ? Tr::tr("Only you can reach it, through a port-forward.")
-                                         : Tr::tr("Anybody who can reach the cluster's nodes can open it."),
-                              toggle);
+    auto *page = new FormPage(
+        draft, Tr::tr("TensorBoard"),
+        hasViewers ? Tr::tr("Only you can reach it, through a private connection from this computer (a port-forward).")
+                   : Tr::tr("Anybody who can reach the cluster's nodes can open it."),
+        toggle);
     QLabel *explanation = makeParagraph();
     page->addWidget(explanation);
     QLineEdit *logDir = lineEditor(draft, bind(&JobSpec::logDir));
@@ -69,7 +70,8 @@ FormPage *makeBoardPage(Draft &draft)
         {{Field::BucketSecret, Tr::tr("Secret with the bucket's login"), bucket(&BucketAccess::secret, Tr::tr("None"))},
          {Field::BucketEndpoint, Tr::tr("S3 endpoint"),
           bucket(&BucketAccess::endpoint, Tr::tr("The provider's own"))}});
-    QWidget *claimLine = labelled(Tr::tr("Or keep the logs on a claim of their own"), logsClaimEditor(draft));
+    QWidget *claimLine =
+        labelled(Tr::tr("Or keep the logs on new storage (a claim) of their own"), logsClaimEditor(draft));
     page->addWidget(claimLine);
     QWidget *imageLine = page->add({{Field::BoardImage, Tr::tr("TensorBoard image"), image}});
 

@@ -117,7 +117,8 @@ Notice::Content forecastNotice(Draft &draft, const Occupancy &occupancy, const Q
         || occupancy.status().state == FeedStatus::Loading)
         return {};
     if (occupancy.status().state != FeedStatus::Live)
-        return {.message = Tr::tr("The cluster's state is not getting through."), .title = Forecast().title()};
+        return {.message = Tr::tr("gpuperch cannot get up-to-date figures from the cluster."),
+                .title = Forecast().title()};
     const ClusterSnapshot situation{occupancy.fleet(), occupancy.queues(), occupancy.evidence(), draft.facts(),
                                     QDateTime::currentSecsSinceEpoch()};
     const Forecast forecast = forecastOf(*draft.plan().demand, situation);

@@ -90,10 +90,11 @@ private:
         const JobSpec &spec = m_draft.spec();
         if (m_surveyed.folder.isEmpty()) {
             m_draft.setFolderProblem({});
-            present({.message = spec.isRun()
-                                    ? Tr::tr("It runs the code that %1 was sent. Choose a folder to send other code.")
-                                          .arg(spec.copied.name)
-                                    : QString()});
+            present({.message =
+                         spec.isRun()
+                             ? Tr::tr("It runs the same code that was sent for %1. Choose a folder to send other code.")
+                                   .arg(spec.copied.name)
+                             : QString()});
             return;
         }
         new Task<FolderSurvey>(

@@ -152,7 +152,7 @@ void NewJobWizard::conclude(const SubmitResult &receipt)
         if (original && isIn(StateGroup::Waiting, original->progress.state))
             m_cluster->control()->remove(m_replaced, &m_draft, done);
         else
-            done(failure(original ? Error{Error::Refused, Tr::tr("It has started meanwhile.")} : original.error()));
+            done(failure(original ? Error{Error::Refused, Tr::tr("It is no longer waiting.")} : original.error()));
     });
 }
 
@@ -250,10 +250,10 @@ bool NewJobWizard::hasErrors(const FormPage *page, bool onlyRevealed) const
 
 void NewJobWizard::askForCommand()
 {
-    auto *dialog =
-        new FormDialog(Tr::tr("Paste a command"),
-                       Tr::tr("A runai submit or gpuperch submit line. It replaces what is on all the pages."),
-                       Tr::tr("Fill the pages"), this);
+    auto *dialog = new FormDialog(
+        Tr::tr("Paste a command"),
+        Tr::tr("Paste a “runai submit” or “gpuperch submit” command. It replaces what is on all the pages."),
+        Tr::tr("Fill the pages"), this);
     QPlainTextEdit *editor = makeCodeView();
     editor->setReadOnly(false);
     editor->setTabChangesFocus(true);

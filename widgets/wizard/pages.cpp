@@ -96,7 +96,7 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
     };
     page->add({{Field::Sweep, Tr::tr("Sweep"),
                 new ListEditor(draft, Field::Sweep, &JobSpec::sweep, Tr::tr("Sweep a variable"), sweepRow),
-                Tr::tr("One job for each value, which the command has as $NAME.")}});
+                Tr::tr("Submits one job for each value. In the command, write $NAME to use the variable NAME.")}});
     return page;
 }
 

@@ -73,7 +73,8 @@ FactList::Facts factsAbout(const Draft &draft)
         {Tr::tr("Sweep"), swept.join(u'\n')},
         {Tr::tr("It asks for"), hardwareOf(typed)},
         {Tr::tr("Queue"), spec.extras.queue},
-        {Tr::tr("Storage"), storage.isEmpty() ? Tr::tr("None, so what it writes ends with it.") : storage.join(u'\n')},
+        {Tr::tr("Storage"),
+         storage.isEmpty() ? Tr::tr("None, so the files that it writes are lost when it ends.") : storage.join(u'\n')},
         {Tr::tr("TensorBoard"), spec.hasBoard ? spec.logDir : QString()},
         {Tr::tr("Time limit"), spec.timeLimit}};
 }
@@ -90,7 +91,7 @@ FormPage *makeReviewPage(Draft &draft)
     page->addWidget(facts);
     const auto preview = [&draft] {
         return draft.plan().isAcceptable() ? draft.plan().preview
-                                           : Tr::tr("The objects appear here once nothing is left to mend.");
+                                           : Tr::tr("What will be created appears here once the problems are fixed.");
     };
     QWidget *objects =
         makeCodePanel(draft, Tr::tr("What the cluster gets, as %1").arg(draft.capabilities().notation), preview);

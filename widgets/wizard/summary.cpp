@@ -23,7 +23,8 @@ QString descriptionOf(const JobSpec &spec)
     const QString sentence = spec.type == JobType::Training ? Tr::tr("A training job in %1 with %2")
                                                             : Tr::tr("An interactive job in %1 with %2");
     const QString kept =
-        spec.origin ? u' ' + Tr::tr("What these pages do not show stays as in %1.").arg(spec.origin->name) : QString();
+        spec.origin ? u' ' + Tr::tr("Settings that these pages do not show are copied from %1.").arg(spec.origin->name)
+                    : QString();
     const qsizetype runs = spec.sweep.isEmpty() ? 0 : runsOf(spec).value_or(QList<JobSpec>()).size();
     return (runs > 1 ? Tr::tr("%1 jobs in %2, each with %3").arg(runs).arg(place, gpus) : sentence.arg(place, gpus))
            + (spec.hasBoard ? Tr::tr(" and TensorBoard.") : u"."_s) + kept;

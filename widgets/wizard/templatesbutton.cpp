@@ -55,7 +55,7 @@ QPushButton *makeTemplatesButton(QWidget *window, const Draft &draft,
             onChosen(file->line);
             return;
         }
-        const QString cause = file ? Tr::tr("It is no template.") : file.error().message;
+        const QString cause = file ? Tr::tr("The file is not a job template.") : file.error().message;
         confirm(window,
                 Tr::tr("Cannot read %1. %2\n\nSetting it aside adds “.damaged” to its name.")
                     .arg(templates.pathOf(name), cause),
@@ -68,7 +68,7 @@ QPushButton *makeTemplatesButton(QWidget *window, const Draft &draft,
         for (const QString &name : templates.names())
             menu->addAction(withoutShortcut(name), window, [=] { use(name); });
         if (templates.names().isEmpty()) {
-            menu->addAction(Tr::tr("For one of your own, select a job and save it as a template."))->setEnabled(false);
+            menu->addAction(Tr::tr("To make a template, select a job and save it as one."))->setEnabled(false);
             return;
         }
         menu->addSeparator();

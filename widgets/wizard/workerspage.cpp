@@ -40,10 +40,9 @@ QString wiringExplanation(const JobSpec &spec)
 
 FormPage *makeWorkersPage(Draft &draft)
 {
-    auto *page =
-        new FormPage(draft, Tr::tr("Workers"),
-                     Tr::tr("To train in several containers at once. Each runs the same command, with the GPUs and "
-                            "memory of the page before."));
+    auto *page = new FormPage(draft, Tr::tr("Workers"),
+                              Tr::tr("Use workers to train in several containers at once. Each runs the same command, "
+                                     "and gets the GPUs and memory set on the previous page."));
     page->add(
         {{Field::Workers, Tr::tr("Number of workers"), replicaEditor(draft, u"worker"_s, Tr::tr("Not distributed"))},
          {Field::Framework, Tr::tr("Framework"),

@@ -245,19 +245,19 @@ Accounts accountsOf(const FleetView &fleet, const QHash<QString, JobPtr> &jobs)
     if (!fleet.status.isComplete())
         return accounts;
     if (!fleet.nodes) {
-        accounts.caveats.append(Tr::tr("You may not list nodes, so how many GPUs there are is unknown."));
+        accounts.caveats.append(Tr::tr("You may not list nodes, so the number of GPUs is unknown."));
         accounts.resources.append(PoolAccount{{u"nvidia.com/gpu"_s}});
         for (const ShareAccount &share : std::as_const(accounts.teams))
             addToPool(accounts.resources, share.unit, {}, {});
     }
     if (!fleet.seesAllLoads)
-        accounts.caveats.append(Tr::tr("You may not list the pods of all namespaces, so how many are used and free is "
-                                       "unknown, and only your own team shows."));
+        accounts.caveats.append(Tr::tr("You may not list the pods of all namespaces, so the numbers of used and free "
+                                       "GPUs are unknown, and only your own team is shown."));
     if (showsDra(fleet)) {
         accounts.resources.append(PoolAccount{{u"dra"_s, Unit::Dra}});
-        accounts.caveats.append(
-            Tr::tr("Some devices are handed out through DRA, or by no device plugin. To count them, you need list and "
-                   "watch on resourceslices and on all namespaces' resourceclaims."));
+        accounts.caveats.append(Tr::tr("Some devices cannot be counted, as they are handed out through Dynamic "
+                                       "Resource Allocation (DRA) or by no device plugin. To count them, you need the "
+                                       "rights to list and watch resourceslices and all namespaces' resourceclaims."));
     }
     return accounts;
 }

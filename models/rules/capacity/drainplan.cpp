@@ -11,7 +11,7 @@ std::pair<QString, QString> wordsForFate(const NodePod &pod, std::optional<bool>
     if (pod.isLeaving)
         return {Tr::tr("Stopping"), Tr::tr("It is already stopping.")};
     if (pod.fate == NodePod::Lost)
-        return {Tr::tr("Lost"), Tr::tr("Nothing owns this pod, so it is gone for good.")};
+        return {Tr::tr("Lost"), Tr::tr("Nothing will start this pod again, so it is gone for good.")};
     if (pod.fate == NodePod::Fails)
         return {Tr::tr("Fails"), Tr::tr("Its job allows no further attempt, and fails.")};
     if (pod.fate == NodePod::MayFail)

@@ -83,22 +83,25 @@ std::optional<Forecast> byKueue(const Demand &demand, const QueueView &view)
     const Queue *local = queueNamed(Queue::KueueLocal, demand.nameSpace, demand.queue, view);
     const Queue *shared = local ? queueNamed(Queue::KueueCluster, {}, local->parent, view) : nullptr;
     if (local && (local->isHeld || (shared && shared->isHeld)))
-        return Forecast{Forecast::Waits, Tr::tr("The queue %1 is held.").arg(demand.queue)};
+        return Forecast{Forecast::Waits,
+                        Tr::tr("The queue %1 is held (paused), so it starts no new jobs.").arg(demand.queue)};
     if (!shared)
         return Forecast{Forecast::CannotTell,
-                        Tr::tr("The queue %1 does not exist here, or its quota may not be read.").arg(demand.queue)};
+                        Tr::tr("The queue %1 does not exist here, or you may not read its quota.").arg(demand.queue)};
     QStringList ahead;
     for (const Waiter &waiter : shared->waiting)
         ahead.append(waiter.job.name);
     const QString shortage = shortageIn(*shared, totalOf(demand));
     if (shortage.isEmpty())
-        return ahead.isEmpty() ? std::nullopt
-                               : std::optional(Forecast{Forecast::CannotTell,
-                                                        Tr::tr("The queue %1 has room for it, but may admit %2 first.")
-                                                            .arg(demand.queue, someOf(ahead))});
+        return ahead.isEmpty()
+                   ? std::nullopt
+                   : std::optional(Forecast{Forecast::CannotTell,
+                                            Tr::tr("The queue %1 has room for it, but may let %2 start first.")
+                                                .arg(demand.queue, someOf(ahead))});
     if (!shared->parent.isEmpty())
         return Forecast{Forecast::CannotTell,
-                        Tr::tr("The queue %1 is out of %2, but may be able to borrow.").arg(demand.queue, shortage)};
+                        Tr::tr("The queue %1 is out of %2, but may be able to borrow from other queues.")
+                            .arg(demand.queue, shortage)};
     return Forecast{Forecast::Waits,
                     ahead.isEmpty()
                         ? Tr::tr("The queue %1 has too little %2 left.").arg(demand.queue, shortage)
@@ -145,7 +148,9 @@ Forecast waitingForRoom(const Demand &demand, const PodNeeds &needs, const QList
     const std::optional<qint64> priority = priorityOf(demand, situation.queues);
     if (!priority
         || std::ranges::any_of(holders, [&priority](const PodLoad &load) { return load.priority < *priority; }))
-        return {Forecast::CannotTell, Tr::tr("No node has room, but its priority may let it push other jobs aside.")};
+        return {
+            Forecast::CannotTell,
+            Tr::tr("No node has room, but it may get some if the cluster stops (preempts) jobs of a lower priority.")};
 
     QList<PodLoad> ahead = situation.fleet.waiting;
     ahead.removeIf([&](const PodLoad &load) {
@@ -206,10 +211,13 @@ Forecast byAntiAffinity(const Forecast &roomy, const Demand &demand, const Clust
         return load.priority < *priority;
     });
     if (mayPushAside || byPlacing(surely.demand, situation).kind != Forecast::Waits)
-        return {Forecast::CannotTell, Tr::tr("There is room, but the anti-affinity of %1 may keep it away.")
-                                          .arg(someOf(jobNamesOf(possibly.causes, situation)))};
-    return {Forecast::Waits, Tr::tr("There is room, but the anti-affinity of %1 keeps it away.")
-                                 .arg(someOf(jobNamesOf(surely.causes, situation)))};
+        return {
+            Forecast::CannotTell,
+            Tr::tr("There is room, but a rule of %1 about which jobs may run nearby (anti-affinity) may keep it away.")
+                .arg(someOf(jobNamesOf(possibly.causes, situation)))};
+    return {Forecast::Waits,
+            Tr::tr("There is room, but a rule of %1 about which jobs may run nearby (anti-affinity) keeps it away.")
+                .arg(someOf(jobNamesOf(surely.causes, situation)))};
 }
 
 Demand inTermsOf(const FleetView &fleet, Demand demand)
@@ -231,7 +239,8 @@ Forecast withoutNode(const PodNeeds &needs, const ClusterSnapshot &situation)
                && std::ranges::none_of(nodes, [&](const Node &node) { return node.capacity.contains(resource); });
     };
     if (std::ranges::any_of(needs.requests.keys(), isUncounted))
-        return {Forecast::CannotTell, Tr::tr("No node shows the DRA devices that it claims, or you may not see them.")};
+        return {Forecast::CannotTell, Tr::tr("No node shows the devices that it asks for through Dynamic Resource "
+                                             "Allocation (DRA), or you may not see them.")};
     const QString cause = explainPlacement(needs, nodes).value_or(Progress()).message;
     if (const QString &autoscaler = situation.facts.autoscaler; !autoscaler.isEmpty())
         return {Forecast::CannotTell, Tr::tr("%1 But %2 may add a node for it.").arg(cause, autoscaler)};
@@ -253,7 +262,8 @@ bool asksTooMuchOfASharedGpu(const Demand &demand, const QList<Node> &nodes)
 QString doubtAbout(const Demand &demand, const ClusterSnapshot &situation)
 {
     if (!demand.unmodelled.isEmpty())
-        return Tr::tr("But %1 may keep it off, which gpuperch does not judge.").arg(demand.unmodelled);
+        return Tr::tr("But %1 may keep it from starting there, and gpuperch does not check that.")
+            .arg(demand.unmodelled);
     if (asksTooMuchOfASharedGpu(demand, *situation.fleet.nodes))
         return Tr::tr("But a node with time-shared GPUs refuses a container that asks for more than one.");
     for (const QString &name : demand.claims) {
@@ -261,15 +271,17 @@ QString doubtAbout(const Demand &demand, const ClusterSnapshot &situation)
         const bool isFromOneNode =
             !claim || claim->access == AccessMode::OneNode || claim->access == AccessMode::OnePod;
         if (isFromOneNode && (!claim || claim->isBound))
-            return Tr::tr("But the claim %1 may be tied to another node, or in use.").arg(name);
+            return Tr::tr("But its storage (the claim %1) may be tied to another node, or in use.").arg(name);
     }
     for (const Queue &queue : situation.queues.queues) {
         const auto isOfLimits = [](const QueueQuota &each) { return each.resource.startsWith("limits."_L1); };
         const bool isUnjudged = !queue.note.isEmpty() || std::ranges::any_of(queue.allowances, isOfLimits);
         if (queue.kind == Queue::Quota && queue.nameSpace == demand.nameSpace && isUnjudged)
-            return Tr::tr("But the quota %1 has rules that gpuperch does not judge.").arg(queue.name);
+            return Tr::tr("But the quota %1 has rules that gpuperch does not check, which may make it wait.")
+                .arg(queue.name);
     }
-    return situation.queues.knowsQuotas ? QString() : Tr::tr("But there may be a quota, and you may not read quotas.");
+    return situation.queues.knowsQuotas ? QString()
+                                        : Tr::tr("But a quota may make it wait, and you may not read quotas to check.");
 }
 
 Forecast forecastOfOne(const Demand &planned, const ClusterSnapshot &situation)
@@ -285,7 +297,8 @@ Forecast forecastOfOne(const Demand &planned, const ClusterSnapshot &situation)
             return *forecast;
     }
     if (demand.hasOtherScheduler)
-        return {Forecast::CannotTell, Tr::tr("It goes to a scheduler with rules of its own.")};
+        return {Forecast::CannotTell,
+                Tr::tr("Its node is chosen by a scheduler with rules of its own, which gpuperch cannot predict.")};
     if (!nodes || !situation.fleet.seesAllLoads)
         return {Forecast::CannotTell, Tr::tr("You may not see what is free on the nodes.")};
 

@@ -107,10 +107,13 @@ QList<NodeProblem> missingGpuProblems(const NodeState &state, qint64 now)
         if (const qint64 offered = node.allocatable.value(resource);
             isAcceleratorResource(resource) && offered < amount)
             add(resource, std::max(amount / 1000, isGpuResource(resource) ? labelled : 0), offered / 1000,
-                Tr::tr("Its device plugin has marked the rest as unhealthy, or has stopped."));
+                Tr::tr("The program that offers them to the cluster (the device plugin) has marked the rest as "
+                       "unhealthy, or has stopped."));
     }
     if (problems.isEmpty() && offeredCards < labelled)
-        add(u"nvidia.com/gpu"_s, labelled, offeredCards, Tr::tr("Its driver or device plugin does not find the rest."));
+        add(u"nvidia.com/gpu"_s, labelled, offeredCards,
+            Tr::tr("Its driver, or the program that offers GPUs to the cluster (the device plugin), does not find the "
+                   "rest."));
     return problems;
 }
 

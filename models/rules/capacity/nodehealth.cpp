@@ -108,8 +108,8 @@ NodeProblem failuresProblem(const QList<NodeFailure> &failures, qint64 startedAt
                             : Tr::tr("%1 jobs failed here in the last day.").arg(failures.size());
     if (blaming > 0)
         message += u' '
-                   + (isOne ? Tr::tr("Its error points at the node.")
-                            : Tr::tr("For %1 of them, the error points at the node.").arg(blaming));
+                   + (isOne ? Tr::tr("Its error suggests that the node is at fault.")
+                            : Tr::tr("For %1 of them, the error suggests that the node is at fault.").arg(blaming));
     return {.kind = NodeProblem::FailedJobs,
             .isUnhealthy = blaming >= 2,
             .title = isOne ? Tr::tr("1 job failed") : Tr::tr("%1 jobs failed").arg(failures.size()),

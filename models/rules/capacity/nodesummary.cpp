@@ -49,8 +49,8 @@ QStringList caveatsOnNodes(const FeedStatus &readings, bool seesAllLoads)
     QStringList caveats;
     if (readings.error) {
         const QString sentence = readings.state == FeedStatus::Live
-                                     ? Tr::tr("Some Xid errors and temperatures may be missing. %1")
-                                     : Tr::tr("Xid errors and temperatures are unknown. %1");
+                                     ? Tr::tr("Some GPU errors (Xid) and temperatures may be missing. %1")
+                                     : Tr::tr("GPU errors (Xid) and temperatures are unknown. %1");
         caveats.append(sentence.arg(readings.error->message));
     }
     if (!seesAllLoads)

@@ -129,7 +129,8 @@ QStringList notesOnLimit(const GpuLimit &limit, qint64 gpus, const QueueView &vi
     if (own.used > gpus * 1000)
         notes.append(excess + u' '
                      + (own.mayBorrow || limit.kind == Queue::Kai
-                            ? Tr::tr("The rest counts as borrowed, so its jobs may be preempted for other teams'.")
+                            ? Tr::tr("The rest counts as borrowed, so its jobs may be stopped (preempted) to make room "
+                                     "for other teams.")
                             : Tr::tr("Nothing that runs is stopped, but new pods wait until enough have ended.")));
     else if (own.mayBorrowBeyond(gpus * 1000))
         notes.append(Tr::tr("Beyond that, it may still borrow GPUs that other queues do not use."));
@@ -144,13 +145,13 @@ QStringList notesOnTeam(const QuotaChange &change, const QList<QuotaGate> &gates
     for (const QuotaGate &gate : gates) {
         const bool isChanged = std::ranges::find_first_of(gate.limits, change.limits) != gate.limits.end();
         if (!isChanged && gate.gpus().value_or(request.gpus) < request.gpus)
-            notes.append(Tr::tr("%1 is left alone, and still holds the team to %2.")
+            notes.append(Tr::tr("%1 is left alone, and still limits the team to %2.")
                              .arg(capitalised(titlesOf(gate.limits)), wholeGpusText(*gate.gpus())));
     }
     for (const Queue &queue : view.queues) {
         if (queue.kind == Queue::Quota && queue.nameSpace == request.team && queue.isScoped)
             notes.append(
-                Tr::tr("The quota %1 applies only to some pods. It is left alone, and may still hold them back.")
+                Tr::tr("The quota %1 applies only to some pods. It is left alone, and may still make those pods wait.")
                     .arg(queue.title()));
     }
     qint64 held = 0;
@@ -241,10 +242,10 @@ Result<QuotaChange> planQuotaChange(QuotaRequest request, const QueueView &view,
                                     const NeedsByJob &needs)
 {
     if (!view.status.isComplete() || !view.knowsQuotas)
-        return failure(view.status.error.value_or(
-            Error{Error::Forbidden, Tr::tr("You may not list the quotas of %1. Ask an admin for list and watch on "
-                                           "resourcequotas.")
-                                        .arg(request.team)}));
+        return failure(view.status.error.value_or(Error{
+            Error::Forbidden,
+            Tr::tr("You may not list the quotas of %1. Ask an admin for the rights to list and watch resourcequotas.")
+                .arg(request.team)}));
     if (request.resource.isEmpty())
         request.resource = gpuResourceOf(request.team, view.queues, fleet);
     const QList<QuotaGate> gates =

@@ -143,7 +143,7 @@ QueueView withWaiters(QueueView view, const FleetView &fleet, const QHash<QStrin
         scheduler.pending = place;
     else
         view.caveats.append(
-            Tr::tr("Other namespaces' pods cannot be seen, so places in the line for nodes are unknown."));
+            Tr::tr("Other namespaces' pods cannot be seen, so each job's place in the line for nodes is unknown."));
     // Capacity queues are their scheduler's only line.
     if (std::ranges::find(view.queues, Queue::Capacity, &Queue::kind) == view.queues.end())
         view.queues.append(scheduler);

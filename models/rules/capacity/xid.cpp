@@ -26,7 +26,7 @@ XidMeaning meaningOfXid(int code)
         {{62, 119, 120}, {Hardware, Tr::tr("Its firmware failed or stopped answering, and it needs a reset.")}},
         {{64}, {Hardware, Tr::tr("It could not replace a bad row of memory. It needs a reset, and perhaps a repair.")}},
         {{74, 136, 155}, {Hardware, Tr::tr("Its NVLink connection to other GPUs failed. It needs a reset, and perhaps a repair.")}},
-        {{79}, {Hardware, Tr::tr("It has fallen off the bus, so the node cannot reach it. The node needs a restart.")}},
+        {{79}, {Hardware, Tr::tr("The node can no longer reach it (it has fallen off the bus), and needs a restart.")}},
         {{95}, {Hardware, Tr::tr("A memory error affected every program on it, and it needs a reset.")}},
         {{110}, {Hardware, Tr::tr("It had a security fault, and needs a reset.")}},
         {{143}, {Hardware, Tr::tr("It failed to start, and needs a reset.")}},
