@@ -13,6 +13,10 @@ cmake_dependent_option(BUILD_TESTING "Build the tests" ON GPUPERCH_WEBENGINE OFF
 option(GPUPERCH_FUZZ "Build the fuzzers in place of the tests" OFF)
 
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.5)
+    # What later versions deprecate has no replacement in 6.4.
+    add_compile_definitions(QT_WARN_DEPRECATED_UP_TO=0x060400)
+endif()
 if(GPUPERCH_DESKTOP)
     find_package(Qt6 REQUIRED COMPONENTS Gui Widgets Svg)
 endif()

@@ -99,12 +99,14 @@ Progress readPodRefusal(const QString &said)
     if (const Match match = quota.match(said); match.hasMatch()) {
         const QString resource = match.captured(2).remove("requests."_L1);
         const int room = match.captured(5).toInt() - match.captured(4).toInt();
-        const QString need = resource == u"nvidia.com/gpu" ? gpuCountText(match.captured(3).toDouble())
-                                                           : Tr::tr("%1 of %2").arg(match.captured(3), resource);
-        return {JobState::Queued, Reason::QuotaExceeded,
-                Tr::tr("Waiting for room in the quota “%1”: it needs %2, and %3 of %4 are in use.")
-                    .arg(match.captured(1), need, match.captured(4), match.captured(5)),
-                said,
+        const QString message =
+            resource == u"nvidia.com/gpu"
+                ? Tr::tr("Needs %1; the quota “%2” has %3 of %4 left.")
+                      .arg(gpuCountText(match.captured(3).toDouble()), match.captured(1),
+                           QString::number(std::max(room, 0)), match.captured(5))
+                : Tr::tr("Needs %1 of %2; %3 of the %4 in the quota “%5” are taken.")
+                      .arg(match.captured(3), resource, match.captured(4), match.captured(5), match.captured(1));
+        return {JobState::Queued, Reason::QuotaExceeded, message, said,
                 resource == u"nvidia.com/gpu" && room > 0 ? Remedy{Remedy::UseGpus, QString::number(room)} : Remedy()};
     }
     // clang-format off

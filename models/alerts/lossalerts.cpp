@@ -68,7 +68,7 @@ void LossAlerts::take(const JobPtr &job, const ScalarReading &reading)
         m_standing.settleIf([&job](const Alert &alert) { return alert.jobId == job->id; });
         return;
     }
-    const QString story = Tr::tr("%1 is %2 at step %3, and the job still runs.")
+    const QString story = Tr::tr("%1 is %2 at step %3, and the job went on running.")
                               .arg(oneLine(loss->key.tag, 100), scalarText(latest.value), QString::number(latest.step));
     m_standing.raise(Alert::about(*job, AlertEvent::LossNaN, scope().now(), story));
 }

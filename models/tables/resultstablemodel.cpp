@@ -150,7 +150,7 @@ QVariant ResultsTableModel::headerData(int section, Qt::Orientation orientation,
                        key,
                        key,
                        (isLowerBetter(column.key) ? Tr::tr("Lowest\n%1") : Tr::tr("Highest\n%1")).arg(key),
-                       Tr::tr("Duration"),
+                       Tr::tr("Run time"),
                        Tr::tr("GPU-hours"),
                        Tr::tr("Size"),
                        Tr::tr("Code")}

@@ -75,8 +75,7 @@ private slots:
         VERIFY_CONTAINS(second.err, "used up for now");
         const Json queued = describeWhen("second", "state", "Queued");
         QCOMPARE(valueAt(queued, "reason"), "QuotaExceeded");
-        QCOMPARE(valueAt(queued, "message"),
-                 "Waiting for room in the quota “gpus”: it needs 1 GPU, and 2 of 2 are in use.");
+        QCOMPARE(valueAt(queued, "message"), "Needs 1 GPU; the quota “gpus” has 0 of 2 left.");
     }
 
     void saysHowManyGpusAreFreeIfItMayKnow()

@@ -86,6 +86,7 @@ private slots:
         const QString name = textIn(wizard, "Name");
         for (int step = 0; step < 6; ++step)
             click(wizard, "Next");
+        click(wizard, "Show the YAML");
         VERIFY_SHOWS(wizard, "gpuperch/viewer-of");
         click(wizard, "Submit");
         QVERIFY(desktop.waitForState(name, "Running"));

@@ -80,13 +80,15 @@ private slots:
         QWidget *window = desktop.window();
         click(window, "GPUs");
         const auto *map = window->findChild<FleetMap *>();
-        QVERIFY(map && eventually([map] { return map->accessibleDescription() == "gpu-node-1: Xid 79 on GPU 1"; }));
+        QVERIFY(map && eventually([map] {
+                    return map->accessibleDescription() == "gpu-node-1: GPU 1 is faulty (Xid 79)";
+                }));
 
         click(window, "Jobs");
         QWidget *wizard = desktop.openWizard();
         type(wizard, "Name", "careful");
         type(wizard, "Image", "gpuperch.local/busybox:1");
-        VERIFY_SHOWS(wizard, "But gpu-node-1 is unhealthy (Xid 79 on GPU 1), and the job may fail there.");
+        VERIFY_SHOWS(wizard, "But it may fail on gpu-node-1, which is unhealthy: GPU 1 is faulty (Xid 79).");
         click(wizard, "Avoid that node");
         VERIFY_SHOWS(wizard, "It fits on spare.");
         VERIFY_SHOWS(wizard, "--avoid-node gpu-node-1");
@@ -127,7 +129,7 @@ private slots:
         QWidget *window = desktop.window();
         click(window, "Queues");
         QVERIFY(comesToHaveCell(window, space.name() + "/gpus", "2 GPUs"));
-        click(window, "Change Quota…");
+        click(window, "Set Quota…");
         QWidget *dialog = dialogOf(window);
         QCOMPARE(textIn(dialog, "Number of GPUs"), "2");
         QVERIFY(comesToHaveCell(dialog, space.name() + "/waiter", "Still waits"));

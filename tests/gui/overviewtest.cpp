@@ -1,7 +1,9 @@
+#include "models/domain/clustercatalog.h"
 #include "tests/gui/desktop.h"
 #include "tests/support/exporter.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
+#include "widgets/window/appmenu.h"
 
 #include <QDialog>
 #include <QScrollArea>
@@ -180,6 +182,25 @@ private slots:
         click(wizard, "Review");
         VERIFY_SHOWS(wizard, "LR takes the values 1,2,3");
         QCOMPARE(space.names("jobs"), QStringList{"job.batch/taken"});
+    }
+
+    void readOnlyDoesNotOfferToResetTheDemo()
+    {
+        const TestNamespace space;
+        for (const bool isReadOnly : {false, true}) {
+            Catalog catalog({}, isReadOnly, Catalog::DemoListing::Always);
+            QSettings settings;
+            Preferences preferences(settings);
+            Workspace workspace(catalog, preferences);
+            workspace.start({.context = demoContext});
+            QWidget window;
+            const AppMenu menu(workspace, &window);
+            const auto offersReset = [](const QAction *action) {
+                return action->isVisible() && action->text().startsWith("Reset the Demo");
+            };
+            QCOMPARE(std::ranges::any_of(menu.actions(), offersReset), !isReadOnly);
+        }
+        Desktop::forgetSettings();
     }
 };
 

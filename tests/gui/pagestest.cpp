@@ -121,7 +121,7 @@ private slots:
         VERIFY_SHOWS(dialogOf(window), "Every file on it will be lost");
         click(dialogOf(window), "Delete");
         VERIFY_SHOWS(window, "was not deleted, because it is in use by");
-        QVERIFY(selectRow(window, "work").contains("Bound"));
+        QVERIFY(selectRow(window, "work").contains("Ready (Bound)"));
         space.kubectl("delete jobs --all --wait=false");
         space.kubectl("delete pods --all --force --grace-period=0");
         click(window, "Delete…");

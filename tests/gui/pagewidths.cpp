@@ -76,10 +76,10 @@ private slots:
             VERIFY_STATUS(runGpuperch(line), 0);
         const QString pod = textAt(describeWhen(longName + "imagenet", "state", "Running"), "pods.0.name");
         const TestExporter exporter(space, TestExporter::reporting(space, pod));
-        const TestNode small(space, "gpu-node-in-a-rack-with-a-long-name-2", 4);
+        const TestNode reserved(space, "gpu-node-in-a-rack-with-a-long-name-2");
         const TestNode faulty(space, "gpu-node-in-a-rack-with-a-long-name-3", 2);
         // A pod that reads the runs would never start there.
-        space.kubectl("taint node gpu-node-in-a-rack-with-a-long-name-2 pretend=yes:PreferNoSchedule");
+        space.kubectl("taint node gpu-node-in-a-rack-with-a-long-name-2 pretend=yes:NoSchedule");
         space.kubectl("cordon gpu-node-in-a-rack-with-a-long-name-3");
         click(window, "GPUs");
         VERIFY_SHOWS(window, "The mean of all GPUs");
@@ -89,6 +89,7 @@ private slots:
         desktop.select(longName + "imagenet");
         VERIFY_SHOWS(window, " at step ");
         takeEveryPage(window, "");
+        QVERIFY(!QTest::currentTestFailed());
         click(window, "Jobs");
         for (const QString tab : {"Logs", "Metrics", "Files", "Shell", "Events", "YAML"}) {
             desktop.openTab(tab);

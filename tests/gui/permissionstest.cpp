@@ -153,9 +153,8 @@ private slots:
             click(desktop.window(), "Queues");
             selectRow(desktop.window(), space.name() + "/team");
             selectRow(desktop.window(), space.name() + "/waiter");
-            VERIFY_REFUSALS(desktop, "Change Quota…: get and create on resourcequotas",
-                            "Change Priority…: You may not patch jobs in " + space.name(),
-                            "Hold: You may not patch localqueues");
+            VERIFY_REFUSALS(desktop, "Change Priority…: You may not patch jobs in " + space.name(),
+                            "Hold: You may not patch localqueues", "Set Quota…: get and create on resourcequotas");
         }
         space.kubectl("delete rolebinding user");
         const ClusterGrant admin(space, documentedRulesOf("gpuperch-admin"));

@@ -89,8 +89,10 @@ private slots:
         VERIFY_CONTAINS(selectRow(window, "a-nan").join(' '), "Succeeded · NaN");
         auto *table = window->findChild<ResultsTable *>();
         QWidget *page = table->parentWidget()->parentWidget()->parentWidget();
-        QCOMPARE(table->model()->headerData(2, Qt::Horizontal), "val/loss");
-        table->sortByColumn(2, Qt::DescendingOrder);
+        QCOMPARE(table->model()->headerData(2, Qt::Horizontal), "lr");
+        const int loss = table->model()->columnCount() - 8;
+        QCOMPARE(table->model()->headerData(loss, Qt::Horizontal), "val/loss");
+        table->sortByColumn(loss, Qt::DescendingOrder);
         QCOMPARE(orderIn(table), QStringList({"first-2", "first", "a-nan"}));
         const auto *chart = page->findChild<ScalarChart *>();
         selectRow(page, "first");

@@ -305,7 +305,7 @@ private slots:
         click(window, "Queues");
         selectRow(window, space.name() + "/gpus");
         take(window, "quota-full");
-        click(window, "Change Quota…");
+        click(window, "Set Quota…");
         QWidget *dialog = dialogOf(window);
         type(dialog, "Number of GPUs", "6");
         take(dialog, "quota");

@@ -116,10 +116,10 @@ private slots:
         const auto xid = [](int code, qint64 age) {
             return GpuReading{.node = "n", .lastXid = code, .xidSince = healthNow - age, .isXidDated = true};
         };
-        QCOMPARE(problemTitles(soundNode(), {xid(79, 60), xid(79, 60)}), "!Xid 79 on GPU 0");
-        QCOMPARE(problemTitles(soundNode(), {xid(31, 60)}), "Xid 31 on GPU 0");
-        QCOMPARE(problemTitles(soundNode(), {xid(9999, 60)}), "Xid 9999 on GPU 0");
-        QCOMPARE(problemTitles(soundNode(), {xid(79, 2 * recentTroubleSeconds)}), "Xid 79 on GPU 0");
+        QCOMPARE(problemTitles(soundNode(), {xid(79, 60), xid(79, 60)}), "!GPU 0 is faulty (Xid 79)");
+        QCOMPARE(problemTitles(soundNode(), {xid(31, 60)}), "GPU 0 had an error (Xid 31)");
+        QCOMPARE(problemTitles(soundNode(), {xid(9999, 60)}), "GPU 0 had an error (Xid 9999)");
+        QCOMPARE(problemTitles(soundNode(), {xid(79, 2 * recentTroubleSeconds)}), "GPU 0 had an error (Xid 79)");
         QCOMPARE(problemTitles(soundNode(), {xid(31, 2 * recentTroubleSeconds)}), "");
         QCOMPARE(problemTitles(soundNode(), {{.node = "n", .temperature = 86},
                                              {.node = "n", .index = 1, .temperature = 92, .hasRemapFailure = true},

@@ -54,7 +54,9 @@ std::pair<QString, Tone> pillOf(const AlertLog::Entry &entry)
     case AlertEvent::JobWaiting:
         return standing(Tr::tr("Long wait"), Tr::tr("Waited"), Tone::Waiting);
     case AlertEvent::LossNaN:
-        return standing(Tr::tr("Loss is NaN"), Tr::tr("Loss was NaN"), Tone::Bad);
+        // Unlike the other troubles, this one has spoilt the run even when it is over.
+        return entry.stands ? std::pair(Tr::tr("Loss is NaN"), Tone::Bad)
+                            : std::pair(Tr::tr("Loss was NaN"), Tone::Waiting);
     case AlertEvent::GPUsIdle:
         return standing(Tr::tr("Idle GPUs"), Tr::tr("Was idle"), Tone::Waiting);
     case AlertEvent::NodeUnhealthy:

@@ -110,7 +110,7 @@ void ChartLegend::paintLine(QPainter *painter, const QRect &area, const Line &li
     } else {
         const QPointF mark(legendIndent + 4, middle);
         if (line.kind == Line::Nan)
-            paintNanMark(painter, mark, theme.bad.text);
+            paintNanMark(painter, mark, seriesPen(m_series[line.series].pen.value_or(line.series)).color());
         else
             paintStalledMark(painter, mark);
         textArea.setLeft(legendIndent + 13);

@@ -18,6 +18,8 @@ constexpr int stepTickSpacing = 80;
 constexpr int tickLabelHeight = 18;
 constexpr int tickLabelGap = 8;
 constexpr double nanMarkSpacing = 10;
+// Off the top line of the scale, on which the marks would pass for that value.
+constexpr double nanMarkLift = 7;
 constexpr double arrowKeyFraction = 0.02;
 
 /// Lighter for a few points, such as one an epoch, or the line would lag far behind them.
@@ -74,7 +76,7 @@ void ScalarChart::layOut()
         }
     }
     m_hasValues = low <= high;
-    m_plot = QRectF(rect()).adjusted(0, 8, -20, -tickLabelHeight - 2);
+    m_plot = QRectF(rect()).adjusted(0, 12, -20, -tickLabelHeight - 2);
     const int valueTicks = std::min(static_cast<int>(m_plot.height()) / valueTickSpacing, 10);
     m_values = m_hasValues ? (m_isLogarithmic ? Axis::logarithmic : Axis::linear)(low, high, valueTicks) : Axis();
 
@@ -198,7 +200,7 @@ void ScalarChart::paintSeries(QPainter *painter, qsizetype position) const
     for (const ScalarPoint &point : line) {
         const double x = xOf(static_cast<double>(point.step));
         if (!std::isfinite(point.value) && std::abs(x - lastMark) >= nanMarkSpacing) {
-            paintNanMark(painter, {x, point.value < 0 ? m_plot.bottom() : m_plot.top()}, pen.color());
+            paintNanMark(painter, {x, point.value < 0 ? m_plot.bottom() : m_plot.top() - nanMarkLift}, pen.color());
             lastMark = x;
         }
     }

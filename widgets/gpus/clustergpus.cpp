@@ -18,8 +18,9 @@ QString sourceTextOf(const Utilisation &utilisation)
         return Tr::tr("Looking for a source of utilisation data.");
     if (utilisation.source == Utilisation::None)
         return Tr::tr("No utilisation data. %1").arg(utilisation.origin);
-    return Tr::tr("The mean of all GPUs that report, from %1. %2")
-        .arg(utilisation.origin, utilisation.status.error.value_or(Error()).message);
+    const QString sentence = utilisation.history.size() > 1 ? Tr::tr("The mean of all GPUs that report, from %1. %2")
+                                                            : Tr::tr("Collecting the first measurements, from %1. %2");
+    return sentence.arg(utilisation.origin, utilisation.status.error.value_or(Error()).message);
 }
 
 } // namespace
@@ -74,7 +75,7 @@ void ClusterGpus::present(bool isNamed)
     m_map->setNodes(known.accounts.nodes, m_health ? m_health->faults() : QMap<QString, QString>());
     m_map->setStale(isNamed && !known.isLive);
     m_chart->setHistory(m_utilisation.history);
-    m_chart->setVisible(!m_utilisation.history.isEmpty());
+    m_chart->setVisible(m_utilisation.history.size() > 1);
     m_source->setText(isNamed ? Tr::tr("%1: %2").arg(name, sourceTextOf(m_utilisation)) : sourceTextOf(m_utilisation));
 }
 

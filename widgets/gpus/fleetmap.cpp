@@ -16,6 +16,7 @@ constexpr int cardGap = 12;
 constexpr int cardInset = 14;
 constexpr int cellsTop = 38;
 constexpr int leastCardWidth = 226;
+constexpr int roomyCardWidth = 330;
 constexpr int headingHeight = 32;
 constexpr int remarksHeight = 20;
 
@@ -243,7 +244,10 @@ QList<JobPtr> FleetMap::jobsShown() const
 
 void FleetMap::layOut()
 {
-    const int columns = std::max(1, (width() + cardGap) / (leastCardWidth + cardGap));
+    // A few nodes get wider cards, for their names' sake.
+    const auto columnsFor = [this](int cardWidth) { return std::max(1, (width() + cardGap) / (cardWidth + cardGap)); };
+    const int columns =
+        std::clamp(static_cast<int>(m_nodes.size()), columnsFor(roomyCardWidth), columnsFor(leastCardWidth));
     const auto leftOf = [this, columns](qsizetype column) {
         return static_cast<int>(column) * (width() + cardGap) / columns;
     };

@@ -20,6 +20,7 @@ namespace {
 
 // A longer map would push all that follows it out of reach, and so goes last.
 constexpr qsizetype mostNodesBeforeDetails = 24;
+constexpr int widthForSharesBeside = 1000;
 
 QWidget *titledCard(const QString &title, std::initializer_list<QObject *> content)
 {
@@ -67,11 +68,11 @@ GpusPage::GpusPage(Workspace &workspace)
     legendStrip->setMinimumWidth(1);
     m_mapSection = fill(new QWidget, column({legendStrip, m_maps}, 10), 0, 4);
 
-    QHBoxLayout *shares = row({}, 12);
+    m_shares = row({}, 12);
     for (ShareBars *bars : {m_teams, m_owners})
-        shares->addWidget(titledCard(bars->accessibleName(), {bars}), 1);
+        m_shares->addWidget(titledCard(bars->accessibleName(), {bars}), 1);
     QWidget *useCard = titledCard(Tr::tr("Use over time"), {m_uses});
-    m_sections = column({m_mapSection, m_idleCard, fill(new QWidget, shares), useCard}, 12);
+    m_sections = column({m_mapSection, m_idleCard, fill(new QWidget, m_shares), useCard}, 12);
     QVBoxLayout *page = column({m_feedNotice, m_figures, m_linesCard, m_caveats, m_sections, nullptr}, 12);
     m_views->addWidget(m_placeholder);
     m_views->addWidget(makeScrollable(fill(new QWidget, page, 16, 12)));
@@ -103,6 +104,11 @@ void GpusPage::hideEvent(QHideEvent *event)
 {
     QWidget::hideEvent(event);
     followClusters();
+}
+
+void GpusPage::resizeEvent(QResizeEvent *)
+{
+    m_shares->setDirection(width() < widthForSharesBeside ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
 }
 
 void GpusPage::followClusters()

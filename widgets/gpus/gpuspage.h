@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QLabel;
 class QStackedWidget;
 class QVBoxLayout;
@@ -39,6 +40,7 @@ signals:
 protected:
     void showEvent(QShowEvent *event) override;
     void hideEvent(QHideEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
 
 private:
     void followClusters();
@@ -71,6 +73,7 @@ private:
     QWidget *m_idleCard;
     QWidget *m_mapSection = nullptr;
     QVBoxLayout *m_sections = nullptr;
+    QHBoxLayout *m_shares = nullptr;
 };
 
 } // namespace gpuperch

@@ -33,11 +33,13 @@ void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccou
         const std::optional<double> quota = gate.gpus();
         const auto pool = std::ranges::find(resources, share.unit, &PoolAccount::unit);
         const double largest = std::ranges::find(ranked, share.unit, &ShareAccount::unit)->used;
-        const double whole = quota.value_or(
-            pool != resources.end() && pool->tally.total ? static_cast<double>(*pool->tally.total) : largest);
+        const std::optional<qint64> total = pool == resources.end() ? std::nullopt : pool->tally.total;
+        const double whole = quota.value_or(total ? static_cast<double>(*total) : largest);
         const QString amount =
-            quota ? (gate.isShared() ? Tr::tr("%1 of %2 shared") : Tr::tr("%1 of %2")).arg(share.used).arg(*quota)
-                  : QString::number(share.used);
+            quota
+                ? (gate.isShared() ? Tr::tr("%1 of %2 shared") : Tr::tr("%1 of %2 allowed")).arg(share.used).arg(*quota)
+            : total ? Tr::tr("%1 of all %2").arg(share.used).arg(*total)
+                    : QString::number(share.used);
         const Bar bar{share.name.isEmpty() ? Tr::tr("unknown") : oneLine(share.name, 100),
                       share.used > 0 ? share.used / std::max(whole, share.used) : 0,
                       share.unit == mainUnit ? amount : u"%1 × %2"_s.arg(amount, share.unit.title()),

@@ -82,7 +82,10 @@ void JobPane::setJobs(const QList<JobPtr> &jobs)
         offerSavedLog();
     if (cluster && !jobs.isEmpty())
         showTabs(cluster.get(), !job);
+    m_name->setText(job ? job->name : QString());
+    m_name->setToolTip(plainToolTip(m_name->text()));
     setVisible(!jobs.isEmpty());
+    fitName();
 }
 
 QWidget *JobPane::makeButtons(const JobActions &actions)
@@ -106,13 +109,24 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
           JobActions::SetLogDir, JobActions::CopyName})
         more->menu()->addAction(actions.action(id));
     m_shortcuts = fill(new QWidget, buttons);
-    return fill(new QWidget, row({m_shortcuts, more}, 2), 12, 4);
+    m_name = makePathLabel(role::strong);
+    return fill(new QWidget, row({m_name, m_shortcuts, more}, 2), 12, 4);
 }
 
 void JobPane::resizeEvent(QResizeEvent *event)
 {
     m_shortcuts->setVisible(width() >= widthForShortcuts);
+    fitName();
     QTabWidget::resizeEvent(event);
+}
+
+// The name takes what the tabs and the buttons leave.
+void JobPane::fitName()
+{
+    constexpr int otherWidths = 90;
+    const int buttonsWidth = m_shortcuts->isHidden() ? 0 : m_shortcuts->sizeHint().width();
+    const int room = width() - tabBar()->sizeHint().width() - buttonsWidth - otherWidths;
+    m_name->setFixedWidth(std::clamp(room, 0, m_name->sizeHint().width() + 12));
 }
 
 void JobPane::disableRefusedTabs(ShownCluster &home, const JobPtr &job)

@@ -4,6 +4,8 @@
 
 #include <QTabWidget>
 
+class QLabel;
+
 namespace gpuperch {
 
 class EventsTab;
@@ -36,6 +38,7 @@ private:
     void disableRefusedTabs(ShownCluster &home, const JobPtr &job);
     void showTabs(Cluster *cluster, bool isSeveral);
     void offerSavedLog();
+    void fitName();
 
     Workspace &m_workspace;
     JobOverview *m_overview;
@@ -45,6 +48,7 @@ private:
     ShellTab *m_shell;
     EventsTab *m_events;
     ManifestTab *m_manifest;
+    QLabel *m_name = nullptr;
     QWidget *m_shortcuts = nullptr; ///< Buttons for the commonest actions, which are all in the menu too.
     QWidget *m_tabForOne;           ///< The tab to return to after a selection of several jobs.
     bool m_isSeveral = false;

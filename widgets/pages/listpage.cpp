@@ -45,7 +45,11 @@ ListPage::~ListPage()
 
 void ListPage::showRows(const QList<RowTable::Row> &rows, const FeedStatus &status)
 {
+    const bool wasEmpty = m_list->currentWidget() == m_placeholder;
     m_table->setRows(rows);
+    // Or every button would be grey, with nothing to say why.
+    if (wasEmpty)
+        m_table->selectRow(0);
     m_list->setCurrentWidget(rows.isEmpty() ? static_cast<QWidget *>(m_placeholder) : m_table);
     m_status = status;
     showPlaceholder();

@@ -91,6 +91,11 @@ RowTable::Row queueRow(const QueueLine &line)
     } else if (!queue.note.isEmpty()) {
         state = Tr::tr("Note");
         tone = Tone::Neutral;
+    } else if (!isFull && queue.kind == Queue::Quota && allowance.limit && isAcceleratorResource(allowance.resource)
+               && !queue.waiting.isEmpty()) {
+        // It is not open to the jobs that need more than that.
+        state = Tr::tr("%1 left").arg(static_cast<double>(*allowance.limit - allowance.used) / 1000);
+        tone = Tone::Waiting;
     }
     return {QStringList{queue.kindName(), queue.title(), allowance.resource, allowance.flavor}.join(u' '),
             {queue.title(),

@@ -59,7 +59,7 @@ QueuesPage::QueuesPage(Workspace &workspace)
       m_noWaiters(makeParagraph({}, role::muted)),
       m_holdHint(makeParagraph({}, role::muted)),
       m_priorityHint(makeParagraph({}, role::muted)),
-      m_changeQuota(m_queueTable->addAction(Tr::tr("Change Quota…"))),
+      m_changeQuota(m_queueTable->addAction(Tr::tr("Set Quota…"))),
       m_hold(m_queueTable->addAction(Tr::tr("Hold"))),
       m_showJob(m_waiterTable->addAction(Tr::tr("Show Job"))),
       m_changePriority(m_waiterTable->addAction(Tr::tr("Change Priority…")))

@@ -127,6 +127,8 @@ void DayChart::paintLegend(QPainter *painter) const
         painter->drawText(QRectF(x, 0, width(), 18), Qt::AlignVCenter, part.title);
         const QRectF swatch(x - 17, 3, 12, 12);
         part.color.isValid() ? painter->fillRect(swatch, part.color) : paintUnobserved(painter, swatch);
+        if (!part.color.isValid())
+            painter->drawRect(swatch);
         x -= 33;
     }
 }

@@ -30,7 +30,7 @@ UsageFigures::UsageFigures()
 void UsageFigures::present(const UsageReport &report)
 {
     const UsageLine &total = report.total;
-    QStringList hoursNotes{total.jobs == 1 ? Tr::tr("1 job") : Tr::tr("%L1 jobs").arg(total.jobs)};
+    QStringList hoursNotes{total.jobs == 1 ? Tr::tr("1 job with GPUs") : Tr::tr("%L1 jobs with GPUs").arg(total.jobs)};
     if (total.estimatedHours > 0)
         hoursNotes.append(Tr::tr("%1 estimated").arg(hoursText(total.estimatedHours)));
     if (total.unknownJobs > 0)
@@ -52,11 +52,12 @@ void UsageFigures::present(const UsageReport &report)
         m_idle->present(Tr::tr("%1 %").arg(qRound(100 * total.idleHours / measured)),
                         Tr::tr("of %1 measured hours").arg(hoursText(measured)));
     else
-        m_idle->present({}, Tr::tr("no utilisation data"));
+        m_idle->present({}, Tr::tr("not measured in this period"));
 
     if (total.medianWait)
         m_wait->present(durationText(std::chrono::seconds(*total.medianWait)),
-                        Tr::tr("longest: %1").arg(durationText(std::chrono::seconds(total.longestWait.value_or(0)))));
+                        Tr::tr("of jobs that started; longest %1")
+                            .arg(durationText(std::chrono::seconds(total.longestWait.value_or(0)))));
     else
         m_wait->present({}, Tr::tr("no job has started"));
 }

@@ -29,7 +29,7 @@ QList<RowTable::Column> claimColumns()
             {Tr::tr("Namespace"), 100, 1},
             {Tr::tr("State"), 96, 0, Column::Pill},
             {Tr::tr("Reason"), 90, 5, Column::Secondary},
-            {Tr::tr("Class"), 100, 1, Column::Plain, 2},
+            {Tr::tr("Storage class"), 115, 1, Column::Plain, 2},
             {Tr::tr("Size"), 70},
             {Tr::tr("Used from"), 120, 0, Column::Plain, 1},
             {Tr::tr("Jobs"), 100, 3},
@@ -40,7 +40,9 @@ RowTable::Row claimRow(const Claim &claim)
 {
     const Tone tone = QList{Tone::Good, Tone::Neutral, Tone::Waiting, Tone::Bad, Tone::Neutral}.at(claim.state);
     return {claim.id,
-            {claim.name, claim.nameSpace, claim.stateName(), claim.message, claim.storageClass, claim.size,
+            {claim.name, claim.nameSpace, claim.state == Claim::Bound ? Tr::tr("Ready (Bound)") : claim.stateName(),
+             claim.message, claim.storageClass,
+             claim.size.endsWith(u'i') ? u"%1 %2B"_s.arg(claim.size.chopped(2), claim.size.right(2)) : claim.size,
              accessModeTitles().at(static_cast<int>(claim.access)), claim.jobs.join(u", "), ageText(claim.createdAt)},
             tone,
             {{claimSizeColumn, Quantity::parse(claim.size).value_or(Quantity()).toDouble()},

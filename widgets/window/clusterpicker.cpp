@@ -35,6 +35,7 @@ ClusterPicker::ClusterPicker(Workspace &workspace)
     m_context->setAccessibleName(Tr::tr("Cluster"));
     m_namespace->setObjectName("namespacePicker");
     m_namespace->setAccessibleName(Tr::tr("Namespace"));
+    m_namespace->setToolTip(Tr::tr("The namespace, which is the part of the cluster that belongs to one team"));
     for (QComboBox *box : {m_context, m_namespace})
         box->setFocusPolicy(Qt::TabFocus);
     fill(this, column({m_context, m_namespace, m_others}, 0), 3, 4);

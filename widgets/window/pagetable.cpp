@@ -94,7 +94,7 @@ const QList<PageType> &pageTypes()
          .icon = u"hourglass-split"_s,
          .isSupportedBy = needs<&Cluster::capacity, &Cluster::queues>,
          .create = createPage<QueuesPage>,
-         .commands = {{Tr::tr("Change Quota…"), needs<&Cluster::quotaControl>}},
+         .commands = {{Tr::tr("Set Quota…"), needs<&Cluster::quotaControl>}},
          .badge = queuesBadge},
         {u"nodes"_s, Tr::tr("Nodes"), u"hdd-rack"_s, needs<&Cluster::capacity, &Cluster::nodes>, createPage<NodesPage>},
         {.id = u"tensorboards"_s,

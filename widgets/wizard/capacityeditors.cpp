@@ -103,7 +103,7 @@ void warnOfFaults(Notice::Content &content, Draft &draft, QStringList nodes, con
     content.tone = Tone::Waiting;
     content.message +=
         u' '
-        + (nodes.size() == 1 ? Tr::tr("But %1 is unhealthy (%2), and the job may fail there.").arg(nodes.first(), first)
+        + (nodes.size() == 1 ? Tr::tr("But it may fail on %1, which is unhealthy: %2.").arg(nodes.first(), first)
                              : Tr::tr("But %1 of them are unhealthy, and the job may fail there.").arg(nodes.size()));
     content.offers.append(
         {nodes.size() == 1 ? Tr::tr("Avoid that node") : Tr::tr("Avoid those nodes"),

@@ -23,10 +23,14 @@ std::optional<NodeProblem> xidProblem(const GpuReading &gpu, qint64 now)
     const bool isOld = gpu.xidSince > 0 && now - gpu.xidSince > recentTroubleSeconds;
     if (isOld && meaning.cause != XidMeaning::Hardware)
         return std::nullopt;
+    const bool isBroken = meaning.cause == XidMeaning::Hardware && !isOld;
     return NodeProblem{.kind = NodeProblem::Xid,
                        .subject = QString::number(gpu.index),
-                       .isUnhealthy = meaning.cause == XidMeaning::Hardware && !isOld,
-                       .title = Tr::tr("Xid %1 on GPU %2").arg(code).arg(gpu.index),
+                       .isUnhealthy = isBroken,
+                       .title =
+                           (isBroken ? Tr::tr("GPU %1 is faulty (Xid %2)") : Tr::tr("GPU %1 had an error (Xid %2)"))
+                               .arg(gpu.index)
+                               .arg(code),
                        .message = Tr::tr("GPU %1 reported Xid %2. %3").arg(gpu.index).arg(code).arg(meaning.text),
                        .since = gpu.xidSince,
                        .mayBeOlder = !gpu.isXidDated};

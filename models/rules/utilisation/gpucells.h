@@ -24,7 +24,7 @@ struct GpuCell
 [[nodiscard]] QString titleOf(GpuCell::State state);
 /// Returns plain text for a tooltip.
 [[nodiscard]] QString descriptionOf(const GpuCell &cell, const NodeAccount &node);
-/// Returns a text such as "Xid 79 on GPU 1 · cordoned". `fault` is why the node is unhealthy, if it is.
+/// Returns a text such as "2 of 8 missing · cordoned". `fault` is why the node is unhealthy, if it is.
 [[nodiscard]] QString nodeRemarksOf(const NodeAccount &node, const QString &fault);
 
 } // namespace gpuperch
