@@ -25,6 +25,10 @@ public:
         m_lingering.setSingleShot(true);
         m_lingering.callOnTimeout(this, [this] {
             m_isSpent = true;
+            // Nobody will come to a pod that has not started yet, so it would wait until its time limit.
+            if (!m_outcome && !m_job.name.isEmpty())
+                m_pool.m_client.remove(resource::jobs.path(m_job.nameSpace, m_job.name), m_job.id, &m_pool,
+                                       [](const Result<Reply> &) {});
             deleteLater();
         });
         for (const auto step : {&Helper::gatherFacts, &Helper::submit, &Helper::awaitPod, &Helper::hold})

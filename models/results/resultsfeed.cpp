@@ -12,15 +12,30 @@ namespace {
 // A sweep's runs change together.
 constexpr auto pauseAfterJobChange = 1s;
 constexpr auto runningResultsInterval = 10s;
+// One volume that cannot be reached must not hide the others' runs. Each further try waits twice as long for it.
+constexpr auto firstPatience = 15s;
+constexpr auto longestPatience = 240s;
 
 bool isRunning(const Run &run)
 {
     return run.job && run.job->progress.state == JobState::Running;
 }
 
+// Runs whose jobs are gone are known only from their volume, and must not vanish while that is out of reach.
+Results withEarlierRuns(Results partial, const Results &earlier)
+{
+    QSet<QString> ids;
+    for (const Run &run : std::as_const(partial.runs))
+        ids.insert(run.id());
+    std::ranges::copy_if(earlier.runs, std::back_inserter(partial.runs),
+                         [&ids](const Run &run) { return !run.job && !ids.contains(run.id()); });
+    return partial;
+}
+
 } // namespace
 
-ResultsFeed::ResultsFeed(const JobStore &jobs, Clock &clock) : m_timer(clock, [this] { read(); })
+ResultsFeed::ResultsFeed(const JobStore &jobs, Clock &clock)
+    : m_patience(firstPatience), m_timer(clock, [this] { read(); })
 {
     connect(&jobs, &JobStore::jobsChanged, this, &ResultsFeed::noteChanges);
 }
@@ -32,6 +47,7 @@ void ResultsFeed::follow(const std::shared_ptr<Cluster> &cluster, const QString 
         m_reader.reset();
         m_timer.stop();
         m_isReading = false;
+        m_patience = firstPatience;
     }
     if (isOther) {
         m_cluster = cluster;
@@ -65,7 +81,7 @@ void ResultsFeed::noteChanges(const std::vector<JobChange> &changes)
 
 void ResultsFeed::read()
 {
-    ResultsQuery query{.nameSpace = m_namespace, .measuresSizes = m_isOutdated};
+    ResultsQuery query{.nameSpace = m_namespace, .measuresSizes = m_isOutdated, .patience = m_patience};
     for (const Run &run : m_isOutdated ? QList<Run>() : m_results.runs) {
         if (isRunning(run))
             query.names.append(run.job->kind + u'/' + run.job->name);
@@ -81,13 +97,16 @@ void ResultsFeed::read()
 void ResultsFeed::take(const Result<Results> &results, bool isWhole)
 {
     m_isReading = false;
-    m_timer.start(m_isOutdated ? pauseAfterJobChange : runningResultsInterval);
-    m_isOutdated |= !results;
+    const bool hasTimedOut = results && results->hasTimedOut;
+    // After a timeout, the next try must come while the same helper still lingers.
+    m_timer.start(m_isOutdated || hasTimedOut ? pauseAfterJobChange : runningResultsInterval);
+    m_isOutdated |= !results || hasTimedOut;
+    m_patience = hasTimedOut ? std::min(2 * m_patience, longestPatience) : m_patience;
     if (!results) {
         m_status = {m_status.isComplete() ? FeedStatus::Stale : FeedStatus::Unavailable, results.error()};
     } else if (isWhole) {
         m_status = {FeedStatus::Live};
-        m_results = *results;
+        m_results = hasTimedOut ? withEarlierRuns(*results, m_results) : *results;
     }
     for (Run fresh : results && !isWhole ? results->runs : QList<Run>()) {
         if (const auto known = std::ranges::find(m_results.runs, fresh.id(), &Run::id); known != m_results.runs.end()) {

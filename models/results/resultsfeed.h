@@ -38,6 +38,7 @@ private:
     FeedStatus m_status;
     bool m_isReading = false;
     bool m_isOutdated = true;
+    std::chrono::seconds m_patience;
     Timer m_timer;
     std::unique_ptr<ResultsReader> m_reader; ///< Null while it is not active.
 };

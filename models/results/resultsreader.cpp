@@ -15,6 +15,7 @@
 
 #include <QDateTime>
 #include <QDir>
+#include <QTimer>
 
 namespace gpuperch {
 
@@ -221,7 +222,22 @@ void ResultsReader::addUsualVolumes(const Callback<void> &next)
 void ResultsReader::open(const QString &key, const Callback<void> &next)
 {
     m_session = nullptr;
-    m_cluster->files()->open(m_visits[key].place, m_steps.get(), {}, [=, this](const Result<FileSession *> &session) {
+    auto *attempt = new QObject(m_steps.get());
+    auto *deadline = new QTimer(m_steps.get());
+    const auto cause = std::make_shared<QString>();
+    deadline->setSingleShot(true);
+    deadline->callOnTimeout(this, [=, this] {
+        delete attempt;
+        m_results.hasTimedOut = true;
+        fail(m_visits[key],
+             {Error::Unreachable, Tr::tr("The pod that reads it has not started yet. %1").arg(*cause).trimmed()});
+        next({});
+    });
+    if (m_query.patience)
+        deadline->start(*m_query.patience);
+    const auto noteCause = [cause](const QString &reason) { *cause = reason; };
+    m_cluster->files()->open(m_visits[key].place, attempt, noteCause, [=, this](const Result<FileSession *> &session) {
+        deadline->stop();
         m_session = session.value_or(nullptr);
         if (!session && session.error().kind != Error::NotFound)
             fail(m_visits[key], session.error());

@@ -12,6 +12,8 @@ struct ResultsQuery
     QStringList names; ///< See runchoice.h. Empty for all runs, and all other jobs that have a logs directory.
     bool readsCurves = true;
     bool measuresSizes = false;
+    /// How long to wait for a pod that has a volume, before going on without it. Unset for as long as it takes.
+    std::optional<std::chrono::seconds> patience;
 };
 
 struct Results
@@ -19,6 +21,7 @@ struct Results
     QList<Run> runs;                  ///< By name, then oldest first.
     QMap<QString, qint64> storeBytes; ///< By volume, what the shared code and packages occupy.
     QStringList troubles;             ///< What could not be read, as sentences.
+    bool hasTimedOut = false;         ///< A volume was left out because the query's patience ended.
 };
 
 /// Reads runs from their jobs and from the volumes that hold their folders, and brings the CurveCache up to date. It

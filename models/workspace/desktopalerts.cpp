@@ -6,6 +6,8 @@
 namespace gpuperch {
 namespace {
 
+constexpr int alertsRecalled = 500;
+
 QList<AlertRules> desktopRulesFor(const QString &user, const Preferences &preferences)
 {
     using enum AlertEvent;
@@ -26,12 +28,25 @@ QList<AlertRules> desktopRulesFor(const QString &user, const Preferences &prefer
 
 DesktopAlerts::DesktopAlerts(Workspace &workspace) : m_workspace(workspace), m_log(AlertLog::usualPath(), u"desktop"_s)
 {
+    const auto note = [this](const Alert &alert) {
+        if (alert.event == AlertEvent::LossNaN)
+            m_divergedJobs.insert(alert.jobId);
+    };
+    for (const AlertLog::Entry &entry : m_log.recent(alertsRecalled))
+        note(entry.alert);
+    connect(&m_log, &AlertLog::raised, this, note);
     connect(&workspace, &Workspace::changed, this, &DesktopAlerts::follow);
     connect(&workspace, &Workspace::shownChanged, this, &DesktopAlerts::follow);
     follow();
 }
 
 DesktopAlerts::~DesktopAlerts() = default;
+
+QString DesktopAlerts::remarkOn(const QString &jobId, JobState state) const
+{
+    return state == JobState::Succeeded && m_divergedJobs.contains(jobId) ? Tr::tr("Its loss was NaN while it ran.")
+                                                                          : QString();
+}
 
 void DesktopAlerts::follow()
 {

@@ -72,6 +72,7 @@ private slots:
         QCOMPARE(page->findChild<IdleList *>()->model()->rowCount(), 1);
         QCOMPARE(cellOf("lazy").state, GpuCell::Idle);
         VERIFY_CONTAINS(descriptionOf(cellOf("lazy"), {}), "Xid 79");
+        QVERIFY(cellOf("lazy").isFaulty && !cellOf("busy").isFaulty);
 
         QTest::mouseClick(map, Qt::LeftButton, {}, map->placeOf(ids["lazy"]).center());
         QVERIFY(eventually(

@@ -88,7 +88,7 @@ private slots:
         QWidget *wizard = desktop.openWizard();
         type(wizard, "Name", "careful");
         type(wizard, "Image", "gpuperch.local/busybox:1");
-        VERIFY_SHOWS(wizard, "But it may fail on gpu-node-1, which is unhealthy: GPU 1 is faulty (Xid 79).");
+        VERIFY_SHOWS(wizard, "But gpu-node-1 is unhealthy: GPU 1 is faulty (Xid 79).");
         click(wizard, "Avoid that node");
         VERIFY_SHOWS(wizard, "It fits on spare.");
         VERIFY_SHOWS(wizard, "--avoid-node gpu-node-1");

@@ -76,7 +76,7 @@ private slots:
             VERIFY_STATUS(runGpuperch(line), 0);
         const QString pod = textAt(describeWhen(longName + "imagenet", "state", "Running"), "pods.0.name");
         const TestExporter exporter(space, TestExporter::reporting(space, pod));
-        const TestNode reserved(space, "gpu-node-in-a-rack-with-a-long-name-2");
+        const TestNode reserved(space, "gpu-node-in-a-rack-with-a-long-name-2", 4);
         const TestNode faulty(space, "gpu-node-in-a-rack-with-a-long-name-3", 2);
         // A pod that reads the runs would never start there.
         space.kubectl("taint node gpu-node-in-a-rack-with-a-long-name-2 pretend=yes:NoSchedule");

@@ -4,6 +4,7 @@
 #include "tests/support/await.h"
 #include "tests/support/suite.h"
 #include "tests/support/testcluster.h"
+#include "tests/support/testnode.h"
 #include "widgets/charts/scalarchart.h"
 #include "widgets/results/resultstable.h"
 #include "widgets/window/worktabs.h"
@@ -43,6 +44,31 @@ public slots:
 
 private slots:
     void init() { Desktop::forgetSettings(); }
+
+    void aVolumeThatCannotBeReachedDoesNotHideTheResults()
+    {
+        const TestNamespace space;
+        const QString folder = QDir::home().filePath("waiting");
+        VERIFY_STATUS(runGpuperch("demo project " + folder), 0);
+        VERIFY_STATUS(runGpuperch("run done -g 0 --code " + folder + " -- python train.py --steps 100"), 0);
+        const Uncordoning uncordoning(space);
+        VERIFY_STATUS(space.kubectl("cordon " + realNode), 0);
+        const Desktop desktop;
+        QWidget *window = desktop.window();
+        click(window, "Results");
+        VERIFY_CONTAINS(selectRow(window, "done").join(' '), "Succeeded");
+        VERIFY_SHOWS(window, "The pod that reads it has not started yet.");
+        QTest::qWait(12'000);
+        QCOMPARE(space.names("jobs").filter("files-").size(), 1);
+        click(window, "Jobs");
+        QVERIFY(eventually([&space] { return space.names("jobs").filter("files-").isEmpty(); }, 500));
+        click(window, "Results");
+
+        VERIFY_STATUS(space.kubectl("uncordon " + realNode), 0);
+        QVERIFY(eventually([window] { return !visibleText(window).contains("has not started yet"); }));
+        const auto *table = window->findChild<ResultsTable *>();
+        QVERIFY(eventually([table] { return table->shownRuns().value(0).metric("val/loss") != nullptr; }));
+    }
 
     void fromADroppedFolderToATableOfResults()
     {

@@ -174,7 +174,7 @@ private slots:
         QWidget *window = desktop.window();
         window->resize(1280, 720);
         click(window, "Usage");
-        VERIFY_SHOWS(window, "The record begins on");
+        VERIFY_SHOWS(window, "Hours are recorded while");
         take(window, "usage-empty");
 
         const qint64 month = parseMonth("last", QDate::currentDate())->from;

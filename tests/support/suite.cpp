@@ -42,6 +42,9 @@ int runSuite(QStringList arguments)
         return 2;
     }
     arguments.remove(1);
+    // Qt 6.4's watchdog can miss the start of a case, and then counts the cases together. CTest has the real limit.
+    if (!qEnvironmentVariableIsSet("QTEST_FUNCTION_TIMEOUT"))
+        qputenv("QTEST_FUNCTION_TIMEOUT", "900000");
     return QTest::qExec(make().get(), arguments);
 }
 

@@ -102,6 +102,23 @@ void paintGpuCell(QPainter *painter, const QRect &place, GpuCell::State state)
     painter->drawPixmap(place.topLeft(), stamp);
 }
 
+void paintFaultBadge(QPainter *painter, const QRect &cell)
+{
+    const Theme &theme = Theme::current();
+    QRectF badge(0, 0, cell.width() * 0.7, cell.width() * 0.7);
+    badge.moveTopRight(QPointF(cell.right() + 3, cell.top() - 4));
+    QFont font = painter->font();
+    font.setBold(true);
+    font.setPixelSize(qCeil(badge.height() * 0.75));
+    painter->save();
+    painter->setPen(theme.surface);
+    painter->setBrush(theme.bad.text);
+    painter->drawEllipse(badge);
+    painter->setFont(font);
+    painter->drawText(badge, Qt::AlignCenter, u"!"_s);
+    painter->restore();
+}
+
 QWidget *makeLegendEntry(GpuCell::State state)
 {
     return fill(new QWidget, row({new CellSwatch(state), makeLabel(titleOf(state), role::muted)}, 6));

@@ -304,6 +304,8 @@ void FleetMap::paintCard(QPainter *painter, qsizetype position) const
     for (int cell = 0; cell < cells.size(); ++cell) {
         const QRect place = grid.place(card, cell);
         paintGpuCell(painter, place, cells[cell].state);
+        if (isUnhealthy && cells[cell].isFaulty)
+            paintFaultBadge(painter, place);
         if (!m_hoveredJob.isEmpty() && jobIdOf(cells[cell]) == m_hoveredJob) {
             painter->setPen(QPen(theme.text, 2));
             painter->setBrush(Qt::NoBrush);

@@ -20,7 +20,7 @@ namespace {
 
 // A longer map would push all that follows it out of reach, and so goes last.
 constexpr qsizetype mostNodesBeforeDetails = 24;
-constexpr int widthForSharesBeside = 1000;
+constexpr int widthForSharesBeside = 1300;
 
 QWidget *titledCard(const QString &title, std::initializer_list<QObject *> content)
 {

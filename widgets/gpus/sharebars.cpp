@@ -11,6 +11,19 @@ namespace {
 constexpr int barRowHeight = 30;
 constexpr qsizetype mostBars = 12;
 
+// A quota also counts the pods that wait for a node.
+double reservedOf(const ShareAccount &share, const QuotaGate &gate, const QList<Queue> &queues)
+{
+    const GpuLimit limit = gate.limits.value(0);
+    for (const Queue &queue : queues) {
+        const auto allowance = std::ranges::find(queue.allowances, share.unit.resource, &QueueQuota::resource);
+        if (queue.kind == Queue::Quota && queue.name == limit.name && queue.nameSpace == limit.nameSpace
+            && allowance != queue.allowances.end())
+            return static_cast<double>(allowance->used) / 1000 - share.used;
+    }
+    return 0;
+}
+
 } // namespace
 
 ShareBars::ShareBars(const QString &title)
@@ -35,11 +48,13 @@ void ShareBars::present(const QList<ShareAccount> &shares, const QList<PoolAccou
         const double largest = std::ranges::find(ranked, share.unit, &ShareAccount::unit)->used;
         const std::optional<qint64> total = pool == resources.end() ? std::nullopt : pool->tally.total;
         const double whole = quota.value_or(total ? static_cast<double>(*total) : largest);
-        const QString amount =
+        QString amount =
             quota
                 ? (gate.isShared() ? Tr::tr("%1 of %2 shared") : Tr::tr("%1 of %2 allowed")).arg(share.used).arg(*quota)
             : total ? Tr::tr("%1 of all %2").arg(share.used).arg(*total)
                     : QString::number(share.used);
+        if (const double reserved = reservedOf(share, gate, queues); reserved > 0)
+            amount = Tr::tr("%1, %2 more reserved").arg(amount).arg(reserved);
         const Bar bar{share.name.isEmpty() ? Tr::tr("unknown") : oneLine(share.name, 100),
                       share.used > 0 ? share.used / std::max(whole, share.used) : 0,
                       share.unit == mainUnit ? amount : u"%1 × %2"_s.arg(amount, share.unit.title()),
@@ -65,7 +80,7 @@ void ShareBars::paintEvent(QPaintEvent *)
         int widest = 0;
         for (const Bar &bar : std::as_const(m_bars))
             widest = std::max(widest, fontMetrics().horizontalAdvance(bar.*text));
-        return widest == 0 ? 0 : std::min(widest + 15, width() / 3);
+        return widest == 0 ? 0 : std::min(widest + 15, width() * (text == &Bar::amount ? 9 : 5) / 20);
     };
     const int nameWidth = widthOf(&Bar::name);
     const int amountWidth = widthOf(&Bar::amount);

@@ -1,6 +1,7 @@
 #include "widgets/history/historypage.h"
 
 #include "base/duration.h"
+#include "models/workspace/desktopalerts.h"
 #include "widgets/console/logsavebutton.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/factlist.h"
@@ -49,8 +50,9 @@ QString outcomeOf(const HistoryEntry &entry)
 
 } // namespace
 
-HistoryPage::HistoryPage(History &history)
+HistoryPage::HistoryPage(History &history, const DesktopAlerts &alerts)
     : m_history(history),
+      m_alerts(alerts),
       m_filter(makeFilterBox(Tr::tr("Filter"))),
       m_clear(makeButton(Tr::tr("Clear History…"))),
       m_failure(new Notice),
@@ -152,11 +154,11 @@ void HistoryPage::reload()
     m_entries.removeIf([this](const HistoryEntry &entry) { return entry.job.context != m_context; });
     QList<RowTable::Row> rows;
     for (const HistoryEntry &entry : std::as_const(m_entries))
-        rows.append(
-            {entry.job.id,
-             {entry.job.name, entry.job.nameSpace, entry.stateText(), entry.message, momentText(entry.finishedAt)},
-             toneOf({entry.state}),
-             {{historyEndColumn, entry.finishedAt}}});
+        rows.append({entry.job.id,
+                     {entry.job.name, entry.job.nameSpace, entry.stateText(),
+                      entry.message + m_alerts.remarkOn(entry.job.id, entry.state), momentText(entry.finishedAt)},
+                     toneOf({entry.state}),
+                     {{historyEndColumn, entry.finishedAt}}});
     m_table->setRows(rows);
     m_table->setColumnShown(namespaceColumn, std::ranges::any_of(m_entries, [](const HistoryEntry &entry) {
                                 return !entry.job.nameSpace.isEmpty();

@@ -13,20 +13,21 @@ class QStackedWidget;
 
 namespace gpuperch {
 
+class DesktopAlerts;
 class FactList;
 class LogSaveButton;
 class Notice;
 class Placeholder;
 class RowTable;
 
-/// Lists the ended jobs of one context, with the cause and log of the selected one. It reads `history`, which must
-/// outlive it, only while visible.
+/// Lists the ended jobs of one context, with the cause and log of the selected one. It reads `history` only while
+/// visible. That and `alerts` must outlive it.
 class HistoryPage : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit HistoryPage(History &history);
+    HistoryPage(History &history, const DesktopAlerts &alerts);
     ~HistoryPage() override;
 
     void setContext(const QString &context);
@@ -42,6 +43,7 @@ private:
     void askToClear();
 
     History &m_history;
+    const DesktopAlerts &m_alerts;
     QString m_context;
     QList<HistoryEntry> m_entries;
     HistoryEntry m_chosen;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "models/feeds/jobreadings.h"
 #include "models/tables/jobtablemodel.h"
+#include "models/workspace/desktopalerts.h"
 #include "models/workspace/workspace.h"
 #include "widgets/charts/sparkline.h"
 #include "widgets/look/controls.h"
@@ -55,8 +56,7 @@ QString replicaLine(const Job &job)
 
 } // namespace
 
-JobDelegate::JobDelegate(const JobTableModel &model, const JobReadings &readings, const Workspace &workspace,
-                         QObject *parent)
+JobDelegate::JobDelegate(const JobTableModel &model, const JobReadings &readings, Workspace &workspace, QObject *parent)
     : CellDelegate(parent), m_model(model), m_readings(readings), m_workspace(workspace)
 {
 }
@@ -151,7 +151,9 @@ CellDelegate::Look JobDelegate::liveLookOf(const QModelIndex &index) const
     case JobTableModel::Message:
         if (const std::optional<StepProgress> progress = progressOf(job))
             return {.footnote = progress->text()};
-        return {.isSecondary = true, .footnote = replicaLine(job)};
+        return {.isSecondary = true,
+                .footnote = replicaLine(job),
+                .text = m_workspace.alerts().remarkOn(job.id, job.progress.state)};
     case JobTableModel::Image: // Images share their registry and differ at the end.
         return {.isSecondary = true, .elision = Qt::ElideLeft};
     case JobTableModel::Gpus:

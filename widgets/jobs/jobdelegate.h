@@ -14,7 +14,7 @@ class Workspace;
 class JobDelegate : public CellDelegate
 {
 public:
-    JobDelegate(const JobTableModel &model, const JobReadings &readings, const Workspace &workspace, QObject *parent);
+    JobDelegate(const JobTableModel &model, const JobReadings &readings, Workspace &workspace, QObject *parent);
 
     /// Returns the part of a name's cell that opens and closes its row.
     [[nodiscard]] static QRect arrowAreaOf(const QRect &cell);
@@ -36,7 +36,7 @@ private:
 
     const JobTableModel &m_model;
     const JobReadings &m_readings;
-    const Workspace &m_workspace;
+    Workspace &m_workspace;
     QStringList m_staleContexts;
 };
 

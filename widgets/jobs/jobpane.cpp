@@ -110,6 +110,7 @@ QWidget *JobPane::makeButtons(const JobActions &actions)
         more->menu()->addAction(actions.action(id));
     m_shortcuts = fill(new QWidget, buttons);
     m_name = makePathLabel(role::strong);
+    m_name->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
     return fill(new QWidget, row({m_name, m_shortcuts, more}, 2), 12, 4);
 }
 
@@ -126,7 +127,7 @@ void JobPane::fitName()
     constexpr int otherWidths = 90;
     const int buttonsWidth = m_shortcuts->isHidden() ? 0 : m_shortcuts->sizeHint().width();
     const int room = width() - tabBar()->sizeHint().width() - buttonsWidth - otherWidths;
-    m_name->setFixedWidth(std::clamp(room, 0, m_name->sizeHint().width() + 12));
+    m_name->setFixedWidth(std::clamp(room, 0, m_name->fontMetrics().horizontalAdvance(m_name->text()) + 12));
 }
 
 void JobPane::disableRefusedTabs(ShownCluster &home, const JobPtr &job)

@@ -27,7 +27,7 @@ constexpr char fittedMark = 'f';
 
 } // namespace
 
-JobTable::JobTable(JobTableModel &model, const JobReadings &readings, const Workspace &workspace)
+JobTable::JobTable(JobTableModel &model, const JobReadings &readings, Workspace &workspace)
     : m_model(model), m_readings(readings)
 {
     setObjectName("jobTable");

@@ -16,7 +16,7 @@ class JobTable : public ListTable
     Q_OBJECT
 
 public:
-    JobTable(JobTableModel &model, const JobReadings &readings, const Workspace &workspace);
+    JobTable(JobTableModel &model, const JobReadings &readings, Workspace &workspace);
 
     /// Returns up to `most` selected jobs, where a sweep's row stands for its runs and a replica's for its job. Pass a
     /// limit when calling at every update: the selection may be huge.

@@ -22,8 +22,10 @@ private:
     void highlightBlock(const QString &line) override
     {
         static const QRegularExpression key(uR"(^[ -]*("[^"]*"|[\w./-]+):(?= |$))"_s);
-        // A middle tone, readable on light and dark alike, since a change of theme does not highlight again.
-        setFormat(0, static_cast<int>(key.match(line).capturedLength()), QColor(0x4f, 0x7d, 0xf0));
+        // No colour has enough contrast on both light and dark, and a change of theme does not highlight again.
+        QTextCharFormat bold;
+        bold.setFontWeight(QFont::Bold);
+        setFormat(0, static_cast<int>(key.match(line).capturedLength()), bold);
     }
 };
 

@@ -138,7 +138,6 @@ QPushButton *makeDisclosure(const QString &text, QWidget *content)
     QPushButton *button = makeButton(text, role::flat, arrow);
     button->setIconSize({11, 11});
     button->setCheckable(true);
-    button->setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     QObject::connect(button, &QPushButton::toggled, content, &QWidget::setVisible);
     content->hide();
     return button;

@@ -49,6 +49,7 @@ Notice::Notice()
     setProperty("role", u"card"_s);
     fill(this, column({m_title, m_message, m_offers, m_disclosure, m_detail}), 14, 11);
     layout()->setAlignment(Qt::AlignTop);
+    layout()->setAlignment(m_disclosure, Qt::AlignLeft);
     hide();
 }
 

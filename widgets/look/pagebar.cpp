@@ -59,6 +59,7 @@ void PageBar::addFoldingButton(QAction *action)
 {
     QPushButton *button = makeActionButton(action);
     m_foldingButtons->addWidget(button);
+    setTabOrder(button, m_more);
     m_folding.append({action, button});
     // The button has just followed its action, which may have brought it out of the menu.
     connect(action, &QAction::changed, this, &PageBar::arrange);

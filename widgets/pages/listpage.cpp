@@ -47,8 +47,8 @@ void ListPage::showRows(const QList<RowTable::Row> &rows, const FeedStatus &stat
 {
     const bool wasEmpty = m_list->currentWidget() == m_placeholder;
     m_table->setRows(rows);
-    // Or every button would be grey, with nothing to say why.
-    if (wasEmpty)
+    // The buttons can mean only that row.
+    if (wasEmpty && rows.size() == 1)
         m_table->selectRow(0);
     m_list->setCurrentWidget(rows.isEmpty() ? static_cast<QWidget *>(m_placeholder) : m_table);
     m_status = status;

@@ -143,6 +143,10 @@ void ResultsPage::showResults()
                                 status.error->message,
                                 status.error->detail,
                                 {{Tr::tr("Try again"), [this] { m_feed.reload(); }}}});
+    } else if (m_feed.results().hasTimedOut) {
+        m_placeholder->present({.title = Tr::tr("Still reading the runs"),
+                                .message = Tr::tr("The note above says what is in the way."),
+                                .isBusy = true});
     } else {
         const bool maySubmit = m_workspace.cluster() && m_workspace.cluster()->submitter();
         m_placeholder->present({.title = Tr::tr("No results in %1 yet").arg(m_workspace.homeNamespace()),

@@ -170,7 +170,7 @@ void ResultsPane::showCurves()
     QList<Run> runs = m_runs;
     runs.removeIf([&metric](const Run &run) { return !run.metric(metric); });
     m_curveRemark->setText(
-        runs.isEmpty() ? Tr::tr("No scalars yet. They come from the event files in a run's logs.")
+        runs.isEmpty() ? Tr::tr("No metrics yet. They come from the TensorBoard event files that a run writes.")
         : runs.size() > maxOverlaidRuns
             ? Tr::tr("The first %1 of %2 runs. Select the rows to show.").arg(maxOverlaidRuns).arg(runs.size())
             : QString());

@@ -56,10 +56,10 @@ void UsageFigures::present(const UsageReport &report)
 
     if (total.medianWait)
         m_wait->present(durationText(std::chrono::seconds(*total.medianWait)),
-                        Tr::tr("of jobs that started; longest %1")
+                        Tr::tr("of the jobs that started; the longest was %1")
                             .arg(durationText(std::chrono::seconds(total.longestWait.value_or(0)))));
     else
-        m_wait->present({}, Tr::tr("no job has started"));
+        m_wait->present({}, Tr::tr("no job is known to have started in this period"));
 }
 
 } // namespace gpuperch

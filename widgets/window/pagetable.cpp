@@ -37,7 +37,7 @@ QWidget *createPage(Workspace &workspace, Navigator &navigator)
 
 QWidget *createHistoryPage(Workspace &workspace, Navigator &)
 {
-    auto *page = new HistoryPage(workspace.history());
+    auto *page = new HistoryPage(workspace.history(), workspace.alerts());
     page->setContext(workspace.context());
     QObject::connect(&workspace, &Workspace::changed, page,
                      [page, &workspace] { page->setContext(workspace.context()); });

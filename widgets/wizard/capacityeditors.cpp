@@ -101,10 +101,11 @@ void warnOfFaults(Notice::Content &content, Draft &draft, QStringList nodes, con
         return;
     const QString first = oneLine(faults.value(nodes.first()), 80);
     content.tone = Tone::Waiting;
+    content.title = Tr::tr("%1, but may fail").arg(content.title);
     content.message +=
         u' '
-        + (nodes.size() == 1 ? Tr::tr("But it may fail on %1, which is unhealthy: %2.").arg(nodes.first(), first)
-                             : Tr::tr("But %1 of them are unhealthy, and the job may fail there.").arg(nodes.size()));
+        + (nodes.size() == 1 ? Tr::tr("But %1 is unhealthy: %2.").arg(nodes.first(), first)
+                             : Tr::tr("But %1 of the nodes that it may get are unhealthy.").arg(nodes.size()));
     content.offers.append(
         {nodes.size() == 1 ? Tr::tr("Avoid that node") : Tr::tr("Avoid those nodes"),
          [&draft, nodes] { draft.edit([&nodes](JobSpec &spec) { spec.extras.avoidedNodes += nodes; }); }});

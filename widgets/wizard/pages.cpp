@@ -3,6 +3,7 @@
 #include "base/shellwords.h"
 #include "models/domain/names.h"
 #include "widgets/look/controls.h"
+#include "widgets/look/notice.h"
 #include "widgets/wizard/advancedpage.h"
 #include "widgets/wizard/bindings.h"
 #include "widgets/wizard/boardpage.h"
@@ -71,7 +72,8 @@ FormPage *imagePage(Draft &draft, const QStringList &namespaces)
                                                   ? u"registry.example/team/model:1.0"_s
                                                   : Tr::tr("None: a plain command on the node"));
     });
-    page->add({{Field::Image, Tr::tr("Image"), image}});
+    page->add({{Field::Image, Tr::tr("Image"), image,
+                Tr::tr("The ready-made software that your code runs in, such as Python with PyTorch.")}});
     addCommand(page, draft);
     QLineEdit *workingDir = lineEditor(draft, bind(&JobSpec::workingDir));
     follow(draft, workingDir, [workingDir, &draft] {
@@ -124,10 +126,14 @@ FormPage *resourcesPage(Draft &draft, const std::shared_ptr<Occupancy> &occupanc
     const QString unset = Tr::tr("None");
     page->add({{Field::Gpus, Tr::tr("GPUs"), gpuEditor(draft)}});
     addCapacityEditors(page, draft, occupancy);
-    page->add({{Field::Cpu, Tr::tr("CPU cores"), lineEditor(draft, bind(&JobSpec::cpu), Tr::tr("Such as 4"))},
-               {Field::CpuLimit, Tr::tr("CPU limit"), lineEditor(draft, bind(&JobSpec::cpuLimit), unset)}});
-    page->add({{Field::Memory, Tr::tr("Memory"), lineEditor(draft, bind(&JobSpec::memory), Tr::tr("Such as 16Gi"))},
-               {Field::MemoryLimit, Tr::tr("Memory limit"), lineEditor(draft, bind(&JobSpec::memoryLimit), unset)}});
+    page->add({{Field::Cpu, Tr::tr("CPU cores"), lineEditor(draft, bind(&JobSpec::cpu), Tr::tr("Such as 4")),
+                Tr::tr("Set aside for the job (its request).")},
+               {Field::CpuLimit, Tr::tr("CPU limit"), lineEditor(draft, bind(&JobSpec::cpuLimit), unset),
+                Tr::tr("The job is slowed down above this.")}});
+    page->add({{Field::Memory, Tr::tr("Memory"), lineEditor(draft, bind(&JobSpec::memory), Tr::tr("Such as 16Gi")),
+                Tr::tr("RAM to set aside. This is not the GPU's memory.")},
+               {Field::MemoryLimit, Tr::tr("Memory limit"), lineEditor(draft, bind(&JobSpec::memoryLimit), unset),
+                Tr::tr("The job is stopped if it uses more.")}});
     const Binding<QString> sharedMemory{bind(&JobSpec::sharedMemorySize).read, [](JobSpec &spec, const QString &size) {
                                             spec.sharedMemorySize = size;
                                             spec.hasSharedMemory = !size.isEmpty();
@@ -149,6 +155,9 @@ FormPage *volumesPage(Draft &draft)
     auto *page =
         new FormPage(draft, Tr::tr("Volumes"),
                      Tr::tr("Only what is on a volume outlives the job. Deleting a job never deletes a volume."));
+    auto *added = new Notice;
+    follow(draft, added, [added, &draft] { added->present({.message = addedStorageText(draft)}); });
+    page->addWidget(added);
     page->add({{Field::Volumes,
                 {},
                 new ListEditor(

@@ -73,13 +73,25 @@ FactList::Facts factsAbout(const Draft &draft)
         {Tr::tr("Sweep"), swept.join(u'\n')},
         {Tr::tr("It asks for"), hardwareOf(typed)},
         {Tr::tr("Queue"), spec.extras.queue},
-        {Tr::tr("Storage"),
+        {Tr::tr("Volumes"),
          storage.isEmpty() ? Tr::tr("None, so the files that it writes are lost when it ends.") : storage.join(u'\n')},
         {Tr::tr("TensorBoard"), spec.hasBoard ? spec.logDir : QString()},
         {Tr::tr("Time limit"), spec.timeLimit}};
 }
 
 } // namespace
+
+QString addedStorageText(const Draft &draft)
+{
+    const JobSpec &resolved = draft.plan().resolved;
+    QStringList lines;
+    for (qsizetype index = 0; index < resolved.volumes.size(); ++index) {
+        if (std::ranges::count(draft.spec().volumes, resolved.volumes[index].mountPath, &Volume::mountPath) == 0)
+            lines.append(storageLineOf(resolved, index));
+    }
+    return lines.isEmpty() ? QString()
+                           : Tr::tr("The job already gets this storage for its output:") + u'\n' + lines.join(u'\n');
+}
 
 FormPage *makeReviewPage(Draft &draft)
 {
@@ -97,7 +109,9 @@ FormPage *makeReviewPage(Draft &draft)
         makeCodePanel(draft, Tr::tr("What the cluster gets, as %1").arg(draft.capabilities().notation), preview);
     objects->setMinimumHeight(160);
     objects->findChild<QPlainTextEdit *>()->setLineWrapMode(QPlainTextEdit::NoWrap);
-    page->addWidget(makeDisclosure(Tr::tr("Show the %1").arg(draft.capabilities().notation), objects));
+    page->addWidget(
+        fill(new QWidget,
+             row({makeDisclosure(Tr::tr("Show the %1").arg(draft.capabilities().notation), objects), nullptr})));
     page->addWidget(objects, true);
     return page;
 }

@@ -1,6 +1,7 @@
 #include "models/rules/utilisation/gpucells.h"
 
 #include "base/duration.h"
+#include "models/rules/capacity/xid.h"
 #include "models/rules/utilisation/readingtext.h"
 
 #include <algorithm>
@@ -18,6 +19,25 @@ GpuCell::State stateOfHeld(const GpuReading &gpu, const Unit &unit, std::chrono:
     if (isIdle(gpu, unit, idleAfter))
         return GpuCell::Idle;
     return *gpu.use < busyUse ? GpuCell::Light : GpuCell::Busy;
+}
+
+// A faulty GPU that no visible job holds takes the place of any cell that has no readings of its own.
+void markFaulty(QList<GpuCell> &cells, const QList<GpuReading> &gpus)
+{
+    for (const GpuReading &gpu : gpus) {
+        if (!gpu.hasRemapFailure.value_or(false) && meaningOfXid(gpu.lastXid.value_or(0)).cause != XidMeaning::Hardware)
+            continue;
+        const auto isOwn = [&gpu](const GpuCell &cell) {
+            return cell.reading && cell.reading->deviceKey() == gpu.deviceKey();
+        };
+        const auto rankOf = [&isOwn](const GpuCell &cell) {
+            return std::tuple(isOwn(cell), !cell.isFaulty && !cell.holding, cell.state == GpuCell::Unavailable,
+                              cell.state == GpuCell::Free);
+        };
+        const auto cell = std::ranges::max_element(cells, {}, rankOf);
+        if (cell != cells.end() && (isOwn(*cell) || !cell->holding))
+            cell->isFaulty = true;
+    }
 }
 
 } // namespace
@@ -49,6 +69,8 @@ QList<GpuCell> cellsOf(const NodeAccount &node, const ReadingIndex &readings, st
     const qint64 unavailable = node.tally.unavailable.value_or(node.unhealthy);
     add(count - cells.size() - unavailable, {GpuCell::Unknown});
     add(unavailable, {GpuCell::Unavailable});
+    if (node.unit.kind == Unit::Whole)
+        markFaulty(cells, readings.on(node.node));
     return cells;
 }
 

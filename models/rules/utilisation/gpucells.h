@@ -12,6 +12,7 @@ struct GpuCell
     State state = Unknown;
     std::optional<GpuAllocation> holding;
     std::optional<GpuReading> reading;
+    bool isFaulty = false; ///< Its last error was one of the hardware.
 };
 
 /// Returns the size of cellsOf() without building it. A node that offers thousands of shares shows only the first ones.
