@@ -19,7 +19,9 @@ public:
     ~DesktopAlerts() override;
 
     [[nodiscard]] AlertLog &log() { return m_log; }
-    /// Returns a sentence if the job has succeeded although an alert said that its loss was not a number.
+    /// Notes that the job's loss has not been a number, for a job that ended before any alert could say so.
+    void noteDivergence(const QString &jobId) { m_divergedJobs.insert(jobId); }
+    /// Returns a sentence if the job has succeeded although its loss is known not to have been a number.
     [[nodiscard]] QString remarkOn(const QString &jobId, JobState state) const;
     /// Call it after changing the preferences. A watch that is still wanted goes on undisturbed.
     void follow();

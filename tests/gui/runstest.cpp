@@ -113,6 +113,9 @@ private slots:
 
         click(window, "Results");
         VERIFY_CONTAINS(selectRow(window, "a-nan").join(' '), "Succeeded · NaN");
+        click(window, "History");
+        VERIFY_CONTAINS(selectRow(window, "a-nan").join(' '), "Its loss was NaN while it ran.");
+        click(window, "Results");
         auto *table = window->findChild<ResultsTable *>();
         QWidget *page = table->parentWidget()->parentWidget()->parentWidget();
         QCOMPARE(table->model()->headerData(2, Qt::Horizontal), "lr");

@@ -4,6 +4,7 @@
 #include "models/domain/clustercalls.h"
 #include "models/operations/removerun.h"
 #include "models/results/comparison.h"
+#include "models/workspace/desktopalerts.h"
 #include "models/workspace/workspace.h"
 #include "widgets/look/controls.h"
 #include "widgets/look/pagebar.h"
@@ -155,6 +156,10 @@ void ResultsPage::showResults()
                                 .offers = maySubmit
                                               ? QList<Offer>{{Tr::tr("New Job"), [this] { emit newJobRequested(); }}}
                                               : QList<Offer>()});
+    }
+    for (const Run &run : m_feed.results().runs) {
+        if (run.job && run.hasDiverged())
+            m_workspace.alerts().noteDivergence(run.job->id);
     }
     m_model.setRuns(m_feed.results().runs);
     m_table->refresh();
