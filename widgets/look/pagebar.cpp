@@ -80,22 +80,19 @@ bool PageBar::event(QEvent *event)
 void PageBar::arrange()
 {
     const int room = width() - m_controls->minimumSize().width() - m_buttons->sizeHint().width() - 2 * toolGap;
-    int wanted = m_chips->isHidden() ? 0 : roomFor(m_chips);
+    const int forChips = m_chips->isHidden() ? 0 : roomFor(m_chips);
+    int forButtons = 0;
     for (const auto &[action, button] : std::as_const(m_folding))
-        wanted += action->isVisible() ? roomFor(button) : 0;
-    if (const bool isShort = wanted > room; std::exchange(m_hasChipsBelow, isShort) != isShort) {
+        forButtons += action->isVisible() ? roomFor(button) : 0;
+    if (const bool isShort = forChips + forButtons > room; std::exchange(m_hasChipsBelow, isShort) != isShort) {
         m_grid->removeWidget(m_chips);
         isShort ? m_grid->addWidget(m_chips, 1, 0, 1, 3) : m_grid->addWidget(m_chips, 0, 1);
     }
-    fold(room);
+    fold(forButtons > room ? room - roomFor(m_more) : room);
 }
 
 void PageBar::fold(int room)
 {
-    int wanted = 0;
-    for (const auto &[action, button] : std::as_const(m_folding))
-        wanted += action->isVisible() ? roomFor(button) : 0;
-    room -= wanted > room ? roomFor(m_more) : 0;
     QList<QAction *> folded;
     for (const auto &[action, button] : std::as_const(m_folding)) {
         room -= action->isVisible() ? roomFor(button) : 0;
